@@ -1,0 +1,28 @@
+import { z } from 'zod';
+import { isStorable } from '../text.ts';
+
+export const time = z.string().meta({ format: 'date-time' });
+export const count = z.int().min(0);
+
+/** Text from a user. Every string in a request builds on this, so none can reach a database that would refuse it. */
+export const userText = z.string().refine(isStorable, { error: 'Contains NUL or a broken character' });
+export const idText = userText.min(1).max(256);
+
+export const businessDay = z.iso
+  .date()
+  .refine((day) => day >= '1982' && day < '2149', { error: 'Expected a day between 1982 and 2148' });
+
+export const MAX_PAGE_SIZE = 1000;
+export const pageQuery = z.object({
+  page_size: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(50),
+  page_token: z.string().max(4096).optional(),
+});
+
+export const pageOf = <Item extends z.ZodType>(item: Item) =>
+  z.object({ items: z.array(item), next_page_token: z.string().nullable() });
+
+export const packageParams = z.object({ package_id: idText });
+
+export const errorSchema = z.object({
+  error: z.object({ code: z.string(), message: z.string(), details: z.unknown().optional() }),
+});

@@ -1,0 +1,99 @@
+import { FIRST_BUSINESS_DAY, startOfDay } from './business-day.ts';
+import { MINUTE } from './clock.ts';
+import { countRun, stagesPassed } from './funnel.ts';
+import type { Candidate, RunReport } from './run-report.ts';
+import { assetKeyOf } from './video-key.ts';
+import { STAGES, type SourceType } from './vocabulary.ts';
+
+export interface ReportFault<Code extends string = string> {
+  code: Code;
+  detail: string;
+}
+
+export type QualityCode =
+  | 'STAGE_SKIPPED'
+  | 'COUNTS_GROW'
+  | 'NO_CONTENT_URL'
+  | 'STARTS_IN_FUTURE'
+  | 'TIME_OUT_OF_RANGE'
+  | 'LEASED_TO_OTHER_SOURCE';
+
+export type OwnershipCode = 'NO_PACKAGE' | 'UNKNOWN_SOURCE' | 'SOURCE_OF_OTHER_PACKAGE';
+
+export interface SourceOwnership {
+  package_id: string;
+  source_type: SourceType;
+  source_id: string;
+}
+
+const ALLOWED_CLOCK_SKEW = 5 * MINUTE;
+const EARLIEST_TIME = startOfDay(FIRST_BUSINESS_DAY).getTime();
+const FIRST_YEAR = '1900';
+const LAST_YEAR = '2298';
+
+/** Whether the warehouse's time columns can hold this ISO time. */
+export const isStorableTime = (time: string): boolean => time.slice(0, 4) > FIRST_YEAR && time.slice(0, 4) <= LAST_YEAR;
+
+/** Why a well-formed report cannot be true, or null. The scheduler and the warehouse both go by this. */
+export function findQualityFault(
+  report: RunReport,
+  receivedAt: Date,
+  lease: Pick<SourceOwnership, 'source_id'> | undefined,
+): ReportFault<QualityCode> | null {
+  const startedAt = Date.parse(report.started_at);
+  if (startedAt > receivedAt.getTime() + ALLOWED_CLOCK_SKEW) {
+    return { code: 'STARTS_IN_FUTURE', detail: `started_at ${report.started_at} is over 5 minutes after receipt` };
+  }
+  if (startedAt < EARLIEST_TIME) {
+    return { code: 'TIME_OUT_OF_RANGE', detail: `started_at ${report.started_at} is before ${FIRST_BUSINESS_DAY}` };
+  }
+  if (lease && lease.source_id !== report.source_id) {
+    return { code: 'LEASED_TO_OTHER_SOURCE', detail: `This run was leased for source ${lease.source_id}` };
+  }
+  for (const candidate of report.candidates ?? []) {
+    const fault = findCandidateFault(candidate);
+    if (fault) return { code: fault.code, detail: `Candidate ${candidate.candidate_id}: ${fault.detail}` };
+  }
+  return report.counts ? findGrowingCount(report) : null;
+}
+
+function findCandidateFault(candidate: Candidate): ReportFault<QualityCode> | null {
+  const passed = stagesPassed(candidate);
+  for (const { stage, processed_at } of candidate.steps) {
+    if (STAGES.indexOf(stage) > passed) {
+      return { code: 'STAGE_SKIPPED', detail: `has a ${stage} step but did not pass ${STAGES[passed]}` };
+    }
+    if (!isStorableTime(processed_at)) return { code: 'TIME_OUT_OF_RANGE', detail: `processed_at is ${processed_at}` };
+  }
+  if (passed > 0 && assetKeyOf(candidate.url) === null) {
+    return { code: 'NO_CONTENT_URL', detail: 'passed canonicalized, but its url is not the address of a video' };
+  }
+  return null;
+}
+
+function findGrowingCount(report: RunReport): ReportFault<QualityCode> | null {
+  let previous = { name: '', count: Infinity };
+  for (const [name, count] of Object.entries<number | null>({ ...countRun(report) })) {
+    if (count === null) continue;
+    if (count > previous.count) {
+      return { code: 'COUNTS_GROW', detail: `${name} ${count} exceeds ${previous.name} ${previous.count}` };
+    }
+    previous = { name, count };
+  }
+  return null;
+}
+
+/** Why a report belongs to no package, or null. `source` is what the catalog knows under the report's `source_id`. */
+export function findOwnershipFault(
+  report: RunReport,
+  source: SourceOwnership | undefined,
+): ReportFault<OwnershipCode> | null {
+  if (!report.package_id) return { code: 'NO_PACKAGE', detail: 'The report has no package_id' };
+  if (source?.source_type !== report.source_type) {
+    return { code: 'UNKNOWN_SOURCE', detail: `There is no ${report.source_type} ${report.source_id}` };
+  }
+  if (source.package_id !== report.package_id) {
+    return { code: 'SOURCE_OF_OTHER_PACKAGE', detail: `The source belongs to package ${source.package_id}` };
+  }
+  return null;
+}

@@ -1,0 +1,26 @@
+export const ROLES = ['viewer', 'analyst', 'operator', 'engineer', 'admin', 'worker'] as const;
+export type Role = (typeof ROLES)[number];
+
+const ROLES_BY_PERMISSION = {
+  read: ['viewer', 'analyst', 'operator', 'engineer', 'admin'],
+  sql: ['analyst', 'engineer', 'admin'],
+  export: ['analyst', 'operator', 'engineer', 'admin'],
+  operate: ['operator', 'admin'],
+  audit: ['operator', 'engineer', 'admin'],
+  engineer: ['engineer', 'admin'],
+  administer: ['admin'],
+  crawl: ['worker', 'admin'],
+} as const satisfies Record<string, readonly Role[]>;
+
+export type Permission = keyof typeof ROLES_BY_PERMISSION;
+
+export const rolesWith = (permission: Permission): readonly Role[] => ROLES_BY_PERMISSION[permission];
+
+export const may = (role: Role, permission: Permission): boolean => rolesWith(permission).includes(role);
+
+/** Who does something. `name` is what audit and revision records keep. */
+export interface Actor {
+  name: string;
+  role: Role;
+  userId: string | null;
+}
