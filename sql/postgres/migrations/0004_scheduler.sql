@@ -1,0 +1,72 @@
+-- Schedules, tasks and leases. Written by scheduler/.
+
+-- The only home of a source's priority, period, next run and status.
+CREATE TABLE schedule_policy (
+  schedule_policy_id text COLLATE "C" PRIMARY KEY,
+  package_id text COLLATE "C" NOT NULL REFERENCES strategy_package,
+  source_type text NOT NULL,
+  source_id text COLLATE "C" NOT NULL UNIQUE,
+  platform text NOT NULL,
+  priority text NOT NULL CHECK (priority IN ('high', 'normal', 'low')),
+  status text NOT NULL CHECK (status IN ('draft', 'pending', 'active', 'paused', 'completed', 'deleted', 'error')),
+  previous_schedule_period int,
+  schedule_period int NOT NULL CHECK (schedule_period IN (0, 1, 3, 5, 7, 14, 30)),
+  next_run_at timestamptz,
+  rule_version text,
+  -- False while its package is paused or its platform is switched off.
+  enabled boolean NOT NULL DEFAULT false,
+  consecutive_low_yield_runs int NOT NULL DEFAULT 0,
+  completed_at timestamptz,
+  deleted_at timestamptz,
+  idempotency_key text
+);
+CREATE INDEX schedule_policy_by_package ON schedule_policy (package_id);
+
+-- One due occurrence of a source.
+CREATE TABLE task (
+  task_id text COLLATE "C" PRIMARY KEY,
+  schedule_policy_id text COLLATE "C" NOT NULL,
+  package_id text COLLATE "C" NOT NULL,
+  source_type text NOT NULL,
+  source_id text COLLATE "C" NOT NULL,
+  platform text NOT NULL,
+  status text NOT NULL CHECK (status IN ('waiting', 'running', 'succeeded', 'failed', 'cancelled')),
+  scheduled_at timestamptz NOT NULL,
+  schedule_period_before int NOT NULL,
+  -- Null until the ladder has decided on this task.
+  schedule_period_after int,
+  error_code text,
+  closed_at timestamptz
+);
+CREATE UNIQUE INDEX task_one_open_per_source ON task (source_id) WHERE closed_at IS NULL;
+
+-- One attempt at a task.
+CREATE TABLE run_lease (
+  run_id text COLLATE "C" PRIMARY KEY,
+  task_id text COLLATE "C" NOT NULL,
+  attempt int NOT NULL,
+  version_id text COLLATE "C" NOT NULL,
+  worker_id text NOT NULL,
+  leased_at timestamptz NOT NULL,
+  lease_expires_at timestamptz NOT NULL,
+  UNIQUE (task_id, attempt)
+);
+
+CREATE TABLE frequency_event (
+  frequency_event_id text COLLATE "C" PRIMARY KEY,
+  package_id text COLLATE "C" NOT NULL,
+  source_type text NOT NULL,
+  source_id text COLLATE "C" NOT NULL,
+  -- The run that caused it; null for a change by hand.
+  run_id text COLLATE "C",
+  old_schedule_period int NOT NULL,
+  new_schedule_period int NOT NULL,
+  reason_code text NOT NULL,
+  business_pass_count int,
+  rule_version text NOT NULL,
+  triggered_by text NOT NULL,
+  next_run_at timestamptz,
+  created_at timestamptz NOT NULL
+);
+CREATE INDEX frequency_event_by_package ON frequency_event (package_id, created_at, frequency_event_id);
+CREATE INDEX frequency_event_by_time ON frequency_event (created_at);

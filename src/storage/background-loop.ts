@@ -1,0 +1,58 @@
+import type { Logger } from 'pino';
+
+export interface BackgroundLoop {
+  /** Runs the step again as soon as possible. */
+  wake(): void;
+  /** Lets a running step finish. */
+  stop(): Promise<void>;
+}
+
+const FIRST_RETRY_MS = 250;
+const LONGEST_RETRY_MS = 10_000;
+
+/** Repeats a step: at once while it returns true, otherwise after `idleMs` or a wake. Failures are retried with backoff. */
+export function startLoop(
+  { name, idleMs, logger }: { name: string; idleMs: number; logger: Logger },
+  step: (stopping: AbortSignal) => Promise<boolean>,
+): BackgroundLoop {
+  const stopping = new AbortController();
+  let wasWoken = false;
+  let failures = 0;
+  let endPause: (() => void) | undefined;
+
+  const pause = (ms: number) =>
+    new Promise<void>((resolve) => {
+      const timer = setTimeout(resolve, stopping.signal.aborted ? 0 : ms);
+      endPause = () => {
+        clearTimeout(timer);
+        resolve();
+      };
+    });
+
+  async function run(): Promise<void> {
+    while (!stopping.signal.aborted) {
+      wasWoken = false;
+      try {
+        const hasMore = await step(stopping.signal);
+        failures = 0;
+        if (!hasMore && !wasWoken) await pause(idleMs);
+      } catch (err) {
+        if (!stopping.signal.aborted) logger.error({ err, loop: name }, 'A background step failed and will be retried');
+        await pause(Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
+      }
+    }
+  }
+  const finished = run();
+
+  return {
+    wake() {
+      wasWoken = true;
+      if (failures === 0) endPause?.();
+    },
+    stop() {
+      stopping.abort();
+      endPause?.();
+      return finished;
+    },
+  };
+}

@@ -1,0 +1,66 @@
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import type { ClickHouseClient, ClickHouseSettings } from '@clickhouse/client';
+
+export type QueryParameters = Record<string, unknown>;
+
+export interface ClickHouse {
+  /** Parameters bind to `{name: Type}`. Integers of any width come back as numbers. */
+  query<Row>(sql: string, parameters?: QueryParameters): Promise<Row[]>;
+  command(sql: string, parameters?: QueryParameters): Promise<void>;
+  /** Each row is one JSON object, already serialized. A field that the table lacks is an error. */
+  insert(table: string, jsonRows: string[]): Promise<void>;
+  /** Runs a statement on a connection that cannot write and is limited in time and memory. */
+  queryRestricted(sql: string, format: string): Promise<Buffer>;
+  close(): Promise<void>;
+}
+
+/** Lends a client for one statement. */
+export type WithClient = <Result>(use: (client: ClickHouseClient) => Promise<Result>) => Promise<Result>;
+
+export const SETTINGS: ClickHouseSettings = {
+  async_insert: 0,
+  date_time_input_format: 'best_effort',
+  input_format_skip_unknown_fields: 0,
+  output_format_json_quote_64bit_integers: 0,
+  session_timezone: 'Asia/Singapore',
+};
+
+export const RESTRICTED_LIMITS = { seconds: 30, memoryBytes: 1024 ** 3, resultBytes: 256 * 1024 ** 2 };
+
+export const RESTRICTED_SETTINGS: ClickHouseSettings = {
+  ...SETTINGS,
+  max_execution_time: RESTRICTED_LIMITS.seconds,
+  max_memory_usage: String(RESTRICTED_LIMITS.memoryBytes),
+  max_result_bytes: String(RESTRICTED_LIMITS.resultBytes),
+  max_threads: 1,
+  // Last: no setting can be changed after this one.
+  readonly: '1',
+};
+
+export function clickHouseOver(
+  withClient: WithClient,
+  withRestrictedClient: WithClient,
+  close: () => Promise<void>,
+): ClickHouse {
+  return {
+    query: <Row>(query: string, query_params?: QueryParameters) =>
+      withClient(async (client) => (await client.query({ query, query_params, format: 'JSONEachRow' })).json<Row>()),
+    command: (query, query_params) =>
+      withClient(async (client) => void (await client.command({ query, query_params }))),
+    async insert(table, jsonRows) {
+      if (jsonRows.length === 0) return;
+      const query = `INSERT INTO ${table} FORMAT JSONEachRow`;
+      await withClient(async (client) => {
+        const { stream } = await client.exec({
+          query,
+          values: Readable.from([jsonRows.join('\n')], { objectMode: false }),
+        });
+        await buffer(stream);
+      });
+    },
+    queryRestricted: (sql, format) =>
+      withRestrictedClient(async (client) => buffer((await client.exec({ query: `${sql}\nFORMAT ${format}` })).stream)),
+    close,
+  };
+}

@@ -1,0 +1,32 @@
+export interface LogMessage {
+  key: string;
+  value: Uint8Array;
+  headers: Record<string, string>;
+}
+
+export interface LogRecord extends LogMessage {
+  timestamp: Date;
+}
+
+/** Each reader keeps a place of its own, so one being down does not delay the other. */
+export const LOG_READERS = ['scheduler', 'warehouse'] as const;
+export type LogReader = (typeof LOG_READERS)[number];
+
+export interface Subscription {
+  /** Lets the batch in hand finish. */
+  stop(): Promise<void>;
+}
+
+/** The stream of run reports. Delivery is at least once, and in order for one key. */
+export interface Log {
+  /** Resolves once the messages are stored. */
+  append(messages: LogMessage[]): Promise<void>;
+  /** The reader moves past a batch when `handle` resolves; if it throws, the batch comes again after a pause. */
+  subscribe(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<Subscription>;
+  /** Resolves once the reader, in whichever process, is past all that the log holds now. Rejects on abort. */
+  waitForReader(reader: LogReader, signal: AbortSignal): Promise<void>;
+  /** How many messages the reader has yet to handle. */
+  lag(reader: LogReader): Promise<number>;
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}

@@ -1,0 +1,14 @@
+import type { Logger } from 'pino';
+import type { Clock } from '../core/clock.ts';
+import type { ClickHouse } from './clickhouse.ts';
+import type { Database } from './database.ts';
+import type { Log } from './log.ts';
+
+/** What the product's functions work with. Each takes the part that it needs. */
+export interface Stores {
+  db: Database;
+  log: Log;
+  clickhouse: ClickHouse;
+  clock: Clock;
+  logger: Logger;
+}

@@ -1,0 +1,86 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+import type { Logger } from 'pino';
+import type { Clock } from '../core/clock.ts';
+import { startLoop, type BackgroundLoop } from './background-loop.ts';
+import { onlyRow, type Database } from './database.ts';
+import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
+import { statement } from './sql-files.ts';
+
+const APPEND = statement('postgres', 'log/append');
+const READ_BATCH = statement('postgres', 'log/read-batch');
+const ADVANCE = statement('postgres', 'log/advance');
+
+const BATCH_MESSAGES = 5000;
+const BATCH_BYTES = 16 * 1024 * 1024;
+// Appends in this process wake the readers at once; this only finds those of another.
+const POLL_MS = 1000;
+const WAIT_POLL_MS = 20;
+
+interface StoredMessage {
+  position: number;
+  key: string;
+  value: string;
+  headers: Record<string, string>;
+  appended_at: string;
+}
+
+/** The log as a Postgres table, trimmed once every reader is past a message. */
+export async function openTableLog(db: Database, clock: Clock, logger: Logger): Promise<Log> {
+  await db.query('INSERT INTO log_reader (reader) SELECT unnest($1::text[]) ON CONFLICT DO NOTHING', [LOG_READERS]);
+  const loops = new Set<BackgroundLoop>();
+
+  const placeOf = async (reader: LogReader) =>
+    onlyRow(
+      await db.query<{ position: number; head: number }>(
+        'SELECT r.position, h.position AS head FROM log_reader r, log_head h WHERE reader = $1',
+        [reader],
+      ),
+    );
+
+  async function readBatch(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<boolean> {
+    const rows = await db.query<StoredMessage>(READ_BATCH, [reader, BATCH_MESSAGES, BATCH_BYTES]);
+    const last = rows.at(-1);
+    if (!last) return false;
+    await handle(rows.map(toRecord));
+    await db.query(ADVANCE, [reader, last.position]);
+    return true;
+  }
+
+  return {
+    async append(messages) {
+      await db.query(APPEND, [...packed(messages), clock.now()]);
+      for (const loop of loops) loop.wake();
+    },
+    async subscribe(reader, handle) {
+      const loop = startLoop({ name: `${reader} reader`, idleMs: POLL_MS, logger }, () =>
+        db.exclusive(`log reader ${reader}`, () => readBatch(reader, handle)),
+      );
+      loops.add(loop);
+      return { stop: () => loop.stop().finally(() => loops.delete(loop)) };
+    },
+    async waitForReader(reader, signal) {
+      const { head } = await placeOf(reader);
+      while ((await placeOf(reader)).position < head) await sleep(WAIT_POLL_MS, undefined, { signal });
+    },
+    async lag(reader) {
+      const { position, head } = await placeOf(reader);
+      return head - position;
+    },
+    ping: async () => void (await db.query('SELECT FROM log_head')),
+    close: async () => void (await Promise.all([...loops].map((loop) => loop.stop()))),
+  };
+}
+
+// The values travel as one buffer that SQL cuts up: as an array they would be escaped byte by byte.
+function packed(messages: LogMessage[]): [Buffer, string] {
+  let start = 1;
+  const parts = messages.map(({ key, value, headers }) => {
+    start += value.length;
+    return { key, headers, start: start - value.length, length: value.length };
+  });
+  return [Buffer.concat(messages.map(({ value }) => value)), JSON.stringify(parts)];
+}
+
+function toRecord({ key, value, headers, appended_at }: StoredMessage): LogRecord {
+  return { key, value: Buffer.from(value, 'base64'), headers, timestamp: new Date(appended_at) };
+}
