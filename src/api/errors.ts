@@ -1,0 +1,35 @@
+import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
+import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
+import { AppError, type ErrorKind } from '../core/errors.ts';
+
+const STATUS_BY_KIND: Record<ErrorKind, number> = {
+  invalid: 400,
+  unauthenticated: 401,
+  forbidden: 403,
+  not_found: 404,
+  conflict: 409,
+  too_large: 413,
+  unsupported: 415,
+  rate_limited: 429,
+  unavailable: 503,
+};
+
+const CODE_BY_STATUS: Record<number, string> = { 413: 'TOO_LARGE', 415: 'UNSUPPORTED_MEDIA_TYPE' };
+
+export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
+  const answer = (status: number, code: string, message: string, details?: unknown) =>
+    reply.status(status).type('application/json').send({ error: { code, message, details } });
+
+  if (error instanceof AppError) return answer(STATUS_BY_KIND[error.kind], error.code, error.message, error.details);
+  if (hasZodFastifySchemaValidationErrors(error)) {
+    const issues = error.validation.map(({ instancePath, message }) => ({
+      field: instancePath.slice(1).replaceAll('/', '.') || (error.validationContext ?? 'request'),
+      reason: message ?? 'Invalid',
+    }));
+    return answer(400, 'INVALID_REQUEST', issues.map(({ field, reason }) => `${field}: ${reason}`).join('; '), issues);
+  }
+  const status = error.statusCode ?? 500;
+  if (status < 500) return answer(status, CODE_BY_STATUS[status] ?? 'INVALID_REQUEST', error.message);
+  request.log.error({ err: error }, 'A request failed');
+  return answer(500, 'INTERNAL_ERROR', `Something went wrong. The server's log has it under request ${request.id}.`);
+}

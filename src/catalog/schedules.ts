@@ -1,0 +1,25 @@
+import type { Platform, Priority, SchedulePeriod, SourceType } from '../core/vocabulary.ts';
+import type { Transaction } from '../storage/database.ts';
+import type { Stores } from '../storage/stores.ts';
+
+export interface DraftSchedule {
+  source_type: SourceType;
+  source_id: string;
+  platform: Platform;
+  priority: Priority;
+  schedule_period: SchedulePeriod;
+  idempotency_key: string | null;
+}
+
+/**
+ * What the catalog asks of the scheduler, inside the catalog's own transaction. Only the scheduler writes
+ * `schedule_policy`; the catalog reads it by join.
+ */
+export interface Schedules {
+  addDrafts(tx: Transaction, packageId: string, drafts: DraftSchedule[]): Promise<void>;
+  /** Called once the new version is the package's: its draft sources become due, and its rules and platforms apply. */
+  publish(tx: Transaction, packageId: string, now: Date): Promise<void>;
+  remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;
+}
+
+export type CatalogContext = Pick<Stores, 'db' | 'clock'> & { schedules: Schedules };

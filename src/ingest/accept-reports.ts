@@ -1,0 +1,40 @@
+import { toHeaders, type Delivery } from '../core/delivery.ts';
+import { AppError } from '../core/errors.ts';
+import { describeShapeFault, parseReport } from '../core/parse-report.ts';
+import type { RunReport } from '../core/run-report.ts';
+import type { Log } from '../storage/log.ts';
+import type { ReportLine } from './report-lines.ts';
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+
+const BYTES_BETWEEN_PAUSES = 1024 * 1024;
+
+/** Each line as a report. The first bad one throws an error that names its line and field. */
+export async function* checkLines(lines: ReportLine[]): AsyncGenerator<{ report: RunReport; bytes: Buffer }> {
+  if (lines.length === 0) throw new AppError('invalid', 'INVALID_REPORT', 'The request holds no report.');
+  let bytesSincePause = 0;
+  for (const { number, bytes } of lines) {
+    const { report, fault } = parseReport(bytes);
+    if (fault) {
+      const message = `Line ${number}: ${describeShapeFault(fault)}`;
+      const details = { line: number, field: fault.field, reason: fault.reason };
+      throw fault.code === 'TOO_LARGE'
+        ? new AppError('too_large', 'REPORT_TOO_LARGE', message, details)
+        : new AppError('invalid', 'INVALID_REPORT', message, details);
+    }
+    yield { report, bytes };
+    bytesSincePause += bytes.length;
+    if (bytesSincePause > BYTES_BETWEEN_PAUSES) {
+      bytesSincePause = 0;
+      await yieldToEventLoop();
+    }
+  }
+}
+
+/** Appends all of a request's reports to the log, or none if one is malformed. They go in as they were sent. */
+export async function acceptReports(log: Log, lines: ReportLine[], delivery: Delivery): Promise<number> {
+  const headers = toHeaders(delivery);
+  const messages = [];
+  for await (const { report, bytes } of checkLines(lines)) messages.push({ key: report.run_id, value: bytes, headers });
+  await log.append(messages);
+  return messages.length;
+}

@@ -1,0 +1,47 @@
+import { pino } from 'pino';
+import { afterAll, beforeAll } from 'vitest';
+import { startService } from '../../src/cli/service.ts';
+import { provisionStorage } from './adapters.ts';
+import { createClient } from './client.ts';
+import { createClock } from './clock.ts';
+
+export const ADMIN_TOKEN = 'test-admin-token-0123456789';
+
+/**
+ * The real service on empty storage and a test clock, for one test file: the embedded warehouse allows a process
+ * only one folder. The object is filled in before the first test, with an admin's client among its members.
+ */
+export function useService({ start, config = {} } = {}) {
+  const clock = createClock(start);
+  const logger = pino({ level: process.env.TEST_LOG_LEVEL ?? 'error' });
+  let storage;
+  let running;
+
+  async function launch() {
+    service.config = { host: '127.0.0.1', port: 0, adminToken: ADMIN_TOKEN, ...storage.config, ...config };
+    running = await startService(service.config, clock, logger);
+    const { stop, ...parts } = running;
+    Object.assign(service, parts, createClient(running.url, ADMIN_TOKEN));
+  }
+
+  const service = {
+    clock,
+    /** A client with another token, or with none. */
+    as: (token) => createClient(running.url, token),
+    async restart(whileDown = () => {}) {
+      await running.stop();
+      await whileDown();
+      await launch();
+    },
+  };
+
+  beforeAll(async () => {
+    storage = await provisionStorage();
+    await launch();
+  });
+  afterAll(async () => {
+    await running?.stop();
+    await storage?.dispose();
+  });
+  return service;
+}
