@@ -3,7 +3,8 @@
 -- The only home of a source's priority, period, next run and status.
 CREATE TABLE schedule_policy (
   schedule_policy_id text COLLATE "C" PRIMARY KEY,
-  package_id text COLLATE "C" NOT NULL REFERENCES strategy_package,
+  -- No foreign key: checking one locks the package's row, which the scheduler must never wait for.
+  package_id text COLLATE "C" NOT NULL,
   source_type text NOT NULL,
   source_id text COLLATE "C" NOT NULL UNIQUE,
   platform text NOT NULL,
@@ -12,6 +13,9 @@ CREATE TABLE schedule_policy (
   previous_schedule_period int,
   schedule_period int NOT NULL CHECK (schedule_period IN (0, 1, 3, 5, 7, 14, 30)),
   next_run_at timestamptz,
+  -- From when a worker may take it: the next run, or a retry. Null while it runs, and when nothing is to come.
+  leasable_at timestamptz,
+  open_task_id text COLLATE "C",
   rule_version text,
   -- False while its package is paused or its platform is switched off.
   enabled boolean NOT NULL DEFAULT false,
@@ -20,9 +24,12 @@ CREATE TABLE schedule_policy (
   deleted_at timestamptz,
   idempotency_key text
 );
-CREATE INDEX schedule_policy_by_package ON schedule_policy (package_id);
+CREATE INDEX schedule_policy_by_package ON schedule_policy (package_id, status);
+-- The queue: one lane for each platform, kind of source and priority, each in order of due time.
+CREATE INDEX schedule_policy_queue ON schedule_policy (platform, source_type, priority, leasable_at, source_id)
+  WHERE enabled AND status IN ('pending', 'active') AND leasable_at IS NOT NULL;
 
--- One due occurrence of a source.
+-- One due occurrence of a source, made when it is first leased. It is `waiting` between attempts.
 CREATE TABLE task (
   task_id text COLLATE "C" PRIMARY KEY,
   schedule_policy_id text COLLATE "C" NOT NULL,
@@ -32,6 +39,8 @@ CREATE TABLE task (
   platform text NOT NULL,
   status text NOT NULL CHECK (status IN ('waiting', 'running', 'succeeded', 'failed', 'cancelled')),
   scheduled_at timestamptz NOT NULL,
+  -- The latest one.
+  attempt int NOT NULL DEFAULT 1,
   schedule_period_before int NOT NULL,
   -- Null until the ladder has decided on this task.
   schedule_period_after int,
@@ -48,12 +57,20 @@ CREATE TABLE run_lease (
   version_id text COLLATE "C" NOT NULL,
   worker_id text NOT NULL,
   leased_at timestamptz NOT NULL,
+  lease_seconds int NOT NULL,
   lease_expires_at timestamptz NOT NULL,
+  -- Null while the worker holds the lease.
+  outcome text CHECK (outcome IN ('succeeded', 'failed', 'expired', 'cancelled')),
+  -- The highest valid revision that was reported; 0 before the first.
+  revision bigint NOT NULL DEFAULT 0,
   UNIQUE (task_id, attempt)
 );
+CREATE INDEX run_lease_held ON run_lease (lease_expires_at) WHERE outcome IS NULL;
 
 CREATE TABLE frequency_event (
   frequency_event_id text COLLATE "C" PRIMARY KEY,
+  -- The order of commits, to follow the table by. `created_at` is the time of the cause, and can lie further back.
+  position bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
   package_id text COLLATE "C" NOT NULL,
   source_type text NOT NULL,
   source_id text COLLATE "C" NOT NULL,

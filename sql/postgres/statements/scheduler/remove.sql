@@ -1,0 +1,12 @@
+-- $1 sources, $2 now. Their open tasks and leases end with them.
+WITH removed AS (
+  UPDATE schedule_policy
+  SET status = 'deleted', enabled = false, next_run_at = NULL, leasable_at = NULL, open_task_id = NULL, deleted_at = $2
+  WHERE source_id = ANY ($1::text[]) AND status <> 'deleted'
+),
+cancelled AS (
+  UPDATE task SET status = 'cancelled', closed_at = $2
+  WHERE source_id = ANY ($1::text[]) AND closed_at IS NULL
+  RETURNING task_id
+)
+UPDATE run_lease SET outcome = 'cancelled' WHERE task_id IN (SELECT task_id FROM cancelled) AND outcome IS NULL
