@@ -1,0 +1,32 @@
+-- $1 now, $2 limit, $3 platforms, $4 source types, $5 priorities, highest first.
+-- Reads only the head of each lane of the queue, so the cost does not depend on how much is due.
+WITH due AS MATERIALIZED (
+  SELECT head.*, lane.rank
+  FROM unnest($5::text[]) WITH ORDINALITY AS lane (priority, rank)
+  CROSS JOIN unnest($3::text[]) AS wanted_platform
+  CROSS JOIN unnest($4::text[]) AS wanted_type
+  CROSS JOIN LATERAL (
+    SELECT package_id, source_type, source_id, platform, open_task_id, leasable_at
+    FROM schedule_policy
+    WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $1
+      AND platform = wanted_platform AND source_type = wanted_type AND priority = lane.priority
+    ORDER BY leasable_at, source_id
+    LIMIT $2
+  ) head
+  ORDER BY lane.rank, head.leasable_at, head.source_id
+  LIMIT $2
+)
+SELECT due.package_id, due.source_type, due.source_id, due.platform, due.open_task_id,
+  coalesce(open_task.attempt, 0) + 1 AS attempt,
+  coalesce(open_task.scheduled_at, due.leasable_at) AS scheduled_at,
+  CASE due.source_type
+    WHEN 'query' THEN (SELECT query_text FROM crawl_query WHERE query_id = due.source_id)
+    ELSE (SELECT account_url FROM subscription_account WHERE account_id = due.source_id)
+  END AS target,
+  package.status AS package_status, version.version_id, version.rules, version.rule_version
+FROM due
+JOIN strategy_package package ON package.package_id = due.package_id
+JOIN package_version version ON version.version_id = package.version_id
+-- The LIMIT keeps this a look-up by key, whatever the planner believes of the table's size.
+LEFT JOIN LATERAL (SELECT attempt, scheduled_at FROM task WHERE task_id = due.open_task_id LIMIT 1) open_task ON true
+ORDER BY due.rank, due.leasable_at, due.source_id

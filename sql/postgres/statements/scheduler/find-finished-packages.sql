@@ -1,0 +1,16 @@
+-- $1 the packages to look at, or null for all. Those under way whose undeleted sources are all completed.
+SELECT package_id
+FROM strategy_package package
+WHERE ($1::text[] IS NULL OR package_id = ANY ($1::text[]))
+  AND status IN ('pending', 'running', 'needs_attention')
+  -- Scalar subqueries stay one index probe a package, where EXISTS may become a scan of every schedule.
+  AND (
+    SELECT true FROM schedule_policy WHERE package_id = package.package_id AND status = 'completed' LIMIT 1
+  )
+  AND (
+    SELECT true FROM schedule_policy
+    WHERE package_id = package.package_id AND status IN ('draft', 'pending', 'active', 'paused', 'error')
+    LIMIT 1
+  ) IS NULL
+ORDER BY package_id
+FOR NO KEY UPDATE OF package

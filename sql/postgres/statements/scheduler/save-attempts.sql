@@ -1,0 +1,41 @@
+-- As JSON: $1 leases, $2 tasks, $3 policies, $4 new frequency events.
+WITH tasks AS (
+  UPDATE task SET
+    status = saved.status, schedule_period_after = saved.schedule_period_after, error_code = saved.error_code,
+    closed_at = saved.closed_at
+  FROM json_populate_recordset(NULL::task, $2::text::json) saved
+  WHERE task.task_id = saved.task_id
+  RETURNING task.task_id, task.attempt, task.status, task.closed_at
+),
+saved_leases AS (
+  SELECT * FROM json_populate_recordset(NULL::run_lease, $1::text::json)
+),
+leases AS (
+  UPDATE run_lease lease
+  SET lease_expires_at = saved.lease_expires_at, outcome = saved.outcome, revision = saved.revision
+  FROM saved_leases saved
+  WHERE lease.run_id = saved.run_id
+),
+-- An earlier attempt's late success leaves the attempt under way with nothing to do.
+overtaken AS (
+  UPDATE run_lease lease SET outcome = 'cancelled'
+  FROM tasks
+  WHERE tasks.closed_at IS NOT NULL AND lease.task_id = tasks.task_id AND lease.attempt = tasks.attempt
+    AND lease.outcome IS NULL AND lease.run_id NOT IN (SELECT run_id FROM saved_leases)
+),
+policies AS (
+  UPDATE schedule_policy policy SET
+    status = saved.status, schedule_period = saved.schedule_period,
+    previous_schedule_period = saved.previous_schedule_period,
+    consecutive_low_yield_runs = saved.consecutive_low_yield_runs, next_run_at = saved.next_run_at,
+    leasable_at = saved.leasable_at, open_task_id = saved.open_task_id, completed_at = saved.completed_at
+  FROM json_populate_recordset(NULL::schedule_policy, $3::text::json) saved
+  WHERE policy.source_id = saved.source_id
+)
+INSERT INTO frequency_event (
+  frequency_event_id, package_id, source_type, source_id, run_id, old_schedule_period, new_schedule_period,
+  reason_code, business_pass_count, rule_version, triggered_by, next_run_at, created_at
+)
+SELECT frequency_event_id, package_id, source_type, source_id, run_id, old_schedule_period, new_schedule_period,
+  reason_code, business_pass_count, rule_version, triggered_by, next_run_at, created_at
+FROM json_populate_recordset(NULL::frequency_event, $4::text::json)

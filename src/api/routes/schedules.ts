@@ -1,0 +1,46 @@
+import { z } from 'zod';
+import { idText, packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
+import { frequencyEventSchema } from '../../core/contracts/frequency-events.ts';
+import { dueSourceSchema } from '../../core/contracts/tasks.ts';
+import { listFrequencyEvents } from '../../scheduler/frequency-events.ts';
+import { runNow } from '../../scheduler/run-now.ts';
+import type { Api, ApiContext } from '../context.ts';
+
+const SOURCE_KINDS = [
+  { sourceType: 'query', collection: 'queries', name: 'a Query' },
+  { sourceType: 'account', collection: 'accounts', name: 'an account' },
+] as const;
+
+export function scheduleRoutes(api: Api, context: ApiContext): void {
+  for (const { sourceType, collection, name } of SOURCE_KINDS) {
+    api.post(
+      `/${collection}/:source_id/run`,
+      {
+        config: { access: 'operate' },
+        schema: {
+          tags: ['Schedules'],
+          summary: `Make ${name} due now`,
+          description: 'Answers 409 when it is a draft, paused, completed or running.',
+          params: z.object({ source_id: idText }),
+          response: { 200: dueSourceSchema },
+        },
+      },
+      ({ params }) => runNow(context, sourceType, params.source_id),
+    );
+  }
+
+  api.get(
+    '/strategy-packages/:package_id/frequency-events',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags: ['Schedules'],
+        summary: "List the changes of a package's periods, newest first",
+        params: packageParams,
+        querystring: pageQuery,
+        response: { 200: pageOf(frequencyEventSchema) },
+      },
+    },
+    ({ params, query }) => listFrequencyEvents(context.db, params.package_id, query),
+  );
+}

@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { idText, pageOf } from '../../core/contracts/common.ts';
+import { leasedTaskSchema, leaseRequestSchema, renewalSchema } from '../../core/contracts/tasks.ts';
+import { leaseTasks, renewLease } from '../../scheduler/leases.ts';
+import type { Api, ApiContext } from '../context.ts';
+
+export function taskRoutes(api: Api, context: ApiContext): void {
+  api.post(
+    '/worker/tasks::lease',
+    {
+      config: { access: 'crawl' },
+      schema: {
+        tags: ['Workers'],
+        summary: 'Lease due tasks',
+        description: 'By priority, then due time. The list is empty when nothing is due, and never has a next page.',
+        body: leaseRequestSchema,
+        response: { 200: pageOf(leasedTaskSchema) },
+      },
+    },
+    async ({ body }) => ({ items: await leaseTasks(context, body), next_page_token: null }),
+  );
+
+  api.post(
+    '/worker/runs/:run_id/renew',
+    {
+      config: { access: 'crawl' },
+      schema: {
+        tags: ['Workers'],
+        summary: "Renew a run's lease",
+        description: 'Answers 409 once the lease is lost.',
+        params: z.object({ run_id: idText }),
+        response: { 200: renewalSchema },
+      },
+    },
+    ({ params }) => renewLease(context, params.run_id),
+  );
+}

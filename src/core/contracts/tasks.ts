@@ -1,0 +1,37 @@
+import { z } from 'zod';
+import { packageRulesSchema } from '../package-rules.ts';
+import { PLATFORMS, POLICY_STATUSES, SOURCE_TYPES } from '../vocabulary.ts';
+import { idText, time } from './common.ts';
+
+export const leaseRequestSchema = z.object({
+  worker_id: idText,
+  limit: z.int().min(1).max(1000).default(1),
+  platforms: z.array(z.enum(PLATFORMS)).min(1).nullish().describe('Only these; all when left out'),
+  source_types: z.array(z.enum(SOURCE_TYPES)).min(1).nullish().describe('Only these; both when left out'),
+  lease_seconds: z.int().min(1).max(86_400).default(600).describe('How long the lease, and each renewal, lasts'),
+});
+export type LeaseRequest = z.infer<typeof leaseRequestSchema>;
+
+export const leasedTaskSchema = z.object({
+  run_id: z.string(),
+  task_id: z.string(),
+  attempt: z.int().min(1),
+  package_id: z.string(),
+  version_id: z.string(),
+  source_type: z.enum(SOURCE_TYPES),
+  source_id: z.string(),
+  platform: z.enum(PLATFORMS),
+  query_text: z.string().optional().describe('For a Query'),
+  account_url: z.string().optional().describe('For an account'),
+  rules: packageRulesSchema,
+  rule_version: z.string(),
+  scheduled_at: time,
+  lease_expires_at: time,
+});
+export type LeasedTask = z.infer<typeof leasedTaskSchema>;
+
+export const renewalSchema = z.object({ run_id: z.string(), lease_expires_at: time });
+export type Renewal = z.infer<typeof renewalSchema>;
+
+export const dueSourceSchema = z.object({ source_id: z.string(), status: z.enum(POLICY_STATUSES), next_run_at: time });
+export type DueSource = z.infer<typeof dueSourceSchema>;

@@ -1,0 +1,64 @@
+import { deliveryOf } from '../core/delivery.ts';
+import { countRun } from '../core/funnel.ts';
+import { parseReport } from '../core/parse-report.ts';
+import { findOwnershipFault, findQualityFault } from '../core/report-checks.ts';
+import type { RunReport } from '../core/run-report.ts';
+import { toStorableText } from '../core/text.ts';
+import type { LogRecord } from '../storage/log.ts';
+import { loadAttempts, saveAttempts } from './attempt-store.ts';
+import type { NewFrequencyEvent } from './attempt.ts';
+import { completePackages } from './package-progress.ts';
+import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
+import { applyProgress, cancelIfOvertaken, type Progress } from './transitions.ts';
+
+const MAX_ERROR_CODE_LENGTH = 128;
+
+interface LiveReport {
+  report: RunReport;
+  progress: Progress;
+}
+
+/** Applies a batch of the log to tasks and schedules. What the warehouse keeps aside changes nothing here. */
+export async function applyReports(context: SchedulerContext, records: LogRecord[]): Promise<void> {
+  const now = context.clock.now();
+  const reports = records
+    .flatMap((record) => readLiveReport(record, now) ?? [])
+    .sort((a, b) => a.progress.receivedAt - b.progress.receivedAt);
+  if (reports.length === 0) return;
+
+  const policies = await changeSchedules(context, async (tx) => {
+    const attemptsByRun = await loadAttempts(tx, [...new Set(reports.map(({ report }) => report.run_id))]);
+    const events: NewFrequencyEvent[] = [];
+    for (const { report, progress } of reports) {
+      const attempt = attemptsByRun.get(report.run_id);
+      if (attempt?.policy.source_id !== report.source_id || findOwnershipFault(report, attempt.policy)) continue;
+      const event = applyProgress(attempt, progress);
+      if (event) events.push(event);
+    }
+    const attempts = [...attemptsByRun.values()];
+    attempts.forEach(cancelIfOvertaken);
+    await saveAttempts(tx, attempts, events);
+    return attempts.map(({ policy }) => policy);
+  });
+  const completed = policies.filter(({ status }) => status === 'completed');
+  await completePackages(context, [...new Set(completed.map(({ package_id }) => package_id))]);
+}
+
+/** All checks that need no lease, done before the lock is taken. */
+function readLiveReport(record: LogRecord, now: Date): LiveReport | null {
+  const { origin, received_at } = deliveryOf(record);
+  if (origin !== 'live') return null;
+  const { report } = parseReport(record.value);
+  if (!report || findQualityFault(report, received_at, undefined)) return null;
+  return {
+    report,
+    progress: {
+      revision: report.revision,
+      status: report.status,
+      errorCode: report.error_code ? toStorableText(report.error_code.slice(0, MAX_ERROR_CODE_LENGTH)) : null,
+      businessPassCount: countRun(report).business_pass_count,
+      // A producer sets a Kafka timestamp, and its wrong clock must not push a schedule into the far future.
+      receivedAt: (received_at < now ? received_at : now).getTime(),
+    },
+  };
+}

@@ -1,0 +1,48 @@
+import type { FrequencyEvent } from '../core/contracts/frequency-events.ts';
+import type { PackageRules } from '../core/package-rules.ts';
+import type { SourceOwnership } from '../core/report-checks.ts';
+import type { PolicyStatus, SchedulePeriod } from '../core/vocabulary.ts';
+
+// Rows of schedule_policy, task and run_lease, as far as a run can change them. Times are ISO text.
+
+export interface Policy extends SourceOwnership {
+  status: PolicyStatus;
+  schedule_period: SchedulePeriod;
+  previous_schedule_period: SchedulePeriod | null;
+  consecutive_low_yield_runs: number;
+  next_run_at: string | null;
+  leasable_at: string | null;
+  open_task_id: string | null;
+  completed_at: string | null;
+}
+
+export interface Task {
+  task_id: string;
+  status: 'waiting' | 'running' | 'succeeded' | 'failed' | 'cancelled';
+  attempt: number;
+  scheduled_at: string;
+  schedule_period_after: SchedulePeriod | null;
+  error_code: string | null;
+  closed_at: string | null;
+}
+
+export interface Lease {
+  run_id: string;
+  attempt: number;
+  lease_seconds: number;
+  lease_expires_at: string;
+  outcome: 'succeeded' | 'failed' | 'expired' | 'cancelled' | null;
+  revision: number;
+}
+
+/** A leased run with all that it acts on. Attempts loaded together share their task and policy objects. */
+export interface Attempt {
+  lease: Lease;
+  task: Task;
+  policy: Policy;
+  /** Those of the version that the run was leased under. */
+  rules: PackageRules;
+  rule_version: string;
+}
+
+export type NewFrequencyEvent = Omit<FrequencyEvent, 'source_label' | 'platform'>;

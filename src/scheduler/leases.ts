@@ -1,0 +1,84 @@
+import { toBusinessTime } from '../core/business-day.ts';
+import { SECOND } from '../core/clock.ts';
+import type { LeasedTask, LeaseRequest, Renewal } from '../core/contracts/tasks.ts';
+import { AppError } from '../core/errors.ts';
+import { newId } from '../core/ids.ts';
+import { PLATFORMS, PRIORITIES, SOURCE_TYPES, type PackageStatus } from '../core/vocabulary.ts';
+import type { Transaction } from '../storage/database.ts';
+import { statement } from '../storage/sql-files.ts';
+import { loadAttempts } from './attempt-store.ts';
+import { expireLeases } from './expire-leases.ts';
+import { startPackages } from './package-progress.ts';
+import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
+import { expireIfOverdue, renew } from './transitions.ts';
+
+const FIND_DUE = statement('postgres', 'scheduler/find-due');
+const START_RUNS = statement('postgres', 'scheduler/start-runs');
+
+interface DueRow extends Omit<LeasedTask, 'run_id' | 'task_id' | 'query_text' | 'account_url' | 'lease_expires_at'> {
+  open_task_id: string | null;
+  target: string;
+  package_status: PackageStatus;
+}
+
+/** Hands out due tasks, by priority and then due time. */
+export async function leaseTasks(context: SchedulerContext, request: LeaseRequest): Promise<LeasedTask[]> {
+  const { due, tasks } = await changeSchedules(context, async (tx, now) => {
+    await expireLeases(tx, now);
+    const due = await tx.query<DueRow>(FIND_DUE, [
+      now,
+      request.limit,
+      [...new Set(request.platforms ?? PLATFORMS)],
+      [...new Set(request.source_types ?? SOURCE_TYPES)],
+      PRIORITIES,
+    ]);
+    return { due, tasks: await startRuns(tx, due, request, now) };
+  });
+  const pending = due.filter((row) => row.package_status === 'pending').map((row) => row.package_id);
+  await startPackages(context, [...new Set(pending)]);
+  return tasks;
+}
+
+async function startRuns(
+  tx: Transaction,
+  due: DueRow[],
+  { worker_id, lease_seconds }: LeaseRequest,
+  now: Date,
+): Promise<LeasedTask[]> {
+  if (due.length === 0) return [];
+  const expiresAt = toBusinessTime(now.getTime() + lease_seconds * SECOND);
+  const tasks = due.map((row) => ({
+    run_id: newId('run'),
+    task_id: row.open_task_id ?? newId('task'),
+    attempt: row.attempt,
+    package_id: row.package_id,
+    version_id: row.version_id,
+    source_type: row.source_type,
+    source_id: row.source_id,
+    platform: row.platform,
+    ...(row.source_type === 'query' ? { query_text: row.target } : { account_url: row.target }),
+    rules: row.rules,
+    rule_version: row.rule_version,
+    scheduled_at: row.scheduled_at,
+    lease_expires_at: expiresAt,
+  }));
+  const runs = JSON.stringify(tasks, ['run_id', 'task_id', 'attempt', 'source_id', 'version_id', 'scheduled_at']);
+  await tx.query(START_RUNS, [runs, worker_id, now, lease_seconds, expiresAt]);
+  return tasks;
+}
+
+/** Extends a lease that is still held by as long as it was taken for. */
+export function renewLease(context: SchedulerContext, runId: string): Promise<Renewal> {
+  return changeSchedules(context, async (tx, now) => {
+    const attempt = (await loadAttempts(tx, [runId])).get(runId);
+    if (!attempt) throw new AppError('not_found', 'RUN_NOT_FOUND', `No run ${runId} was leased.`);
+    const { lease } = attempt;
+    expireIfOverdue(attempt, now.getTime());
+    if (lease.outcome !== null) {
+      throw new AppError('conflict', 'LEASE_LOST', `The lease of run ${runId} has ended: ${lease.outcome}.`);
+    }
+    renew(attempt, now.getTime());
+    await tx.query('UPDATE run_lease SET lease_expires_at = $2 WHERE run_id = $1', [runId, lease.lease_expires_at]);
+    return { run_id: runId, lease_expires_at: lease.lease_expires_at };
+  });
+}

@@ -1,0 +1,21 @@
+import { SECOND } from '../core/clock.ts';
+import { startLoop } from '../storage/background-loop.ts';
+import type { Subscription } from '../storage/log.ts';
+import type { Stores } from '../storage/stores.ts';
+import { applyReports } from './apply-reports.ts';
+import { keepHouse } from './housekeeping.ts';
+
+// Only what pages show waits for this: a lease call ends expired leases itself.
+const HOUSEKEEPING_INTERVAL_MS = 30 * SECOND;
+
+export async function startScheduler(stores: Stores): Promise<Subscription> {
+  const reader = await stores.log.subscribe('scheduler', (records) => applyReports(stores, records));
+  const housekeeping = startLoop(
+    { name: 'housekeeping', idleMs: HOUSEKEEPING_INTERVAL_MS, logger: stores.logger },
+    async () => {
+      await keepHouse(stores);
+      return false;
+    },
+  );
+  return { stop: async () => void (await Promise.all([reader.stop(), housekeeping.stop()])) };
+}

@@ -1,0 +1,142 @@
+// What time and reports do to an attempt. These functions change the objects that they are given, and do no I/O.
+import { toBusinessTime } from '../core/business-day.ts';
+import { SECOND } from '../core/clock.ts';
+import { newId } from '../core/ids.ts';
+import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../core/ladder.ts';
+import { ONE_OFF, type RunStatus } from '../core/vocabulary.ts';
+import type { Attempt, NewFrequencyEvent } from './attempt.ts';
+
+/** What a valid report tells the scheduler. */
+export interface Progress {
+  revision: number;
+  status: RunStatus;
+  errorCode: string | null;
+  businessPassCount: number | null;
+  receivedAt: number;
+}
+
+const expiryOf = ({ lease }: Attempt): number => Date.parse(lease.lease_expires_at);
+
+/** A lease fails at the moment that it ran out, however much later that is noticed. */
+export function expireIfOverdue(attempt: Attempt, now: number): void {
+  if (attempt.lease.outcome !== null || now < expiryOf(attempt)) return;
+  attempt.lease.outcome = 'expired';
+  fail(attempt, 'LEASE_EXPIRED', expiryOf(attempt));
+}
+
+export function renew(attempt: Attempt, now: number): void {
+  const { lease } = attempt;
+  lease.lease_expires_at = toBusinessTime(Math.max(expiryOf(attempt), now + lease.lease_seconds * SECOND));
+}
+
+/** Gives the frequency event that the report caused, if any. */
+export function applyProgress(attempt: Attempt, progress: Progress): NewFrequencyEvent | null {
+  const { lease, task, policy } = attempt;
+  const { revision, status, errorCode, businessPassCount, receivedAt } = progress;
+  if (revision <= lease.revision) return null;
+  lease.revision = revision;
+  if (status === 'voided' || task.status === 'cancelled' || policy.status === 'deleted') return null;
+
+  if (lease.outcome === 'expired' && receivedAt < expiryOf(attempt)) undoExpiry(attempt);
+  expireIfOverdue(attempt, receivedAt);
+
+  if (status === 'failed') {
+    if (lease.outcome !== null) return null;
+    lease.outcome = 'failed';
+    fail(attempt, errorCode, receivedAt);
+    return null;
+  }
+  const event = businessPassCount === null ? null : decidePeriod(attempt, businessPassCount, receivedAt);
+  if (status === 'succeeded') succeed(attempt, receivedAt);
+  else if (lease.outcome === null) renew(attempt, receivedAt);
+  return event;
+}
+
+/** The report came in time, but waited in the log while its lease was written off. */
+function undoExpiry({ lease, task, policy }: Attempt): void {
+  if (task.status !== 'waiting' || task.attempt !== lease.attempt) return;
+  lease.outcome = null;
+  task.status = 'running';
+  task.error_code = null;
+  policy.leasable_at = null;
+}
+
+function decidePeriod(attempt: Attempt, businessPassCount: number, at: number): NewFrequencyEvent | null {
+  const { lease, task, policy, rules, rule_version } = attempt;
+  if (task.schedule_period_after !== null) return null;
+  const before = policy.schedule_period;
+  const verdict = judgeYield(businessPassCount, rules);
+  task.schedule_period_after = stepPeriod(before, verdict);
+  if (before === ONE_OFF) return null;
+
+  policy.consecutive_low_yield_runs = verdict === 'LOW_YIELD' ? policy.consecutive_low_yield_runs + 1 : 0;
+  policy.schedule_period = task.schedule_period_after;
+  const hasMoved = verdict !== null && policy.schedule_period !== before;
+  // After its task closed, a report must not put off a run that is already due or under way.
+  const isNextRunAhead = policy.leasable_at !== null && Date.parse(policy.leasable_at) > at;
+  if (task.closed_at === null || (hasMoved && policy.open_task_id === null && isNextRunAhead)) planNextRun(attempt, at);
+  if (!hasMoved) return null;
+
+  policy.previous_schedule_period = before;
+  return {
+    frequency_event_id: newId('fev'),
+    package_id: policy.package_id,
+    source_type: policy.source_type,
+    source_id: policy.source_id,
+    run_id: lease.run_id,
+    old_schedule_period: before,
+    new_schedule_period: policy.schedule_period,
+    reason_code: verdict,
+    business_pass_count: businessPassCount,
+    rule_version,
+    triggered_by: 'system',
+    next_run_at: policy.next_run_at,
+    created_at: toBusinessTime(at),
+  };
+}
+
+function succeed(attempt: Attempt, at: number): void {
+  const { lease, task, policy } = attempt;
+  lease.outcome = 'succeeded';
+  if (task.status === 'succeeded') return;
+  // Also when it was given up on: the work was done after all.
+  task.status = 'succeeded';
+  task.error_code = null;
+  if (task.closed_at === null) close(attempt, at);
+  if (policy.schedule_period === ONE_OFF && policy.open_task_id === null) {
+    policy.status = 'completed';
+    policy.completed_at = toBusinessTime(at);
+    policy.next_run_at = policy.leasable_at = null;
+  }
+}
+
+function fail(attempt: Attempt, errorCode: string | null, at: number): void {
+  const { lease, task, policy, rules } = attempt;
+  if (task.status !== 'running') return;
+  task.error_code = errorCode;
+  if (lease.attempt <= rules.max_retries) {
+    task.status = 'waiting';
+    policy.leasable_at = toBusinessTime(at + retryDelay(lease.attempt));
+    return;
+  }
+  task.status = 'failed';
+  close(attempt, at);
+  if (policy.schedule_period === ONE_OFF) policy.status = 'error';
+}
+
+function close(attempt: Attempt, at: number): void {
+  attempt.task.closed_at = toBusinessTime(at);
+  attempt.policy.open_task_id = null;
+  planNextRun(attempt, at);
+}
+
+function planNextRun({ task, policy }: Attempt, at: number): void {
+  const next = nextRunAt(Date.parse(task.scheduled_at), policy.schedule_period, at);
+  policy.next_run_at = next === null ? null : toBusinessTime(next);
+  if (policy.open_task_id === null) policy.leasable_at = policy.next_run_at;
+}
+
+/** For an attempt loaded beside the one whose success closed their task. */
+export function cancelIfOvertaken({ lease, task }: Attempt): void {
+  if (task.closed_at !== null) lease.outcome ??= 'cancelled';
+}

@@ -1,0 +1,41 @@
+import { describe, expect, test } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
+import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../../src/core/ladder.ts';
+import { DEFAULT_RULES } from '../../src/core/package-rules.ts';
+
+describe('judgeYield', () => {
+  test('leaves both thresholds in the middle band', () => {
+    const verdicts = [0, 4, 5, 20, 21].map((count) => judgeYield(count, DEFAULT_RULES));
+    expect(verdicts).toEqual(['LOW_YIELD', 'LOW_YIELD', null, null, 'HIGH_YIELD']);
+  });
+
+  test("goes by the package's own thresholds", () => {
+    const rules = { low_yield_threshold: 1, high_yield_threshold: 2 };
+    expect([0, 1, 2, 3].map((count) => judgeYield(count, rules))).toEqual(['LOW_YIELD', null, null, 'HIGH_YIELD']);
+  });
+});
+
+test.each([
+  ['LOW_YIELD', [3, 5, 7, 14, 30, 30, 0]],
+  ['HIGH_YIELD', [1, 1, 3, 5, 7, 14, 0]],
+  [null, [1, 3, 5, 7, 14, 30, 0]],
+])('stepPeriod on %s', (verdict, periods) => {
+  expect([1, 3, 5, 7, 14, 30, 0].map((period) => stepPeriod(period, verdict))).toEqual(periods);
+});
+
+test.each([
+  ['a prompt run', HOUR, 3 * DAY],
+  ['a clock that was set back', -HOUR, 3 * DAY],
+  ['a run that ends exactly a period later', 3 * DAY, 6 * DAY],
+  ['a long outage', 100 * DAY, 102 * DAY],
+])('nextRunAt after %s', (_, now, expected) => {
+  expect(nextRunAt(0, 3, now)).toBe(expected);
+});
+
+test('a one-off has no next run', () => {
+  expect(nextRunAt(0, 0, HOUR)).toBeNull();
+});
+
+test('the wait for a retry doubles up to an hour', () => {
+  expect([1, 2, 3, 6, 7, 10].map((attempt) => retryDelay(attempt) / MINUTE)).toEqual([1, 2, 4, 32, 60, 60]);
+});
