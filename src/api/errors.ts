@@ -14,7 +14,16 @@ const STATUS_BY_KIND: Record<ErrorKind, number> = {
   unavailable: 503,
 };
 
-const CODE_BY_STATUS: Record<number, string> = { 413: 'TOO_LARGE', 415: 'UNSUPPORTED_MEDIA_TYPE' };
+const CODE_BY_STATUS: Record<number, string> = {
+  404: 'NOT_FOUND',
+  413: 'TOO_LARGE',
+  414: 'TOO_LARGE',
+  415: 'UNSUPPORTED_MEDIA_TYPE',
+};
+
+export function refuseUnknownRoute({ method, url }: FastifyRequest): never {
+  throw new AppError('not_found', 'NOT_FOUND', `There is no ${method} ${url.split('?')[0]}. See /api/docs.`);
+}
 
 export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
   const answer = (status: number, code: string, message: string, details?: unknown) =>
@@ -27,6 +36,10 @@ export function answerError(error: FastifyError, request: FastifyRequest, reply:
       reason: message ?? 'Invalid',
     }));
     return answer(400, 'INVALID_REQUEST', issues.map(({ field, reason }) => `${field}: ${reason}`).join('; '), issues);
+  }
+  if (error.code === 'FST_ERR_CTP_INVALID_MEDIA_TYPE') {
+    const accepted = request.routeOptions.schema?.consumes ?? ['application/json'];
+    return answer(415, 'UNSUPPORTED_MEDIA_TYPE', `Content-Type must be ${accepted.join(' or ')}.`);
   }
   const status = error.statusCode ?? 500;
   if (status < 500) return answer(status, CODE_BY_STATUS[status] ?? 'INVALID_REQUEST', error.message);

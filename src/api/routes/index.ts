@@ -1,0 +1,31 @@
+import type { Api, ApiContext } from '../context.ts';
+import { figureRoutes } from './figures.ts';
+import { importRoutes } from './imports.ts';
+import { packageRoutes } from './packages.ts';
+import { reportRoutes } from './reports.ts';
+import { scheduleRoutes } from './schedules.ts';
+import { sessionRoutes } from './session.ts';
+import { sourceRoutes } from './sources.ts';
+import { sqlRoutes } from './sql.ts';
+import { systemRoutes } from './system.ts';
+import { taskRoutes } from './tasks.ts';
+import { tokenRoutes } from './tokens.ts';
+
+const ROUTE_GROUPS = [
+  packageRoutes,
+  importRoutes,
+  sourceRoutes,
+  scheduleRoutes,
+  taskRoutes,
+  reportRoutes,
+  figureRoutes,
+  sqlRoutes,
+  systemRoutes,
+  sessionRoutes,
+  tokenRoutes,
+];
+
+/** Each group gets a scope of its own, so that its body parsers and hooks stay with it. */
+export async function registerRoutes(api: Api, context: ApiContext): Promise<void> {
+  for (const addRoutes of ROUTE_GROUPS) await api.register(async (scope: Api) => addRoutes(scope, context));
+}

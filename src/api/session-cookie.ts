@@ -1,0 +1,21 @@
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { SESSION_LIFETIME_MS } from '../catalog/people/sessions.ts';
+import { SECOND } from '../core/clock.ts';
+
+export const SESSION_COOKIE = 'crawlbook_session';
+
+export const sessionSecretOf = (request: FastifyRequest): string | undefined => request.cookies[SESSION_COOKIE];
+
+export function setSessionCookie(reply: FastifyReply, secret: string): void {
+  reply.setCookie(SESSION_COOKIE, secret, { ...attributesFor(reply.request), maxAge: SESSION_LIFETIME_MS / SECOND });
+}
+
+export function clearSessionCookie(reply: FastifyReply): void {
+  reply.clearCookie(SESSION_COOKIE, attributesFor(reply.request));
+}
+
+function attributesFor({ protocol, server }: FastifyRequest) {
+  const secure = protocol === 'https' || (server.settings.publicUrl?.startsWith('https:') ?? false);
+  // Lax, so that a link from a chat message opens signed in.
+  return { path: '/', httpOnly: true, sameSite: 'lax', secure } as const;
+}

@@ -1,0 +1,23 @@
+import { Command } from 'commander';
+import { manifest } from '../storage/package-files.ts';
+import { serve } from './serve.ts';
+import { StartupError } from './startup-error.ts';
+
+const program = new Command('crawlbook').description(manifest.description).version(manifest.version);
+
+program
+  .command('serve')
+  .description('serve the API and the dashboard')
+  .option('--host <address>', 'address to listen on (HOST, default 127.0.0.1)')
+  .option('--port <number>', 'port to listen on (PORT, default 3000)')
+  .option('--data-dir <folder>', 'folder for embedded state (CRAWLBOOK_DATA_DIR, default ./data)')
+  .addHelpText('after', '\nThe other settings are environment variables: see docs/configuration.md.')
+  .action(serve);
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  console.error(error instanceof StartupError ? `crawlbook: ${error.message}` : error);
+  // A driver that failed to connect may still hold a retry timer.
+  process.exit(1);
+}

@@ -1,0 +1,61 @@
+import type { Logger } from 'pino';
+import { buildApp } from '../api/app.ts';
+import type { Api, ApiContext } from '../api/context.ts';
+import { issueSetupToken } from '../catalog/people/setup.ts';
+import { SECOND, type Clock } from '../core/clock.ts';
+import { startIngest } from '../ingest/start-ingest.ts';
+import { schedules } from '../scheduler/schedules.ts';
+import { startScheduler } from '../scheduler/start-scheduler.ts';
+import type { Config } from './config.ts';
+import { openStores } from './open-stores.ts';
+import { attempt } from './startup-error.ts';
+import { createTeardown } from './teardown.ts';
+
+const REQUEST_GRACE_MS = 10 * SECOND;
+const IDLE_SWEEP_MS = 50;
+
+export interface Service {
+  url: string;
+  /** The one-time link that creates the first admin, or null once there is a user. */
+  setupUrl: string | null;
+  app: Api;
+  context: ApiContext;
+  stop(): Promise<void>;
+}
+
+export async function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
+  const { host, port, adminToken, publicUrl, trustedProxies } = config;
+  const teardown = createTeardown();
+  try {
+    const context = { ...(await openStores(config, clock, logger, teardown)), schedules };
+    const readers: { stop(): Promise<void> }[] = [];
+    teardown.add(() => Promise.all(readers.map((reader) => reader.stop())));
+    readers.push(await startScheduler(context));
+    readers.push(await startIngest(context));
+
+    const app = await buildApp(context, { adminToken, publicUrl, trustedProxies });
+    teardown.add(() => drain(app));
+    await app.ready();
+    const url = await attempt(`listen on ${host}, port ${port} (HOST, PORT)`, () => app.listen({ host, port }));
+
+    const setupToken = await issueSetupToken(context.db);
+    // In the fragment, which a browser sends to no server or proxy.
+    const setupUrl = setupToken && `${publicUrl ?? url}/setup#token=${setupToken}`;
+    return { url, setupUrl, app, context, stop: teardown.run };
+  } catch (error) {
+    await teardown.run().catch((err: unknown) => logger.warn({ err }, 'Cleaning up after a failed start failed too'));
+    throw error;
+  }
+}
+
+/** Lets running requests finish, without waiting for their clients to give up the connections afterwards. */
+async function drain(app: Api): Promise<void> {
+  const sweep = setInterval(() => app.server.closeIdleConnections(), IDLE_SWEEP_MS);
+  const deadline = setTimeout(() => app.server.closeAllConnections(), REQUEST_GRACE_MS);
+  try {
+    await app.close();
+  } finally {
+    clearInterval(sweep);
+    clearTimeout(deadline);
+  }
+}
