@@ -85,3 +85,20 @@ SELECT account_id, 'account', package_id, platform, account_name, NULL,
   account_url, account_name, NULL, source_key, category_l1, category_l2, category_l3, version_id,
   status, created_at, deleted_at
 FROM subscription_account;
+
+-- Who changed what. Rows are written in the transaction of the change, and outlive what they describe.
+CREATE TABLE operation_audit (
+  audit_id text COLLATE "C" PRIMARY KEY,
+  action text NOT NULL,
+  actor text NOT NULL,
+  package_id text COLLATE "C",
+  source_id text COLLATE "C",
+  batch_id text COLLATE "C",
+  file_sha256 text,
+  row_number int,
+  idempotency_key text,
+  before_value jsonb,
+  after_value jsonb,
+  created_at timestamptz NOT NULL
+);
+CREATE INDEX operation_audit_by_package ON operation_audit (package_id, audit_id);

@@ -30,3 +30,7 @@ export type Package = z.infer<typeof packageSchema>;
 
 export const packageWithFiguresSchema = packageSchema.extend(packageFiguresSchema.shape);
 export type PackageWithFigures = z.infer<typeof packageWithFiguresSchema>;
+
+export const confirmationSchema = z.object({
+  confirm: z.literal(true, { error: 'Send "confirm": true to go ahead' }),
+});

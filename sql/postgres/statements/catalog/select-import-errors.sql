@@ -1,0 +1,13 @@
+-- A row can have several errors, so a page starts after a row ($2) and a position in it ($3).
+SELECT r.row_number, e.position, e.error ->> 'field' AS field, e.error ->> 'value' AS value,
+  e.error ->> 'code' AS code, e.error ->> 'reason' AS reason
+FROM (
+  SELECT row_number, errors FROM import_row
+  WHERE batch_id = $1 AND outcome = 'error' AND row_number >= $2
+  ORDER BY row_number
+  LIMIT $4::int + 1
+) r
+CROSS JOIN jsonb_array_elements(r.errors) WITH ORDINALITY AS e (error, position)
+WHERE (r.row_number, e.position) > ($2, $3::int)
+ORDER BY r.row_number, e.position
+LIMIT $4::int

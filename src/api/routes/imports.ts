@@ -1,0 +1,71 @@
+import { z } from 'zod';
+import { commitImport } from '../../catalog/imports/commit-import.ts';
+import { listImportErrors } from '../../catalog/imports/results.ts';
+import { validateImport } from '../../catalog/imports/validate-import.ts';
+import { idText, packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
+import { importCommitSchema, importErrorSchema, importResultSchema } from '../../core/contracts/imports.ts';
+import type { Api, ApiContext } from '../context.ts';
+import { acceptUploads, readUpload, uploadBody } from '../import-upload.ts';
+
+const tags = ['Imports'];
+const LISTS = [
+  { source_type: 'query', path: 'queries', noun: 'Queries' },
+  { source_type: 'account', path: 'accounts', noun: 'accounts' },
+] as const;
+
+export function importRoutes(api: Api, context: ApiContext): void {
+  acceptUploads(api);
+
+  for (const { source_type, path, noun } of LISTS) {
+    api.post(
+      `/strategy-packages/:package_id/${path}::validate-import`,
+      {
+        config: { access: 'operate' },
+        schema: {
+          tags,
+          summary: `Check a file of ${noun}`,
+          description:
+            'Takes CSV of up to 200,000 rows and 50 MB. The package changes only when the batch is committed.',
+          params: packageParams,
+          ...uploadBody,
+          response: { 200: importResultSchema },
+        },
+      },
+      async (request) =>
+        validateImport(context, request.actor, { ...request.params, source_type }, await readUpload(request)),
+    );
+
+    api.post(
+      `/strategy-packages/:package_id/${path}::import`,
+      {
+        config: { access: 'operate' },
+        schema: {
+          tags,
+          summary: `Commit a checked file of ${noun}`,
+          description:
+            'New rows join the draft, and rows with period -1 delete their source at once. A batch with error rows ' +
+            'is refused. A repeat gives the first result.',
+          params: packageParams,
+          body: importCommitSchema,
+          response: { 200: importResultSchema },
+        },
+      },
+      ({ actor, params, body }) => commitImport(context, actor, { ...params, source_type }, body),
+    );
+  }
+
+  api.get(
+    '/imports/:batch_id/errors',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: "List a batch's errors, in the file's order",
+        params: z.object({ batch_id: idText }),
+        querystring: pageQuery,
+        response: { 200: pageOf(importErrorSchema) },
+      },
+    },
+    ({ params, query }) => listImportErrors(context.db, params.batch_id, query),
+  );
+}

@@ -1,0 +1,42 @@
+import type { Query } from '../../core/contracts/sources.ts';
+import {
+  ONE_OFF,
+  PLATFORMS,
+  SCHEDULE_PERIODS,
+  type Platform,
+  type Priority,
+  type SchedulePeriod,
+} from '../../core/vocabulary.ts';
+import type { Choices } from './row-reader.ts';
+
+/** The period that asks for a source to be deleted. */
+export const DELETE = -1;
+
+const spelt = <const Value>(value: Value, ...spellings: string[]) =>
+  [String(value), ...spellings].map((spelling) => [spelling, value] as const);
+
+export const PLATFORM: Choices<Platform> = {
+  values: new Map(PLATFORMS.flatMap((platform) => spelt(platform))),
+  expected: 'youtube, tiktok or instagram',
+};
+
+export const PRIORITY: Choices<Priority> = {
+  values: new Map<string, Priority>([...spelt('high', '高'), ...spelt('normal', '中', '普通'), ...spelt('low', '低')]),
+  expected: 'high, normal or low',
+  whenBlank: 'normal',
+};
+
+export const PERIOD: Choices<SchedulePeriod | typeof DELETE> = {
+  values: new Map<string, SchedulePeriod | typeof DELETE>([
+    ...SCHEDULE_PERIODS.flatMap((days) => spelt(days, `${days}天`, `${days}day`, `${days}days`)),
+    ...spelt(ONE_OFF, '一次性'),
+    ...spelt(DELETE, '\u22121'),
+  ]),
+  expected: '1, 3, 5, 7, 14 or 30 days, 0 to run once, or -1 to delete',
+};
+
+export const ORIGIN: Choices<Query['origin']> = {
+  values: new Map<string, Query['origin']>([...spelt('direct', '直接导入'), ...spelt('combination', '组合生成')]),
+  expected: 'direct or combination',
+  whenBlank: 'direct',
+};

@@ -1,0 +1,64 @@
+import { queryKeyOf } from '../../core/query-key.ts';
+import type { SourceType } from '../../core/vocabulary.ts';
+import { HEADER_SEARCH_ROWS, malformedFile, type Grid, type GridRow } from './grid.ts';
+
+const ALIASES = {
+  package: ['package_id', 'package_name', '策略包', '策略包名称'],
+  query_text: ['query', '搜索词', 'Query 原文'],
+  account_url: ['url', '账号 URL', '账号原始 URL', '账号链接'],
+  account_name: ['name', '账号名称'],
+  platform: ['平台'],
+  priority: ['优先级'],
+  schedule_period: ['调度周期', '调度执行周期'],
+  category_l1: ['一级类目'],
+  category_l2: ['二级类目'],
+  category_l3: ['三级运动'],
+  origin: ['来源类型'],
+  source_id: ['query_id', 'account_id'],
+};
+export type Field = keyof typeof ALIASES;
+
+const SETTINGS: Field[] = ['platform', 'schedule_period', 'category_l1', 'category_l2', 'category_l3'];
+const REQUIRED: Record<SourceType, Field[]> = {
+  query: ['query_text', ...SETTINGS],
+  account: ['account_url', 'account_name', ...SETTINGS],
+};
+const ENOUGH_TO_DELETE: Field[] = ['source_id', 'schedule_period'];
+const LONGEST_NAME = 100;
+
+// Letter case, width, spacing and the star that marks a required column do not matter.
+const simplify = (name: string): string => queryKeyOf(name).replace(/[ _*-]/g, '');
+
+const FIELD_BY_NAME = new Map(
+  Object.entries(ALIASES).flatMap(([field, aliases]) =>
+    [field, ...aliases].map((name) => [simplify(name), field as Field] as const),
+  ),
+);
+
+const fieldOf = (name: string): Field | undefined =>
+  name.length > LONGEST_NAME ? undefined : FIELD_BY_NAME.get(simplify(name));
+
+export const countColumnNames = (cells: string[]): number => new Set(cells.map(fieldOf).filter(Boolean)).size;
+
+export interface Header extends GridRow {
+  /** A field can have several columns, such as `package_id` and `package_name`. Unknown columns are ignored. */
+  columns: Map<Field, number[]>;
+}
+
+/** The row near the top with the most column names. It must have those that this type of source needs. */
+export function findHeader(grid: Grid, sourceType: SourceType): Header {
+  const scores = grid.slice(0, HEADER_SEARCH_ROWS).map(({ cells }) => countColumnNames(cells));
+  const row = grid[scores.indexOf(Math.max(...scores))];
+  if (!row) throw malformedFile(1, 'file', 'The file is empty');
+
+  const columns = new Map<Field, number[]>();
+  for (const [index, field] of row.cells.map(fieldOf).entries()) {
+    if (field) columns.set(field, [...(columns.get(field) ?? []), index]);
+  }
+  const missing = REQUIRED[sourceType].filter((field) => !columns.has(field));
+  if (missing.length > 0 && !ENOUGH_TO_DELETE.every((field) => columns.has(field))) {
+    const reason = `Missing from the header, which needs ${REQUIRED[sourceType].join(', ')}`;
+    throw malformedFile(row.row_number, missing.join(', '), reason);
+  }
+  return { ...row, columns };
+}

@@ -1,0 +1,122 @@
+import { accountKeyOf } from '../../core/account-key.ts';
+import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
+import { queryKeyOf } from '../../core/query-key.ts';
+import { toStorableText } from '../../core/text.ts';
+import type { Platform, SourceType } from '../../core/vocabulary.ts';
+import type { NewSource, SourceSubject } from '../sources/new-source.ts';
+import { DELETE, ORIGIN, PERIOD, PLATFORM, PRIORITY } from './choices.ts';
+import { findHeader } from './columns.ts';
+import { malformedFile, tooManyRows, type Grid } from './grid.ts';
+import { RowReader, type CellError } from './row-reader.ts';
+
+const MAX_CHARACTERS = { query: 500, url: 2000, name: 200, id: 256 };
+// Normalizing can lengthen text many times over, and an index entry of Postgres holds about 2,700 bytes.
+const MAX_KEY_BYTES = 2000;
+
+export interface ImportTarget {
+  source_type: SourceType;
+  package_id: string;
+  package_name: string;
+  /** Whether another package has the same name. */
+  is_name_shared: boolean;
+}
+
+export type Change = { action: 'add'; source: NewSource } | { action: 'delete'; source_id: string };
+
+export interface ChangeRow {
+  row_number: number;
+  change: Change;
+  /** Kept for a deletion, which can still turn out to be an error. */
+  cells?: string[];
+}
+
+export interface ErrorRow {
+  row_number: number;
+  cells: string[];
+  errors: CellError[];
+}
+
+export interface ParsedFile {
+  header: string[];
+  changes: ChangeRow[];
+  errorRows: ErrorRow[];
+}
+
+/** Everything that can be said about a file without the package's sources. */
+export function parseRows(grid: Grid, target: ImportTarget): ParsedFile {
+  const header = findHeader(grid, target.source_type);
+  const rows = grid.filter(({ row_number }) => row_number > header.row_number);
+  if (rows.length === 0) throw malformedFile(header.row_number + 1, 'file', 'There are no rows under the header');
+  if (rows.length > MAX_IMPORT_ROWS) throw tooManyRows();
+
+  const parsed: ParsedFile = { header: header.cells.map(toStorableText), changes: [], errorRows: [] };
+  for (const { row_number, cells } of rows) {
+    const row = new RowReader(header, cells);
+    checkPackage(row, target);
+    const change = readChange(row, target.source_type);
+    row.refuseExtraCells();
+    if (!change || row.errors.length > 0) {
+      parsed.errorRows.push({ row_number, cells: cells.map(toStorableText), errors: row.errors });
+    } else {
+      parsed.changes.push({
+        row_number,
+        change,
+        ...(change.action === 'delete' && { cells: cells.map(toStorableText) }),
+      });
+    }
+  }
+  return parsed;
+}
+
+function checkPackage(row: RowReader, { package_id, package_name, is_name_shared }: ImportTarget): void {
+  const values = row.values('package');
+  const hasId = values.some((value) => value.trim() === package_id);
+  for (const value of values) {
+    if (value.trim() === package_id) continue;
+    if (value.trim() !== package_name) {
+      row.refuse('package', value, 'OTHER_PACKAGE', `Not the name or id of this package, ${package_name}`);
+    } else if (is_name_shared && !hasId) {
+      row.refuse('package', value, 'AMBIGUOUS', `Several packages have this name. Use the id, ${package_id}`);
+    }
+  }
+}
+
+function readChange(row: RowReader, sourceType: SourceType): Change | undefined {
+  const schedule_period = row.choice('schedule_period', PERIOD);
+  if (schedule_period === DELETE) {
+    const source_id = row.text('source_id', MAX_CHARACTERS.id)?.trim();
+    return source_id === undefined ? undefined : { action: 'delete', source_id };
+  }
+  const platform = row.choice('platform', PLATFORM);
+  const subject = sourceType === 'query' ? readQuery(row) : readAccount(row, platform);
+  const priority = row.choice('priority', PRIORITY);
+  const category_l1 = row.text('category_l1', MAX_CHARACTERS.name)?.trim();
+  const category_l2 = row.text('category_l2', MAX_CHARACTERS.name)?.trim();
+  const category_l3 = row.text('category_l3', MAX_CHARACTERS.name)?.trim();
+  if (schedule_period === undefined || !platform || !subject || !priority) return undefined;
+  if (!category_l1 || !category_l2 || !category_l3) return undefined;
+  const settings = { platform, priority, schedule_period, category_l1, category_l2, category_l3 };
+  return { action: 'add', source: { ...subject, ...settings } };
+}
+
+type KeyedSubject = SourceSubject & { source_key: string };
+
+function readQuery(row: RowReader): KeyedSubject | undefined {
+  const query_text = row.text('query_text', MAX_CHARACTERS.query);
+  const origin = row.choice('origin', ORIGIN);
+  if (!query_text) return undefined;
+  const source_key = queryKeyOf(query_text);
+  if (Buffer.byteLength(source_key) > MAX_KEY_BYTES) {
+    return row.refuse('query_text', query_text, 'TOO_LONG', `Longer than ${MAX_KEY_BYTES} bytes once normalized`);
+  }
+  return origin && { query_text, origin, source_key };
+}
+
+function readAccount(row: RowReader, platform: Platform | undefined): KeyedSubject | undefined {
+  const address = row.text('account_url', MAX_CHARACTERS.url);
+  const account_name = row.text('account_name', MAX_CHARACTERS.name)?.trim();
+  if (!address || !platform) return undefined;
+  const { key, refusal } = accountKeyOf(address, platform);
+  if (refusal) return row.refuse('account_url', address, refusal.code, refusal.reason);
+  return account_name ? { account_url: address.trim(), account_name, source_key: key } : undefined;
+}

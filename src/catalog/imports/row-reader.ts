@@ -1,0 +1,80 @@
+import type { ImportError } from '../../core/contracts/imports.ts';
+import { queryKeyOf } from '../../core/query-key.ts';
+import { isStorable, toStorableText } from '../../core/text.ts';
+import type { Field, Header } from './columns.ts';
+import { isBlank } from './grid.ts';
+
+export type CellError = Omit<ImportError, 'row_number'>;
+
+export interface Choices<Value> {
+  /** By spelling, in the form that `queryKeyOf` gives. */
+  values: Map<string, Value>;
+  expected: string;
+  /** Makes the cell optional. */
+  whenBlank?: Value;
+}
+
+const LONGEST_SHOWN_VALUE = 2000;
+
+export const cellError = (field: string, value: string, code: string, reason: string): CellError => ({
+  field,
+  value: toStorableText(value.slice(0, LONGEST_SHOWN_VALUE)),
+  code,
+  reason,
+});
+
+/** Reads one row's cells by field. A bad cell gives undefined and is noted, so that all of a row's errors show at once. */
+export class RowReader {
+  readonly errors: CellError[] = [];
+
+  constructor(
+    private readonly header: Header,
+    private readonly cells: string[],
+  ) {}
+
+  refuse(field: string, value: string, code: string, reason: string): undefined {
+    this.errors.push(cellError(field, value, code, reason));
+    return undefined;
+  }
+
+  /** The field's cells that are not blank. */
+  values(field: Field): string[] {
+    const columns = this.header.columns.get(field) ?? [];
+    return columns.map((column) => this.cells[column] ?? '').filter((cell) => !isBlank(cell));
+  }
+
+  /** A required cell, as typed. */
+  text(field: Field, maxCharacters: number): string | undefined {
+    const [value, ...others] = this.values(field);
+    if (value === undefined) return this.refuse(field, '', 'REQUIRED', 'Required');
+    const other = others.find((cell) => cell.trim() !== value.trim());
+    if (other) return this.refuse(field, other, 'AMBIGUOUS', 'Two columns give this field, with different values');
+    if (!isStorable(value)) return this.refuse(field, value, 'INVALID_VALUE', 'Contains NUL or a broken character');
+    if (value.length > maxCharacters && [...value].length > maxCharacters) {
+      return this.refuse(field, value, 'TOO_LONG', `Longer than ${maxCharacters} characters`);
+    }
+    return value;
+  }
+
+  choice<Value>(field: Field, { values, expected, whenBlank }: Choices<Value>): Value | undefined {
+    if (whenBlank !== undefined && this.values(field).length === 0) return whenBlank;
+    const text = this.text(field, LONGEST_SHOWN_VALUE);
+    if (text === undefined) return undefined;
+    const value =
+      values.get(text) ??
+      values.get(
+        queryKeyOf(text)
+          .replaceAll(' ', '')
+          .replace(/[.,]0+(?=\D*$)/, ''),
+      );
+    return value ?? this.refuse(field, text, 'INVALID_VALUE', `Expected ${expected}`);
+  }
+
+  /** An unquoted delimiter inside a cell pushes the rest of it past the last column. */
+  refuseExtraCells(): void {
+    const column = this.cells.findIndex((cell, index) => index >= this.header.cells.length && !isBlank(cell));
+    if (column < 0) return;
+    const reason = 'The row has more cells than the header. Put quotation marks around text that has a separator';
+    this.refuse(`column ${column + 1}`, this.cells[column] ?? '', 'EXTRA_CELL', reason);
+  }
+}

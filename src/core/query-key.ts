@@ -1,0 +1,14 @@
+// Zero-width spaces and joiners, direction marks, soft hyphens and the like.
+const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+
+// JavaScript has no case folding. The round trip gives it (ß and ẞ become ss), except that it would turn the
+// dotless ı into i and keep a word's final ς apart from σ.
+const foldCase = (text: string): string =>
+  text.replace(/[^ı]+/g, (run) => run.toLowerCase().toUpperCase().toLowerCase()).replaceAll('ς', 'σ');
+
+/** Equal for Queries that count as the same. Empty when the text has nothing to search for. */
+export const queryKeyOf = (text: string): string =>
+  foldCase(text.replace(INVISIBLE, '').normalize('NFKC'))
+    .normalize('NFKC')
+    .replace(/\p{White_Space}+/gu, ' ')
+    .trim();
