@@ -1,18 +1,45 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 
-const slow = { testTimeout: 120_000, hookTimeout: 120_000 };
-const integration = (adapters) => ({
-  test: { name: adapters, include: ['test/integration/**/*.test.ts'], env: { TEST_ADAPTERS: adapters }, ...slow },
-});
+const { CI, CHROMIUM_PATH, PATH = '', TEST_DATABASE_URL, TEST_KAFKA_BROKERS } = process.env;
+const isOnPath = (program) => PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
+const hasChromium = CHROMIUM_PATH || ['chromium', 'chromium-browser'].some(isOnPath);
+
+const globalSetup = 'test/support/empty-cluster.ts';
+const SUITES = [
+  { name: 'unit', folder: 'unit' },
+  { name: 'embedded', folder: 'integration', globalSetup },
+  {
+    name: 'servers',
+    folder: 'integration',
+    lacks:
+      !(TEST_DATABASE_URL && TEST_KAFKA_BROKERS) &&
+      'TEST_DATABASE_URL and TEST_KAFKA_BROKERS (.ci/servers start; eval "$(.ci/servers env)")',
+  },
+  { name: 'browser', folder: 'browser', globalSetup, lacks: !hasChromium && 'Chromium, on PATH or at CHROMIUM_PATH' },
+];
+
+const notRun = SUITES.filter(({ lacks }) => lacks)
+  .map(({ name, lacks }) => `NOT RUN: the ${name} suite needs ${lacks}.`)
+  .join('\n');
+if (notRun && CI === 'true') throw new Error(`With CI=true every suite must run.\n${notRun}`);
 
 export default defineConfig({
   test: {
-    env: { TZ: 'America/Los_Angeles' },
-    projects: [
-      { test: { name: 'unit', include: ['test/unit/**/*.test.ts'], ...slow } },
-      integration('embedded'),
-      integration('servers'),
-      { test: { name: 'browser', include: ['test/browser/**/*.test.ts'], ...slow } },
-    ],
+    reporters: ['default', { onTestRunEnd: () => void (notRun && console.log(notRun)) }],
+    projects: SUITES.filter(({ lacks }) => !lacks).map(({ name, folder, globalSetup }) => ({
+      test: {
+        name,
+        include: [`test/${folder}/**/*.test.ts`],
+        // Tests that only make sense on one kind of server.
+        exclude: name === 'servers' ? [] : ['**/*.servers.test.ts'],
+        // A zone far from Singapore's shows up any use of the machine's own.
+        env: { TEST_ADAPTERS: name, TZ: 'America/Los_Angeles' },
+        globalSetup,
+        testTimeout: 120_000,
+        hookTimeout: 120_000,
+      },
+    })),
   },
 });
