@@ -1,0 +1,31 @@
+import kafkajs from 'kafkajs';
+
+const { CompressionCodecs, CompressionTypes } = kafkajs;
+
+// Java clients wrap snappy blocks in a stream: this mark, two version numbers, then each block after its length.
+const SNAPPY_STREAM_MARK = Buffer.from('\x82SNAPPY\0', 'latin1');
+const SNAPPY_STREAM_HEADER_BYTES = 16;
+
+async function unsnappy(compressed: Buffer): Promise<Buffer> {
+  const { uncompress } = await import('snappy');
+  const uncompressBlock = async (block: Buffer) => (await uncompress(block, { asBuffer: true })) as Buffer;
+  if (!compressed.subarray(0, SNAPPY_STREAM_MARK.length).equals(SNAPPY_STREAM_MARK)) return uncompressBlock(compressed);
+  const blocks = [];
+  for (let at = SNAPPY_STREAM_HEADER_BYTES; at < compressed.length;) {
+    const end = at + 4 + compressed.readUInt32BE(at);
+    blocks.push(await uncompressBlock(compressed.subarray(at + 4, end)));
+    at = end;
+  }
+  return Buffer.concat(blocks);
+}
+
+/** kafkajs reads only gzip, while other producers and the topic's own setting may choose any codec. */
+export function registerCodecs(): void {
+  CompressionCodecs[CompressionTypes.Snappy] = () => ({ decompress: unsnappy });
+  CompressionCodecs[CompressionTypes.LZ4] = () => ({
+    decompress: async (compressed: Buffer) => (await import('lz4-napi')).decompressFrame(compressed),
+  });
+  CompressionCodecs[CompressionTypes.ZSTD] = () => ({
+    decompress: async (compressed: Buffer) => Buffer.from((await import('fzstd')).decompress(compressed)),
+  });
+}
