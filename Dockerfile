@@ -1,0 +1,22 @@
+FROM node:22.20.0-bookworm-slim AS base
+WORKDIR /app
+
+FROM base AS build
+COPY . .
+RUN node scripts/ensure-ready.js && npm prune --omit=dev --ignore-scripts
+
+FROM base
+ENV NODE_ENV=production HOST=0.0.0.0 PORT=3000 CRAWLBOOK_DATA_DIR=/data
+COPY --from=build /app/node_modules node_modules
+COPY --from=build /app/dist dist
+COPY package.json LICENSE ./
+COPY bin bin
+COPY sql sql
+RUN install --directory --owner node --group node /data
+USER node
+VOLUME /data
+EXPOSE 3000
+HEALTHCHECK --interval=10s --timeout=5s --start-period=60s \
+  CMD ["node", "-e", "fetch(`http://127.0.0.1:${process.env.PORT}/readyz`).then(({ ok }) => process.exit(ok ? 0 : 1))"]
+ENTRYPOINT ["node", "bin/crawlbook.js"]
+CMD ["serve"]
