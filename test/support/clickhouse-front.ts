@@ -5,7 +5,7 @@ import { text } from 'node:stream/consumers';
 // A ClickHouse server's defaults for http_max_uri_size and http_max_field_value_size.
 const MAX_URI_BYTES = 1024 * 1024;
 const MAX_FIELD_BYTES = 128 * 1024;
-const NOT_A_SETTING = /^(query|query_id|database|param_.*|wait_end_of_query|.*http_.*)$/;
+const NOT_A_SETTING = /^(query|query_id|database|default_format|param_.*|wait_end_of_query|.*http_.*)$/;
 
 const quoted = (value) => `'${value.replace(/[\\']/g, '\\$&')}'`;
 const assignments = (pairs) => pairs.map(([name, value]) => `${name} = ${quoted(value)}`).join(', ');
@@ -40,7 +40,7 @@ export async function startClickHouseFront(folder) {
       // The engine parses the values as the client wrote them, as a server would.
       for (const parameter of parameters) await session.queryAsync(`SET ${assignments([parameter])}`);
       const sql = [search.get('query'), body].filter(Boolean).join('\n');
-      return (await session.queryAsync(sql, { format: 'TabSeparated' })).bytes();
+      return (await session.queryAsync(sql, { format: search.get('default_format') ?? 'TabSeparated' })).bytes();
     } finally {
       idle.get(kind).push(session);
     }
