@@ -18,17 +18,13 @@ async function lockPackages(tx: Transaction, sql: string, among: Scope): Promise
 export async function startPackages({ db, clock }: SchedulerContext, among: Scope): Promise<void> {
   if (among.length === 0) return;
   await db.transaction(async (tx) => {
-    const started = await lockPackages(tx, FIND_STARTED, among);
-    if (started.length > 0) await markPackagesRunning(tx, started, clock.now());
+    await markPackagesRunning(tx, await lockPackages(tx, FIND_STARTED, among), clock.now());
   });
 }
 
 export async function completePackages({ db, clock }: SchedulerContext, among: Scope): Promise<void> {
   if (among.length === 0) return;
   await db.transaction(async (tx) => {
-    const locked = await lockPackages(tx, FIND_FINISHED, among);
-    if (locked.length === 0) return;
-    // Asked again, because an import may have added sources during the wait for the lock.
-    await markPackagesCompleted(tx, await lockPackages(tx, FIND_FINISHED, locked), clock.now());
+    await markPackagesCompleted(tx, await lockPackages(tx, FIND_FINISHED, among), clock.now());
   });
 }

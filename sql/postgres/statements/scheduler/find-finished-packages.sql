@@ -1,8 +1,8 @@
--- $1 the packages to look at, or null for all. Those under way whose undeleted sources are all completed.
+-- $1 the packages to look at, or null for all. Locks only those that seem finished; the catalog decides.
 SELECT package_id
 FROM strategy_package package
 WHERE ($1::text[] IS NULL OR package_id = ANY ($1::text[]))
-  AND status IN ('pending', 'running', 'needs_attention')
+  AND status IN ('pending', 'running', 'needs_attention', 'paused')
   -- Scalar subqueries stay one index probe a package, where EXISTS may become a scan of every schedule.
   AND (
     SELECT true FROM schedule_policy WHERE package_id = package.package_id AND status = 'completed' LIMIT 1
