@@ -15,7 +15,7 @@ const SEND_BYTES = 900 * 1024;
 const RECORD_OVERHEAD_BYTES = 32;
 const ALL_REPLICAS = -1;
 const WAIT_POLL_MS = 25;
-const LEADER_POLL = { ms: 100, attempts: 100 };
+const SETTLING = { errors: /LEADER|UNKNOWN_TOPIC|COORDINATOR|LOAD_IN_PROGRESS/, pauseMs: 100, attempts: 100 };
 
 /** The log as a Kafka topic, with a consumer group for each reader. */
 export async function openKafkaLog(
@@ -30,6 +30,7 @@ export async function openKafkaLog(
   });
   const subscriptions = new Set<Subscription>();
   const groupOf = (reader: LogReader) => `${topic}.${reader}`;
+  const fetchEnds = () => onceSettled(() => admin.fetchTopicOffsets(topic));
 
   async function close(): Promise<void> {
     await Promise.all([...subscriptions].map((subscription) => subscription.stop()));
@@ -37,7 +38,7 @@ export async function openKafkaLog(
   }
 
   async function lagBehind(ends: { partition: number; low: string; high: string }[], reader: LogReader) {
-    const [committed] = await admin.fetchOffsets({ groupId: groupOf(reader), topics: [topic] });
+    const [committed] = await onceSettled(() => admin.fetchOffsets({ groupId: groupOf(reader), topics: [topic] }));
     const places = new Map(committed?.partitions.map(({ partition, offset }) => [partition, Number(offset)]));
     // What retention has deleted will never be read, so a reader's place is at least the partition's start.
     return ends.reduce(
@@ -68,10 +69,10 @@ export async function openKafkaLog(
       return { stop: () => subscription.stop().finally(() => subscriptions.delete(subscription)) };
     },
     async waitForReader(reader, signal) {
-      const ends = await admin.fetchTopicOffsets(topic);
+      const ends = await fetchEnds();
       while ((await lagBehind(ends, reader)) > 0) await sleep(WAIT_POLL_MS, undefined, { signal });
     },
-    lag: async (reader) => lagBehind(await admin.fetchTopicOffsets(topic), reader),
+    lag: async (reader) => lagBehind(await fetchEnds(), reader),
     ping: async () => void (await admin.fetchTopicOffsets(topic)),
     close,
   };
@@ -83,12 +84,17 @@ async function ensureTopic(admin: Admin, topic: string): Promise<void> {
     // kafkajs's own wait for leaders fails while a new topic is not yet in the metadata.
     await admin.createTopics({ topics: [{ topic, numPartitions: PARTITIONS, configEntries }], waitForLeaders: false });
   }
+  await onceSettled(() => admin.fetchTopicOffsets(topic));
+}
+
+// A new topic has no leaders, and a new or restarted broker no group coordinator, for a moment. kafkajs does not wait.
+async function onceSettled<Result>(ask: () => Promise<Result>): Promise<Result> {
   for (let attempt = 1; ; attempt++) {
     try {
-      return void (await admin.fetchTopicOffsets(topic));
+      return await ask();
     } catch (error) {
-      if (attempt === LEADER_POLL.attempts || !/LEADER|UNKNOWN_TOPIC/.test(protocolErrorOf(error) ?? '')) throw error;
-      await sleep(LEADER_POLL.ms);
+      if (attempt === SETTLING.attempts || !SETTLING.errors.test(protocolErrorOf(error) ?? '')) throw error;
+      await sleep(SETTLING.pauseMs);
     }
   }
 }
