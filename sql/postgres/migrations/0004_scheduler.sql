@@ -69,8 +69,6 @@ CREATE INDEX run_lease_held ON run_lease (lease_expires_at) WHERE outcome IS NUL
 
 CREATE TABLE frequency_event (
   frequency_event_id text COLLATE "C" PRIMARY KEY,
-  -- The order of commits, to follow the table by. `created_at` is the time of the cause, and can lie further back.
-  position bigint GENERATED ALWAYS AS IDENTITY UNIQUE,
   package_id text COLLATE "C" NOT NULL,
   source_type text NOT NULL,
   source_id text COLLATE "C" NOT NULL,
