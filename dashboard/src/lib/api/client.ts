@@ -1,0 +1,77 @@
+import { goto } from '$app/navigation';
+import { common } from '$lib/messages/common';
+import { signInPath } from '$lib/paths';
+
+export interface Page<Item> {
+  items: Item[];
+  next_page_token: string | null;
+}
+
+type Query = Record<string, string | number | boolean | null | undefined>;
+
+declare const answer: unique symbol;
+/** A path under `/api/v1` that knows the type of its answer. Being a string, it compares by value. */
+export type Endpoint<Answer> = string & { readonly [answer]?: Answer };
+
+export function endpoint<Answer>(path: string, query: Query = {}): Endpoint<Answer> {
+  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null && value !== '');
+  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
+  return search ? `${path}?${search}` : path;
+}
+
+export class ApiError extends Error {
+  constructor(
+    /** 0 when the server did not answer. */
+    readonly status: number,
+    readonly code: string,
+    message: string,
+    readonly details?: unknown,
+  ) {
+    super(message);
+  }
+}
+
+export const hasStatus = (error: unknown, status: number): boolean =>
+  error instanceof ApiError && error.status === status;
+
+export function describeError(error: unknown): string {
+  if (hasStatus(error, 0)) return common.unreachable();
+  if (hasStatus(error, 403)) return common.forbidden();
+  return error instanceof Error ? error.message : String(error);
+}
+
+interface CallOptions {
+  /** A FormData goes as multipart, anything else as JSON. */
+  body?: unknown;
+  signal?: AbortSignal;
+  /** Leave a 401 to the caller; by default it leads to the sign-in page. */
+  anonymous?: boolean;
+}
+
+export async function call<Answer = void>(
+  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+  path: Endpoint<Answer>,
+  { body, signal, anonymous = false }: CallOptions = {},
+): Promise<Answer> {
+  const response = await fetch(`/api/v1${path}`, { method, signal, ...encode(body) }).catch((error: Error) => {
+    throw new ApiError(0, 'UNREACHABLE', error.message);
+  });
+  if (response.ok) return (isJson(response) ? await response.json() : undefined) as Answer;
+  if (response.status === 401 && !anonymous && location.pathname !== '/sign-in') void goto(signInPath(location));
+  throw await errorOf(response);
+}
+
+function encode(body: unknown): RequestInit {
+  if (body === undefined || body instanceof FormData) return { body };
+  return { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
+}
+
+const isJson = (response: Response) =>
+  response.status !== 204 && response.headers.get('content-type')?.includes('application/json');
+
+async function errorOf(response: Response): Promise<ApiError> {
+  // A proxy in front of the server may answer in a shape of its own.
+  const body: { error?: Partial<ApiError> } | null = await response.json().catch(() => null);
+  const { code = 'HTTP_ERROR', message = `HTTP ${response.status}`, details } = body?.error ?? {};
+  return new ApiError(response.status, code, message, details);
+}

@@ -1,0 +1,83 @@
+import { untrack } from 'svelte';
+import { call, type Endpoint } from './client';
+
+const REFRESH_MS = 2000;
+
+// eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it
+const mounted = new Set<Resource<unknown>>();
+
+/** Reloads all that is on the page, as after a change. */
+export async function refreshAll(): Promise<void> {
+  await Promise.all([...mounted].map((resource) => resource.refresh()));
+}
+
+/**
+ * The answer of a GET, kept fresh while its component is mounted and the tab is visible. It follows the state that
+ * `locate` reads, and rests while that gives `null`. Old data stays through a reload and through a failure.
+ */
+export class Resource<Data> {
+  data = $state.raw<Data>();
+  error = $state.raw<unknown>();
+  loadedAt = $state<number>();
+
+  readonly #locate: () => Endpoint<Data> | null;
+  readonly #refreshMs: number | false;
+  #loadedPath = $state<string>();
+  #fingerprint?: string;
+  #request?: AbortController;
+  #timer?: ReturnType<typeof setTimeout>;
+
+  constructor(locate: () => Endpoint<Data> | null, { refreshMs = REFRESH_MS }: { refreshMs?: number | false } = {}) {
+    const path = $derived(locate());
+    this.#locate = () => path;
+    this.#refreshMs = refreshMs;
+
+    $effect(() => {
+      if (path === null) return;
+      const catchUp = () => void (refreshMs !== false && !document.hidden && this.refresh());
+      mounted.add(this);
+      document.addEventListener('visibilitychange', catchUp);
+      untrack(() => void this.refresh());
+      return () => {
+        mounted.delete(this);
+        document.removeEventListener('visibilitychange', catchUp);
+        this.#cancel();
+      };
+    });
+  }
+
+  /** Whether `data` still answers an earlier filter or page. */
+  get outdated(): boolean {
+    return this.data !== undefined && this.#loadedPath !== this.#locate();
+  }
+
+  async refresh(): Promise<void> {
+    const path = this.#locate();
+    if (path === null) return;
+    this.#cancel();
+    const { signal } = (this.#request = new AbortController());
+    try {
+      const data = await call('GET', path, { signal });
+      if (!signal.aborted) this.#accept(path, data);
+    } catch (error) {
+      if (!signal.aborted) this.error = error;
+    }
+    if (signal.aborted || this.#refreshMs === false) return;
+    this.#timer = setTimeout(() => void (document.hidden || this.refresh()), this.#refreshMs);
+  }
+
+  #accept(path: string, data: Data): void {
+    // An unchanged answer redraws nothing.
+    const fingerprint = JSON.stringify(data);
+    if (fingerprint !== this.#fingerprint) this.data = data;
+    this.#fingerprint = fingerprint;
+    this.#loadedPath = path;
+    this.error = undefined;
+    this.loadedAt = Date.now();
+  }
+
+  #cancel(): void {
+    clearTimeout(this.#timer);
+    this.#request?.abort();
+  }
+}

@@ -1,0 +1,145 @@
+<!-- @component Stacked bars with a legend. Hover, touch or the arrow keys show a period's total, parts and shares. -->
+<script lang="ts">
+  import { formatCount, formatDay, formatLongDay } from '$lib/i18n/format';
+  import { common } from '$lib/messages/common';
+  import Breakdown from './Breakdown.svelte';
+  import { sum, type Series } from './series';
+  import { drawStackedBars, MARGINS } from './stacked-bars';
+
+  interface Props {
+    label: string;
+    periods: string[];
+    series: Series[];
+    /** The period that is not over yet; it is hatched. */
+    unfinished?: string;
+    totalLabel?: string;
+    height?: number;
+    /** Periods are business days unless these say otherwise. */
+    formatTick?: (period: string) => string;
+    formatPeriod?: (period: string) => string;
+    onselect?: (period: string) => void;
+  }
+  let {
+    label,
+    periods,
+    series,
+    unfinished,
+    totalLabel,
+    height = 260,
+    formatTick = formatDay,
+    formatPeriod = formatLongDay,
+    onselect,
+  }: Props = $props();
+
+  const TIP_WIDTH = 270;
+  const id = $props.id();
+  let width = $state(0);
+  let active = $state<number>();
+
+  const titleOf = (period: string) => formatPeriod(period) + (period === unfinished ? ` · ${common.inProgress()}` : '');
+
+  function tipLeft(index: number) {
+    const step = (width - MARGINS.marginLeft) / periods.length;
+    const start = MARGINS.marginLeft + index * step;
+    return Math.max(0, start + step + TIP_WIDTH <= width ? start + step : start - TIP_WIDTH);
+  }
+
+  function draw(container: HTMLElement) {
+    if (width === 0) return;
+    container.replaceChildren(
+      drawStackedBars({ periods, series, width, height, formatTick, unfinished, hatch: `url(#${id}-hatch)` }),
+    );
+  }
+
+  function moveFocus({ key, currentTarget }: KeyboardEvent & { currentTarget: HTMLElement }) {
+    if (key === 'Escape') active = undefined;
+    const target = { ArrowLeft: currentTarget.previousElementSibling, ArrowRight: currentTarget.nextElementSibling }[
+      key
+    ];
+    if (target instanceof HTMLElement) target.focus();
+  }
+</script>
+
+<figure aria-label={label} bind:clientWidth={width}>
+  <svg class="visually-hidden" aria-hidden="true">
+    <pattern id="{id}-hatch" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
+      <rect width="2.5" height="7" fill="var(--surface)" opacity="0.6" />
+    </pattern>
+  </svg>
+  <div style:height="{height}px" aria-hidden="true" {@attach draw}></div>
+  <div class="targets" style:left="{MARGINS.marginLeft}px" style:height="{height - MARGINS.marginBottom}px">
+    {#each periods as period, index (period)}
+      <button
+        type="button"
+        class={{ active: active === index }}
+        style:cursor={onselect ? 'pointer' : undefined}
+        tabindex={index === (active ?? periods.length - 1) ? 0 : -1}
+        aria-label="{titleOf(period)}: {formatCount(sum(series.map(({ values }) => values[index] ?? 0)))}"
+        aria-describedby={active === index ? `${id}-tip` : undefined}
+        onmouseenter={() => (active = index)}
+        onmouseleave={() => (active = undefined)}
+        onfocus={() => (active = index)}
+        onblur={() => (active = undefined)}
+        onkeydown={moveFocus}
+        onclick={() => onselect?.(period)}
+      ></button>
+    {/each}
+  </div>
+  {#if active !== undefined && periods[active]}
+    <div
+      id="{id}-tip"
+      role="tooltip"
+      class="tip card small"
+      style:left="{tipLeft(active)}px"
+      style:width="{TIP_WIDTH}px"
+    >
+      <Breakdown title={titleOf(periods[active] ?? '')} {totalLabel} {series} index={active} />
+    </div>
+  {/if}
+  <ul class="row small muted">
+    {#each series as one (one.key)}
+      <li><span class="swatch" style:background={one.color}></span><span class="truncate">{one.label}</span></li>
+    {/each}
+  </ul>
+</figure>
+
+<style>
+  figure {
+    position: relative;
+  }
+  .targets {
+    position: absolute;
+    top: 0;
+    right: 0;
+    display: flex;
+  }
+  button {
+    flex: 1;
+    min-width: 0;
+    padding: 0;
+    border: 0;
+    border-radius: var(--radius-small);
+    background: none;
+  }
+  .active {
+    background: rgb(128 136 160 / 10%);
+  }
+  .tip {
+    position: absolute;
+    top: 4px;
+    z-index: 2;
+    padding: 10px 12px;
+    box-shadow: var(--shadow-raised);
+    pointer-events: none;
+  }
+  ul {
+    gap: 4px 16px;
+    margin-top: 12px;
+  }
+  li {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+    max-width: 15rem;
+  }
+</style>

@@ -1,0 +1,23 @@
+import { defineMessages } from '../i18n/define-messages.ts';
+
+export const packageText = defineMessages({
+  unknown: { zh: '策略包不存在或已删除。', en: 'That package does not exist, or was deleted.' },
+  tabs: { zh: '策略包页签', en: 'Package pages' },
+  overview: { zh: '概览', en: 'Overview' },
+  daily: { zh: '每天', en: 'Daily' },
+  sources: { zh: '抓取详情', en: 'Sources' },
+  config: { zh: '配置', en: 'Config' },
+  version: { zh: '版本 {number}', en: 'Version {number}' },
+  currentVersion: { zh: '当前版本', en: 'Current version' },
+  unpublished: { zh: '尚未发布', en: 'Not published yet' },
+  hasDraft: { zh: '有未发布的修改', en: 'Unpublished changes' },
+  draftNotice: {
+    zh: '这个策略包还是草稿，发布后才会创建任务。',
+    en: 'This package is a draft. It gets no tasks until it is published.',
+  },
+  goToConfig: { zh: '导入并发布', en: 'Import and publish' },
+  figures: { zh: '包级数据', en: 'Package figures' },
+  about: { zh: '基础信息', en: 'About' },
+  description: { zh: '策略包描述', en: 'Description' },
+  created: { zh: '创建时间', en: 'Created' },
+});

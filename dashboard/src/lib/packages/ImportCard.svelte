@@ -1,0 +1,20 @@
+<script lang="ts">
+  import { SOURCE_TYPES } from '$core/vocabulary';
+  import { config } from '$lib/messages/config';
+  import { sources } from '$lib/messages/sources';
+  import { sourceTypes } from '$lib/messages/vocabulary';
+  import Card from '$lib/ui/Card.svelte';
+  import Choice from '$lib/ui/Choice.svelte';
+  import { getChoice } from '$lib/url-state';
+  import ImportForm from './ImportForm.svelte';
+
+  let { packageId }: { packageId: string } = $props();
+  const type = $derived(getChoice('import', SOURCE_TYPES));
+</script>
+
+<Card title={config.import()} hint={config.importHint()}>
+  {#snippet actions()}
+    <Choice label={sources.type()} param="import" values={SOURCE_TYPES} name={(value) => sourceTypes[value]()} />
+  {/snippet}
+  {#key type}<ImportForm {packageId} {type} />{/key}
+</Card>

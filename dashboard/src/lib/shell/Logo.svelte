@@ -1,0 +1,18 @@
+<script lang="ts">
+  const SIZE = 24;
+</script>
+
+<a href="/"><img src="/favicon.svg" alt="" width={SIZE} height={SIZE} />crawlbook</a>
+
+<style>
+  a {
+    display: inline-flex;
+    align-items: center;
+    gap: 8px;
+    color: inherit;
+    font-size: 1rem;
+    font-weight: 650;
+    letter-spacing: -0.02em;
+    text-decoration: none;
+  }
+</style>

@@ -1,0 +1,45 @@
+<script lang="ts">
+  import type { HTMLInputAttributes } from 'svelte/elements';
+
+  interface Props extends HTMLInputAttributes {
+    label: string;
+    value: string;
+    hint?: string;
+    error?: string;
+    multiline?: boolean;
+  }
+  let { label, value = $bindable(), hint, error, multiline = false, ...rest }: Props = $props();
+  const id = $props.id();
+  const note = $derived(error ?? hint);
+  const shared = $derived({ id, 'aria-invalid': Boolean(error), 'aria-describedby': note && `${id}-note` });
+</script>
+
+<div class="field">
+  <label for={id}>{label}</label>
+  {#if multiline}
+    {const { name, required, maxlength, placeholder, disabled } = $derived(rest)}
+    <textarea rows="3" {name} {required} {maxlength} {placeholder} {disabled} {...shared} bind:value></textarea>
+  {:else}
+    <input {...rest} {...shared} bind:value />
+  {/if}
+  {#if note}<p id="{id}-note" class={['small muted', { error }]}>{note}</p>{/if}
+</div>
+
+<style>
+  .field {
+    display: grid;
+    gap: 5px;
+  }
+  label {
+    font-weight: 500;
+  }
+  textarea {
+    resize: vertical;
+  }
+  .error {
+    color: var(--bad);
+  }
+  [aria-invalid='true'] {
+    border-color: var(--bad);
+  }
+</style>

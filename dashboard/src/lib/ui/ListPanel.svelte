@@ -1,0 +1,46 @@
+<!-- @component A panel with one page of a list as a table, and the buttons that turn it. -->
+<script lang="ts" generics="Item">
+  import type { Snippet } from 'svelte';
+  import type { PagedList } from '$lib/api/paged-list.svelte';
+  import { common } from '$lib/messages/common';
+  import Button from './Button.svelte';
+  import Card, { type CardProps } from './Card.svelte';
+  import Empty from './Empty.svelte';
+  import Loaded from './Loaded.svelte';
+  import Table from './Table.svelte';
+
+  interface Props extends CardProps {
+    list: PagedList<Item>;
+    key: (item: Item) => string;
+    empty?: string;
+    head: Snippet;
+    row: Snippet<[Item]>;
+  }
+  let { list, key, empty, head, row, ...card }: Props = $props();
+</script>
+
+<Card {...card} flush>
+  <Loaded resource={list}>
+    {#snippet children({ items })}
+      {#if items.length === 0}
+        <Empty title={empty ?? common.empty()} />
+      {:else}
+        <Table label={card.title} rows={items} {key} {head} {row} />
+      {/if}
+    {/snippet}
+  </Loaded>
+  {#if list.hasPrevious || list.hasNext}
+    <div class="row">
+      <Button disabled={!list.hasPrevious} onclick={() => list.previous()}>{common.previous()}</Button>
+      <Button disabled={!list.hasNext} onclick={() => list.next()}>{common.next()}</Button>
+    </div>
+  {/if}
+</Card>
+
+<style>
+  div {
+    justify-content: end;
+    padding: 10px var(--inset);
+    border-top: 1px solid var(--border);
+  }
+</style>

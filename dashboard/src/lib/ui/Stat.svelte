@@ -1,0 +1,39 @@
+<!-- @component One figure of a StatGrid: a count, or text that is already formatted. -->
+<script lang="ts">
+  import Badge from './Badge.svelte';
+  import Count from './Count.svelte';
+  import type { Tone } from './tone';
+
+  let { label, value, note, tone }: { label: string; value: number | string | null; note?: string; tone?: Tone } =
+    $props();
+</script>
+
+<div>
+  <dt class="small muted">{label}</dt>
+  <dd>
+    <strong>
+      {#if typeof value === 'string'}{value}{:else}<Count {value} />{/if}
+    </strong>
+    {#if note}<Badge {tone}>{note}</Badge>{/if}
+  </dd>
+</div>
+
+<style>
+  div {
+    padding: 14px var(--inset);
+    box-shadow:
+      1px 0 var(--border),
+      0 1px var(--border);
+  }
+  dd {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0 8px;
+  }
+  strong {
+    font-size: clamp(1.25rem, 2vw, 1.625rem);
+    font-weight: 650;
+    letter-spacing: -0.02em;
+  }
+</style>

@@ -1,0 +1,71 @@
+<!-- @component A table that scrolls in its own container. Cells take the classes `number` and `text` (which wraps). -->
+<script lang="ts" generics="Row">
+  import type { Snippet } from 'svelte';
+
+  let {
+    label,
+    rows,
+    key,
+    head,
+    row,
+  }: { label: string; rows: Row[]; key?: (row: Row) => string; head: Snippet; row: Snippet<[Row]> } = $props();
+</script>
+
+<!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
+<div role="group" aria-label={label} tabindex="0">
+  <table aria-label={label}>
+    <thead><tr>{@render head()}</tr></thead>
+    <tbody>
+      {#each rows as item, index (key?.(item) ?? index)}
+        <tr>{@render row(item)}</tr>
+      {/each}
+    </tbody>
+  </table>
+</div>
+
+<style>
+  div {
+    position: relative;
+    overflow-x: auto;
+    border-radius: 0 0 var(--radius) var(--radius);
+  }
+  table {
+    width: 100%;
+    border-collapse: collapse;
+    font-size: var(--text-small);
+  }
+  tbody tr:hover {
+    background: var(--page);
+  }
+  table :global {
+    th,
+    td {
+      padding: 9px 10px;
+      text-align: left;
+      white-space: nowrap;
+    }
+    th {
+      color: var(--muted);
+      font-size: 0.75rem;
+      font-weight: 500;
+    }
+    td {
+      border-top: 1px solid var(--border);
+    }
+    tr > :first-child {
+      padding-left: var(--inset);
+    }
+    tr > :last-child {
+      padding-right: var(--inset);
+    }
+    .number {
+      text-align: right;
+    }
+    .text {
+      min-width: 11rem;
+      max-width: 24rem;
+      overflow-wrap: anywhere;
+      white-space: normal;
+    }
+  }
+</style>

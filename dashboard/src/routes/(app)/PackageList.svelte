@@ -1,0 +1,54 @@
+<script lang="ts">
+  import type { PackageWithFigures } from '$core/contracts/packages';
+  import type { PagedList } from '$lib/api/paged-list.svelte';
+  import Sparkline from '$lib/charts/Sparkline.svelte';
+  import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
+  import { overview } from '$lib/messages/overview';
+  import { terms } from '$lib/messages/vocabulary';
+  import SampleBadge from '$lib/packages/SampleBadge.svelte';
+  import StatusBadge from '$lib/packages/StatusBadge.svelte';
+  import { packagePath } from '$lib/paths';
+  import ListPanel from '$lib/ui/ListPanel.svelte';
+
+  let { list, colorOf }: { list: PagedList<PackageWithFigures>; colorOf: (id: string) => string | undefined } =
+    $props();
+</script>
+
+<ListPanel title={overview.packages()} {list} key={(pack) => pack.package_id}>
+  {#snippet head()}
+    <th>{terms.package()}</th>
+    <th>{terms.status()}</th>
+    <th class="number">{terms.queries()}</th>
+    <th class="number">{terms.accounts()}</th>
+    <th class="number">{terms.fetched7d()}</th>
+    <th class="number">{terms.ingested7d()}</th>
+    <th class="number">{terms.ingestRate()}</th>
+    <th class="number">{terms.ingestedYesterday()}</th>
+    <th>{overview.sparkline()}</th>
+    <th>{terms.lastRun()}</th>
+  {/snippet}
+  {#snippet row(pack)}
+    <td class="text">
+      <a href={packagePath(pack.package_id)}>{pack.name}</a>
+      <SampleBadge of={pack} />
+      <div class="muted truncate">{[pack.owner, ...pack.categories].join(' · ')}</div>
+    </td>
+    <td><StatusBadge status={pack.status} /></td>
+    <td class="number">{formatCount(pack.query_count)}</td>
+    <td class="number">{formatCount(pack.account_count)}</td>
+    <td class="number">{formatCount(pack.candidate_count_7d)}</td>
+    <td class="number">{formatCount(pack.ingested_count_7d)}</td>
+    <td class="number">{formatRate(pack.ingest_rate_7d)}</td>
+    <td class="number">{formatCount(pack.ingested_count_yesterday)}</td>
+    <td><Sparkline values={pack.ingested_by_day} color={colorOf(pack.package_id)} /></td>
+    <td class="muted">{formatTime(pack.last_run_at)}</td>
+  {/snippet}
+</ListPanel>
+
+<style>
+  a {
+    color: inherit;
+    font-size: 0.875rem;
+    font-weight: 550;
+  }
+</style>
