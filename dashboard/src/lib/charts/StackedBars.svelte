@@ -60,7 +60,7 @@
   }
 </script>
 
-<figure aria-label={label} bind:clientWidth={width}>
+<figure aria-label={label} style:--chart-height="{height}px" bind:clientWidth={width}>
   <svg class="visually-hidden" aria-hidden="true">
     <pattern id="{id}-hatch" width="7" height="7" patternUnits="userSpaceOnUse" patternTransform="rotate(45)">
       <rect width="2.5" height="7" fill="var(--surface)" opacity="0.6" />
@@ -141,5 +141,11 @@
     align-items: center;
     gap: 6px;
     max-width: 15rem;
+  }
+  @media (width < 640px) {
+    /* There is no room beside a bar, so it goes under the chart. */
+    .tip {
+      top: calc(var(--chart-height) + 4px);
+    }
   }
 </style>

@@ -61,8 +61,11 @@
     .number {
       text-align: right;
     }
+    .number + :not(.number) {
+      padding-left: 24px;
+    }
     .text {
-      min-width: 11rem;
+      min-width: 9rem;
       max-width: 24rem;
       overflow-wrap: anywhere;
       white-space: normal;

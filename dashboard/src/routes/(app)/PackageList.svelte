@@ -18,13 +18,13 @@
   {#snippet head()}
     <th>{terms.package()}</th>
     <th>{terms.status()}</th>
-    <th class="number">{terms.queries()}</th>
-    <th class="number">{terms.accounts()}</th>
     <th class="number">{terms.fetched7d()}</th>
     <th class="number">{terms.ingested7d()}</th>
     <th class="number">{terms.ingestRate()}</th>
     <th class="number">{terms.ingestedYesterday()}</th>
     <th>{overview.sparkline()}</th>
+    <th class="number">{terms.queries()}</th>
+    <th class="number">{terms.accounts()}</th>
     <th>{terms.lastRun()}</th>
   {/snippet}
   {#snippet row(pack)}
@@ -34,13 +34,13 @@
       <div class="muted truncate">{[pack.owner, ...pack.categories].join(' · ')}</div>
     </td>
     <td><StatusBadge status={pack.status} /></td>
-    <td class="number">{formatCount(pack.query_count)}</td>
-    <td class="number">{formatCount(pack.account_count)}</td>
     <td class="number">{formatCount(pack.candidate_count_7d)}</td>
     <td class="number">{formatCount(pack.ingested_count_7d)}</td>
     <td class="number">{formatRate(pack.ingest_rate_7d)}</td>
     <td class="number">{formatCount(pack.ingested_count_yesterday)}</td>
     <td><Sparkline values={pack.ingested_by_day} color={colorOf(pack.package_id)} /></td>
+    <td class="number">{formatCount(pack.query_count)}</td>
+    <td class="number">{formatCount(pack.account_count)}</td>
     <td class="muted">{formatTime(pack.last_run_at)}</td>
   {/snippet}
 </ListPanel>
