@@ -1,0 +1,86 @@
+import { existsSync } from 'node:fs';
+import { delimiter, join } from 'node:path';
+import { chromium } from 'playwright-core';
+import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+
+const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
+const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
+const PATIENCE_MS = 30_000;
+
+export const ADMIN = { username: 'admin', password: 'a password for tests' };
+export const WIDTHS = [375, 1440];
+
+function findChromium() {
+  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
+  const found = process.env.CHROMIUM_PATH ?? [...onPath, MAC_CHROME].find((path) => existsSync(path));
+  if (!found) throw new Error('The browser tests need Chromium: put it on PATH, or set CHROMIUM_PATH.');
+  return found;
+}
+
+export const launchChromium = () =>
+  chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
+
+/**
+ * Chromium on the service of `useService()`. A test fails when one of its pages throws, breaks the content security
+ * policy or asks another host for anything.
+ */
+export function useBrowser(service) {
+  let browser;
+  const faults = [];
+
+  beforeAll(async () => {
+    browser = await launchChromium();
+  });
+  afterEach(async () => {
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    expect(faults.splice(0)).toEqual([]);
+  });
+  afterAll(() => browser?.close());
+
+  /** A page in a fresh profile, far from Singapore. `as` signs it in; the rest are Playwright's context options. */
+  async function open({ as, width = 1440, ...options } = {}) {
+    const context = await browser.newContext({
+      baseURL: service.url,
+      locale: 'en-US',
+      timezoneId: 'America/Los_Angeles',
+      viewport: { width, height: 900 },
+      ...options,
+    });
+    context.setDefaultTimeout(PATIENCE_MS);
+    if (as) expect((await context.request.post('/api/v1/session', { data: as })).status()).toBe(200);
+
+    const page = await context.newPage();
+    page.on('pageerror', (error) => faults.push(error.message));
+    page.on('console', (line) => /Content Security Policy/i.test(line.text()) && faults.push(line.text()));
+    page.on('request', (request) => new URL(request.url()).origin === service.url || faults.push(request.url()));
+    return page;
+  }
+
+  return { open };
+}
+
+/** Creates `ADMIN` through the setup link, for tests that start after it. */
+export async function createAdmin(service) {
+  const token = new URLSearchParams(new URL(service.setupUrl).hash.slice(1)).get('token');
+  await service.as().ok('POST', '/setup', { token, ...ADMIN });
+}
+
+/** Waits until the page has its heading and every panel its data. */
+export async function settled(page) {
+  await page.getByRole('heading', { level: 1 }).waitFor();
+  await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
+}
+
+/** A retrying assertion on an element's text, with its white space collapsed. */
+export const expectText = (locator) =>
+  expect.poll(async () => (await locator.innerText()).replace(/\s+/g, ' ').trim(), { timeout: PATIENCE_MS });
+
+/** The value of the figure with this label. */
+export const stat = (page, label) =>
+  page
+    .getByRole('term')
+    .and(page.getByText(label, { exact: true }))
+    .locator('+ dd strong');
+
+export const overflowOf = (page) =>
+  page.evaluate(() => document.documentElement.scrollWidth - document.documentElement.clientWidth);

@@ -1,0 +1,80 @@
+import { IntlMessageFormat } from 'intl-messageformat';
+import { describe, expect, test } from 'vitest';
+import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
+import { LOCALES, pickLocale } from '../../dashboard/src/lib/i18n/locale.ts';
+import { isWebUrl, localPath } from '../../dashboard/src/lib/paths.ts';
+
+describe('messages', () => {
+  const files = import.meta.glob('../../dashboard/src/lib/messages/*.ts', { eager: true });
+  const areas = Object.values(files).flatMap((file) =>
+    Object.entries(file).filter(([, area]) => typeof area === 'object'),
+  );
+
+  const namesIn = (parts) =>
+    parts.flatMap((part) => [
+      ...(part.type !== 0 && part.value ? [part.value] : []),
+      ...Object.values(part.options ?? {}).flatMap((option) => namesIn(option.value)),
+    ]);
+  const placeholders = (text) => new Set(namesIn(new IntlMessageFormat(text, 'en', {}, { ignoreTag: true }).getAst()));
+
+  test.each(areas)('%s has every text in both languages, with the same placeholders', (_, area) => {
+    for (const [key, { translations }] of Object.entries(area)) {
+      for (const locale of LOCALES) expect(translations[locale], `${key} in ${locale}`).toMatch(/\S/);
+      expect(placeholders(translations.en), key).toEqual(placeholders(translations.zh));
+    }
+  });
+
+  test.each([
+    [['zh-TW', 'en'], 'zh'],
+    [['fr', 'zh-CN'], 'zh'],
+    [['en-GB', 'zh'], 'en'],
+    [['fr'], 'en'],
+  ])('a browser that asks for %j gets %s', (languages, expected) => {
+    expect(pickLocale(languages)).toBe(expected);
+  });
+});
+
+describe('chart series', () => {
+  const packages = Array.from({ length: 50 }, (_, index) => ({
+    key: `p${index}`,
+    label: `P${index}`,
+    values: [index + 1, 1],
+  }));
+  const other = (count) => `${count} more`;
+
+  test('fifty become the largest seven and the rest, in different colours and with nothing lost', () => {
+    const series = topSeries(packages, other);
+    expect(series.map(({ label }) => label)).toEqual(['P49', 'P48', 'P47', 'P46', 'P45', 'P44', 'P43', '43 more']);
+    expect(new Set(series.map(({ color }) => color)).size).toBe(8);
+    expect(sum(series.map(({ values }) => values[0]))).toBe(1275);
+  });
+
+  test('a package keeps its colour in another chart', () => {
+    const colors = new Map(topSeries(packages, other).map(({ key, color }) => [key, color]));
+    for (const { key, color } of topSeries([packages[0], ...packages.slice(44, 47)], other).slice(0, 3)) {
+      expect(color).toBe(colors.get(key));
+    }
+  });
+});
+
+describe('addresses', () => {
+  test.each([
+    ['/packages/1/daily?from=2026-03-01', '/packages/1/daily?from=2026-03-01'],
+    [undefined, '/'],
+    ['https://elsewhere.test/', '/'],
+    ['//elsewhere.test', '/'],
+    ['/\\elsewhere.test', '/'],
+    ['/.//elsewhere.test', '/'],
+  ])('signing in with next=%s leads to %s', (next, expected) => {
+    expect(localPath(next, 'http://crawlbook.test')).toBe(expected);
+  });
+
+  test('only http and https become links', () => {
+    expect(['https://a.test/x', 'HTTP://a.test', 'javascript:void 0', 'a.test'].map(isWebUrl)).toEqual([
+      true,
+      true,
+      false,
+      false,
+    ]);
+  });
+});
