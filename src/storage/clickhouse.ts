@@ -7,6 +7,8 @@ export type QueryParameters = Record<string, unknown>;
 export interface ClickHouse {
   /** Parameters bind to `{name: Type}`. Integers of any width come back as numbers. */
   query<Row>(sql: string, parameters?: QueryParameters): Promise<Row[]>;
+  /** For a list too long to bind at once: runs the query for each part of it, bound as `{keys: Array(String)}`. */
+  queryInChunks<Row>(sql: string, keys: string[], parameters?: QueryParameters): Promise<Row[]>;
   command(sql: string, parameters?: QueryParameters): Promise<void>;
   /** Each row is one JSON object, already serialized. A field that the table lacks is an error. */
   insert(table: string, jsonRows: string[]): Promise<void>;
@@ -22,6 +24,7 @@ export const SETTINGS: ClickHouseSettings = {
   async_insert: 0,
   date_time_input_format: 'best_effort',
   input_format_skip_unknown_fields: 0,
+  input_format_json_named_tuples_as_objects: 0,
   output_format_json_quote_64bit_integers: 0,
   session_timezone: 'Asia/Singapore',
 };
@@ -34,6 +37,7 @@ export const RESTRICTED_SETTINGS: ClickHouseSettings = {
   max_memory_usage: String(RESTRICTED_LIMITS.memoryBytes),
   max_result_bytes: String(RESTRICTED_LIMITS.resultBytes),
   max_threads: 1,
+  date_time_output_format: 'iso',
   // Last: no setting can be changed after this one.
   readonly: '1',
 };
@@ -43,9 +47,15 @@ export function clickHouseOver(
   withRestrictedClient: WithClient,
   close: () => Promise<void>,
 ): ClickHouse {
+  const query = <Row>(sql: string, query_params?: QueryParameters) =>
+    withClient(async (client) => (await client.query({ query: sql, query_params, format: 'JSONEachRow' })).json<Row>());
   return {
-    query: <Row>(query: string, query_params?: QueryParameters) =>
-      withClient(async (client) => (await client.query({ query, query_params, format: 'JSONEachRow' })).json<Row>()),
+    query,
+    async queryInChunks<Row>(sql: string, keys: string[], parameters?: QueryParameters) {
+      const results: Row[][] = [];
+      for (const chunk of chunksOf(keys)) results.push(await query<Row>(sql, { ...parameters, keys: chunk }));
+      return results.flat();
+    },
     command: (query, query_params) =>
       withClient(async (client) => void (await client.command({ query, query_params }))),
     async insert(table, jsonRows) {
@@ -63,4 +73,20 @@ export function clickHouseOver(
       withRestrictedClient(async (client) => buffer((await client.exec({ query: `${sql}\nFORMAT ${format}` })).stream)),
     close,
   };
+}
+
+// A server refuses a parameter over 128 KiB, and in a URL a byte can take three.
+const MOST_PARAMETER_BYTES = 40_000;
+
+function* chunksOf(keys: string[]): Generator<string[]> {
+  let chunk: string[] = [];
+  let bytes = 0;
+  for (const key of keys) {
+    chunk.push(key);
+    bytes += Buffer.byteLength(key) + "'',".length;
+    if (bytes < MOST_PARAMETER_BYTES) continue;
+    yield chunk;
+    [chunk, bytes] = [[], 0];
+  }
+  if (chunk.length > 0) yield chunk;
 }
