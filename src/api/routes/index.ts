@@ -2,6 +2,7 @@ import type { Api, ApiContext } from '../context.ts';
 import { figureRoutes } from './figures.ts';
 import { importRoutes } from './imports.ts';
 import { packageRoutes } from './packages.ts';
+import { queueRoutes } from './queues.ts';
 import { reportRoutes } from './reports.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { sessionRoutes } from './session.ts';
@@ -19,6 +20,7 @@ const ROUTE_GROUPS = [
   taskRoutes,
   reportRoutes,
   figureRoutes,
+  queueRoutes,
   sqlRoutes,
   systemRoutes,
   sessionRoutes,

@@ -1,0 +1,43 @@
+import type { SourceOwnership } from '../core/report-checks.ts';
+import type { RunReport } from '../core/run-report.ts';
+import type { Platform } from '../core/vocabulary.ts';
+import type { Queryable } from '../storage/database.ts';
+
+export interface KnownSource extends SourceOwnership {
+  platform: Platform;
+  version_id: string;
+}
+
+export interface KnownLease {
+  run_id: string;
+  source_id: string;
+  task_id: string;
+  version_id: string;
+  scheduled_at: string;
+  retry_count: number;
+  schedule_period_before: number;
+}
+
+export interface RunFacts {
+  sources: Map<string, KnownSource>;
+  leases: Map<string, KnownLease>;
+}
+
+/** What the catalog and the scheduler know about these reports. Deleted sources are known: their history counts. */
+export async function lookUpRunFacts(db: Queryable, reports: RunReport[]): Promise<RunFacts> {
+  const sources = await db.query<KnownSource>(
+    'SELECT source_id, source_type, package_id, platform, version_id FROM source WHERE source_id = ANY($1::text[])',
+    [[...new Set(reports.map((report) => report.source_id))]],
+  );
+  const leases = await db.query<KnownLease>(
+    `SELECT l.run_id, t.source_id, t.task_id, l.version_id, t.scheduled_at, l.attempt - 1 AS retry_count,
+       t.schedule_period_before
+     FROM run_lease l JOIN task t USING (task_id)
+     WHERE l.run_id = ANY($1::text[])`,
+    [reports.map((report) => report.run_id)],
+  );
+  return {
+    sources: new Map(sources.map((source) => [source.source_id, source])),
+    leases: new Map(leases.map((lease) => [lease.run_id, lease])),
+  };
+}

@@ -1,0 +1,43 @@
+import { deliveryOf } from '../core/delivery.ts';
+import { startLoop } from '../storage/background-loop.ts';
+import type { Subscription } from '../storage/log.ts';
+import type { Stores } from '../storage/stores.ts';
+import { asLeader, foldNext } from '../warehouse/fold.ts';
+import { refreshMirrors } from '../warehouse/mirror.ts';
+import { sealDueDays } from '../warehouse/seal.ts';
+import { storeReports } from '../warehouse/store-reports.ts';
+import { holdReports } from './held-reports.ts';
+import { sortReports } from './sort-reports.ts';
+
+// A stored report wakes the fold at once; this only finds another process's reports, and the hour of the seal.
+const FOLD_IDLE_MS = 2000;
+const MIRROR_IDLE_MS = 2000;
+
+/** Starts the way from the log into the warehouse: the reader, the fold and the copies of the catalog. */
+export async function startIngest(stores: Stores): Promise<Subscription> {
+  const { db, log, logger } = stores;
+  const folding = startLoop({ name: 'fold', idleMs: FOLD_IDLE_MS, logger }, async (stopping) => {
+    await sealDueDays(stores, stopping);
+    return asLeader(stores, () => foldNext(stores));
+  });
+  const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
+    await refreshMirrors(stores);
+    return false;
+  });
+  const stopLoops = async () => void (await Promise.all([folding.stop(), mirroring.stop()]));
+
+  try {
+    const reader = await log.subscribe('warehouse', async (records) => {
+      const arrivals = records.map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
+      const { rows, held } = await sortReports(stores, arrivals);
+      await holdReports(db, held);
+      if (held.length > 0) logger.warn({ count: held.length, first: held[0]?.fault }, 'Reports were held, not counted');
+      await storeReports(stores, rows);
+      folding.wake();
+    });
+    return { stop: () => reader.stop().finally(stopLoops) };
+  } catch (error) {
+    await stopLoops();
+    throw error;
+  }
+}

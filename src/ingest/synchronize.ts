@@ -1,0 +1,27 @@
+import { toBusinessTime } from '../core/business-day.ts';
+import { MINUTE } from '../core/clock.ts';
+import { AppError } from '../core/errors.ts';
+import { keepHouse } from '../scheduler/housekeeping.ts';
+import { LOG_READERS } from '../storage/log.ts';
+import type { Stores } from '../storage/stores.ts';
+import { foldQueued } from '../warehouse/fold.ts';
+import { refreshMirrors } from '../warehouse/mirror.ts';
+import { sealDueDays } from '../warehouse/seal.ts';
+
+const PATIENCE_MS = 4 * MINUTE;
+
+/** Resolves once all that is in the log now shows in schedules and figures, and due days are sealed. */
+export async function synchronize(stores: Stores): Promise<{ synced_at: string }> {
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  try {
+    await Promise.all(LOG_READERS.map((reader) => stores.log.waitForReader(reader, signal)));
+    await sealDueDays(stores, signal);
+  } catch (error) {
+    if (!signal.aborted) throw error;
+    throw new AppError('unavailable', 'SYNC_TIMED_OUT', 'The log was not read to its end within 4 minutes. Try again.');
+  }
+  await foldQueued(stores);
+  await keepHouse(stores);
+  await refreshMirrors(stores);
+  return { synced_at: toBusinessTime(stores.clock.now()) };
+}

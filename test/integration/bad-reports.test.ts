@@ -1,0 +1,104 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { MINUTE } from '../../src/core/clock.ts';
+import { publishedPackage } from '../support/packages.ts';
+import { candidate, candidates, ndjson, report, send } from '../support/reports.ts';
+import { useService } from '../support/service.ts';
+
+const service = useService();
+const now = () => service.clock.now().getTime();
+let pack;
+let other;
+const run = (overrides) => report(pack.sources[0], now(), { candidates: [candidate(1, 4, now())], ...overrides });
+const fetched = async () => (await service.get(`${pack.path}/metrics`)).candidate_count;
+
+beforeAll(async () => {
+  pack = await publishedPackage(service, { queries: ['dunks'] });
+  other = await publishedPackage(service, { queries: ['goals'] });
+});
+
+describe('a malformed request', () => {
+  it('names the line and field, and none of it is stored', async () => {
+    const before = await fetched();
+    const bad = run({ candidates: [{ ...candidate(1, 0, now()), steps: [{ stage: 'guessed' }] }] });
+    const reply = await service.call('POST', '/worker/reports', `${ndjson([run()])}\r\n\r\n${ndjson([bad])}`);
+    expect(reply.status).toBe(400);
+    expect(reply.body.error.details).toMatchObject({ line: 3, field: 'candidates[0].steps[0].stage' });
+    await service.sync();
+    expect(await fetched()).toBe(before);
+  });
+
+  it.each([
+    ['revision', { revision: 0 }],
+    ['started_at', { started_at: '2026-03-10T12:00:00' }],
+    ['run_id', { run_id: 'x'.repeat(129) }],
+    ['error_code', { status: 'failed' }],
+    ['candidates', { candidates: undefined }],
+    ['candidates[1].candidate_id', { candidates: [candidate(1, 0, 0), candidate(1, 0, 0)] }],
+  ])('with a bad %s is refused', async (field, overrides) => {
+    const reply = await service.call('POST', '/worker/reports', run(overrides));
+    expect([reply.status, reply.body.error.details.field]).toEqual([400, field]);
+  });
+
+  it.each([
+    ['candidates', () => ({ candidates: candidates(0, 5001, 0, 0) })],
+    ['bytes', () => ({ error_code: 'x'.repeat(8 * 1024 * 1024) })],
+  ])('with too many %s is 413', async (_, overrides) => {
+    expect((await service.call('POST', '/worker/reports', run(overrides()))).status).toBe(413);
+  });
+});
+
+describe('a report that cannot be counted', () => {
+  const written = () => candidate(2, 4, now());
+  it.each([
+    ['quality', 'STAGE_SKIPPED', () => ({ candidates: [{ ...written(), steps: written().steps.slice(1) }] })],
+    ['quality', 'NO_CONTENT_URL', () => ({ candidates: [{ ...written(), url: 'https://www.youtube.com/results' }] })],
+    ['quality', 'COUNTS_GROW', () => ({ candidates: null, counts: { candidate_count: 1, asset_write_count: 2 } })],
+    ['quality', 'STARTS_IN_FUTURE', () => ({ started_at: new Date(now() + 6 * MINUTE).toISOString() })],
+    ['quality', 'TIME_OUT_OF_RANGE', () => ({ started_at: '0001-01-01T00:00:00Z' })],
+    ['unassigned', 'NO_PACKAGE', () => ({ package_id: undefined })],
+    ['unassigned', 'UNKNOWN_SOURCE', () => ({ source_id: 'nobody' })],
+    ['unassigned', 'SOURCE_OF_OTHER_PACKAGE', () => ({ source_id: other.sources[0].source_id })],
+  ])('is held once in the %s queue as %s', async (queue, reason_code, overrides) => {
+    const before = await fetched();
+    const bad = run(overrides());
+    await send(service, bad, bad);
+    const held = (await service.list(`/${queue}-queue`)).filter((item) => item.run_id === bad.run_id);
+    expect(held).toMatchObject([{ revision: 1, reason_code }]);
+    expect(await fetched()).toBe(before);
+  });
+
+  it('because its revision was counted with other content leaves the first in place', async () => {
+    const before = await fetched();
+    const first = run();
+    await send(service, first);
+    const respelt = { ...first, started_at: '2026-03-10T12:00:00+08:00' };
+    await send(service, respelt, { ...first, candidates: candidates(0, 9, 0, now()) });
+    expect(await fetched()).toBe(before + 1);
+    const held = (await service.list('/quality-queue')).filter((item) => item.run_id === first.run_id);
+    expect(held).toMatchObject([{ reason_code: 'REVISION_CONFLICT' }]);
+  });
+});
+
+describe('messages written straight to the log', () => {
+  it('are counted, past a malformed one that is kept aside', async () => {
+    const before = await fetched();
+    const good = run();
+    await service.context.log.append([
+      { key: 'junk', value: Buffer.from([0xff, 0x00, 0x7b]), headers: { 'crawlbook-received-at': 'never' } },
+      { key: good.run_id, value: Buffer.from(JSON.stringify(good)), headers: {} },
+    ]);
+    await service.sync();
+    expect(await fetched()).toBe(before + 1);
+    expect((await service.list('/quality-queue'))[0]).toMatchObject({ run_id: null, reason_code: 'MALFORMED' });
+  });
+});
+
+describe('awkward text', () => {
+  it('is counted, and ids that differ only in it stay apart', async () => {
+    const before = await fetched();
+    const awkward = ['\0', '\ud800', '\ud801', "'\\{x:String}\n"];
+    const items = awkward.map((text, video) => ({ ...candidate(video, 4, now()), candidate_id: text, title: text }));
+    await send(service, ...awkward.map((run_id) => run({ run_id, candidates: items })));
+    expect(await fetched()).toBe(before + 16);
+  });
+});

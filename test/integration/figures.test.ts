@@ -1,0 +1,111 @@
+import { describe, expect, it } from 'vitest';
+import { DAY } from '../../src/core/clock.ts';
+import { publishedPackage } from '../support/packages.ts';
+import { candidate, candidates, report, send } from '../support/reports.ts';
+import { useService } from '../support/service.ts';
+
+const service = useService();
+const now = () => service.clock.now().getTime();
+const rowsOf = async (query) => (await service.ok('POST', '/sql', { query })).rows;
+const ingestedBySource = async (pack) => {
+  const listed = await service.list(`${pack.path}/queries`);
+  return pack.sources.map(({ source_id }) => listed.find((row) => row.source_id === source_id).ingested_count_7d);
+};
+
+describe('figures', () => {
+  it('count a funnel, name each loss, and count a repeated report once', async () => {
+    const pack = await publishedPackage(service, { queries: ['rich', 'poor'] });
+    const [rich, poor] = pack.sources;
+    const first = report(rich, now(), {
+      candidates: [...candidates(0, 25, 4, now()), ...candidates(100, 3, 1, now()), ...candidates(200, 2, 0, now())],
+    });
+    const second = report(poor, now(), { candidates: [...candidates(24, 2, 4, now() + 1), candidate(300, 2, now())] });
+    await send(service, second, first, first);
+    await send(service, first);
+
+    expect(await service.get(`${pack.path}/metrics`)).toMatchObject({
+      candidate_count: 33,
+      canonical_count: 31,
+      business_pass_count: 28,
+      download_success_count: 27,
+      asset_write_count: 27,
+      ingested_count: 26,
+      ingest_rate: 26 / 33,
+      run_count: 2,
+      losses: { not_canonical: 2, rejected_by_rules: 3, download_failed: 1, already_in_package: 1, unexplained: 0 },
+    });
+    expect(await ingestedBySource(pack)).toEqual([25, 1]);
+    const days = await service.list(`${pack.path}/daily`);
+    expect(days.map((day) => day.ingest_rate)).toEqual([null, null, null, null, null, null, 26 / 33]);
+
+    const count = async (view, where = '1') =>
+      (await rowsOf(`SELECT count() FROM ${view} WHERE package_id = '${pack.id}' AND ${where}`))[0][0];
+    expect(await count('task_run')).toBe(2);
+    expect(await count('candidate_video')).toBe(33);
+    expect(await count('processing_result', "stage = 'candidate_saved'")).toBe(33);
+    expect(await count('processing_result', "stage = 'business_passed' AND result = 'reject'")).toBe(3);
+    expect(await count('download_task')).toBe(28);
+    expect(await count('asset_attribution')).toBe(27);
+    expect(await count('asset_attribution', 'is_primary')).toBe(26);
+    expect(await rowsOf(`SELECT bucket, ingested_count FROM package_15min WHERE package_id = '${pack.id}'`)).toEqual([
+      ['2026-03-10T12:00:00.000+08:00', 26],
+    ]);
+  });
+
+  it('give a primary to a late report of an earlier write, and back when it is voided', async () => {
+    const pack = await publishedPackage(service, { queries: ['today', 'earlier'] });
+    const [today, earlier] = pack.sources;
+    await send(service, report(today, now(), { candidates: candidates(1000, 3, 4, now()) }));
+    const late = report(earlier, now() - 2 * DAY, { candidates: candidates(1002, 2, 4, now() - 2 * DAY) });
+    await send(service, late);
+    const ingestedByDay = async () => (await service.list(`${pack.path}/daily`)).map((day) => day.ingested_count);
+    expect(await ingestedByDay()).toEqual([0, 0, 0, 0, 2, 0, 2]);
+
+    await send(service, { ...late, revision: 2, status: 'voided' });
+    expect(await ingestedByDay()).toEqual([0, 0, 0, 0, 0, 0, 3]);
+    expect(await ingestedBySource(pack)).toEqual([3, 0]);
+  });
+
+  it('count a video in each package that wrote it, and once in the library', async () => {
+    const before = await service.get('/overview');
+    for (const name of ['one', 'another']) {
+      const pack = await publishedPackage(service, { name, queries: ['shared'] });
+      await send(service, report(pack.sources[0], now(), { candidates: candidates(2000, 4, 4, now()) }));
+    }
+    expect(await service.get('/overview')).toMatchObject({
+      ingested_count_7d: before.ingested_count_7d + 8,
+      library_total: before.library_total + 4,
+      active_query_count: before.active_query_count + 2,
+    });
+    const { series } = await service.get('/overview/trend');
+    expect(series.find(({ label }) => label === 'another').ingested_count).toEqual([0, 0, 0, 0, 0, 0, 4]);
+    const listed = (await service.list('/strategy-packages')).find(({ name }) => name === 'another');
+    expect(listed).toMatchObject({ ingested_count_7d: 4, last_run_at: '2026-03-10T12:00:00.000+08:00' });
+  });
+
+  it('show the downloads of a filtered run as pending', async () => {
+    const pack = await publishedPackage(service, { queries: ['slow'] });
+    const waiting = candidates(3000, 2, 2, now()).map((item) => ({ ...item, steps: item.steps.slice(0, 2) }));
+    await send(service, report(pack.sources[0], now(), { status: 'filtered', candidates: waiting }));
+    expect((await service.get(`${pack.path}/metrics`)).losses).toMatchObject({
+      download_pending: 2,
+      download_failed: 0,
+    });
+    expect(await rowsOf(`SELECT DISTINCT status FROM download_task WHERE package_id = '${pack.id}'`)).toEqual([
+      ['pending'],
+    ]);
+  });
+
+  it('page through a long range of days, and refuse a backward one', async () => {
+    const pack = await publishedPackage(service, { queries: ['quiet'] });
+    const path = `${pack.path}/daily?from=2024-01-01&to=2025-01-02`;
+    expect((await service.get(path)).items).toHaveLength(366);
+    expect((await service.list(path)).slice(-3).map((day) => day.business_day)).toEqual([
+      '2024-12-31',
+      '2025-01-01',
+      '2025-01-02',
+    ]);
+    const backward = await service.call('GET', `${pack.path}/metrics?from=2026-03-11&to=2026-03-10`);
+    expect([backward.status, backward.body.error.code]).toEqual([400, 'INVALID_RANGE']);
+  });
+});
