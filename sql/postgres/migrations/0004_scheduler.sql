@@ -20,6 +20,11 @@ CREATE TABLE schedule_policy (
   -- False while its package is paused or its platform is switched off.
   enabled boolean NOT NULL DEFAULT false,
   consecutive_low_yield_runs int NOT NULL DEFAULT 0,
+  -- A locked period moves only by hand.
+  is_period_locked boolean NOT NULL DEFAULT false,
+  -- Why the scheduler paused it: the error code of its last task. Null when an operator did.
+  paused_reason text,
+  consecutive_unreachable_tasks int NOT NULL DEFAULT 0,
   completed_at timestamptz,
   deleted_at timestamptz,
   idempotency_key text
