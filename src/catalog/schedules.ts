@@ -20,6 +20,11 @@ export interface Schedules {
   /** Called once the new version is the package's: its draft sources become due, and its rules and platforms apply. */
   publish(tx: Transaction, packageId: string, now: Date): Promise<void>;
   remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;
+  /** Runs under way may finish; no task and no retry starts. */
+  pausePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;
+  /** Periods stay. Missed slots are skipped, or with `catchUp` made up for by one run, now. */
+  resumePackage(tx: Transaction, packageId: string, now: Date, options: { catchUp: boolean }): Promise<void>;
+  removePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;
 }
 
 export type CatalogContext = Pick<Stores, 'db' | 'clock'> & { schedules: Schedules };

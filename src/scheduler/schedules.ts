@@ -6,6 +6,7 @@ import { lockSchedules } from './schedule-lock.ts';
 const ADD_DRAFTS = statement('postgres', 'scheduler/add-drafts');
 const PUBLISH = statement('postgres', 'scheduler/publish');
 const REMOVE = statement('postgres', 'scheduler/remove');
+const RESUME_PACKAGE = statement('postgres', 'scheduler/resume-package');
 
 export const schedules: Schedules = {
   // Nothing else reads a draft's schedule, so a long import need not hold the lock.
@@ -24,5 +25,24 @@ export const schedules: Schedules = {
     if (sourceIds.length === 0) return;
     await lockSchedules(tx);
     await tx.query(REMOVE, [sourceIds, now]);
+  },
+
+  async pausePackage(tx, packageId) {
+    await lockSchedules(tx);
+    await tx.query('UPDATE schedule_policy SET enabled = false WHERE package_id = $1 AND enabled', [packageId]);
+  },
+
+  async resumePackage(tx, packageId, now, { catchUp }) {
+    await lockSchedules(tx);
+    await tx.query(RESUME_PACKAGE, [packageId, now, catchUp]);
+  },
+
+  async removePackage(tx, packageId, now) {
+    const sources = await tx.query<{ source_id: string }>(
+      "SELECT source_id FROM schedule_policy WHERE package_id = $1 AND status <> 'deleted'",
+      [packageId],
+    );
+    const sourceIds = sources.map(({ source_id }) => source_id);
+    await schedules.remove(tx, sourceIds, now);
   },
 };

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { isStorable } from '../text.ts';
+import { PLATFORMS } from '../vocabulary.ts';
 
 export const time = z.string().meta({ format: 'date-time' });
 export const count = z.int().min(0);
@@ -17,6 +18,15 @@ export const pageQuery = z.object({
   page_size: z.coerce.number().int().min(1).max(MAX_PAGE_SIZE).default(50),
   page_token: z.string().max(4096).optional(),
 });
+
+/** What every list can be narrowed by. A list extends this with the `status` values that its rows can have. */
+export const listFilters = z.object({
+  keyword: userText.trim().max(500).optional().describe('Literal text, in any letter case'),
+  platform: z.enum(PLATFORMS).optional(),
+  from: businessDay.optional().describe('The first business day'),
+  to: businessDay.optional().describe('The last business day'),
+});
+export type ListFilters = z.infer<typeof listFilters>;
 
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), next_page_token: z.string().nullable() });

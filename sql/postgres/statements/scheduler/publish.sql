@@ -1,4 +1,5 @@
--- $1 package, $2 now. Drafts become due; the other sources keep their place.
+-- $1 package, $2 now. Drafts become due. A platform that is switched on again skips the slots that it missed.
+-- The other sources keep their place.
 WITH published AS (
   SELECT version.rule_version,
     CASE WHEN package.status = 'paused' THEN '{}' ELSE version.enabled_platforms END AS platforms
@@ -8,8 +9,16 @@ WITH published AS (
 )
 UPDATE schedule_policy policy SET
   status = CASE WHEN status = 'draft' THEN 'pending' ELSE status END,
-  next_run_at = CASE WHEN status = 'draft' THEN $2 ELSE next_run_at END,
-  leasable_at = CASE WHEN status = 'draft' THEN $2 ELSE leasable_at END,
+  (next_run_at, leasable_at) = (
+    SELECT coalesce(run_at, next_run_at), coalesce(run_at, leasable_at)
+    FROM (
+      SELECT CASE
+        WHEN status = 'draft' THEN $2
+        WHEN status = 'active' AND open_task_id IS NULL AND NOT enabled AND platform = ANY (published.platforms)
+          THEN resumed_run_at(next_run_at, schedule_period, true, false, $2)
+      END AS run_at
+    ) planned
+  ),
   rule_version = published.rule_version,
   enabled = platform = ANY (published.platforms)
 FROM published
