@@ -7,7 +7,9 @@ CREATE TABLE app_user (
   username text NOT NULL,
   role role_name NOT NULL,
   password_hash text NOT NULL,
-  created_at timestamptz NOT NULL
+  is_disabled boolean NOT NULL DEFAULT false,
+  created_at timestamptz NOT NULL,
+  last_sign_in_at timestamptz
 );
 CREATE UNIQUE INDEX app_user_username ON app_user (lower(username));
 
@@ -26,6 +28,7 @@ CREATE TABLE api_token (
   secret_hash text NOT NULL UNIQUE,
   created_by text NOT NULL,
   created_at timestamptz NOT NULL,
+  last_used_at timestamptz,
   revoked_at timestamptz
 );
 
@@ -33,4 +36,23 @@ CREATE TABLE api_token (
 CREATE TABLE setup_token (
   is_only_row boolean PRIMARY KEY DEFAULT true CHECK (is_only_row),
   secret_hash text NOT NULL
+);
+
+-- Recent password checks that failed or are still running.
+CREATE TABLE sign_in_attempt (
+  attempt_id text PRIMARY KEY,
+  -- A hash, because people type passwords into the name field.
+  name_hash text NOT NULL,
+  address text NOT NULL,
+  attempted_at timestamptz NOT NULL
+);
+CREATE INDEX sign_in_attempt_name ON sign_in_attempt (name_hash);
+CREATE INDEX sign_in_attempt_address ON sign_in_attempt (address);
+
+-- Where a name has signed in from. Failures elsewhere do not lock it out there.
+CREATE TABLE sign_in_address (
+  name_hash text NOT NULL,
+  address text NOT NULL,
+  signed_in_at timestamptz NOT NULL,
+  PRIMARY KEY (name_hash, address)
 );

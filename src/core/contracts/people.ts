@@ -1,27 +1,28 @@
 import { z } from 'zod';
 import { ROLES } from '../roles.ts';
-import { time, userText } from './common.ts';
+import { idText, pageQuery, time, userText } from './common.ts';
 
 export const MIN_PASSWORD_LENGTH = 8;
 export const MAX_PASSWORD_LENGTH = 256;
 export const MAX_NAME_LENGTH = 100;
 
 const role = z.enum(ROLES);
-const name = userText
+export const shortName = userText
   .trim()
   .normalize()
   .min(1)
   .max(MAX_NAME_LENGTH)
   .refine((text) => !/\p{Control}/u.test(text), { error: 'Contains a control character' });
 const password = userText.max(MAX_PASSWORD_LENGTH);
+export const newPassword = password.min(MIN_PASSWORD_LENGTH);
 
-export const signInRequest = z.object({ username: name, password });
+export const signInRequest = z.object({ username: shortName, password });
 export type SignInRequest = z.infer<typeof signInRequest>;
 
 export const setupRequest = z.object({
   token: userText.max(256),
-  username: name,
-  password: password.min(MIN_PASSWORD_LENGTH),
+  username: shortName,
+  password: newPassword,
 });
 export type SetupRequest = z.infer<typeof setupRequest>;
 
@@ -31,7 +32,7 @@ export type SetupStatus = z.infer<typeof setupStatusSchema>;
 export const callerSchema = z.object({ name: z.string(), role, user_id: z.string().nullable() });
 export type Caller = z.infer<typeof callerSchema>;
 
-export const tokenRequest = z.object({ name, role });
+export const tokenRequest = z.object({ name: shortName, role });
 export type TokenRequest = z.infer<typeof tokenRequest>;
 
 export const issuedTokenSchema = z.object({
@@ -42,3 +43,42 @@ export const issuedTokenSchema = z.object({
   token: z.string().describe('Shown this once'),
 });
 export type IssuedToken = z.infer<typeof issuedTokenSchema>;
+
+export const tokenParams = z.object({ token_id: idText });
+
+export const tokensQuery = pageQuery.extend({ status: z.enum(['active', 'revoked']).optional() });
+export type TokensQuery = z.infer<typeof tokensQuery>;
+
+export const tokenSchema = issuedTokenSchema.omit({ token: true }).extend({
+  created_by: z.string(),
+  last_used_at: time.nullable().describe('To the minute'),
+  revoked_at: time.nullable(),
+});
+export type Token = z.infer<typeof tokenSchema>;
+
+export const userParams = z.object({ user_id: idText });
+
+export const usersQuery = pageQuery.extend({ keyword: userText.trim().max(MAX_NAME_LENGTH).optional() });
+export type UsersQuery = z.infer<typeof usersQuery>;
+
+export const userRequest = z.object({ username: shortName, password: newPassword, role });
+export type UserRequest = z.infer<typeof userRequest>;
+
+export const userChange = z.strictObject({ role: role.optional(), is_disabled: z.boolean().optional() });
+export type UserChange = z.infer<typeof userChange>;
+
+export const passwordReset = z.object({ password: newPassword });
+
+export const passwordChange = z.object({ current_password: password, new_password: newPassword });
+export type PasswordChange = z.infer<typeof passwordChange>;
+
+export const userNameSchema = z.object({ user_id: z.string(), username: z.string() });
+export type UserName = z.infer<typeof userNameSchema>;
+
+export const userSchema = userNameSchema.extend({
+  role,
+  is_disabled: z.boolean(),
+  created_at: time,
+  last_sign_in_at: time.nullable(),
+});
+export type User = z.infer<typeof userSchema>;

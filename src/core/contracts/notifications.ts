@@ -1,0 +1,123 @@
+import { z } from 'zod';
+import { count, idText, pageQuery, time, userText } from './common.ts';
+import { shortName } from './people.ts';
+
+export const NOTIFICATION_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert'] as const;
+export type NotificationKind = (typeof NOTIFICATION_KINDS)[number];
+const kind = z.enum(NOTIFICATION_KINDS);
+
+const accountPaused = z.object({
+  kind: z.literal('account_paused'),
+  data: z.object({ source_id: z.string(), account_name: z.string(), error_code: z.string() }),
+});
+const packageNeedsAttention = z.object({
+  kind: z.literal('package_needs_attention'),
+  data: z.object({ reasons: z.array(z.enum(['LOW_INGEST_RATE', 'TASKS_FAILING'])) }),
+});
+const qualityAlert = z.object({
+  kind: z.literal('quality_alert'),
+  data: z.object({ count, reason_code: z.string(), run_id: z.string().nullable().describe('The first of them') }),
+});
+export type NotificationEvent = z.infer<typeof accountPaused | typeof packageNeedsAttention | typeof qualityAlert>;
+
+const inboxFields = {
+  notification_id: z.string(),
+  package_id: z.string().nullable(),
+  package_name: z.string().nullable(),
+  owner: z.string().nullable(),
+  is_mine: z.boolean().describe("The caller is the user linked as the package's owner"),
+  is_read: z.boolean(),
+  created_at: time,
+  updated_at: time,
+};
+export const inboxItemSchema = z.discriminatedUnion('kind', [
+  accountPaused.extend(inboxFields),
+  packageNeedsAttention.extend(inboxFields),
+  qualityAlert.extend(inboxFields),
+]);
+export type InboxItem = z.infer<typeof inboxItemSchema>;
+
+export const inboxQuery = pageQuery.extend({
+  unread: z.stringbool().default(false),
+  mine: z.stringbool().default(false),
+  kind: kind.optional(),
+  package_id: idText.optional(),
+});
+export type InboxQuery = z.infer<typeof inboxQuery>;
+
+export const unreadCountSchema = z.object({ unread_count: count, mine_unread_count: count });
+export type UnreadCount = z.infer<typeof unreadCountSchema>;
+
+export const markReadRequest = z
+  .object({ notification_ids: z.array(idText).max(1000).optional(), all: z.literal(true).optional() })
+  .refine(({ notification_ids, all }) => (notification_ids === undefined) !== (all === undefined), {
+    error: 'Expected either notification_ids or all',
+  });
+export type MarkReadRequest = z.infer<typeof markReadRequest>;
+
+const format = z.enum(['generic', 'feishu', 'slack']);
+export type WebhookFormat = z.infer<typeof format>;
+const language = z.enum(['zh', 'en']);
+export type WebhookLanguage = z.infer<typeof language>;
+
+function isWebhookUrl(text: string): boolean {
+  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return false;
+  const { username, password } = new URL(text);
+  return !username && !password;
+}
+
+const webhookSettings = z.object({
+  name: shortName,
+  url: userText.trim().max(2048).refine(isWebhookUrl, { error: 'Expected an http or https URL with no user name' }),
+  secret: userText.trim().min(1).max(256).nullable(),
+  language,
+  kinds: z.array(kind).min(1).max(NOTIFICATION_KINDS.length),
+  is_enabled: z.boolean(),
+});
+
+export const webhookRequest = webhookSettings
+  .partial({ secret: true, language: true, kinds: true, is_enabled: true })
+  .extend({ format });
+export type WebhookRequest = z.infer<typeof webhookRequest>;
+
+export const webhookChange = webhookSettings.partial().strict();
+export type WebhookChange = z.infer<typeof webhookChange>;
+
+export const webhookParams = z.object({ webhook_id: idText });
+
+export const webhookSchema = z.object({
+  webhook_id: z.string(),
+  name: z.string(),
+  format,
+  language,
+  kinds: z.array(kind),
+  is_enabled: z.boolean(),
+  url_origin: z.string().describe('The rest of the URL is a secret'),
+  has_secret: z.boolean(),
+  created_at: time,
+});
+export type Webhook = z.infer<typeof webhookSchema>;
+
+export const savedWebhookSchema = webhookSchema.extend({
+  secret: z.string().optional().describe('A signing secret that the server has just made. Shown this once'),
+});
+export type SavedWebhook = z.infer<typeof savedWebhookSchema>;
+
+const deliveryStatus = z.enum(['pending', 'delivered', 'failed']);
+
+export const webhookDeliveriesQuery = pageQuery.extend({ status: deliveryStatus.optional() });
+export type WebhookDeliveriesQuery = z.infer<typeof webhookDeliveriesQuery>;
+
+export const webhookDeliverySchema = z.object({
+  delivery_id: z.string(),
+  notification_id: z.string().nullable(),
+  kind: z.enum([...NOTIFICATION_KINDS, 'test']),
+  status: deliveryStatus,
+  attempts: count,
+  http_status: z.int().nullable(),
+  error: z.string().nullable(),
+  created_at: time,
+  last_attempt_at: time.nullable(),
+  next_attempt_at: time.nullable(),
+});
+export type WebhookDelivery = z.infer<typeof webhookDeliverySchema>;
