@@ -4,12 +4,18 @@ CREATE TABLE strategy_package (
   package_id text COLLATE "C" PRIMARY KEY,
   name text NOT NULL,
   owner text NOT NULL,
+  owner_user_id text,
   description text NOT NULL,
   status text NOT NULL
     CHECK (status IN ('draft', 'pending', 'running', 'needs_attention', 'paused', 'completed', 'deleted')),
   is_sample boolean NOT NULL DEFAULT false,
   -- The published version.
   version_id text COLLATE "C",
+  -- Grows with every change to the draft, and goes on across drafts, so that no number is ever valid twice.
+  draft_revision int NOT NULL DEFAULT 1,
+  attention_reasons text[] NOT NULL DEFAULT '{}',
+  -- Set while it is paused.
+  resumes_as text CHECK (resumes_as IN ('pending', 'running')),
   created_at timestamptz NOT NULL,
   updated_at timestamptz NOT NULL,
   deleted_at timestamptz
@@ -21,6 +27,7 @@ CREATE TABLE package_version (
   version_number int NOT NULL,
   name text NOT NULL,
   owner text NOT NULL,
+  owner_user_id text,
   description text NOT NULL,
   rules jsonb NOT NULL,
   rule_version text NOT NULL,
@@ -29,6 +36,7 @@ CREATE TABLE package_version (
   -- Null while this is the package's draft.
   published_at timestamptz,
   published_by text,
+  restored_from_version_number int,
   UNIQUE (package_id, version_number)
 );
 CREATE UNIQUE INDEX package_version_one_draft ON package_version (package_id) WHERE published_at IS NULL;
@@ -48,6 +56,12 @@ CREATE TABLE crawl_query (
   version_id text COLLATE "C" NOT NULL,
   -- Its identity only; schedule_policy says whether it runs.
   status text NOT NULL CHECK (status IN ('draft', 'published', 'deleted')),
+  copied_from_source_id text COLLATE "C",
+  replaces_source_id text COLLATE "C",
+  -- What the next publish does to a published source: new values by field, the key that they give, or its removal.
+  draft_changes jsonb,
+  draft_source_key text COLLATE "C",
+  draft_removal boolean NOT NULL DEFAULT false,
   created_at timestamptz NOT NULL,
   deleted_at timestamptz
 );
@@ -67,6 +81,12 @@ CREATE TABLE subscription_account (
   category_l3 text NOT NULL,
   version_id text COLLATE "C" NOT NULL,
   status text NOT NULL CHECK (status IN ('draft', 'published', 'deleted')),
+  copied_from_source_id text COLLATE "C",
+  replaces_source_id text COLLATE "C",
+  -- What the next publish does to a published source: new values by field, the key that they give, or its removal.
+  draft_changes jsonb,
+  draft_source_key text COLLATE "C",
+  draft_removal boolean NOT NULL DEFAULT false,
   created_at timestamptz NOT NULL,
   deleted_at timestamptz
 );
@@ -78,13 +98,57 @@ CREATE UNIQUE INDEX subscription_account_identity ON subscription_account (packa
 CREATE VIEW source AS
 SELECT query_id AS source_id, 'query' AS source_type, package_id, platform, query_text AS label, query_text,
   NULL AS account_url, NULL AS account_name, origin, source_key, category_l1, category_l2, category_l3, version_id,
-  status, created_at, deleted_at
+  status, created_at, deleted_at, copied_from_source_id, replaces_source_id, draft_changes, draft_source_key,
+  draft_removal
 FROM crawl_query
 UNION ALL
 SELECT account_id, 'account', package_id, platform, account_name, NULL,
   account_url, account_name, NULL, source_key, category_l1, category_l2, category_l3, version_id,
-  status, created_at, deleted_at
+  status, created_at, deleted_at, copied_from_source_id, replaces_source_id, draft_changes, draft_source_key,
+  draft_removal
 FROM subscription_account;
+
+-- The sources that each published version added, changed or lost. A version holds the latest row of each source up to
+-- its number, so publishing costs as much as the change, not as the package.
+CREATE TABLE version_source (
+  package_id text COLLATE "C" NOT NULL,
+  source_id text COLLATE "C" NOT NULL,
+  version_number int NOT NULL,
+  source_type text NOT NULL,
+  source_key text COLLATE "C" NOT NULL,
+  -- Null when the source left.
+  fields jsonb,
+  PRIMARY KEY (package_id, source_id, version_number)
+);
+
+-- The part of a source that is versioned.
+CREATE FUNCTION versioned_fields(s source) RETURNS jsonb LANGUAGE sql STABLE AS $$
+  SELECT jsonb_strip_nulls(jsonb_build_object(
+    'query_text', s.query_text, 'origin', s.origin, 'account_url', s.account_url, 'account_name', s.account_name,
+    'platform', s.platform, 'category_l1', s.category_l1, 'category_l2', s.category_l2, 'category_l3', s.category_l3
+  ))
+$$;
+
+-- A source that would fetch something else becomes a new one, so that its history stays true.
+CREATE FUNCTION draft_change(s source) RETURNS text LANGUAGE sql IMMUTABLE AS $$
+  SELECT CASE
+    WHEN s.status = 'deleted' THEN NULL
+    WHEN s.status = 'draft' THEN 'added'
+    WHEN s.draft_removal THEN 'removed'
+    WHEN s.draft_changes ?| '{query_text,platform}' OR s.draft_source_key <> s.source_key THEN 'replaced'
+    WHEN s.draft_changes IS NOT NULL THEN 'edited'
+  END
+$$;
+
+CREATE FUNCTION refuse_change_of_published_version() RETURNS trigger LANGUAGE plpgsql AS $$
+BEGIN
+  RAISE EXCEPTION 'A published version is immutable' USING ERRCODE = 'integrity_constraint_violation';
+END
+$$;
+CREATE TRIGGER package_version_is_immutable BEFORE UPDATE OR DELETE ON package_version
+  FOR EACH ROW WHEN (OLD.published_at IS NOT NULL) EXECUTE FUNCTION refuse_change_of_published_version();
+CREATE TRIGGER version_source_is_immutable BEFORE UPDATE OR DELETE ON version_source
+  FOR EACH ROW EXECUTE FUNCTION refuse_change_of_published_version();
 
 -- Who changed what. Rows are written in the transaction of the change, and outlive what they describe.
 CREATE TABLE operation_audit (

@@ -1,7 +1,21 @@
+import type { AttentionReason } from '../../core/contracts/packages.ts';
 import type { Transaction } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
+import { recordAudit } from '../audit/record-audit.ts';
 
 const COMPLETE_PACKAGES = statement('postgres', 'catalog/complete-packages');
+const SET_ATTENTION = statement('postgres', 'catalog/set-attention');
+
+export interface AttentionChange {
+  package_id: string;
+  reasons: AttentionReason[];
+}
+
+export interface PackageInNeed extends AttentionChange {
+  name: string;
+  owner: string;
+  owner_user_id: string | null;
+}
 
 /** Those that were waiting for their first task. */
 export async function markPackagesRunning(tx: Transaction, packageIds: string[], now: Date): Promise<void> {
@@ -15,13 +29,51 @@ export async function markPackagesRunning(tx: Transaction, packageIds: string[],
 /** Those whose undeleted sources are all completed. */
 export async function markPackagesCompleted(tx: Transaction, packageIds: string[], now: Date): Promise<void> {
   if (packageIds.length === 0) return;
-  // Locked in a statement of its own, so that the next one sees the sources that the last holder added or completed.
-  await tx.query('SELECT FROM strategy_package WHERE package_id = ANY ($1) ORDER BY package_id FOR NO KEY UPDATE', [
-    packageIds,
-  ]);
+  await lockPackages(tx, packageIds);
   await tx.query(COMPLETE_PACKAGES, [packageIds, now]);
+}
+
+export async function markDraftChanged(tx: Transaction, packageId: string, now: Date): Promise<void> {
+  await tx.query(
+    'UPDATE strategy_package SET updated_at = $2, draft_revision = draft_revision + 1 WHERE package_id = $1',
+    [packageId, now],
+  );
 }
 
 export async function markPackageChanged(tx: Transaction, packageId: string, now: Date): Promise<void> {
   await tx.query('UPDATE strategy_package SET updated_at = $2 WHERE package_id = $1', [packageId, now]);
+}
+
+/** Moves packages between running and needs_attention, and no others. Gives those that newly need attention. */
+export async function setAttention(tx: Transaction, changes: AttentionChange[], now: Date): Promise<PackageInNeed[]> {
+  if (changes.length === 0) return [];
+  await lockPackages(
+    tx,
+    changes.map((change) => change.package_id),
+  );
+  const given = changes.map(({ package_id, reasons }) => ({ package_id, reasons: [...new Set(reasons)].sort() }));
+  const changed = await tx.query<PackageInNeed & { reasons_before: AttentionReason[] }>(SET_ATTENTION, [
+    JSON.stringify(given),
+    now,
+  ]);
+
+  const newlyInNeed: PackageInNeed[] = [];
+  for (const { reasons_before, ...pack } of changed) {
+    await recordAudit(tx, { actor: 'system', at: now, package_id: pack.package_id }, [
+      {
+        action: 'package.attention',
+        before_value: { attention_reasons: reasons_before },
+        after_value: { attention_reasons: pack.reasons },
+      },
+    ]);
+    if (reasons_before.length === 0) newlyInNeed.push(pack);
+  }
+  return newlyInNeed;
+}
+
+/** A statement of its own, so that the next one sees what the last holder changed. */
+async function lockPackages(tx: Transaction, packageIds: string[]): Promise<void> {
+  await tx.query('SELECT FROM strategy_package WHERE package_id = ANY ($1) ORDER BY package_id FOR NO KEY UPDATE', [
+    packageIds,
+  ]);
 }

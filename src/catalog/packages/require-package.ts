@@ -7,9 +7,10 @@ export interface PackageRow {
   name: string;
   status: PackageStatus;
   version_id: string | null;
+  draft_revision: number;
 }
 
-const SELECT = 'SELECT package_id, name, status, version_id FROM strategy_package';
+const SELECT = 'SELECT package_id, name, status, version_id, draft_revision FROM strategy_package';
 const SELECT_ONE = `${SELECT} WHERE package_id = $1 AND deleted_at IS NULL`;
 
 export function foundPackage<Row>([row]: Row[], packageId: string): Row {
@@ -32,4 +33,19 @@ export function refuseIfCompleted({ status }: PackageRow): void {
   if (status === 'completed') {
     throw new AppError('conflict', 'PACKAGE_COMPLETED', 'A completed package is read-only. Create a new one.');
   }
+}
+
+/** A caller that names no revision takes the draft as it is. */
+export function refuseIfDraftChanged({ draft_revision }: PackageRow, expected: number | undefined): void {
+  if (expected === undefined || expected === draft_revision) return;
+  const message = 'The draft has changed since you read it. Read it again, then repeat your change.';
+  throw new AppError('conflict', 'DRAFT_CHANGED', message, { draft_revision });
+}
+
+/** The first step of a change to the draft. */
+export async function lockForEditing(tx: Transaction, packageId: string, draftRevision?: number): Promise<PackageRow> {
+  const pack = await lockPackage(tx, packageId);
+  refuseIfCompleted(pack);
+  refuseIfDraftChanged(pack, draftRevision);
+  return pack;
 }

@@ -18,3 +18,6 @@ export interface SourceSettings {
 export type SourceSubject = Pick<Query, 'query_text' | 'origin'> | { account_url: string; account_name: string };
 
 export type NewSource = SourceIdentity & SourceSettings & SourceSubject;
+
+// Normalizing can lengthen text many times over, and an index entry of Postgres holds about 2,700 bytes.
+export const MAX_KEY_BYTES = 2000;

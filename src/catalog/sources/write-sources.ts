@@ -1,29 +1,34 @@
+import type { SourceFields } from '../../core/contracts/source-drafts.ts';
 import type { Source } from '../../core/contracts/sources.ts';
 import { newId } from '../../core/ids.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
 import type { Transaction } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { chunksOf } from '../chunks.ts';
-import { markPackageChanged } from '../packages/package-status.ts';
+import { markDraftChanged } from '../packages/package-status.ts';
 import { openDraft } from '../packages/versions.ts';
 import type { Schedules } from '../schedules.ts';
 import type { NewSource } from './new-source.ts';
 import { getSources, type SourceList } from './read-sources.ts';
 
-const TABLES = {
+export const SOURCE_TABLES = {
   query: {
     table: 'crawl_query',
     id: 'query_id',
     idPrefix: 'qry',
     insert: statement('postgres', 'catalog/insert-queries'),
+    update: statement('postgres', 'catalog/update-queries'),
   },
   account: {
     table: 'subscription_account',
     id: 'account_id',
     idPrefix: 'acc',
     insert: statement('postgres', 'catalog/insert-accounts'),
+    update: statement('postgres', 'catalog/update-accounts'),
   },
 } as const;
+
+export const NOTHING_PENDING = 'draft_changes = NULL, draft_source_key = NULL, draft_removal = false';
 
 /** A change to one list, in a transaction that holds the package's lock. */
 export interface SourceWrite extends SourceList {
@@ -32,9 +37,16 @@ export interface SourceWrite extends SourceList {
   now: Date;
 }
 
-export type SourceToAdd = NewSource & { source_id: string; idempotency_key: string | null };
+export type SourceToAdd = NewSource & {
+  source_id: string;
+  idempotency_key: string | null;
+  copied_from_source_id?: string;
+  replaces_source_id?: string;
+};
 
-export const newSourceId = (sourceType: SourceType): string => newId(TABLES[sourceType].idPrefix);
+export type SourceUpdate = SourceFields & { source_id: string; source_key: string };
+
+export const newSourceId = (sourceType: SourceType): string => newId(SOURCE_TABLES[sourceType].idPrefix);
 
 /** They join the package's draft, and run once that is published. */
 export async function addSources(write: SourceWrite, sources: SourceToAdd[]): Promise<void> {
@@ -42,7 +54,7 @@ export async function addSources(write: SourceWrite, sources: SourceToAdd[]): Pr
   const { tx, schedules, now, package_id, source_type } = write;
   const versionId = await openDraft(tx, package_id, now);
   for (const chunk of chunksOf(sources)) {
-    await tx.query(TABLES[source_type].insert, [package_id, versionId, now, JSON.stringify(chunk)]);
+    await tx.query(SOURCE_TABLES[source_type].insert, [package_id, versionId, now, JSON.stringify(chunk)]);
     const drafts = chunk.map(({ source_id, platform, priority, schedule_period, idempotency_key }) => ({
       source_type,
       source_id,
@@ -53,27 +65,35 @@ export async function addSources(write: SourceWrite, sources: SourceToAdd[]): Pr
     }));
     await schedules.addDrafts(tx, package_id, drafts);
   }
-  await markPackageChanged(tx, package_id, now);
+  await markDraftChanged(tx, package_id, now);
 }
 
 /** Takes effect at once, without a draft. Gives the sources as they were. */
 export async function deleteSources(write: SourceWrite, sourceIds: string[]): Promise<Source[]> {
   const { tx, schedules, now, package_id, source_type } = write;
-  const { table, id } = TABLES[source_type];
+  const { table, id } = SOURCE_TABLES[source_type];
   const deleted: Source[] = [];
   for (const chunk of chunksOf(sourceIds)) {
     const sources = await getSources(tx, write, chunk);
     const ids = sources.map((source) => source.source_id);
-    await tx.query(`UPDATE ${table} SET status = 'deleted', deleted_at = $2 WHERE ${id} = ANY ($1)`, [ids, now]);
+    await tx.query(
+      `UPDATE ${table} SET status = 'deleted', deleted_at = $2, ${NOTHING_PENDING} WHERE ${id} = ANY ($1)`,
+      [ids, now],
+    );
     await schedules.remove(tx, ids, now);
     deleted.push(...sources);
   }
-  if (deleted.length > 0) await markPackageChanged(tx, package_id, now);
+  if (deleted.length > 0) await markDraftChanged(tx, package_id, now);
   return deleted;
 }
 
+/** Overwrites sources in place, and drops their pending edits. */
+export async function updateSources(tx: Transaction, sourceType: SourceType, updates: SourceUpdate[]): Promise<void> {
+  for (const chunk of chunksOf(updates)) await tx.query(SOURCE_TABLES[sourceType].update, [JSON.stringify(chunk)]);
+}
+
 export async function publishSources(tx: Transaction, packageId: string): Promise<void> {
-  for (const { table } of Object.values(TABLES)) {
+  for (const { table } of Object.values(SOURCE_TABLES)) {
     await tx.query(`UPDATE ${table} SET status = 'published' WHERE package_id = $1 AND status = 'draft'`, [packageId]);
   }
 }

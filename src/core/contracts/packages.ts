@@ -1,28 +1,52 @@
 import { z } from 'zod';
-import { PACKAGE_STATUSES } from '../vocabulary.ts';
-import { count, time, userText } from './common.ts';
+import { packageRuleChangesSchema } from '../package-rules.ts';
+import { PACKAGE_STATUSES, PLATFORMS } from '../vocabulary.ts';
+import { businessDay, count, idText, pageQuery, time, userText } from './common.ts';
 import { packageFiguresSchema } from './figures.ts';
+
+export const ATTENTION_REASONS = ['LOW_INGEST_RATE', 'TASKS_FAILING'] as const;
+export type AttentionReason = (typeof ATTENTION_REASONS)[number];
 
 export const newPackageSchema = z.object({
   name: userText.trim().min(1).max(200),
   owner: userText.trim().min(1).max(200),
+  owner_user_id: idText.nullish().describe('The user who is notified as the owner'),
   description: userText.trim().min(1).max(5000),
 });
 export type NewPackage = z.infer<typeof newPackageSchema>;
+
+export const draftRevision = z
+  .int32()
+  .min(1)
+  .optional()
+  .describe("The package's `draft_revision` as you last read it. If the draft has changed since, the answer is 409");
+
+export const packageChangesSchema = z.strictObject({
+  ...newPackageSchema.partial().shape,
+  rules: packageRuleChangesSchema.optional().describe('Rules that are left out keep their values'),
+  enabled_platforms: z.array(z.enum(PLATFORMS)).max(100).optional(),
+  draft_revision: draftRevision,
+});
+export type PackageChanges = z.infer<typeof packageChangesSchema>;
 
 export const packageSchema = z.object({
   package_id: z.string(),
   name: z.string(),
   owner: z.string(),
+  owner_user_id: z.string().nullable(),
   description: z.string(),
   status: z.enum(PACKAGE_STATUSES),
+  attention_reasons: z.array(z.enum(ATTENTION_REASONS)).describe('Empty unless the status is `needs_attention`'),
   is_sample: z.boolean(),
   version_id: z.string().nullable().describe('The published version; null until the first is published'),
   version_number: z.int().nullable(),
   has_draft: z.boolean(),
+  draft_revision: z.int().describe('Changes with every change to the draft'),
   query_count: count,
   account_count: count,
   categories: z.array(z.string()).describe("The sources' level-1 categories"),
+  sports: z.array(z.string()).describe("The sources' level-3 categories"),
+  platforms: z.array(z.enum(PLATFORMS)).describe("The sources' platforms"),
   created_at: time,
   updated_at: time,
 });
@@ -31,6 +55,29 @@ export type Package = z.infer<typeof packageSchema>;
 export const packageWithFiguresSchema = packageSchema.extend(packageFiguresSchema.shape);
 export type PackageWithFigures = z.infer<typeof packageWithFiguresSchema>;
 
+export const packageListQuery = pageQuery
+  .extend({
+    keyword: userText.trim().max(200).optional().describe('Part of the name, owner, description or id, in any case'),
+    status: z.enum(PACKAGE_STATUSES).optional(),
+    platform: z.enum(PLATFORMS).optional().describe('Has a source on this platform'),
+    category_l1: userText.trim().max(400).optional().describe('Has a source in this category'),
+    from: businessDay.optional().describe('Created on this day or later'),
+    to: businessDay.optional().describe('Created on this day or earlier'),
+    only_abnormal: z.stringbool().optional().describe('Only those that need attention'),
+  })
+  .refine(({ from, to }) => !from || !to || from <= to, { path: ['from'], error: 'Must not be after `to`' });
+export type PackageListQuery = z.infer<typeof packageListQuery>;
+
 export const confirmationSchema = z.object({
   confirm: z.literal(true, { error: 'Send "confirm": true to go ahead' }),
+});
+
+export const publicationSchema = confirmationSchema.extend({ draft_revision: draftRevision });
+
+export const resumptionSchema = confirmationSchema.extend({
+  catch_up: z.boolean().default(false).describe('Run once, now, each source that missed a run during the pause'),
+});
+
+export const confirmationQuery = z.object({
+  confirm: z.literal('true', { error: 'Add ?confirm=true to go ahead' }),
 });
