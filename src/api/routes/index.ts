@@ -1,7 +1,9 @@
 import type { Api, ApiContext } from '../context.ts';
+import { exportRoutes } from './exports.ts';
 import { figureRoutes } from './figures.ts';
 import { importRoutes } from './imports.ts';
 import { packageRoutes } from './packages.ts';
+import { platformRoutes } from './platforms.ts';
 import { queueRoutes } from './queues.ts';
 import { reportRoutes } from './reports.ts';
 import { scheduleRoutes } from './schedules.ts';
@@ -15,8 +17,10 @@ import { tokenRoutes } from './tokens.ts';
 const ROUTE_GROUPS = [
   packageRoutes,
   importRoutes,
+  exportRoutes,
   sourceRoutes,
   scheduleRoutes,
+  platformRoutes,
   taskRoutes,
   reportRoutes,
   figureRoutes,
