@@ -27,6 +27,8 @@ if (notRun && CI === 'true') throw new Error(`With CI=true every suite must run.
 
 export default defineConfig({
   test: {
+    // The default leaves a core free, which on a small machine means one file at a time.
+    maxWorkers: '100%',
     reporters: ['default', { onTestRunEnd: () => void (notRun && console.log(notRun)) }],
     projects: SUITES.filter(({ lacks }) => !lacks).map(({ name, folder, globalSetup }) => ({
       test: {

@@ -1,14 +1,24 @@
 import { createHash } from 'node:crypto';
 import { z } from 'zod';
+import { notify } from '../catalog/notifications/notify.ts';
 import type { HeldReport, Queue } from '../core/contracts/queues.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../core/page-token.ts';
 import type { Queryable } from '../storage/database.ts';
+import { statement } from '../storage/sql-files.ts';
+import type { Stores } from '../storage/stores.ts';
 import type { HeldArrival } from './sort-reports.ts';
 
-const COLUMNS = `queue, run_id, revision, package_id, source_type, source_id, reason_code, detail, message,
-  message_sha256, origin, actor, reason, batch_id, received_at`;
+const HOLD = statement('postgres', 'ingest/hold-reports');
 
-export async function holdReports(db: Queryable, arrivals: HeldArrival[]): Promise<void> {
+interface Alert {
+  package_id: string | null;
+  reason_code: string;
+  run_id: string | null;
+  count: number;
+}
+
+/** Keeps each once, however often it is delivered, and raises an alert for those new to the quality queue. */
+export async function holdReports({ db, clock }: Pick<Stores, 'db' | 'clock'>, arrivals: HeldArrival[]): Promise<void> {
   if (arrivals.length === 0) return;
   const rows = arrivals.map(({ queue, fault, report, message, delivery }) => ({
     queue,
@@ -23,12 +33,12 @@ export async function holdReports(db: Queryable, arrivals: HeldArrival[]): Promi
     message_sha256: createHash('sha256').update(message).digest('hex'),
     ...delivery,
   }));
-  await db.query(
-    `INSERT INTO held_report (${COLUMNS})
-     SELECT ${COLUMNS} FROM json_populate_recordset(NULL::held_report, $1::text::json)
-     ON CONFLICT DO NOTHING`,
-    [JSON.stringify(rows)],
-  );
+  await db.transaction(async (tx) => {
+    const alerts = await tx.query<Alert>(HOLD, [JSON.stringify(rows)]);
+    for (const { package_id, ...data } of alerts) {
+      await notify(tx, { kind: 'quality_alert', package_id, at: clock.now(), data });
+    }
+  });
 }
 
 /** Newest first. */

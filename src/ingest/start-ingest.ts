@@ -4,6 +4,7 @@ import type { Subscription } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
 import { asLeader, foldNext } from '../warehouse/fold.ts';
 import { refreshMirrors } from '../warehouse/mirror.ts';
+import { reviewPackages } from '../warehouse/package-health.ts';
 import { sealDueDays } from '../warehouse/seal.ts';
 import { storeReports } from '../warehouse/store-reports.ts';
 import { holdReports } from './held-reports.ts';
@@ -12,10 +13,11 @@ import { sortReports } from './sort-reports.ts';
 // A stored report wakes the fold at once; this only finds another process's reports, and the hour of the seal.
 const FOLD_IDLE_MS = 2000;
 const MIRROR_IDLE_MS = 2000;
+const REVIEW_IDLE_MS = 30_000;
 
-/** Starts the way from the log into the warehouse: the reader, the fold and the copies of the catalog. */
+/** Starts the way from the log into the warehouse: the reader, the fold, and what follows from them. */
 export async function startIngest(stores: Stores): Promise<Subscription> {
-  const { db, log, logger } = stores;
+  const { log, logger } = stores;
   const folding = startLoop({ name: 'fold', idleMs: FOLD_IDLE_MS, logger }, async (stopping) => {
     await sealDueDays(stores, stopping);
     return asLeader(stores, () => foldNext(stores));
@@ -24,13 +26,17 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
     await refreshMirrors(stores);
     return false;
   });
-  const stopLoops = async () => void (await Promise.all([folding.stop(), mirroring.stop()]));
+  const reviewing = startLoop({ name: 'package review', idleMs: REVIEW_IDLE_MS, logger }, async () => {
+    await reviewPackages(stores);
+    return false;
+  });
+  const stopLoops = async () => void (await Promise.all([folding.stop(), mirroring.stop(), reviewing.stop()]));
 
   try {
     const reader = await log.subscribe('warehouse', async (records) => {
       const arrivals = records.map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
       const { rows, held } = await sortReports(stores, arrivals);
-      await holdReports(db, held);
+      await holdReports(stores, held);
       if (held.length > 0) logger.warn({ count: held.length, first: held[0]?.fault }, 'Reports were held, not counted');
       await storeReports(stores, rows);
       folding.wake();

@@ -6,6 +6,7 @@ import { LOG_READERS } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
 import { foldQueued } from '../warehouse/fold.ts';
 import { refreshMirrors } from '../warehouse/mirror.ts';
+import { reviewPackages } from '../warehouse/package-health.ts';
 import { sealDueDays } from '../warehouse/seal.ts';
 
 const PATIENCE_MS = 4 * MINUTE;
@@ -22,6 +23,7 @@ export async function synchronize(stores: Stores): Promise<{ synced_at: string }
   }
   await foldQueued(stores);
   await keepHouse(stores);
+  await reviewPackages(stores);
   await refreshMirrors(stores);
   return { synced_at: toBusinessTime(stores.clock.now()) };
 }

@@ -119,6 +119,7 @@ CREATE TABLE IF NOT EXISTS rollup_source (
   business_pass_count UInt64, download_success_count UInt64, asset_write_count UInt64, ingested_count UInt64,
   download_pending_count UInt64, undeduplicated_count UInt64, library_count UInt64, canonical_gaps UInt64,
   business_pass_gaps UInt64, download_success_gaps UInt64,
+  first_run_at Nullable(DateTime64(3, 'Asia/Singapore')),
   last_run_at Nullable(DateTime64(3, 'Asia/Singapore')),
   version UInt64
 )
@@ -136,6 +137,7 @@ SELECT
   sum(r.download_pending_count) AS download_pending_count, sum(r.undeduplicated_count) AS undeduplicated_count,
   sum(r.library_count) AS library_count, sum(r.canonical_gaps) AS canonical_gaps,
   sum(r.business_pass_gaps) AS business_pass_gaps, sum(r.download_success_gaps) AS download_success_gaps,
+  minOrNullIf(started_at, r.run_count > 0) AS first_run_at,
   maxOrNullIf(started_at, r.run_count > 0) AS last_run_at,
   any(fold.version) AS version
 FROM (SELECT max(version) AS version FROM touched_bucket) AS fold

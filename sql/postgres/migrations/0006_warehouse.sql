@@ -84,3 +84,6 @@ CALL mirror_changes_of('crawl_query', 'source', 'query_id');
 CALL mirror_changes_of('subscription_account', 'source', 'account_id');
 CALL mirror_changes_of('schedule_policy', 'source', 'source_id');
 CALL mirror_changes_of('frequency_event', 'frequency_event', 'frequency_event_id');
+
+-- For "needs attention", which looks at a package's first task and its last few.
+CREATE INDEX task_ended_by_package ON task (package_id, closed_at, task_id) WHERE status IN ('succeeded', 'failed');

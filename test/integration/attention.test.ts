@@ -1,0 +1,67 @@
+import { describe, expect, it } from 'vitest';
+import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
+import { publishedPackage } from '../support/packages.ts';
+import { candidates, report, send } from '../support/reports.ts';
+import { useService } from '../support/service.ts';
+
+const service = useService();
+const now = () => service.clock.now().getTime();
+const stateOf = async (pack) => {
+  await service.sync();
+  const { status, attention_reasons } = await service.get(pack.path);
+  return [status, ...attention_reasons];
+};
+const notificationsOf = async (pack) =>
+  (await service.context.db.query('SELECT kind FROM notification WHERE package_id = $1', [pack.id])).map(
+    (row) => row.kind,
+  );
+const yielding = (source, ingested, dropped) =>
+  report(source, now(), { candidates: [...candidates(0, ingested, 4, now()), ...candidates(1000, dropped, 0, now())] });
+
+describe('a package needs attention', () => {
+  it('when its last three tasks failed', async () => {
+    const pack = await publishedPackage(service, { queries: ['a', 'b', 'c'] });
+    for (let attempt = 1; attempt <= 4; attempt++) {
+      const { items } = await service.ok('POST', '/worker/tasks:lease', { worker_id: 'w', limit: 3 });
+      await send(service, ...items.map((task) => report(task, now(), { status: 'failed', error_code: 'BROKEN' })));
+      service.clock.advance(HOUR);
+    }
+    expect(await stateOf(pack)).toEqual(['running']);
+    service.clock.advance(DAY);
+    expect(await stateOf(pack)).toEqual(['needs_attention', 'TASKS_FAILING']);
+  });
+
+  it('from 24 hours after its first run, while its ingest rate is under the threshold, and says so once', async () => {
+    const pack = await publishedPackage(service, { queries: ['barren'] });
+    await send(service, yielding(pack.sources[0], 1, 20));
+    service.clock.advance(DAY - MINUTE);
+    expect(await stateOf(pack)).toEqual(['running']);
+    service.clock.advance(MINUTE);
+    expect(await stateOf(pack)).toEqual(['needs_attention', 'LOW_INGEST_RATE']);
+    expect((await service.list('/strategy-packages?only_abnormal=true')).map((item) => item.package_id)).toContain(
+      pack.id,
+    );
+    await service.sync();
+    expect(await notificationsOf(pack)).toEqual(['package_needs_attention']);
+
+    await send(service, yielding(pack.sources[0], 10, 0));
+    expect(await stateOf(pack)).toEqual(['running']);
+  });
+
+  it('but not at exactly the threshold, nor when nothing was fetched', async () => {
+    const exact = await publishedPackage(service, { queries: ['five percent'] });
+    const empty = await publishedPackage(service, { queries: ['nothing'] });
+    await send(service, yielding(exact.sources[0], 1, 19), yielding(empty.sources[0], 0, 0));
+    service.clock.advance(2 * DAY);
+    expect([await stateOf(exact), await stateOf(empty)]).toEqual([['running'], ['running']]);
+  });
+});
+
+it('a report in the quality queue raises one alert, however often it comes', async () => {
+  const pack = await publishedPackage(service, { queries: ['liar'] });
+  const bad = report(pack.sources[0], now(), { counts: { candidate_count: 1, asset_write_count: 2 } });
+  await send(service, bad);
+  service.clock.advance(2 * HOUR);
+  await send(service, bad);
+  expect(await notificationsOf(pack)).toEqual(['quality_alert']);
+});
