@@ -6,6 +6,8 @@ export type Yield = 'LOW_YIELD' | 'HIGH_YIELD';
 
 const FIRST_RETRY_DELAY = MINUTE;
 const LONGEST_RETRY_DELAY = 60 * MINUTE;
+const FIRST_COOLDOWN = MINUTE;
+const LONGEST_COOLDOWN = 60 * MINUTE;
 
 /** Null from one threshold to the other, both included. */
 export function judgeYield(
@@ -32,3 +34,6 @@ export function nextRunAt(scheduledAt: number, period: SchedulePeriod, now: numb
 /** How many milliseconds a task waits after this attempt, counted from 1, has failed. */
 export const retryDelay = (attempt: number): number =>
   Math.min(FIRST_RETRY_DELAY * 2 ** (attempt - 1), LONGEST_RETRY_DELAY);
+
+/** How many milliseconds a platform rests after it was rate limited this many times in a row. */
+export const cooldownLength = (level: number): number => Math.min(FIRST_COOLDOWN * 2 ** (level - 1), LONGEST_COOLDOWN);

@@ -8,6 +8,8 @@ import type { LogRecord } from '../storage/log.ts';
 import { loadAttempts, saveAttempts } from './attempt-store.ts';
 import type { NewFrequencyEvent } from './attempt.ts';
 import { completePackages } from './package-progress.ts';
+import { loadPlatforms, savePlatforms } from './platform-store.ts';
+import { recordOutcomes } from './record-outcomes.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
 import { applyProgress, cancelIfOvertaken, type Progress } from './transitions.ts';
 
@@ -28,17 +30,24 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
 
   const policies = await changeSchedules(context, async (tx) => {
     const attemptsByRun = await loadAttempts(tx, [...new Set(reports.map(({ report }) => report.run_id))]);
+    const attempts = [...attemptsByRun.values()];
+    const policies = [...new Set(attempts.map(({ policy }) => policy))];
+    if (policies.length === 0) return [];
+    const wereActive = policies.filter(({ status }) => status === 'active');
+    const platforms = await loadPlatforms(tx, now);
     const events: NewFrequencyEvent[] = [];
     for (const { report, progress } of reports) {
       const attempt = attemptsByRun.get(report.run_id);
       if (attempt?.policy.source_id !== report.source_id || findOwnershipFault(report, attempt.policy)) continue;
-      const event = applyProgress(attempt, progress);
+      const event = applyProgress(attempt, progress, platforms[attempt.policy.platform]);
       if (event) events.push(event);
     }
-    const attempts = [...attemptsByRun.values()];
     attempts.forEach(cancelIfOvertaken);
     await saveAttempts(tx, attempts, events);
-    return attempts.map(({ policy }) => policy);
+    await savePlatforms(tx, Object.values(platforms));
+    const paused = wereActive.filter(({ status }) => status === 'paused');
+    await recordOutcomes(tx, now, events, paused);
+    return policies;
   });
   const completed = policies.filter(({ status }) => status === 'completed');
   await completePackages(context, [...new Set(completed.map(({ package_id }) => package_id))]);

@@ -1,12 +1,16 @@
 import type { FrequencyEvent } from '../core/contracts/frequency-events.ts';
 import type { PackageRules } from '../core/package-rules.ts';
 import type { SourceOwnership } from '../core/report-checks.ts';
-import type { PolicyStatus, SchedulePeriod } from '../core/vocabulary.ts';
+import type { Platform, PolicyStatus, SchedulePeriod } from '../core/vocabulary.ts';
 
 // Rows of schedule_policy, task and run_lease, as far as a run can change them. Times are ISO text.
 
 export interface Policy extends SourceOwnership {
+  platform: Platform;
   status: PolicyStatus;
+  paused_reason: string | null;
+  consecutive_unreachable_tasks: number;
+  is_period_locked: boolean;
   schedule_period: SchedulePeriod;
   previous_schedule_period: SchedulePeriod | null;
   consecutive_low_yield_runs: number;
@@ -20,6 +24,7 @@ export interface Task {
   task_id: string;
   status: 'waiting' | 'running' | 'succeeded' | 'failed' | 'cancelled';
   attempt: number;
+  rate_limited_attempts: number;
   scheduled_at: string;
   schedule_period_after: SchedulePeriod | null;
   error_code: string | null;
@@ -29,6 +34,7 @@ export interface Task {
 export interface Lease {
   run_id: string;
   attempt: number;
+  leased_at: string;
   lease_seconds: number;
   lease_expires_at: string;
   outcome: 'succeeded' | 'failed' | 'expired' | 'cancelled' | null;

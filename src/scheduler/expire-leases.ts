@@ -5,14 +5,17 @@ import { expireIfOverdue } from './transitions.ts';
 // Bounds the work that one lease call takes on after an outage.
 const EXPIRIES_AT_ONCE = 1000;
 
-/** Ends the oldest leases that ran out, and tells whether more may be left. The caller holds the schedule lock. */
-export async function expireLeases(tx: Transaction, now: Date): Promise<boolean> {
+/**
+ * Ends the oldest leases that ran out by the read horizon, and tells whether more may be left.
+ * The caller holds the schedule lock.
+ */
+export async function expireLeases(tx: Transaction, horizon: Date): Promise<boolean> {
   const overdue = await tx.query<{ run_id: string }>(
     'SELECT run_id FROM run_lease WHERE outcome IS NULL AND lease_expires_at <= $1 ORDER BY lease_expires_at LIMIT $2',
-    [now, EXPIRIES_AT_ONCE],
+    [horizon, EXPIRIES_AT_ONCE],
   );
   const runIds = overdue.map(({ run_id }) => run_id);
-  await expireRuns(tx, runIds, now);
+  await expireRuns(tx, runIds, horizon);
   return overdue.length === EXPIRIES_AT_ONCE;
 }
 

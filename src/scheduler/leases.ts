@@ -1,19 +1,23 @@
-import { toBusinessTime } from '../core/business-day.ts';
+import { businessDayOf, toBusinessTime } from '../core/business-day.ts';
 import { SECOND } from '../core/clock.ts';
 import type { LeasedTask, LeaseRequest, Renewal } from '../core/contracts/tasks.ts';
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
-import { PLATFORMS, PRIORITIES, SOURCE_TYPES, type PackageStatus } from '../core/vocabulary.ts';
+import { PLATFORMS, SOURCE_TYPES, type PackageStatus } from '../core/vocabulary.ts';
 import type { Transaction } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
+import { findAllowances } from './allowances.ts';
 import { loadAttempts } from './attempt-store.ts';
 import { expireLeases } from './expire-leases.ts';
 import { startPackages } from './package-progress.ts';
-import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
+import { findReadHorizon, WORKER_PATIENCE_MS, type LeaseContext } from './read-horizon.ts';
+import { changeSchedules } from './schedule-lock.ts';
 import { expireIfOverdue, renew } from './transitions.ts';
 
 const FIND_DUE = statement('postgres', 'scheduler/find-due');
 const START_RUNS = statement('postgres', 'scheduler/start-runs');
+const NOTE_WORKER = statement('postgres', 'scheduler/note-worker');
+const RENEW_LEASE = statement('postgres', 'scheduler/renew-lease');
 
 interface DueRow extends Omit<LeasedTask, 'run_id' | 'task_id' | 'query_text' | 'account_url' | 'lease_expires_at'> {
   open_task_id: string | null;
@@ -22,15 +26,22 @@ interface DueRow extends Omit<LeasedTask, 'run_id' | 'task_id' | 'query_text' | 
 }
 
 /** Hands out due tasks, by priority and then due time. */
-export async function leaseTasks(context: SchedulerContext, request: LeaseRequest): Promise<LeasedTask[]> {
+export async function leaseTasks(context: LeaseContext, request: LeaseRequest): Promise<LeasedTask[]> {
+  const platforms = [...new Set(request.platforms ?? PLATFORMS)];
+  const sourceTypes = [...new Set(request.source_types ?? SOURCE_TYPES)];
+  const horizon = await findReadHorizon(context, WORKER_PATIENCE_MS);
   const { due, tasks } = await changeSchedules(context, async (tx, now) => {
-    await expireLeases(tx, now);
+    if (horizon) await expireLeases(tx, horizon);
+    await tx.query(NOTE_WORKER, [request.worker_id, platforms, sourceTypes, now]);
+    const allowances = await findAllowances(tx, platforms, request.limit, now);
     const due = await tx.query<DueRow>(FIND_DUE, [
       now,
       request.limit,
-      [...new Set(request.platforms ?? PLATFORMS)],
-      [...new Set(request.source_types ?? SOURCE_TYPES)],
-      PRIORITIES,
+      sourceTypes,
+      allowances.map(({ platform }) => platform),
+      allowances.map(({ priority }) => priority),
+      allowances.map(({ rank }) => rank),
+      allowances.map(({ new_tasks }) => new_tasks),
     ]);
     return { due, tasks: await startRuns(tx, due, request, now) };
   });
@@ -63,22 +74,23 @@ async function startRuns(
     lease_expires_at: expiresAt,
   }));
   const runs = JSON.stringify(tasks, ['run_id', 'task_id', 'attempt', 'source_id', 'version_id', 'scheduled_at']);
-  await tx.query(START_RUNS, [runs, worker_id, now, lease_seconds, expiresAt]);
+  await tx.query(START_RUNS, [runs, worker_id, now, lease_seconds, expiresAt, businessDayOf(now)]);
   return tasks;
 }
 
 /** Extends a lease that is still held by as long as it was taken for. */
-export function renewLease(context: SchedulerContext, runId: string): Promise<Renewal> {
+export async function renewLease(context: LeaseContext, runId: string): Promise<Renewal> {
+  const horizon = await findReadHorizon(context, WORKER_PATIENCE_MS);
   return changeSchedules(context, async (tx, now) => {
     const attempt = (await loadAttempts(tx, [runId])).get(runId);
     if (!attempt) throw new AppError('not_found', 'RUN_NOT_FOUND', `No run ${runId} was leased.`);
     const { lease } = attempt;
-    expireIfOverdue(attempt, now.getTime());
+    if (horizon) expireIfOverdue(attempt, horizon.getTime());
     if (lease.outcome !== null) {
       throw new AppError('conflict', 'LEASE_LOST', `The lease of run ${runId} has ended: ${lease.outcome}.`);
     }
     renew(attempt, now.getTime());
-    await tx.query('UPDATE run_lease SET lease_expires_at = $2 WHERE run_id = $1', [runId, lease.lease_expires_at]);
+    await tx.query(RENEW_LEASE, [runId, lease.lease_expires_at, now]);
     return { run_id: runId, lease_expires_at: lease.lease_expires_at };
   });
 }

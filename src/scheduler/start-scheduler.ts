@@ -5,15 +5,15 @@ import type { Stores } from '../storage/stores.ts';
 import { applyReports } from './apply-reports.ts';
 import { keepHouse } from './housekeeping.ts';
 
-// Only what pages show waits for this: a lease call ends expired leases itself.
+// A lease call ends expired leases itself, unless the reader of the log is behind: this waits for it however long.
 const HOUSEKEEPING_INTERVAL_MS = 30 * SECOND;
 
 export async function startScheduler(stores: Stores): Promise<Subscription> {
   const reader = await stores.log.subscribe('scheduler', (records) => applyReports(stores, records));
   const housekeeping = startLoop(
     { name: 'housekeeping', idleMs: HOUSEKEEPING_INTERVAL_MS, logger: stores.logger },
-    async () => {
-      await keepHouse(stores);
+    async (stopping) => {
+      await keepHouse(stores, stopping);
       return false;
     },
   );

@@ -4,7 +4,12 @@ import { SECOND } from '../core/clock.ts';
 import { newId } from '../core/ids.ts';
 import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../core/ladder.ts';
 import { ONE_OFF, type RunStatus } from '../core/vocabulary.ts';
-import type { Attempt, NewFrequencyEvent } from './attempt.ts';
+import type { Attempt, NewFrequencyEvent, Policy } from './attempt.ts';
+import { isFrozenFor, noteRateLimit, noteSuccess, type PlatformControl } from './platform-control.ts';
+
+const RATE_LIMITED = 'RATE_LIMITED';
+const UNREACHABLE = new Set<string | null>(['ACCESS_DENIED', 'NOT_FOUND']);
+const UNREACHABLE_TASKS_BEFORE_PAUSE = 3;
 
 /** What a valid report tells the scheduler. */
 export interface Progress {
@@ -30,11 +35,17 @@ export function renew(attempt: Attempt, now: number): void {
 }
 
 /** Gives the frequency event that the report caused, if any. */
-export function applyProgress(attempt: Attempt, progress: Progress): NewFrequencyEvent | null {
+export function applyProgress(
+  attempt: Attempt,
+  progress: Progress,
+  platform: PlatformControl,
+): NewFrequencyEvent | null {
   const { lease, task, policy } = attempt;
   const { revision, status, errorCode, businessPassCount, receivedAt } = progress;
   if (revision <= lease.revision) return null;
   lease.revision = revision;
+  if (status === 'failed' && errorCode === RATE_LIMITED) noteRateLimit(platform, lease.leased_at, receivedAt);
+  if (status === 'succeeded') noteSuccess(platform, lease.leased_at);
   if (status === 'voided' || task.status === 'cancelled' || policy.status === 'deleted') return null;
 
   if (lease.outcome === 'expired' && receivedAt < expiryOf(attempt)) undoExpiry(attempt);
@@ -46,7 +57,7 @@ export function applyProgress(attempt: Attempt, progress: Progress): NewFrequenc
     fail(attempt, errorCode, receivedAt);
     return null;
   }
-  const event = businessPassCount === null ? null : decidePeriod(attempt, businessPassCount, receivedAt);
+  const event = businessPassCount === null ? null : decidePeriod(attempt, platform, businessPassCount, receivedAt);
   if (status === 'succeeded') succeed(attempt, receivedAt);
   else if (lease.outcome === null) renew(attempt, receivedAt);
   return event;
@@ -61,12 +72,18 @@ function undoExpiry({ lease, task, policy }: Attempt): void {
   policy.leasable_at = null;
 }
 
-function decidePeriod(attempt: Attempt, businessPassCount: number, at: number): NewFrequencyEvent | null {
+function decidePeriod(
+  attempt: Attempt,
+  platform: PlatformControl,
+  businessPassCount: number,
+  at: number,
+): NewFrequencyEvent | null {
   const { lease, task, policy, rules, rule_version } = attempt;
   if (task.schedule_period_after !== null) return null;
   const before = policy.schedule_period;
   const verdict = judgeYield(businessPassCount, rules);
-  task.schedule_period_after = stepPeriod(before, verdict);
+  const isHeld = policy.is_period_locked || isFrozenFor(platform, at);
+  task.schedule_period_after = isHeld ? before : stepPeriod(before, verdict);
   if (before === ONE_OFF) return null;
 
   policy.consecutive_low_yield_runs = verdict === 'LOW_YIELD' ? policy.consecutive_low_yield_runs + 1 : 0;
@@ -102,6 +119,7 @@ function succeed(attempt: Attempt, at: number): void {
   // Also when it was given up on: the work was done after all.
   task.status = 'succeeded';
   task.error_code = null;
+  policy.consecutive_unreachable_tasks = 0;
   if (task.closed_at === null) close(attempt, at);
   if (policy.schedule_period === ONE_OFF && policy.open_task_id === null) {
     policy.status = 'completed';
@@ -114,14 +132,26 @@ function fail(attempt: Attempt, errorCode: string | null, at: number): void {
   const { lease, task, policy, rules } = attempt;
   if (task.status !== 'running') return;
   task.error_code = errorCode;
-  if (lease.attempt <= rules.max_retries) {
+  const isRateLimited = errorCode === RATE_LIMITED;
+  if (isRateLimited) task.rate_limited_attempts++;
+  const failures = lease.attempt - task.rate_limited_attempts;
+  if (isRateLimited || failures <= rules.max_retries) {
     task.status = 'waiting';
-    policy.leasable_at = toBusinessTime(at + retryDelay(lease.attempt));
+    // After a rate limit it is the platform's cool-down that holds the task back.
+    policy.leasable_at = toBusinessTime(isRateLimited ? at : at + retryDelay(failures));
     return;
   }
   task.status = 'failed';
   close(attempt, at);
   if (policy.schedule_period === ONE_OFF) policy.status = 'error';
+  if (policy.source_type === 'account') pauseIfUnreachable(policy, errorCode);
+}
+
+function pauseIfUnreachable(policy: Policy, errorCode: string | null): void {
+  policy.consecutive_unreachable_tasks = UNREACHABLE.has(errorCode) ? policy.consecutive_unreachable_tasks + 1 : 0;
+  if (policy.consecutive_unreachable_tasks < UNREACHABLE_TASKS_BEFORE_PAUSE || policy.status !== 'active') return;
+  policy.status = 'paused';
+  policy.paused_reason = errorCode;
 }
 
 function close(attempt: Attempt, at: number): void {

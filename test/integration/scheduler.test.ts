@@ -1,41 +1,20 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { toBusinessTime } from '../../src/core/business-day.ts';
 import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
-import { toHeaders } from '../../src/core/delivery.ts';
 import { applyReports } from '../../src/scheduler/apply-reports.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
+import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
 const { clock } = service;
 const LEASE = 10 * MINUTE;
 
-const lease = async (options = {}) =>
-  (await service.ok('POST', '/worker/tasks:lease', { worker_id: 'w', limit: 100, ...options })).items;
-const renew = (task) => service.call('POST', `/worker/runs/${task.run_id}/renew`);
-const runNow = (source) => service.call('POST', `/queries/${source.source_id}/run`);
-const fromNow = (ms) => toBusinessTime(clock.now().getTime() + ms);
+const { lease, renew, runNow, fromNow, failure, record, removeAllSources } = schedulingOf(service);
 
 const passing = (task, count, overrides = {}) =>
   report(task, clock.now(), { candidates: candidates(1, count, 2, clock.now()), ...overrides });
-const failure = (task, overrides = {}) =>
-  report(task, clock.now(), { status: 'failed', error_code: 'TIMEOUT', ...overrides });
-
-/** A message as the log would hand it over, for deliveries that HTTP cannot produce. */
-const record = (body, delivery = {}) => ({
-  key: 'k',
-  value: Buffer.from(JSON.stringify(body)),
-  timestamp: clock.now(),
-  headers: toHeaders({
-    origin: 'live',
-    actor: 'w',
-    reason: null,
-    batch_id: null,
-    received_at: clock.now(),
-    ...delivery,
-  }),
-});
 
 /** A package of one Query, leased for the first time. */
 async function leasedQuery(period = 7) {
@@ -67,11 +46,6 @@ async function failEveryAttempt(firstTask) {
 }
 
 // Every test starts with an empty queue.
-async function removeAllSources() {
-  const { db, schedules } = service.context;
-  const sourceIds = (await db.query('SELECT source_id FROM schedule_policy')).map((row) => row.source_id);
-  await db.transaction((tx) => schedules.remove(tx, sourceIds, clock.now()));
-}
 afterEach(removeAllSources);
 
 describe('leasing', () => {

@@ -32,7 +32,10 @@ CREATE TABLE schedule_policy (
 CREATE INDEX schedule_policy_by_package ON schedule_policy (package_id, status);
 -- The queue: one lane for each platform, kind of source and priority, each in order of due time.
 CREATE INDEX schedule_policy_queue ON schedule_policy (platform, source_type, priority, leasable_at, source_id)
-  WHERE enabled AND status IN ('pending', 'active') AND leasable_at IS NOT NULL;
+  WHERE enabled AND status IN ('pending', 'active') AND leasable_at IS NOT NULL AND open_task_id IS NULL;
+-- Retries wait apart, because a budget that is spent does not hold them back.
+CREATE INDEX schedule_policy_retries ON schedule_policy (platform, source_type, priority, leasable_at, source_id)
+  WHERE enabled AND status IN ('pending', 'active') AND leasable_at IS NOT NULL AND open_task_id IS NOT NULL;
 
 -- One due occurrence of a source, made when it is first leased. It is `waiting` between attempts.
 CREATE TABLE task (
@@ -46,6 +49,8 @@ CREATE TABLE task (
   scheduled_at timestamptz NOT NULL,
   -- The latest one.
   attempt int NOT NULL DEFAULT 1,
+  -- Attempts that ended in RATE_LIMITED, which use up no retry.
+  rate_limited_attempts int NOT NULL DEFAULT 0,
   schedule_period_before int NOT NULL,
   -- Null until the ladder has decided on this task.
   schedule_period_after int,
@@ -86,7 +91,39 @@ CREATE TABLE frequency_event (
   rule_version text NOT NULL,
   triggered_by text NOT NULL,
   next_run_at timestamptz,
+  is_reverted boolean NOT NULL DEFAULT false,
   created_at timestamptz NOT NULL
 );
 CREATE INDEX frequency_event_by_package ON frequency_event (package_id, created_at, frequency_event_id);
 CREATE INDEX frequency_event_by_time ON frequency_event (created_at);
+CREATE INDEX frequency_event_by_source ON frequency_event (source_id, created_at);
+
+CREATE TABLE platform_control (
+  platform text PRIMARY KEY,
+  daily_task_budget int CHECK (daily_task_budget >= 0),
+  -- The latest freeze, which lasts while it has no thaw.
+  ladder_frozen_at timestamptz,
+  ladder_thawed_at timestamptz,
+  -- How many cool-downs in a row have not helped.
+  cooldown_level int NOT NULL DEFAULT 0,
+  cooldown_started_at timestamptz,
+  cooldown_until timestamptz
+);
+INSERT INTO platform_control (platform) VALUES ('youtube'), ('tiktok'), ('instagram');
+
+-- Tasks by the day of their first lease.
+CREATE TABLE platform_usage (
+  platform text NOT NULL,
+  business_day date NOT NULL,
+  task_count int NOT NULL,
+  PRIMARY KEY (platform, business_day)
+);
+
+-- What each worker asks for, whether or not it gets any.
+CREATE TABLE worker_lane (
+  worker_id text NOT NULL,
+  platform text NOT NULL,
+  source_type text NOT NULL,
+  last_seen_at timestamptz NOT NULL,
+  PRIMARY KEY (worker_id, platform, source_type)
+);

@@ -1,24 +1,30 @@
 import type { Api, ApiContext } from '../context.ts';
 import { exportRoutes } from './exports.ts';
+import { auditRoutes } from './audit.ts';
 import { figureRoutes } from './figures.ts';
 import { importRoutes } from './imports.ts';
+import { inboxRoutes } from './inbox.ts';
 import { packageRoutes } from './packages.ts';
 import { platformRoutes } from './platforms.ts';
 import { queueRoutes } from './queues.ts';
 import { reportRoutes } from './reports.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { sessionRoutes } from './session.ts';
+import { sourceControlRoutes } from './source-controls.ts';
 import { sourceRoutes } from './sources.ts';
 import { sqlRoutes } from './sql.ts';
 import { systemRoutes } from './system.ts';
 import { taskRoutes } from './tasks.ts';
 import { tokenRoutes } from './tokens.ts';
+import { userRoutes } from './users.ts';
+import { webhookRoutes } from './webhooks.ts';
 
 const ROUTE_GROUPS = [
   packageRoutes,
   importRoutes,
   exportRoutes,
   sourceRoutes,
+  sourceControlRoutes,
   scheduleRoutes,
   platformRoutes,
   taskRoutes,
@@ -29,6 +35,10 @@ const ROUTE_GROUPS = [
   systemRoutes,
   sessionRoutes,
   tokenRoutes,
+  userRoutes,
+  auditRoutes,
+  inboxRoutes,
+  webhookRoutes,
 ];
 
 /** Each group gets a scope of its own, so that its body parsers and hooks stay with it. */

@@ -1,8 +1,14 @@
 import { z } from 'zod';
-import { idText, packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
-import { frequencyEventSchema } from '../../core/contracts/frequency-events.ts';
+import { idText, packageParams, pageOf } from '../../core/contracts/common.ts';
+import {
+  frequencyEventQuery,
+  frequencyEventSchema,
+  revertRequestSchema,
+  revertResultSchema,
+} from '../../core/contracts/frequency-events.ts';
 import { dueSourceSchema } from '../../core/contracts/tasks.ts';
 import { listFrequencyEvents } from '../../scheduler/frequency-events.ts';
+import { revertPeriods } from '../../scheduler/revert-periods.ts';
 import { runNow } from '../../scheduler/run-now.ts';
 import type { Api, ApiContext } from '../context.ts';
 
@@ -25,7 +31,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
           response: { 200: dueSourceSchema },
         },
       },
-      ({ params }) => runNow(context, sourceType, params.source_id),
+      ({ actor, params }) => runNow(context, actor, sourceType, params.source_id),
     );
   }
 
@@ -37,10 +43,25 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
         tags: ['Schedules'],
         summary: "List the changes of a package's periods, newest first",
         params: packageParams,
-        querystring: pageQuery,
+        querystring: frequencyEventQuery,
         response: { 200: pageOf(frequencyEventSchema) },
       },
     },
     ({ params, query }) => listFrequencyEvents(context.db, params.package_id, query),
+  );
+
+  api.post(
+    '/frequency-events::revert',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags: ['Schedules'],
+        summary: 'Revert the automatic period changes of a time span',
+        description: 'A later change by hand stays, and so does a locked period.',
+        body: revertRequestSchema,
+        response: { 200: revertResultSchema },
+      },
+    },
+    ({ actor, body }) => revertPeriods(context, actor, body),
   );
 }

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { PLATFORMS, SCHEDULE_PERIODS, SOURCE_TYPES } from '../vocabulary.ts';
-import { count, time } from './common.ts';
+import { businessDay, count, idText, listFilters, pageQuery, time } from './common.ts';
 
-export const FREQUENCY_REASONS = ['LOW_YIELD', 'HIGH_YIELD', 'MANUAL'] as const;
+export const FREQUENCY_REASONS = ['LOW_YIELD', 'HIGH_YIELD', 'MANUAL', 'REVERT'] as const;
 
 export const frequencyEventSchema = z.object({
   frequency_event_id: z.string(),
@@ -22,3 +22,47 @@ export const frequencyEventSchema = z.object({
   created_at: time.describe("When the run's report was received"),
 });
 export type FrequencyEvent = z.infer<typeof frequencyEventSchema>;
+
+export const frequencyEventQuery = pageQuery.extend({
+  ...listFilters.shape,
+  reason_code: z.enum(FREQUENCY_REASONS).optional(),
+  reason: z.enum(FREQUENCY_REASONS).optional().describe('Short for `reason_code`'),
+  source_id: idText.optional(),
+});
+export type FrequencyEventQuery = z.infer<typeof frequencyEventQuery>;
+
+const timeOrDay = z.union([businessDay, z.iso.datetime({ offset: true }).regex(/^(19|2[01])/)], {
+  error: 'Expected a day (2026-03-10) or a time with its offset (2026-03-10T09:00:00+08:00)',
+});
+
+// Strict, because a misspelt `dry_run` or filter must not widen what is reverted.
+export const revertRequestSchema = z.strictObject({
+  from: timeOrDay.describe('A time, or the first business day'),
+  to: timeOrDay.optional().describe('A time, or the last business day, included either way; now when left out'),
+  platform: z.enum(PLATFORMS).optional(),
+  package_id: idText.optional(),
+  dry_run: z.boolean().default(false),
+});
+export type RevertRequest = z.infer<typeof revertRequestSchema>;
+
+export const MAX_LISTED_REVERSIONS = 1000;
+
+export const revertResultSchema = z.object({
+  dry_run: z.boolean(),
+  source_count: count.describe('Sources whose period goes back'),
+  changes: z
+    .array(
+      frequencyEventSchema.pick({
+        package_id: true,
+        source_type: true,
+        source_id: true,
+        source_label: true,
+        platform: true,
+        old_schedule_period: true,
+        new_schedule_period: true,
+        next_run_at: true,
+      }),
+    )
+    .describe('The first 1,000'),
+});
+export type RevertResult = z.infer<typeof revertResultSchema>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { packageRulesSchema } from '../package-rules.ts';
 import { PLATFORMS, POLICY_STATUSES, SOURCE_TYPES } from '../vocabulary.ts';
-import { idText, time } from './common.ts';
+import { count, idText, time } from './common.ts';
 
 export const leaseRequestSchema = z.object({
   worker_id: idText,
@@ -35,3 +35,33 @@ export type Renewal = z.infer<typeof renewalSchema>;
 
 export const dueSourceSchema = z.object({ source_id: z.string(), status: z.enum(POLICY_STATUSES), next_run_at: time });
 export type DueSource = z.infer<typeof dueSourceSchema>;
+
+const taskCounts = {
+  due_task_count: count.describe('Waiting for a worker, those held back by a budget or a cool-down included'),
+  running_task_count: count,
+  oldest_due_at: time.nullable(),
+};
+
+export const schedulerMonitoringSchema = z.object({
+  ...taskCounts,
+  queues: z.array(
+    z.object({
+      platform: z.enum(PLATFORMS),
+      source_type: z.enum(SOURCE_TYPES),
+      ...taskCounts,
+      worker_last_seen_at: time.nullable().describe('Null when no worker asks for this kind of task'),
+    }),
+  ),
+  workers: z
+    .array(
+      z.object({
+        worker_id: z.string(),
+        last_seen_at: time.describe('Its last lease call, even an empty one, or its last renewal'),
+        platforms: z.array(z.enum(PLATFORMS)),
+        source_types: z.array(z.enum(SOURCE_TYPES)),
+        running_task_count: count,
+      }),
+    )
+    .describe('The 1,000 seen most recently'),
+});
+export type SchedulerMonitoring = z.infer<typeof schedulerMonitoringSchema>;

@@ -1,17 +1,34 @@
--- $1 now, $2 limit, $3 platforms, $4 source types, $5 priorities, highest first.
+-- $1 now, $2 limit, $3 source types, $4 to $7 the allowances, a column each.
 -- Reads only the head of each lane of the queue, so the cost does not depend on how much is due.
 WITH due AS MATERIALIZED (
   SELECT head.*, lane.rank
-  FROM unnest($5::text[]) WITH ORDINALITY AS lane (priority, rank)
-  CROSS JOIN unnest($3::text[]) AS wanted_platform
-  CROSS JOIN unnest($4::text[]) AS wanted_type
+  FROM unnest($4::text[], $5::text[], $6::int[], $7::int[]) AS lane (platform, priority, rank, new_tasks)
   CROSS JOIN LATERAL (
-    SELECT package_id, source_type, source_id, platform, open_task_id, leasable_at
-    FROM schedule_policy
-    WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $1
-      AND platform = wanted_platform AND source_type = wanted_type AND priority = lane.priority
-    ORDER BY leasable_at, source_id
-    LIMIT $2
+    (
+      SELECT fresh.*
+      FROM unnest($3::text[]) AS wanted_type
+      CROSS JOIN LATERAL (
+        SELECT package_id, source_type, source_id, platform, open_task_id, leasable_at
+        FROM schedule_policy
+        WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $1 AND open_task_id IS NULL
+          AND platform = lane.platform AND source_type = wanted_type AND priority = lane.priority
+        ORDER BY leasable_at, source_id
+        LIMIT $2
+      ) fresh
+      ORDER BY leasable_at, source_id
+      LIMIT lane.new_tasks
+    )
+    UNION ALL
+    SELECT retry.*
+    FROM unnest($3::text[]) AS wanted_type
+    CROSS JOIN LATERAL (
+      SELECT package_id, source_type, source_id, platform, open_task_id, leasable_at
+      FROM schedule_policy
+      WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $1 AND open_task_id IS NOT NULL
+        AND platform = lane.platform AND source_type = wanted_type AND priority = lane.priority
+      ORDER BY leasable_at, source_id
+      LIMIT $2
+    ) retry
   ) head
   ORDER BY lane.rank, head.leasable_at, head.source_id
   LIMIT $2

@@ -2,7 +2,7 @@
 WITH tasks AS (
   UPDATE task SET
     status = saved.status, schedule_period_after = saved.schedule_period_after, error_code = saved.error_code,
-    closed_at = saved.closed_at
+    closed_at = saved.closed_at, rate_limited_attempts = saved.rate_limited_attempts
   FROM json_populate_recordset(NULL::task, $2::text::json) saved
   WHERE task.task_id = saved.task_id
   RETURNING task.task_id, task.attempt, task.status, task.closed_at
@@ -28,7 +28,8 @@ policies AS (
     status = saved.status, schedule_period = saved.schedule_period,
     previous_schedule_period = saved.previous_schedule_period,
     consecutive_low_yield_runs = saved.consecutive_low_yield_runs, next_run_at = saved.next_run_at,
-    leasable_at = saved.leasable_at, open_task_id = saved.open_task_id, completed_at = saved.completed_at
+    leasable_at = saved.leasable_at, open_task_id = saved.open_task_id, completed_at = saved.completed_at,
+    paused_reason = saved.paused_reason, consecutive_unreachable_tasks = saved.consecutive_unreachable_tasks
   FROM json_populate_recordset(NULL::schedule_policy, $3::text::json) saved
   WHERE policy.source_id = saved.source_id
 )

@@ -1,4 +1,4 @@
--- $1 the runs as JSON, $2 worker, $3 now, $4 lease seconds, $5 the end of the lease.
+-- $1 the runs as JSON, $2 worker, $3 now, $4 lease seconds, $5 the end of the lease, $6 the business day.
 WITH run AS (
   SELECT * FROM json_to_recordset($1::text::json)
     AS run (run_id text, task_id text, attempt int, source_id text, version_id text, scheduled_at timestamptz)
@@ -9,6 +9,11 @@ taken AS (
   WHERE policy.source_id = run.source_id
   RETURNING policy.schedule_policy_id, policy.package_id, policy.source_type, policy.source_id, policy.platform,
     policy.schedule_period, run.task_id, run.attempt, run.scheduled_at
+),
+spent AS (
+  INSERT INTO platform_usage (platform, business_day, task_count)
+  SELECT platform, $6, count(*) FROM taken WHERE attempt = 1 GROUP BY platform
+  ON CONFLICT (platform, business_day) DO UPDATE SET task_count = platform_usage.task_count + excluded.task_count
 ),
 tasks AS (
   INSERT INTO task (

@@ -1,0 +1,38 @@
+-- $1 the reversions as JSON, $2 actor, $3 now.
+WITH reversion AS (
+  SELECT * FROM json_to_recordset($1::text::json) AS reversion (
+    frequency_event_id text, package_id text, source_type text, source_id text, rule_version text,
+    old_schedule_period int, new_schedule_period int, next_run_at timestamptz,
+    first_changed_at timestamptz, first_event_id text, last_scheduled_at timestamptz
+  )
+),
+policies AS (
+  UPDATE schedule_policy policy SET
+    previous_schedule_period = reversion.old_schedule_period, schedule_period = reversion.new_schedule_period,
+    consecutive_low_yield_runs = 0, next_run_at = reversion.next_run_at,
+    leasable_at = CASE
+      WHEN open_task_id IS NULL AND leasable_at IS NOT NULL THEN reversion.next_run_at ELSE leasable_at
+    END
+  FROM reversion
+  WHERE policy.source_id = reversion.source_id
+),
+-- Like any change by hand, this one wins over a run that is already under way.
+decided AS (
+  UPDATE task SET schedule_period_after = reversion.new_schedule_period
+  FROM reversion
+  WHERE task.source_id = reversion.source_id AND task.scheduled_at = reversion.last_scheduled_at
+    AND task.schedule_period_after IS NULL
+),
+undone AS (
+  UPDATE frequency_event event SET is_reverted = true
+  FROM reversion
+  WHERE event.source_id = reversion.source_id AND event.reason_code IN ('LOW_YIELD', 'HIGH_YIELD')
+    AND (event.created_at, event.frequency_event_id) >= (reversion.first_changed_at, reversion.first_event_id)
+)
+INSERT INTO frequency_event (
+  frequency_event_id, package_id, source_type, source_id, old_schedule_period, new_schedule_period, reason_code,
+  rule_version, triggered_by, next_run_at, created_at
+)
+SELECT frequency_event_id, package_id, source_type, source_id, old_schedule_period, new_schedule_period, 'REVERT',
+  rule_version, $2, next_run_at, $3
+FROM reversion
