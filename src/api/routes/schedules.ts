@@ -8,6 +8,7 @@ import {
 } from '../../core/contracts/frequency-events.ts';
 import { dueSourceSchema } from '../../core/contracts/tasks.ts';
 import { listFrequencyEvents } from '../../scheduler/frequency-events.ts';
+import { requireReportsRead } from '../../scheduler/require-reports-read.ts';
 import { revertPeriods } from '../../scheduler/revert-periods.ts';
 import { runNow } from '../../scheduler/run-now.ts';
 import type { Api, ApiContext } from '../context.ts';
@@ -31,7 +32,10 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
           response: { 200: dueSourceSchema },
         },
       },
-      ({ actor, params }) => runNow(context, actor, sourceType, params.source_id),
+      async ({ actor, params }) => {
+        await requireReportsRead(context, params.source_id);
+        return runNow(context, actor, sourceType, params.source_id);
+      },
     );
   }
 
