@@ -1,5 +1,8 @@
+import { recordAudit } from '../catalog/audit/record-audit.ts';
+import { sourceNotFound } from '../catalog/sources/read-sources.ts';
 import type { DueSource } from '../core/contracts/tasks.ts';
 import { AppError } from '../core/errors.ts';
+import type { Actor } from '../core/roles.ts';
 import type { PolicyStatus, SourceType } from '../core/vocabulary.ts';
 import { onlyRow } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
@@ -10,20 +13,36 @@ const FIND_SOURCE_STATE = statement('postgres', 'scheduler/find-source-state');
 const MAKE_DUE = statement('postgres', 'scheduler/make-due');
 
 interface SourceState {
+  package_id: string;
   status: PolicyStatus;
+  next_run_at: string | null;
   enabled: boolean;
   run_id: string | null;
   lease_expires_at: string | null;
 }
 
 /** Makes a source leasable at once. A task that waits for a retry stops waiting; no second one is made. */
-export function runNow(context: SchedulerContext, sourceType: SourceType, sourceId: string): Promise<DueSource> {
+export function runNow(
+  context: SchedulerContext,
+  actor: Actor,
+  sourceType: SourceType,
+  sourceId: string,
+): Promise<DueSource> {
   return changeSchedules(context, async (tx, now) => {
     const [source] = await tx.query<SourceState>(FIND_SOURCE_STATE, [sourceType, sourceId]);
-    if (!source) throw new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no ${sourceType} ${sourceId}.`);
+    if (!source) throw sourceNotFound({ source_type: sourceType, source_id: sourceId });
     requireRunnable(source, now);
     if (source.run_id) await expireRuns(tx, [source.run_id], now);
-    return onlyRow(await tx.query<DueSource>(MAKE_DUE, [sourceId, now]));
+    const due = onlyRow(await tx.query<DueSource>(MAKE_DUE, [sourceId, now]));
+    await recordAudit(tx, { actor: actor.name, at: now, package_id: source.package_id }, [
+      {
+        action: 'source.run',
+        source_id: sourceId,
+        before_value: { status: source.status, next_run_at: source.next_run_at },
+        after_value: { status: due.status, next_run_at: due.next_run_at },
+      },
+    ]);
+    return due;
   });
 }
 

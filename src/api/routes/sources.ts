@@ -1,38 +1,71 @@
-import { listSources } from '../../catalog/sources/read-sources.ts';
-import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
-import { accountWithFiguresSchema, queryWithFiguresSchema } from '../../core/contracts/sources.ts';
-import { withSourceFigures } from '../../warehouse/recent-figures.ts';
+import { periodDistribution } from '../../catalog/sources/period-distribution.ts';
+import { packageParams, pageOf } from '../../core/contracts/common.ts';
+import {
+  periodDistributionSchema,
+  sourceParams,
+  sourceSearchSchema,
+  sourceWithFiguresSchema,
+} from '../../core/contracts/sources.ts';
+import { searchSources, showSource } from '../../warehouse/source-lists.ts';
 import type { Api, ApiContext } from '../context.ts';
+import { SOURCE_KINDS } from '../source-kinds.ts';
 
-const listSchema = {
-  tags: ['Sources'],
-  description: 'In the order of import, with schedules and 7-day figures. Draft rows are included.',
-  params: packageParams,
-  querystring: pageQuery,
-};
+const tags = ['Sources'];
+const config = { access: 'read' } as const;
+const description = 'With schedules and 7-day figures. Draft rows are included. `from` and `to` are days of creation.';
 
 export function sourceRoutes(api: Api, context: ApiContext): void {
+  for (const { source_type, collection, one, many, schema } of SOURCE_KINDS) {
+    api.get(
+      `/strategy-packages/:package_id/${collection}`,
+      {
+        config,
+        schema: {
+          tags,
+          summary: `List a package's ${many}`,
+          description,
+          params: packageParams,
+          querystring: sourceSearchSchema.omit({ package_id: true, source_type: true }),
+          response: { 200: pageOf(schema) },
+        },
+      },
+      ({ params, query }) => searchSources(context, { ...query, ...params, source_type }),
+    );
+
+    api.get(
+      `/${collection}/:source_id`,
+      { config, schema: { tags, summary: `Get ${one}`, params: sourceParams, response: { 200: schema } } },
+      ({ params }) => showSource(context, { ...params, source_type }),
+    );
+  }
+
   api.get(
-    '/strategy-packages/:package_id/queries',
+    '/sources',
     {
-      config: { access: 'read' },
-      schema: { ...listSchema, summary: "List a package's Queries", response: { 200: pageOf(queryWithFiguresSchema) } },
+      config,
+      schema: {
+        tags,
+        summary: 'Search Queries and accounts across packages',
+        description,
+        querystring: sourceSearchSchema,
+        response: { 200: pageOf(sourceWithFiguresSchema) },
+      },
     },
-    async ({ params, query }) =>
-      withSourceFigures(context, await listSources(context.db, { ...params, source_type: 'query' }, query)),
+    ({ query }) => searchSources(context, query),
   );
 
   api.get(
-    '/strategy-packages/:package_id/accounts',
+    '/strategy-packages/:package_id/period-distribution',
     {
-      config: { access: 'read' },
+      config,
       schema: {
-        ...listSchema,
-        summary: "List a package's accounts",
-        response: { 200: pageOf(accountWithFiguresSchema) },
+        tags,
+        summary: "Count a package's published sources by period",
+        description: 'Sources that are paused on their own are counted apart, under no period.',
+        params: packageParams,
+        response: { 200: periodDistributionSchema },
       },
     },
-    async ({ params, query }) =>
-      withSourceFigures(context, await listSources(context.db, { ...params, source_type: 'account' }, query)),
+    ({ params }) => periodDistribution(context.db, params.package_id),
   );
 }

@@ -1,5 +1,7 @@
 import { idText } from '../../core/contracts/common.ts';
-import type { Source } from '../../core/contracts/sources.ts';
+import type { Source, SourceState } from '../../core/contracts/sources.ts';
+import { AppError } from '../../core/errors.ts';
+import { groupBy } from '../../core/group-by.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/page-token.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../storage/database.ts';
@@ -11,11 +13,17 @@ const SELECT_SOURCES: Record<SourceType, string> = {
   query: statement('postgres', 'catalog/select-queries'),
   account: statement('postgres', 'catalog/select-accounts'),
 };
+const SELECT_STATES = statement('postgres', 'catalog/select-source-states');
 
 /** The Queries or the accounts of one package. */
 export interface SourceList<Type extends SourceType = SourceType> {
   package_id: string;
   source_type: Type;
+}
+
+export interface SourceKey {
+  source_type: SourceType;
+  source_id: string;
 }
 
 export type ExistingSource = SourceIdentity & { source_id: string };
@@ -34,6 +42,34 @@ export async function listSources<Type extends SourceType>(
 
 export const getSources = (db: Queryable, list: SourceList, sourceIds: string[]): Promise<Source[]> =>
   db.query(SELECT_SOURCES[list.source_type], [list.package_id, '', sourceIds, null]);
+
+export const sourceNotFound = ({ source_type, source_id }: SourceKey): AppError =>
+  new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no ${source_type} ${source_id}.`);
+
+const selectSources = (db: Queryable, sourceType: SourceType, sourceIds: string[]): Promise<Source[]> =>
+  db.query(SELECT_SOURCES[sourceType], [null, '', sourceIds, null]);
+
+/** One that is deleted, alone or with its package, is not found. */
+export async function findSource(db: Queryable, key: SourceKey): Promise<Source> {
+  const [source] = await selectSources(db, key.source_type, [key.source_id]);
+  if (!source || source.status === 'deleted') throw sourceNotFound(key);
+  return source;
+}
+
+/** In the order of the keys, without those that were deleted meanwhile. */
+export async function describeSources(db: Queryable, keys: SourceKey[], now: Date): Promise<(Source & SourceState)[]> {
+  const idsOf = (some: SourceKey[]) => some.map((key) => key.source_id);
+  const sources = new Map<string, Source>();
+  for (const [sourceType, ofType] of groupBy(keys, (key) => key.source_type)) {
+    for (const source of await selectSources(db, sourceType, idsOf(ofType))) sources.set(source.source_id, source);
+  }
+  const rows = await db.query<SourceState & { source_id: string }>(SELECT_STATES, [idsOf(keys), now]);
+  const states = new Map(rows.map((state) => [state.source_id, state]));
+  return keys.flatMap(({ source_id }) => {
+    const [source, state] = [sources.get(source_id), states.get(source_id)];
+    return source && state ? [{ ...source, ...state }] : [];
+  });
+}
 
 export const existingSources = (db: Queryable, list: SourceList): Promise<ExistingSource[]> =>
   db.query(

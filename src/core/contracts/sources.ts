@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { PLATFORMS, POLICY_STATUSES, PRIORITIES, SCHEDULE_PERIODS } from '../vocabulary.ts';
-import { count, time } from './common.ts';
+import { PLATFORMS, POLICY_STATUSES, PRIORITIES, SCHEDULE_PERIODS, SOURCE_TYPES } from '../vocabulary.ts';
+import { count, idText, listFilters, pageQuery, time, userText } from './common.ts';
 import { recentFiguresSchema } from './figures.ts';
 
 const sourceSchema = z.object({
@@ -15,6 +15,12 @@ const sourceSchema = z.object({
   status: z.enum(POLICY_STATUSES),
   next_run_at: time.nullable(),
   consecutive_low_yield_runs: count,
+  is_period_locked: z.boolean().describe('A locked period moves only by hand'),
+  paused_reason: z.string().nullable().describe('The error code for which the scheduler paused it'),
+  copied_from_source_id: z.string().nullable(),
+  replaces_source_id: z.string().nullable(),
+  draft_changes: z.record(z.string(), z.string()).nullable().describe('The values that the next publish gives it'),
+  draft_removal: z.boolean().describe('Whether the next publish removes it'),
   created_at: time,
 });
 
@@ -37,6 +43,60 @@ export type Account = z.infer<typeof accountSchema>;
 
 export type Source = Query | Account;
 
-export const queryWithFiguresSchema = querySchema.extend(recentFiguresSchema.shape);
-export const accountWithFiguresSchema = accountSchema.extend(recentFiguresSchema.shape);
-export type SourceWithFigures = z.infer<typeof queryWithFiguresSchema> | z.infer<typeof accountWithFiguresSchema>;
+const sourceStateSchema = z.object({
+  package_name: z.string(),
+  is_sample: z.boolean(),
+  is_enabled: z.boolean().describe('False in a draft, in a paused package, and on a platform that is switched off'),
+  task_status: z.enum(['waiting', 'running']).nullable().describe('`waiting` when it is due, or between attempts'),
+});
+export type SourceState = z.infer<typeof sourceStateSchema>;
+
+const shown = { ...sourceStateSchema.shape, ...recentFiguresSchema.shape, last_run_at: time.nullable() };
+export const queryWithFiguresSchema = querySchema.extend(shown);
+export const accountWithFiguresSchema = accountSchema.extend(shown);
+export const sourceWithFiguresSchema = z.discriminatedUnion('source_type', [
+  queryWithFiguresSchema,
+  accountWithFiguresSchema,
+]);
+export type SourceWithFigures = z.infer<typeof sourceWithFiguresSchema>;
+
+export const sourceParams = z.object({ source_id: idText });
+
+const category = userText.max(400).optional();
+const periodFilter = z.preprocess(
+  (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
+  z.literal(SCHEDULE_PERIODS),
+);
+
+/** `from` and `to` are days of creation. */
+export const sourceFilterSchema = listFilters.extend({
+  package_id: idText.optional(),
+  source_type: z.enum(SOURCE_TYPES).optional(),
+  status: z.enum(POLICY_STATUSES).exclude(['deleted']).optional(),
+  priority: z.enum(PRIORITIES).optional(),
+  schedule_period: periodFilter.optional(),
+  category_l1: category,
+  category_l2: category,
+  category_l3: category,
+});
+export type SourceFilter = z.infer<typeof sourceFilterSchema>;
+
+export const sourceSearchSchema = sourceFilterSchema.extend({
+  ...pageQuery.shape,
+  sort: z.enum(['created', 'last_run']).default('created').describe('Oldest first, or the latest run first'),
+});
+export type SourceSearch = z.infer<typeof sourceSearchSchema>;
+
+const shareSchema = z.object({
+  source_count: count,
+  query_count: count,
+  account_count: count,
+  share: z.number().nullable().describe('From 0 to 1; null when the package has no published source'),
+});
+
+export const periodDistributionSchema = z.object({
+  source_count: count,
+  periods: z.array(shareSchema.extend({ schedule_period: z.literal(SCHEDULE_PERIODS) })),
+  paused: shareSchema,
+});
+export type PeriodDistribution = z.infer<typeof periodDistributionSchema>;

@@ -1,0 +1,30 @@
+import type { PeriodDistribution } from '../../core/contracts/sources.ts';
+import { rate } from '../../core/funnel.ts';
+import { SCHEDULE_PERIODS, type SchedulePeriod } from '../../core/vocabulary.ts';
+import type { Queryable } from '../../storage/database.ts';
+import { statement } from '../../storage/sql-files.ts';
+import { requirePackage } from '../packages/require-package.ts';
+
+const COUNT_PERIODS = statement('postgres', 'catalog/count-periods');
+
+interface PeriodCount {
+  schedule_period: SchedulePeriod | null;
+  query_count: number;
+  account_count: number;
+}
+
+export async function periodDistribution(db: Queryable, packageId: string): Promise<PeriodDistribution> {
+  await requirePackage(db, packageId);
+  const rows = await db.query<PeriodCount>(COUNT_PERIODS, [packageId]);
+  const total = rows.reduce((sum, row) => sum + row.query_count + row.account_count, 0);
+  const shareOf = (period: SchedulePeriod | null) => {
+    const { query_count = 0, account_count = 0 } = rows.find((row) => row.schedule_period === period) ?? {};
+    const source_count = query_count + account_count;
+    return { source_count, query_count, account_count, share: rate(source_count, total) };
+  };
+  return {
+    source_count: total,
+    periods: SCHEDULE_PERIODS.map((schedule_period) => ({ schedule_period, ...shareOf(schedule_period) })),
+    paused: shareOf(null),
+  };
+}

@@ -1,0 +1,59 @@
+import { z } from 'zod';
+import { PRIORITIES, SCHEDULE_PERIODS } from '../vocabulary.ts';
+import { count, idText } from './common.ts';
+import { draftRevision } from './packages.ts';
+import { sourceChangesSchema } from './source-drafts.ts';
+import { sourceFilterSchema } from './sources.ts';
+
+export const DELETING_PERIOD = -1;
+const MOST_IDS = 10_000;
+
+const catchUp = z.boolean().optional().describe('On resuming: a source that missed a slot runs once, now');
+
+// Strict, here and below: a misspelt field must not pass for a change that was made, nor widen a filter.
+const scheduleChangeSchema = z.strictObject({
+  priority: z.enum(PRIORITIES).optional(),
+  schedule_period: z.literal(SCHEDULE_PERIODS).optional(),
+  is_period_locked: z.boolean().optional(),
+  status: z.enum(['paused', 'active']).optional(),
+  catch_up: catchUp,
+});
+export type ScheduleChange = z.infer<typeof scheduleChangeSchema>;
+
+export const sourcePatchSchema = scheduleChangeSchema.extend({
+  ...sourceChangesSchema.shape,
+  schedule_period: z
+    .literal([...SCHEDULE_PERIODS, DELETING_PERIOD])
+    .optional()
+    .describe('Days; 0 runs it once, and -1 deletes it'),
+  draft_revision: draftRevision,
+  confirm: z.boolean().optional().describe('Not needed'),
+});
+export type SourcePatch = z.infer<typeof sourcePatchSchema>;
+
+export const sourceResumeSchema = z.object({ catch_up: catchUp }).nullish();
+
+export const sourceDeletionQuery = z.object({
+  confirm: z.literal('true', { error: 'Add ?confirm=true to go ahead' }),
+});
+
+export const bulkChangeSchema = z
+  .strictObject({
+    filter: sourceFilterSchema.strict().optional().describe('`{}` is every source of every package'),
+    source_ids: z.array(idText).min(1).max(MOST_IDS).optional(),
+    changes: scheduleChangeSchema.refine((changes) => Object.keys(changes).some((field) => field !== 'catch_up'), {
+      error: 'Name something to change',
+    }),
+    dry_run: z.boolean().default(false),
+    confirm: z.boolean().optional(),
+  })
+  .refine((bulk) => bulk.filter ?? bulk.source_ids, { error: 'Send a filter or source_ids', path: ['filter'] })
+  .refine((bulk) => bulk.dry_run || bulk.confirm, { error: 'Send "confirm": true to go ahead', path: ['confirm'] });
+export type BulkChange = z.infer<typeof bulkChangeSchema>;
+
+export const bulkResultSchema = z.object({
+  dry_run: z.boolean(),
+  matched_count: count,
+  changed_count: count.describe('Without those that are completed, or already as asked'),
+});
+export type BulkResult = z.infer<typeof bulkResultSchema>;
