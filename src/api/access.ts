@@ -19,7 +19,7 @@ export async function guardRoutes(app: Api, { db, clock }: Pick<ApiContext, 'db'
   async function identify(request: FastifyRequest, token: string | undefined): Promise<Actor | undefined> {
     const { adminToken } = app.settings;
     if (token !== undefined) {
-      return adminToken && isSameSecret(token, adminToken) ? ADMIN_TOKEN_ACTOR : actorOfToken(db, token);
+      return adminToken && isSameSecret(token, adminToken) ? ADMIN_TOKEN_ACTOR : actorOfToken(db, clock, token);
     }
     const secret = sessionSecretOf(request);
     return secret ? actorOfSession(db, clock, secret) : undefined;

@@ -16,6 +16,7 @@ export interface Config {
   kafkaTopic: string;
   publicUrl?: string | undefined;
   trustedProxies?: string[] | undefined;
+  webhooks?: 'on' | 'off' | undefined;
   logLevel?: (typeof LOG_LEVELS)[number];
 }
 
@@ -57,6 +58,11 @@ const variablesSchema = z.object({
     .transform((url) => new URL(url).origin)
     .optional(),
   CRAWLBOOK_TRUSTED_PROXIES: listWhere(isNetwork, 'IP addresses or CIDR ranges').optional(),
+  CRAWLBOOK_WEBHOOKS: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(['on', 'off'], { error: 'must be on or off' }))
+    .optional(),
   DATABASE_URL: textWhere(isPostgresUrl, 'like postgres://user:password@host:5432/database').optional(),
   CLICKHOUSE_URL: textWhere(isHttpUrl, 'like http://user:password@host:8123/database').optional(),
   KAFKA_BROKERS: listWhere(isBroker, 'host:port pairs').optional(),
@@ -92,6 +98,7 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     kafkaTopic: data.KAFKA_TOPIC,
     publicUrl: data.CRAWLBOOK_PUBLIC_URL,
     trustedProxies: data.CRAWLBOOK_TRUSTED_PROXIES,
+    webhooks: data.CRAWLBOOK_WEBHOOKS,
     logLevel: data.LOG_LEVEL,
   };
 }

@@ -1,5 +1,6 @@
 import { Command } from 'commander';
 import { manifest } from '../storage/package-files.ts';
+import type { Flags } from './config.ts';
 import { serve } from './serve.ts';
 import { StartupError } from './startup-error.ts';
 
@@ -13,6 +14,14 @@ program
   .option('--data-dir <folder>', 'folder for embedded state (CRAWLBOOK_DATA_DIR, default ./data)')
   .addHelpText('after', '\nThe other settings are environment variables: see docs/configuration.md.')
   .action(serve);
+
+program
+  .command('reset-admin')
+  .description('give an admin a new password, or create one')
+  .option('--username <name>', 'the user to make an admin (default: the oldest admin)')
+  .option('--password-stdin', 'read the password from standard input instead of making one up')
+  .option('--data-dir <folder>', 'folder for embedded state (CRAWLBOOK_DATA_DIR, default ./data)')
+  .action(async (flags: Flags) => (await import('./reset-admin.ts')).resetAdmin(flags));
 
 try {
   await program.parseAsync();

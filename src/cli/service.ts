@@ -1,6 +1,7 @@
 import type { Logger } from 'pino';
 import { buildApp } from '../api/app.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { startDelivery } from '../catalog/notifications/start-delivery.ts';
 import { issueSetupToken } from '../catalog/people/setup.ts';
 import { SECOND, type Clock } from '../core/clock.ts';
 import { startIngest } from '../ingest/start-ingest.ts';
@@ -24,7 +25,7 @@ export interface Service {
 }
 
 export async function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
-  const { host, port, adminToken, publicUrl, trustedProxies } = config;
+  const { host, port, adminToken, publicUrl, trustedProxies, webhooks } = config;
   const teardown = createTeardown();
   try {
     const context = { ...(await openStores(config, clock, logger, teardown)), schedules };
@@ -32,8 +33,9 @@ export async function startService(config: Config, clock: Clock, logger: Logger)
     teardown.add(() => Promise.all(readers.map((reader) => reader.stop())));
     readers.push(await startScheduler(context));
     readers.push(await startIngest(context));
+    readers.push(startDelivery(context, config));
 
-    const app = await buildApp(context, { adminToken, publicUrl, trustedProxies });
+    const app = await buildApp(context, { adminToken, publicUrl, trustedProxies, webhooks });
     teardown.add(() => drain(app));
     await app.ready();
     const url = await attempt(`listen on ${host}, port ${port} (HOST, PORT)`, () => app.listen({ host, port }));

@@ -49,10 +49,10 @@ CREATE TABLE sign_in_attempt (
 CREATE INDEX sign_in_attempt_name ON sign_in_attempt (name_hash);
 CREATE INDEX sign_in_attempt_address ON sign_in_attempt (address);
 
--- Where a name has signed in from. Failures elsewhere do not lock it out there.
-CREATE TABLE sign_in_address (
-  name_hash text NOT NULL,
-  address text NOT NULL,
-  signed_in_at timestamptz NOT NULL,
-  PRIMARY KEY (name_hash, address)
+-- Where a user has signed in before. Failures elsewhere do not lock them out there.
+CREATE TABLE known_browser (
+  secret_hash text PRIMARY KEY,
+  user_id text NOT NULL REFERENCES app_user ON DELETE CASCADE,
+  expires_at timestamptz NOT NULL
 );
+CREATE INDEX known_browser_user ON known_browser (user_id);

@@ -11,16 +11,20 @@ import { reportRoutes } from './reports.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { sessionRoutes } from './session.ts';
 import { sourceControlRoutes } from './source-controls.ts';
+import { sourceDraftRoutes } from './source-drafts.ts';
 import { sourceRoutes } from './sources.ts';
 import { sqlRoutes } from './sql.ts';
 import { systemRoutes } from './system.ts';
 import { taskRoutes } from './tasks.ts';
 import { tokenRoutes } from './tokens.ts';
+import { versionRoutes } from './versions.ts';
 import { userRoutes } from './users.ts';
 import { webhookRoutes } from './webhooks.ts';
 
 const ROUTE_GROUPS = [
   packageRoutes,
+  versionRoutes,
+  sourceDraftRoutes,
   importRoutes,
   exportRoutes,
   sourceRoutes,

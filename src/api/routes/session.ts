@@ -1,23 +1,48 @@
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { closeSession, signIn } from '../../catalog/people/sessions.ts';
+import { BROWSER_LIFETIME_MS } from '../../catalog/people/known-browsers.ts';
+import { changeOwnPassword } from '../../catalog/people/manage-users.ts';
+import { closeSession, signIn, type Session } from '../../catalog/people/sessions.ts';
 import { createFirstAdmin } from '../../catalog/people/setup.ts';
 import { hasUsers } from '../../catalog/people/users.ts';
+import { SECOND } from '../../core/clock.ts';
 import {
   callerSchema,
+  passwordChange,
   setupRequest,
   setupStatusSchema,
   signInRequest,
   type Caller,
 } from '../../core/contracts/people.ts';
+import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { clearSessionCookie, sessionSecretOf, setSessionCookie } from '../session-cookie.ts';
 
 const tags = ['Sign-in'];
+const BROWSER_COOKIE = 'crawlbook_browser';
+const retryDetails = z.object({ retry_after_seconds: z.number() });
 
 const toCaller = ({ name, role, userId }: Actor): Caller => ({ name, role, user_id: userId });
 
+function setCookies(reply: FastifyReply, { actor, secret, browserSecret }: Session): Caller {
+  setSessionCookie(reply, secret);
+  reply.setCookie(BROWSER_COOKIE, browserSecret, {
+    path: '/api/v1/session',
+    httpOnly: true,
+    sameSite: 'lax',
+    secure: reply.server.settings.publicUrl?.startsWith('https:') || 'auto',
+    maxAge: BROWSER_LIFETIME_MS / SECOND,
+  });
+  return toCaller(actor);
+}
+
 export function sessionRoutes(api: Api, { db, clock }: ApiContext): void {
+  api.addHook('onError', async (_, reply, error) => {
+    const retry = error instanceof AppError && retryDetails.safeParse(error.details).data;
+    if (retry) reply.header('retry-after', retry.retry_after_seconds);
+  });
+
   api.get(
     '/setup',
     {
@@ -43,11 +68,7 @@ export function sessionRoutes(api: Api, { db, clock }: ApiContext): void {
         response: { 201: callerSchema },
       },
     },
-    async ({ body }, reply) => {
-      const { actor, secret } = await createFirstAdmin(db, clock, body);
-      setSessionCookie(reply, secret);
-      return reply.status(201).send(toCaller(actor));
-    },
+    async ({ body }, reply) => reply.status(201).send(setCookies(reply, await createFirstAdmin(db, clock, body))),
   );
 
   api.post(
@@ -56,11 +77,22 @@ export function sessionRoutes(api: Api, { db, clock }: ApiContext): void {
       config: { access: 'public' },
       schema: { tags, summary: 'Sign in and receive the cookie', body: signInRequest, response: { 200: callerSchema } },
     },
-    async ({ body }, reply) => {
-      const { actor, secret } = await signIn(db, clock, body);
-      setSessionCookie(reply, secret);
-      return toCaller(actor);
+    async ({ body, ip, cookies }, reply) =>
+      setCookies(reply, await signIn(db, clock, body, { address: ip, browserSecret: cookies[BROWSER_COOKIE] })),
+  );
+
+  api.post(
+    '/session/password',
+    {
+      config: { access: 'signed_in' },
+      schema: {
+        tags,
+        summary: 'Change your password, which signs you out everywhere else',
+        body: passwordChange,
+        response: { 200: callerSchema },
+      },
     },
+    async ({ actor, body }, reply) => setCookies(reply, await changeOwnPassword(db, clock, actor, body)),
   );
 
   api.get(

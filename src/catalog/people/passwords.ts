@@ -41,7 +41,8 @@ let waiting = 0;
 // Hashing shares Node's four pool threads with files and the embedded warehouse, so it gets only one.
 async function deriveKey(password: string, salt: Buffer, cost: Cost): Promise<Buffer> {
   if (waiting >= MAX_WAITING) {
-    throw new AppError('rate_limited', 'SIGN_IN_BUSY', 'Too many sign-ins at once. Try again in a few seconds.');
+    const message = 'Too many sign-ins at once. Try again in a few seconds.';
+    throw new AppError('rate_limited', 'SIGN_IN_BUSY', message, { retry_after_seconds: 5 });
   }
   const options = { ...cost, maxmem: 256 * cost.N * cost.r };
   const derive = () =>

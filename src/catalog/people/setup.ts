@@ -37,7 +37,8 @@ export function createFirstAdmin(
     const password_hash = await hashPassword(password);
     return db.transaction(async (tx) => {
       await tx.query('DELETE FROM setup_token');
-      return openSession(tx, clock, await insertUser(tx, clock, { username, role: 'admin', password_hash }));
+      const admin = await insertUser(tx, clock, username, { username, role: 'admin', password_hash });
+      return openSession(tx, clock, admin.user_id, password_hash);
     });
   });
 }

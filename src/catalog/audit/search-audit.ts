@@ -1,0 +1,32 @@
+import { addDays, startOfDay } from '../../core/business-day.ts';
+import type { AuditQuery, AuditRecord } from '../../core/contracts/audit.ts';
+import { idText } from '../../core/contracts/common.ts';
+import { AppError } from '../../core/errors.ts';
+import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
+import type { Queryable } from '../../storage/database.ts';
+import { statement } from '../../storage/sql-files.ts';
+
+const SEARCH_AUDIT = statement('postgres', 'catalog/search-audit');
+
+export async function searchAudit(db: Queryable, query: AuditQuery): Promise<Page<AuditRecord>> {
+  const { actor, action, package_id, source_id, batch_id, from, to, keyword, page_size, page_token } = query;
+  if (from && to && from > to) throw new AppError('invalid', 'INVALID_RANGE', `from (${from}) is after to (${to}).`);
+  const filters = [
+    actor,
+    action,
+    package_id,
+    source_id,
+    batch_id,
+    from && startOfDay(from),
+    to && startOfDay(addDays(to, 1)),
+    keyword,
+    keyword && JSON.stringify(keyword).slice(1, -1),
+  ];
+  const rows = await db.query<AuditRecord>(SEARCH_AUDIT, [
+    readPageToken(page_token, idText),
+    // A form sends an unused filter as empty text.
+    ...filters.map((value) => value || null),
+    page_size + 1,
+  ]);
+  return toPage(rows, page_size, (record) => record.audit_id);
+}

@@ -1,0 +1,99 @@
+import type { NotificationEvent, WebhookLanguage } from '../../core/contracts/notifications.ts';
+
+/** What a webhook is told about. */
+export type Subject = (NotificationEvent | { kind: 'test'; data: Record<string, never> }) & {
+  notification_id: string | null;
+  package_id: string | null;
+  package_name: string | null;
+  owner: string | null;
+  created_at: string;
+};
+
+/** Plain text. The title and the link's label hold nothing from users; the lines do. */
+export interface Message {
+  title: string;
+  lines: string[];
+  link: { label: string; url: string } | null;
+}
+
+const MAX_VALUE_LENGTH = 200;
+
+const en = {
+  account_paused: 'Account paused',
+  package_needs_attention: 'Package needs attention',
+  quality_alert: 'Data quality alert',
+  test: 'Test message',
+  testBody: 'This webhook works.',
+  separator: ': ',
+  package: 'Package',
+  owner: 'Owner',
+  account: 'Account',
+  reason: 'Reason',
+  reports: 'Reports held back',
+  run: 'First run',
+  open: 'Open in crawlbook',
+  LOW_INGEST_RATE: 'The 7-day ingest rate is under its threshold',
+  TASKS_FAILING: 'The last 3 tasks failed',
+};
+
+const zh: typeof en = {
+  account_paused: '账号已暂停',
+  package_needs_attention: '策略包需关注',
+  quality_alert: '数据质量告警',
+  test: '测试消息',
+  testBody: 'Webhook 配置成功。',
+  separator: '：',
+  package: '策略包',
+  owner: '负责人',
+  account: '账号',
+  reason: '原因',
+  reports: '未计入的上报数',
+  run: '首个运行',
+  open: '在 crawlbook 中查看',
+  LOW_INGEST_RATE: '近 7 天入库率低于阈值',
+  TASKS_FAILING: '最近 3 个任务均失败',
+};
+
+type Fact = [label: string, value: string | null];
+
+export function wordMessage(subject: Subject, language: WebhookLanguage, publicUrl: string | undefined): Message {
+  const words = { en, zh }[language];
+  const facts: Fact[] = [
+    [words.package, subject.package_name],
+    [words.owner, subject.owner],
+    ...factsOf(subject, words),
+  ];
+  const lines = facts.flatMap(([label, value]) => (value ? [label + words.separator + toOneLine(value)] : []));
+  const path = subject.package_id && subject.package_name ? `/packages/${encodeURIComponent(subject.package_id)}` : '/';
+  return {
+    title: `[crawlbook] ${words[subject.kind]}`,
+    lines: subject.kind === 'test' ? [words.testBody] : lines,
+    link: publicUrl ? { label: words.open, url: publicUrl + path } : null,
+  };
+}
+
+function factsOf({ kind, data }: Subject, words: typeof en): Fact[] {
+  switch (kind) {
+    case 'account_paused':
+      return [
+        [words.account, data.account_name],
+        [words.reason, data.error_code],
+      ];
+    case 'package_needs_attention':
+      return data.reasons.map((reason) => [words.reason, words[reason]]);
+    case 'quality_alert':
+      return [
+        [words.reason, data.reason_code],
+        [words.reports, String(data.count)],
+        [words.run, data.run_id],
+      ];
+    case 'test':
+      return [];
+  }
+}
+
+// A line break in a name could pass for a line of ours.
+function toOneLine(value: string): string {
+  const line = value.replace(/[\s\p{Control}\p{Bidi_Control}]+/gu, ' ');
+  return line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line;
+}
