@@ -37,6 +37,9 @@ CREATE TABLE package_version (
   published_at timestamptz,
   published_by text,
   restored_from_version_number int,
+  -- Set on publish.
+  query_count int,
+  account_count int,
   UNIQUE (package_id, version_number)
 );
 CREATE UNIQUE INDEX package_version_one_draft ON package_version (package_id) WHERE published_at IS NULL;
@@ -109,7 +112,7 @@ SELECT account_id, 'account', package_id, platform, account_name, NULL,
 FROM subscription_account;
 
 -- The sources that each published version added, changed or lost. A version holds the latest row of each source up to
--- its number, so publishing costs as much as the change, not as the package.
+-- its number, so a publish stores the change, not the whole package.
 CREATE TABLE version_source (
   package_id text COLLATE "C" NOT NULL,
   source_id text COLLATE "C" NOT NULL,
@@ -120,6 +123,15 @@ CREATE TABLE version_source (
   fields jsonb,
   PRIMARY KEY (package_id, source_id, version_number)
 );
+
+CREATE FUNCTION sources_of_version(package text, number int) RETURNS SETOF version_source LANGUAGE sql STABLE AS $$
+  SELECT * FROM (
+    SELECT DISTINCT ON (source_id) * FROM version_source
+    WHERE package_id = package AND version_number <= number
+    ORDER BY source_id, version_number DESC
+  ) latest
+  WHERE fields IS NOT NULL
+$$;
 
 -- The part of a source that is versioned.
 CREATE FUNCTION versioned_fields(s source) RETURNS jsonb LANGUAGE sql STABLE AS $$

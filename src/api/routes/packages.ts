@@ -1,13 +1,22 @@
+import { z } from 'zod';
 import { createPackage } from '../../catalog/packages/create-package.ts';
+import { editPackage } from '../../catalog/packages/edit-package.ts';
+import { deletePackage, pausePackage, resumePackage } from '../../catalog/packages/package-life.ts';
 import { publishPackage } from '../../catalog/packages/publish-package.ts';
 import { getPackage, listPackages } from '../../catalog/packages/read-packages.ts';
-import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
+import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import {
+  confirmationQuery,
   confirmationSchema,
   newPackageSchema,
+  packageChangesSchema,
+  packageListQuery,
   packageSchema,
   packageWithFiguresSchema,
+  publicationSchema,
+  resumptionSchema,
 } from '../../core/contracts/packages.ts';
+import { onlyRow } from '../../storage/database.ts';
 import { withPackageFigures } from '../../warehouse/recent-figures.ts';
 import type { Api, ApiContext } from '../context.ts';
 
@@ -30,7 +39,7 @@ export function packageRoutes(api: Api, context: ApiContext): void {
       schema: {
         tags,
         summary: 'List packages with their 7-day figures, newest first',
-        querystring: pageQuery,
+        querystring: packageListQuery,
         response: { 200: pageOf(packageWithFiguresSchema) },
       },
     },
@@ -41,9 +50,33 @@ export function packageRoutes(api: Api, context: ApiContext): void {
     '/strategy-packages/:package_id',
     {
       config: { access: 'read' },
-      schema: { tags, summary: 'Get a package', params: packageParams, response: { 200: packageSchema } },
+      schema: {
+        tags,
+        summary: 'Get a package with its 7-day figures',
+        params: packageParams,
+        response: { 200: packageWithFiguresSchema },
+      },
     },
-    ({ params }) => getPackage(context.db, params.package_id),
+    async ({ params }) => {
+      const items = [await getPackage(context.db, params.package_id)];
+      return onlyRow((await withPackageFigures(context, { items, next_page_token: null })).items);
+    },
+  );
+
+  api.patch(
+    '/strategy-packages/:package_id',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: "Edit a package's draft",
+        description: 'Answers with the package as it is in force. The changes take effect on publish.',
+        params: packageParams,
+        body: packageChangesSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params, body }) => editPackage(context, actor, params.package_id, body),
   );
 
   api.post(
@@ -53,12 +86,62 @@ export function packageRoutes(api: Api, context: ApiContext): void {
       schema: {
         tags,
         summary: "Publish a package's draft",
-        description: 'Its new sources are due at once. A package without a draft or without sources is refused.',
+        description: 'Its new sources are due at once. A refusal lists every failed check in `details`.',
+        params: packageParams,
+        body: publicationSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params, body }) => publishPackage(context, actor, params.package_id, body.draft_revision),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/pause',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Pause a package',
+        description: 'No new task starts. Runs under way may finish.',
         params: packageParams,
         body: confirmationSchema,
         response: { 200: packageSchema },
       },
     },
-    ({ actor, params }) => publishPackage(context, actor, params.package_id),
+    ({ actor, params }) => pausePackage(context, actor, params.package_id),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/resume',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Resume a paused package',
+        params: packageParams,
+        body: resumptionSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params, body }) => resumePackage(context, actor, params.package_id, body),
+  );
+
+  api.delete(
+    '/strategy-packages/:package_id',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Delete a draft, paused or completed package',
+        description: 'Its runs, videos, figures and audit records stay.',
+        params: packageParams,
+        querystring: confirmationQuery,
+        response: { 204: z.null() },
+      },
+    },
+    async ({ actor, params }, reply) => {
+      await deletePackage(context, actor, params.package_id);
+      return reply.status(204).send(null);
+    },
   );
 }

@@ -2,14 +2,15 @@ import type { SourceChanges, SourceFields } from '../../core/contracts/source-dr
 import type { Actor } from '../../core/roles.ts';
 import type { Transaction } from '../../storage/database.ts';
 import { recordAudit } from '../audit/record-audit.ts';
+import { invalidField } from '../invalid-field.ts';
 import { markDraftChanged } from '../packages/package-status.ts';
 import { lockForEditing } from '../packages/require-package.ts';
 import { openDraft } from '../packages/versions.ts';
 import type { CatalogContext } from '../schedules.ts';
-import { SOURCE_TABLES, updateSources } from '../sources/write-sources.ts';
+import { stageChanges, updateSources } from '../sources/write-sources.ts';
 import { changedFields } from './changed-fields.ts';
-import { invalidField, refuseDuplicate, sourceKeyOf } from './source-identity.ts';
-import { getStoredSource, type StoredSource } from './stored-source.ts';
+import { refuseDuplicate, sourceKeyOf } from './source-identity.ts';
+import { getStoredSource, pendingEdit } from './stored-source.ts';
 
 /**
  * A draft source is edited in place. A published one goes on as it is until the next publish, and setting a field back
@@ -27,7 +28,7 @@ export async function editSourceInDraft(
   await lockForEditing(tx, package_id, draftRevision);
   // Read again: it may have been published or deleted while this waited for the lock.
   const source = await getStoredSource(tx, source_id);
-  const before: SourceFields = { ...source.fields, ...changedFields(source.fields, source.draft_changes ?? {}) };
+  const before: SourceFields = { ...source.fields, ...source.draft_changes };
   const edits = changedFields(before, changes);
   if (Object.keys(edits).length === 0) return;
   const foreign = Object.keys(edits).find((field) => !(field in before));
@@ -45,21 +46,14 @@ export async function editSourceInDraft(
 
   const now = clock.now();
   await openDraft(tx, package_id, now);
-  if (source.status === 'draft') await updateSources(tx, source.source_type, [{ ...after, source_id, source_key }]);
-  else await stageEdit(tx, source, after, source_key);
+  if (source.status === 'draft') {
+    await updateSources(tx, source.source_type, [{ ...after, source_id, source_key }]);
+  } else {
+    // Whoever edits a source wants it, so the edit also withdraws its removal by a restored version.
+    await stageChanges(tx, source.source_type, [pendingEdit(source, after, source_key)]);
+  }
   await markDraftChanged(tx, package_id, now);
   await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
     { action: 'source.edit', source_id, before_value: before, after_value: after },
   ]);
-}
-
-/** Whoever edits a source wants it, so the edit also withdraws its removal by a restored version. */
-async function stageEdit(tx: Transaction, source: StoredSource, after: SourceFields, key: string): Promise<void> {
-  const { table, id } = SOURCE_TABLES[source.source_type];
-  const pending = changedFields(source.fields, after);
-  const values = Object.keys(pending).length > 0 ? [JSON.stringify(pending), key] : [null, null];
-  await tx.query(
-    `UPDATE ${table} SET draft_changes = $2::text::jsonb, draft_source_key = $3, draft_removal = false WHERE ${id} = $1`,
-    [source.source_id, ...values],
-  );
 }

@@ -4,13 +4,11 @@ import { AppError } from '../../core/errors.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
+import { invalidField } from '../invalid-field.ts';
 import { MAX_KEY_BYTES, type SourceIdentity } from '../sources/new-source.ts';
 import type { SourceList } from '../sources/read-sources.ts';
 
 const FIND_EQUAL_SOURCE = statement('postgres', 'catalog/find-equal-source');
-
-export const invalidField = (field: string, code: string, reason: string): AppError =>
-  new AppError('invalid', 'INVALID_REQUEST', `${field}: ${reason}`, [{ field, code, reason }]);
 
 export function sourceKeyOf({ query_text = '', account_url, platform }: SourceFields): string {
   if (account_url !== undefined) {

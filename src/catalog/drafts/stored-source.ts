@@ -1,7 +1,11 @@
-import type { SourceChanges, SourceFields } from '../../core/contracts/source-drafts.ts';
+import type { SourceFields } from '../../core/contracts/source-drafts.ts';
+import type { SourceChangeKind } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Priority, SchedulePeriod, SourceType } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../storage/database.ts';
+import type { SourceList } from '../sources/read-sources.ts';
+import type { PendingChange } from '../sources/write-sources.ts';
+import { changedFields } from './changed-fields.ts';
 
 /** A source as the draft sees it: what is in force, and what is pending. */
 export interface StoredSource {
@@ -11,15 +15,16 @@ export interface StoredSource {
   status: 'draft' | 'published';
   source_key: string;
   fields: SourceFields;
-  draft_changes: SourceChanges | null;
+  draft_changes: Partial<SourceFields> | null;
   draft_source_key: string | null;
   draft_removal: boolean;
+  change: SourceChangeKind | null;
   priority: Priority;
   schedule_period: SchedulePeriod;
 }
 
 const SELECT = `SELECT s.source_id, s.source_type, s.package_id, s.status, s.source_key, versioned_fields(s) AS fields,
-    s.draft_changes, s.draft_source_key, s.draft_removal, p.priority, p.schedule_period
+    s.draft_changes, s.draft_source_key, s.draft_removal, draft_change(s) AS change, p.priority, p.schedule_period
   FROM source s JOIN schedule_policy p USING (source_id) WHERE s.deleted_at IS NULL`;
 
 export async function getStoredSource(db: Queryable, sourceId: string, sourceType?: SourceType): Promise<StoredSource> {
@@ -27,3 +32,25 @@ export async function getStoredSource(db: Queryable, sourceId: string, sourceTyp
   if (source && (!sourceType || source.source_type === sourceType)) return source;
   throw new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no ${sourceType ?? 'source'} ${sourceId}.`);
 }
+
+const IN_LIST = `${SELECT} AND s.package_id = $1 AND s.source_type = $2`;
+
+export const storedSources = (db: Queryable, { package_id, source_type }: SourceList): Promise<StoredSource[]> =>
+  db.query(IN_LIST, [package_id, source_type]);
+
+export const changedSources = (
+  db: Queryable,
+  { package_id, source_type }: SourceList,
+  kinds: readonly SourceChangeKind[],
+): Promise<StoredSource[]> =>
+  db.query(`${IN_LIST} AND draft_change(s) = ANY ($3) ORDER BY s.source_id`, [package_id, source_type, kinds]);
+
+/** What has to be pending for a published source to end up with these fields. */
+export function pendingEdit({ source_id, fields }: StoredSource, wanted: SourceFields, key: string): PendingChange {
+  const changes = changedFields(fields, wanted);
+  return Object.keys(changes).length > 0 ? { source_id, draft_changes: changes, draft_source_key: key } : { source_id };
+}
+
+/** Draft sources whose platform was edited after their schedule was made. */
+export const movedDraftSources = (db: Queryable, { package_id, source_type }: SourceList): Promise<StoredSource[]> =>
+  db.query(`${IN_LIST} AND s.status = 'draft' AND s.platform <> p.platform`, [package_id, source_type]);

@@ -1,17 +1,24 @@
+import { addDays, startOfDay } from '../../core/business-day.ts';
 import { idText } from '../../core/contracts/common.ts';
-import type { Package } from '../../core/contracts/packages.ts';
-import { readPageToken, toPage, type Page, type PageRequest } from '../../core/page-token.ts';
+import type { Package, PackageListQuery } from '../../core/contracts/packages.ts';
+import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { foundPackage } from './require-package.ts';
 
 const SELECT_PACKAGES = statement('postgres', 'catalog/select-packages');
 
-export async function getPackage(db: Queryable, packageId: string): Promise<Package> {
-  return foundPackage(await db.query<Package>(SELECT_PACKAGES, [packageId, null, 1]), packageId);
+function selectPackages(db: Queryable, packageId: string | null, query: PackageListQuery): Promise<Package[]> {
+  const { page_size, page_token, keyword, status, platform, category_l1, from, to, only_abnormal } = query;
+  const created = [from && startOfDay(from), to && startOfDay(addDays(to, 1))];
+  const filters = [keyword, status, platform, category_l1, ...created, only_abnormal].map((value) => value || null);
+  return db.query<Package>(SELECT_PACKAGES, [packageId, readPageToken(page_token, idText), page_size + 1, ...filters]);
 }
 
-export async function listPackages(db: Queryable, { page_size, page_token }: PageRequest): Promise<Page<Package>> {
-  const rows = await db.query<Package>(SELECT_PACKAGES, [null, readPageToken(page_token, idText), page_size + 1]);
-  return toPage(rows, page_size, (row) => row.package_id);
+export async function getPackage(db: Queryable, packageId: string): Promise<Package> {
+  return foundPackage(await selectPackages(db, packageId, { page_size: 1 }), packageId);
+}
+
+export async function listPackages(db: Queryable, query: PackageListQuery): Promise<Page<Package>> {
+  return toPage(await selectPackages(db, null, query), query.page_size, (row) => row.package_id);
 }

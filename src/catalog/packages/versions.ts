@@ -1,26 +1,60 @@
+import { z } from 'zod';
+import type { PackageSettings, PackageVersion, PublishedVersion, VersionKey } from '../../core/contracts/versions.ts';
+import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
-import type { PackageRules } from '../../core/package-rules.ts';
-import type { Platform } from '../../core/vocabulary.ts';
+import { readPageToken, toPage, type Page, type PageRequest } from '../../core/page-token.ts';
 import { onlyRow, type Queryable, type Transaction } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
+import { requirePackage } from './require-package.ts';
 
 const OPEN_DRAFT = statement('postgres', 'catalog/open-draft');
-const SELECT = `SELECT version_id, version_number, name, owner, description, rules, rule_version, enabled_platforms
-  FROM package_version`;
+const SAVE_DRAFT = statement('postgres', 'catalog/save-draft');
+const COLUMNS = `package_id, version_id, version_number, name, owner, owner_user_id, description, rules, rule_version,
+  enabled_platforms, restored_from_version_number, created_at`;
+const SELECT = `SELECT ${COLUMNS} FROM package_version`;
+const SELECT_PUBLISHED = `SELECT ${COLUMNS}, query_count, account_count, published_at, published_by
+  FROM package_version WHERE package_id = $1 AND published_at IS NOT NULL`;
 
-export interface PackageVersion {
-  version_id: string;
-  version_number: number;
-  name: string;
-  owner: string;
-  description: string;
-  rules: PackageRules;
-  rule_version: string;
-  enabled_platforms: Platform[];
+export function settingsOf(version: PackageSettings): PackageSettings {
+  const { name, owner, owner_user_id, description, rules, enabled_platforms } = version;
+  return { name, owner, owner_user_id, description, rules, enabled_platforms };
 }
 
 export async function getVersion(db: Queryable, versionId: string): Promise<PackageVersion> {
   return onlyRow(await db.query<PackageVersion>(`${SELECT} WHERE version_id = $1`, [versionId]));
+}
+
+/** The draft if there is one, or else the version in force. */
+export async function getLatestVersion(db: Queryable, packageId: string): Promise<PackageVersion> {
+  return onlyRow(
+    await db.query<PackageVersion>(`${SELECT} WHERE package_id = $1 ORDER BY version_number DESC LIMIT 1`, [packageId]),
+  );
+}
+
+export async function getPublishedVersion(
+  db: Queryable,
+  { package_id, version_number }: VersionKey,
+): Promise<PublishedVersion> {
+  await requirePackage(db, package_id);
+  const [version] = await db.query<PublishedVersion>(`${SELECT_PUBLISHED} AND version_number = $2`, [
+    package_id,
+    version_number,
+  ]);
+  if (version) return version;
+  throw new AppError('not_found', 'VERSION_NOT_FOUND', `The package has no published version ${version_number}.`);
+}
+
+export async function listVersions(
+  db: Queryable,
+  packageId: string,
+  { page_size, page_token }: PageRequest,
+): Promise<Page<PublishedVersion>> {
+  await requirePackage(db, packageId);
+  const rows = await db.query<PublishedVersion>(
+    `${SELECT_PUBLISHED} AND ($2::int IS NULL OR version_number < $2) ORDER BY version_number DESC LIMIT $3`,
+    [packageId, readPageToken(page_token, z.int32()), page_size + 1],
+  );
+  return toPage(rows, page_size, (row) => row.version_number);
 }
 
 export async function findDraft(db: Queryable, packageId: string): Promise<PackageVersion | undefined> {
@@ -34,4 +68,28 @@ export async function openDraft(tx: Transaction, packageId: string, now: Date): 
   const versionId = newId('ver');
   await tx.query(OPEN_DRAFT, [packageId, versionId, now]);
   return versionId;
+}
+
+/** Writes the settings into the open draft. */
+export async function saveDraft(
+  tx: Transaction,
+  packageId: string,
+  settings: PackageSettings,
+  restoredFrom: number | null = null,
+): Promise<void> {
+  const { name, owner, owner_user_id, description, rules, enabled_platforms } = settings;
+  await tx.query(SAVE_DRAFT, [
+    packageId,
+    name,
+    owner,
+    owner_user_id,
+    description,
+    JSON.stringify(rules),
+    enabled_platforms,
+    restoredFrom,
+  ]);
+}
+
+export async function deleteDraft(tx: Transaction, packageId: string): Promise<void> {
+  await tx.query('DELETE FROM package_version WHERE package_id = $1 AND published_at IS NULL', [packageId]);
 }

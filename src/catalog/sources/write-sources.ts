@@ -8,10 +8,10 @@ import { chunksOf } from '../chunks.ts';
 import { markDraftChanged } from '../packages/package-status.ts';
 import { openDraft } from '../packages/versions.ts';
 import type { Schedules } from '../schedules.ts';
-import type { NewSource } from './new-source.ts';
+import type { NewSource, SourceSettings } from './new-source.ts';
 import { getSources, type SourceList } from './read-sources.ts';
 
-export const SOURCE_TABLES = {
+const SOURCE_TABLES = {
   query: {
     table: 'crawl_query',
     id: 'query_id',
@@ -28,21 +28,32 @@ export const SOURCE_TABLES = {
   },
 } as const;
 
-export const NOTHING_PENDING = 'draft_changes = NULL, draft_source_key = NULL, draft_removal = false';
+const NOTHING_PENDING = 'draft_changes = NULL, draft_source_key = NULL, draft_removal = false';
 
-/** A change to one list, in a transaction that holds the package's lock. */
-export interface SourceWrite extends SourceList {
+/** A change to one package, in a transaction that holds its lock. */
+export interface PackageWrite {
+  package_id: string;
   tx: Transaction;
   schedules: Schedules;
   now: Date;
 }
 
-export type SourceToAdd = NewSource & {
+export type SourceWrite = PackageWrite & SourceList;
+
+export type SourceToAdd = (NewSource | (SourceUpdate & SourceSettings)) & {
   source_id: string;
   idempotency_key: string | null;
   copied_from_source_id?: string;
   replaces_source_id?: string;
 };
+
+/** What the next publish does to a published source. With the id alone, nothing. */
+export interface PendingChange {
+  source_id: string;
+  draft_changes?: Partial<SourceFields>;
+  draft_source_key?: string;
+  draft_removal?: true;
+}
 
 export type SourceUpdate = SourceFields & { source_id: string; source_key: string };
 
@@ -90,6 +101,20 @@ export async function deleteSources(write: SourceWrite, sourceIds: string[]): Pr
 /** Overwrites sources in place, and drops their pending edits. */
 export async function updateSources(tx: Transaction, sourceType: SourceType, updates: SourceUpdate[]): Promise<void> {
   for (const chunk of chunksOf(updates)) await tx.query(SOURCE_TABLES[sourceType].update, [JSON.stringify(chunk)]);
+}
+
+export async function stageChanges(tx: Transaction, sourceType: SourceType, changes: PendingChange[]): Promise<void> {
+  const { table, id } = SOURCE_TABLES[sourceType];
+  for (const chunk of chunksOf(changes)) {
+    await tx.query(
+      `UPDATE ${table} SET draft_changes = given.draft_changes, draft_source_key = given.draft_source_key,
+         draft_removal = given.draft_removal IS TRUE
+       FROM jsonb_to_recordset($1::text::jsonb)
+         AS given (source_id text, draft_changes jsonb, draft_source_key text, draft_removal boolean)
+       WHERE ${id} = given.source_id`,
+      [JSON.stringify(chunk)],
+    );
+  }
 }
 
 export async function publishSources(tx: Transaction, packageId: string): Promise<void> {

@@ -57,7 +57,11 @@ export type PackageWithFigures = z.infer<typeof packageWithFiguresSchema>;
 
 export const packageListQuery = pageQuery
   .extend({
-    keyword: userText.trim().max(200).optional().describe('Part of the name, owner, description or id, in any case'),
+    keyword: userText
+      .trim()
+      .max(200)
+      .optional()
+      .describe('Part of the name, owner or description, in any case, or the id'),
     status: z.enum(PACKAGE_STATUSES).optional(),
     platform: z.enum(PLATFORMS).optional().describe('Has a source on this platform'),
     category_l1: userText.trim().max(400).optional().describe('Has a source in this category'),

@@ -1,20 +1,15 @@
--- The rule version is the number of the version that last changed the rules.
+-- $1 package, $2 now, $3 actor. Its sources are already what the version holds.
 WITH published AS (
-  UPDATE package_version draft
-  SET published_at = $2, published_by = $3, rule_version = coalesce(
-    (
-      SELECT live.rule_version
-      FROM strategy_package p
-      JOIN package_version live ON live.version_id = p.version_id
-      WHERE p.package_id = draft.package_id AND live.rules = draft.rules
-    ),
-    draft.version_number::text
-  )
-  WHERE version_id = $1
+  UPDATE package_version
+  SET published_at = $2, published_by = $3,
+    query_count = (SELECT count(*) FROM crawl_query WHERE package_id = $1 AND deleted_at IS NULL),
+    account_count = (SELECT count(*) FROM subscription_account WHERE package_id = $1 AND deleted_at IS NULL)
+  WHERE package_id = $1 AND published_at IS NULL
   RETURNING *
 )
 UPDATE strategy_package p
-SET version_id = v.version_id, name = v.name, owner = v.owner, description = v.description, updated_at = $2,
+SET version_id = v.version_id, name = v.name, owner = v.owner, owner_user_id = v.owner_user_id,
+  description = v.description, updated_at = $2, draft_revision = draft_revision + 1,
   status = CASE p.status WHEN 'draft' THEN 'pending' ELSE p.status END
 FROM published v
 WHERE p.package_id = v.package_id

@@ -1,0 +1,5 @@
+import { AppError } from '../core/errors.ts';
+
+/** For what a schema cannot see. It reads like a refusal by the schema. */
+export const invalidField = (field: string, code: string, reason: string): AppError =>
+  new AppError('invalid', 'INVALID_REQUEST', `${field}: ${reason}`, [{ field, code, reason }]);
