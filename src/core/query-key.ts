@@ -6,9 +6,14 @@ const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const foldCase = (text: string): string =>
   text.replace(/[^ı]+/g, (run) => run.toLowerCase().toUpperCase().toLowerCase()).replaceAll('ς', 'σ');
 
+// Printable ASCII and the common Chinese characters, which normalizing leaves as they are.
+const PLAIN = /^[ -~\u4e00-\u9fff]*$/;
+
 /** Equal for Queries that count as the same. Empty when the text has nothing to search for. */
 export const queryKeyOf = (text: string): string =>
-  foldCase(text.replace(INVISIBLE, '').normalize('NFKC'))
-    .normalize('NFKC')
-    .replace(/\p{White_Space}+/gu, ' ')
-    .trim();
+  PLAIN.test(text)
+    ? text.toLowerCase().replace(/ {2,}/g, ' ').trim()
+    : foldCase(text.replace(INVISIBLE, '').normalize('NFKC'))
+        .normalize('NFKC')
+        .replace(/\p{White_Space}+/gu, ' ')
+        .trim();

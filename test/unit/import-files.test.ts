@@ -1,14 +1,16 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { readCsvGrid } from '../../src/catalog/imports/csv-grid.ts';
+import { decodeText } from '../../src/catalog/imports/decode-text.ts';
 import { parseRows } from '../../src/catalog/imports/parse-rows.ts';
-import { readGrid } from '../../src/catalog/imports/read-grid.ts';
 import { AppError } from '../../src/core/errors.ts';
 
 const HEADER = 'query_text,platform,schedule_period,category_l1,category_l2,category_l3';
 const REST = 'youtube,7,a,b,c';
 const TARGET = { source_type: 'query', package_id: 'pkg_1', package_name: 'Hoops', is_name_shared: false };
 
-const read = (content, target = {}) => parseRows(readGrid(Buffer.from(content)), { ...TARGET, ...target });
+const read = (content, target = {}) =>
+  parseRows(readCsvGrid(decodeText(Buffer.from(content))), { ...TARGET, ...target });
 const textsOf = (content) => read(content).changes.map((row) => [row.row_number, row.change.source.query_text]);
 const errorsOf = ({ errorRows }) =>
   errorRows.flatMap((row) => row.errors.map(({ field, code }) => `${row.row_number} ${field} ${code}`));
@@ -28,6 +30,22 @@ describe('files as people save them', () => {
   ])('reads %s', (_, content) => {
     expect(textsOf(content)).toEqual([[2, '中文']]);
   });
+
+  it.each([
+    ['Windows-1252', 'caf\xE9s d\x92Orl\xE9ans', 'cafés d’Orléans'],
+    ['traditional characters in GBK', '\xF3\x77\xD3\xFD\xBB\x40\xC7\xF2', '體育籃球'],
+    ['GBK after Latin letters', 'NBA\xD6\xD0', 'NBA中'],
+  ])('tells %s from its neighbours', (_, bytes, expected) => {
+    expect(textsOf(Buffer.from(`${HEADER}\n${bytes},${REST}`, 'latin1'))).toEqual([[2, expected]]);
+  });
+
+  it('skips a header that is repeated further down', () => {
+    expect(textsOf(`${HEADER}\na,${REST}\n${HEADER}\nb,${REST}`).map(([row]) => row)).toEqual([2, 4]);
+  });
+
+  it('counts neither titles nor line breaks in cells against the limit', () => {
+    expect(read(`Title,,,,,\n${HEADER}\n${`"a""\nb",${REST}\n`.repeat(200_000)}`).changes).toHaveLength(200_000);
+  }, 60_000);
 
   it('numbers rows as a spreadsheet does', () => {
     const content = `A title; with; marks\n\n${HEADER}\n"two\nlines",${REST}\n,,,\n\n27" rims,${REST}`;
@@ -60,7 +78,7 @@ describe('bad files', () => {
       '2 platform INVALID_VALUE',
       '2 query_text REQUIRED',
       '2 category_l3 REQUIRED',
-      '3 query_text INVALID_VALUE',
+      '3 query_text BROKEN_TEXT',
       '4 query_text TOO_LONG',
       '5 column 7 EXTRA_CELL',
       '6 source_id REQUIRED',
@@ -70,7 +88,7 @@ describe('bad files', () => {
   it('needs the package column to name this package and no other', () => {
     const content = `package,${HEADER}\nHoops,a,${REST}\nGolf,b,${REST}\npkg_1,c,${REST}`;
     expect(errorsOf(read(content, { is_name_shared: true }))).toEqual([
-      '2 package AMBIGUOUS',
+      '2 package AMBIGUOUS_PACKAGE',
       '3 package OTHER_PACKAGE',
     ]);
   });

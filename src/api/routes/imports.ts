@@ -6,6 +6,7 @@ import { idText, packageParams, pageOf, pageQuery } from '../../core/contracts/c
 import { importCommitSchema, importErrorSchema, importResultSchema } from '../../core/contracts/imports.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { acceptUploads, readUpload, uploadBody } from '../import-upload.ts';
+import { importHistoryRoutes } from './import-history.ts';
 
 const tags = ['Imports'];
 const LISTS = [
@@ -15,6 +16,7 @@ const LISTS = [
 
 export function importRoutes(api: Api, context: ApiContext): void {
   acceptUploads(api);
+  importHistoryRoutes(api, context);
 
   for (const { source_type, path, noun } of LISTS) {
     api.post(
@@ -25,7 +27,7 @@ export function importRoutes(api: Api, context: ApiContext): void {
           tags,
           summary: `Check a file of ${noun}`,
           description:
-            'Takes CSV of up to 200,000 rows and 50 MB. The package changes only when the batch is committed.',
+            'Takes .xlsx, .xls or CSV of up to 200,000 rows and 50 MB. The package changes only when the batch is committed.',
           params: packageParams,
           ...uploadBody,
           response: { 200: importResultSchema },

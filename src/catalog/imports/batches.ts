@@ -2,29 +2,32 @@ import type { ImportCounts } from '../../core/contracts/imports.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Queryable, Transaction } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
-import { chunksOf } from '../chunks.ts';
 import type { SourceList } from '../sources/read-sources.ts';
-import type { ChangeRow, ErrorRow } from './parse-rows.ts';
-import type { PlannedRow } from './plan-changes.ts';
 
 const INSERT_BATCH = statement('postgres', 'catalog/insert-import-batch');
-const INSERT_ROWS = statement('postgres', 'catalog/insert-import-rows');
-const ROWS_PER_READ = 5000;
 
 /** What makes two uploads the same. */
 export interface FileIdentity extends SourceList {
   file_sha256: string;
+  sheet: string | null;
 }
 
 export interface Batch extends FileIdentity {
   batch_id: string;
+  upload_id: string;
   validated_counts: ImportCounts;
   committed_counts: ImportCounts | null;
+  committed_key: string | null;
   committed_at: string | null;
 }
 
+export const rowKeyOf = (batchKey: string, rowNumber: number): string => `${batchKey}:${rowNumber}`;
+
 export const isSameFile = (one: FileIdentity, other: FileIdentity): boolean =>
-  one.package_id === other.package_id && one.source_type === other.source_type && one.file_sha256 === other.file_sha256;
+  one.package_id === other.package_id &&
+  one.source_type === other.source_type &&
+  one.file_sha256 === other.file_sha256 &&
+  one.sheet === other.sheet;
 
 export const batchIdTaken = (batchId: string): AppError =>
   new AppError('conflict', 'BATCH_ID_TAKEN', `batch_id ${batchId} belongs to another upload. Use a new one.`);
@@ -34,11 +37,18 @@ export const batchNotFound = (batchId: string): AppError =>
 
 export async function findBatch(db: Queryable, batchId: string): Promise<Batch | undefined> {
   const [batch] = await db.query<Batch>(
-    `SELECT batch_id, package_id, source_type, file_sha256, validated_counts, committed_counts, committed_at
+    `SELECT batch_id, upload_id, package_id, source_type, file_sha256, sheet, validated_counts, committed_counts,
+      committed_key, committed_at
     FROM import_batch WHERE batch_id = $1`,
     [batchId],
   );
   return batch;
+}
+
+/** Keeps the batch from being purged until the transaction ends. */
+export async function holdBatch(tx: Transaction, batchId: string): Promise<Batch | undefined> {
+  await tx.query('SELECT 1 FROM import_batch WHERE batch_id = $1 FOR KEY SHARE', [batchId]);
+  return findBatch(tx, batchId);
 }
 
 /** The batch that this key was used for before. Keys are a package's own, and each stays with one file. */
@@ -54,8 +64,8 @@ export async function findBatchOfKey(db: Queryable, file: FileIdentity, key: str
   return batch;
 }
 
-export async function rememberKey(tx: Transaction, { package_id, batch_id }: Batch, key: string): Promise<void> {
-  await tx.query(
+export async function rememberKey(db: Queryable, { package_id, batch_id }: Batch, key: string): Promise<void> {
+  await db.query(
     `INSERT INTO import_key (package_id, idempotency_key, batch_id) VALUES ($1, $2, $3)
     ON CONFLICT (package_id, idempotency_key) DO UPDATE SET batch_id = excluded.batch_id`,
     [package_id, key, batch_id],
@@ -66,7 +76,6 @@ export async function storeBatch(
   tx: Transaction,
   batch: Batch,
   upload: { file_name: string; header: string[]; actor: string; at: Date },
-  rows: (PlannedRow | (ErrorRow & { outcome: 'error' }))[],
 ): Promise<void> {
   const inserted = await tx.query(INSERT_BATCH, [
     batch.batch_id,
@@ -78,28 +87,20 @@ export async function storeBatch(
     JSON.stringify(batch.validated_counts),
     upload.actor,
     upload.at,
+    batch.upload_id,
+    batch.sheet,
   ]);
   if (inserted.length === 0) throw batchIdTaken(batch.batch_id);
-  for (const chunk of chunksOf(rows)) await tx.query(INSERT_ROWS, [batch.batch_id, JSON.stringify(chunk)]);
 }
 
-/** The rows of a batch without errors, in the file's order. */
-export async function readChanges(db: Queryable, { batch_id, validated_counts }: Batch): Promise<ChangeRow[]> {
-  const rows: ChangeRow[] = [];
-  for (let read = 0; read < validated_counts.total_rows; read += ROWS_PER_READ) {
-    const chunk = await db.query<ChangeRow>(
-      'SELECT row_number, change FROM import_row WHERE batch_id = $1 AND row_number > $2 ORDER BY row_number LIMIT $3',
-      [batch_id, rows.at(-1)?.row_number ?? 0, ROWS_PER_READ],
-    );
-    rows.push(...chunk);
-  }
-  return rows;
-}
-
-export async function markCommitted(tx: Transaction, batch: Batch, counts: ImportCounts, now: Date): Promise<void> {
-  await tx.query('UPDATE import_batch SET committed_counts = $2::text::jsonb, committed_at = $3 WHERE batch_id = $1', [
-    batch.batch_id,
-    JSON.stringify(counts),
-    now,
-  ]);
+export async function markCommitted(
+  tx: Transaction,
+  { batch_id }: Batch,
+  commit: { counts: ImportCounts; actor: string; key: string; at: Date },
+): Promise<void> {
+  await tx.query(
+    `UPDATE import_batch SET committed_counts = $2::text::jsonb, committed_by = $3, committed_key = $4, committed_at = $5
+    WHERE batch_id = $1`,
+    [batch_id, JSON.stringify(commit.counts), commit.actor, commit.key, commit.at],
+  );
 }

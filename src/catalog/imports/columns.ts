@@ -26,8 +26,8 @@ const REQUIRED: Record<SourceType, Field[]> = {
 const ENOUGH_TO_DELETE: Field[] = ['source_id', 'schedule_period'];
 const LONGEST_NAME = 100;
 
-// Letter case, width, spacing and the star that marks a required column do not matter.
-const simplify = (name: string): string => queryKeyOf(name).replace(/[ _*-]/g, '');
+// Letter case, width, spacing and the star that marks a required column and a note in brackets do not matter.
+const simplify = (name: string): string => queryKeyOf(name).replace(/(?<=.)\([^()]*\)|[ _*:-]/g, '');
 
 const FIELD_BY_NAME = new Map(
   Object.entries(ALIASES).flatMap(([field, aliases]) =>
@@ -45,10 +45,24 @@ export interface Header extends GridRow {
   columns: Map<Field, number[]>;
 }
 
-/** The row near the top with the most column names. It must have those that this type of source needs. */
-export function findHeader(grid: Grid, sourceType: SourceType): Header {
+/** The row near the top with the most column names; -1 in an empty grid. */
+export function headerIndexOf(grid: Grid): number {
   const scores = grid.slice(0, HEADER_SEARCH_ROWS).map(({ cells }) => countColumnNames(cells));
-  const row = grid[scores.indexOf(Math.max(...scores))];
+  return scores.indexOf(Math.max(...scores));
+}
+
+/** Whether there are rows under a header with all the columns of this type of source, or just those that delete. */
+export function hasList(grid: Grid, sourceType: SourceType): boolean {
+  const index = headerIndexOf(grid);
+  const fields = new Set(grid[index]?.cells.map(fieldOf));
+  const isOtherList = fields.has(sourceType === 'query' ? 'account_url' : 'query_text');
+  const has = (needed: Field[]) => needed.every((field) => fields.has(field));
+  return index < grid.length - 1 && (has(REQUIRED[sourceType]) || (has(ENOUGH_TO_DELETE) && !isOtherList));
+}
+
+/** The header must have the columns that this type of source needs. */
+export function findHeader(grid: Grid, sourceType: SourceType): Header {
+  const row = grid[headerIndexOf(grid)];
   if (!row) throw malformedFile(1, 'file', 'The file is empty');
 
   const columns = new Map<Field, number[]>();

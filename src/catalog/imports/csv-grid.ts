@@ -1,17 +1,17 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
-import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
 import { countColumnNames } from './columns.ts';
-import { decodeText } from './decode-text.ts';
-import { HEADER_SEARCH_ROWS, isBlank, malformedFile, tooManyRows, type Grid } from './grid.ts';
+import { HEADER_SEARCH_ROWS, isBlank, malformedFile, MAX_COLUMNS, tooManyRows, type Grid } from './grid.ts';
+import { refuseIfTooLong, TOP_ROWS } from './row-limit.ts';
 
-const DELIMITERS = [',', '\t', ';'];
+const DELIMITERS = [',', '\t', ';', '|'];
 const SNIFFED_CHARACTERS = 64 * 1024;
-const MAX_COLUMNS = 1024;
 const MAX_ROW_BYTES = 1024 * 1024;
 // Excel saves a whole sheet of blank rows once a column has been formatted.
 const MAX_SHEET_ROWS = 1_048_576;
 // Excel obeys this first line and does not show it.
-const DELIMITER_HINT = /^sep=.\r?\n/i;
+const DELIMITER_HINT = /^"?sep=."?\r?\n/i;
+// An export puts an apostrophe before what a spreadsheet would take for a formula, and before an apostrophe.
+const FORMULA_GUARD = /^'[=+\-@\t\r']/;
 
 const OPTIONS: Options = {
   record_delimiter: ['\r\n', '\n', '\r'],
@@ -23,12 +23,34 @@ const OPTIONS: Options = {
 
 const UNCLOSED_QUOTE = 'A quotation mark opens this cell and none closes it';
 
-/** Reads text whose cells are separated by commas, tabs or semicolons. */
-export function readCsvGrid(bytes: Uint8Array): Grid {
-  const text = decodeText(bytes).replace(DELIMITER_HINT, '');
+/** Reads text whose cells are separated by commas, tabs, semicolons or bars. */
+export function readCsvGrid(content: string): Grid {
+  const text = content.replace(DELIMITER_HINT, '');
   const delimiter = findDelimiter(text);
+  refuseIfTooLong(countFilledRows(text, delimiter), () => [readTop(text, delimiter, TOP_ROWS)]);
   // People who write a file by hand leave marks such as that of 27" unescaped.
   return parseGrid(text, delimiter, 'strict') ?? parseGrid(text, delimiter, 'lenient') ?? [];
+}
+
+/** Many times faster than parsing. It stops at an unclosed quotation mark, and leaves that to the parser. */
+function countFilledRows(text: string, delimiter: string): number {
+  const boundary = new RegExp(`\\r\\n?|\\n|(?<![^${delimiter}\\r\\n])"`, 'g');
+  const content = new RegExp(`[^${delimiter}"\\p{White_Space}\\p{Default_Ignorable_Code_Point}]`, 'u');
+  let [rows, filled, start] = [0, 0, 0];
+  while (boundary.test(text)) {
+    let end = boundary.lastIndex;
+    if (text[end - 1] === '"') {
+      do end = text.indexOf('"', end) + 1;
+      while (end > 0 && text[end] === '"' && end++);
+      if (end === 0) return filled;
+      boundary.lastIndex = end;
+      continue;
+    }
+    if (++rows > MAX_SHEET_ROWS) throw tooManyRows();
+    if (content.test(text.slice(start, end))) filled++;
+    start = end;
+  }
+  return filled + Number(content.test(text.slice(start)));
 }
 
 /** The one that brings out the most column names: counting them would be misled by titles and Queries. */
@@ -44,36 +66,47 @@ function findDelimiter(text: string): string {
   return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ',';
 }
 
+function toGrid(records: string[][]): Grid {
+  const grid: Grid = [];
+  records.forEach((cells, index) => {
+    if (cells.every(isBlank)) return;
+    cells.forEach((cell, column) => {
+      if (cell[0] === "'" && FORMULA_GUARD.test(cell)) cells[column] = cell.slice(1);
+    });
+    grid.push({ row_number: index + 1, cells });
+  });
+  return grid;
+}
+
+const readTop = (text: string, delimiter: string, rows: number): Grid =>
+  rows === 0
+    ? []
+    : toGrid(parse(text, { ...OPTIONS, delimiter, relax_quotes: true, skip_records_with_error: true, to: rows }));
+
 /** Null when strict quoting meets a stray quotation mark. */
 function parseGrid(text: string, delimiter: string, quoting: 'strict' | 'lenient'): Grid | null {
-  const grid: Grid = [];
-  let rowsRead = 0;
-
-  function fault(column: number, reason: string) {
-    const header = grid.slice(0, HEADER_SEARCH_ROWS).find(({ cells }) => countColumnNames(cells) > 1);
-    return malformedFile(rowsRead + 1, header?.cells[column]?.trim() || `column ${column + 1}`, reason);
-  }
-
-  function keep(cells: string[]): null {
-    // Leniency would let a stray mark further down close the cell, and swallow the rows between.
-    const runaway = quoting === 'lenient' ? cells.findIndex((cell) => /^"[^\r\n]*[\r\n]/.test(cell)) : -1;
-    if (runaway >= 0) throw fault(runaway, UNCLOSED_QUOTE);
-    rowsRead++;
-    if (!cells.every(isBlank)) grid.push({ row_number: rowsRead, cells });
-    if (grid.length > MAX_IMPORT_ROWS + HEADER_SEARCH_ROWS || rowsRead > MAX_SHEET_ROWS) throw tooManyRows();
-    return null;
+  function fault(line: number, column: number, reason: string) {
+    const top = readTop(text, delimiter, Math.min(line - 1, TOP_ROWS)).slice(0, HEADER_SEARCH_ROWS);
+    const header = top.find(({ cells }) => countColumnNames(cells) > 1);
+    return malformedFile(line, header?.cells[column]?.trim() || `column ${column + 1}`, reason);
   }
 
   try {
-    parse(text, { ...OPTIONS, delimiter, relax_quotes: quoting === 'lenient', on_record: keep });
+    const grid = toGrid(parse(text, { ...OPTIONS, delimiter, relax_quotes: quoting === 'lenient' }));
+    // Leniency lets a stray mark further down close a cell, and swallow the rows between.
+    for (const { row_number, cells } of quoting === 'lenient' ? grid : []) {
+      const runaway = cells.findIndex((cell) => /^"[^\r\n]*[\r\n]/.test(cell));
+      if (runaway >= 0) throw fault(row_number, runaway, UNCLOSED_QUOTE);
+    }
     return grid;
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
-    const column = Number(error.index);
-    if (error.code === 'CSV_QUOTE_NOT_CLOSED') throw fault(column, UNCLOSED_QUOTE);
-    if (error.code === 'CSV_MAX_RECORD_SIZE')
-      throw fault(column, 'The row is over 1 MB, or a quotation mark is never closed');
+    const [line, column] = [Number(error.records) + 1, Number(error.index)];
+    if (error.code === 'CSV_QUOTE_NOT_CLOSED') throw fault(line, column, UNCLOSED_QUOTE);
+    if (error.code === 'CSV_MAX_RECORD_SIZE') {
+      throw fault(line, column, 'The row is over 1 MB, or a quotation mark is never closed');
+    }
     if (quoting === 'strict') return null;
-    throw fault(column, `Not valid CSV (${error.code})`);
+    throw fault(line, column, `Not valid CSV (${error.code})`);
   }
 }

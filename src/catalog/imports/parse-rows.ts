@@ -1,12 +1,13 @@
 import { accountKeyOf } from '../../core/account-key.ts';
 import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
+import { parsePlatformUrl } from '../../core/platform-url.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Platform, SourceType } from '../../core/vocabulary.ts';
 import type { NewSource, SourceSubject } from '../sources/new-source.ts';
 import { DELETE, ORIGIN, PERIOD, PLATFORM, PRIORITY } from './choices.ts';
-import { findHeader } from './columns.ts';
-import { malformedFile, tooManyRows, type Grid } from './grid.ts';
+import { findHeader, type Header } from './columns.ts';
+import { malformedFile, tooManyRows, type Grid, type GridRow } from './grid.ts';
 import { RowReader, type CellError } from './row-reader.ts';
 
 const MAX_CHARACTERS = { query: 500, url: 2000, name: 200, id: 256 };
@@ -45,27 +46,43 @@ export interface ParsedFile {
 /** Everything that can be said about a file without the package's sources. */
 export function parseRows(grid: Grid, target: ImportTarget): ParsedFile {
   const header = findHeader(grid, target.source_type);
-  const rows = grid.filter(({ row_number }) => row_number > header.row_number);
+  const rows = grid.filter((row) => row.row_number > header.row_number && !repeatsHeader(row, header));
   if (rows.length === 0) throw malformedFile(header.row_number + 1, 'file', 'There are no rows under the header');
   if (rows.length > MAX_IMPORT_ROWS) throw tooManyRows();
 
   const parsed: ParsedFile = { header: header.cells.map(toStorableText), changes: [], errorRows: [] };
-  for (const { row_number, cells } of rows) {
-    const row = new RowReader(header, cells);
+  for (const gridRow of rows) {
+    const { row_number, cells, faults } = followLinks(gridRow, header);
+    const row = new RowReader(header, cells, faults);
     checkPackage(row, target);
     const change = readChange(row, target.source_type);
     row.refuseExtraCells();
     if (!change || row.errors.length > 0) {
       parsed.errorRows.push({ row_number, cells: cells.map(toStorableText), errors: row.errors });
+    } else if (change.action === 'delete') {
+      parsed.changes.push({ row_number, change, cells: cells.map(toStorableText) });
     } else {
-      parsed.changes.push({
-        row_number,
-        change,
-        ...(change.action === 'delete' && { cells: cells.map(toStorableText) }),
-      });
+      parsed.changes.push({ row_number, change });
     }
   }
   return parsed;
+}
+
+/** As in lists that were pasted one under another. */
+const repeatsHeader = ({ cells }: GridRow, header: Header): boolean =>
+  header.cells.every((name, column) => name === (cells[column] ?? ''));
+
+/** An address cell may show a name and link to the account. A shown address wins: editing it leaves the old link. */
+function followLinks(row: GridRow, header: Header): GridRow {
+  if (!row.links) return row;
+  const followed = { ...row, cells: [...row.cells], faults: { ...row.faults } };
+  for (const column of header.columns.get('account_url') ?? []) {
+    const link = row.links[column];
+    if (!link || !parsePlatformUrl(link) || parsePlatformUrl(row.cells[column] ?? '')) continue;
+    followed.cells[column] = link;
+    Reflect.deleteProperty(followed.faults, column);
+  }
+  return followed;
 }
 
 function checkPackage(row: RowReader, { package_id, package_name, is_name_shared }: ImportTarget): void {
@@ -76,7 +93,7 @@ function checkPackage(row: RowReader, { package_id, package_name, is_name_shared
     if (value.trim() !== package_name) {
       row.refuse('package', value, 'OTHER_PACKAGE', `Not the name or id of this package, ${package_name}`);
     } else if (is_name_shared && !hasId) {
-      row.refuse('package', value, 'AMBIGUOUS', `Several packages have this name. Use the id, ${package_id}`);
+      row.refuse('package', value, 'AMBIGUOUS_PACKAGE', `Several packages have this name. Use the id, ${package_id}`);
     }
   }
 }
@@ -96,7 +113,7 @@ function readChange(row: RowReader, sourceType: SourceType): Change | undefined 
   if (schedule_period === undefined || !platform || !subject || !priority) return undefined;
   if (!category_l1 || !category_l2 || !category_l3) return undefined;
   const settings = { platform, priority, schedule_period, category_l1, category_l2, category_l3 };
-  return { action: 'add', source: { ...subject, ...settings } };
+  return { action: 'add', source: Object.assign(subject, settings) };
 }
 
 type KeyedSubject = SourceSubject & { source_key: string };

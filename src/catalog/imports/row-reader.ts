@@ -1,8 +1,8 @@
-import type { ImportError } from '../../core/contracts/imports.ts';
+import type { ImportError, ImportErrorCode } from '../../core/contracts/imports.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { isStorable, toStorableText } from '../../core/text.ts';
 import type { Field, Header } from './columns.ts';
-import { isBlank } from './grid.ts';
+import { isBlank, type GridRow } from './grid.ts';
 
 export type CellError = Omit<ImportError, 'row_number'>;
 
@@ -16,7 +16,7 @@ export interface Choices<Value> {
 
 const LONGEST_SHOWN_VALUE = 2000;
 
-export const cellError = (field: string, value: string, code: string, reason: string): CellError => ({
+export const cellError = (field: string, value: string, code: ImportErrorCode, reason: string): CellError => ({
   field,
   value: toStorableText(value.slice(0, LONGEST_SHOWN_VALUE)),
   code,
@@ -30,26 +30,40 @@ export class RowReader {
   constructor(
     private readonly header: Header,
     private readonly cells: string[],
+    private readonly faults?: GridRow['faults'],
   ) {}
 
-  refuse(field: string, value: string, code: string, reason: string): undefined {
+  refuse(field: string, value: string, code: ImportErrorCode, reason: string): undefined {
     this.errors.push(cellError(field, value, code, reason));
     return undefined;
   }
 
   /** The field's cells that are not blank. */
   values(field: Field): string[] {
-    const columns = this.header.columns.get(field) ?? [];
-    return columns.map((column) => this.cells[column] ?? '').filter((cell) => !isBlank(cell));
+    const values: string[] = [];
+    for (const column of this.header.columns.get(field) ?? []) {
+      const cell = this.cells[column];
+      if (cell && !isBlank(cell)) values.push(cell);
+    }
+    return values;
   }
 
   /** A required cell, as typed. */
   text(field: Field, maxCharacters: number): string | undefined {
-    const [value, ...others] = this.values(field);
+    const values = this.values(field);
+    const value = values[0];
     if (value === undefined) return this.refuse(field, '', 'REQUIRED', 'Required');
-    const other = others.find((cell) => cell.trim() !== value.trim());
-    if (other) return this.refuse(field, other, 'AMBIGUOUS', 'Two columns give this field, with different values');
-    if (!isStorable(value)) return this.refuse(field, value, 'INVALID_VALUE', 'Contains NUL or a broken character');
+    const fault =
+      this.faults &&
+      this.header.columns
+        .get(field)
+        ?.map((column) => this.faults?.[column])
+        .find(Boolean);
+    if (fault) return this.refuse(field, value, fault.code, fault.reason);
+    const other = values.length > 1 && values.find((cell) => cell.trim() !== value.trim());
+    if (other)
+      return this.refuse(field, other, 'CONFLICTING_COLUMNS', 'Two columns give this field, with different values');
+    if (!isStorable(value)) return this.refuse(field, value, 'BROKEN_TEXT', 'Contains NUL or a broken character');
     if (value.length > maxCharacters && [...value].length > maxCharacters) {
       return this.refuse(field, value, 'TOO_LONG', `Longer than ${maxCharacters} characters`);
     }
@@ -72,6 +86,7 @@ export class RowReader {
 
   /** An unquoted delimiter inside a cell pushes the rest of it past the last column. */
   refuseExtraCells(): void {
+    if (this.cells.length <= this.header.cells.length) return;
     const column = this.cells.findIndex((cell, index) => index >= this.header.cells.length && !isBlank(cell));
     if (column < 0) return;
     const reason = 'The row has more cells than the header. Put quotation marks around text that has a separator';

@@ -1,11 +1,12 @@
-import { createHash } from 'node:crypto';
+import { subtle } from 'node:crypto';
 import type { ImportResult, ImportUploadFields } from '../../core/contracts/imports.ts';
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../storage/database.ts';
+import { statement } from '../../storage/sql-files.ts';
 import { lockPackage, refuseIfCompleted, requirePackage } from '../packages/require-package.ts';
 import type { CatalogContext } from '../schedules.ts';
-import { existingSources, type ExistingSource, type SourceList } from '../sources/read-sources.ts';
+import type { SourceList } from '../sources/read-sources.ts';
 import {
   batchIdTaken,
   findBatch,
@@ -16,11 +17,12 @@ import {
   type Batch,
   type FileIdentity,
 } from './batches.ts';
-import { parseRows, type ChangeRow, type ImportTarget, type ParsedFile } from './parse-rows.ts';
-import { countRows, planChanges } from './plan-changes.ts';
-import { readGrid } from './read-grid.ts';
+import { checkInThread } from './check-pool.ts';
+import type { ImportTarget } from './parse-rows.ts';
 import { validationResultOf } from './results.ts';
-import { cellError } from './row-reader.ts';
+import { purgeUploads, storeUpload } from './uploads.ts';
+
+const SELECT_EXISTING = statement('postgres', 'catalog/select-import-existing');
 
 export interface Upload extends ImportUploadFields {
   file_name: string;
@@ -34,36 +36,45 @@ export async function validateImport(
   list: SourceList,
   upload: Upload,
 ): Promise<ImportResult> {
-  // Read before the transaction, so that a large file holds no lock meanwhile.
-  const target = await targetOf(db, list);
-  const parsed = parseRows(readGrid(upload.bytes), target);
-  const file = { ...list, file_sha256: createHash('sha256').update(upload.bytes).digest('hex') };
+  const pack = await requirePackage(db, list.package_id);
+  const { bytes, file_name, sheet = null, idempotency_key } = upload;
+  const file = { ...list, sheet, file_sha256: Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex') };
+  await purgeUploads(db, clock.now());
+
+  const replayed = await findReplayed(db, file, upload);
+  if (replayed) {
+    if (idempotency_key) await rememberKey(db, replayed, idempotency_key);
+    return validationResultOf(db, replayed);
+  }
+  refuseIfCompleted(pack);
+
+  // No lock is held meanwhile: the commit looks for duplicates again.
+  const target = await targetOf(db, list, pack.name);
+  const checked = await checkInThread({ bytes, sheet, target, existingPages: await readExistingPages(db, list) });
+  const upload_id = await storeUpload(db, checked, clock.now());
 
   return db.transaction(async (tx) => {
-    const pack = await lockPackage(tx, list.package_id);
+    await lockPackage(tx, list.package_id);
+    // The same upload may have been sent twice at once.
     let batch = await findReplayed(tx, file, upload);
     if (!batch) {
-      refuseIfCompleted(pack);
-      const existing = await existingSources(tx, list);
-      const { header, changes, errorRows } = refuseUnknownSources(parsed, existing, list);
-      const planned = planChanges(changes, existing);
       batch = {
         ...file,
+        upload_id,
         batch_id: upload.batch_id ?? newId('imp'),
-        validated_counts: countRows(planned, errorRows.length),
+        validated_counts: checked.counts,
         committed_counts: null,
+        committed_key: null,
         committed_at: null,
       };
-      const rows = [...planned, ...errorRows.map((row) => ({ ...row, outcome: 'error' as const }))];
-      await storeBatch(tx, batch, { file_name: upload.file_name, header, actor: actor.name, at: clock.now() }, rows);
+      await storeBatch(tx, batch, { file_name, header: checked.header, actor: actor.name, at: clock.now() });
     }
-    if (upload.idempotency_key) await rememberKey(tx, batch, upload.idempotency_key);
+    if (idempotency_key) await rememberKey(tx, batch, idempotency_key);
     return validationResultOf(tx, batch);
   });
 }
 
-async function targetOf(db: Queryable, list: SourceList): Promise<ImportTarget> {
-  const { name } = await requirePackage(db, list.package_id);
+async function targetOf(db: Queryable, list: SourceList, name: string): Promise<ImportTarget> {
   const namesakes = await db.query('SELECT 1 FROM strategy_package WHERE name = $1 AND deleted_at IS NULL', [name]);
   return { ...list, package_name: name, is_name_shared: namesakes.length > 1 };
 }
@@ -76,21 +87,16 @@ async function findReplayed(db: Queryable, file: FileIdentity, upload: Upload): 
   return batch;
 }
 
-/** A row may delete only a source of the list that it is imported into. */
-function refuseUnknownSources(parsed: ParsedFile, existing: ExistingSource[], list: SourceList): ParsedFile {
-  const known = new Set(existing.map((source) => source.source_id));
-  const reason = `This package has no ${list.source_type} with this id`;
-  const changes: ChangeRow[] = [];
-  const errorRows = [...parsed.errorRows];
-  for (const row of parsed.changes) {
-    const { row_number, change, cells = [] } = row;
-    if (change.action === 'add' || known.has(change.source_id)) changes.push(row);
-    else
-      errorRows.push({
-        row_number,
-        cells,
-        errors: [cellError('source_id', change.source_id, 'UNKNOWN_SOURCE', reason)],
-      });
+async function readExistingPages(db: Queryable, { package_id, source_type }: SourceList): Promise<string[]> {
+  const pages: string[] = [];
+  for (let after = ''; ;) {
+    const [page] = await db.query<{ last_id: string; sources: string }>(SELECT_EXISTING, [
+      package_id,
+      source_type,
+      after,
+    ]);
+    if (!page) return pages;
+    pages.push(page.sources);
+    after = page.last_id;
   }
-  return { ...parsed, changes, errorRows };
 }

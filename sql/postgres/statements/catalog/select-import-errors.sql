@@ -2,8 +2,8 @@
 SELECT r.row_number, e.position, e.error ->> 'field' AS field, e.error ->> 'value' AS value,
   e.error ->> 'code' AS code, e.error ->> 'reason' AS reason
 FROM (
-  SELECT row_number, errors FROM import_row
-  WHERE batch_id = $1 AND outcome = 'error' AND row_number >= $2
+  SELECT row_number, errors FROM import_error_row
+  WHERE upload_id = (SELECT upload_id FROM import_batch WHERE batch_id = $1) AND row_number >= $2
   ORDER BY row_number
   LIMIT $4::int + 1
 ) r

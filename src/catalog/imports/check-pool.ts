@@ -1,0 +1,74 @@
+import { once } from 'node:events';
+import { createRequire } from 'node:module';
+import { pathToFileURL } from 'node:url';
+import { Worker } from 'node:worker_threads';
+import { AppError } from '../../core/errors.ts';
+import type { CheckedFile, FileCheck } from './check-file.ts';
+import type { ThreadAnswer } from './check-thread.ts';
+
+const MAX_THREADS = 2;
+const MAX_WAITING = 16;
+const MAX_HEAP_MB = 1024;
+const MAX_SECONDS = 120;
+// A thread's heap is slow to shrink, so only one that read a small file is used again.
+const REUSE_BELOW_BYTES = 256 * 1024;
+
+const idle: Worker[] = [];
+const waiting: (() => void)[] = [];
+let running = 0;
+
+function startThread(): Worker {
+  const options = { resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 96 } };
+  if (!import.meta.url.endsWith('.ts')) return new Worker(new URL('check-thread.js', import.meta.url), options);
+  // Run from source, a thread does not inherit its parent's TypeScript loader.
+  // The loader's CommonJS build cannot register itself, so its twin is taken.
+  const loaderPath = createRequire(import.meta.url)
+    .resolve('tsx/esm/api')
+    .replace(/cjs$/, 'mjs');
+  const loader = JSON.stringify(pathToFileURL(loaderPath).href);
+  const entry = JSON.stringify(new URL('check-thread.ts', import.meta.url).href);
+  return new Worker(`import(${loader}).then((tsx) => tsx.register()).then(() => import(${entry}));`, {
+    ...options,
+    eval: true,
+    execArgv: [],
+  });
+}
+
+/** Checks a file off the server's thread, within limits on memory, time and the number of files at once. */
+export async function checkInThread(check: FileCheck): Promise<CheckedFile> {
+  if (running < MAX_THREADS) running++;
+  else if (waiting.length < MAX_WAITING) await new Promise<void>((resolve) => waiting.push(resolve));
+  else throw new AppError('rate_limited', 'TOO_MANY_IMPORTS', 'Too many files are being checked. Try again shortly.');
+  try {
+    const answer = await askThread(check);
+    if ('checked' in answer) return answer.checked;
+    const { kind, code, message, details } = answer.refusal;
+    throw new AppError(kind, code, message, details);
+  } finally {
+    const next = waiting.shift();
+    if (next) next();
+    else running--;
+  }
+}
+
+async function askThread(check: FileCheck): Promise<ThreadAnswer> {
+  const thread = idle.pop() ?? startThread();
+  const signal = AbortSignal.timeout(MAX_SECONDS * 1000);
+  let isReusable = false;
+  try {
+    thread.postMessage(check);
+    const [answer] = (await once(thread, 'message', { signal })) as [ThreadAnswer];
+    isReusable = 'checked' in answer && check.bytes.length < REUSE_BELOW_BYTES;
+    return answer;
+  } catch (error) {
+    const isOutOfMemory = (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY';
+    if (!isOutOfMemory && !signal.aborted) throw error;
+    const need = isOutOfMemory ? `${MAX_HEAP_MB} MB of memory` : `${MAX_SECONDS} seconds`;
+    const message = `Reading this file takes over ${need}. Split it, or remove the sheets and columns it does not need.`;
+    throw new AppError('too_large', 'FILE_TOO_COMPLEX', message);
+  } finally {
+    thread.unref();
+    if (isReusable) idle.push(thread);
+    else void thread.terminate();
+  }
+}

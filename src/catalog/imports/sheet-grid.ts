@@ -1,0 +1,104 @@
+import { SSF, type CellObject, type Range, type WorkSheet } from '@e965/xlsx';
+import { HEADER_SEARCH_ROWS, isBlank, MAX_COLUMNS, type CellFault, type Grid, type GridRow } from './grid.ts';
+
+const numberFormats = SSF as { is_date(format: string): boolean; format(format: string, value: number): string };
+
+// A spreadsheet keeps 15 digits of a number, and replaces the rest with zeros.
+const EXACT_DIGITS = 15;
+const HYPERLINK_FORMULA = /^HYPERLINK\(\s*"([^"]+)"\s*[,;)]/i;
+const ERROR_NAMES = new Map([
+  [0x00, '#NULL!'],
+  [0x07, '#DIV/0!'],
+  [0x0f, '#VALUE!'],
+  [0x17, '#REF!'],
+  [0x1d, '#NAME?'],
+  [0x24, '#NUM!'],
+  [0x2a, '#N/A'],
+]);
+
+const FAULTS = {
+  date: { code: 'DATE_CELL', reason: 'Saved as a date or time, so what was typed is lost. Retype it in a Text cell' },
+  rounded: { code: 'ROUNDED_NUMBER', reason: 'Saved as a number, which keeps 15 digits. Retype it in a Text cell' },
+  failed: { code: 'FORMULA_ERROR', reason: 'The formula gives an error' },
+  uncalculated: {
+    code: 'FORMULA_NOT_CALCULATED',
+    reason: 'The formula has no result. Open the file and save it again',
+  },
+} satisfies Record<string, CellFault>;
+
+type Reading = string | { text: string; fault: CellFault };
+
+/** A sheet's cells as it shows them. */
+export function sheetGrid(sheet: WorkSheet): Grid {
+  const rows = new Map<number, GridRow>();
+  // Both levels are sparse arrays, whose holes `forEach` skips.
+  sheet['!data']?.forEach((cells: CellObject[] | undefined, index: number) => {
+    const row = readRow(cells?.slice(0, MAX_COLUMNS) ?? [], index + 1);
+    if (!row.cells.every(isBlank)) rows.set(index, row);
+  });
+  for (const range of sheet['!merges'] ?? []) spreadMerged(rows, range, sheet['!data']?.length ?? 0);
+
+  // A note beside the table is a column without a name, not a cell that slipped out of its row.
+  const grid = [...rows.values()];
+  const width = grid.reduce((widest, { cells }) => Math.max(widest, cells.length), 0);
+  for (const row of grid.slice(0, HEADER_SEARCH_ROWS)) setCell(row, width - 1, row.cells[width - 1] ?? '');
+  return grid;
+}
+
+function setCell({ cells }: GridRow, column: number, text: string): void {
+  while (cells.length < column) cells.push('');
+  cells[column] = text;
+}
+
+function readRow(cells: (CellObject | undefined)[], row_number: number): GridRow {
+  const row: GridRow = { row_number, cells: [] };
+  cells.forEach((cell, column) => {
+    if (!cell) return;
+    const link = cell.l?.Target.replaceAll('&amp;', '&') ?? (cell.f && HYPERLINK_FORMULA.exec(cell.f)?.[1]);
+    const reading = readCell(cell);
+    if (reading === '') return;
+    setCell(row, column, typeof reading === 'string' ? reading : reading.text);
+    if (typeof reading !== 'string') (row.faults ??= {})[column] = reading.fault;
+    if (link) (row.links ??= {})[column] = link;
+  });
+  return row;
+}
+
+function readCell({ t: type, v: value, f: formula, z: format }: CellObject): Reading {
+  if (type === 'e') return { text: ERROR_NAMES.get(Number(value)) ?? '#ERROR', fault: FAULTS.failed };
+  if (type === 'z' || value === undefined) return formula ? { text: `=${formula}`, fault: FAULTS.uncalculated } : '';
+  if (typeof value === 'string') return value;
+  if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
+  if (value instanceof Date) return { text: value.toJSON(), fault: FAULTS.date };
+  return readNumber(value, typeof format === 'string' ? format : 'General');
+}
+
+function readNumber(value: number, format: string): Reading {
+  if (Math.abs(value) >= 10 ** EXACT_DIGITS) return { text: String(value), fault: FAULTS.rounded };
+  const plain = String(Number.isInteger(value) ? value : Number(value.toPrecision(EXACT_DIGITS)));
+  // Accounting formats show -1 as (1) and 0 as a dash, and a scientific one hides digits.
+  if (format === 'General' || value <= 0 || /E[+-]/.test(format)) return plain;
+  try {
+    const text = numberFormats.format(format, value).trim();
+    return numberFormats.is_date(format) ? { text, fault: FAULTS.date } : text || plain;
+  } catch {
+    return plain;
+  }
+}
+
+/** A merged cell's value holds for every row that it spans, except those with nothing of their own. */
+function spreadMerged(rows: Map<number, GridRow>, { s: start, e: end }: Range, rowCount: number): void {
+  const first = rows.get(start.r);
+  const text = first?.cells[start.c];
+  if (!text) return;
+  const fault = first.faults?.[start.c];
+  const link = first.links?.[start.c];
+  for (let index = start.r; index <= end.r && index < rowCount; index++) {
+    const row = rows.get(index);
+    for (let column = start.c; row && column <= end.c && column < MAX_COLUMNS; column++) {
+      setCell(row, column, text);
+      if (fault) (row.faults ??= {})[column] = fault;
+      if (link) (row.links ??= {})[column] = link;
+    }
+  }
+}
