@@ -205,6 +205,18 @@ describe('pausing', () => {
     ]);
     expect(idsOf(await lease())).toEqual(catch_up ? [weekly.source_id] : []);
   });
+
+  test('a platform that is switched on again skips the slots that it missed', async () => {
+    const pack = await afterFirstRun('dunks', { text: 'dunks', platform: 'tiktok', period: 30 });
+    const enable = async (enabled_platforms) => {
+      await service.ok('PATCH', pack.path, { enabled_platforms });
+      await service.ok('POST', `${pack.path}/publish`, confirm);
+    };
+    await enable(['tiktok']);
+    clock.advance(20 * DAY);
+    await enable(['tiktok', 'youtube']);
+    expect([await lease(), await read(pack.sources[0])]).toMatchObject([[], { next_run_at: fromNow(DAY) }]);
+  });
 });
 
 describe('editing and deleting', () => {
@@ -295,6 +307,7 @@ describe('lists', () => {
       'page_size=1': ['100% Dunks', 'ÉLAN_x', NBA.name, '扣篮 dunks'],
       'keyword=DUNK': ['100% Dunks', '扣篮 dunks'],
       'keyword=%25': ['100% Dunks'],
+      'keyword=.*[%5C': [],
       'keyword=_': ['ÉLAN_x'],
       'keyword=é': ['ÉLAN_x', NBA.name],
       'keyword=@NBA': [NBA.name],

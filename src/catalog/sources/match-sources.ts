@@ -30,6 +30,14 @@ export const byCreation = (a: Pick<SourceRef, 'source_id'>, b: Pick<SourceRef, '
   return first < second ? -1 : Number(first > second);
 };
 
+/** Spells out the cases of each letter: `lower` and `ILIKE` know only ASCII in a database with the C locale. */
+function anyCasePattern(text: string): string {
+  const escape = (character: string) => `\\U${character.codePointAt(0)?.toString(16).padStart(8, '0')}`;
+  const casesOf = (character: string) =>
+    [character, character.toLowerCase(), character.toUpperCase()].filter((form) => [...form].length === 1);
+  return [...text].map((character) => `[${casesOf(character).map(escape).join('')}]`).join('');
+}
+
 /** What a filter means, for lists and bulk changes alike. Oldest first; drafts match too, deleted sources do not. */
 export async function matchSources(
   db: Queryable,
@@ -52,6 +60,7 @@ export async function matchSources(
     filter.status,
     filter.priority,
     filter.schedule_period,
+    keyword && anyCasePattern(keyword),
   ];
   let matches: SourceRef[] = [];
   for (const type of source_type ? [source_type] : SOURCE_TYPES) {

@@ -1,15 +1,18 @@
 -- Undeleted sources of type $1, in the order of creation, after the id $2; at most $3. The other parameters are
--- filters, which null turns off. $7 is the keyword $6 as a Query's key.
+-- filters, which null turns off. $7 is the keyword $6 as a Query's key, and $17 as a pattern.
 SELECT source.source_id, source.source_type, source.package_id
 FROM source
-JOIN schedule_policy policy ON policy.source_id = source.source_id
-WHERE source.source_type = $1 AND source.source_id > $2 AND policy.source_id > $2
+-- The LIMIT keeps this a look-up by key, also after an import that the planner knows nothing of.
+CROSS JOIN LATERAL (
+  SELECT status, priority, schedule_period FROM schedule_policy WHERE source_id = source.source_id LIMIT 1
+) policy
+WHERE source.source_type = $1 AND source.source_id > $2
   AND source.deleted_at IS NULL AND policy.status <> 'deleted'
   AND ($4::text IS NULL OR source.package_id = $4)
   AND ($5::text[] IS NULL OR source.source_id = ANY ($5))
   AND (
     $6::text IS NULL OR source.source_id = $6
-    OR strpos(lower(source.label), lower($6)) > 0 OR strpos(lower(source.account_url), lower($6)) > 0
+    OR source.label ~ $17 OR source.account_url ~ $17
     OR (source.source_type = 'query' AND strpos(source.source_key, nullif($7::text, '')) > 0)
   )
   AND ($8::text IS NULL OR source.platform = $8)

@@ -13,11 +13,13 @@ WITH wanted AS (
       WHEN status = 'error' AND $4 > 0 THEN 'active'
       ELSE status
     END AS new_status
-  FROM schedule_policy policy
+  FROM unnest($1::text[]) AS chosen (id)
+  -- The LIMIT keeps this a look-up by key, whatever the planner believes of the table's size.
+  CROSS JOIN LATERAL (SELECT * FROM schedule_policy WHERE source_id = chosen.id LIMIT 1) policy
   LEFT JOIN LATERAL (
     SELECT task_id, scheduled_at FROM task WHERE source_id = policy.source_id ORDER BY scheduled_at DESC, task_id DESC LIMIT 1
   ) latest ON true
-  WHERE policy.source_id = ANY ($1::text[]) AND status NOT IN ('completed', 'deleted')
+  WHERE status NOT IN ('completed', 'deleted')
 ),
 retimed AS (
   SELECT *,
