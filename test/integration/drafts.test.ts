@@ -135,10 +135,10 @@ describe('publish checks', () => {
   it('catch what was written past the API', async () => {
     const pack = await publishedPackage(service, { queries: ['one', 'two'] });
     await edit(pack.sources[0], { query_text: 'three' });
-    await service.db.query("UPDATE crawl_query SET draft_source_key = 'two' WHERE query_id = $1", [
+    await service.context.db.query("UPDATE crawl_query SET draft_source_key = 'two' WHERE query_id = $1", [
       pack.sources[0].source_id,
     ]);
-    await service.db.query(
+    await service.context.db.query(
       "UPDATE package_version SET owner = '', rule_version = '' WHERE package_id = $1 AND published_at IS NULL",
       [pack.id],
     );
@@ -279,7 +279,7 @@ describe('published versions', () => {
       'UPDATE version_source SET fields = NULL',
       'DELETE FROM version_source',
     ]) {
-      await expect(service.db.query(`${change} WHERE package_id = $1`, [pack.id])).rejects.toThrow('immutable');
+      await expect(service.context.db.query(`${change} WHERE package_id = $1`, [pack.id])).rejects.toThrow('immutable');
     }
     expect(refusal(await service.call('GET', `${pack.path}/versions/2`))).toBe('404 VERSION_NOT_FOUND');
     expect((await service.call('GET', `${pack.path}/versions/99999999999`)).status).toBe(400);

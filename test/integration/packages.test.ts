@@ -12,7 +12,7 @@ const attempt = async (pack, action) =>
   refusal(await service.call('POST', `${pack.path}/${action}`, { confirm: true }));
 const remove = (pack) => service.call('DELETE', `${pack.path}?confirm=true`);
 const attend = (pack, reasons) =>
-  service.db.transaction((tx) => setAttention(tx, [{ package_id: pack.id, reasons }], service.clock.now()));
+  service.context.db.transaction((tx) => setAttention(tx, [{ package_id: pack.id, reasons }], service.clock.now()));
 
 async function lease(pack) {
   const { items } = await service.ok('POST', '/worker/tasks:lease', { worker_id: 'w', limit: 1000 });
@@ -62,7 +62,7 @@ describe("a package's life", () => {
     });
   });
 
-  it.each(['name', 'owner', 'description'])('needs a %s', async (field) => {
+  it.each(['name', 'owner', 'description'])('needs its %s', async (field) => {
     const whole = { name: 'n', owner: 'o', description: 'd' };
     for (const value of [undefined, '  ']) {
       const reply = await service.call('POST', '/strategy-packages', { ...whole, [field]: value });
