@@ -182,9 +182,10 @@ describe('the list of packages', () => {
     await publishedPackage(service, { name: 'Cooking', queries: [{ text: 'a', categories: ['Food', 'b', 'c'] }] });
     await draftPackage(service, 'Empty');
 
-    for (const keyword of ['éLITE', '%', '篮球']) {
+    for (const keyword of ['éLITE', '%', '篮球', 'e 100% ']) {
       expect(await names(`keyword=${encodeURIComponent(keyword)}`)).toEqual(['Élite 100% 篮球']);
     }
+    expect(await names('keyword=(.*[')).toEqual([]);
     expect(await names('platform=instagram')).toEqual(['Élite 100% 篮球']);
     expect(await names('category_l1=Food')).toEqual(['Cooking']);
     expect(await names('from=2026-05-01&to=2026-05-01')).toEqual(['Élite 100% 篮球']);

@@ -4,6 +4,7 @@ import type { Package, PackageListQuery } from '../../core/contracts/packages.ts
 import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
+import { anyCasePattern } from './any-case.ts';
 import { foundPackage } from './require-package.ts';
 
 const SELECT_PACKAGES = statement('postgres', 'catalog/select-packages');
@@ -12,7 +13,13 @@ function selectPackages(db: Queryable, packageId: string | null, query: PackageL
   const { page_size, page_token, keyword, status, platform, category_l1, from, to, only_abnormal } = query;
   const created = [from && startOfDay(from), to && startOfDay(addDays(to, 1))];
   const filters = [keyword, status, platform, category_l1, ...created, only_abnormal].map((value) => value || null);
-  return db.query<Package>(SELECT_PACKAGES, [packageId, readPageToken(page_token, idText), page_size + 1, ...filters]);
+  return db.query<Package>(SELECT_PACKAGES, [
+    packageId,
+    readPageToken(page_token, idText),
+    page_size + 1,
+    ...filters,
+    anyCasePattern(keyword ?? ''),
+  ]);
 }
 
 export async function getPackage(db: Queryable, packageId: string): Promise<Package> {

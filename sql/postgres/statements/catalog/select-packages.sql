@@ -1,6 +1,6 @@
 -- Newest first. $1 picks one package, $2 is the package after which the page starts, $3 the limit. Then the filters:
 -- $4 keyword, $5 status, $6 platform, $7 category, $8 and $9 the span of creation, $10 only those that need attention.
--- Any of them may be null.
+-- $11 is the keyword as a pattern. Any of them may be null.
 SELECT p.package_id, p.name, p.owner, p.owner_user_id, p.description, p.status, p.attention_reasons, p.is_sample,
   p.version_id, v.version_number, p.draft_revision,
   EXISTS (SELECT FROM package_version d WHERE d.package_id = p.package_id AND d.published_at IS NULL) AS has_draft,
@@ -8,7 +8,7 @@ SELECT p.package_id, p.name, p.owner, p.owner_user_id, p.description, p.status, 
 FROM (
   SELECT * FROM strategy_package p
   WHERE deleted_at IS NULL AND ($1::text IS NULL OR package_id = $1) AND ($2::text IS NULL OR package_id < $2)
-    AND ($4::text IS NULL OR strpos(lower(concat_ws(E'\n', name, owner, description)), lower($4)) > 0 OR package_id = $4)
+    AND ($4::text IS NULL OR concat_ws(E'\n', name, owner, description) ~ $11 OR package_id = $4)
     AND ($5::text IS NULL OR status = $5)
     AND (($6::text IS NULL AND $7::text IS NULL) OR EXISTS (
       SELECT FROM source s
