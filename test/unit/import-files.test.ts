@@ -39,6 +39,10 @@ describe('files as people save them', () => {
     expect(textsOf(Buffer.from(`${HEADER}\n${bytes},${REST}`, 'latin1'))).toEqual([[2, expected]]);
   });
 
+  it.each(['7.0', '"7,00"', '07', '+7', '7.00E+00', '7.0 天'])('reads the period %s', (period) => {
+    expect(read(`${HEADER}\na,youtube,${period},a,b,c`).changes[0].change.source.schedule_period).toBe(7);
+  });
+
   it('skips a header that is repeated further down', () => {
     expect(textsOf(`${HEADER}\na,${REST}\n${HEADER}\nb,${REST}`).map(([row]) => row)).toEqual([2, 4]);
   });

@@ -1,9 +1,19 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
+import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
 import { countColumnNames } from './columns.ts';
-import { HEADER_SEARCH_ROWS, isBlank, malformedFile, MAX_COLUMNS, tooManyRows, type Grid } from './grid.ts';
+import {
+  countMatches,
+  HEADER_SEARCH_ROWS,
+  isBlank,
+  malformedFile,
+  MAX_COLUMNS,
+  tooManyRows,
+  type Grid,
+} from './grid.ts';
 import { refuseIfTooLong, TOP_ROWS } from './row-limit.ts';
 
 const DELIMITERS = [',', '\t', ';', '|'];
+const LINE_BREAK = /\r\n?|\n/g;
 const SNIFFED_CHARACTERS = 64 * 1024;
 const MAX_ROW_BYTES = 1024 * 1024;
 // Excel saves a whole sheet of blank rows once a column has been formatted.
@@ -27,7 +37,9 @@ const UNCLOSED_QUOTE = 'A quotation mark opens this cell and none closes it';
 export function readCsvGrid(content: string): Grid {
   const text = content.replace(DELIMITER_HINT, '');
   const delimiter = findDelimiter(text);
-  refuseIfTooLong(countFilledRows(text, delimiter), () => [readTop(text, delimiter, TOP_ROWS)]);
+  if (countMatches(text, LINE_BREAK) > MAX_IMPORT_ROWS) {
+    refuseIfTooLong(countFilledRows(text, delimiter), () => [readTop(text, delimiter, TOP_ROWS)]);
+  }
   // People who write a file by hand leave marks such as that of 27" unescaped.
   return parseGrid(text, delimiter, 'strict') ?? parseGrid(text, delimiter, 'lenient') ?? [];
 }

@@ -23,6 +23,12 @@ export const cellError = (field: string, value: string, code: ImportErrorCode, r
   reason,
 });
 
+/** 7.0, 7,0, 07, +7 and 7E0 are all 7. */
+const spellingOf = (text: string): string =>
+  queryKeyOf(text)
+    .replaceAll(' ', '')
+    .replace(/^[+-]?\d+(\.\d+|,0{1,2}(?!\d))?(e[+-]?\d+)?/, (number) => String(Number(number.replace(',', '.'))));
+
 /** Reads one row's cells by field. A bad cell gives undefined and is noted, so that all of a row's errors show at once. */
 export class RowReader {
   readonly errors: CellError[] = [];
@@ -74,13 +80,7 @@ export class RowReader {
     if (whenBlank !== undefined && this.values(field).length === 0) return whenBlank;
     const text = this.text(field, LONGEST_SHOWN_VALUE);
     if (text === undefined) return undefined;
-    const value =
-      values.get(text) ??
-      values.get(
-        queryKeyOf(text)
-          .replaceAll(' ', '')
-          .replace(/[.,]0+(?=\D*$)/, ''),
-      );
+    const value = values.get(text) ?? values.get(spellingOf(text));
     return value ?? this.refuse(field, text, 'INVALID_VALUE', `Expected ${expected}`);
   }
 

@@ -65,8 +65,8 @@ function readRow(cells: (CellObject | undefined)[], row_number: number): GridRow
 }
 
 function readCell({ t: type, v: value, f: formula, z: format }: CellObject): Reading {
-  if (type === 'e') return { text: ERROR_NAMES.get(Number(value)) ?? '#ERROR', fault: FAULTS.failed };
   if (type === 'z' || value === undefined) return formula ? { text: `=${formula}`, fault: FAULTS.uncalculated } : '';
+  if (type === 'e') return { text: ERROR_NAMES.get(Number(value)) ?? '#ERROR', fault: FAULTS.failed };
   if (typeof value === 'string') return value;
   if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
   if (value instanceof Date) return { text: value.toJSON(), fault: FAULTS.date };
