@@ -58,7 +58,7 @@ async function askThread(check: FileCheck): Promise<ThreadAnswer> {
   try {
     thread.postMessage(check);
     const [answer] = (await once(thread, 'message', { signal })) as [ThreadAnswer];
-    isReusable = 'checked' in answer && check.bytes.length < REUSE_BELOW_BYTES;
+    isReusable = check.bytes.length < REUSE_BELOW_BYTES && ('checked' in answer || answer.refusal.kind !== 'too_large');
     return answer;
   } catch (error) {
     const isOutOfMemory = (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY';
