@@ -2,7 +2,13 @@ import type { Platform, Priority, SchedulePeriod, SourceType } from '../core/voc
 import type { Transaction } from '../storage/database.ts';
 import type { Stores } from '../storage/stores.ts';
 
-export interface DraftSchedule {
+/** What an operator set on a source, and its replacement keeps. */
+export interface InheritedControls {
+  starts_paused?: boolean | undefined;
+  is_period_locked?: boolean | undefined;
+}
+
+export interface DraftSchedule extends InheritedControls {
   source_type: SourceType;
   source_id: string;
   platform: Platform;

@@ -1,10 +1,10 @@
 import { z } from 'zod';
 import { requirePackage } from '../catalog/packages/require-package.ts';
-import { addDays, startOfDay } from '../core/business-day.ts';
 import { idText } from '../core/contracts/common.ts';
 import type { FrequencyEvent, FrequencyEventQuery } from '../core/contracts/frequency-events.ts';
-import { AppError } from '../core/errors.ts';
+import { spanOf } from '../core/day-span.ts';
 import { readPageToken, toPage, type Page } from '../core/page-token.ts';
+import { anyCasePattern } from '../storage/any-case.ts';
 import type { Database } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 
@@ -19,12 +19,12 @@ export async function listFrequencyEvents(
   { page_size, page_token, keyword, platform, from, to, reason, reason_code, source_id }: FrequencyEventQuery,
 ): Promise<Page<FrequencyEvent>> {
   await requirePackage(db, packageId);
-  if (from && to && from > to)
-    throw new AppError('invalid', 'INVALID_RANGE', `"from" (${from}) is after "to" (${to}).`);
   const after = readPageToken(page_token, sortKey);
   const [time, id] = after ? [new Date(after[0]), after[1]] : [null, null];
-  const span = [from && startOfDay(from), to && startOfDay(addDays(to, 1))];
-  const filters = [keyword, platform, ...span, reason_code ?? reason, source_id].map((filter) => filter ?? null);
+  const span = spanOf({ from, to });
+  const filters = [keyword && anyCasePattern(keyword), platform, ...span, reason_code ?? reason, source_id].map(
+    (filter) => filter ?? null,
+  );
   const rows = await db.query<FrequencyEvent>(LIST_EVENTS, [packageId, time, id, page_size + 1, ...filters]);
   return toPage(rows, page_size, (event) => [Date.parse(event.created_at), event.frequency_event_id]);
 }

@@ -4,6 +4,7 @@ import { statement } from '../storage/sql-files.ts';
 import { lockSchedules } from './schedule-lock.ts';
 
 const ADD_DRAFTS = statement('postgres', 'scheduler/add-drafts');
+const FOLLOW_DRAFT_PLATFORMS = statement('postgres', 'scheduler/follow-draft-platforms');
 const PUBLISH = statement('postgres', 'scheduler/publish');
 const REMOVE = statement('postgres', 'scheduler/remove');
 const RESUME_PACKAGE = statement('postgres', 'scheduler/resume-package');
@@ -17,6 +18,7 @@ export const schedules: Schedules = {
   },
 
   async publish(tx, packageId, now) {
+    await tx.query(FOLLOW_DRAFT_PLATFORMS, [packageId]);
     await lockSchedules(tx);
     await tx.query(PUBLISH, [packageId, now]);
   },

@@ -1,14 +1,12 @@
-import { addDays, businessDayOf, countDays, type DayRange } from '../core/business-day.ts';
+import { addDays, businessDayOf, type DayRange } from '../core/business-day.ts';
 import type { Clock } from '../core/clock.ts';
 import type { DayRangeQuery } from '../core/contracts/figures.ts';
-import { AppError } from '../core/errors.ts';
+import { requireForwardRange } from '../core/day-span.ts';
 
 /** Fills in the defaults: `to` is today, and `from` six days before `to`. */
 export function resolveDayRange(clock: Clock, query: DayRangeQuery): DayRange {
   const to = query.to ?? businessDayOf(clock.now());
   const range = { from: query.from ?? addDays(to, -6), to };
-  if (countDays(range) < 1) {
-    throw new AppError('invalid', 'INVALID_RANGE', `from (${range.from}) is after to (${range.to}).`);
-  }
+  requireForwardRange(range);
   return range;
 }

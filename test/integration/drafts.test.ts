@@ -232,9 +232,20 @@ describe('sources in the draft', () => {
 
   it('run on the platform that they were moved to', async () => {
     const pack = await draftPackage(service);
-    await edit((await addQuery(pack, 'moved')).body, { platform: 'tiktok' });
+    const { source_id } = await edit((await addQuery(pack, 'moved')).body, { platform: 'tiktok' });
     await publish(pack);
-    expect(await lease(pack)).toMatchObject([{ query_text: 'moved', platform: 'tiktok' }]);
+    expect(await lease(pack)).toMatchObject([{ source_id, query_text: 'moved', platform: 'tiktok' }]);
+  });
+
+  it('stay paused and locked when they are replaced', async () => {
+    const pack = await publishedPackage(service, { queries: ['resting'] });
+    await edit(pack.sources[0], { status: 'paused', is_period_locked: true, query_text: 'still resting' });
+    await publish(pack);
+    const [successor] = await queriesOf(pack);
+    expect(successor).toMatchObject({ query_text: 'still resting', status: 'paused', is_period_locked: true });
+    expect(await lease(pack)).toEqual([]);
+    await edit(successor, { status: 'active' });
+    expect(textsOf(await lease(pack))).toEqual(['still resting']);
   });
 
   it('may swap their texts, and lose an edit that is undone', async () => {

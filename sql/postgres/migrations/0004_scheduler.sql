@@ -24,6 +24,8 @@ CREATE TABLE schedule_policy (
   is_period_locked boolean NOT NULL DEFAULT false,
   -- Why the scheduler paused it: the error code of its last task. Null when an operator did.
   paused_reason text,
+  -- A draft that replaces a source which an operator paused is published paused.
+  starts_paused boolean NOT NULL DEFAULT false,
   consecutive_unreachable_tasks int NOT NULL DEFAULT 0,
   completed_at timestamptz,
   deleted_at timestamptz,

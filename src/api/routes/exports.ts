@@ -5,22 +5,19 @@ import { spreadsheetQuery, templateQuery } from '../../core/contracts/exports.ts
 import { exportSources } from '../../warehouse/export-sources.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { sendSheet } from '../download.ts';
+import { SOURCE_KINDS } from '../source-kinds.ts';
 
 const tags = ['Exports'];
-const LISTS = [
-  { source_type: 'query', path: 'queries', noun: 'Queries' },
-  { source_type: 'account', path: 'accounts', noun: 'accounts' },
-] as const;
 
 export function exportRoutes(api: Api, context: ApiContext): void {
-  for (const { source_type, path, noun } of LISTS) {
+  for (const { source_type, collection, many } of SOURCE_KINDS) {
     api.get(
-      `/strategy-packages/:package_id/${path}::export`,
+      `/strategy-packages/:package_id/${collection}::export`,
       {
         config: { access: 'export' },
         schema: {
           tags,
-          summary: `Download a package's ${noun} with their 7-day figures`,
+          summary: `Download a package's ${many} with their 7-day figures`,
           description: 'Importing the file again changes nothing, except that rows with period -1 are deleted.',
           params: packageParams,
           querystring: spreadsheetQuery,
@@ -31,10 +28,10 @@ export function exportRoutes(api: Api, context: ApiContext): void {
     );
 
     api.get(
-      `/import-templates/${path}`,
+      `/import-templates/${collection}`,
       {
         config: { access: 'operate' },
-        schema: { tags, summary: `Download an empty list of ${noun}`, querystring: templateQuery },
+        schema: { tags, summary: `Download an empty list of ${many}`, querystring: templateQuery },
       },
       ({ query }, reply) => sendSheet(reply, templateSheet(source_type, query.language), query.format),
     );

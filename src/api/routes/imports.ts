@@ -7,25 +7,22 @@ import { importCommitSchema, importErrorSchema, importResultSchema } from '../..
 import type { Api, ApiContext } from '../context.ts';
 import { acceptUploads, readUpload, uploadBody } from '../import-upload.ts';
 import { importHistoryRoutes } from './import-history.ts';
+import { SOURCE_KINDS } from '../source-kinds.ts';
 
 const tags = ['Imports'];
-const LISTS = [
-  { source_type: 'query', path: 'queries', noun: 'Queries' },
-  { source_type: 'account', path: 'accounts', noun: 'accounts' },
-] as const;
 
 export function importRoutes(api: Api, context: ApiContext): void {
   acceptUploads(api);
   importHistoryRoutes(api, context);
 
-  for (const { source_type, path, noun } of LISTS) {
+  for (const { source_type, collection, many } of SOURCE_KINDS) {
     api.post(
-      `/strategy-packages/:package_id/${path}::validate-import`,
+      `/strategy-packages/:package_id/${collection}::validate-import`,
       {
         config: { access: 'operate' },
         schema: {
           tags,
-          summary: `Check a file of ${noun}`,
+          summary: `Check a file of ${many}`,
           description:
             'Takes .xlsx, .xls or CSV of up to 200,000 rows and 50 MB. The package changes only when the batch is committed.',
           params: packageParams,
@@ -38,12 +35,12 @@ export function importRoutes(api: Api, context: ApiContext): void {
     );
 
     api.post(
-      `/strategy-packages/:package_id/${path}::import`,
+      `/strategy-packages/:package_id/${collection}::import`,
       {
         config: { access: 'operate' },
         schema: {
           tags,
-          summary: `Commit a checked file of ${noun}`,
+          summary: `Commit a checked file of ${many}`,
           description:
             'New rows join the draft, and rows with period -1 delete their source at once. A batch with error rows ' +
             'is refused. A repeat gives the first result.',

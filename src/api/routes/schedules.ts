@@ -12,21 +12,17 @@ import { requireReportsRead } from '../../scheduler/require-reports-read.ts';
 import { revertPeriods } from '../../scheduler/revert-periods.ts';
 import { runNow } from '../../scheduler/run-now.ts';
 import type { Api, ApiContext } from '../context.ts';
-
-const SOURCE_KINDS = [
-  { sourceType: 'query', collection: 'queries', name: 'a Query' },
-  { sourceType: 'account', collection: 'accounts', name: 'an account' },
-] as const;
+import { SOURCE_KINDS } from '../source-kinds.ts';
 
 export function scheduleRoutes(api: Api, context: ApiContext): void {
-  for (const { sourceType, collection, name } of SOURCE_KINDS) {
+  for (const { source_type, collection, one } of SOURCE_KINDS) {
     api.post(
       `/${collection}/:source_id/run`,
       {
         config: { access: 'operate' },
         schema: {
           tags: ['Schedules'],
-          summary: `Make ${name} due now`,
+          summary: `Make ${one} due now`,
           description: 'Answers 409 when it is a draft, paused, completed or running.',
           params: z.object({ source_id: idText }),
           response: { 200: dueSourceSchema },
@@ -34,7 +30,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
       },
       async ({ actor, params }) => {
         await requireReportsRead(context, params.source_id);
-        return runNow(context, actor, sourceType, params.source_id);
+        return runNow(context, actor, source_type, params.source_id);
       },
     );
   }

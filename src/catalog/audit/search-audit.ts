@@ -1,8 +1,8 @@
-import { addDays, startOfDay } from '../../core/business-day.ts';
 import type { AuditQuery, AuditRecord } from '../../core/contracts/audit.ts';
 import { idText } from '../../core/contracts/common.ts';
-import { AppError } from '../../core/errors.ts';
+import { spanOf } from '../../core/day-span.ts';
 import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
+import { anyCasePattern } from '../../storage/any-case.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 
@@ -10,17 +10,15 @@ const SEARCH_AUDIT = statement('postgres', 'catalog/search-audit');
 
 export async function searchAudit(db: Queryable, query: AuditQuery): Promise<Page<AuditRecord>> {
   const { actor, action, package_id, source_id, batch_id, from, to, keyword, page_size, page_token } = query;
-  if (from && to && from > to) throw new AppError('invalid', 'INVALID_RANGE', `from (${from}) is after to (${to}).`);
   const filters = [
     actor,
     action,
     package_id,
     source_id,
     batch_id,
-    from && startOfDay(from),
-    to && startOfDay(addDays(to, 1)),
-    keyword,
-    keyword && JSON.stringify(keyword).slice(1, -1),
+    ...spanOf({ from, to }),
+    keyword && anyCasePattern(keyword),
+    keyword && anyCasePattern(JSON.stringify(keyword).slice(1, -1)),
   ];
   const rows = await db.query<AuditRecord>(SEARCH_AUDIT, [
     readPageToken(page_token, idText),

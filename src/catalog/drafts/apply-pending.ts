@@ -10,7 +10,7 @@ import {
   type SourceUpdate,
   type SourceWrite,
 } from '../sources/write-sources.ts';
-import { changedSources, movedDraftSources } from './stored-source.ts';
+import { changedSources } from './stored-source.ts';
 
 /** Carries out the draft's edits and removals of published sources, and says what it did. */
 export async function applyPendingChanges(write: PackageWrite): Promise<AuditEntry[]> {
@@ -26,9 +26,7 @@ async function applyToList(write: SourceWrite): Promise<AuditEntry[]> {
   const entries: AuditEntry[] = [];
 
   const changed = await changedSources(write.tx, write, ['edited', 'replaced', 'removed']);
-  // A schedule keeps its platform for life, so these are replaced too.
-  const moved = await movedDraftSources(write.tx, write);
-  for (const source of [...changed, ...moved]) {
+  for (const source of changed) {
     const { source_id, change, fields, priority, schedule_period } = source;
     const after = { ...fields, ...source.draft_changes };
     const source_key = source.draft_source_key ?? source.source_key;
@@ -46,6 +44,8 @@ async function applyToList(write: SourceWrite): Promise<AuditEntry[]> {
       ...after,
       priority,
       schedule_period,
+      is_period_locked: source.is_period_locked,
+      starts_paused: source.is_paused_by_hand,
       source_id: newSourceId(write.source_type),
       replaces_source_id: source_id,
     };

@@ -21,10 +21,13 @@ export interface StoredSource {
   change: SourceChangeKind | null;
   priority: Priority;
   schedule_period: SchedulePeriod;
+  is_period_locked: boolean;
+  is_paused_by_hand: boolean;
 }
 
 const SELECT = `SELECT s.source_id, s.source_type, s.package_id, s.status, s.source_key, versioned_fields(s) AS fields,
-    s.draft_changes, s.draft_source_key, s.draft_removal, draft_change(s) AS change, p.priority, p.schedule_period
+    s.draft_changes, s.draft_source_key, s.draft_removal, draft_change(s) AS change, p.priority, p.schedule_period,
+    p.is_period_locked, p.status = 'paused' AND p.paused_reason IS NULL AS is_paused_by_hand
   FROM source s JOIN schedule_policy p USING (source_id) WHERE s.deleted_at IS NULL`;
 
 export async function getStoredSource(db: Queryable, sourceId: string, sourceType?: SourceType): Promise<StoredSource> {
@@ -50,7 +53,3 @@ export function pendingEdit({ source_id, fields }: StoredSource, wanted: SourceF
   const changes = changedFields(fields, wanted);
   return Object.keys(changes).length > 0 ? { source_id, draft_changes: changes, draft_source_key: key } : { source_id };
 }
-
-/** Draft sources whose platform was edited after their schedule was made. */
-export const movedDraftSources = (db: Queryable, { package_id, source_type }: SourceList): Promise<StoredSource[]> =>
-  db.query(`${IN_LIST} AND s.status = 'draft' AND s.platform <> p.platform`, [package_id, source_type]);

@@ -1,17 +1,17 @@
-import { addDays, startOfDay } from '../../core/business-day.ts';
+import { spanOf } from '../../core/day-span.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type { Package, PackageListQuery } from '../../core/contracts/packages.ts';
 import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
-import { anyCasePattern } from './any-case.ts';
+import { anyCasePattern } from '../../storage/any-case.ts';
 import { foundPackage } from './require-package.ts';
 
 const SELECT_PACKAGES = statement('postgres', 'catalog/select-packages');
 
 function selectPackages(db: Queryable, packageId: string | null, query: PackageListQuery): Promise<Package[]> {
   const { page_size, page_token, keyword, status, platform, category_l1, from, to, only_abnormal } = query;
-  const created = [from && startOfDay(from), to && startOfDay(addDays(to, 1))];
+  const created = spanOf({ from, to });
   const filters = [keyword, status, platform, category_l1, ...created, only_abnormal].map((value) => value || null);
   return db.query<Package>(SELECT_PACKAGES, [
     packageId,

@@ -1,7 +1,8 @@
-import { addDays, startOfDay } from '../../core/business-day.ts';
+import { spanOf } from '../../core/day-span.ts';
 import type { SourceFilter } from '../../core/contracts/sources.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { SOURCE_TYPES, type SourceType } from '../../core/vocabulary.ts';
+import { anyCasePattern } from '../../storage/any-case.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { requirePackage } from '../packages/require-package.ts';
@@ -30,14 +31,6 @@ export const byCreation = (a: Pick<SourceRef, 'source_id'>, b: Pick<SourceRef, '
   return first < second ? -1 : Number(first > second);
 };
 
-/** Spells out the cases of each letter: `lower` and `ILIKE` know only ASCII in a database with the C locale. */
-function anyCasePattern(text: string): string {
-  const escape = (character: string) => `\\U${character.codePointAt(0)?.toString(16).padStart(8, '0')}`;
-  const casesOf = (character: string) =>
-    [character, character.toLowerCase(), character.toUpperCase()].filter((form) => [...form].length === 1);
-  return [...text].map((character) => `[${casesOf(character).map(escape).join('')}]`).join('');
-}
-
 /** What a filter means, for lists and bulk changes alike. Oldest first; drafts match too, deleted sources do not. */
 export async function matchSources(
   db: Queryable,
@@ -55,8 +48,7 @@ export async function matchSources(
     filter.category_l1,
     filter.category_l2,
     filter.category_l3,
-    from && startOfDay(from),
-    to && startOfDay(addDays(to, 1)),
+    ...spanOf({ from, to }),
     filter.status,
     filter.priority,
     filter.schedule_period,

@@ -76,8 +76,3 @@ export const existingSources = (db: Queryable, list: SourceList): Promise<Existi
     'SELECT source_id, platform, source_key FROM source WHERE package_id = $1 AND source_type = $2 AND deleted_at IS NULL',
     [list.package_id, list.source_type],
   );
-
-export async function hasSources(db: Queryable, packageId: string): Promise<boolean> {
-  const rows = await db.query('SELECT 1 FROM source WHERE package_id = $1 AND deleted_at IS NULL LIMIT 1', [packageId]);
-  return rows.length > 0;
-}

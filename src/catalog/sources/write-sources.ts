@@ -7,7 +7,7 @@ import { statement } from '../../storage/sql-files.ts';
 import { chunksOf } from '../chunks.ts';
 import { markDraftChanged } from '../packages/package-status.ts';
 import { openDraft } from '../packages/versions.ts';
-import type { Schedules } from '../schedules.ts';
+import type { InheritedControls, Schedules } from '../schedules.ts';
 import type { NewSource, SourceSettings } from './new-source.ts';
 import { getSources, type SourceList } from './read-sources.ts';
 
@@ -40,12 +40,13 @@ export interface PackageWrite {
 
 export type SourceWrite = PackageWrite & SourceList;
 
-export type SourceToAdd = (NewSource | (SourceUpdate & SourceSettings)) & {
-  source_id: string;
-  idempotency_key: string | null;
-  copied_from_source_id?: string;
-  replaces_source_id?: string;
-};
+export type SourceToAdd = (NewSource | (SourceUpdate & SourceSettings)) &
+  InheritedControls & {
+    source_id: string;
+    idempotency_key: string | null;
+    copied_from_source_id?: string;
+    replaces_source_id?: string;
+  };
 
 /** What the next publish does to a published source. With the id alone, nothing. */
 export interface PendingChange {
@@ -66,14 +67,20 @@ export async function addSources(write: SourceWrite, sources: SourceToAdd[]): Pr
   const versionId = await openDraft(tx, package_id, now);
   for (const chunk of chunksOf(sources)) {
     await tx.query(SOURCE_TABLES[source_type].insert, [package_id, versionId, now, JSON.stringify(chunk)]);
-    const drafts = chunk.map(({ source_id, platform, priority, schedule_period, idempotency_key }) => ({
-      source_type,
-      source_id,
-      platform,
-      priority,
-      schedule_period,
-      idempotency_key,
-    }));
+    const drafts = chunk.map((source) => {
+      const { source_id, platform, priority, schedule_period, idempotency_key, starts_paused, is_period_locked } =
+        source;
+      return {
+        source_type,
+        source_id,
+        platform,
+        priority,
+        schedule_period,
+        idempotency_key,
+        starts_paused,
+        is_period_locked,
+      };
+    });
     await schedules.addDrafts(tx, package_id, drafts);
   }
   await markDraftChanged(tx, package_id, now);

@@ -1,4 +1,4 @@
--- Newest first, after entry $1. Any filter may be null. $10 is the keyword $9 as JSON spells it.
+-- Newest first, after entry $1. Any filter may be null. $9 is the keyword's pattern, $10 that of its spelling in JSON.
 SELECT a.*, p.name AS package_name, p.deleted_at IS NOT NULL AS is_package_deleted
 FROM operation_audit a
 LEFT JOIN strategy_package p USING (package_id)
@@ -11,8 +11,8 @@ WHERE ($1::text IS NULL OR a.audit_id < $1)
   AND ($7::timestamptz IS NULL OR a.created_at >= $7)
   AND ($8::timestamptz IS NULL OR a.created_at < $8)
   AND ($9::text IS NULL
-    OR strpos(lower(concat_ws(E'\n', a.action, a.actor, p.name, a.package_id, a.source_id, a.batch_id, a.file_sha256,
-      a.idempotency_key) COLLATE "default"), lower($9)) > 0
-    OR strpos(lower(concat(a.before_value, a.after_value)), lower($10)) > 0)
+    OR concat_ws(E'\n', a.action, a.actor, p.name, a.package_id, a.source_id, a.batch_id, a.file_sha256,
+      a.idempotency_key) ~ $9
+    OR concat(a.before_value, a.after_value) ~ $10)
 ORDER BY a.audit_id DESC
 LIMIT $11

@@ -7,7 +7,7 @@ FROM frequency_event event
 CROSS JOIN LATERAL (SELECT label, platform FROM source WHERE source_id = event.source_id LIMIT 1) named
 WHERE event.package_id = $1
   AND ($2::timestamptz IS NULL OR (event.created_at, event.frequency_event_id) < ($2, $3::text))
-  AND ($5::text IS NULL OR strpos(lower(named.label), lower($5)) > 0)
+  AND ($5::text IS NULL OR named.label ~ $5)
   AND ($6::text IS NULL OR named.platform = $6)
   AND ($7::timestamptz IS NULL OR event.created_at >= $7)
   AND ($8::timestamptz IS NULL OR event.created_at < $8)

@@ -8,7 +8,7 @@ WITH published AS (
   WHERE package.package_id = $1
 )
 UPDATE schedule_policy policy SET
-  status = CASE WHEN status = 'draft' THEN 'pending' ELSE status END,
+  status = CASE WHEN status <> 'draft' THEN status WHEN starts_paused THEN 'paused' ELSE 'pending' END,
   (next_run_at, leasable_at) = (
     SELECT coalesce(run_at, next_run_at), coalesce(run_at, leasable_at)
     FROM (
