@@ -26,6 +26,10 @@ const rowsOf = (count) => [
 const csvOf = (rows) => Buffer.from(rows.map((cells) => cells.join(',')).join('\r\n'));
 const FORMATS = {
   csv: { save: csvOf, read: (bytes) => parse(bytes) },
+  'quoted csv': {
+    save: (rows) => csvOf(rows.map((cells) => cells.map((cell) => `"${cell}"`))),
+    read: (bytes) => parse(bytes),
+  },
   xlsx: { save: (rows) => workbook({ List: rows }), read: (bytes) => XLSX.read(bytes, { dense: true }) },
 };
 

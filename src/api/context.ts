@@ -22,6 +22,7 @@ export interface ApiSettings {
   /** The origin at which browsers reach the service, when a proxy stands in front. */
   publicUrl?: string | undefined;
   trustedProxies?: string[] | undefined;
+  webhooks?: 'on' | 'off' | undefined;
 }
 
 /** A permission, any caller with a credential, or anyone at all. */

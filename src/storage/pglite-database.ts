@@ -1,14 +1,23 @@
+import { once } from 'node:events';
 import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
+import { createRequire } from 'node:module';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { Worker } from 'node:worker_threads';
 import { PGlite, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import { COLUMN_PARSERS, type Database, type Queryable } from './database.ts';
 import { createNamedMutex } from './named-mutex.ts';
 
+const CREATE_CLUSTER = `
+  const { parentPort, workerData: { library, folder } } = require('node:worker_threads');
+  require(library).PGlite.create(folder).then((pglite) => pglite.close()).then(() => parentPort.postMessage('done'));`;
+// The operating system caches the files anyway, and what WebAssembly has taken it never returns.
+const START_PARAMETERS = [...PGlite.defaultStartParams, '-c', 'shared_buffers=32MB'];
+
 /** Postgres inside this process. The caller holds the lock on the folder: PGlite takes none. */
 export async function openPGlite(folder: string): Promise<Database> {
   if (!existsSync(folder)) await createCluster(folder);
-  const pglite = await PGlite.create(folder, { parsers: COLUMN_PARSERS });
+  const pglite = await PGlite.create(folder, { parsers: COLUMN_PARSERS, startParams: START_PARAMETERS });
   return {
     ...queryableOf(pglite),
     transaction: (work) =>
@@ -32,6 +41,10 @@ function queryableOf(connection: Pick<PGliteTransaction, 'query'>): Queryable {
 async function createCluster(folder: string): Promise<void> {
   const unfinished = `${folder}.creating`;
   await rm(unfinished, { recursive: true, force: true });
-  await (await PGlite.create(unfinished)).close();
+  // In a thread, because only its end gives the memory back: about 170 MB.
+  const workerData = { library: createRequire(import.meta.url).resolve('@electric-sql/pglite'), folder: unfinished };
+  const thread = new Worker(CREATE_CLUSTER, { eval: true, execArgv: [], workerData });
+  await once(thread, 'message');
+  await thread.terminate();
   await rename(unfinished, folder);
 }

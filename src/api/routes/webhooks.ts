@@ -13,12 +13,6 @@ import {
 } from '../../core/contracts/notifications.ts';
 import type { Api, ApiContext } from '../context.ts';
 
-declare module '../context.ts' {
-  interface ApiSettings {
-    webhooks?: 'on' | 'off' | undefined;
-  }
-}
-
 const tags = ['Notifications'];
 
 export function webhookRoutes(api: Api, { db, clock }: ApiContext): void {

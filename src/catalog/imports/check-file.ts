@@ -34,7 +34,7 @@ export async function checkFile({ bytes, sheet, target, existingPages }: FileChe
   return {
     header,
     counts: countRows(planned, errorRows.length),
-    chunks: [...packRows([...planned, ...refused].sort((a, b) => a.row_number - b.row_number))],
+    chunks: await packRows([...planned, ...refused].sort((a, b) => a.row_number - b.row_number)),
     errorPages: [...chunksOf(errorRows)].map((page) => JSON.stringify(page)),
   };
 }

@@ -57,7 +57,7 @@ export function commitImport(
     const counts = countRows(planned, 0);
     const now = clock.now();
     assignSourceIds(planned, source_type);
-    await storeChunks(tx, batch.upload_id, packRows(planned));
+    await storeChunks(tx, batch.upload_id, await packRows(planned));
     const rowEntries = await applyRows({ ...list, tx, schedules, now }, planned, idempotency_key);
     await markPackagesCompleted(tx, [package_id], now);
     await markCommitted(tx, batch, { counts, actor: actor.name, key: idempotency_key, at: now });

@@ -40,8 +40,24 @@ export function readCsvGrid(content: string): Grid {
   if (countMatches(text, LINE_BREAK) > MAX_IMPORT_ROWS) {
     refuseIfTooLong(countFilledRows(text, delimiter), () => [readTop(text, delimiter, TOP_ROWS)]);
   }
+  const unquoted = splitUnquoted(text, delimiter);
+  if (unquoted) return toGrid(unquoted);
   // People who write a file by hand leave marks such as that of 27" unescaped.
   return parseGrid(text, delimiter, 'strict') ?? parseGrid(text, delimiter, 'lenient') ?? [];
+}
+
+/** Most lists have no quotation mark, and splitting gives what the parser would. Null leaves the file to the parser. */
+function splitUnquoted(text: string, delimiter: string): string[][] | null {
+  if (text.includes('"')) return null;
+  const records: string[][] = [];
+  for (const line of text.split(LINE_BREAK)) {
+    // A character takes up to three bytes.
+    if (line.length * 3 > MAX_ROW_BYTES) return null;
+    const cells = line.split(delimiter, MAX_COLUMNS);
+    if (cells.length === MAX_COLUMNS) return null;
+    records.push(cells);
+  }
+  return records;
 }
 
 /** Many times faster than parsing. It stops at an unclosed quotation mark, and leaves that to the parser. */

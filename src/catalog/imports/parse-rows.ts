@@ -1,18 +1,17 @@
 import { accountKeyOf } from '../../core/account-key.ts';
 import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
+import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
 import { parsePlatformUrl } from '../../core/platform-url.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Platform, SourceType } from '../../core/vocabulary.ts';
-import type { NewSource, SourceSubject } from '../sources/new-source.ts';
+import { MAX_KEY_BYTES, type NewSource, type SourceSubject } from '../sources/new-source.ts';
 import { DELETE, ORIGIN, PERIOD, PLATFORM, PRIORITY } from './choices.ts';
 import { findHeader, type Header } from './columns.ts';
 import { malformedFile, tooManyRows, type Grid, type GridRow } from './grid.ts';
 import { RowReader, type CellError } from './row-reader.ts';
 
-const MAX_CHARACTERS = { query: 500, url: 2000, name: 200, id: 256 };
-// Normalizing can lengthen text many times over, and an index entry of Postgres holds about 2,700 bytes.
-const MAX_KEY_BYTES = 2000;
+const MAX_CHARACTERS = { ...MAX_SOURCE_CHARACTERS, id: 256 };
 
 export interface ImportTarget {
   source_type: SourceType;

@@ -1,4 +1,5 @@
-import { deflateRawSync, inflateRawSync } from 'node:zlib';
+import { promisify } from 'node:util';
+import { deflateRaw, inflateRawSync } from 'node:zlib';
 import type { RowOutcome } from '../../core/contracts/imports.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { chunksOf } from '../chunks.ts';
@@ -21,15 +22,17 @@ export interface RowChunk {
   packed: Uint8Array;
 }
 
-export function* packRows(rows: StoredRow[]): Generator<RowChunk> {
-  for (const chunk of chunksOf(rows)) {
-    yield {
+const deflate = promisify(deflateRaw);
+
+export const packRows = (rows: StoredRow[]): Promise<RowChunk[]> =>
+  Promise.all(
+    [...chunksOf(rows)].map(async (chunk) => ({
       last_row_number: chunk.at(-1)?.row_number ?? 0,
       outcomes: [...new Set(chunk.map((row) => row.outcome))],
-      packed: deflateRawSync(JSON.stringify(chunk), { level: 1 }),
-    };
-  }
-}
+      // With room for the whole result, another core compresses it while the next chunk is serialized.
+      packed: new Uint8Array(await deflate(JSON.stringify(chunk), { level: 1, chunkSize: 256 * 1024 })),
+    })),
+  );
 
 export async function storeChunks(db: Queryable, uploadId: string, chunks: Iterable<RowChunk>): Promise<void> {
   for (const { last_row_number, outcomes, packed } of chunks) {
