@@ -59,6 +59,12 @@ ORDER BY (run_id, report_id, batch_id)
 -- The log forgets a report once it is here, so it must be on disk by then. All else can be remade from this table.
 SETTINGS index_granularity = 256, fsync_after_insert = 1, fsync_part_directory = 1;
 
+-- Backfills that were undone. Their reports stay stored, and count only if they also came another way.
+CREATE TABLE IF NOT EXISTS undone_batch (batch_id String)
+ENGINE ReplacingMergeTree
+ORDER BY batch_id
+SETTINGS fsync_after_insert = 1, fsync_part_directory = 1;
+
 CREATE TABLE IF NOT EXISTS candidate_fact (
   package_id LowCardinality(String),
   business_day Date,

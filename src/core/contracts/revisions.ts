@@ -14,7 +14,7 @@ export const dayCountsSchema = countsSchema.pick({
 });
 export type DayCounts = z.infer<typeof dayCountsSchema>;
 
-export const REVISION_CAUSES = ['late_report', 'correction', 'backfill'] as const;
+export const REVISION_CAUSES = ['late_report', 'correction', 'backfill', 'undo', 'rebuild'] as const;
 export type RevisionCause = (typeof REVISION_CAUSES)[number];
 
 export const dayRevisionSchema = z.object({
