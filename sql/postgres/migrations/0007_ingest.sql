@@ -18,7 +18,19 @@ CREATE TABLE held_report (
   reason text,
   batch_id text,
   received_at timestamptz NOT NULL,
+  status text NOT NULL DEFAULT 'open' CHECK (status IN ('open', 'resolved', 'dismissed')),
+  -- The last thing that an engineer did with it.
+  handled_by text,
+  handled_at timestamptz,
+  note text,
   -- So that a redelivery is held once.
   UNIQUE (queue, message_sha256)
 );
-CREATE INDEX held_report_by_queue ON held_report (queue, held_number);
+CREATE INDEX held_report_by_queue ON held_report (queue, status, held_number);
+CREATE INDEX held_report_by_run ON held_report (run_id);
+
+-- Where an engineer placed a run. It applies to those of its revisions that cannot be placed by what they say.
+CREATE TABLE run_assignment (
+  run_id text COLLATE "C" PRIMARY KEY,
+  source_id text NOT NULL
+);
