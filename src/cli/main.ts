@@ -1,6 +1,7 @@
 import { Command } from 'commander';
 import { manifest } from '../storage/package-files.ts';
 import type { Flags } from './config.ts';
+import { usesServer, type RemoteFlags } from './remote.ts';
 import { serve } from './serve.ts';
 import { StartupError } from './startup-error.ts';
 
@@ -22,6 +23,14 @@ program
   .option('--password-stdin', 'read the password from standard input instead of making one up')
   .option('--data-dir <folder>', 'folder for embedded state (CRAWLBOOK_DATA_DIR, default ./data)')
   .action(async (flags: Flags) => (await import('./reset-admin.ts')).resetAdmin(flags));
+
+usesServer(program.command('verify'))
+  .description('recompute the figures from the raw facts, and name any difference')
+  .action(async (flags: RemoteFlags) => (await import('./verify.ts')).verify(flags));
+
+usesServer(program.command('rebuild'))
+  .description('remake every derived table from the stored reports; figures are incomplete meanwhile')
+  .action(async (flags: RemoteFlags) => (await import('./rebuild.ts')).rebuild(flags));
 
 try {
   await program.parseAsync();

@@ -4,10 +4,9 @@ import { AppError } from '../core/errors.ts';
 import { keepHouse } from '../scheduler/housekeeping.ts';
 import { LOG_READERS } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
-import { foldQueued } from '../warehouse/fold.ts';
+import { catchUp } from '../warehouse/catch-up.ts';
 import { refreshMirrors } from '../warehouse/mirror.ts';
 import { reviewPackages } from '../warehouse/package-health.ts';
-import { sealDueDays } from '../warehouse/seal.ts';
 
 const PATIENCE_MS = 4 * MINUTE;
 
@@ -16,12 +15,15 @@ export async function synchronize(stores: Stores): Promise<{ synced_at: string }
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
     await Promise.all(LOG_READERS.map((reader) => stores.log.waitForReader(reader, signal)));
-    await sealDueDays(stores, signal);
+    await catchUp(stores, signal);
   } catch (error) {
     if (!signal.aborted) throw error;
-    throw new AppError('unavailable', 'SYNC_TIMED_OUT', 'The log was not read to its end within 4 minutes. Try again.');
+    throw new AppError(
+      'unavailable',
+      'SYNC_TIMED_OUT',
+      'The figures did not catch up with the log in 4 minutes. Try again.',
+    );
   }
-  await foldQueued(stores);
   await keepHouse(stores);
   await reviewPackages(stores);
   await refreshMirrors(stores);

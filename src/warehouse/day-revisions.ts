@@ -9,28 +9,30 @@ import { NO_MEASURES, SUM_OF_MEASURES, toDayCounts, type Measures } from './meas
 import type { WarehouseState } from './state.ts';
 
 const LAST_RECORDED_COUNTS = statement('postgres', 'warehouse/last-recorded-counts');
-const TOUCHED_SEALED_DAYS = `
+const TOUCHED = `(business_day, package_id) IN (
+  SELECT toDate(started_at), package_id FROM report
+  WHERE run_id IN (SELECT run_id FROM fold_run WHERE version > {mark: UInt64}) AND toDate(started_at) <= {through: Date})`;
+const sealedDaysWhere = (condition: string) => `
   SELECT package_id, business_day, ${SUM_OF_MEASURES}
   FROM rollup_daily FINAL
-  WHERE (business_day, package_id) IN (
-    SELECT toDate(started_at), package_id FROM report
-    WHERE run_id IN (SELECT run_id FROM fold_run WHERE version > {mark: UInt64}) AND toDate(started_at) <= {through: Date}
-  )
+  WHERE ${condition}
   GROUP BY package_id, business_day
   ORDER BY business_day, package_id`;
+const DAYS_IN_SCOPE = { touched: sealedDaysWhere(TOUCHED), all: sealedDaysWhere('business_day <= {through: Date}') };
 const MOST_RUN_IDS = 20;
 
 type NewRevision = Omit<DayRevision, 'created_at'>;
+export type DayChange = Pick<DayRevision, 'package_id' | 'business_day' | 'before' | 'after'>;
 
-/** The sealed days that the running fold has moved away from their last record. */
-export async function findDayRevisions(
+/** The sealed days whose figures differ from their last record: of all, or of those that the running fold touched. */
+export async function findChangedDays(
   { db, clickhouse }: Pick<Stores, 'db' | 'clickhouse'>,
   { mark, sealed_through: through }: WarehouseState,
-  runs: RunToFold[],
-): Promise<NewRevision[]> {
+  scope: keyof typeof DAYS_IN_SCOPE,
+): Promise<DayChange[]> {
   if (through === null) return [];
   const days = await clickhouse.query<Measures & { package_id: string; business_day: BusinessDay }>(
-    TOUCHED_SEALED_DAYS,
+    DAYS_IN_SCOPE[scope],
     { mark, through },
   );
   if (days.length === 0) return [];
@@ -41,18 +43,18 @@ export async function findDayRevisions(
   return days.flatMap(({ package_id, business_day, ...sums }, index) => {
     const before = recorded[index]?.counts ?? toDayCounts(NO_MEASURES);
     const after = toDayCounts(sums);
-    if (isDeepStrictEqual(before, after)) return [];
-    return { package_id, business_day, before, after, ...explain(runs, package_id, business_day) };
+    return isDeepStrictEqual(before, after) ? [] : { package_id, business_day, before, after };
   });
 }
 
-// A day can also change through a run of another day, which took a primary from it, or one that left the package.
-function explain(runs: RunToFold[], packageId: string, day: BusinessDay) {
-  const ofPackage = runs.filter((run) => run.package_id === packageId);
-  const ofDay = ofPackage.filter((run) => run.business_day === day);
+/** Says which of the folded runs are behind a change. It need not be one of that day: primaries and runs can move. */
+export function explainChange(change: DayChange, runs: RunToFold[]): NewRevision {
+  const ofPackage = runs.filter((run) => run.package_id === change.package_id);
+  const ofDay = ofPackage.filter((run) => run.business_day === change.business_day);
   const behind = [ofDay, ofPackage].find((some) => some.length > 0) ?? runs;
   const { cause, reason, batch_id } = onlyRow(behind);
   return {
+    ...change,
     cause,
     reason: reason ?? cause,
     batch_id,

@@ -1,6 +1,6 @@
 import type { BusinessDay } from '../core/business-day.ts';
 import type { RevisionCause } from '../core/contracts/revisions.ts';
-import type { Queryable } from '../storage/database.ts';
+import { onlyRow, type Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 
 const NEXT_FOLD = statement('postgres', 'warehouse/next-fold');
@@ -33,6 +33,10 @@ export async function queueForFold(
 
 export const nextRunsToFold = (db: Queryable, receivedBefore: Date | null): Promise<QueuedRun[]> =>
   db.query(NEXT_FOLD, [MOST_RUNS, MOST_CANDIDATES, receivedBefore]);
+
+/** The first and last places in the queue; both null when it is empty. */
+export const queueEnds = async (db: Queryable): Promise<{ first: number | null; last: number | null }> =>
+  onlyRow(await db.query('SELECT min(position) AS first, max(position) AS last FROM fold_queue'));
 
 export async function removeFromQueue(db: Queryable, runs: QueuedRun[]): Promise<void> {
   await db.query('DELETE FROM fold_queue WHERE position = ANY($1::bigint[])', [runs.map((run) => run.position)]);

@@ -1,7 +1,7 @@
-import { onlyRow } from '../storage/database.ts';
+import type { Transaction } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
-import { findDayRevisions, recordDayRevisions } from './day-revisions.ts';
+import { explainChange, findChangedDays, recordDayRevisions } from './day-revisions.ts';
 import { nextRunsToFold, removeFromQueue } from './fold-queue.ts';
 import { nextVersion, readState } from './state.ts';
 
@@ -20,45 +20,50 @@ const STEPS = [
 export const asLeader = <Result>({ db }: FoldContext, work: () => Promise<Result>): Promise<Result> =>
   db.exclusive('fold', work);
 
-/**
- * Recomputes all that the next queued runs touch, and says whether there were any. Call it as the leader.
- * Every step may run again, and the mark moves last, so a fold that dies is finished by the next.
- */
+/** Recomputes all that these runs touch. Every step may run again. Gives the version that the mark moves to. */
+export async function recomputeRuns(context: FoldContext, runIds: string[], mark: number): Promise<number> {
+  const version = await nextVersion(context);
+  const notes = [...new Set(runIds)].map((run_id) => JSON.stringify({ version, run_id }));
+  await context.clickhouse.insert('fold_run', notes);
+  for (const step of STEPS) await context.clickhouse.command(step, { version, mark });
+  return version;
+}
+
+/** The last step of a fold. One that dies before this is finished by the next, which covers all since the mark. */
+export async function moveMark(tx: Transaction, from: number, to: number, now: Date): Promise<void> {
+  const moved = await tx.query('UPDATE warehouse_state SET mark = $2, folded_at = $3 WHERE mark = $1 RETURNING 1', [
+    from,
+    to,
+    now,
+  ]);
+  if (moved.length === 0) throw new Error('Another leader folded at the same time; these runs will be folded again');
+}
+
+/** Folds the next queued runs, and says whether it did. Call it as the leader. */
 export async function foldNext(context: FoldContext, receivedBefore: Date | null = null): Promise<boolean> {
-  const { db, clickhouse, clock } = context;
+  const { db, clock } = context;
   const runs = await nextRunsToFold(db, receivedBefore);
   if (runs.length === 0) return false;
-
   const state = await readState(db);
-  const version = await nextVersion(context);
-  const runIds = new Set(runs.map((run) => run.run_id));
-  await clickhouse.insert(
-    'fold_run',
-    [...runIds].map((run_id) => JSON.stringify({ version, run_id })),
-  );
-  for (const step of STEPS) await clickhouse.command(step, { version, mark: state.mark });
-  const revisions = await findDayRevisions(context, state, runs);
+  // Half-rebuilt figures must not be recorded as revisions.
+  if (state.rebuild && state.rebuild.phase !== 'comparing') return false;
 
+  const version = await recomputeRuns(
+    context,
+    runs.map((run) => run.run_id),
+    state.mark,
+  );
+  const changes = await findChangedDays(context, state, 'touched');
   await db.transaction(async (tx) => {
-    const moved = await tx.query('UPDATE warehouse_state SET mark = $1, folded_at = $2 WHERE mark = $3 RETURNING 1', [
-      version,
+    await moveMark(tx, state.mark, version, clock.now());
+    await recordDayRevisions(
+      tx,
+      changes.map((change) => explainChange(change, runs)),
       clock.now(),
-      state.mark,
-    ]);
-    if (moved.length === 0) throw new Error('Another leader folded at the same time; these runs will be folded again');
-    await recordDayRevisions(tx, revisions, clock.now());
+    );
     await removeFromQueue(tx, runs);
   });
   return true;
-}
-
-/** Folds all that is queued now, however much arrives meanwhile. */
-export async function foldQueued(context: FoldContext): Promise<void> {
-  const edge = async (end: 'min' | 'max') =>
-    onlyRow(await context.db.query<{ at: number | null }>(`SELECT ${end}(position) AS at FROM fold_queue`)).at;
-  const last = await edge('max');
-  if (last === null) return;
-  while (((await edge('min')) ?? Infinity) <= last) await asLeader(context, () => foldNext(context));
 }
 
 /** Drops the working notes of folds that finished. */

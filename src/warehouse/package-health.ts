@@ -8,6 +8,7 @@ import type { PackageStatus } from '../core/vocabulary.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
 import { lastSevenDays } from './recent-figures.ts';
+import { readState } from './state.ts';
 import { sumRollup } from './sum-rollup.ts';
 
 const PACKAGE_HEALTH = statement('postgres', 'warehouse/package-health');
@@ -34,7 +35,7 @@ async function review(context: Context): Promise<void> {
   const { db, clickhouse, clock } = context;
   const now = clock.now();
   const packages = await db.query<HealthRow>(PACKAGE_HEALTH, [FAILED_TASKS_IN_A_ROW]);
-  if (packages.length === 0) return;
+  if (packages.length === 0 || (await readState(db)).rebuild) return;
   const weeks = await sumRollup(clickhouse, { range: lastSevenDays(context), by: ['package_id'] });
   const rateOf = new Map(weeks.map((week) => [week.package_id, rate(week.ingested_count, week.candidate_count)]));
   const firstRuns = await clickhouse.query<{ package_id: string; at: number }>(FIRST_RUNS);

@@ -20,8 +20,8 @@ export async function sealDueDays(context: FoldContext & Pick<Stores, 'log'>, si
   if (sealed_through !== null) await context.log.waitForReader('warehouse', signal);
 
   await asLeader(context, async () => {
-    const { sealed_through: after } = await readState(context.db);
-    if (!isDue(after)) return;
+    const { sealed_through: after, rebuild } = await readState(context.db);
+    if (!isDue(after) || rebuild) return;
     if (after !== null) while (await foldNext(context, sealTimeOf(through))) signal.throwIfAborted();
     await copyDays(context, after, through);
     await forgetFinishedFolds(context);

@@ -1,4 +1,5 @@
 import type { BusinessDay } from '../core/business-day.ts';
+import type { Rebuild } from '../core/contracts/maintenance.ts';
 import { onlyRow, type Queryable } from '../storage/database.ts';
 import type { Stores } from '../storage/stores.ts';
 
@@ -7,10 +8,11 @@ export interface WarehouseState {
   folded_at: string | null;
   /** Null until the first start has looked at the clock. */
   sealed_through: BusinessDay | null;
+  rebuild: (Rebuild & { after_run_id: string }) | null;
 }
 
 export const readState = async (db: Queryable): Promise<WarehouseState> =>
-  onlyRow(await db.query<WarehouseState>('SELECT mark, folded_at, sealed_through FROM warehouse_state'));
+  onlyRow(await db.query<WarehouseState>('SELECT mark, folded_at, sealed_through, rebuild FROM warehouse_state'));
 
 /**
  * A row version higher than any before, so that a leader that was presumed dead cannot overwrite its successor.

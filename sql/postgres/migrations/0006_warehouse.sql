@@ -19,7 +19,9 @@ CREATE TABLE warehouse_state (
   version bigint NOT NULL,
   mark bigint NOT NULL,
   folded_at timestamptz,
-  sealed_through date
+  sealed_through date,
+  -- How far a rebuild has come; null when none is under way.
+  rebuild jsonb
 );
 INSERT INTO warehouse_state (version, mark) VALUES (0, 0);
 

@@ -1,6 +1,9 @@
 import { z } from 'zod';
 import { time } from '../../core/contracts/common.ts';
+import { rebuildStatusSchema, verificationSchema } from '../../core/contracts/maintenance.ts';
 import { synchronize } from '../../ingest/synchronize.ts';
+import { verifyFigures } from '../../ingest/verify-figures.ts';
+import { readRebuild, startRebuild } from '../../warehouse/rebuild.ts';
 import type { Api, ApiContext } from '../context.ts';
 
 export function systemRoutes(api: Api, context: ApiContext): void {
@@ -15,5 +18,42 @@ export function systemRoutes(api: Api, context: ApiContext): void {
       },
     },
     () => synchronize(context),
+  );
+
+  api.post(
+    '/system/verify',
+    {
+      config: { access: 'engineer' },
+      schema: {
+        tags: ['System'],
+        summary: 'Recompute the figures from the raw facts, and name any difference',
+        response: { 200: verificationSchema },
+      },
+    },
+    () => verifyFigures(context),
+  );
+
+  api.post(
+    '/system/rebuild',
+    {
+      config: { access: 'engineer' },
+      schema: {
+        tags: ['System'],
+        summary: 'Start remaking every derived table from the stored reports',
+        description: 'Figures are incomplete until it ends. Reports are accepted throughout.',
+        body: z.object({ confirm: z.literal(true) }),
+        response: { 202: rebuildStatusSchema },
+      },
+    },
+    async ({ actor }, reply) => reply.status(202).send(await startRebuild(context, actor)),
+  );
+
+  api.get(
+    '/system/rebuild',
+    {
+      config: { access: 'engineer' },
+      schema: { tags: ['System'], summary: "A rebuild's progress", response: { 200: rebuildStatusSchema } },
+    },
+    () => readRebuild(context.db),
   );
 }

@@ -1,0 +1,39 @@
+import { z } from 'zod';
+import { count, time } from './common.ts';
+
+export const rebuildSchema = z.object({
+  phase: z.enum(['clearing', 'refilling', 'comparing']),
+  actor: z.string(),
+  started_at: time,
+  done_runs: count,
+  total_runs: count,
+});
+export type Rebuild = z.infer<typeof rebuildSchema>;
+
+export const rebuildStatusSchema = z.object({
+  rebuild: rebuildSchema.nullable().describe('Null when none is under way'),
+});
+export type RebuildStatus = z.infer<typeof rebuildStatusSchema>;
+
+export const MAX_DIFFERENCES_SHOWN = 20;
+
+const differenceSchema = z.object({
+  subject: z.string().describe('The run, video, day, source or package that differs'),
+  figure: z.string(),
+  expected: z.string().nullable().describe('Null when there should be no such row'),
+  actual: z.string().nullable().describe('Null when the row is missing'),
+});
+export type Difference = z.infer<typeof differenceSchema>;
+
+export const verificationSchema = z.object({
+  is_consistent: z.boolean(),
+  checks: z.array(
+    z.object({
+      name: z.string(),
+      claim: z.string(),
+      differing_subjects: count,
+      differences: z.array(differenceSchema).describe(`Of the first ${MAX_DIFFERENCES_SHOWN} subjects`),
+    }),
+  ),
+});
+export type Verification = z.infer<typeof verificationSchema>;
