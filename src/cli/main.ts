@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import { manifest } from '../storage/package-files.ts';
+import { backfillCommand } from './backfill/command.ts';
 import type { Flags } from './config.ts';
 import { usesServer, type RemoteFlags } from './remote.ts';
 import { serve } from './serve.ts';
+import type { SqlFlags } from './sql.ts';
 import { StartupError } from './startup-error.ts';
 
 const program = new Command('crawlbook').description(manifest.description).version(manifest.version);
@@ -31,6 +33,15 @@ usesServer(program.command('verify'))
 usesServer(program.command('rebuild'))
   .description('remake every derived table from the stored reports; figures are incomplete meanwhile')
   .action(async (flags: RemoteFlags) => (await import('./rebuild.ts')).rebuild(flags));
+
+program.addCommand(backfillCommand());
+
+usesServer(program.command('sql [query]'))
+  .description('run one read-only SELECT, given as an argument, in a file or on standard input')
+  .option('--file <path>', 'read the query from this file')
+  .option('--format <name>', 'table, csv, json, xlsx or arrow (default: by the ending of --output, or table)')
+  .option('--output <path>', 'write the result to this file')
+  .action(async (query: string | undefined, flags: SqlFlags) => (await import('./sql.ts')).runSql(query, flags));
 
 try {
   await program.parseAsync();

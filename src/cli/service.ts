@@ -4,6 +4,7 @@ import type { Api, ApiContext } from '../api/context.ts';
 import { startDelivery } from '../catalog/notifications/start-delivery.ts';
 import { issueSetupToken } from '../catalog/people/setup.ts';
 import { SECOND, type Clock } from '../core/clock.ts';
+import { startUndoing } from '../ingest/backfills/undo.ts';
 import { startIngest } from '../ingest/start-ingest.ts';
 import { schedules } from '../scheduler/schedules.ts';
 import { startScheduler } from '../scheduler/start-scheduler.ts';
@@ -33,6 +34,7 @@ export async function startService(config: Config, clock: Clock, logger: Logger)
     teardown.add(() => Promise.all(readers.map((reader) => reader.stop())));
     readers.push(await startScheduler(context));
     readers.push(await startIngest(context));
+    readers.push(startUndoing(context));
     readers.push(startDelivery(context, config));
 
     const app = await buildApp(context, { adminToken, publicUrl, trustedProxies, webhooks });

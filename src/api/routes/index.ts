@@ -1,9 +1,11 @@
 import type { Api, ApiContext } from '../context.ts';
 import { exportRoutes } from './exports.ts';
 import { auditRoutes } from './audit.ts';
+import { backfillRoutes } from './backfills.ts';
 import { figureRoutes } from './figures.ts';
 import { importRoutes } from './imports.ts';
 import { inboxRoutes } from './inbox.ts';
+import { legacyRoutes } from './legacy.ts';
 import { packageRoutes } from './packages.ts';
 import { platformRoutes } from './platforms.ts';
 import { queueRoutes } from './queues.ts';
@@ -33,8 +35,10 @@ const ROUTE_GROUPS = [
   platformRoutes,
   taskRoutes,
   reportRoutes,
+  backfillRoutes,
   figureRoutes,
   queueRoutes,
+  legacyRoutes,
   sqlRoutes,
   systemRoutes,
   sessionRoutes,

@@ -1,0 +1,72 @@
+import { recordAudit } from '../../catalog/audit/record-audit.ts';
+import type { BackfillPreview, BackfillQuery, PreviewReceipt } from '../../core/contracts/backfills.ts';
+import type { Delivery } from '../../core/delivery.ts';
+import { AppError } from '../../core/errors.ts';
+import { newId } from '../../core/ids.ts';
+import type { Stores } from '../../storage/stores.ts';
+import { foldQueued } from '../../warehouse/fold.ts';
+import { findStagedConflicts, isPreviewStaged, stagePreview } from '../../warehouse/preview-staging.ts';
+import { comparePreview } from '../../warehouse/preview.ts';
+import { sealDueDays } from '../../warehouse/seal.ts';
+import { checkLines } from '../accept-reports.ts';
+import type { ReportLine } from '../report-lines.ts';
+import { sortReports, type Arrival } from '../sort-reports.ts';
+import { waitOrRefuse } from './keep-pace.ts';
+
+/** Stages one request of a dry run. The last, which is not `partial`, answers for all of them. */
+export async function dryRunBackfill(
+  stores: Stores,
+  actor: string,
+  query: BackfillQuery,
+  lines: ReportLine[],
+): Promise<PreviewReceipt | BackfillPreview> {
+  const { db, log, clickhouse, clock } = stores;
+  if (query.preview_id && !(await isPreviewStaged(clickhouse, query.preview_id))) {
+    throw new AppError('not_found', 'PREVIEW_NOT_FOUND', 'There is no such dry run. One is kept for a day.');
+  }
+  const preview_id = query.preview_id ?? newId('prv');
+  const at = clock.now();
+  const delivery: Delivery = { origin: 'backfill', actor, reason: null, batch_id: preview_id, received_at: at };
+  const arrivals: Arrival[] = [];
+  for await (const { bytes } of checkLines(lines)) arrivals.push({ message: bytes, delivery });
+
+  // A real load would come after all that is in the log now.
+  await waitOrRefuse(async (signal) => {
+    await log.waitForReader('warehouse', signal);
+    await sealDueDays(stores, signal);
+  });
+  await stage(stores, preview_id, arrivals);
+  const receipt = { dry_run: true, preview_id, accepted: arrivals.length } as const;
+  if (query.partial) return receipt;
+
+  await foldQueued(stores);
+  const outcome = await comparePreview(stores, preview_id);
+  const { file_sha256, reason } = query;
+  await db.transaction((tx) =>
+    recordAudit(tx, { actor, at, package_id: null, ...(file_sha256 && { file_sha256 }) }, [
+      { action: 'backfill.dry_run', after_value: { reason, ...outcome.reports, days: outcome.days.length } },
+    ]),
+  );
+  return { ...receipt, ...outcome };
+}
+
+async function stage(stores: Stores, previewId: string, arrivals: Arrival[]): Promise<void> {
+  const { rows, held } = await sortReports(stores, arrivals);
+  const conflicts = await findStagedConflicts(stores.clickhouse, previewId, rows);
+  const holds = [
+    ...held.map(({ report, queue, fault }) => ({
+      run_id: report?.run_id ?? '',
+      queue,
+      reason_code: fault.code,
+      detail: fault.detail,
+    })),
+    ...[...conflicts].map(({ run_id }) => ({
+      run_id,
+      queue: 'quality',
+      reason_code: 'REVISION_CONFLICT',
+      detail: 'This run_id and revision come earlier in the same load with other content',
+    })),
+  ];
+  const sound = rows.filter((row) => !conflicts.has(row));
+  await stagePreview(stores.clickhouse, previewId, sound, holds);
+}
