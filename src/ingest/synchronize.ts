@@ -7,6 +7,7 @@ import type { Stores } from '../storage/stores.ts';
 import { catchUp } from '../warehouse/catch-up.ts';
 import { refreshMirrors } from '../warehouse/mirror.ts';
 import { reviewPackages } from '../warehouse/package-health.ts';
+import { finishUndos } from './backfills/undo.ts';
 
 const PATIENCE_MS = 4 * MINUTE;
 
@@ -15,6 +16,7 @@ export async function synchronize(stores: Stores): Promise<{ synced_at: string }
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
     await Promise.all(LOG_READERS.map((reader) => stores.log.waitForReader(reader, signal)));
+    await finishUndos(stores, signal);
     await catchUp(stores, signal);
   } catch (error) {
     if (!signal.aborted) throw error;

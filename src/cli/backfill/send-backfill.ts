@@ -13,7 +13,7 @@ const PATIENCE_MS = 15 * MINUTE;
 const NEWLINE = Buffer.from('\n');
 
 /** `number` must rise from one to the next, and be the same each time that the same input is read. */
-type Reports = AsyncIterable<Pick<FileRecord, 'number' | 'bytes'>>;
+type Report = Pick<FileRecord, 'number' | 'bytes'> & Partial<Pick<FileRecord, 'unit'>>;
 
 export interface BackfillOptions {
   reason?: string | undefined;
@@ -33,12 +33,17 @@ export interface SentBackfill {
 }
 
 /** Sends a stream of reports as one batch, holding one request's worth of them at a time. */
-export async function sendBackfill(remote: Remote, reports: Reports, options: BackfillOptions): Promise<SentBackfill> {
+export async function sendBackfill(
+  remote: Remote,
+  reports: AsyncIterable<Report>,
+  options: BackfillOptions,
+): Promise<SentBackfill> {
   const earlier = await findEarlierLoad(remote, options);
   const sent = { batch_id: earlier?.batch_id ?? null, accepted: 0, earlier };
   if (earlier?.status === 'loaded') return sent;
-  for await (const { body, ...part } of inRequests(reports, earlier?.position ?? 0)) {
-    const receipt = await post<BackfillReceipt>(remote, options, { ...part, batch_id: sent.batch_id }, body);
+  for await (const { lines, partial } of inRequests(reports, earlier?.position ?? 0)) {
+    const query = { batch_id: sent.batch_id, partial, position: lines.at(-1)?.number };
+    const receipt = await post<BackfillReceipt>(remote, options, query, lines);
     sent.batch_id = receipt.batch_id;
     sent.accepted += receipt.accepted;
     options.onProgress?.(sent.accepted + (earlier?.accepted_count ?? 0));
@@ -49,14 +54,14 @@ export async function sendBackfill(remote: Remote, reports: Reports, options: Ba
 /** What sending these reports would change; null when there are none. */
 export async function previewBackfill(
   remote: Remote,
-  reports: Reports,
+  reports: AsyncIterable<Report>,
   options: BackfillOptions,
 ): Promise<BackfillPreview | null> {
   let answer: PreviewReceipt | BackfillPreview | undefined;
   let staged = 0;
-  for await (const { body, partial } of inRequests(reports, 0)) {
+  for await (const { lines, partial } of inRequests(reports, 0)) {
     const query: Query = { dry_run: true, partial, preview_id: answer?.preview_id };
-    answer = await post<PreviewReceipt | BackfillPreview>(remote, options, query, body);
+    answer = await post<PreviewReceipt | BackfillPreview>(remote, options, query, lines);
     staged += answer.accepted;
     options.onProgress?.(staged);
   }
@@ -71,32 +76,41 @@ async function findEarlierLoad(remote: Remote, options: BackfillOptions): Promis
 }
 
 /** A request is given out only once the next has begun, so that the last can say that it is the last. */
-async function* inRequests(reports: Reports, after: number) {
-  let lines: Uint8Array[] = [];
+async function* inRequests(reports: AsyncIterable<Report>, after: number) {
+  let lines: Report[] = [];
   let size = 0;
-  let position = 0;
-  const join = () => Buffer.concat(lines.flatMap((line) => [line, NEWLINE]));
-  for await (const { number, bytes } of reports) {
-    if (number <= after) continue;
+  for await (const report of reports) {
+    if (report.number <= after) continue;
     if (size >= REQUEST_BYTES || lines.length >= REQUEST_REPORTS) {
-      yield { body: join(), position, partial: true };
+      yield { lines, partial: true };
       [lines, size] = [[], 0];
     }
-    lines.push(bytes);
-    size += bytes.length;
-    position = number;
+    lines.push(report);
+    size += report.bytes.length;
   }
-  if (lines.length > 0) yield { body: join(), position, partial: false };
+  if (lines.length > 0) yield { lines, partial: false };
 }
 
 type Query = Record<string, string | number | boolean | null | undefined>;
 
-function post<Answer>(remote: Remote, options: BackfillOptions, query: Query, body: Buffer): Promise<Answer> {
+async function post<Answer>(remote: Remote, options: BackfillOptions, query: Query, lines: Report[]): Promise<Answer> {
   const { reason, file } = options;
   const given = Object.entries({ ...query, reason, file_name: file?.name, file_sha256: file?.sha256 });
   const search = new URLSearchParams();
   for (const [name, value] of given) if (value !== null && value !== undefined) search.set(name, String(value));
-  return patiently(options, () => remote.json<Answer>('POST', `/backfills?${search}`, body));
+  const body = Buffer.concat(lines.flatMap(({ bytes }) => [bytes, NEWLINE]));
+  try {
+    return await patiently(options, () => remote.json<Answer>('POST', `/backfills?${search}`, body));
+  } catch (error) {
+    // The server counts lines within the request.
+    if (error instanceof RemoteError) {
+      error.message = error.message.replace(/^Line (\d+)/, (_, line: string) => {
+        const report = lines[Number(line) - 1];
+        return `${report?.unit === 'row' ? 'Row' : 'Line'} ${report?.number}`;
+      });
+    }
+    throw error;
+  }
 }
 
 async function patiently<Answer>({ onWait }: BackfillOptions, call: () => Promise<Answer>): Promise<Answer> {

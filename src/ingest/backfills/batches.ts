@@ -8,7 +8,7 @@ import { daysOfBatch } from '../../warehouse/undo-batch.ts';
 
 const SELECT_BATCHES = `
   SELECT b.*,
-    (SELECT count(*) FROM held_report h WHERE h.batch_id = b.batch_id) AS held_count,
+    (SELECT count(*) FROM held_report h WHERE h.batch_id = b.batch_id AND h.status = 'open') AS held_count,
     (SELECT count(DISTINCT (package_id, business_day)) FROM day_revision r
      WHERE r.batch_id = b.batch_id AND cause != 'undo') AS revised_day_count
   FROM backfill_batch b`;

@@ -4,11 +4,11 @@ import type { Delivery } from '../../core/delivery.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import type { Stores } from '../../storage/stores.ts';
-import { foldQueued } from '../../warehouse/fold.ts';
+import { catchUp } from '../../warehouse/catch-up.ts';
 import { findStagedConflicts, isPreviewStaged, stagePreview } from '../../warehouse/preview-staging.ts';
 import { comparePreview } from '../../warehouse/preview.ts';
-import { sealDueDays } from '../../warehouse/seal.ts';
 import { checkLines } from '../accept-reports.ts';
+import { readLineRules } from '../legacy/completion.ts';
 import type { ReportLine } from '../report-lines.ts';
 import { sortReports, type Arrival } from '../sort-reports.ts';
 import { waitOrRefuse } from './keep-pace.ts';
@@ -27,19 +27,19 @@ export async function dryRunBackfill(
   const preview_id = query.preview_id ?? newId('prv');
   const at = clock.now();
   const delivery: Delivery = { origin: 'backfill', actor, reason: null, batch_id: preview_id, received_at: at };
+  const rules = await readLineRules(db);
   const arrivals: Arrival[] = [];
-  for await (const { bytes } of checkLines(lines)) arrivals.push({ message: bytes, delivery });
+  for await (const { bytes } of checkLines(lines, rules)) arrivals.push({ message: bytes, delivery });
 
   // A real load would come after all that is in the log now.
   await waitOrRefuse(async (signal) => {
     await log.waitForReader('warehouse', signal);
-    await sealDueDays(stores, signal);
+    if (!query.partial) await catchUp(stores, signal);
   });
   await stage(stores, preview_id, arrivals);
   const receipt = { dry_run: true, preview_id, accepted: arrivals.length } as const;
   if (query.partial) return receipt;
 
-  await foldQueued(stores);
   const outcome = await comparePreview(stores, preview_id);
   const { file_sha256, reason } = query;
   await db.transaction((tx) =>

@@ -4,6 +4,7 @@ import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { acceptReports } from '../accept-reports.ts';
+import { readLineRules } from '../legacy/completion.ts';
 import type { ReportLine } from '../report-lines.ts';
 import { getBatch, withBatch } from './batches.ts';
 import { keepPace } from './keep-pace.ts';
@@ -53,7 +54,8 @@ async function addToBatch(
   if (position !== undefined && position <= batch.position) return { batch_id, accepted: 0 };
 
   const at = clock.now();
-  const accepted = await acceptReports(log, lines, { origin: 'backfill', actor, reason, batch_id, received_at: at });
+  const delivery = { origin: 'backfill', actor, reason, batch_id, received_at: at } as const;
+  const accepted = await acceptReports(log, lines, delivery, await readLineRules(db));
   await db.transaction(async (tx) => {
     await tx.query(
       `UPDATE backfill_batch SET accepted_count = accepted_count + $2, position = coalesce($3, position), status = $4
