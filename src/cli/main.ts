@@ -2,6 +2,7 @@ import { Command } from 'commander';
 import { manifest } from '../storage/package-files.ts';
 import { backfillCommand } from './backfill/command.ts';
 import type { Flags } from './config.ts';
+import { migrateCommand } from './migrate/command.ts';
 import { usesServer, type RemoteFlags } from './remote.ts';
 import { serve } from './serve.ts';
 import type { SqlFlags } from './sql.ts';
@@ -35,6 +36,7 @@ usesServer(program.command('rebuild'))
   .action(async (flags: RemoteFlags) => (await import('./rebuild.ts')).rebuild(flags));
 
 program.addCommand(backfillCommand());
+program.addCommand(migrateCommand());
 
 usesServer(program.command('sql [query]'))
   .description('run one read-only SELECT, given as an argument, in a file or on standard input')

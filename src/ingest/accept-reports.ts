@@ -8,8 +8,15 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 
 const BYTES_BETWEEN_PAUSES = 1024 * 1024;
 
+export interface LineRules {
+  package_required?: boolean;
+}
+
 /** Each line as a report. The first bad one throws an error that names its line and field. */
-export async function* checkLines(lines: ReportLine[]): AsyncGenerator<{ report: RunReport; bytes: Buffer }> {
+export async function* checkLines(
+  lines: ReportLine[],
+  { package_required = false }: LineRules = {},
+): AsyncGenerator<{ report: RunReport; bytes: Buffer }> {
   if (lines.length === 0) throw new AppError('invalid', 'INVALID_REPORT', 'The request holds no report.');
   let bytesSincePause = 0;
   for (const { number, bytes } of lines) {
@@ -21,6 +28,10 @@ export async function* checkLines(lines: ReportLine[]): AsyncGenerator<{ report:
         ? new AppError('too_large', 'REPORT_TOO_LARGE', message, details)
         : new AppError('invalid', 'INVALID_REPORT', message, details);
     }
+    if (package_required && !report.package_id) {
+      const details = { line: number, field: 'package_id', reason: 'Required now that the migration is complete' };
+      throw new AppError('invalid', 'PACKAGE_REQUIRED', `Line ${number}: package_id: ${details.reason}`, details);
+    }
     yield { report, bytes };
     bytesSincePause += bytes.length;
     if (bytesSincePause > BYTES_BETWEEN_PAUSES) {
@@ -31,10 +42,16 @@ export async function* checkLines(lines: ReportLine[]): AsyncGenerator<{ report:
 }
 
 /** Appends all of a request's reports to the log, or none if one is malformed. They go in as they were sent. */
-export async function acceptReports(log: Log, lines: ReportLine[], delivery: Delivery): Promise<number> {
+export async function acceptReports(
+  log: Log,
+  lines: ReportLine[],
+  delivery: Delivery,
+  rules?: LineRules,
+): Promise<number> {
   const headers = toHeaders(delivery);
   const messages = [];
-  for await (const { report, bytes } of checkLines(lines)) messages.push({ key: report.run_id, value: bytes, headers });
+  for await (const { report, bytes } of checkLines(lines, rules))
+    messages.push({ key: report.run_id, value: bytes, headers });
   await log.append(messages);
   return messages.length;
 }

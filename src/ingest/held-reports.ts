@@ -1,14 +1,18 @@
 import { createHash } from 'node:crypto';
-import { z } from 'zod';
 import { notify } from '../catalog/notifications/notify.ts';
-import type { HeldReport, Queue } from '../core/contracts/queues.ts';
-import { readPageToken, toPage, type Page, type PageRequest } from '../core/page-token.ts';
+import type { Queue } from '../core/contracts/queues.ts';
+import { toStorableText } from '../core/text.ts';
 import type { Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
-import type { HeldArrival } from './sort-reports.ts';
+import type { CountedArrival, HeldArrival } from './sort-reports.ts';
 
 const HOLD = statement('postgres', 'ingest/hold-reports');
+
+const LONGEST_SHOWN_TEXT = 1000;
+
+const shorten = (text: string | null | undefined) => text && toStorableText(text.slice(0, LONGEST_SHOWN_TEXT));
+const sha256Of = (message: Uint8Array): string => createHash('sha256').update(message).digest('hex');
 
 interface Alert {
   package_id: string | null;
@@ -24,32 +28,51 @@ export async function holdReports({ db, clock }: Pick<Stores, 'db' | 'clock'>, a
     queue,
     run_id: report?.run_id,
     revision: report?.revision,
-    package_id: report?.package_id,
+    package_id: shorten(report?.package_id),
     source_type: report?.source_type,
     source_id: report?.source_id,
     reason_code: fault.code,
-    detail: fault.detail,
+    detail: shorten(fault.detail),
     message: `\\x${Buffer.from(message).toString('hex')}`,
-    message_sha256: createHash('sha256').update(message).digest('hex'),
+    message_sha256: sha256Of(message),
     ...delivery,
   }));
+  const distinct = [...new Map(rows.map((row) => [row.message_sha256, row])).values()];
   await db.transaction(async (tx) => {
-    const alerts = await tx.query<Alert>(HOLD, [JSON.stringify(rows)]);
+    const alerts = await tx.query<Alert>(HOLD, [JSON.stringify(distinct)]);
     for (const { package_id, ...data } of alerts) {
       await notify(tx, { kind: 'quality_alert', package_id, at: clock.now(), data });
     }
   });
 }
 
-/** Newest first. */
-export async function listHeldReports(db: Queryable, queue: Queue, request: PageRequest): Promise<Page<HeldReport>> {
-  const rows = await db.query<HeldReport>(
-    `SELECT held_number::text AS held_id, run_id, revision, package_id, source_type, source_id, reason_code, detail,
-       origin, actor, batch_id, received_at
-     FROM held_report
-     WHERE queue = $1 AND ($2::bigint IS NULL OR held_number < $2)
-     ORDER BY held_number DESC LIMIT $3`,
-    [queue, readPageToken(request.page_token, z.int()), request.page_size + 1],
+interface OpenItem {
+  held_number: number;
+  queue: Queue;
+  run_id: string;
+  revision: number;
+  message_sha256: string;
+}
+
+/** Closes the open items that these stored reports settle. */
+export async function resolveHeldReports(db: Queryable, stored: CountedArrival[]): Promise<void> {
+  if (stored.length === 0) return;
+  const byRun = new Map<string, CountedArrival[]>(stored.map(({ row }) => [row.run_id, []]));
+  for (const arrival of stored) byRun.get(arrival.row.run_id)?.push(arrival);
+  const open = await db.query<OpenItem>(
+    `SELECT held_number, queue, run_id, revision, message_sha256 FROM held_report
+     WHERE status = 'open' AND run_id = ANY($1::text[])`,
+    [[...byRun.keys()]],
   );
-  return toPage(rows, request.page_size, (row) => Number(row.held_id));
+  const settled = open.filter((item) => byRun.get(item.run_id)?.some((arrival) => settles(arrival, item)));
+  if (settled.length === 0) return;
+  await db.query(`UPDATE held_report SET status = 'resolved' WHERE held_number = ANY($1::bigint[])`, [
+    settled.map((item) => item.held_number),
+  ]);
+}
+
+function settles({ row, message }: CountedArrival, item: OpenItem): boolean {
+  if (row.revision !== item.revision) return row.revision > item.revision;
+  // An unassigned report that is sent again with its package is the same report in other bytes.
+  return item.queue === 'unassigned' || sha256Of(message) === item.message_sha256;
 }

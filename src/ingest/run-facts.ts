@@ -18,7 +18,11 @@ export interface KnownLease {
   schedule_period_before: number;
 }
 
+export type Assignment = KnownSource & { run_id: string; revision: number };
+
 export interface RunFacts {
+  /** By run, highest revision first. */
+  assignments: Map<string, Assignment[]>;
   sources: Map<string, KnownSource>;
   leases: Map<string, KnownLease>;
 }
@@ -36,7 +40,16 @@ export async function lookUpRunFacts(db: Queryable, reports: RunReport[]): Promi
      WHERE l.run_id = ANY($1::text[])`,
     [reports.map((report) => report.run_id)],
   );
+  const assigned = await db.query<Assignment>(
+    `SELECT a.run_id, a.revision, source_id, s.source_type, s.package_id, s.platform, s.version_id
+     FROM run_assignment a JOIN source s USING (source_id)
+     WHERE a.run_id = ANY($1::text[]) ORDER BY a.revision DESC`,
+    [reports.map((report) => report.run_id)],
+  );
+  const assignments = new Map<string, Assignment[]>();
+  for (const row of assigned) assignments.set(row.run_id, [...(assignments.get(row.run_id) ?? []), row]);
   return {
+    assignments,
     sources: new Map(sources.map((source) => [source.source_id, source])),
     leases: new Map(leases.map((lease) => [lease.run_id, lease])),
   };

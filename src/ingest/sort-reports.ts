@@ -1,12 +1,12 @@
 import type { Queue } from '../core/contracts/queues.ts';
 import type { Delivery } from '../core/delivery.ts';
 import { describeShapeFault, parseReport } from '../core/parse-report.ts';
-import { findOwnershipFault, findQualityFault, type ReportFault } from '../core/report-checks.ts';
+import { findOwnershipFault, findQualityFault, type ReportFault, type SourceOwnership } from '../core/report-checks.ts';
 import type { RunReport } from '../core/run-report.ts';
 import type { Stores } from '../storage/stores.ts';
 import { toReportRow, type ReportRow, type RunContext } from '../warehouse/report-row.ts';
 import { findConflicts } from '../warehouse/store-reports.ts';
-import { lookUpRunFacts, type KnownLease, type KnownSource } from './run-facts.ts';
+import { lookUpRunFacts, type KnownLease, type KnownSource, type RunFacts } from './run-facts.ts';
 
 export interface Arrival {
   message: Uint8Array;
@@ -19,6 +19,13 @@ export interface HeldArrival extends Arrival {
   report?: RunReport;
 }
 
+export interface CountedArrival extends Arrival {
+  report: RunReport;
+  row: ReportRow;
+  /** Set when an assignment placed a leased run, whose task the scheduler cannot find from the message. */
+  assignedTask?: SourceOwnership;
+}
+
 const CONFLICT: ReportFault = {
   code: 'REVISION_CONFLICT',
   detail: 'This run_id and revision were already counted with other content; send a higher revision',
@@ -28,7 +35,7 @@ const CONFLICT: ReportFault = {
 export async function sortReports(
   context: Pick<Stores, 'db' | 'clickhouse'>,
   arrivals: Arrival[],
-): Promise<{ rows: ReportRow[]; held: HeldArrival[] }> {
+): Promise<{ rows: ReportRow[]; held: HeldArrival[]; counted: CountedArrival[] }> {
   const held: HeldArrival[] = [];
   const parsed: (Arrival & { report: RunReport })[] = [];
   for (const arrival of arrivals) {
@@ -37,29 +44,51 @@ export async function sortReports(
     else held.push({ ...arrival, queue: 'quality', fault: { code: fault.code, detail: describeShapeFault(fault) } });
   }
 
-  const { sources, leases } = await lookUpRunFacts(
+  const facts = await lookUpRunFacts(
     context.db,
     parsed.map(({ report }) => report),
   );
-  const sound = new Map<ReportRow, (typeof parsed)[number]>();
+  const sound = new Map<ReportRow, CountedArrival>();
   for (const arrival of parsed) {
-    const { report, delivery } = arrival;
-    const source = sources.get(report.source_id);
-    const lease = leases.get(report.run_id);
+    const { delivery } = arrival;
+    const lease = facts.leases.get(arrival.report.run_id);
+    const assigned = findAssignment(arrival.report, facts);
+    const source = assigned ?? facts.sources.get(arrival.report.source_id);
+    const report = assigned ? { ...arrival.report, ...ownershipOf(assigned) } : arrival.report;
     const qualityFault = findQualityFault(report, delivery.received_at, lease);
     const fault = qualityFault ?? findOwnershipFault(report, source);
-    if (fault) held.push({ ...arrival, queue: qualityFault ? 'quality' : 'unassigned', fault });
-    else if (source) sound.set(toReportRow(report, runContextOf(source, lease), delivery), arrival);
+    if (fault) {
+      held.push({ ...arrival, queue: qualityFault ? 'quality' : 'unassigned', fault });
+    } else if (source) {
+      const row = toReportRow(report, runContextOf(source, lease), delivery);
+      const hasTask = lease && delivery.origin === 'live';
+      sound.set(row, { ...arrival, row, ...(assigned && hasTask && { assignedTask: ownershipOf(assigned) }) });
+    }
   }
 
   const conflicts = await findConflicts(context, [...sound.keys()]);
-  const rows: ReportRow[] = [];
+  const counted: CountedArrival[] = [];
   for (const [row, arrival] of sound) {
     if (conflicts.has(row)) held.push({ ...arrival, queue: 'quality', fault: CONFLICT });
-    else rows.push(row);
+    else counted.push(arrival);
   }
-  return { rows, held };
+  return { rows: counted.map(({ row }) => row), held, counted };
 }
+
+/** A report that can be placed by what it says is never moved. */
+function findAssignment(report: RunReport, { assignments, sources, leases }: RunFacts): KnownSource | undefined {
+  const ofRun = assignments.get(report.run_id);
+  if (!ofRun) return undefined;
+  const fitsLease = (leases.get(report.run_id) ?? report).source_id === report.source_id;
+  if (fitsLease && !findOwnershipFault(report, sources.get(report.source_id))) return undefined;
+  return ofRun.find(({ revision }) => revision <= report.revision) ?? ofRun.at(-1);
+}
+
+const ownershipOf = ({ package_id, source_type, source_id }: SourceOwnership): SourceOwnership => ({
+  package_id,
+  source_type,
+  source_id,
+});
 
 function runContextOf({ package_id, platform, version_id }: KnownSource, lease: KnownLease | undefined): RunContext {
   return {

@@ -2,13 +2,10 @@ import { deliveryOf } from '../core/delivery.ts';
 import { startLoop } from '../storage/background-loop.ts';
 import type { Subscription } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
-import { asLeader, foldNext } from '../warehouse/fold.ts';
+import { advance } from '../warehouse/catch-up.ts';
 import { refreshMirrors } from '../warehouse/mirror.ts';
 import { reviewPackages } from '../warehouse/package-health.ts';
-import { sealDueDays } from '../warehouse/seal.ts';
-import { storeReports } from '../warehouse/store-reports.ts';
-import { holdReports } from './held-reports.ts';
-import { sortReports } from './sort-reports.ts';
+import { ingestReports } from './ingest-reports.ts';
 
 // A stored report wakes the fold at once; this only finds another process's reports, and the hour of the seal.
 const FOLD_IDLE_MS = 2000;
@@ -18,10 +15,7 @@ const REVIEW_IDLE_MS = 30_000;
 /** Starts the way from the log into the warehouse: the reader, the fold, and what follows from them. */
 export async function startIngest(stores: Stores): Promise<Subscription> {
   const { log, logger } = stores;
-  const folding = startLoop({ name: 'fold', idleMs: FOLD_IDLE_MS, logger }, async (stopping) => {
-    await sealDueDays(stores, stopping);
-    return asLeader(stores, () => foldNext(stores));
-  });
+  const folding = startLoop({ name: 'fold', idleMs: FOLD_IDLE_MS, logger }, (stopping) => advance(stores, stopping));
   const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
     await refreshMirrors(stores);
     return false;
@@ -35,10 +29,7 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
   try {
     const reader = await log.subscribe('warehouse', async (records) => {
       const arrivals = records.map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
-      const { rows, held } = await sortReports(stores, arrivals);
-      await holdReports(stores, held);
-      if (held.length > 0) logger.warn({ count: held.length, first: held[0]?.fault }, 'Reports were held, not counted');
-      await storeReports(stores, rows);
+      await ingestReports(stores, arrivals);
       folding.wake();
     });
     return { stop: () => reader.stop().finally(stopLoops) };

@@ -28,10 +28,12 @@ const EXPECTED = [
   [/^GET \/(audit-log|imports\/{}\/rows)$/, AUDITORS],
   [/^\w+ \/sql(\/|:|$)/, ANALYSTS],
   [/^\w+ \/(quality-queue|unassigned-queue|backfills)(\/|:|$)/, ENGINEERS],
+  [/^\w+ \/migration(\/|$)/, ENGINEERS],
   [/^GET \/(user-names|import-templates\/\w+|imports\/{}\/errors(:export)?)$/, OPERATORS],
   [/^GET \/strategy-packages\/.*:export$/, EXPORTERS],
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],
   [/^POST \/system\/sync$/, READERS],
+  [/^\w+ \/system\/(verify|rebuild)$/, ENGINEERS],
   [
     /^(POST|PUT|PATCH|DELETE) \/(strategy-packages|queries|accounts|sources|platforms|frequency-events)(\/|:|$)/,
     OPERATORS,

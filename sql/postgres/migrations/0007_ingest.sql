@@ -24,13 +24,15 @@ CREATE TABLE held_report (
   handled_at timestamptz,
   note text,
   -- So that a redelivery is held once.
-  UNIQUE (queue, message_sha256)
+  UNIQUE (message_sha256)
 );
 CREATE INDEX held_report_by_queue ON held_report (queue, status, held_number);
 CREATE INDEX held_report_by_run ON held_report (run_id);
 
--- Where an engineer placed a run. It applies to those of its revisions that cannot be placed by what they say.
+-- Where an engineer placed a run. It applies from this revision on, to those that cannot be placed by what they say.
 CREATE TABLE run_assignment (
-  run_id text COLLATE "C" PRIMARY KEY,
-  source_id text NOT NULL
+  run_id text COLLATE "C" NOT NULL,
+  revision bigint NOT NULL,
+  source_id text NOT NULL,
+  PRIMARY KEY (run_id, revision)
 );

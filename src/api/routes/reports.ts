@@ -1,10 +1,12 @@
 import { z } from 'zod';
 import { count } from '../../core/contracts/common.ts';
+import type { Delivery } from '../../core/delivery.ts';
 import { acceptReports } from '../../ingest/accept-reports.ts';
+import { readLineRules } from '../../ingest/legacy/completion.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { readBodiesAsReportLines, reportLinesBody } from '../report-body.ts';
 
-export function reportRoutes(api: Api, { log, clock }: ApiContext): void {
+export function reportRoutes(api: Api, { db, log, clock }: ApiContext): void {
   readBodiesAsReportLines(api);
 
   api.post(
@@ -20,13 +22,14 @@ export function reportRoutes(api: Api, { log, clock }: ApiContext): void {
       },
     },
     async ({ body, actor }, reply) => {
-      const accepted = await acceptReports(log, body, {
+      const delivery: Delivery = {
         origin: 'live',
         actor: actor.name,
         reason: null,
         batch_id: null,
         received_at: clock.now(),
-      });
+      };
+      const accepted = await acceptReports(log, body, delivery, await readLineRules(db));
       return reply.status(202).send({ accepted });
     },
   );

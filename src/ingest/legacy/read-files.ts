@@ -1,0 +1,93 @@
+import { z } from 'zod';
+import type { Grid } from '../../catalog/imports/grid.ts';
+import { parseRows } from '../../catalog/imports/parse-rows.ts';
+import { readGrid } from '../../catalog/imports/read-grid.ts';
+import type { NewSource } from '../../catalog/sources/new-source.ts';
+import { userText } from '../../core/contracts/common.ts';
+import type { LegacyFile, LegacyFiles } from '../../core/contracts/legacy.ts';
+import { newPackageSchema } from '../../core/contracts/packages.ts';
+import { AppError } from '../../core/errors.ts';
+import type { SourceType } from '../../core/vocabulary.ts';
+import { readTable, type RowFault } from './read-table.ts';
+
+const MOST_FAULTS_SHOWN = 100;
+
+const legacyId = userText.max(128);
+const { name, owner, description } = newPackageSchema.shape;
+const directionRow = z.object({ direction_id: legacyId, name, owner, description: description.optional() });
+const sourceRow = z.object({ direction_id: legacyId, legacy_id: legacyId, entity: userText.max(500).optional() });
+
+export type SourceRow = z.infer<typeof sourceRow> & { line: number; source: NewSource };
+export type DirectionRow = z.infer<typeof directionRow> & { line: number; sources: Record<SourceType, SourceRow[]> };
+type Directions = Map<string, DirectionRow>;
+
+/** Each direction with its sources. Any bad row refuses all the files. */
+export async function readLegacyFiles(files: LegacyFiles): Promise<DirectionRow[]> {
+  const directions: Directions = new Map();
+  // First, or every source of a direction with a bad row would be named too.
+  refuseFaults(await checkFile(files.directions, 'query', (grid) => addDirections(grid, directions)));
+  refuseFaults([
+    ...(await checkFile(files.queries, 'query', (grid) => addSourceRows(grid, 'query', directions))),
+    ...(await checkFile(files.accounts, 'account', (grid) => addSourceRows(grid, 'account', directions))),
+  ]);
+  return [...directions.values()];
+}
+
+async function checkFile(file: LegacyFile | undefined, sourceType: SourceType, read: (grid: Grid) => RowFault[]) {
+  if (!file) return [];
+  try {
+    const faults = read(await readGrid(Buffer.from(file.content_base64, 'base64'), sourceType, null));
+    return faults.sort((a, b) => a.line - b.line).map((fault) => ({ file: file.name, ...fault }));
+  } catch (error) {
+    if (!(error instanceof AppError)) throw error;
+    throw new AppError(error.kind, error.code, `${file.name}: ${error.message}`, error.details);
+  }
+}
+
+function refuseFaults(faults: (RowFault & { file: string })[]): void {
+  if (faults.length === 0) return;
+  const shown = faults.slice(0, MOST_FAULTS_SHOWN);
+  const lines = shown.map(({ file, line, field, reason }) => `${file} line ${line}, ${field}: ${reason}`);
+  const message = [`Nothing was migrated. Errors: ${faults.length}.`, ...lines].join('\n');
+  throw new AppError('invalid', 'INVALID_LEGACY_ROWS', message, shown);
+}
+
+function addDirections(grid: Grid, directions: Directions): RowFault[] {
+  const faults: RowFault[] = [];
+  for (const [line, row] of readTable(grid, directionRow, faults)) {
+    const earlier = directions.get(row.direction_id);
+    if (earlier) faults.push({ line, field: 'direction_id', reason: `Repeats line ${earlier.line}` });
+    else directions.set(row.direction_id, { ...row, line, sources: { query: [], account: [] } });
+  }
+  return faults;
+}
+
+function addSourceRows(grid: Grid, source_type: SourceType, directions: Directions): RowFault[] {
+  const faults: RowFault[] = [];
+  const legacyRows = readTable(grid, sourceRow, faults);
+  if (legacyRows.size === 0) return faults;
+  const { changes, errorRows } = parseRows(grid, {
+    source_type,
+    package_id: '',
+    package_name: '',
+    is_name_shared: false,
+  });
+  for (const { row_number: line, errors } of errorRows) {
+    const ofCells = errors.filter(({ code }) => code !== 'EXTRA_CELL');
+    faults.push(...ofCells.map(({ field, reason }) => ({ line, field, reason })));
+  }
+  const lineById = new Map<string, number>();
+  for (const { row_number: line, change } of changes) {
+    const row = legacyRows.get(line);
+    if (!row) continue;
+    const refuse = (field: string, reason: string) => faults.push({ line, field, reason });
+    const direction = directions.get(row.direction_id);
+    const id = JSON.stringify([row.direction_id, row.legacy_id]);
+    if (change.action === 'delete') refuse('schedule_period', 'A migration deletes nothing, so -1 is not allowed');
+    else if (!direction) refuse('direction_id', `The directions file has no ${row.direction_id}`);
+    else if (lineById.has(id)) refuse('legacy_id', `Repeats line ${lineById.get(id)}`);
+    else direction.sources[source_type].push({ ...row, line, source: change.source });
+    if (!lineById.has(id)) lineById.set(id, line);
+  }
+  return faults;
+}

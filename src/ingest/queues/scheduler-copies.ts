@@ -1,0 +1,18 @@
+import { toHeaders } from '../../core/delivery.ts';
+import { MAX_REPORT_BYTES } from '../../core/run-report.ts';
+import type { LogMessage } from '../../storage/log.ts';
+import type { CountedArrival } from '../sort-reports.ts';
+
+/**
+ * The scheduler goes by the message alone, so an assigned report closes its task through a copy that names the source.
+ * To the warehouse that copy is a redelivery.
+ */
+export function copiesForScheduler(arrivals: CountedArrival[]): LogMessage[] {
+  return arrivals.flatMap(({ assignedTask, message, report, delivery }) => {
+    if (!assignedTask) return [];
+    // Of a repeated JSON key the last wins, so the rest of the report stays as it was sent.
+    const opening = message.subarray(0, message.lastIndexOf('}'.charCodeAt(0)));
+    const value = Buffer.concat([opening, Buffer.from(`,${JSON.stringify(assignedTask).slice(1)}`)]);
+    return value.length > MAX_REPORT_BYTES ? [] : [{ key: report.run_id, value, headers: toHeaders(delivery) }];
+  });
+}
