@@ -1,6 +1,7 @@
 import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { ClickHouseClient, ClickHouseSettings } from '@clickhouse/client';
+import { MAX_SQL_ROWS } from '../core/contracts/sql.ts';
 
 export type QueryParameters = Record<string, unknown>;
 
@@ -14,6 +15,7 @@ export interface ClickHouse {
   insert(table: string, jsonRows: string[]): Promise<void>;
   /** Runs a statement on a connection that cannot write and is limited in time and memory. */
   queryRestricted(sql: string, format: string): Promise<Buffer>;
+  restrictedLimits: RestrictedLimits;
   close(): Promise<void>;
 }
 
@@ -29,22 +31,40 @@ export const SETTINGS: ClickHouseSettings = {
   session_timezone: 'Asia/Singapore',
 };
 
-export const RESTRICTED_LIMITS = { seconds: 30, memoryBytes: 1024 ** 3, resultBytes: 256 * 1024 ** 2 };
+export const RESTRICTED_LIMITS = {
+  seconds: 30,
+  memoryBytes: 1024 ** 3,
+  resultBytes: 64 * 1024 ** 2,
+  resultRows: MAX_SQL_ROWS,
+  /** Running and waiting together. */
+  queries: 8,
+};
+export type RestrictedLimits = typeof RESTRICTED_LIMITS;
 
-export const RESTRICTED_SETTINGS: ClickHouseSettings = {
+export const restrictedSettings = (limits: RestrictedLimits): ClickHouseSettings => ({
   ...SETTINGS,
-  max_execution_time: RESTRICTED_LIMITS.seconds,
-  max_memory_usage: String(RESTRICTED_LIMITS.memoryBytes),
-  max_result_bytes: String(RESTRICTED_LIMITS.resultBytes),
+  max_execution_time: limits.seconds,
+  max_memory_usage: String(limits.memoryBytes),
+  max_result_bytes: String(limits.resultBytes),
   max_threads: 1,
+  // Spilling would let a runaway query fill the disk instead of meeting the memory limit.
+  max_bytes_ratio_before_external_group_by: 0,
+  max_bytes_ratio_before_external_sort: 0,
+  // As in standard SQL, the missing side of an outer join is NULL, and does not pass for a count of 0.
+  join_use_nulls: 1,
   date_time_output_format: 'iso',
+  // As text, so that parsing the JSON rounds nothing.
+  output_format_json_quote_64bit_integers: 1,
+  output_format_json_quote_decimals: 1,
+  output_format_json_named_tuples_as_objects: 0,
   // Last: no setting can be changed after this one.
   readonly: '1',
-};
+});
 
 export function clickHouseOver(
   withClient: WithClient,
   withRestrictedClient: WithClient,
+  restrictedLimits: RestrictedLimits,
   close: () => Promise<void>,
 ): ClickHouse {
   const query = <Row>(sql: string, query_params?: QueryParameters) =>
@@ -71,6 +91,7 @@ export function clickHouseOver(
     },
     queryRestricted: (sql, format) =>
       withRestrictedClient(async (client) => buffer((await client.exec({ query: `${sql}\nFORMAT ${format}` })).stream)),
+    restrictedLimits,
     close,
   };
 }

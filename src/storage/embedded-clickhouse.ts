@@ -5,7 +5,14 @@ import {
   type ClickHouseClientConfigOptions,
   type ClickHouseSettings,
 } from '@clickhouse/client';
-import { clickHouseOver, RESTRICTED_SETTINGS, SETTINGS, type ClickHouse, type WithClient } from './clickhouse.ts';
+import {
+  clickHouseOver,
+  RESTRICTED_LIMITS,
+  restrictedSettings,
+  SETTINGS,
+  type ClickHouse,
+  type WithClient,
+} from './clickhouse.ts';
 
 const DATABASE = 'crawlbook';
 // Each running query holds one of Node's four pool threads, so one is always left for files and hashing.
@@ -13,7 +20,7 @@ const CONNECTIONS = 2;
 const RESTRICTED_CONNECTIONS = 1;
 
 /** The ClickHouse engine inside this process. A process can have only one folder open at a time. */
-export async function openEmbeddedClickHouse(folder: string): Promise<ClickHouse> {
+export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED_LIMITS): Promise<ClickHouse> {
   // Loaded on demand: the engine is large, and is not built for every platform that can talk to a server.
   const { createChdbConnection } = await import('chdb/connection');
   const clients: ClickHouseClient[] = [];
@@ -36,8 +43,8 @@ export async function openEmbeddedClickHouse(folder: string): Promise<ClickHouse
   }
 
   const withClient = await openPool(CONNECTIONS, SETTINGS);
-  const withRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, RESTRICTED_SETTINGS);
-  return clickHouseOver(withClient, withRestrictedClient, async () => {
+  const withRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
+  return clickHouseOver(withClient, withRestrictedClient, limits, async () => {
     await Promise.all(clients.map((client) => client.close()));
     await (await import('chdb')).drainPending();
   });

@@ -1,4 +1,5 @@
-import { onlyRow } from '../storage/database.ts';
+import type { ClickHouse } from '../storage/clickhouse.ts';
+import { onlyRow, type Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
 import { nextVersion } from './state.ts';
@@ -6,23 +7,48 @@ import { nextVersion } from './state.ts';
 type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
 
 /** Each is a ClickHouse table `mirror_<name>`, with a statement that reads its rows from Postgres by key. */
-const KEY_COLUMNS = { package: 'package_id', source: 'source_id', frequency_event: 'frequency_event_id' };
+const KEY_COLUMNS = {
+  package: 'package_id',
+  source: 'source_id',
+  frequency_event: 'frequency_event_id',
+  sealed_day: 'sealed_day_id',
+  day_revision: 'revision_number',
+  direction: 'direction_id',
+};
 const MIRRORS = Object.entries(KEY_COLUMNS).map(([name, keyColumn]) => ({
   name,
   keyColumn,
   readRows: statement('postgres', `warehouse/mirror-${name.replaceAll('_', '-')}`),
 }));
+const REQUEUE = statement('postgres', 'warehouse/requeue-mirrors');
 const MOST_KEYS = 5000;
 
-/** Copies into ClickHouse what has changed in Postgres until now. */
-export async function refreshMirrors(context: Context): Promise<void> {
+const seeded = new WeakSet<ClickHouse>();
+
+/** Queues every mirrored row, so that the next refresh copies it again. */
+export async function requeueAllMirrors(db: Queryable): Promise<void> {
+  await db.query(REQUEUE);
+}
+
+/** Copies into ClickHouse what has changed in Postgres until now, or as much as it can before `enough` fires. */
+export async function refreshMirrors(context: Context, enough?: AbortSignal): Promise<void> {
+  await seedFreshWarehouse(context);
   const { last } = onlyRow(
     await context.db.query<{ last: number | null }>('SELECT max(position) AS last FROM mirror_queue'),
   );
   if (last === null) return;
-  await context.db.exclusive('mirror', async () => {
-    while (await copyNextChanges(context, last));
+  // Locked for one step at a time, so that a caller in a hurry does not wait for another's whole backlog.
+  while (!enough?.aborted && (await context.db.exclusive('mirror', () => copyNextChanges(context, last))));
+}
+
+async function seedFreshWarehouse({ db, clickhouse }: Context): Promise<void> {
+  if (seeded.has(clickhouse)) return;
+  await db.exclusive('mirror', async () => {
+    if ((await clickhouse.query('SELECT is_seeded FROM mirror_seeded')).length > 0) return;
+    await requeueAllMirrors(db);
+    await clickhouse.insert('mirror_seeded', [JSON.stringify({ is_seeded: true })]);
   });
+  seeded.add(clickhouse);
 }
 
 async function copyNextChanges(context: Context, last: number): Promise<boolean> {

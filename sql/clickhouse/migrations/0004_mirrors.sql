@@ -69,3 +69,49 @@ CREATE TABLE IF NOT EXISTS mirror_frequency_event (
 )
 ENGINE ReplacingMergeTree(version, is_gone)
 ORDER BY frequency_event_id;
+
+-- counts, before and after are JSON, as in Postgres.
+CREATE TABLE IF NOT EXISTS mirror_sealed_day (
+  sealed_day_id String,
+  package_id LowCardinality(String),
+  business_day Date,
+  counts String,
+  sealed_at DateTime64(3, 'Asia/Singapore'),
+  is_gone UInt8,
+  version UInt64
+)
+ENGINE ReplacingMergeTree(version, is_gone)
+ORDER BY sealed_day_id;
+
+CREATE TABLE IF NOT EXISTS mirror_day_revision (
+  revision_number UInt64,
+  package_id LowCardinality(String),
+  business_day Date,
+  before String,
+  after String,
+  cause LowCardinality(String),
+  reason String,
+  actor LowCardinality(String),
+  batch_id Nullable(String),
+  run_ids Array(String),
+  created_at DateTime64(3, 'Asia/Singapore'),
+  is_gone UInt8,
+  version UInt64
+)
+ENGINE ReplacingMergeTree(version, is_gone)
+ORDER BY revision_number;
+
+CREATE TABLE IF NOT EXISTS mirror_direction (
+  direction_id String,
+  direction_name String,
+  package_id String,
+  is_gone UInt8,
+  version UInt64
+)
+ENGINE ReplacingMergeTree(version, is_gone)
+ORDER BY direction_id;
+
+-- Empty until all that Postgres held before this warehouse existed has been queued for it.
+CREATE TABLE IF NOT EXISTS mirror_seeded (is_seeded Bool)
+ENGINE ReplacingMergeTree
+ORDER BY is_seeded;

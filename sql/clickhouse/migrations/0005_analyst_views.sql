@@ -38,7 +38,8 @@ FROM mirror_frequency_event FINAL;
 
 CREATE OR REPLACE VIEW task_run AS
 SELECT
-  r.run_id AS run_id, revision, nullIf(r.task_id, '') AS task_id, schedule_policy_id, package_id, version_id, source_type,
+  r.run_id AS run_id, revision, nullIf(r.task_id, '') AS task_id,
+  nullIf(s.schedule_policy_id, '') AS schedule_policy_id, package_id, version_id, source_type,
   r.source_id AS source_id, platform, business_day, scheduled_at, started_at, finished_at, status,
   r.candidate_count AS candidate_count,
   if(canonical_gaps > 0, NULL, r.canonical_count) AS canonical_count,
@@ -183,3 +184,40 @@ FROM (
   GROUP BY ALL
 ) AS r
 WHERE run_count > 0;
+
+CREATE OR REPLACE VIEW sealed_day AS
+SELECT
+  business_day, package_id,
+  JSONExtract(counts, 'candidate_count', 'UInt64') AS candidate_count,
+  JSONExtract(counts, 'canonical_count', 'Nullable(UInt64)') AS canonical_count,
+  JSONExtract(counts, 'business_pass_count', 'Nullable(UInt64)') AS business_pass_count,
+  JSONExtract(counts, 'download_success_count', 'Nullable(UInt64)') AS download_success_count,
+  JSONExtract(counts, 'asset_write_count', 'UInt64') AS asset_write_count,
+  JSONExtract(counts, 'ingested_count', 'UInt64') AS ingested_count,
+  JSONExtract(counts, 'ingest_rate', 'Nullable(Float64)') AS ingest_rate,
+  sealed_at
+FROM mirror_sealed_day FINAL;
+
+CREATE OR REPLACE VIEW day_revision AS
+SELECT
+  revision_number, business_day, package_id,
+  JSONExtract(before, 'candidate_count', 'UInt64') AS candidate_count_before,
+  JSONExtract(before, 'canonical_count', 'Nullable(UInt64)') AS canonical_count_before,
+  JSONExtract(before, 'business_pass_count', 'Nullable(UInt64)') AS business_pass_count_before,
+  JSONExtract(before, 'download_success_count', 'Nullable(UInt64)') AS download_success_count_before,
+  JSONExtract(before, 'asset_write_count', 'UInt64') AS asset_write_count_before,
+  JSONExtract(before, 'ingested_count', 'UInt64') AS ingested_count_before,
+  JSONExtract(before, 'ingest_rate', 'Nullable(Float64)') AS ingest_rate_before,
+  JSONExtract(after, 'candidate_count', 'UInt64') AS candidate_count_after,
+  JSONExtract(after, 'canonical_count', 'Nullable(UInt64)') AS canonical_count_after,
+  JSONExtract(after, 'business_pass_count', 'Nullable(UInt64)') AS business_pass_count_after,
+  JSONExtract(after, 'download_success_count', 'Nullable(UInt64)') AS download_success_count_after,
+  JSONExtract(after, 'asset_write_count', 'UInt64') AS asset_write_count_after,
+  JSONExtract(after, 'ingested_count', 'UInt64') AS ingested_count_after,
+  JSONExtract(after, 'ingest_rate', 'Nullable(Float64)') AS ingest_rate_after,
+  cause, reason, actor, batch_id, run_ids, created_at
+FROM mirror_day_revision FINAL;
+
+CREATE OR REPLACE VIEW direction_map AS
+SELECT direction_id, direction_name, package_id
+FROM mirror_direction FINAL;

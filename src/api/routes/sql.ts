@@ -1,19 +1,122 @@
-import { sqlRequestSchema, sqlResultSchema } from '../../core/contracts/sql.ts';
+import type { FastifyReply } from 'fastify';
+import { z } from 'zod';
+import { pageOf } from '../../core/contracts/common.ts';
+import {
+  newSavedQuerySchema,
+  savedQueriesQuery,
+  savedQueryChangeSchema,
+  savedQueryParams as params,
+  savedQuerySchema,
+  sqlExampleSchema,
+  sqlRequestSchema,
+  sqlResultSchema,
+  sqlSchemaSchema,
+  TRUNCATED_HEADER,
+  type SqlFormat,
+  type SqlResult,
+} from '../../core/contracts/sql.ts';
+import { SQL_EXAMPLES } from '../../warehouse/analyst/examples.ts';
+import { toSheet } from '../../warehouse/analyst/result-sheet.ts';
 import { runAnalystQuery } from '../../warehouse/analyst/run-query.ts';
+import {
+  changeSavedQuery,
+  deleteSavedQuery,
+  listSavedQueries,
+  readSavedQuery,
+  saveQuery,
+} from '../../warehouse/analyst/saved-queries.ts';
+import { readSqlSchema } from '../../warehouse/analyst/schema.ts';
 import type { Api, ApiContext } from '../context.ts';
+import { sendFile, sendSheet } from '../download.ts';
 
-export function sqlRoutes(api: Api, { clickhouse }: ApiContext): void {
+const config = { access: 'sql' } as const;
+const tags = ['SQL'];
+
+async function sendResult(reply: FastifyReply, result: SqlResult, format: SqlFormat): Promise<FastifyReply> {
+  reply.header(TRUNCATED_HEADER, String(result.truncated));
+  if (format === 'json') return reply.send(result);
+  if (format !== 'arrow') return sendSheet(reply, toSheet(result), format);
+  const { toArrowStream } = await import('../../warehouse/analyst/result-arrow.ts');
+  return sendFile(reply, 'query.arrows', 'application/vnd.apache.arrow.stream', toArrowStream(result));
+}
+
+export function sqlRoutes(api: Api, context: ApiContext): void {
   api.post(
     '/sql',
     {
-      config: { access: 'sql' },
+      config,
       schema: {
-        tags: ['SQL'],
-        summary: 'Run one read-only SELECT',
+        tags,
+        summary: 'Run one read-only SELECT, for JSON, CSV, xlsx or Arrow',
         body: sqlRequestSchema,
         response: { 200: sqlResultSchema },
       },
     },
-    ({ body }) => runAnalystQuery(clickhouse, body.query),
+    async ({ actor, body }, reply) => sendResult(reply, await runAnalystQuery(context, actor, body), body.format),
+  );
+
+  api.get(
+    '/sql/schema',
+    { config, schema: { tags, summary: 'Describe every view and column', response: { 200: sqlSchemaSchema } } },
+    () => readSqlSchema(context.clickhouse),
+  );
+
+  api.get(
+    '/sql/examples',
+    { config, schema: { tags, summary: 'List the shipped queries', response: { 200: pageOf(sqlExampleSchema) } } },
+    () => ({ items: SQL_EXAMPLES, next_page_token: null }),
+  );
+
+  api.get(
+    '/sql/saved-queries',
+    {
+      config,
+      schema: {
+        tags,
+        summary: "List one's own and shared queries",
+        querystring: savedQueriesQuery,
+        response: { 200: pageOf(savedQuerySchema) },
+      },
+    },
+    ({ actor, query }) => listSavedQueries(context.db, actor, query),
+  );
+
+  api.post(
+    '/sql/saved-queries',
+    {
+      config,
+      schema: { tags, summary: 'Save a query', body: newSavedQuerySchema, response: { 201: savedQuerySchema } },
+    },
+    async ({ actor, body }, reply) => reply.status(201).send(await saveQuery(context, actor, body)),
+  );
+
+  api.get(
+    '/sql/saved-queries/:saved_query_id',
+    { config, schema: { tags, summary: 'Read a saved query', params, response: { 200: savedQuerySchema } } },
+    ({ actor, params }) => readSavedQuery(context.db, actor, params.saved_query_id),
+  );
+
+  api.patch(
+    '/sql/saved-queries/:saved_query_id',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'Change a saved query',
+        params,
+        body: savedQueryChangeSchema,
+        response: { 200: savedQuerySchema },
+      },
+    },
+    ({ actor, params, body }) => changeSavedQuery(context, actor, params.saved_query_id, body),
+  );
+
+  api.delete(
+    '/sql/saved-queries/:saved_query_id',
+    { config, schema: { tags, summary: 'Delete a saved query', params, response: { 204: z.undefined() } } },
+    async ({ actor, params }, reply) => {
+      await deleteSavedQuery(context, actor, params.saved_query_id);
+      return reply.status(204).send();
+    },
   );
 }

@@ -1,14 +1,67 @@
 import { z } from 'zod';
-import { userText } from './common.ts';
+import { count, idText, listFilters, pageQuery, time, userText } from './common.ts';
 
 export const MAX_SQL_CHARACTERS = 10_000;
 export const MAX_SQL_ROWS = 100_000;
+export const SQL_FORMATS = ['json', 'csv', 'xlsx', 'arrow'] as const;
+export type SqlFormat = (typeof SQL_FORMATS)[number];
+/** `true` or `false`, on an answer in any format. */
+export const TRUNCATED_HEADER = 'x-crawlbook-truncated';
 
-export const sqlRequestSchema = z.object({ query: userText.trim().min(1).max(MAX_SQL_CHARACTERS) });
+const sqlText = userText.trim().min(1).max(MAX_SQL_CHARACTERS);
+
+export const sqlRequestSchema = z.object({ query: sqlText, format: z.enum(SQL_FORMATS).default('json') });
+export type SqlRequest = z.infer<typeof sqlRequestSchema>;
 
 export const sqlResultSchema = z.object({
   columns: z.array(z.object({ name: z.string(), type: z.string() })),
-  rows: z.array(z.array(z.unknown())),
+  rows: z.array(z.array(z.unknown())).describe('A number that a double cannot hold exactly is text'),
+  totals: z.array(z.unknown()).optional().describe('The row of WITH TOTALS'),
   truncated: z.boolean().describe(`True when there were over ${MAX_SQL_ROWS} rows`),
 });
 export type SqlResult = z.infer<typeof sqlResultSchema>;
+
+const wording = z.object({ en: z.string(), zh: z.string() });
+export type Wording = z.infer<typeof wording>;
+
+export const sqlSchemaSchema = z.object({
+  views: z.array(
+    z.object({
+      name: z.string(),
+      description: wording,
+      columns: z.array(z.object({ name: z.string(), type: z.string(), description: wording })),
+    }),
+  ),
+  limits: z.object({ seconds: z.number(), memory_bytes: count, result_bytes: count, rows: count }),
+});
+export type SqlSchema = z.infer<typeof sqlSchemaSchema>;
+
+export const sqlExampleSchema = z.object({ example_id: z.string(), name: wording, query: z.string() });
+export type SqlExample = z.infer<typeof sqlExampleSchema>;
+
+const savedFields = z.object({
+  name: userText.trim().min(1).max(200),
+  query: sqlText,
+  description: userText.trim().max(2000),
+  is_shared: z.boolean().describe('Whether everyone who may run SQL sees it'),
+});
+export const newSavedQuerySchema = savedFields.partial({ description: true, is_shared: true });
+export type NewSavedQuery = z.infer<typeof newSavedQuerySchema>;
+export const savedQueryChangeSchema = savedFields.partial();
+export type SavedQueryChange = z.infer<typeof savedQueryChangeSchema>;
+export const savedQueryParams = z.object({ saved_query_id: idText });
+export const savedQueriesQuery = pageQuery.extend({ keyword: listFilters.shape.keyword });
+export type SavedQueriesQuery = z.infer<typeof savedQueriesQuery>;
+
+export const savedQuerySchema = z.object({
+  saved_query_id: z.string(),
+  name: z.string(),
+  description: z.string(),
+  query: z.string(),
+  is_shared: z.boolean(),
+  owner: z.string(),
+  can_change: z.boolean().describe('Whether the caller may change or delete it'),
+  created_at: time,
+  updated_at: time,
+});
+export type SavedQuery = z.infer<typeof savedQuerySchema>;

@@ -13,7 +13,7 @@ const OTHER_PURE_FUNCTIONS = [
   ...['bar', 'byteSize', 'caseWithExpression', 'countDigits', 'digits', 'finalizeAggregation', 'identity', 'ignore'],
   ...['formatReadableDecimalSize', 'formatReadableQuantity', 'formatReadableSize', 'formatReadableTimeDelta'],
   ...['materialize', 'nested', 'parseTimeDelta', 'revision', 'rowNumberInAllBlocks', 'throwIf', 'toTypeName'],
-  ...['transform', 'version', 'queryID'],
+  ...['transform', 'version', 'queryID', 'in', 'notIn', 'exists', 'grouping'],
 ];
 
 export const PURE_TABLE_FUNCTIONS = ['numbers', 'generate_series', 'generateseries', 'values', 'zeros'];
@@ -35,8 +35,12 @@ const NAMES = `
 type Kind = 'database' | 'internal table' | 'table function' | 'function';
 export type OffLimits = (kind: Kind, name: string) => boolean;
 
+const known = new WeakMap<ClickHouse, OffLimits>();
+
 /** Asks the engine itself what it has beyond the allowed, so that its own additions are covered too. */
 export async function readOffLimits(clickhouse: ClickHouse): Promise<OffLimits> {
+  const remembered = known.get(clickhouse);
+  if (remembered) return remembered;
   const rows = await clickhouse.query<{ kind: Kind; word: string }>(NAMES, {
     views: ANALYST_VIEWS,
     tableFunctions: PURE_TABLE_FUNCTIONS,
@@ -44,5 +48,7 @@ export async function readOffLimits(clickhouse: ClickHouse): Promise<OffLimits> 
     others: OTHER_PURE_FUNCTIONS,
   });
   const names = new Set(rows.map(({ kind, word }) => `${kind} ${word}`));
-  return (kind, name) => names.has(`${kind} ${name.toLowerCase()}`);
+  const offLimits: OffLimits = (kind, name) => names.has(`${kind} ${name.toLowerCase()}`);
+  known.set(clickhouse, offLimits);
+  return offLimits;
 }

@@ -1,6 +1,5 @@
 import { AppError } from '../../core/errors.ts';
 import type { ClickHouse } from '../../storage/clickhouse.ts';
-import { onlyRow } from '../../storage/database.ts';
 import { PURE_TABLE_FUNCTIONS, readOffLimits, type OffLimits } from './engine-names.ts';
 
 // The engine's own printing has no comments and one way to quote, so three kinds of token are enough to read it.
@@ -13,18 +12,32 @@ const refuse = (reason: string) => new AppError('invalid', 'SQL_REFUSED', reason
  * nothing can hide in a comment or an escape. The read-only connection alone is not enough: it still reads files.
  */
 export async function guardSelect(clickhouse: ClickHouse, sql: string): Promise<string> {
-  const { printed } = onlyRow(
-    await clickhouse.query<{ printed: string }>('SELECT formatQuerySingleLine({sql: String}) AS printed', { sql }),
+  // Not a bound parameter: chdb would make it wait for the fold's queries, and them for it.
+  const [printed = ''] = await readTexts(
+    clickhouse,
+    `SELECT formatQuerySingleLine(unhex('${Buffer.from(sql).toString('hex')}'))`,
   );
+  if (/^(DESC|SHOW|EXISTS)/.test(printed)) {
+    throw refuse('Only SELECT can be run. The views and their columns are listed at GET /api/v1/sql/schema.');
+  }
   if (!/^\(*(SELECT|WITH) /.test(printed)) throw refuse('Only one SELECT statement can be run.');
   const offLimits = await readOffLimits(clickhouse);
-  checkWords(printed.match(TOKEN) ?? [], offLimits);
+  const tokens: string[] = printed.match(TOKEN) ?? [];
+  checkWords(tokens, offLimits);
+  // This only parses, but the read-only connection refuses EXPLAIN as a subquery.
   const tree = await clickhouse.query<{ explain: string }>(`SELECT explain FROM (EXPLAIN AST ${printed})`);
-  checkTree(
-    tree.map((line) => line.explain.trim()),
-    offLimits,
-  );
+  const nodes = tree.map((line) => line.explain.trim());
+  checkTree(nodes, offLimits);
+  const checkedSelects = nodes.filter((node) => node.startsWith('SelectQuery ')).length;
+  if (tokens.filter((token) => token === 'SELECT').length > checkedSelects) {
+    throw refuse('A subquery cannot stand in a window definition or a column transformer. Move it into WITH.');
+  }
   return printed;
+}
+
+async function readTexts(clickhouse: ClickHouse, sql: string): Promise<string[]> {
+  const [texts = []] = JSON.parse(String(await clickhouse.queryRestricted(sql, 'JSONCompactColumns'))) as string[][];
+  return texts;
 }
 
 // The syntax tree leaves out parts such as window definitions, and a function can be passed by its bare name.
@@ -38,6 +51,10 @@ function checkWords(tokens: string[], offLimits: OffLimits): void {
     if (offLimits('function', word) || (next === '(' && offLimits('table function', word))) {
       throw refuse(`${word} reaches beyond the warehouse's views and cannot be used, not even as an alias.`);
     }
+    // `x IN name` reads a table, which the syntax tree shows as a plain identifier.
+    if (offLimits('internal table', word) && tokens.slice(0, index).findLast((before) => before !== '(') === 'IN') {
+      throw refuse(`${word} is not one of the documented views.`);
+    }
     if (next === '.' && offLimits('database', word)) {
       throw refuse(`The database ${word} cannot be named. Use the documented views by their plain names.`);
     }
@@ -48,7 +65,12 @@ function checkTree(nodes: string[], offLimits: OffLimits): void {
   if (!nodes[0]?.startsWith('SelectWithUnionQuery')) throw refuse('Only one SELECT statement can be run.');
   for (const [index, node] of nodes.entries()) {
     const [kind, name = ''] = node.split(' ');
-    if (kind === 'TableIdentifier' && (/[./]/.test(name) || offLimits('internal table', name))) {
+    // The engine puts system.one where a SELECT has no FROM.
+    if (
+      kind === 'TableIdentifier' &&
+      name !== 'system.one' &&
+      (/[./]/.test(name) || offLimits('internal table', name))
+    ) {
       throw refuse(`${name} is not one of the documented views.`);
     }
     const isTableFunction = kind === 'Function' && nodes[index - 1]?.startsWith('TableExpression');

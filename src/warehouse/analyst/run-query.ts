@@ -1,49 +1,117 @@
-import { toBusinessTime } from '../../core/business-day.ts';
-import { MAX_SQL_ROWS, type SqlResult } from '../../core/contracts/sql.ts';
-import { AppError } from '../../core/errors.ts';
-import { RESTRICTED_LIMITS, type ClickHouse } from '../../storage/clickhouse.ts';
+import { recordAudit } from '../../catalog/audit/record-audit.ts';
+import { SECOND } from '../../core/clock.ts';
+import type { SqlRequest, SqlResult } from '../../core/contracts/sql.ts';
+import { AppError, messageOf } from '../../core/errors.ts';
+import type { Actor } from '../../core/roles.ts';
+import type { ClickHouse, RestrictedLimits } from '../../storage/clickhouse.ts';
+import type { Stores } from '../../storage/stores.ts';
+import { refreshMirrors } from '../mirror.ts';
+import { readerOf } from './column-types.ts';
 import { guardSelect } from './guard.ts';
+
+type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
 
 interface CompactResult {
   meta: SqlResult['columns'];
   data: unknown[][];
+  totals?: unknown[];
 }
 
 const MEBIBYTE = 1024 ** 2;
-const LIMIT_MESSAGES: Record<string, string> = {
-  TIMEOUT_EXCEEDED: `The query was stopped after ${RESTRICTED_LIMITS.seconds} seconds.`,
-  MEMORY_LIMIT_EXCEEDED: `The query was stopped at ${RESTRICTED_LIMITS.memoryBytes / MEBIBYTE} MB of memory.`,
-  TOO_MANY_ROWS_OR_BYTES: `The result is over ${RESTRICTED_LIMITS.resultBytes / MEBIBYTE} MB.`,
+const MIRROR_PATIENCE_MS = 2 * SECOND;
+const OUTCOME_BY_CODE: Record<string, string> = {
+  SQL_REFUSED: 'refused',
+  SQL_BUSY: 'busy',
+  SQL_LIMIT_EXCEEDED: 'stopped',
 };
 
-export async function runAnalystQuery(clickhouse: ClickHouse, sql: string): Promise<SqlResult> {
-  try {
-    const select = await guardSelect(clickhouse, sql);
-    const bytes = await clickhouse.queryRestricted(
-      `SELECT * FROM (${select}) LIMIT ${MAX_SQL_ROWS + 1}`,
-      'JSONCompact',
+const admitted = new WeakMap<ClickHouse, number>();
+
+/** Runs an analyst's statement, and audits it whatever comes of it. */
+export async function runAnalystQuery(context: Context, actor: Actor, request: SqlRequest): Promise<SqlResult> {
+  const { db, clock, clickhouse } = context;
+  const at = clock.now();
+  const audit = (outcome: object) => {
+    const after_value = { ...request, ...outcome, duration_ms: clock.now().getTime() - at.getTime() };
+    const scope = { actor: actor.name, at, package_id: null };
+    return db.transaction((tx) => recordAudit(tx, scope, [{ action: 'sql.query', after_value }]));
+  };
+
+  const result = await admit(clickhouse, () => select(context, request.query)).catch(async (cause: unknown) => {
+    const error = explained(cause, clickhouse.restrictedLimits);
+    const outcome = (error instanceof AppError && OUTCOME_BY_CODE[error.code]) || 'failed';
+    // The engine can quote a NUL that the query computed, and Postgres refuses one.
+    await audit({ outcome, message: messageOf(error).replaceAll('\0', '\uFFFD') });
+    throw error;
+  });
+  await audit({ outcome: 'succeeded', row_count: result.rows.length, truncated: result.truncated });
+  return result;
+}
+
+async function admit<Result>(clickhouse: ClickHouse, work: () => Promise<Result>): Promise<Result> {
+  const count = () => admitted.get(clickhouse) ?? 0;
+  if (count() >= clickhouse.restrictedLimits.queries) {
+    throw new AppError(
+      'rate_limited',
+      'SQL_BUSY',
+      `${count()} queries are already running or waiting. Try again soon.`,
     );
-    const { meta: columns, data } = JSON.parse(bytes.toString()) as CompactResult;
-    const isTime = columns.map(({ type }) => /^(Nullable\()?DateTime/.test(type));
-    const rows = data
-      .slice(0, MAX_SQL_ROWS)
-      .map((row) =>
-        row.map((value, column) => (isTime[column] && value ? toBusinessTime(new Date(String(value))) : value)),
-      );
-    return { columns, rows, truncated: data.length > MAX_SQL_ROWS };
-  } catch (error) {
-    throw explained(error);
+  }
+  admitted.set(clickhouse, count() + 1);
+  try {
+    return await work();
+  } finally {
+    admitted.set(clickhouse, count() - 1);
   }
 }
 
-// Told by shape: the embedded engine throws another copy of the client's error class.
-function explained(error: unknown): unknown {
-  if (!(error instanceof Error) || !('type' in error) || typeof error.type !== 'string') return error;
-  const limit = LIMIT_MESSAGES[error.type];
-  if (limit) return new AppError('invalid', 'SQL_LIMIT_EXCEEDED', `${limit} Narrow it, or read a daily view.`);
-  return new AppError(
-    'invalid',
-    'SQL_ERROR',
-    error.message.replace(/[\s:]*In scope SELECT formatQuery.*$/s, '').trim(),
-  );
+async function select(context: Context, sql: string): Promise<SqlResult> {
+  const { clickhouse } = context;
+  const { resultRows, resultBytes } = clickhouse.restrictedLimits;
+  const guarded = await guardSelect(clickhouse, sql);
+  await refreshMirrors(context, AbortSignal.timeout(MIRROR_PATIENCE_MS));
+  const bytes = await clickhouse.queryRestricted(`SELECT * FROM (${guarded}) LIMIT ${resultRows + 1}`, 'JSONCompact');
+  // The engine counts a result's bytes in memory, where a constant column is one value.
+  if (bytes.length > resultBytes) throw overLimit(tooLarge(resultBytes));
+
+  const { meta: columns, data, totals } = JSON.parse(bytes.toString()) as CompactResult;
+  const readers = columns.map(({ type }) => readerOf(type));
+  const readRow = (row: unknown[]) => readers.map((read, column) => read(row[column]));
+  return {
+    columns,
+    rows: data.slice(0, resultRows).map(readRow),
+    ...(totals && { totals: readRow(totals) }),
+    truncated: data.length > resultRows,
+  };
+}
+
+const tooLarge = (bytes: number) => `The result is over ${bytes / MEBIBYTE} MB.`;
+const overLimit = (what: string) =>
+  new AppError('invalid', 'SQL_LIMIT_EXCEEDED', `${what} Narrow it, or read a daily view.`);
+
+// Told by shape: the embedded engine throws another copy of the client's error class, or one that it could not parse.
+function engineErrorType(error: Error): string | undefined {
+  if ('type' in error && typeof error.type === 'string') return error.type;
+  return /Code: \d+\..*\(([A-Z_]{6,})\)/s.exec(error.message)?.[1];
+}
+
+function explained(error: unknown, limits: RestrictedLimits): unknown {
+  if (!(error instanceof Error)) return error;
+  switch (engineErrorType(error)) {
+    case undefined:
+      return error;
+    case 'TIMEOUT_EXCEEDED':
+    case 'TOO_SLOW':
+      return overLimit(`The query was stopped at the time limit of ${limits.seconds} s.`);
+    case 'MEMORY_LIMIT_EXCEEDED':
+      return overLimit(`The query was stopped at ${limits.memoryBytes / MEBIBYTE} MB of memory.`);
+    case 'TOO_MANY_ROWS_OR_BYTES':
+      return overLimit(tooLarge(limits.resultBytes));
+    default:
+      return new AppError(
+        'invalid',
+        'SQL_ERROR',
+        error.message.replace(/[\s:]*In scope SELECT formatQuery.*$/s, '').trim(),
+      );
+  }
 }

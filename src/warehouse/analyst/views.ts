@@ -1,17 +1,25 @@
-/** All that analysts may read. */
-export const ANALYST_VIEWS = [
-  'task_run',
-  'candidate_video',
-  'processing_result',
-  'download_task',
-  'asset_attribution',
-  'frequency_event',
-  'strategy_package',
-  'source',
-  'crawl_query',
-  'subscription_account',
-  'schedule_policy',
-  'package_15min',
-  'package_daily',
-  'source_daily',
-];
+/** All that analysts may read, and what one row of each is. */
+export const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
+  task_run: ['A run, at its current revision; voided runs are left out', '任务运行的当前修订版本；不含已作废的运行'],
+  candidate_video: ['A video that a run fetched', '一次运行抓回的候选视频'],
+  processing_result: ['One step of one candidate, being saved included', '候选视频的每一步处理结果，含候选保存'],
+  download_task: ['The download of a candidate that passed the rules', '业务通过的候选视频的下载任务'],
+  asset_attribution: ['A write of a video to the library, and who brought it', '视频的每次资产写入及其来源归因'],
+  frequency_event: ['A change of a source’s period', '来源的调频记录'],
+  strategy_package: ['A package, deleted ones included', '策略包，含已删除的'],
+  source: [
+    'A Query or account with its schedule, drafts and deleted ones included',
+    'Query 或账号及其调度，含草稿和已删除的',
+  ],
+  crawl_query: ['A Query', '抓取 Query'],
+  subscription_account: ['An account', '订阅账号'],
+  schedule_policy: ['The schedule of a source', '来源的调度策略'],
+  package_15min: ['Current figures by package and quarter of an hour with runs', '按策略包和 15 分钟汇总的当前数据'],
+  package_daily: ['Current figures by package and day with runs', '按策略包和业务日汇总的当前数据'],
+  source_daily: ['Current figures by source and day with runs', '按来源和业务日汇总的当前数据'],
+  sealed_day: ['A package’s figures as they were when the day was sealed', '策略包在封账时的当日数据'],
+  day_revision: ['A change to a day’s figures after its seal', '封账后对当日数据的修订记录'],
+  direction_map: ['The package that each legacy direction became', '旧方向与策略包的对应关系'],
+};
+
+export const ANALYST_VIEWS = Object.keys(VIEW_DESCRIPTIONS);

@@ -1,0 +1,5 @@
+SELECT business_day, name AS package, is_sample, candidate_count, ingested_count, ingest_rate
+FROM package_daily
+JOIN strategy_package USING (package_id)
+WHERE business_day >= today() - 6
+ORDER BY business_day, package

@@ -1,0 +1,5 @@
+SELECT platform, error_code, count() AS runs, max(started_at) AS latest
+FROM task_run
+WHERE business_day >= today() - 6 AND status = 'failed'
+GROUP BY ALL
+ORDER BY runs DESC

@@ -1,0 +1,5 @@
+SELECT schedule_period, countIf(source_type = 'query') AS queries, countIf(source_type = 'account') AS accounts
+FROM source
+WHERE status NOT IN ('draft', 'deleted')
+GROUP BY schedule_period
+ORDER BY schedule_period

@@ -1,0 +1,7 @@
+SELECT asset_key, any(original_url) AS url, count() AS writes, uniqExact(source_id) AS sources
+FROM asset_attribution
+WHERE business_day >= today() - 6
+GROUP BY asset_key
+HAVING writes > 1
+ORDER BY writes DESC
+LIMIT 100

@@ -1,0 +1,5 @@
+SELECT business_day, name AS package, ingested_count_before, ingested_count_after, reason, actor
+FROM day_revision
+JOIN strategy_package USING (package_id)
+ORDER BY revision_number DESC
+LIMIT 100
