@@ -57,6 +57,10 @@ function lenderOf(idle: ClickHouseClient[]): WithClient {
     const client = idle.pop() ?? (await new Promise<ClickHouseClient>((resolve) => waiting.push(resolve)));
     try {
       return await use(client);
+    } catch (error) {
+      // chdb keeps what a failed query had already printed, and would put it before the next one's answer.
+      await client.command({ query: 'SELECT 1' }).catch(() => undefined);
+      throw error;
     } finally {
       const next = waiting.shift();
       if (next) next(client);

@@ -41,6 +41,10 @@ export async function startClickHouseFront(folder) {
       for (const parameter of parameters) await session.queryAsync(`SET ${assignments([parameter])}`);
       const sql = [search.get('query'), body].filter(Boolean).join('\n');
       return (await session.queryAsync(sql, { format: search.get('default_format') ?? 'TabSeparated' })).bytes();
+    } catch (error) {
+      // Takes away what the failed query had already printed, which a server would not keep.
+      await session.queryAsync('SELECT 1');
+      throw error;
     } finally {
       idle.get(kind).push(session);
     }
