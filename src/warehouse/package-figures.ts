@@ -5,6 +5,7 @@ import type { Day, DayRangeQuery, Metrics } from '../core/contracts/figures.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../core/page-token.ts';
 import type { Stores } from '../storage/stores.ts';
 import { resolveDayRange } from './day-range.ts';
+import { readSeals } from './figures/seals.ts';
 import { lossesOf, NO_MEASURES, toCounts } from './measures.ts';
 import { readState } from './state.ts';
 import { sumRollup } from './sum-rollup.ts';
@@ -41,6 +42,11 @@ export async function listDays(
 
   const rows = await sumRollup(context.clickhouse, { range, where: { package_id: [packageId] }, by: ['business_day'] });
   const sumsByDay = new Map(rows.map((row) => [row.business_day, row]));
-  const days = daysOf(range).map((day) => ({ business_day: day, ...toCounts(sumsByDay.get(day) ?? NO_MEASURES) }));
+  const sealOf = await readSeals(context.db, packageId, range);
+  const days = daysOf(range).map((day) => ({
+    business_day: day,
+    ...toCounts(sumsByDay.get(day) ?? NO_MEASURES),
+    ...sealOf(day),
+  }));
   return toPage(days, query.page_size, (day) => day.business_day);
 }

@@ -29,6 +29,7 @@ const EXPECTED = [
   [/^\w+ \/sql(\/|:|$)/, ANALYSTS],
   [/^\w+ \/(quality-queue|unassigned-queue|backfills)(\/|:|$)/, ENGINEERS],
   [/^\w+ \/migration(\/|$)/, ENGINEERS],
+  [/^GET \/(revisions|monitoring)$/, ENGINEERS],
   [/^GET \/(user-names|import-templates\/\w+|imports\/{}\/errors(:export)?)$/, OPERATORS],
   [/^GET \/strategy-packages\/.*:export$/, EXPORTERS],
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],

@@ -10,6 +10,7 @@ import { packageRoutes } from './packages.ts';
 import { platformRoutes } from './platforms.ts';
 import { queueRoutes } from './queues.ts';
 import { reportRoutes } from './reports.ts';
+import { revisionRoutes } from './revisions.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { sessionRoutes } from './session.ts';
 import { sourceControlRoutes } from './source-controls.ts';
@@ -37,6 +38,7 @@ const ROUTE_GROUPS = [
   reportRoutes,
   backfillRoutes,
   figureRoutes,
+  revisionRoutes,
   queueRoutes,
   legacyRoutes,
   sqlRoutes,

@@ -24,6 +24,18 @@ export const countsSchema = z.object({
 });
 export type Counts = z.infer<typeof countsSchema>;
 
+/** The figures of one package and day that a seal keeps. */
+export const dayCountsSchema = countsSchema.pick({
+  candidate_count: true,
+  canonical_count: true,
+  business_pass_count: true,
+  download_success_count: true,
+  asset_write_count: true,
+  ingested_count: true,
+  ingest_rate: true,
+});
+export type DayCounts = z.infer<typeof dayCountsSchema>;
+
 /** What became of the fetched videos that were not ingested. The known parts add up to fetched − ingested. */
 export const lossesSchema = z.object({
   not_canonical: reportedCount,
@@ -47,7 +59,12 @@ export const metricsSchema = countsSchema.extend({
 });
 export type Metrics = z.infer<typeof metricsSchema>;
 
-export const daySchema = countsSchema.extend({ business_day: businessDay });
+export const daySchema = countsSchema.extend({
+  business_day: businessDay,
+  is_sealed: z.boolean(),
+  is_revised: z.boolean().describe("The package's figures for this day changed after it was sealed"),
+  sealed: dayCountsSchema.nullable().describe("The whole package's figures at the seal; null before it"),
+});
 export type Day = z.infer<typeof daySchema>;
 
 export const recentFiguresSchema = z.object({

@@ -1,24 +1,16 @@
 import { z } from 'zod';
-import { businessDay, time } from './common.ts';
-import { countsSchema } from './figures.ts';
+import { businessDay, idText, listFilters, pageQuery, time } from './common.ts';
+import { dayCountsSchema } from './figures.ts';
 
-/** The figures of one package and day that a seal keeps. */
-export const dayCountsSchema = countsSchema.pick({
-  candidate_count: true,
-  canonical_count: true,
-  business_pass_count: true,
-  download_success_count: true,
-  asset_write_count: true,
-  ingested_count: true,
-  ingest_rate: true,
-});
-export type DayCounts = z.infer<typeof dayCountsSchema>;
+export { dayCountsSchema, type DayCounts } from './figures.ts';
 
 export const REVISION_CAUSES = ['late_report', 'correction', 'backfill', 'undo', 'rebuild'] as const;
 export type RevisionCause = (typeof REVISION_CAUSES)[number];
 
 export const dayRevisionSchema = z.object({
+  revision_number: z.int(),
   package_id: z.string(),
+  package_name: z.string().nullable(),
   business_day: businessDay,
   before: dayCountsSchema,
   after: dayCountsSchema,
@@ -29,4 +21,13 @@ export const dayRevisionSchema = z.object({
   run_ids: z.array(z.string()).describe('Up to 20 of the runs behind the change'),
   created_at: time,
 });
-export type DayRevision = z.infer<typeof dayRevisionSchema>;
+export type ListedDayRevision = z.infer<typeof dayRevisionSchema>;
+export type DayRevision = Omit<ListedDayRevision, 'revision_number' | 'package_name'>;
+
+export const revisionsQuery = pageQuery.extend({
+  ...listFilters.pick({ from: true, to: true }).shape,
+  cause: z.enum(REVISION_CAUSES).optional(),
+  batch_id: idText.optional(),
+});
+export const allRevisionsQuery = revisionsQuery.extend({ package_id: idText.optional() });
+export type RevisionsQuery = z.infer<typeof allRevisionsQuery>;
