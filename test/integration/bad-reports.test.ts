@@ -102,3 +102,57 @@ describe('awkward text', () => {
     expect(await fetched()).toBe(before + 16);
   });
 });
+
+describe('extreme messages in one batch', () => {
+  it('are each counted or held, and both readers go on', async () => {
+    const huge = 'x\0\ud800'.repeat(20_000);
+    const item = candidate(7, 4, now());
+    const withStep = (step) => ({ candidates: [{ ...item, steps: item.steps.map((old) => ({ ...old, ...step })) }] });
+    const reports = [
+      { package_id: huge },
+      { status: 'failed', error_code: huge },
+      { run_id: '\0'.repeat(128), source_id: '\ud800'.repeat(128) },
+      { revision: Number.MAX_SAFE_INTEGER },
+      { revision: Number.MAX_SAFE_INTEGER, package_id: null },
+      { revision: 1e300 },
+      { started_at: '0000-01-01T00:00:00Z' },
+      { started_at: '9999-12-31T23:59:59-23:59' },
+      { finished_at: '9999-12-31T23:59:59Z' },
+      { finished_at: '1901-01-01T00:00:00Z' },
+      { candidates: undefined, counts: { candidate_count: 2 ** 31 - 1, asset_write_count: 2 ** 31 - 1 } },
+      { candidates: [{ ...item, title: huge, author: huge, media_ref: huge, published_at: '1901-01-01T00:00:00Z' }] },
+      { candidates: [{ ...candidate(8, 0, now()), url: huge }] },
+      withStep({ processed_at: '1901-01-01T00:00:00Z' }),
+      withStep({ processed_at: '2298-12-31T23:59:59.999999999Z' }),
+      withStep({ retry_count: 2 ** 31 - 1, rule_id: huge, reason_code: huge }),
+    ].map((overrides) => JSON.stringify(run(overrides)));
+    const nested = `${'['.repeat(100_000)}${']'.repeat(100_000)}`;
+    const texts = [...reports, '', ' ', 'null', nested, `${JSON.stringify(run()).slice(0, -1)},"extra":${nested}}`];
+    // Only Kafka can carry NUL in a header.
+    const odd = service.config.kafkaBrokers ? '\0' : '\n';
+    const oddHeaders = [
+      { 'crawlbook-actor': odd.repeat(300), 'crawlbook-reason': odd, 'crawlbook-batch-id': odd },
+      {
+        'crawlbook-origin': 'backfill',
+        'crawlbook-batch-id': 'unknown',
+        'crawlbook-received-at': '2199-12-31T23:59:59Z',
+      },
+    ];
+    const messages = [
+      ...texts.map((text) => ({ text, headers: {} })),
+      ...oddHeaders.flatMap((headers) =>
+        [run(), run({ package_id: null })].map((body) => ({ text: JSON.stringify(body), headers })),
+      ),
+    ];
+    const kept = async () => {
+      const [{ stored }] = await service.context.clickhouse.query('SELECT uniqExact(run_id) AS stored FROM report');
+      return stored + (await service.list('/quality-queue')).length + (await service.list('/unassigned-queue')).length;
+    };
+    const before = await kept();
+    await service.context.log.append(
+      messages.map(({ text, headers }) => ({ key: 'k', value: Buffer.from(text), headers })),
+    );
+    await service.sync();
+    expect(await kept()).toBe(before + messages.length);
+  });
+});

@@ -9,10 +9,6 @@ export interface RowFault {
 }
 
 const ALIASES: Record<string, string[]> = {
-  direction_id: ['方向 ID', '抓取方向 ID'],
-  name: ['direction_name', '名称', '方向名称', '抓取方向'],
-  owner: ['负责人'],
-  description: ['描述'],
   legacy_id: ['source_id', 'query_id', 'account_id'],
   entity: ['实体'],
 };
@@ -49,15 +45,15 @@ export function readTable<Shape extends Record<string, z.ZodType>>(
       if (cellFaults?.[column]) faults.push({ line, field, reason: cellFaults[column].reason });
       return [field, isBlank(cell) ? undefined : cell.trim()];
     });
-    const { data, error } = schema.safeParse(Object.fromEntries(values), {
+    const parsed = schema.safeParse(Object.fromEntries(values), {
       error: ({ input }) => (input === undefined ? 'Required' : undefined),
     });
     if (!cells.slice(header.cells.length).every(isBlank)) {
       faults.push({ line, field: 'row', reason: 'More cells than the header. Quote text that has a separator' });
-    } else if (data) rows.set(line, data);
+    } else if (parsed.success) rows.set(line, parsed.data);
     else
       faults.push(
-        ...error.issues.map(({ path, message }) => ({ line, field: z.core.toDotPath(path), reason: message })),
+        ...parsed.error.issues.map(({ path, message }) => ({ line, field: z.core.toDotPath(path), reason: message })),
       );
   }
   return rows;
