@@ -53,13 +53,18 @@ export async function dryRunBackfill(
 async function stage(stores: Stores, previewId: string, arrivals: Arrival[]): Promise<void> {
   const { rows, held } = await sortReports(stores, arrivals);
   const conflicts = await findStagedConflicts(stores.clickhouse, previewId, rows);
+  // One that was held for differing from a conflict may be a repeat of what is staged, so it is sorted again.
+  const disputedRuns = new Set([...conflicts].map((row) => row.run_id));
+  const again = new Set(held.filter(({ report }) => report && disputedRuns.has(report.run_id)));
   const holds = [
-    ...held.map(({ report, queue, fault }) => ({
-      run_id: report?.run_id ?? '',
-      queue,
-      reason_code: fault.code,
-      detail: fault.detail,
-    })),
+    ...held
+      .filter((arrival) => !again.has(arrival))
+      .map(({ report, queue, fault }) => ({
+        run_id: report?.run_id ?? '',
+        queue,
+        reason_code: fault.code,
+        detail: fault.detail,
+      })),
     ...[...conflicts].map(({ run_id }) => ({
       run_id,
       queue: 'quality',
@@ -69,4 +74,5 @@ async function stage(stores: Stores, previewId: string, arrivals: Arrival[]): Pr
   ];
   const sound = rows.filter((row) => !conflicts.has(row));
   await stagePreview(stores.clickhouse, previewId, sound, holds);
+  if (again.size > 0) await stage(stores, previewId, [...again]);
 }
