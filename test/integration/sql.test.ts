@@ -119,6 +119,11 @@ describe('SQL', () => {
     expect(await rowsOf(query)).toEqual(rows);
   });
 
+  it('leaves nothing of a failed query in the next answer', async () => {
+    expect((await ask('SELECT throwIf(number = 90000) FROM numbers(100000)')).status).toBe(400);
+    expect(await rowsOf('SELECT 1')).toEqual([[1]]);
+  });
+
   it('keeps the totals', async () => {
     const { body } = await ask('SELECT number % 2 AS k, count() FROM numbers(5) GROUP BY k WITH TOTALS ORDER BY k');
     expect(body).toMatchObject({
