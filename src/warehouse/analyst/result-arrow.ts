@@ -53,7 +53,7 @@ async function* batchesOf({ columns, rows, totals, truncated }: SqlResult): Asyn
     const children = encodings.map(({ type, encode }, column) => {
       const builder = arrow.makeBuilder({ type, nullValues: [null] });
       for (const row of batch) builder.append(row[column] === null ? null : encode(row[column]));
-      return builder.finish().flush();
+      return builder.finish().flush() as arrow.Data;
     });
     yield new arrow.RecordBatch(
       schema,
