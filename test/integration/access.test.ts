@@ -18,6 +18,7 @@ const ADMINS = ['admin'];
 
 /** Who may call a route. The first pattern that fits counts; `/api/v1` is left out and a parameter is `{}`. */
 const EXPECTED = [
+  [/^GET \/(task-runs\/|videos:trace$)/, READERS],
   [/^GET \/(healthz|readyz|sign-in|setup|favicon\.svg|_app\/\*)$/, ANYONE],
   [/^(POST \/setup|POST \/session|DELETE \/session)$/, ANYONE],
   [/^(GET \/session|POST \/session\/password)$/, ROLES],

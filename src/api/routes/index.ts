@@ -1,11 +1,15 @@
 import type { Api, ApiContext } from '../context.ts';
 import { exportRoutes } from './exports.ts';
 import { auditRoutes } from './audit.ts';
+import { assetRoutes } from './assets.ts';
+import { runRoutes } from './runs.ts';
+import { videoRoutes } from './videos.ts';
 import { backfillRoutes } from './backfills.ts';
 import { figureRoutes } from './figures.ts';
 import { importRoutes } from './imports.ts';
 import { inboxRoutes } from './inbox.ts';
 import { legacyRoutes } from './legacy.ts';
+import { monitoringRoutes } from './monitoring.ts';
 import { packageRoutes } from './packages.ts';
 import { platformRoutes } from './platforms.ts';
 import { queueRoutes } from './queues.ts';
@@ -38,6 +42,10 @@ const ROUTE_GROUPS = [
   reportRoutes,
   backfillRoutes,
   figureRoutes,
+  runRoutes,
+  videoRoutes,
+  assetRoutes,
+  monitoringRoutes,
   revisionRoutes,
   queueRoutes,
   legacyRoutes,

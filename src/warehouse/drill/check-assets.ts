@@ -1,0 +1,37 @@
+import type { AssetCheck, AssetCheckRequest } from '../../core/contracts/trace.ts';
+import { AppError } from '../../core/errors.ts';
+import { assetKeyOf } from '../../core/video-key.ts';
+import { statement } from '../../storage/sql-files.ts';
+import type { DrillContext } from './scope.ts';
+
+const KNOWN_ASSETS = statement('clickhouse', 'drill/known-assets');
+
+/** In the order of the URLs. What another attempt at the same task wrote is still new to the source. */
+export async function checkAssets(
+  { db, clickhouse }: DrillContext,
+  { run_id, urls }: AssetCheckRequest,
+): Promise<AssetCheck[]> {
+  const [task] = await db.query<{ source_id: string; closed_at: string | null; own_run_ids: string[] }>(
+    `SELECT source_id, closed_at, to_jsonb(ARRAY(SELECT run_id FROM run_lease WHERE task_id = task.task_id)) AS own_run_ids
+    FROM task WHERE task_id = (SELECT task_id FROM run_lease WHERE run_id = $1)`,
+    [run_id],
+  );
+  if (!task) throw new AppError('not_found', 'RUN_NOT_FOUND', `Run ${run_id} was never leased.`);
+
+  const checked = urls.map((url) => ({ url, asset_key: assetKeyOf(url) }));
+  const known = await clickhouse.queryInChunks<{ asset_key: string; written_by_source: boolean }>(
+    KNOWN_ASSETS,
+    [...new Set(checked.flatMap(({ asset_key }) => asset_key ?? []))],
+    {
+      source_id: task.source_id,
+      own_run_ids: task.own_run_ids,
+      until_ms: task.closed_at ? Date.parse(task.closed_at) : Number.MAX_SAFE_INTEGER,
+    },
+  );
+  const library = new Map<string | null, boolean>(known.map((row) => [row.asset_key, row.written_by_source]));
+  return checked.map((item) => ({
+    ...item,
+    written_by_source: library.get(item.asset_key) ?? false,
+    in_library: library.has(item.asset_key),
+  }));
+}

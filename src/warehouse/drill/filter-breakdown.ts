@@ -1,0 +1,89 @@
+import type { BreakdownQuery, FilterBreakdown, RuleBreakdown } from '../../core/contracts/runs.ts';
+import { rate } from '../../core/funnel.ts';
+import { groupBy } from '../../core/group-by.ts';
+import { statement } from '../../storage/sql-files.ts';
+import { resolveDayRange } from '../day-range.ts';
+import { lossesOf, MEASURES, NO_MEASURES, SUM_OF_MEASURES, toCounts, type Measures } from '../measures.ts';
+import { keysOfSet, narrow, selectRuns, type DrillContext, type Scope } from './scope.ts';
+
+const RULES_TRIED = statement('clickhouse', 'drill/rules-tried');
+const FIRST_REJECTIONS = statement('clickhouse', 'drill/first-rejections');
+
+interface Rule {
+  stage_order: number;
+  rule_id: string;
+  rule_version: string;
+}
+type Rejection = Rule & { reason_code: string; rejected_count: number };
+
+const keyOf = (rule: Rule) => JSON.stringify([rule.stage_order, rule.rule_id, rule.rule_version]);
+const sumRejected = (rows: { rejected_count: number }[]) => rows.reduce((sum, row) => sum + row.rejected_count, 0);
+
+export async function readFilterBreakdown(
+  context: DrillContext,
+  scope: Scope,
+  query: BreakdownQuery,
+): Promise<FilterBreakdown> {
+  const { clickhouse, clock } = context;
+  const runs = await selectRuns(
+    context,
+    scope,
+    'run_id' in scope ? {} : { ...query, ...resolveDayRange(clock, query) },
+  );
+  const groups = await clickhouse.query<Measures & { is_counts_only: boolean }>(
+    `SELECT is_counts_only, ${SUM_OF_MEASURES} FROM (SELECT * FROM ${runs.sql}) GROUP BY is_counts_only`,
+    { ...runs.parameters, ...runs.range },
+  );
+  const { sql, parameters } = keysOfSet(narrow(runs, 'NOT is_counts_only'));
+  const tried = await clickhouse.query<Rule & { tried_count: number }>(`${sql}\n${RULES_TRIED}`, parameters);
+  const rejections = groupBy(await clickhouse.query<Rejection>(`${sql}\n${FIRST_REJECTIONS}`, parameters), keyOf);
+
+  const sums = { ...NO_MEASURES };
+  for (const group of groups) for (const name of MEASURES) sums[name] += group[name];
+  const countsOnly = groups.find((group) => group.is_counts_only) ?? NO_MEASURES;
+  const counts = toCounts(sums);
+  const losses = lossesOf(counts);
+  const shareOf = (part: number | null) => (part === null ? null : rate(part, counts.candidate_count));
+
+  function toRule(rule: Rule & { tried_count: number }): RuleBreakdown {
+    const reasons = rejections.get(keyOf(rule)) ?? [];
+    return {
+      rule_id: rule.rule_id || null,
+      rule_version: rule.rule_version || null,
+      tried_count: rule.tried_count,
+      rejected_count: sumRejected(reasons),
+      share_of_fetched: shareOf(sumRejected(reasons)),
+      reasons: reasons.map(({ reason_code, rejected_count }) => ({
+        reason_code: reason_code || null,
+        rejected_count,
+        share_of_fetched: shareOf(rejected_count),
+      })),
+    };
+  }
+
+  const funnel = [
+    ['canonicalized', 2, counts.canonical_count, losses.not_canonical],
+    ['business_passed', 3, counts.business_pass_count, losses.rejected_by_rules],
+    ['downloaded', 4, counts.download_success_count, losses.download_failed],
+    ['asset_written', 5, counts.asset_write_count, losses.write_failed],
+  ] as const;
+  return {
+    ...runs.range,
+    ...counts,
+    losses,
+    detail: detailOf(counts.candidate_count, countsOnly.candidate_count),
+    counts_only_run_count: countsOnly.run_count,
+    counts_only_candidate_count: countsOnly.candidate_count,
+    stages: funnel.map(([stage, order, passed_count, lost_count]) => {
+      const rules = tried.filter((rule) => rule.stage_order === order).map(toRule);
+      // A fold between the reads can add rejections that the totals above do not have yet.
+      const not_detailed_count = lost_count === null ? null : Math.max(0, lost_count - sumRejected(rules));
+      return { stage, passed_count, lost_count, share_of_fetched: shareOf(lost_count), not_detailed_count, rules };
+    }),
+  };
+}
+
+function detailOf(fetched: number, withoutDetail: number): FilterBreakdown['detail'] {
+  if (withoutDetail === 0) return 'complete';
+  return withoutDetail === fetched ? 'not_reported' : 'partial';
+}
