@@ -9,12 +9,12 @@ import { figureRoutes } from './figures.ts';
 import { importRoutes } from './imports.ts';
 import { inboxRoutes } from './inbox.ts';
 import { legacyRoutes } from './legacy.ts';
-import { monitoringRoutes } from './monitoring.ts';
+import { overviewRoutes } from './overview.ts';
 import { packageRoutes } from './packages.ts';
 import { platformRoutes } from './platforms.ts';
 import { queueRoutes } from './queues.ts';
 import { reportRoutes } from './reports.ts';
-import { revisionRoutes } from './revisions.ts';
+import { runRoutes } from './runs.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { sessionRoutes } from './session.ts';
 import { sourceControlRoutes } from './source-controls.ts';
@@ -26,6 +26,7 @@ import { taskRoutes } from './tasks.ts';
 import { tokenRoutes } from './tokens.ts';
 import { versionRoutes } from './versions.ts';
 import { userRoutes } from './users.ts';
+import { videoRoutes } from './videos.ts';
 import { webhookRoutes } from './webhooks.ts';
 
 const ROUTE_GROUPS = [
@@ -41,12 +42,13 @@ const ROUTE_GROUPS = [
   taskRoutes,
   reportRoutes,
   backfillRoutes,
+  overviewRoutes,
   figureRoutes,
   runRoutes,
   videoRoutes,
+  runRoutes,
+  videoRoutes,
   assetRoutes,
-  monitoringRoutes,
-  revisionRoutes,
   queueRoutes,
   legacyRoutes,
   sqlRoutes,
