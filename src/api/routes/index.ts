@@ -14,7 +14,6 @@ import { packageRoutes } from './packages.ts';
 import { platformRoutes } from './platforms.ts';
 import { queueRoutes } from './queues.ts';
 import { reportRoutes } from './reports.ts';
-import { runRoutes } from './runs.ts';
 import { scheduleRoutes } from './schedules.ts';
 import { sessionRoutes } from './session.ts';
 import { sourceControlRoutes } from './source-controls.ts';
@@ -26,7 +25,6 @@ import { taskRoutes } from './tasks.ts';
 import { tokenRoutes } from './tokens.ts';
 import { versionRoutes } from './versions.ts';
 import { userRoutes } from './users.ts';
-import { videoRoutes } from './videos.ts';
 import { webhookRoutes } from './webhooks.ts';
 
 const ROUTE_GROUPS = [
@@ -44,8 +42,6 @@ const ROUTE_GROUPS = [
   backfillRoutes,
   overviewRoutes,
   figureRoutes,
-  runRoutes,
-  videoRoutes,
   runRoutes,
   videoRoutes,
   assetRoutes,
