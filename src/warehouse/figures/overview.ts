@@ -1,0 +1,43 @@
+import { daysOf, startOfDay } from '../../core/business-day.ts';
+import type { Overview } from '../../core/contracts/figures.ts';
+import { onlyRow } from '../../storage/database.ts';
+import { statement } from '../../storage/sql-files.ts';
+import type { Stores } from '../../storage/stores.ts';
+import { lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
+import { readState } from '../state.ts';
+import { sumRollup } from '../sum-rollup.ts';
+
+type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
+type CoreFigures = Pick<
+  Overview,
+  | 'running_package_count'
+  | 'needs_attention_count'
+  | 'active_query_count'
+  | 'active_account_count'
+  | 'period_changed_count_7d'
+  | 'has_sample_data'
+  | 'worker_last_seen_at'
+>;
+
+const CORE_FIGURES = statement('postgres', 'warehouse/core-figures');
+
+export async function readOverview(context: Context): Promise<Overview> {
+  const { db, clickhouse } = context;
+  const range = lastSevenDays(context);
+  const { folded_at, rebuild } = await readState(db);
+  const [core, days, library] = await Promise.all([
+    db.query<CoreFigures>(CORE_FIGURES, [startOfDay(range.from)]),
+    sumRollup(clickhouse, { range, by: ['business_day'] }),
+    sumRollup(clickhouse, {}),
+  ]);
+  const week = toWeek(daysOf(range), days);
+  return {
+    business_day: range.to,
+    ...onlyRow(core),
+    ...toRecentFigures(week),
+    ingested_count_today: week.ingested_count.at(-1) ?? 0,
+    library_total: onlyRow(library).library_count,
+ is_rebuilding: rebuild !== null,
+    updated_at: folded_at,
+  };
+}
