@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
 import type { BusinessDay } from '../core/business-day.ts';
-import type { DayCounts, DayRevision } from '../core/contracts/revisions.ts';
+import type { DayCounts } from '../core/contracts/figures.ts';
+import type { DayRevision } from '../core/contracts/revisions.ts';
 import { onlyRow, type Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';

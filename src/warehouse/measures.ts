@@ -1,8 +1,7 @@
-import type { Counts, Losses } from '../core/contracts/figures.ts';
-import type { DayCounts } from '../core/contracts/revisions.ts';
+import type { Counts, DayCounts, Losses } from '../core/contracts/figures.ts';
 import { rate } from '../core/funnel.ts';
 
-const MEASURES = [
+export const MEASURES = [
   'run_count',
   'failed_run_count',
   'candidate_count',
@@ -60,3 +59,6 @@ export function lossesOf(counts: Counts): Losses {
   const explained = Object.values(known).reduce<number>((sum, loss) => sum + (loss ?? 0), 0);
   return { ...known, unexplained: counts.candidate_count - counts.ingested_count - explained };
 }
+
+export const addMeasures = (rows: Measures[] = []): Measures =>
+  Object.fromEntries(MEASURES.map((name) => [name, rows.reduce((sum, row) => sum + row[name], 0)])) as Measures;

@@ -17,6 +17,7 @@ export const DERIVED_TABLES = [
   'candidate_fact',
   'step_fact',
   'write_fact',
+  'fetch_fact',
   'run_current',
   'asset_primary',
   'fold_run',

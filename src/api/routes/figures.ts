@@ -1,56 +1,144 @@
-import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
-import { dayRangeQuery, daySchema, metricsSchema, overviewSchema, trendSchema } from '../../core/contracts/figures.ts';
-import { readOverview, readTrend } from '../../warehouse/overview.ts';
-import { listDays, readMetrics } from '../../warehouse/package-figures.ts';
+import { z } from 'zod';
+import { idText, packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
+import {
+  contributionSchema,
+  dayRangeQuery,
+  daySchema,
+  daySummarySchema,
+  figuresQuery,
+  metricsSchema,
+  sourceFiguresSchema,
+} from '../../core/contracts/figures.ts';
+import { listedRevisionSchema, revisionsQuery } from '../../core/contracts/revisions.ts';
+import { listSourceFigures } from '../../warehouse/figures/by-source.ts';
+import { listDays, summarizeDays } from '../../warehouse/figures/days.ts';
+import { readContribution, readMetrics } from '../../warehouse/figures/metrics.ts';
+import { listRevisions } from '../../warehouse/figures/revisions.ts';
+import type { Subject } from '../../warehouse/figures/scope.ts';
 import type { Api, ApiContext } from '../context.ts';
+import { SOURCE_KINDS } from '../source-kinds.ts';
 
 const tags = ['Figures'];
 const config = { access: 'read' } as const;
 const DAYS_IN_A_PAGE = 366;
 
+const daysQuery = pageQuery.extend({
+  ...figuresQuery.shape,
+  page_size: pageQuery.shape.page_size.unwrap().default(DAYS_IN_A_PAGE),
+});
+
+const SUBJECTS: { path: string; one: string; params: z.ZodType<Subject> }[] = [
+  { path: '/strategy-packages/:package_id', one: 'a package', params: packageParams },
+  ...SOURCE_KINDS.map(({ source_type, collection, one }) => ({
+    path: `/${collection}/:source_id`,
+    one,
+    params: z.object({ source_id: idText }).transform((params) => ({ ...params, source_type })),
+  })),
+];
+
 export function figureRoutes(api: Api, context: ApiContext): void {
-  api.get(
-    '/overview',
-    { config, schema: { tags, summary: 'The core figures of all packages', response: { 200: overviewSchema } } },
-    () => readOverview(context),
-  );
+  for (const { path, one, params } of SUBJECTS) {
+    api.get(
+      `${path}/metrics`,
+      {
+        config,
+        schema: {
+          tags,
+          summary: `The funnel of ${one} over a range of days`,
+          params,
+          querystring: figuresQuery,
+          response: { 200: metricsSchema },
+        },
+      },
+      (request) => readMetrics(context, request.params, request.query),
+    );
+
+    api.get(
+      `${path}/daily`,
+      {
+        config,
+        schema: {
+          tags,
+          summary: `The figures of ${one} by day, oldest first, empty days too`,
+          params,
+          querystring: daysQuery,
+          response: { 200: pageOf(daySchema) },
+        },
+      },
+      (request) => listDays(context, request.params, request.query),
+    );
+  }
 
   api.get(
-    '/overview/trend',
-    { config, schema: { tags, summary: 'The last 7 days, by package', response: { 200: trendSchema } } },
-    () => readTrend(context),
-  );
-
-  api.get(
-    '/strategy-packages/:package_id/metrics',
+    '/strategy-packages/:package_id/daily-summary',
     {
       config,
       schema: {
         tags,
-        summary: "A package's funnel over a range of days",
+        summary: 'Today, yesterday and the day-over-day change',
+        params: packageParams,
+        response: { 200: daySummarySchema },
+      },
+    },
+    ({ params }) => summarizeDays(context, params.package_id),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/contribution',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'What Queries and what accounts brought in',
         params: packageParams,
         querystring: dayRangeQuery,
-        response: { 200: metricsSchema },
+        response: { 200: contributionSchema },
       },
     },
-    ({ params, query }) => readMetrics(context, params.package_id, query),
+    ({ params, query }) => readContribution(context, params.package_id, query),
   );
 
   api.get(
-    '/strategy-packages/:package_id/daily',
+    '/strategy-packages/:package_id/source-figures',
     {
       config,
       schema: {
         tags,
-        summary: "A package's figures by day, oldest first, empty days too",
+        summary: 'The figures of each source, deleted ones too',
         params: packageParams,
-        querystring: pageQuery.extend({
-          ...dayRangeQuery.shape,
-          page_size: pageQuery.shape.page_size.unwrap().default(DAYS_IN_A_PAGE),
-        }),
-        response: { 200: pageOf(daySchema) },
+        querystring: pageQuery.extend(figuresQuery.shape),
+        response: { 200: pageOf(sourceFiguresSchema) },
       },
     },
-    ({ params, query }) => listDays(context, params.package_id, query),
+    ({ params, query }) => listSourceFigures(context, params.package_id, query),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/revisions',
+    {
+      config,
+      schema: {
+        tags,
+        summary: "Changes to a package's sealed days, newest first",
+        params: packageParams,
+        querystring: revisionsQuery,
+        response: { 200: pageOf(listedRevisionSchema) },
+      },
+    },
+    ({ params, query }) => listRevisions(context.db, { ...query, ...params }),
+  );
+
+  api.get(
+    '/revisions',
+    {
+      config: { access: 'engineer' },
+      schema: {
+        tags,
+        summary: 'Changes to the sealed days of all packages, newest first',
+        querystring: revisionsQuery,
+        response: { 200: pageOf(listedRevisionSchema) },
+      },
+    },
+    ({ query }) => listRevisions(context.db, query),
   );
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { businessDay, count, time } from './common.ts';
+import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
+import { businessDay, count, idText, time, userText } from './common.ts';
 
 const reportedCount = count.nullable().describe('Null when a run in the sum did not report this stage');
 const rate = z.number().nullable().describe('Ingested ÷ fetched; null when nothing was fetched');
@@ -9,6 +10,12 @@ export const dayRangeQuery = z.object({
   to: businessDay.optional().describe('Last business day, inclusive; by default today'),
 });
 export type DayRangeQuery = z.infer<typeof dayRangeQuery>;
+
+export const figuresQuery = dayRangeQuery.extend({
+  platform: z.enum(PLATFORMS).optional(),
+  source_type: z.enum(SOURCE_TYPES).optional(),
+});
+export type FiguresQuery = z.infer<typeof figuresQuery>;
 
 export const countsSchema = z.object({
   candidate_count: count,
@@ -59,13 +66,55 @@ export const metricsSchema = countsSchema.extend({
 });
 export type Metrics = z.infer<typeof metricsSchema>;
 
+const queryResultsSchema = z.object({
+  completed_query_count: count.describe('Distinct Queries with a succeeded run that day'),
+  productive_query_count: count.describe('Those of them that fetched something in one'),
+  productive_query_rate: z.number().nullable(),
+});
+export type QueryResults = z.infer<typeof queryResultsSchema>;
+
 export const daySchema = countsSchema.extend({
   business_day: businessDay,
+  ...queryResultsSchema.shape,
+  platforms: z.record(z.enum(PLATFORMS), countsSchema.pick({ candidate_count: true, ingested_count: true })),
   is_sealed: z.boolean(),
-  is_revised: z.boolean().describe("The package's figures for this day changed after it was sealed"),
-  sealed: dayCountsSchema.nullable().describe("The whole package's figures at the seal; null before it"),
+  is_revised: z.boolean().describe("Whether the package's figures of this day changed after the seal"),
+  sealed: dayCountsSchema
+    .nullable()
+    .describe('As sealed. Null before that, and for anything less than a whole package'),
 });
 export type Day = z.infer<typeof daySchema>;
+
+export const daySummarySchema = z.object({
+  business_day: businessDay,
+  ingested_count_7d: count,
+  ingested_count_today: count,
+  ingested_count_yesterday: count,
+  ingested_count_day_before: count,
+  day_over_day: z.number().nullable().describe('Yesterday ÷ the day before − 1; null when that day had none'),
+  today: queryResultsSchema,
+  yesterday: queryResultsSchema,
+  updated_at: updatedAt,
+});
+export type DaySummary = z.infer<typeof daySummarySchema>;
+
+const contributorSchema = countsSchema.extend({ source_count: count.describe('Undeleted sources, drafts included') });
+export const contributionSchema = z.object({
+  from: businessDay,
+  to: businessDay,
+  query: contributorSchema,
+  account: contributorSchema,
+});
+export type Contribution = z.infer<typeof contributionSchema>;
+
+export const sourceFiguresSchema = countsSchema.extend({
+  source_id: z.string(),
+  source_type: z.enum(SOURCE_TYPES),
+  platform: z.enum(PLATFORMS),
+  label: z.string(),
+  is_deleted: z.boolean(),
+});
+export type SourceFigures = z.infer<typeof sourceFiguresSchema>;
 
 export const recentFiguresSchema = z.object({
   candidate_count_7d: count,
@@ -90,19 +139,72 @@ export const overviewSchema = recentFiguresSchema.extend({
   ingested_count_today: count,
   library_total: count.describe('Distinct videos across all packages, deleted ones too'),
   period_changed_count_7d: count.describe('Sources with a frequency event in the last 7 days'),
+  has_sample_data: z.boolean().describe('Whether sample packages are among these figures'),
+  is_rebuilding: z.boolean().describe('While true, the figures are incomplete'),
+  worker_last_seen_at: time.nullable(),
   updated_at: updatedAt,
 });
 export type Overview = z.infer<typeof overviewSchema>;
 
+export const trendQuery = dayRangeQuery.extend({
+  interval: z.enum(['day', 'hour']).default('day').describe('By hour, the one day `to` is shown'),
+  by: z.enum(['package', 'category', 'platform']).default('package'),
+  package_id: idText.optional(),
+});
+export type TrendQuery = z.infer<typeof trendQuery>;
+
 export const trendSchema = z.object({
-  periods: z.array(z.string()).describe('Business days, oldest first'),
+  periods: z.array(z.string()).describe('Business days, or the start of each hour; oldest first'),
+  current_period: z.string().nullable().describe('The one that has not ended yet, if it is among them'),
   series: z.array(
     z.object({
       key: z.string(),
       label: z.string(),
+      is_sample: z.boolean(),
       candidate_count: z.array(count).describe('One value a period'),
       ingested_count: z.array(count),
     }),
   ),
 });
 export type Trend = z.infer<typeof trendSchema>;
+
+export const categoryFiguresSchema = recentFiguresSchema.extend({
+  category_l1: z.string(),
+  ingested_count_today: count,
+  library_total: count.describe('Videos that a source of this category was the first to write, in any package'),
+  running_package_count: count,
+  query_count: count,
+  account_count: count,
+});
+export type CategoryFigures = z.infer<typeof categoryFiguresSchema>;
+
+export const distributionQuery = dayRangeQuery.extend({
+  span: z.enum(['range', 'all_time']).default('range'),
+  package_id: idText.optional(),
+  category_l1: userText.max(400).optional(),
+  category_l2: userText.max(400).optional(),
+});
+export type DistributionQuery = z.infer<typeof distributionQuery>;
+
+export const MAX_SHARES = 50;
+const sharesSchema = z.object({
+  items: z
+    .array(
+      z.object({
+        path: z.array(z.string()).describe('From level 1 down; the last is its own name'),
+        ingested_count: count,
+      }),
+    )
+    .describe(`The largest ${MAX_SHARES}`),
+  other_count: count.describe('What the rest ingested'),
+});
+export type Shares = z.infer<typeof sharesSchema>;
+
+export const distributionSchema = z.object({
+  ingested_count: count,
+  category_l1: sharesSchema,
+  category_l2: sharesSchema,
+  category_l3: sharesSchema,
+  platform: sharesSchema,
+});
+export type Distribution = z.infer<typeof distributionSchema>;

@@ -2,15 +2,14 @@ import { z } from 'zod';
 import { businessDay, idText, listFilters, pageQuery, time } from './common.ts';
 import { dayCountsSchema } from './figures.ts';
 
-export { dayCountsSchema, type DayCounts } from './figures.ts';
-
 export const REVISION_CAUSES = ['late_report', 'correction', 'backfill', 'undo', 'rebuild'] as const;
 export type RevisionCause = (typeof REVISION_CAUSES)[number];
 
-export const dayRevisionSchema = z.object({
+export const listedRevisionSchema = z.object({
   revision_number: z.int(),
   package_id: z.string(),
-  package_name: z.string().nullable(),
+  package_name: z.string(),
+  is_sample: z.boolean(),
   business_day: businessDay,
   before: dayCountsSchema,
   after: dayCountsSchema,
@@ -21,13 +20,13 @@ export const dayRevisionSchema = z.object({
   run_ids: z.array(z.string()).describe('Up to 20 of the runs behind the change'),
   created_at: time,
 });
-export type ListedDayRevision = z.infer<typeof dayRevisionSchema>;
-export type DayRevision = Omit<ListedDayRevision, 'revision_number' | 'package_name'>;
+export type ListedRevision = z.infer<typeof listedRevisionSchema>;
+export type DayRevision = Omit<ListedRevision, 'revision_number' | 'package_name' | 'is_sample'>;
 
 export const revisionsQuery = pageQuery.extend({
-  ...listFilters.pick({ from: true, to: true }).shape,
+  ...listFilters.omit({ platform: true }).shape,
+  package_id: idText.optional(),
   cause: z.enum(REVISION_CAUSES).optional(),
   batch_id: idText.optional(),
 });
-export const allRevisionsQuery = revisionsQuery.extend({ package_id: idText.optional() });
-export type RevisionsQuery = z.infer<typeof allRevisionsQuery>;
+export type RevisionsQuery = z.infer<typeof revisionsQuery>;

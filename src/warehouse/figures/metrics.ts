@@ -22,7 +22,11 @@ export async function readMetrics(context: FiguresContext, subject: Subject, que
 }
 
 /** What a package's Queries and its accounts brought in. The two add up to its metrics. */
-export async function readContribution({ db, clickhouse, clock }: FiguresContext, package_id: string, query: DayRangeQuery): Promise<Contribution> {
+export async function readContribution(
+  { db, clickhouse, clock }: FiguresContext,
+  package_id: string,
+  query: DayRangeQuery,
+): Promise<Contribution> {
   const { where } = await scopeOf(db, { package_id }, {});
   const range = resolveDayRange(clock, query);
   const sums = await sumRollup(clickhouse, { range, where, by: ['source_type'] });

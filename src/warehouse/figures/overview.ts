@@ -37,7 +37,7 @@ export async function readOverview(context: Context): Promise<Overview> {
     ...toRecentFigures(week),
     ingested_count_today: week.ingested_count.at(-1) ?? 0,
     library_total: onlyRow(library).library_count,
- is_rebuilding: rebuild !== null,
+    is_rebuilding: rebuild !== null,
     updated_at: folded_at,
   };
 }

@@ -1,0 +1,18 @@
+import { z } from 'zod';
+import { count, time } from './common.ts';
+import { rebuildSchema } from './maintenance.ts';
+import { schedulerMonitoringSchema } from './tasks.ts';
+
+const lag = count.nullable().describe('Null when the log does not answer');
+
+export const monitoringSchema = schedulerMonitoringSchema.extend({
+  log_lag: z.object({ scheduler: lag, warehouse: lag }).describe('Messages that each reader has yet to handle'),
+  folded_at: time.nullable(),
+  waiting_run_count: count.describe('Stored, but not yet in the figures'),
+  rollup_age_seconds: count.describe('How long the oldest of those has waited; 0 when none waits'),
+  rebuild: rebuildSchema.nullable(),
+  failures: z.array(z.object({ error_code: z.string(), run_count: count })).describe('Failed runs of the last 7 days'),
+  quality_queue_count: count,
+  unassigned_queue_count: count,
+});
+export type Monitoring = z.infer<typeof monitoringSchema>;

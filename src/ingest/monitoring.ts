@@ -1,0 +1,38 @@
+import { SECOND } from '../core/clock.ts';
+import type { Monitoring } from '../core/contracts/monitoring.ts';
+import { readSchedulerMonitoring } from '../scheduler/monitoring.ts';
+import { onlyRow } from '../storage/database.ts';
+import type { LogReader } from '../storage/log.ts';
+import type { Stores } from '../storage/stores.ts';
+import { lastSevenDays } from '../warehouse/recent-figures.ts';
+import { readState } from '../warehouse/state.ts';
+
+const QUEUES = `
+  SELECT count(*) AS waiting_run_count, min(received_at) AS oldest,
+    (SELECT count(*) FROM held_report WHERE queue = 'quality' AND status = 'open') AS quality_queue_count,
+    (SELECT count(*) FROM held_report WHERE queue = 'unassigned' AND status = 'open') AS unassigned_queue_count
+  FROM fold_queue`;
+const FAILURES = `
+  SELECT error_code, count() AS run_count FROM run_total FINAL
+  WHERE business_day BETWEEN {from: Date} AND {to: Date} AND failed_run_count > 0
+  GROUP BY error_code ORDER BY run_count DESC, error_code LIMIT 50`;
+
+type Queues = Pick<Monitoring, 'waiting_run_count' | 'quality_queue_count' | 'unassigned_queue_count'>;
+
+export async function readMonitoring(stores: Stores): Promise<Monitoring> {
+  const { db, clickhouse, log, clock } = stores;
+  // The rest is worth seeing most of all when the log is down.
+  const lagOf = (reader: LogReader) => log.lag(reader).catch(() => null);
+  const [tasks, scheduler, warehouse, { folded_at, rebuild }, queues, failures] = await Promise.all([
+    readSchedulerMonitoring(stores),
+    lagOf('scheduler'),
+    lagOf('warehouse'),
+    readState(db),
+    db.query<Queues & { oldest: string | null }>(QUEUES),
+    clickhouse.query<Monitoring['failures'][number]>(FAILURES, { ...lastSevenDays(stores) }),
+  ]);
+  const { oldest, ...sizes } = onlyRow(queues);
+  const waitedMs = oldest === null ? 0 : Math.max(0, clock.now().getTime() - Date.parse(oldest));
+  const rollup_age_seconds = Math.round(waitedMs / SECOND);
+  return { ...tasks, ...sizes, log_lag: { scheduler, warehouse }, folded_at, rollup_age_seconds, rebuild, failures };
+}
