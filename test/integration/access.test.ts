@@ -34,7 +34,6 @@ const EXPECTED = [
   [/^GET \/(user-names|import-templates\/\w+|imports\/{}\/errors(:export)?)$/, OPERATORS],
   [/^GET \/strategy-packages\/.*:export$/, EXPORTERS],
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],
-  [/^GET \/task-runs\//, READERS],
   [/^POST \/system\/sync$/, READERS],
   [/^GET \/(revisions|monitoring)$/, ENGINEERS],
   [/^\w+ \/system\/(verify|rebuild)$/, ENGINEERS],

@@ -1,36 +1,44 @@
 import { pageOf } from '../../core/contracts/common.ts';
 import {
+  breakdownQuery,
   filterBreakdownSchema,
-  runFilters,
   runParams,
-  taskRunQuery,
   taskRunSchema,
+  taskRunsQuery,
 } from '../../core/contracts/runs.ts';
 import { readFilterBreakdown } from '../../warehouse/drill/filter-breakdown.ts';
-import { listTaskRuns, showTaskRun } from '../../warehouse/drill/task-runs.ts';
+import { listTaskRuns, readTaskRun } from '../../warehouse/drill/task-runs.ts';
 import type { Api, ApiContext } from '../context.ts';
-import { PACKAGE_AND_SOURCES, RUN } from '../drill-subjects.ts';
+import { RUN_SCOPE, SCOPES_WITH_RUNS } from '../drill-scopes.ts';
 
 const tags = ['Runs'];
 const config = { access: 'read' } as const;
 
 export function runRoutes(api: Api, context: ApiContext): void {
-  for (const { path, one, params, subjectOf } of PACKAGE_AND_SOURCES) {
+  for (const { path, one, params, scopeOf } of SCOPES_WITH_RUNS) {
     api.get(
       `${path}/task-runs`,
       {
         config,
         schema: {
           tags,
-          summary: `List the runs of ${one}, newest first`,
+          summary: `The runs of ${one}, newest first`,
           params,
-          querystring: taskRunQuery,
+          querystring: taskRunsQuery,
           response: { 200: pageOf(taskRunSchema) },
         },
       },
-      (request) => listTaskRuns(context, subjectOf(request.params), request.query),
+      ({ params, query }) => listTaskRuns(context, scopeOf(params), query),
     );
+  }
 
+  api.get(
+    '/task-runs/:run_id',
+    { config, schema: { tags, summary: 'One run', params: runParams, response: { 200: taskRunSchema } } },
+    ({ params }) => readTaskRun(context, params.run_id),
+  );
+
+  for (const { path, one, params, scopeOf } of [...SCOPES_WITH_RUNS, RUN_SCOPE]) {
     api.get(
       `${path}/filter-breakdown`,
       {
@@ -38,33 +46,13 @@ export function runRoutes(api: Api, context: ApiContext): void {
         schema: {
           tags,
           summary: `Where the videos of ${one} were lost, by stage and rule`,
-          description: '`to` is today by default, and `from` six days before `to`.',
+          description: 'Covers the last 7 days by default. A run is always covered whole.',
           params,
-          querystring: runFilters,
+          querystring: breakdownQuery,
           response: { 200: filterBreakdownSchema },
         },
       },
-      (request) => readFilterBreakdown(context, subjectOf(request.params), request.query),
+      ({ params, query }) => readFilterBreakdown(context, scopeOf(params), query),
     );
   }
-
-  api.get(
-    RUN.path,
-    { config, schema: { tags, summary: 'Get a run', params: runParams, response: { 200: taskRunSchema } } },
-    ({ params }) => showTaskRun(context, params.run_id),
-  );
-
-  api.get(
-    `${RUN.path}/filter-breakdown`,
-    {
-      config,
-      schema: {
-        tags,
-        summary: 'Where the videos of a run were lost, by stage and rule',
-        params: runParams,
-        response: { 200: filterBreakdownSchema },
-      },
-    },
-    ({ params }) => readFilterBreakdown(context, params),
-  );
 }

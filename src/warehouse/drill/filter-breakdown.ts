@@ -1,101 +1,89 @@
-import type { FilterBreakdown, RuleBreakdown, RunFilters, StageBreakdown } from '../../core/contracts/runs.ts';
+import type { BreakdownQuery, FilterBreakdown, RuleBreakdown } from '../../core/contracts/runs.ts';
 import { rate } from '../../core/funnel.ts';
-import { STAGES, type Stage } from '../../core/vocabulary.ts';
-import { onlyRow } from '../../storage/database.ts';
+import { groupBy } from '../../core/group-by.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { resolveDayRange } from '../day-range.ts';
-import { lossesOf, SUM_OF_MEASURES, toCounts, type Measures } from '../measures.ts';
-import { resolveScope, selectRuns, type DrillContext, type Subject } from './scope.ts';
+import { lossesOf, MEASURES, NO_MEASURES, SUM_OF_MEASURES, toCounts, type Measures } from '../measures.ts';
+import { keysOfSet, narrow, selectRuns, type DrillContext, type Scope } from './scope.ts';
 
-const COUNT_RULES = statement('clickhouse', 'drill/count-rules');
+const RULES_TRIED = statement('clickhouse', 'drill/rules-tried');
+const FIRST_REJECTIONS = statement('clickhouse', 'drill/first-rejections');
 
-const FUNNEL = {
-  canonicalized: { passed: 'canonical_count', lost: 'not_canonical' },
-  business_passed: { passed: 'business_pass_count', lost: 'rejected_by_rules' },
-  downloaded: { passed: 'download_success_count', lost: 'download_failed' },
-  asset_written: { passed: 'asset_write_count', lost: 'write_failed' },
-} as const;
-
-type Sums = Measures & Pick<FilterBreakdown, 'counts_only_run_count' | 'counts_only_candidate_count'>;
-
-interface RuleRow {
-  stage: Stage;
+interface Rule {
+  stage_order: number;
   rule_id: string;
   rule_version: string;
-  tried_count: number;
-  rejected_count: number;
-  reasons: [code: string, count: number][];
 }
+type Rejection = Rule & { reason_code: string; rejected_count: number };
 
-/** Over the last 7 days unless a range is given; for a run, over its own day. */
+const keyOf = (rule: Rule) => JSON.stringify([rule.stage_order, rule.rule_id, rule.rule_version]);
+const sumRejected = (rows: { rejected_count: number }[]) => rows.reduce((sum, row) => sum + row.rejected_count, 0);
+
 export async function readFilterBreakdown(
   context: DrillContext,
-  subject: Subject,
-  filters: RunFilters = {},
+  scope: Scope,
+  query: BreakdownQuery,
 ): Promise<FilterBreakdown> {
   const { clickhouse, clock } = context;
-  const scope = await resolveScope(context, subject);
-  const day = scope.run?.business_day;
-  const range = day ? { from: day, to: day } : resolveDayRange(clock, filters);
-  const { clauses, parameters } = selectRuns(scope, filters, range);
-  const [totals, rules] = await Promise.all([
-    clickhouse.query<Sums>(
-      `SELECT ${SUM_OF_MEASURES}, countIf(is_counts_only) AS counts_only_run_count,
-         sum(unlisted) AS counts_only_candidate_count
-       FROM (SELECT *, is_counts_only * candidate_count AS unlisted ${clauses})`,
-      parameters,
-    ),
-    clickhouse.query<RuleRow>(`WITH runs AS (SELECT business_day, started_at, report_id ${clauses})\n${COUNT_RULES}`, {
-      ...parameters,
-      stages: STAGES,
-    }),
-  ]);
-  const sums = onlyRow(totals);
+  const runs = await selectRuns(
+    context,
+    scope,
+    'run_id' in scope ? {} : { ...query, ...resolveDayRange(clock, query) },
+  );
+  const groups = await clickhouse.query<Measures & { is_counts_only: boolean }>(
+    `SELECT is_counts_only, ${SUM_OF_MEASURES} FROM (SELECT * FROM ${runs.sql}) GROUP BY is_counts_only`,
+    { ...runs.parameters, ...runs.range },
+  );
+  const { sql, parameters } = keysOfSet(narrow(runs, 'NOT is_counts_only'));
+  const tried = await clickhouse.query<Rule & { tried_count: number }>(`${sql}\n${RULES_TRIED}`, parameters);
+  const rejections = groupBy(await clickhouse.query<Rejection>(`${sql}\n${FIRST_REJECTIONS}`, parameters), keyOf);
+
+  const sums = { ...NO_MEASURES };
+  for (const group of groups) for (const name of MEASURES) sums[name] += group[name];
+  const countsOnly = groups.find((group) => group.is_counts_only) ?? NO_MEASURES;
   const counts = toCounts(sums);
   const losses = lossesOf(counts);
-  const fetched = counts.candidate_count;
+  const shareOf = (part: number | null) => (part === null ? null : rate(part, counts.candidate_count));
 
-  const stages = STAGES.map((stage): StageBreakdown => {
-    const ofStage = rules.filter((rule) => rule.stage === stage);
-    const lost = losses[FUNNEL[stage].lost];
+  function toRule(rule: Rule & { tried_count: number }): RuleBreakdown {
+    const reasons = rejections.get(keyOf(rule)) ?? [];
     return {
-      stage,
-      passed_count: counts[FUNNEL[stage].passed],
-      lost_count: lost,
-      lost_share: lost === null ? null : rate(lost, fetched),
-      not_reported_count: lost === null ? null : unexplainedPart(lost, ofStage),
-      rules: ofStage.map((rule) => toRule(rule, fetched)),
+      rule_id: rule.rule_id || null,
+      rule_version: rule.rule_version || null,
+      tried_count: rule.tried_count,
+      rejected_count: sumRejected(reasons),
+      share_of_fetched: shareOf(sumRejected(reasons)),
+      reasons: reasons.map(({ reason_code, rejected_count }) => ({
+        reason_code: reason_code || null,
+        rejected_count,
+        share_of_fetched: shareOf(rejected_count),
+      })),
     };
-  });
+  }
+
+  const funnel = [
+    ['canonicalized', 2, counts.canonical_count, losses.not_canonical],
+    ['business_passed', 3, counts.business_pass_count, losses.rejected_by_rules],
+    ['downloaded', 4, counts.download_success_count, losses.download_failed],
+    ['asset_written', 5, counts.asset_write_count, losses.write_failed],
+  ] as const;
   return {
-    ...range,
+    ...runs.range,
     ...counts,
-    not_ingested_count: fetched - counts.ingested_count,
     losses,
-    rule_detail: ruleDetailOf(sums),
-    counts_only_run_count: sums.counts_only_run_count,
-    counts_only_candidate_count: sums.counts_only_candidate_count,
-    rejected_count: rejectedBy(rules),
-    not_reported_count: unexplainedPart(fetched - counts.asset_write_count - counts.download_pending_count, rules),
-    stages,
+    detail: detailOf(counts.candidate_count, countsOnly.candidate_count),
+    counts_only_run_count: countsOnly.run_count,
+    counts_only_candidate_count: countsOnly.candidate_count,
+    stages: funnel.map(([stage, order, passed_count, lost_count]) => {
+      const rules = tried.filter((rule) => rule.stage_order === order).map(toRule);
+      // A fold between the reads can add rejections that the totals above do not have yet.
+      const not_detailed_count = lost_count === null ? null : Math.max(0, lost_count - sumRejected(rules));
+      return { stage, passed_count, lost_count, share_of_fetched: shareOf(lost_count), not_detailed_count, rules };
+    }),
   };
 }
 
-const rejectedBy = (rules: RuleRow[]) => rules.reduce((sum, rule) => sum + rule.rejected_count, 0);
-
-// A fold that lands between the two reads can leave the rules one report ahead of the totals.
-const unexplainedPart = (lost: number, rules: RuleRow[]) => Math.max(0, lost - rejectedBy(rules));
-
-function ruleDetailOf({ candidate_count, counts_only_candidate_count }: Sums): FilterBreakdown['rule_detail'] {
-  if (counts_only_candidate_count === 0) return 'complete';
-  return counts_only_candidate_count < candidate_count ? 'partial' : 'not_reported';
+function detailOf(fetched: number, withoutDetail: number): FilterBreakdown['detail'] {
+  if (withoutDetail === 0) return 'complete';
+  return withoutDetail === fetched ? 'not_reported' : 'partial';
 }
-
-const toRule = (rule: RuleRow, fetched: number): RuleBreakdown => ({
-  rule_id: rule.rule_id || null,
-  rule_version: rule.rule_version || null,
-  tried_count: rule.tried_count,
-  rejected_count: rule.rejected_count,
-  rejected_share: rate(rule.rejected_count, fetched),
-  reasons: rule.reasons.map(([code, count]) => ({ reason_code: code || null, count })),
-});

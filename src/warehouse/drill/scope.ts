@@ -1,65 +1,116 @@
 import { requirePackage } from '../../catalog/packages/require-package.ts';
-import { sourceNotFound } from '../../catalog/sources/read-sources.ts';
-import type { DayRange } from '../../core/business-day.ts';
-import type { RunFilters } from '../../core/contracts/runs.ts';
+import { sourceNotFound, type SourceKey } from '../../catalog/sources/read-sources.ts';
+import type { BusinessDay, DayRange } from '../../core/business-day.ts';
+import { requireForwardRange } from '../../core/day-span.ts';
 import { AppError } from '../../core/errors.ts';
-import type { SourceType } from '../../core/vocabulary.ts';
 import type { QueryParameters } from '../../storage/clickhouse.ts';
+import { statement } from '../../storage/sql-files.ts';
 import type { Stores } from '../../storage/stores.ts';
 
 export type DrillContext = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
 
-/** What a drill-down starts from. */
-export type Subject = { package_id: string } | { source_type: SourceType; source_id: string } | { run_id: string };
+/** What is drilled into. */
+export type Scope = { package_id: string } | SourceKey | { run_id: string };
 
-export interface Scope {
-  package_id: string;
-  source_id?: string;
-  run?: { run_id: string; business_day: string };
+export type RunFilters = Partial<
+  Record<'from' | 'to' | 'platform' | 'source_type' | 'source_id' | 'run_id', string | undefined>
+>;
+
+/** A set of counting runs. `sql` is what follows FROM, up to an open WHERE, and binds `from` and `to` from `range`. */
+export interface RunSet {
+  sql: string;
+  parameters: QueryParameters;
+  range: DayRange;
+}
+
+const LOCATE_RUN = statement('clickhouse', 'drill/locate-run');
+
+export function openRange({ from = '1982-01-01', to = '2148-12-31' }: RunFilters): DayRange {
+  requireForwardRange({ from, to });
+  return { from, to };
 }
 
 export const runNotFound = (runId: string): AppError =>
-  new AppError('not_found', 'RUN_NOT_FOUND', `No report counts for run ${runId}. It is unknown, unreported or voided.`);
+  new AppError('not_found', 'RUN_NOT_FOUND', `No report of run ${runId} is counted.`);
 
-/** A deleted source is found, so that its history stays readable. */
-export async function resolveScope({ db, clickhouse }: DrillContext, subject: Subject): Promise<Scope> {
-  if ('package_id' in subject) return { package_id: (await requirePackage(db, subject.package_id)).package_id };
-  if ('source_id' in subject) {
-    const [source] = await db.query<Scope>(
-      'SELECT package_id, source_id FROM source WHERE source_id = $1 AND source_type = $2',
-      [subject.source_id, subject.source_type],
-    );
-    if (!source) throw sourceNotFound(subject);
-    return source;
-  }
-  const { run_id } = subject;
-  const [found] = await clickhouse.query<Record<'package_id' | 'source_id' | 'business_day', string>>(
-    `SELECT package_id, source_id, business_day FROM run_total_by_source FINAL
-     WHERE (source_id, business_day) IN (SELECT source_id, toDate(started_at) FROM report WHERE run_id = {run_id: String})
-       AND run_id = {run_id: String} AND run_count > 0`,
-    { run_id },
-  );
-  if (!found) throw runNotFound(run_id);
-  const { business_day, ...source } = found;
-  return { ...source, run: { run_id, business_day } };
+export async function locateRun({ clickhouse }: DrillContext, run_id: string) {
+  type Place = { package_id: string; source_id: string; business_day: BusinessDay; status: string };
+  const [run] = await clickhouse.query<Place>(LOCATE_RUN, { run_id });
+  if (!run) throw runNotFound(run_id);
+  if (run.status === 'voided') throw new AppError('not_found', 'RUN_VOIDED', `Run ${run_id} was voided.`);
+  return run;
 }
 
-export interface RunSelection {
-  /** A FROM and a WHERE clause. More conditions can follow with AND. */
-  clauses: string;
+/** A deleted source is found, because its history stays in its package's figures. */
+async function requireScope({ db }: DrillContext, scope: Scope): Promise<void> {
+  if ('package_id' in scope) await requirePackage(db, scope.package_id);
+  if ('source_id' in scope) {
+    const sql = 'SELECT 1 FROM source WHERE source_id = $1 AND source_type = $2';
+    if ((await db.query(sql, [scope.source_id, scope.source_type])).length === 0) throw sourceNotFound(scope);
+  }
+}
+
+export async function selectRuns(context: DrillContext, scope: Scope, filters: RunFilters): Promise<RunSet> {
+  await requireScope(context, scope);
+  const { platform, source_type, source_id, run_id } = filters;
+  const equalities = [...Object.entries(scope), ...Object.entries({ platform, source_type, source_id, run_id })].filter(
+    ([, value]) => value !== undefined,
+  );
+  let range = openRange(filters);
+  const runId = 'run_id' in scope ? scope.run_id : run_id;
+  if (runId !== undefined) {
+    // Totals are not ordered by run, so its source and day lead to it.
+    const { source_id, business_day: day } = await locateRun(context, runId);
+    equalities.push(['source_id', source_id]);
+    range = { from: day > range.from ? day : range.from, to: day < range.to ? day : range.to };
+  }
+  const table = equalities.some(([column]) => column === 'source_id') ? 'run_total_by_source' : 'run_total';
+  const conditions = equalities.map(([column], index) => `${column} = {equal_${index}: String}`);
+  return {
+    sql: `${table} FINAL WHERE run_count > 0 AND business_day BETWEEN {from: Date} AND {to: Date}
+      AND ${conditions.join(' AND ')}`,
+    parameters: Object.fromEntries(equalities.map(([, value], index) => [`equal_${index}`, value])),
+    range,
+  };
+}
+
+export const narrow = (runs: RunSet, condition: string, parameters: QueryParameters = {}): RunSet => ({
+  ...runs,
+  sql: `${runs.sql} AND (${condition})`,
+  parameters: { ...runs.parameters, ...parameters },
+});
+
+/** A WITH clause that defines `runs`: rows of the key that run totals and all facts begin with. */
+export interface RunKeys {
+  sql: string;
   parameters: QueryParameters;
 }
 
-/** The counted runs of a scope in a range of days, from the copy of the totals whose key fits. */
-export function selectRuns(scope: Scope, { platform, source_type }: RunFilters, { from, to }: DayRange): RunSelection {
-  const { package_id, source_id, run } = scope;
-  const equal = Object.entries({ package_id, source_id, run_id: run?.run_id, platform, source_type }).filter(
-    ([, value]) => value !== undefined,
-  );
-  return {
-    clauses: `FROM ${source_id ? 'run_total_by_source' : 'run_total'} FINAL
-      WHERE run_count > 0 AND business_day BETWEEN {from: Date} AND {to: Date}
-      ${equal.map(([column]) => `AND ${column} = {${column}: String}`).join(' ')}`,
-    parameters: { ...Object.fromEntries(equal), from, to },
-  };
+export interface RunKey {
+  package_id: string;
+  started_ms: number;
+  /** The report_id as text, since it does not fit a number. */
+  report_key: string;
 }
+
+export const keysOfSet = ({ sql, parameters, range }: RunSet): RunKeys => ({
+  sql: `WITH runs AS (SELECT package_id, business_day, started_at, report_id FROM ${sql})`,
+  parameters: { ...parameters, ...range },
+});
+
+/** As many keys as fit in bound parameters. */
+export const MOST_LISTED_RUNS = 500;
+
+export const keysOfList = (runs: RunKey[]): RunKeys => ({
+  sql: `WITH runs AS (
+    SELECT package, toDate(fromUnixTimestamp64Milli(ms, 'Asia/Singapore')), fromUnixTimestamp64Milli(ms, 'Asia/Singapore'),
+      toUInt64(id)
+    FROM system.one
+    ARRAY JOIN {packages: Array(String)} AS package, {starts: Array(Int64)} AS ms, {reports: Array(String)} AS id
+  )`,
+  parameters: {
+    packages: runs.map((run) => run.package_id),
+    starts: runs.map((run) => run.started_ms),
+    reports: runs.map((run) => run.report_key),
+  },
+});

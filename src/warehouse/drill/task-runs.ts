@@ -1,86 +1,84 @@
+import { z } from 'zod';
 import { toBusinessTime } from '../../core/business-day.ts';
-import type { TaskRun, TaskRunQuery } from '../../core/contracts/runs.ts';
+import type { TaskRun, TaskRunsQuery } from '../../core/contracts/runs.ts';
 import { rate } from '../../core/funnel.ts';
 import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { toCounts } from '../measures.ts';
-import { chainsOf, optionalTime } from './run-chain.ts';
-import { resolveScope, runNotFound, type DrillContext, type Subject } from './scope.ts';
-import { runSortKey, sortKeyOf, walkRuns, type RunRow } from './walk-runs.ts';
+import { chainsOf, runSortKey, timeOrNull, walkRuns, type RunRow } from './run-rows.ts';
+import { narrow, runNotFound, selectRuns, type DrillContext, type Scope } from './scope.ts';
 
-type Decision = NonNullable<TaskRun['frequency_decision']>;
+const HAS_KEYWORD = `
+  arrayExists(text -> positionCaseInsensitiveUTF8(text, {keyword: String}) > 0, [run_id, task_id, toString(error_code)])
+  OR source_id IN (SELECT source_id FROM mirror_source FINAL WHERE positionCaseInsensitiveUTF8(label, {keyword: String}) > 0)`;
 
-const HAS_KEYWORD = `(
-  arrayExists(text -> positionCaseInsensitiveUTF8(text, {keyword: String}) > 0, [run_id, task_id, error_code])
-  OR source_id IN (
-    SELECT source_id FROM mirror_source FINAL
-    WHERE package_id = {package_id: String} AND positionCaseInsensitiveUTF8(label, {keyword: String}) > 0
-  )
-)`;
-
-/** Newest first. */
-export async function listTaskRuns(
-  context: DrillContext,
-  subject: Subject,
-  query: TaskRunQuery,
-): Promise<Page<TaskRun>> {
-  const { page_size, keyword, status } = query;
-  const scope = await resolveScope(context, subject);
-  const after = readPageToken(query.page_token, runSortKey);
-  const runs: RunRow[] = [];
-  for await (const batch of walkRuns(context.clickhouse, scope, {
-    filters: query,
-    conditions: [...(status ? ['status = {status: String}'] : []), ...(keyword ? [HAS_KEYWORD] : [])],
-    parameters: { status, keyword },
-    start: after && { key: after, isIncluded: false },
-    batchSize: page_size + 1,
-  })) {
-    runs.push(...batch);
-    if (runs.length > page_size) break;
-  }
-  const page = toPage(runs, page_size, sortKeyOf);
-  return { ...page, items: await toTaskRuns(context.db, page.items) };
+interface PeriodChange {
+  run_id: string;
+  old_schedule_period: number;
+  new_schedule_period: number;
+  reason_code: string;
 }
 
-export async function showTaskRun(context: DrillContext, runId: string): Promise<TaskRun> {
-  const [run] = (await listTaskRuns(context, { run_id: runId }, { page_size: 1 })).items;
-  if (!run) throw runNotFound(runId);
+export async function listTaskRuns(context: DrillContext, scope: Scope, query: TaskRunsQuery): Promise<Page<TaskRun>> {
+  const { page_size, status, keyword } = query;
+  const after = readPageToken(query.page_token, z.tuple(runSortKey));
+  let runs = await selectRuns(context, scope, query);
+  if (status) runs = narrow(runs, 'status = {status: String}', { status });
+  if (keyword) runs = narrow(runs, HAS_KEYWORD, { keyword });
+
+  const rows: RunRow[] = [];
+  const cursor = after && { started_ms: after[0], run_id: after[1] };
+  for await (const batch of walkRuns(context, runs, cursor, page_size + 1)) if (rows.push(...batch) > page_size) break;
+  const page = toPage(rows, page_size, (run) => [run.started_ms, run.run_id]);
+  return { ...page, items: await describeRuns(context.db, page.items) };
+}
+
+export async function readTaskRun(context: DrillContext, run_id: string): Promise<TaskRun> {
+  const [run] = (await listTaskRuns(context, { run_id }, { page_size: 1 })).items;
+  if (!run) throw runNotFound(run_id);
   return run;
 }
 
-async function toTaskRuns(db: Queryable, runs: RunRow[]): Promise<TaskRun[]> {
-  const [chainOf, decisions] = await Promise.all([chainsOf(db, runs), decisionsOf(db, runs)]);
+function decisionOf(run: RunRow, change: PeriodChange | undefined): TaskRun['frequency_decision'] {
+  if (change) return change.new_schedule_period < change.old_schedule_period ? 'sped_up' : 'slowed_down';
+  return run.task_id && run.status !== 'filtered' ? 'unchanged' : null;
+}
+
+async function describeRuns(db: Queryable, runs: RunRow[]): Promise<TaskRun[]> {
+  const runIds = runs.map((run) => run.run_id);
+  const chainOf = await chainsOf(db, runs);
+  const leases = await db.query<{ run_id: string; attempt: number }>(
+    'SELECT run_id, attempt FROM run_lease WHERE run_id = ANY($1)',
+    [runIds],
+  );
+  const changes = await db.query<PeriodChange>(
+    `SELECT DISTINCT ON (run_id) run_id, old_schedule_period, new_schedule_period, reason_code FROM frequency_event
+    WHERE source_id = ANY($1) AND run_id = ANY($2) ORDER BY run_id, created_at`,
+    [runs.map((run) => run.source_id), runIds],
+  );
+  const attemptOf = new Map(leases.map((lease) => [lease.run_id, lease.attempt]));
+  const changeOf = new Map(changes.map((change) => [change.run_id, change]));
   return runs.map((run) => {
-    const { run_count: _, ...counts } = toCounts(run);
-    const decision = decisions.get(run.run_id) ?? null;
+    const change = changeOf.get(run.run_id);
     return {
       ...chainOf(run),
+      ...toCounts(run),
       revision: run.revision,
       status: run.status,
       error_code: run.error_code || null,
-      attempt: run.task_id ? run.retry_count + 1 : null,
-      scheduled_at: optionalTime(run.scheduled_ms),
-      finished_at: optionalTime(run.finished_ms),
+      attempt: attemptOf.get(run.run_id) ?? null,
+      retry_count: run.retry_count,
+      scheduled_at: timeOrNull(run.scheduled_ms),
+      finished_at: timeOrNull(run.finished_ms),
       received_at: toBusinessTime(run.received_ms),
       is_counts_only: run.is_counts_only,
-      ...counts,
       not_written_count: run.candidate_count - run.asset_write_count,
-      not_ingested_count: run.candidate_count - run.ingested_count,
       write_rate: rate(run.asset_write_count, run.candidate_count),
+      not_ingested_count: run.candidate_count - run.ingested_count,
       schedule_period_before: run.schedule_period_before,
-      schedule_period_after: decision?.new_schedule_period ?? run.schedule_period_before,
-      frequency_decision: decision,
+      schedule_period_after: change?.new_schedule_period ?? run.schedule_period_before,
+      frequency_decision: decisionOf(run, change),
+      frequency_reason_code: change?.reason_code ?? null,
     };
   });
-}
-
-async function decisionsOf(db: Queryable, runs: RunRow[]): Promise<Map<string, Decision>> {
-  const events = await db.query<Decision & { run_id: string }>(
-    `SELECT DISTINCT ON (run_id) run_id, frequency_event_id, old_schedule_period, new_schedule_period, reason_code,
-       business_pass_count, rule_version
-     FROM frequency_event WHERE source_id = ANY($1::text[]) AND run_id = ANY($2::text[])
-     ORDER BY run_id, created_at`,
-    [runs.map((run) => run.source_id), runs.map((run) => run.run_id)],
-  );
-  return new Map(events.map(({ run_id, ...decision }) => [run_id, decision]));
 }

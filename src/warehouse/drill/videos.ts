@@ -1,92 +1,45 @@
-import { z } from 'zod';
-import type { Video, VideoQuery, VideoStatus } from '../../core/contracts/videos.ts';
-import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
-import { MAX_CANDIDATES } from '../../core/run-report.ts';
-import type { ClickHouse } from '../../storage/clickhouse.ts';
-import { resolveScope, type DrillContext, type Scope, type Subject } from './scope.ts';
-import { keysOf, toVideos, VIDEOS_OF_RUNS, withRuns, type VideoOfRun, type VideoRow } from './video-facts.ts';
-import { runSortKey, sortKeyOf, walkRuns, type RunRow } from './walk-runs.ts';
+import { businessDayOf } from '../../core/business-day.ts';
+import type { Video, VideoSampleQuery, VideosQuery, VideoStatusFilter } from '../../core/contracts/videos.ts';
+import type { Page } from '../../core/page-token.ts';
+import { readRuns, walkRuns, type RunRow } from './run-rows.ts';
+import { keysOfList, keysOfSet, MOST_LISTED_RUNS, narrow, selectRuns, type DrillContext, type Scope } from './scope.ts';
+import { describeVideos, findVideos, readVideoCursor, toVideoPage, type VideoRow } from './video-rows.ts';
 
-/** `expected` is how many such videos a run has, in terms of its totals. */
-const STATUSES: Record<VideoStatus, { outcomes: Video['outcome'][]; expected: string }> = {
-  ingested: { outcomes: ['ingested'], expected: 'ingested_count' },
-  written: { outcomes: ['ingested', 'already_in_package'], expected: 'asset_write_count' },
-  dropped: { outcomes: ['dropped'], expected: 'candidate_count - asset_write_count - download_pending_count' },
-  pending: { outcomes: ['pending'], expected: 'download_pending_count' },
-  all: { outcomes: ['ingested', 'already_in_package', 'dropped', 'pending'], expected: 'candidate_count' },
+/** Tells from a run's totals whether it has such videos, so that the facts of the others are never read. */
+const HAS_VIDEOS: Record<VideoStatusFilter, string> = {
+  ingested: 'ingested_count > 0',
+  duplicate: 'asset_write_count > ingested_count',
+  written: 'asset_write_count > 0',
+  pending: 'download_pending_count > 0',
+  dropped: 'candidate_count > asset_write_count + download_pending_count',
+  all: 'candidate_count > 0',
 };
+const hasVideos = (status: VideoStatusFilter) => `NOT is_counts_only AND ${HAS_VIDEOS[status]}`;
 
-const videoSortKey = z.tuple([runSortKey, z.int().min(1).max(MAX_CANDIDATES)]);
-type VideoSortKey = z.infer<typeof videoSortKey>;
+export async function listVideos(context: DrillContext, scope: Scope, query: VideosQuery): Promise<Page<Video>> {
+  const { page_size, status, keyword } = query;
+  const after = readVideoCursor(query.page_token);
+  const runs = narrow(await selectRuns(context, scope, query), hasVideos(status));
+  // Each run gives at least one video, except the cursor's own and those that a keyword empties.
+  const batchSize = keyword ? MOST_LISTED_RUNS : Math.min(page_size + 2, MOST_LISTED_RUNS);
+  const cursor = after && { started_ms: after[0], run_id: after[1], isIncluded: true };
 
-// The keys of this many runs fit in a bound parameter.
-const RUNS_IN_A_BATCH = 1000;
-const CANDIDATES_IN_A_READ = 20_000;
-
-const HAS_KEYWORD = `arrayExists(
-  text -> positionCaseInsensitiveUTF8(text, {keyword: String}) > 0, [title, author, url, candidate_id, asset_key]
-)`;
-
-/** The newest run first, and a run's videos in the order of its report. */
-export async function listVideos(context: DrillContext, subject: Subject, query: VideoQuery): Promise<Page<Video>> {
-  const scope = await resolveScope(context, subject);
-  const rows = await findVideos(context.clickhouse, scope, query, readPageToken(query.page_token, videoSortKey));
-  const page = toPage(rows, query.page_size, (row): VideoSortKey => [sortKeyOf(row.run), row.position]);
-  return { ...page, items: await toVideos(context.db, page.items) };
+  const rows: VideoRow[] = [];
+  const runsOfRows: RunRow[] = [];
+  for await (const batch of walkRuns(context, runs, cursor, batchSize)) {
+    const limit = page_size + 1 - rows.length;
+    const found = await findVideos(context, keysOfList(batch), { status, keyword, after, limit });
+    const reports = new Set(found.map((row) => row.report_key));
+    runsOfRows.push(...batch.filter((run) => reports.has(run.report_key)));
+    if (rows.push(...found) > page_size) break;
+  }
+  return toVideoPage(context, rows, runsOfRows, page_size);
 }
 
-/** Up to one more than a page. */
-async function findVideos(
-  clickhouse: ClickHouse,
-  scope: Scope,
-  query: VideoQuery,
-  after: VideoSortKey | null,
-): Promise<VideoOfRun[]> {
-  const { keyword, page_size } = query;
-  const { outcomes, expected } = STATUSES[query.status];
-  const conditions = [
-    'outcome IN {outcomes: Array(String)}',
-    ...(keyword ? [HAS_KEYWORD] : []),
-    ...(after ? ['(run_id != {after_run: String} OR position > {after_position: UInt16})'] : []),
-  ];
-  const found: VideoOfRun[] = [];
-  for await (const batch of walkRuns(clickhouse, scope, {
-    filters: query,
-    conditions: ['NOT is_counts_only', `${expected} > 0`],
-    start: after && { key: after[0], isIncluded: true },
-    // Without a keyword each run gives a video, save the one where the last page ended.
-    batchSize: keyword ? RUNS_IN_A_BATCH : Math.min(page_size + 2, RUNS_IN_A_BATCH),
-  })) {
-    for (const runs of inReads(batch)) {
-      const rows = await clickhouse.query<VideoRow>(
-        `SELECT * FROM (${VIDEOS_OF_RUNS}) WHERE ${conditions.join(' AND ')}
-         ORDER BY started_at DESC, run_id DESC, position LIMIT {limit: UInt32}`,
-        {
-          ...keysOf(scope.package_id, runs),
-          outcomes,
-          keyword,
-          after_run: after?.[0][1],
-          after_position: after?.[1],
-          limit: page_size + 1 - found.length,
-        },
-      );
-      found.push(...withRuns(rows, runs));
-      if (found.length > page_size) return found;
-    }
-  }
-  return found;
-}
-
-/** Splits runs so that no read of their facts is large. */
-function* inReads(runs: RunRow[]): Generator<RunRow[]> {
-  let read: RunRow[] = [];
-  let candidates = 0;
-  for (const run of runs) {
-    read.push(run);
-    candidates += run.candidate_count;
-    if (candidates < CANDIDATES_IN_A_READ) continue;
-    yield read;
-    [read, candidates] = [[], 0];
-  }
-  if (read.length > 0) yield read;
+/** Videos are ranked by a hash, so a sample changes only where a newly ingested one outranks a member. */
+export async function sampleVideos(context: DrillContext, scope: Scope, query: VideoSampleQuery): Promise<Page<Video>> {
+  const { day = businessDayOf(context.clock.now()), size, seed } = query;
+  const runs = narrow(await selectRuns(context, scope, { ...query, from: day, to: day }), hasVideos('ingested'));
+  const rows = await findVideos(context, keysOfSet(runs), { status: 'ingested', limit: size, seed });
+  return { items: await describeVideos(context, rows, await readRuns(context, rows)), next_page_token: null };
 }
