@@ -21,7 +21,8 @@
     { path: '', label: packageText.overview, permission: 'read' },
     { path: 'daily', label: packageText.daily, permission: 'read' },
     { path: 'sources', label: packageText.sources, permission: 'read' },
-    { path: 'config', label: packageText.config, permission: 'operate' },
+    { path: 'videos', label: packageText.videos, permission: 'read' },
+    { path: 'config', label: packageText.config, permission: 'read' },
   ];
 
   let { pack, resource, children }: { pack: Package; resource: Resource<Package>; children: Snippet } = $props();
