@@ -4,7 +4,6 @@ export const signInText = defineMessages({
   title: { zh: '登录', en: 'Sign in' },
   username: { zh: '用户名', en: 'Username' },
   password: { zh: '密码', en: 'Password' },
-  wrong: { zh: '用户名或密码不正确。', en: 'The username or password is wrong.' },
   setupNeeded: {
     zh: '还没有管理员。请打开服务器启动时打印的一次性链接来创建。',
     en: 'There is no admin yet. Open the one-time link that the server printed when it started.',
@@ -14,6 +13,10 @@ export const signInText = defineMessages({
   passwordHint: { zh: '至少 {length} 个字符', en: 'At least {length} characters' },
   repeatPassword: { zh: '再次输入密码', en: 'Repeat the password' },
   mismatch: { zh: '两次输入的密码不一致。', en: 'The two passwords differ.' },
+  currentPassword: { zh: '当前密码', en: 'Current password' },
+  newPassword: { zh: '新密码', en: 'New password' },
+  changeEffect: { zh: '修改后，你在其他浏览器中的登录会失效。', en: 'This signs you out in every other browser.' },
+  changed: { zh: '密码已修改', en: 'Your password is changed' },
   badLink: {
     zh: '链接无效或已过期。请使用服务器最近一次启动时打印的链接。',
     en: 'This link is not valid. Use the one that the server printed at its latest start.',

@@ -2,17 +2,19 @@
   import type { Snippet } from 'svelte';
   import { page } from '$app/state';
   import type { Caller } from '$core/contracts/people';
-  import { common } from '$lib/messages/common';
   import { shell } from '$lib/messages/shell';
   import { can } from '$lib/permissions';
-  import Empty from '$lib/ui/Empty.svelte';
+  import InboxLink from './InboxLink.svelte';
   import LanguageSwitch from './LanguageSwitch.svelte';
   import Logo from './Logo.svelte';
   import { destinationOf, NAVIGATION } from './navigation';
+  import NotForRole from './NotForRole.svelte';
   import UserMenu from './UserMenu.svelte';
 
   let { session, children }: { session: Caller; children: Snippet } = $props();
-  const current = $derived(destinationOf(page.url.pathname));
+  // By the route, not the address: `/%61dmin` opens the same page as `/admin`.
+  const current = $derived(destinationOf(page.route.id?.replace('/(app)', '') ?? '/'));
+  const needed = $derived(current?.permission ?? 'read');
 </script>
 
 <a class="skip card" href="#content">{shell.skip()}</a>
@@ -21,14 +23,18 @@
     <Logo />
     <nav aria-label={shell.navigation()}>
       {#each NAVIGATION.filter(({ permission }) => can(permission)) as { href, label } (href)}
-        <a {href} aria-current={href === current?.href ? 'true' : undefined}>{label()}</a>
+        {#if label}<a {href} aria-current={href === current?.href ? 'true' : undefined}>{label()}</a>{/if}
       {/each}
     </nav>
-    <div class="row tools"><LanguageSwitch /><UserMenu {session} /></div>
+    <div class="row tools">
+      <LanguageSwitch />
+      {#if can('read')}<InboxLink isCurrent={current?.href === '/inbox'} />{/if}
+      <UserMenu {session} />
+    </div>
   </div>
 </header>
 <main id="content" class="stack page-width">
-  {#if can(current?.permission ?? 'read')}{@render children()}{:else}<Empty title={common.forbidden()} />{/if}
+  {#if can(needed)}{@render children()}{:else}<NotForRole role={session.role} permission={needed} />{/if}
 </main>
 <footer class="small muted page-width">{shell.timeZone()}</footer>
 
@@ -50,8 +56,8 @@
   }
   nav {
     display: flex;
+    flex-wrap: wrap;
     gap: 2px;
-    overflow-x: auto;
   }
   nav a {
     padding: 6px 11px;
@@ -86,13 +92,16 @@
   .skip:focus {
     top: 8px;
   }
-  @media (width < 760px) {
+  @media (width < 1080px) {
     .bar {
       flex-wrap: wrap;
     }
     nav {
       order: 1;
       width: 100%;
+    }
+    nav a {
+      padding-inline: 9px;
     }
   }
 </style>

@@ -33,6 +33,16 @@
         {/each}
       </DropdownMenu.RadioGroup>
       <DropdownMenu.Separator class="separator" />
+      {#if session.user_id}
+        <DropdownMenu.Item class="item" onSelect={() => goto('/account')}>
+          {shell.changePassword()}
+        </DropdownMenu.Item>
+      {/if}
+      <DropdownMenu.Item class="item">
+        {#snippet child({ props })}
+          <a {...props} href="/api/docs" data-sveltekit-reload>{shell.apiReference()}</a>
+        {/snippet}
+      </DropdownMenu.Item>
       <DropdownMenu.Item class="item" onSelect={leave}>{shell.signOut()}</DropdownMenu.Item>
     </DropdownMenu.Content>
   </DropdownMenu.Root>
@@ -73,6 +83,8 @@
       padding: 6px 10px;
       border-radius: var(--radius-small);
       outline-offset: -2px;
+      color: inherit;
+      text-decoration: none;
       cursor: pointer;
     }
     .item[data-highlighted] {

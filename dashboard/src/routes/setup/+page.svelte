@@ -6,12 +6,10 @@
   import { setUp } from '$lib/api/session';
   import { signInText } from '$lib/messages/sign-in';
   import EntryPage from '$lib/shell/EntryPage.svelte';
+  import NewPasswordField from '$lib/shell/NewPasswordField.svelte';
   import Field from '$lib/ui/Field.svelte';
   import Form from '$lib/ui/Form.svelte';
   import Notice from '$lib/ui/Notice.svelte';
-
-  // Importing the contract's constant would bring zod along; its type still fails the check when the two differ.
-  const MIN_PASSWORD_LENGTH: typeof import('$core/contracts/people').MIN_PASSWORD_LENGTH = 8;
 
   const token = $derived(new URLSearchParams(page.url.hash.slice(1)).get('token'));
   const action = new Action({ inline: true });
@@ -38,15 +36,7 @@
         required
         bind:value={credentials.username}
       />
-      <Field
-        label={signInText.password()}
-        hint={signInText.passwordHint({ length: MIN_PASSWORD_LENGTH })}
-        type="password"
-        autocomplete="new-password"
-        minlength={MIN_PASSWORD_LENGTH}
-        required
-        bind:value={credentials.password}
-      />
+      <NewPasswordField label={signInText.password()} bind:value={credentials.password} />
       <Field
         label={signInText.repeatPassword()}
         type="password"

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { hasStatus } from '$lib/api/client';
+  import { explainRefusal } from '$lib/api/refusals';
   import { getSetup, signIn } from '$lib/api/session';
   import { signInText } from '$lib/messages/sign-in';
   import { localPath } from '$lib/paths';
@@ -15,9 +15,7 @@
   const credentials = $state({ username: '', password: '' });
 
   async function enter() {
-    await signIn(credentials).catch((error: unknown) => {
-      throw hasStatus(error, 401) ? new Error(signInText.wrong()) : error;
-    });
+    await signIn(credentials).catch(explainRefusal);
     // A full load, because `next` may be a page of the server's, such as the API reference.
     location.replace(localPath(getParam('next'), location.origin));
   }
