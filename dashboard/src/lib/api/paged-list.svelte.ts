@@ -12,9 +12,13 @@ export class PagedList<Item> extends Resource<Page<Item>> {
   // Tokens only lead forward, so the way back is remembered. After a shared link it leads to the first page.
   readonly #tokenBefore: Record<string, string | undefined> = {};
 
-  constructor(name: string, locate: (query: PageQuery) => Endpoint<Page<Item>> | null) {
+  constructor(
+    name: string,
+    locate: (query: PageQuery) => Endpoint<Page<Item>> | null,
+    options?: { refreshMs?: number | false },
+  ) {
     const param = `${name}_page`;
-    super(() => locate({ page_size: PAGE_SIZE, page_token: getParam(param) }));
+    super(() => locate({ page_size: PAGE_SIZE, page_token: getParam(param) }), options);
     this.#param = param;
   }
 

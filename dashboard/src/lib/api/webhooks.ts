@@ -1,0 +1,24 @@
+import type {
+  SavedWebhook,
+  Webhook,
+  WebhookChange,
+  WebhookDelivery,
+  WebhookRequest,
+} from '$core/contracts/notifications';
+import { call, endpoint, type Page } from './client';
+import type { PageQuery } from './paged-list.svelte';
+import { explainRefusal } from './refusals';
+
+const webhookPath = (id: string) => `/webhooks/${encodeURIComponent(id)}`;
+
+export const webhookList = (query: PageQuery) => endpoint<Page<Webhook>>('/webhooks', query);
+export const deliveriesOf = (id: string, query: PageQuery & { status?: WebhookDelivery['status'] }) =>
+  endpoint<Page<WebhookDelivery>>(`${webhookPath(id)}/deliveries`, query);
+
+export const createWebhook = (body: WebhookRequest) =>
+  call<SavedWebhook>('POST', '/webhooks', { body }).catch(explainRefusal);
+export const changeWebhook = (id: string, body: WebhookChange) =>
+  call<SavedWebhook>('PATCH', webhookPath(id), { body }).catch(explainRefusal);
+export const deleteWebhook = (id: string) => call('DELETE', webhookPath(id)).catch(explainRefusal);
+export const testWebhook = (id: string) =>
+  call<WebhookDelivery>('POST', `${webhookPath(id)}/test`).catch(explainRefusal);

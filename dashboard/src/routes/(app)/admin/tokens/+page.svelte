@@ -1,0 +1,89 @@
+<script lang="ts">
+  import type { IssuedToken, Token, TokenRequest } from '$core/contracts/people';
+  import { Action } from '$lib/api/action.svelte';
+  import { PagedList } from '$lib/api/paged-list.svelte';
+  import { createToken, revokeToken, tokenList } from '$lib/api/people';
+  import { formatTime } from '$lib/i18n/format';
+  import { admin, tokens } from '$lib/messages/admin';
+  import { roles, terms } from '$lib/messages/vocabulary';
+  import Button from '$lib/ui/Button.svelte';
+  import Choice from '$lib/ui/Choice.svelte';
+  import Field from '$lib/ui/Field.svelte';
+  import FormDialog from '$lib/ui/FormDialog.svelte';
+  import ListPanel from '$lib/ui/ListPanel.svelte';
+  import { getChoice } from '$lib/url-state';
+  import RoleChoice from '../RoleChoice.svelte';
+  import SecretDialog from '../SecretDialog.svelte';
+
+  const STATUSES = ['active', 'revoked'] as const;
+
+  const status = $derived(getChoice('status', STATUSES));
+  const list = new PagedList('tokens', (query) => tokenList({ ...query, status }));
+  const action = new Action();
+  let typed = $state<TokenRequest>();
+  let issued = $state<IssuedToken>();
+
+  const revoke = ({ token_id, name }: Token) =>
+    action.run({
+      confirm: {
+        title: tokens.revokeTitle({ name }),
+        effect: tokens.revokeEffect(),
+        verb: tokens.revoke(),
+        danger: true,
+      },
+      call: () => revokeToken(token_id),
+      done: () => tokens.revokeDone({ name }),
+    });
+</script>
+
+<ListPanel
+  title={tokens.title()}
+  hint={tokens.hint()}
+  {list}
+  key={(token) => token.token_id}
+  empty={status === 'active' ? tokens.noneActive() : tokens.noneRevoked()}
+>
+  {#snippet actions()}
+    <Choice label={terms.status()} param="status" values={STATUSES} name={(value) => tokens[value]()} />
+    <Button variant="primary" onclick={() => (typed = { name: '', role: 'worker' })}>{tokens.add()}</Button>
+  {/snippet}
+  {#snippet head()}
+    <th>{admin.name()}</th>
+    <th>{admin.role()}</th>
+    <th>{tokens.lastUsed()}</th>
+    <th>{admin.created()}</th>
+    <th>{tokens.createdBy()}</th>
+    <th class="number">
+      {#if status === 'revoked'}{tokens.revoked()}{:else}<span class="visually-hidden">{admin.actions()}</span>{/if}
+    </th>
+  {/snippet}
+  {#snippet row(token)}
+    <td class="text"><strong>{token.name}</strong></td>
+    <td>{roles[token.role]()}</td>
+    <td>{token.last_used_at ? formatTime(token.last_used_at) : admin.never()}</td>
+    <td class="muted">{formatTime(token.created_at)}</td>
+    <td class="muted">{token.created_by}</td>
+    <td class="number muted">
+      {#if token.revoked_at}
+        {formatTime(token.revoked_at)}
+      {:else}
+        <Button variant="quiet" onclick={() => revoke(token)}>{tokens.revoke()}</Button>
+      {/if}
+    </td>
+  {/snippet}
+</ListPanel>
+
+{#if typed}
+  {@const request = typed}
+  <FormDialog
+    title={tokens.add()}
+    verb={admin.create()}
+    save={async () => (issued = await createToken(request))}
+    onclose={() => (typed = undefined)}
+  >
+    <Field label={admin.name()} hint={tokens.nameHint()} autocomplete="off" required bind:value={typed.name} />
+    <RoleChoice bind:value={typed.role} />
+  </FormDialog>
+{:else if issued}
+  <SecretDialog title={issued.name} label={tokens.token()} secret={issued.token} onclose={() => (issued = undefined)} />
+{/if}

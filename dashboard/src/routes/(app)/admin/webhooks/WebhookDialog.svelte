@@ -1,0 +1,121 @@
+<!-- @component Adds a webhook, or changes the one given. -->
+<script lang="ts">
+  import type { NotificationKind, SavedWebhook, Webhook, WebhookFormat } from '$core/contracts/notifications';
+  import { changeWebhook, createWebhook } from '$lib/api/webhooks';
+  import { locale } from '$lib/i18n/locale';
+  import { admin } from '$lib/messages/admin';
+  import { NOTIFICATION_KINDS, notificationKinds } from '$lib/messages/inbox';
+  import { webhookFormats, webhooks } from '$lib/messages/webhooks';
+  import Field from '$lib/ui/Field.svelte';
+  import FormDialog from '$lib/ui/FormDialog.svelte';
+
+  const FORMATS: WebhookFormat[] = ['generic', 'feishu', 'slack'];
+
+  let {
+    webhook,
+    onsaved,
+    onclose,
+  }: { webhook?: Webhook; onsaved: (saved: SavedWebhook) => void; onclose: () => void } = $props();
+
+  const initial = () => ({
+    name: webhook?.name ?? '',
+    format: webhook?.format ?? 'generic',
+    language: webhook?.language ?? locale.current,
+    kinds: [...(webhook?.kinds ?? NOTIFICATION_KINDS)] satisfies NotificationKind[],
+    url: '',
+    secret: '',
+    dropsSecret: false,
+  });
+  const typed = $state(initial());
+  const takesSecret = $derived(typed.format !== 'slack' && !typed.dropsSecret);
+  const secretHint = $derived(typed.format === 'generic' ? webhooks.genericSecretHint : webhooks.feishuSecretHint);
+
+  async function save() {
+    const { name, format, language, kinds, url } = typed;
+    if (kinds.length === 0) throw new Error(webhooks.noKind());
+    const secret = typed.dropsSecret ? null : (takesSecret && typed.secret.trim()) || undefined;
+    const settings = { name, language, kinds, secret };
+    onsaved(
+      await (webhook
+        ? changeWebhook(webhook.webhook_id, { ...settings, url: url || undefined })
+        : createWebhook({ ...settings, format, url })),
+    );
+  }
+</script>
+
+<FormDialog
+  title={webhook ? webhooks.editTitle({ name: webhook.name }) : webhooks.add()}
+  verb={webhook ? admin.save() : admin.create()}
+  {save}
+  done={admin.saved}
+  {onclose}
+>
+  <Field label={admin.name()} autocomplete="off" required bind:value={typed.name} />
+  {#if !webhook}
+    <fieldset class="row">
+      <legend>{webhooks.format()}</legend>
+      {#each FORMATS as format (format)}
+        <label>
+          <input type="radio" name="format" value={format} bind:group={typed.format} />{webhookFormats[format]()}
+        </label>
+      {/each}
+    </fieldset>
+  {/if}
+  <Field
+    label={webhooks.url()}
+    hint={webhook ? webhooks.keepHint() : webhooks.urlHint()}
+    placeholder={webhook && `${webhook.url_origin}/…`}
+    type="url"
+    autocomplete="off"
+    required={!webhook}
+    bind:value={typed.url}
+  />
+  {#if takesSecret}
+    <Field
+      label={webhooks.secret()}
+      hint={webhook?.has_secret ? webhooks.keepHint() : secretHint()}
+      autocomplete="off"
+      spellcheck="false"
+      bind:value={typed.secret}
+    />
+  {/if}
+  {#if webhook?.has_secret}
+    <label>
+      <input type="checkbox" bind:checked={typed.dropsSecret} />
+      {webhook.format === 'generic' ? webhooks.renewSecret() : webhooks.removeSecret()}
+    </label>
+  {/if}
+  <fieldset class="row">
+    <legend>{webhooks.language()}</legend>
+    <label lang="zh-CN"><input type="radio" name="language" value="zh" bind:group={typed.language} />中文</label>
+    <label lang="en"><input type="radio" name="language" value="en" bind:group={typed.language} />English</label>
+  </fieldset>
+  <fieldset class="row">
+    <legend>{webhooks.kinds()}</legend>
+    {#each NOTIFICATION_KINDS as kind (kind)}
+      <label><input type="checkbox" value={kind} bind:group={typed.kinds} />{notificationKinds[kind]()}</label>
+    {/each}
+  </fieldset>
+</FormDialog>
+
+<style>
+  fieldset {
+    gap: 6px 18px;
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+  legend {
+    padding: 0 0 5px;
+    font-weight: 500;
+  }
+  label {
+    display: flex;
+    align-items: center;
+    gap: 6px;
+  }
+  input {
+    margin: 0;
+    accent-color: var(--accent);
+  }
+</style>

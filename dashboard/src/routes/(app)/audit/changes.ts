@@ -1,0 +1,100 @@
+import type { AuditRecord } from '$core/contracts/audit';
+import { DASH, formatTime } from '$lib/i18n/format';
+import { wordFor } from '$lib/i18n/word-for';
+import { audit } from '$lib/messages/audit';
+import { auditFields } from '$lib/messages/audit-fields';
+import { common } from '$lib/messages/common';
+import { changeReasons } from '$lib/messages/daily';
+import { notificationKinds } from '$lib/messages/inbox';
+import { attentionReasons } from '$lib/messages/overview';
+import { runErrorName } from '$lib/messages/runs';
+import {
+  packageStatuses,
+  periodName,
+  platforms,
+  priorities,
+  roles,
+  sourceStatuses,
+  sourceTypes,
+} from '$lib/messages/vocabulary';
+import { webhookFormats } from '$lib/messages/webhooks';
+
+/** A field of a record, in words. A side that the record does not have is undefined. */
+export interface FieldChange {
+  path: string;
+  label: string;
+  before?: string;
+  after?: string;
+  isChanged: boolean;
+}
+
+const NAMING_FIELDS = ['name', 'username', 'query_text', 'account_name', 'run_id', 'platform'];
+const LISTED_FIELDS = Object.keys(auditFields);
+
+const VOCABULARIES: Record<string, Record<string, () => string>> = {
+  role: roles,
+  platform: platforms,
+  enabled_platforms: platforms,
+  priority: priorities,
+  source_type: sourceTypes,
+  format: webhookFormats,
+  kinds: notificationKinds,
+  attention_reasons: attentionReasons,
+  reason_code: changeReasons,
+};
+
+const isObject = (value: unknown): value is object =>
+  typeof value === 'object' && value !== null && !Array.isArray(value);
+
+function flatten(value: unknown, path = ''): [string, unknown][] {
+  if (!isObject(value)) return path === '' && (value === null || value === undefined) ? [] : [[path, value]];
+  return Object.entries(value).flatMap(([name, inner]) => flatten(inner, path ? `${path}.${name}` : name));
+}
+
+const fieldOf = (path: string) => path.slice(path.lastIndexOf('.') + 1);
+
+function wordValue(action: string, field: string, value: unknown): string {
+  if (value === null || value === '') return DASH;
+  if (Array.isArray(value)) return value.map((item) => wordValue(action, field, item)).join(', ') || DASH;
+  if (typeof value === 'boolean') return value ? common.yes() : common.no();
+  if (typeof value === 'number' && field === 'schedule_period') return periodName(value);
+  if (typeof value !== 'string') return JSON.stringify(value);
+  if (/_(at|until)$/.test(field) && !Number.isNaN(Date.parse(value))) return formatTime(value);
+  if (field === 'paused_reason') return runErrorName(value);
+  if (field === 'status') return wordFor(action.startsWith('source.') ? sourceStatuses : packageStatuses, value);
+  return wordFor(VOCABULARIES[field] ?? {}, value);
+}
+
+// The database returns keys in an order of its own, so the telling fields are put first.
+function rankOf(path: string): number {
+  const index = LISTED_FIELDS.indexOf(fieldOf(path));
+  return index < 0 ? LISTED_FIELDS.length : index;
+}
+
+export function fieldsOf({ action, before_value, after_value }: AuditRecord): FieldChange[] {
+  const [before, after] = [new Map(flatten(before_value)), new Map(flatten(after_value))];
+  const paths = [...new Set([...before.keys(), ...after.keys()])].sort((a, b) => rankOf(a) - rankOf(b));
+  return paths.map((path) => {
+    const field = fieldOf(path);
+    const side = (values: Map<string, unknown>) =>
+      values.has(path) ? wordValue(action, field, values.get(path)) : undefined;
+    return {
+      path,
+      label: wordFor(auditFields, field) || audit.value(),
+      before: side(before),
+      after: side(after),
+      isChanged:
+        before.has(path) && after.has(path) && JSON.stringify(before.get(path)) !== JSON.stringify(after.get(path)),
+    };
+  });
+}
+
+/** What a row shows: the field that names the thing, then those that changed, or else the others that have a value. */
+export function highlightsOf(fields: FieldChange[]): FieldChange[] {
+  const naming = fields.find(({ path }) => NAMING_FIELDS.includes(path));
+  const others = fields.filter((field) => field !== naming);
+  const telling = fields.some(({ isChanged }) => isChanged)
+    ? others.filter(({ isChanged }) => isChanged)
+    : others.filter(({ path, before, after }) => (after ?? before) !== DASH && !path.endsWith('_id'));
+  return naming ? [naming, ...telling] : telling;
+}

@@ -1,0 +1,78 @@
+<script lang="ts">
+  import type { InboxItem } from '$core/contracts/notifications';
+  import { formatTime } from '$lib/i18n/format';
+  import { inbox, notificationKinds } from '$lib/messages/inbox';
+  import { attentionReasons } from '$lib/messages/overview';
+  import { runErrorName } from '$lib/messages/runs';
+  import { packagePath } from '$lib/paths';
+  import { can } from '$lib/permissions';
+  import Badge from '$lib/ui/Badge.svelte';
+  import Button from '$lib/ui/Button.svelte';
+
+  let { item, onread }: { item: InboxItem; onread?: () => void } = $props();
+
+  const text = $derived.by(() => {
+    switch (item.kind) {
+      case 'account_paused':
+        return inbox.accountPaused({ account: item.data.account_name, reason: runErrorName(item.data.error_code) });
+      case 'package_needs_attention':
+        return item.data.reasons.map((reason) => attentionReasons[reason]()).join(' · ');
+      case 'quality_alert':
+        return inbox.heldBack({ count: item.data.count, reason: item.data.reason_code });
+    }
+  });
+
+  const href = $derived.by(() => {
+    if (item.kind === 'quality_alert' && can('engineer')) return '/engineering';
+    if (item.package_id === null || item.package_name === null) return undefined;
+    if (item.kind !== 'account_paused') return packagePath(item.package_id);
+    return `${packagePath(item.package_id, 'sources')}?${new URLSearchParams({ type: 'account', keyword: item.data.account_name })}`;
+  });
+  const title = $derived([notificationKinds[item.kind](), item.package_name].filter(Boolean).join(' · '));
+</script>
+
+<li class={{ unread: !item.is_read }}>
+  <span class="swatch"><span class="visually-hidden">{item.is_read ? '' : inbox.unread()}</span></span>
+  <div class="words">
+    <h2>
+      {#if href}<a {href} onclick={onread}>{title}</a>{:else}{title}{/if}
+      {#if item.is_mine}<Badge tone="accent">{inbox.mine()}</Badge>{/if}
+    </h2>
+    <p class="muted">{text}</p>
+  </div>
+  <div class="row small muted">
+    {#if onread}<Button variant="quiet" onclick={onread}>{inbox.markRead()}</Button>{/if}
+    <time datetime={item.created_at}>{formatTime(item.created_at)}</time>
+  </div>
+</li>
+
+<style>
+  li {
+    display: grid;
+    grid-template-columns: auto minmax(0, 1fr) auto;
+    align-items: baseline;
+    gap: 0 12px;
+    padding: 12px var(--inset);
+    border-top: 1px solid var(--border);
+  }
+  .swatch {
+    border-radius: 50%;
+  }
+  .unread .swatch {
+    background: var(--accent);
+  }
+  h2 {
+    font-size: 0.875rem;
+    font-weight: 400;
+  }
+  .unread h2 {
+    font-weight: 600;
+  }
+  @media (width < 640px) {
+    .row {
+      grid-column: 2;
+      flex-direction: row-reverse;
+      justify-content: start;
+    }
+  }
+</style>
