@@ -91,7 +91,7 @@ test('from the setup link to the funnel', async () => {
 
   await page.getByRole('link', { name: 'Daily' }).click();
   const firstRow = (name) => page.getByRole('table', { name }).locator('tbody tr').first();
-  await expectText(firstRow('Days')).toBe('Tue, Mar 10, 2026 Day in progress 1 40 36 26 24 24 24 60.0%');
+  await expectText(firstRow('Days')).toBe('Tue, Mar 10, 2026 Day in progress 1 40 36 26 24 24 24 60.0% 1 / 1 100.0%');
   await expectText(firstRow('Changed periods')).toContain(
     '2026-03-10 12:00 篮球 扣篮集锦 YouTube 7 days 5 days High yield 26',
   );

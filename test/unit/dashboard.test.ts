@@ -1,5 +1,6 @@
 import { IntlMessageFormat } from 'intl-messageformat';
-import { describe, expect, test } from 'vitest';
+import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
 import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
 import { LOCALES, pickLocale } from '../../dashboard/src/lib/i18n/locale.ts';
 import { isWebUrl, localPath } from '../../dashboard/src/lib/paths.ts';
@@ -49,11 +50,24 @@ describe('chart series', () => {
     expect(sum(series.map(({ values }) => values[0]))).toBe(1275);
   });
 
-  test('a package keeps its colour in another chart', () => {
-    const colors = new Map(topSeries(packages, other).map(({ key, color }) => [key, color]));
-    for (const { key, color } of topSeries([packages[0], ...packages.slice(44, 47)], other).slice(0, 3)) {
-      expect(color).toBe(colors.get(key));
-    }
+  test('a package keeps its colour in another chart, after a page load too', () => {
+    const stored = new Map();
+    vi.stubGlobal('localStorage', { getItem: (key) => stored.get(key), setItem: (key, text) => stored.set(key, text) });
+    onTestFinished(() => vi.unstubAllGlobals());
+    const colorsOf = (some) =>
+      new Map(topSeries(some, other, new Palette('test')).map(({ key, color }) => [key, color]));
+
+    const first = colorsOf(packages);
+    const second = colorsOf([packages[0], ...packages.slice(44, 47)]);
+    for (const key of ['p44', 'p45', 'p46']) expect(second.get(key)).toBe(first.get(key));
+    expect([...first.values()]).not.toContain(second.get('p0'));
+  });
+
+  test('no two series of a chart share a colour, however many were seen before', () => {
+    const palette = new Palette();
+    for (const one of packages) topSeries([one], other, palette);
+    const sixteenApart = packages.filter((_, index) => index % 16 === 0);
+    expect(new Set(topSeries(sixteenApart, other, palette).map(({ color }) => color)).size).toBe(4);
   });
 });
 

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { formatCount, formatDay, formatLongDay } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
+  import { daily } from '$lib/messages/daily';
   import Breakdown from './Breakdown.svelte';
   import { sum, type Series } from './series';
   import { drawStackedBars, MARGINS } from './stacked-bars';
@@ -12,6 +13,12 @@
     series: Series[];
     /** The period that is not over yet; it is hatched. */
     unfinished?: string;
+    /** What to call that period, and the time that it has reached. */
+    unfinishedLabel?: string;
+    asOf?: string;
+    /** Periods whose figures changed after they were sealed; they get an asterisk. */
+    revised?: string[];
+    selected?: string;
     totalLabel?: string;
     height?: number;
     /** Periods are business days unless these say otherwise. */
@@ -24,6 +31,10 @@
     periods,
     series,
     unfinished,
+    unfinishedLabel,
+    asOf,
+    revised = [],
+    selected,
     totalLabel,
     height = 260,
     formatTick = formatDay,
@@ -36,7 +47,13 @@
   let width = $state(0);
   let active = $state<number>();
 
-  const titleOf = (period: string) => formatPeriod(period) + (period === unfinished ? ` · ${common.inProgress()}` : '');
+  const progress = $derived([unfinishedLabel ?? common.inProgress(), ...(asOf ? [daily.asOf({ time: asOf })] : [])]);
+  const titleOf = (period: string) =>
+    [
+      formatPeriod(period),
+      ...(period === unfinished ? progress : []),
+      ...(revised.includes(period) ? [daily.revised()] : []),
+    ].join(' · ');
 
   function tipLeft(index: number) {
     const step = (width - MARGINS.marginLeft) / periods.length;
@@ -46,8 +63,9 @@
 
   function draw(container: HTMLElement) {
     if (width === 0) return;
+    const hatch = `url(#${id}-hatch)`;
     container.replaceChildren(
-      drawStackedBars({ periods, series, width, height, formatTick, unfinished, hatch: `url(#${id}-hatch)` }),
+      drawStackedBars({ periods, series, width, height, formatTick, unfinished, asOf, revised, hatch }),
     );
   }
 
@@ -71,7 +89,8 @@
     {#each periods as period, index (period)}
       <button
         type="button"
-        class={{ active: active === index }}
+        class={{ active: active === index, selected: selected === period }}
+        aria-pressed={onselect && selected === period}
         style:cursor={onselect ? 'pointer' : undefined}
         tabindex={index === (active ?? periods.length - 1) ? 0 : -1}
         aria-label="{titleOf(period)}: {formatCount(sum(series.map(({ values }) => values[index] ?? 0)))}"
@@ -81,7 +100,11 @@
         onfocus={() => (active = index)}
         onblur={() => (active = undefined)}
         onkeydown={moveFocus}
-        onclick={() => onselect?.(period)}
+        onclick={() => {
+          // Safari does not focus a button that is tapped.
+          active = index;
+          onselect?.(period);
+        }}
       ></button>
     {/each}
   </div>
@@ -100,6 +123,10 @@
     {#each series as one (one.key)}
       <li><span class="swatch" style:background={one.color}></span><span class="truncate">{one.label}</span></li>
     {/each}
+    {#if unfinished && periods.includes(unfinished)}
+      <li class="note"><span class="swatch hatched"></span>{progress.join(' · ')}</li>
+    {/if}
+    {#if revised.length > 0}<li class="note">* {daily.revised()}</li>{/if}
   </ul>
 </figure>
 
@@ -123,6 +150,15 @@
   }
   .active {
     background: rgb(128 136 160 / 10%);
+  }
+  .selected {
+    box-shadow: inset 0 0 0 1.5px var(--accent);
+  }
+  .hatched {
+    background: repeating-linear-gradient(135deg, var(--muted) 0 1.5px, transparent 0 3.5px);
+  }
+  li.note {
+    max-width: none;
   }
   .tip {
     position: absolute;

@@ -1,3 +1,5 @@
+import { Palette } from './palette.ts';
+
 export interface Series {
   key: string;
   label: string;
@@ -6,35 +8,21 @@ export interface Series {
   values: number[];
 }
 
-const PALETTE_SIZE = 8;
-const MOST_NAMED = 7;
+const MOST_SERIES = 8;
 export const OTHER_COLOR = 'var(--series-other)';
 
 export const sum = (values: number[]): number => values.reduce((total, value) => total + value, 0);
 
-const slotByKey = new Map<string, number>();
-
-const preferredSlot = (key: string) =>
-  [...key].reduce((hash, character) => (hash * 31 + character.charCodeAt(0)) % 65_521, 0) % PALETTE_SIZE;
-
-/** A key keeps its colour from chart to chart. It only moves when another key of the same chart has that colour. */
-function assignSlots(keys: string[]): void {
-  const taken = new Set<number>();
-  const knownFirst = keys.toSorted().sort((a, b) => Number(slotByKey.has(b)) - Number(slotByKey.has(a)));
-  for (const key of knownFirst) {
-    let slot = slotByKey.get(key) ?? preferredSlot(key);
-    while (taken.has(slot)) slot = (slot + 1) % PALETTE_SIZE;
-    taken.add(slot);
-    slotByKey.set(key, slot);
-  }
-}
-
 /** The largest few series, coloured, and the rest summed into one. Series with nothing in them are left out. */
-export function topSeries(all: Omit<Series, 'color'>[], otherLabel: (count: number) => string): Series[] {
+export function topSeries(
+  all: Omit<Series, 'color'>[],
+  otherLabel: (count: number) => string,
+  palette = new Palette(),
+): Series[] {
   const ranked = all.filter(({ values }) => sum(values) > 0).sort((a, b) => sum(b.values) - sum(a.values));
-  const named = ranked.length <= PALETTE_SIZE ? ranked : ranked.slice(0, MOST_NAMED);
-  assignSlots(named.map(({ key }) => key));
-  const series = named.map((one) => ({ ...one, color: `var(--series-${slotByKey.get(one.key)})` }));
+  const named = ranked.length <= MOST_SERIES ? ranked : ranked.slice(0, MOST_SERIES - 1);
+  palette.assign(named.map(({ key }) => key));
+  const series = named.map((one) => ({ ...one, color: palette.colorOf(one.key) ?? OTHER_COLOR }));
 
   const rest = ranked.slice(named.length);
   if (!rest[0]) return series;

@@ -1,9 +1,10 @@
-import { axisX, axisY, barY, gridY, plot } from '@observablehq/plot';
+import { axisX, axisY, barY, gridY, plot, text } from '@observablehq/plot';
 import { formatCompact } from '$lib/i18n/format';
-import type { Series } from './series';
+import { sum, type Series } from './series';
 
-export const MARGINS = { marginTop: 10, marginRight: 0, marginBottom: 26, marginLeft: 44 };
-const LABEL_WIDTH = 62;
+export const MARGINS = { marginTop: 20, marginRight: 0, marginBottom: 34, marginLeft: 44 };
+const LABEL_WIDTH = 48;
+const TOTAL_WIDTH = 36;
 
 interface Options {
   periods: string[];
@@ -14,13 +15,23 @@ interface Options {
   /** The period that is not over, and the paint that marks it. */
   unfinished?: string;
   hatch: string;
+  asOf?: string;
+  revised: string[];
 }
 
-export function drawStackedBars({ periods, series, width, height, formatTick, unfinished, hatch }: Options) {
+export function drawStackedBars(options: Options) {
+  const { periods, series, width, height, formatTick, unfinished, hatch, asOf, revised } = options;
   const parts = series.flatMap(({ color, values }) =>
     periods.map((period, index) => ({ period, color, value: values[index] ?? 0 })),
   );
-  const labelEvery = Math.ceil((periods.length * LABEL_WIDTH) / Math.max(width - MARGINS.marginLeft, 1));
+  const step = Math.max(width - MARGINS.marginLeft, 1) / periods.length;
+  const totals = periods.map((period, index) => {
+    const value = sum(series.map(({ values }) => values[index] ?? 0));
+    const total = value > 0 && step >= TOTAL_WIDTH ? formatCompact(value) : '';
+    return { period, value, caption: total + (revised.includes(period) ? '*' : '') };
+  });
+  const labelEvery = Math.ceil(LABEL_WIDTH / step);
+  const tickOf = (period: string) => formatTick(period) + (asOf && period === unfinished ? `\n${asOf}` : '');
   const labelled = periods.filter((_, index) => (periods.length - 1 - index) % labelEvery === 0);
   const bar = { x: 'period', y: 'value' };
   const wholeOnly = (tick: number) => (Number.isInteger(tick) ? formatCompact(tick) : '');
@@ -37,8 +48,9 @@ export function drawStackedBars({ periods, series, width, height, formatTick, un
     marks: [
       gridY({ ticks: 4, stroke: 'var(--border)', strokeOpacity: 1 }),
       axisY({ ticks: 4, tickSize: 0, label: null, tickFormat: wholeOnly }),
-      axisX(labelled, { tickSize: 0, tickPadding: 10, label: null, tickFormat: formatTick }),
+      axisX(labelled, { tickSize: 0, tickPadding: 10, label: null, tickFormat: tickOf }),
       barY(parts, { ...bar, fill: 'color' }),
+      text(totals, { ...bar, text: 'caption', dy: -9 }),
       barY(
         parts.filter(({ period }) => period === unfinished),
         { ...bar, fill: hatch },

@@ -28,3 +28,32 @@ export const losses = defineMessages({
   already_in_package: { zh: '本包已有', en: 'Already in this package' },
   unexplained: { zh: '未上报环节的损耗', en: 'Lost in stages not reported' },
 });
+
+export const packageOverview = defineMessages({
+  figures: { zh: '包级运营数据', en: 'Package figures' },
+  fetched: { zh: '近 7 天抓回视频', en: 'Fetched, 7 days' },
+  notIngested: { zh: '近 7 天未入库总量', en: 'Not ingested, 7 days' },
+  ingested: { zh: '近 7 天入库视频', en: 'Ingested, 7 days' },
+  ingestedYesterday: { zh: '昨日入库视频', en: 'Ingested yesterday' },
+  name: { zh: '策略包名称', en: 'Name' },
+  categories: { zh: '关联品类', en: 'Categories' },
+  sports: { zh: '运动', en: 'Sports' },
+  capabilities: { zh: '两种抓取能力', en: 'The two capabilities' },
+  capabilitiesHint: {
+    zh: '{from} 至 {to} 的贡献，使用相同标尺；点击查看抓取详情',
+    en: 'What each brought in from {from} to {to}, on one scale. Click one for its sources',
+  },
+  sourceCount: { zh: '{count, number} 个抓取单元', en: '{count, plural, one {# source} other {# sources}}' },
+  together: {
+    zh: '合计抓回 {fetched, number}，入库 {ingested, number}',
+    en: 'Together {fetched, number} fetched, {ingested, number} ingested',
+  },
+  periods: { zh: '调度周期分布', en: 'Period distribution' },
+  noPeriods: { zh: '还没有已发布的抓取单元', en: 'No source is published yet' },
+  seeSources: { zh: '查看抓取详情', en: 'See its sources' },
+  lowRate: {
+    zh: '需关注：近 7 天入库率为 {rate}，低于本包的阈值。下方漏斗显示视频在哪一步流失。',
+    en: 'Needs attention: the 7-day ingest rate is {rate}, under this package’s threshold. The funnel shows where videos are lost.',
+  },
+  tasksFailing: { zh: '需关注：最近 3 个任务均失败。', en: 'Needs attention: its last 3 tasks failed.' },
+});

@@ -9,7 +9,6 @@ export const overview = defineMessages({
   libraryTotal: { zh: '全库累计', en: 'Library total' },
   periodsChanged: { zh: '本周动态调频', en: 'Periods changed, 7 days' },
   trend: { zh: '最近 7 天趋势', en: 'The last 7 days' },
-  trendHint: { zh: '按策略包堆叠', en: 'Stacked by package' },
   measure: { zh: '统计口径', en: 'Measure' },
   noRuns: { zh: '最近 7 天暂无视频', en: 'No videos in the last 7 days' },
   noRunsHint: {
@@ -18,13 +17,107 @@ export const overview = defineMessages({
   },
   packages: { zh: '策略包列表', en: 'Strategy packages' },
   sparkline: { zh: '入库趋势', en: 'Trend' },
+  trendToday: { zh: '今日趋势', en: 'Today by hour' },
+  span: { zh: '时间范围', en: 'Span' },
+  last7Days: { zh: '最近 7 天', en: '7 days' },
+  today: { zh: '今日', en: 'Today' },
+  allTime: { zh: '累计', en: 'All time' },
+  stackBy: { zh: '堆叠方式', en: 'Stack by' },
+  hourInProgress: { zh: '本小时未结束', en: 'Hour in progress' },
+  noRunsToday: { zh: '今日暂无视频', en: 'No videos yet today' },
+  drillDown: { zh: '品类下钻', en: 'By category' },
+  drillDownHint: {
+    zh: '选择内容品类，下方的策略包列表和内容分布随之变化',
+    en: 'Choose a category, and the packages and content below follow it',
+  },
+  allCategories: { zh: '全部品类', en: 'All categories' },
+  noCategories: { zh: '导入 Query 或账号后，这里会显示品类', en: 'Categories appear once sources are imported' },
+  categoryNotListed: { zh: '列表中没有“{name}”', en: '“{name}” is not in this list' },
+  linkedQueries: { zh: '关联 Query', en: 'Linked Queries' },
+  subscribedAccounts: { zh: '订阅账号', en: 'Subscribed accounts' },
+  packagesIn: {
+    zh: '包含“{name}”的策略包，数据为整包口径',
+    en: 'Those with sources in “{name}”; figures are of the whole package',
+  },
+  search: { zh: '搜索策略包或负责人', en: 'Search packages or owners' },
+  onlyAbnormal: { zh: '只看异常', en: 'Only abnormal' },
+  noMatch: { zh: '没有符合条件的策略包', en: 'No package matches' },
+  distribution: { zh: '内容分布', en: 'Content distribution' },
+  distributionHint: {
+    zh: '入库视频 {count, number} 条',
+    en: '{count, plural, one {# video} other {# videos}} ingested',
+  },
+  nothingIngested: { zh: '这段时间没有入库视频', en: 'Nothing was ingested in this span' },
+  showMore: { zh: '展开更多', en: 'Show more' },
+  showFewer: { zh: '收起', en: 'Show fewer' },
+  noWorker: {
+    zh: '还没有爬虫连接，任务不会被执行。请用“爬虫”角色的令牌启动一个爬虫。',
+    en: 'No worker is connected, so no task will run. Start a crawler with a worker token.',
+  },
+  workerGone: {
+    zh: '当前没有爬虫连接，任务不会被执行。最近一次连接在 {time}。',
+    en: 'No worker is connected, so no task will run. The last was seen at {time}.',
+  },
+  rebuilding: {
+    zh: '正在重建统计数据，完成前数字不完整。',
+    en: 'The figures are being rebuilt, and are incomplete until that ends.',
+  },
   welcome: { zh: '从第一个策略包开始', en: 'Start with a strategy package' },
   welcomeHint: {
-    zh: '策略包是一批 Query 和账号。填写名称，导入 CSV 并发布，爬虫即可领取任务。',
-    en: 'A package is a set of Queries and accounts to crawl. Name it, import a CSV and publish it, and crawlers can lease its tasks.',
+    zh: '策略包是一批 Query 和账号。填写名称，导入 CSV 或 Excel 并发布，爬虫即可领取任务。',
+    en: 'A package is a set of Queries and accounts to crawl. Name it, import a CSV or Excel file and publish it, and crawlers can lease its tasks.',
   },
   welcomeViewer: {
     zh: '还没有策略包。运营或管理员新建后会显示在这里。',
     en: 'There is no package yet. It shows here once an operator or an admin creates one.',
+  },
+});
+
+export const stackings = defineMessages({
+  package: { zh: '按策略包', en: 'By package' },
+  category: { zh: '按内容品类', en: 'By category' },
+  platform: { zh: '按渠道', en: 'By platform' },
+});
+
+export const distributionLevels = defineMessages({
+  category_l1: { zh: '一级类目', en: 'Category, level 1' },
+  category_l2: { zh: '二级类目', en: 'Category, level 2' },
+  category_l3: { zh: '三级运动', en: 'Sport, level 3' },
+  platform: { zh: '平台', en: 'Platform' },
+});
+
+export const attentionReasons = defineMessages({
+  LOW_INGEST_RATE: { zh: '入库率低于阈值', en: 'Ingest rate under its threshold' },
+  TASKS_FAILING: { zh: '最近 3 个任务均失败', en: 'Its last 3 tasks failed' },
+});
+
+export const monitoringText = defineMessages({
+  title: { zh: '研发技术基建监控', en: 'Monitoring' },
+  schedulerLag: { zh: '日志积压 · 调度', en: 'Log lag, scheduler' },
+  warehouseLag: { zh: '日志积压 · 数仓', en: 'Log lag, warehouse' },
+  logSilent: { zh: '日志无响应', en: 'The log does not answer' },
+  rollupAge: { zh: '汇总延迟', en: 'Age of the rollups' },
+  seconds: { zh: '{count, number} 秒', en: '{count, number} s' },
+  runsWaiting: { zh: '{count, number} 次运行待汇总', en: '{count, plural, one {# run waits} other {# runs wait}}' },
+  dueTasks: { zh: '到期任务', en: 'Due tasks' },
+  runningTasks: { zh: '执行中任务', en: 'Running tasks' },
+  failedRuns: { zh: '近 7 天失败运行', en: 'Failed runs, 7 days' },
+  qualityAlerts: { zh: '数据质量告警', en: 'Open quality alerts' },
+  unassigned: { zh: '待归属队列', en: 'Unassigned queue' },
+  toHandle: { zh: '待处理', en: 'To handle' },
+  workers: { zh: '爬虫', en: 'Workers' },
+  worker: { zh: '爬虫', en: 'Worker' },
+  lastSeen: { zh: '最近在线', en: 'Last seen' },
+  noWorkers: { zh: '还没有爬虫连接过', en: 'No worker has connected yet' },
+  moreWorkers: { zh: '另有 {count, number} 个更早在线的爬虫', en: 'And {count, number} more, seen earlier' },
+  failures: { zh: '按错误码的失败', en: 'Failures by code' },
+  noFailures: { zh: '近 7 天没有失败的运行', en: 'No run failed in the last 7 days' },
+  unserved: {
+    zh: '{platform} 的{type}有 {count, number} 个到期任务，但没有爬虫领取这类任务。',
+    en: 'No worker asks for {platform} {type}, where {count, plural, one {# task is} other {# tasks are}} due.',
+  },
+  rebuildProgress: {
+    zh: '{actor} 发起的重建已处理 {done, number} / {total, number} 次运行。',
+    en: 'The rebuild that {actor} started has done {done, number} of {total, number} runs.',
   },
 });

@@ -1,5 +1,8 @@
 import { createContext } from 'svelte';
-import type { Package } from '$core/contracts/packages';
+import type { PackageWithFigures } from '$core/contracts/packages';
 
 /** The package whose tabs are open, kept fresh by their layout. A tab starts anew for another package. */
-export const [getOpenPackage, setOpenPackage] = createContext<{ readonly id: string; readonly current: Package }>();
+export const [getOpenPackage, setOpenPackage] = createContext<{
+  readonly id: string;
+  readonly current: PackageWithFigures;
+}>();

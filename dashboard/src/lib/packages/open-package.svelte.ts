@@ -1,14 +1,14 @@
 import { untrack } from 'svelte';
 import { toast } from 'svelte-sonner';
 import { goto } from '$app/navigation';
-import type { Package } from '$core/contracts/packages';
+import type { PackageWithFigures } from '$core/contracts/packages';
 import { hasStatus } from '$lib/api/client';
 import { packageOf } from '$lib/api/packages';
 import { Resource } from '$lib/api/resource.svelte';
 import { packageText } from '$lib/messages/package';
 
 /** A package named by the URL. An unknown one leads back to the overview, with a message. */
-export function openPackage(id: () => string | undefined): Resource<Package> {
+export function openPackage(id: () => string | undefined): Resource<PackageWithFigures> {
   const resource = new Resource(() => {
     const packageId = id();
     return packageId ? packageOf(packageId) : null;

@@ -4,44 +4,43 @@
   import { packageList } from '$lib/api/packages';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { Resource } from '$lib/api/resource.svelte';
-  import { topSeries } from '$lib/charts/series';
-  import StackedBars from '$lib/charts/StackedBars.svelte';
+  import { packagePalette } from '$lib/charts/colors';
   import { common } from '$lib/messages/common';
   import { overview } from '$lib/messages/overview';
   import { shell } from '$lib/messages/shell';
-  import { terms } from '$lib/messages/vocabulary';
+  import MonitoringPanel from '$lib/monitoring/MonitoringPanel.svelte';
   import { can } from '$lib/permissions';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
-  import Choice from '$lib/ui/Choice.svelte';
   import Empty from '$lib/ui/Empty.svelte';
   import Freshness from '$lib/ui/Freshness.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
-  import Panel from '$lib/ui/Panel.svelte';
-  import { getChoice } from '$lib/url-state';
+  import { getParam } from '$lib/url-state';
+  import CategoryDrillDown from './CategoryDrillDown.svelte';
+  import ContentDistribution from './ContentDistribution.svelte';
   import CoreFigures from './CoreFigures.svelte';
   import PackageList from './PackageList.svelte';
+  import SystemNotices from './SystemNotices.svelte';
+  import { getTrendQuery, seriesOf } from './trend';
+  import TrendPanel from './TrendPanel.svelte';
 
-  const MEASURES = ['fetched', 'ingested'] as const;
+  const category = $derived(getParam('category'));
+  const filters = $derived({
+    category_l1: category,
+    keyword: getParam('keyword'),
+    only_abnormal: getParam('abnormal') ? true : undefined,
+  });
 
   const figures = new Resource(overviewFigures);
-  const trend = new Resource(overviewTrend);
-  const packages = new PagedList<PackageWithFigures>('packages', packageList);
+  const trend = new Resource(() => overviewTrend(getTrendQuery()));
+  const packages = new PagedList<PackageWithFigures>('packages', (page) => packageList({ ...page, ...filters }));
 
-  const measure = $derived(getChoice('measure', MEASURES));
-  const samples = $derived(packages.data?.items.filter((pack) => pack.is_sample).map((pack) => pack.package_id) ?? []);
-  const series = $derived(
-    topSeries(
-      (trend.data?.series ?? []).map(({ key, label, candidate_count, ingested_count }) => ({
-        key,
-        label: samples.includes(key) ? common.sampleLabel({ name: label }) : label,
-        values: measure === 'fetched' ? candidate_count : ingested_count,
-      })),
-      (count) => common.otherCount({ count }),
-    ),
-  );
+  const series = $derived(seriesOf(trend));
+  const colorOf = (id: string) => series.find(({ key }) => key === id)?.color ?? packagePalette.colorOf(id);
+
+  const isWholeList = $derived(!Object.values(filters).some(Boolean) && !packages.hasPrevious && !packages.outdated);
   const isEmptyInstallation = $derived(
-    packages.data?.items.length === 0 && !packages.hasPrevious && !figures.data?.library_total,
+    isWholeList && packages.data?.items.length === 0 && !figures.data?.library_total,
   );
 </script>
 
@@ -49,10 +48,11 @@
 <div class="row spread">
   <div class="row">
     <h1>{shell.overview()}</h1>
-    {#if samples.length > 0}<Badge tone="warn">{common.includesSample()}</Badge>{/if}
+    {#if figures.data?.has_sample_data}<Badge tone="warn">{common.includesSample()}</Badge>{/if}
   </div>
   <Freshness resource={figures} updatedAt={figures.data?.updated_at} />
 </div>
+<SystemNotices {figures} />
 
 {#if isEmptyInstallation}
   <div class="card">
@@ -62,21 +62,9 @@
   </div>
 {:else}
   <CoreFigures {figures} />
-  <Panel
-    title={overview.trend()}
-    hint={overview.trendHint()}
-    resource={trend}
-    height={290}
-    isEmpty={() => series.length === 0}
-    empty={overview.noRuns()}
-    emptyHint={overview.noRunsHint()}
-  >
-    {#snippet actions()}
-      <Choice label={overview.measure()} param="measure" values={MEASURES} name={(value) => terms[value]()} />
-    {/snippet}
-    {#snippet children({ periods })}
-      <StackedBars label={overview.trend()} {periods} {series} unfinished={periods.at(-1)} />
-    {/snippet}
-  </Panel>
-  <PackageList list={packages} colorOf={(id) => series.find(({ key }) => key === id)?.color} />
+  <TrendPanel {trend} {series} />
+  <CategoryDrillDown {category} {figures} />
+  <PackageList list={packages} {category} {colorOf} />
+  <ContentDistribution {category} />
+  {#if can('engineer')}<MonitoringPanel />{/if}
 {/if}

@@ -3,28 +3,51 @@
   import type { PagedList } from '$lib/api/paged-list.svelte';
   import Sparkline from '$lib/charts/Sparkline.svelte';
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
-  import { overview } from '$lib/messages/overview';
+  import { attentionReasons, overview } from '$lib/messages/overview';
   import { terms } from '$lib/messages/vocabulary';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
   import { packagePath } from '$lib/paths';
   import ListPanel from '$lib/ui/ListPanel.svelte';
+  import SearchBox from '$lib/ui/SearchBox.svelte';
+  import { getParam, setParams } from '$lib/url-state';
 
-  let { list, colorOf }: { list: PagedList<PackageWithFigures>; colorOf: (id: string) => string | undefined } =
-    $props();
+  interface Props {
+    list: PagedList<PackageWithFigures>;
+    category: string | undefined;
+    colorOf: (id: string) => string | undefined;
+  }
+  let { list, category, colorOf }: Props = $props();
 </script>
 
-<ListPanel title={overview.packages()} {list} key={(pack) => pack.package_id}>
+<ListPanel
+  title={overview.packages()}
+  hint={category && overview.packagesIn({ name: category })}
+  {list}
+  key={(pack) => pack.package_id}
+  empty={overview.noMatch()}
+>
+  {#snippet actions()}
+    <SearchBox label={overview.search()} param="keyword" />
+    <label class="row small">
+      <input
+        type="checkbox"
+        checked={getParam('abnormal') !== undefined}
+        onchange={({ currentTarget }) => setParams({ abnormal: currentTarget.checked ? 'true' : undefined })}
+      />
+      {overview.onlyAbnormal()}
+    </label>
+  {/snippet}
   {#snippet head()}
     <th>{terms.package()}</th>
     <th>{terms.status()}</th>
+    <th class="number">{terms.queries()}</th>
+    <th class="number">{terms.accounts()}</th>
     <th class="number">{terms.fetched7d()}</th>
     <th class="number">{terms.ingested7d()}</th>
     <th class="number">{terms.ingestRate()}</th>
     <th class="number">{terms.ingestedYesterday()}</th>
     <th>{overview.sparkline()}</th>
-    <th class="number">{terms.queries()}</th>
-    <th class="number">{terms.accounts()}</th>
     <th>{terms.lastRun()}</th>
   {/snippet}
   {#snippet row(pack)}
@@ -33,14 +56,17 @@
       <SampleBadge of={pack} />
       <div class="muted truncate">{[pack.owner, ...pack.categories].join(' · ')}</div>
     </td>
-    <td><StatusBadge status={pack.status} /></td>
+    <td>
+      <StatusBadge status={pack.status} />
+      {#each pack.attention_reasons as reason (reason)}<div class="reason">{attentionReasons[reason]()}</div>{/each}
+    </td>
+    <td class="number">{formatCount(pack.query_count)}</td>
+    <td class="number">{formatCount(pack.account_count)}</td>
     <td class="number">{formatCount(pack.candidate_count_7d)}</td>
-    <td class="number">{formatCount(pack.ingested_count_7d)}</td>
+    <td class="number"><strong>{formatCount(pack.ingested_count_7d)}</strong></td>
     <td class="number">{formatRate(pack.ingest_rate_7d)}</td>
     <td class="number">{formatCount(pack.ingested_count_yesterday)}</td>
     <td><Sparkline values={pack.ingested_by_day} color={colorOf(pack.package_id)} /></td>
-    <td class="number">{formatCount(pack.query_count)}</td>
-    <td class="number">{formatCount(pack.account_count)}</td>
     <td class="muted">{formatTime(pack.last_run_at)}</td>
   {/snippet}
 </ListPanel>
@@ -50,5 +76,17 @@
     color: inherit;
     font-size: 0.875rem;
     font-weight: 550;
+  }
+  strong {
+    font-weight: 600;
+  }
+  label {
+    gap: 4px;
+    cursor: pointer;
+  }
+  .reason {
+    margin-top: 2px;
+    color: var(--warn);
+    font-size: 0.75rem;
   }
 </style>

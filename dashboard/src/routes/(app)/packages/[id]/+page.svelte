@@ -3,9 +3,9 @@
   import { Resource } from '$lib/api/resource.svelte';
   import { DASH, formatRate, formatTime } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
-  import { funnel } from '$lib/messages/funnel';
+  import { funnel, packageOverview as text } from '$lib/messages/funnel';
   import { packageText } from '$lib/messages/package';
-  import { terms } from '$lib/messages/vocabulary';
+  import { packageStatuses, terms } from '$lib/messages/vocabulary';
   import { getOpenPackage } from '$lib/packages/context';
   import Funnel from '$lib/packages/Funnel.svelte';
   import { packagePath } from '$lib/paths';
@@ -18,6 +18,8 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import { getDayRange } from '$lib/url-state';
+  import Capabilities from './Capabilities.svelte';
+  import PeriodDistribution from './PeriodDistribution.svelte';
 
   const open = getOpenPackage();
   const pack = $derived(open.current);
@@ -30,6 +32,23 @@
     {#if can('operate')}<a href={packagePath(open.id, 'config')}>{packageText.goToConfig()}</a>{/if}
   </Notice>
 {/if}
+{#each pack.attention_reasons as reason (reason)}
+  <Notice tone="warn">
+    {reason === 'LOW_INGEST_RATE' ? text.lowRate({ rate: formatRate(pack.ingest_rate_7d) }) : text.tasksFailing()}
+    <a href={packagePath(open.id, 'sources')}>{text.seeSources()}</a>
+  </Notice>
+{/each}
+
+<Card title={text.figures()} hideTitle flush>
+  <StatGrid columns={6}>
+    <Stat label={terms.queries()} value={pack.query_count} />
+    <Stat label={terms.accounts()} value={pack.account_count} />
+    <Stat label={text.fetched()} value={pack.candidate_count_7d} />
+    <Stat label={text.notIngested()} value={pack.candidate_count_7d - pack.ingested_count_7d} />
+    <Stat label={text.ingested()} value={pack.ingested_count_7d} />
+    <Stat label={text.ingestedYesterday()} value={pack.ingested_count_yesterday} />
+  </StatGrid>
+</Card>
 
 <div class="row spread">
   <RangePicker range={metrics.outdated ? undefined : metrics.data} />
@@ -37,19 +56,6 @@
     <p class="small muted">{common.dataUpdated({ time: formatTime(metrics.data.updated_at) })}</p>
   {/if}
 </div>
-
-<Panel title={packageText.figures()} hideTitle flush resource={metrics} height={86}>
-  {#snippet children(data)}
-    <StatGrid columns={6}>
-      <Stat label={terms.queries()} value={pack.query_count} />
-      <Stat label={terms.accounts()} value={pack.account_count} />
-      <Stat label={terms.fetched()} value={data.candidate_count} />
-      <Stat label={terms.notIngested()} value={data.not_ingested_count} />
-      <Stat label={terms.ingested()} value={data.ingested_count} />
-      <Stat label={terms.ingestRate()} value={formatRate(data.ingest_rate)} />
-    </StatGrid>
-  {/snippet}
-</Panel>
 
 <div class="stack columns">
   <Panel
@@ -60,28 +66,47 @@
     isEmpty={(data) => data.candidate_count === 0}
     empty={funnel.empty()}
   >
+    {#snippet actions()}
+      {#if metrics.data && !metrics.outdated}
+        <dl class="row">
+          <dt class="small muted">{terms.ingestRate()}</dt>
+          <dd><strong>{formatRate(metrics.data.ingest_rate)}</strong></dd>
+        </dl>
+      {/if}
+    {/snippet}
     {#snippet children(data)}<Funnel metrics={data} />{/snippet}
   </Panel>
   <Card title={packageText.about()}>
     <Facts
       facts={[
-        [packageText.description(), pack.description],
-        [terms.owner(), pack.owner],
-        [terms.categories(), pack.categories.join(' · ') || DASH],
+        [text.name(), pack.name],
+        ['package_id', pack.package_id],
         [
           packageText.currentVersion(),
           pack.version_number === null
             ? packageText.unpublished()
             : packageText.version({ number: pack.version_number }),
         ],
+        [terms.status(), packageStatuses[pack.status]()],
+        [terms.owner(), pack.owner],
+        [text.categories(), pack.categories.join(' · ') || DASH],
+        [text.sports(), pack.sports.join(' · ') || DASH],
+        [packageText.description(), pack.description],
+        [terms.lastRun(), formatTime(pack.last_run_at)],
         [packageText.created(), formatTime(pack.created_at)],
-        ['package_id', pack.package_id],
       ]}
     />
   </Card>
+  <Capabilities packageId={open.id} />
+  <PeriodDistribution packageId={open.id} />
 </div>
 
 <style>
+  strong {
+    font-size: 1.375rem;
+    font-weight: 650;
+    letter-spacing: -0.02em;
+  }
   @media (width >= 1000px) {
     .columns {
       grid-template-columns: minmax(0, 2fr) minmax(0, 1fr);

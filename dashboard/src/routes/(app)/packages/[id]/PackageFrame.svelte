@@ -1,31 +1,32 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import { page } from '$app/state';
-  import type { Package } from '$core/contracts/packages';
-  import type { Permission } from '$core/roles';
+  import type { PackageWithFigures } from '$core/contracts/packages';
   import type { Resource } from '$lib/api/resource.svelte';
-  import { common } from '$lib/messages/common';
   import { packageText } from '$lib/messages/package';
+  import { terms } from '$lib/messages/vocabulary';
   import { setOpenPackage } from '$lib/packages/context';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
   import { packagePath } from '$lib/paths';
-  import { can } from '$lib/permissions';
   import Badge from '$lib/ui/Badge.svelte';
-  import Empty from '$lib/ui/Empty.svelte';
   import Freshness from '$lib/ui/Freshness.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import Tabs from '$lib/ui/Tabs.svelte';
 
-  const TABS: { path: string; label: () => string; permission: Permission }[] = [
-    { path: '', label: packageText.overview, permission: 'read' },
-    { path: 'daily', label: packageText.daily, permission: 'read' },
-    { path: 'sources', label: packageText.sources, permission: 'read' },
-    { path: 'videos', label: packageText.videos, permission: 'read' },
-    { path: 'config', label: packageText.config, permission: 'read' },
+  const TABS: { path: string; label: () => string }[] = [
+    { path: '', label: packageText.overview },
+    { path: 'daily', label: packageText.daily },
+    { path: 'sources', label: packageText.sources },
+    { path: 'videos', label: packageText.videos },
+    { path: 'config', label: packageText.config },
   ];
 
-  let { pack, resource, children }: { pack: Package; resource: Resource<Package>; children: Snippet } = $props();
+  let {
+    pack,
+    resource,
+    children,
+  }: { pack: PackageWithFigures; resource: Resource<PackageWithFigures>; children: Snippet } = $props();
 
   setOpenPackage({
     get id() {
@@ -38,7 +39,7 @@
 
   const open = $derived(TABS.find(({ path }) => path === (page.url.pathname.split('/')[3] ?? '')));
   const tabs = $derived(
-    TABS.filter(({ permission }) => can(permission)).map((tab) => ({
+    TABS.map((tab) => ({
       label: tab.label(),
       href: packagePath(pack.package_id, tab.path),
       current: tab === open,
@@ -49,14 +50,23 @@
 <PageTitle title={open ? `${open.label()} · ${pack.name}` : pack.name} />
 <div class="stack">
   <div class="row spread">
-    <div class="row">
-      <h1>{pack.name}</h1>
-      <StatusBadge status={pack.status} />
-      <SampleBadge of={pack} />
-      {#if pack.has_draft && pack.status !== 'draft'}<Badge>{packageText.hasDraft()}</Badge>{/if}
+    <div>
+      <div class="row">
+        <h1>{pack.name}</h1>
+        <StatusBadge status={pack.status} />
+        <SampleBadge of={pack} />
+        {#if pack.has_draft && pack.status !== 'draft'}<Badge>{packageText.hasDraft()}</Badge>{/if}
+      </div>
+      <p class="small muted">
+        {terms.owner()}
+        {pack.owner} ·
+        {pack.version_number === null
+          ? packageText.unpublished()
+          : packageText.version({ number: pack.version_number })}
+      </p>
     </div>
     <Freshness {resource} />
   </div>
   <Tabs label={packageText.tabs()} {tabs} />
-  {#if can(open?.permission ?? 'read')}{@render children()}{:else}<Empty title={common.forbidden()} />{/if}
+  {@render children()}
 </div>

@@ -1,66 +1,91 @@
 <script lang="ts">
-  import { businessDayOf } from '$core/business-day';
+  import { toBusinessTime } from '$core/business-day';
   import type { Day } from '$core/contracts/figures';
-  import { dailyOf } from '$lib/api/figures';
+  import { dailyOf, daySummaryOf } from '$lib/api/figures';
   import { Resource } from '$lib/api/resource.svelte';
-  import { OTHER_COLOR, type Series } from '$lib/charts/series';
+  import { PLATFORM_COLORS } from '$lib/charts/colors';
+  import type { Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
+  import { formatTime } from '$lib/i18n/format';
+  import { common } from '$lib/messages/common';
   import { daily } from '$lib/messages/daily';
   import { funnel } from '$lib/messages/funnel';
-  import { terms } from '$lib/messages/vocabulary';
+  import { overview } from '$lib/messages/overview';
+  import { platforms, terms } from '$lib/messages/vocabulary';
   import { getOpenPackage } from '$lib/packages/context';
+  import Choice from '$lib/ui/Choice.svelte';
+  import Notice from '$lib/ui/Notice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import RangePicker from '$lib/ui/RangePicker.svelte';
-  import { getDayRange } from '$lib/url-state';
+  import { getChoice, getDayRange, getParam, setParams } from '$lib/url-state';
+  import DayFigures from './DayFigures.svelte';
   import DayTable from './DayTable.svelte';
+  import DayVideos from './DayVideos.svelte';
   import PeriodChanges from './PeriodChanges.svelte';
 
+  const MEASURES = ['ingested', 'fetched'] as const;
+
   const open = getOpenPackage();
+  const summary = new Resource(() => daySummaryOf(open.id));
   const days = new Resource(() => dailyOf(open.id, getDayRange()));
 
-  const periods = $derived(days.data?.items.map((day) => day.business_day) ?? []);
+  const items = $derived(days.data?.items ?? []);
+  const periods = $derived(items.map((day) => day.business_day));
   const range = $derived.by(() => {
     const [from, to] = [periods[0], periods.at(-1)];
     return from && to && !days.outdated ? { from, to } : undefined;
   });
-  // A range left open ends on the server's today, which is surer than the browser's clock.
-  const today = $derived(getDayRange().to ? businessDayOf(Date.now()) : range?.to);
+  const isCut = $derived(Boolean(days.data?.next_page_token));
+  const today = $derived(summary.data?.business_day);
+  const asOf = $derived(days.loadedAt ? toBusinessTime(days.loadedAt).slice(11, 16) : undefined);
+  const chosen = $derived(items.find((day) => day.business_day === getParam('day')));
 
-  const toSeries = (items: Day[]): Series[] => [
-    {
-      key: 'ingested',
-      label: terms.ingested(),
-      color: 'var(--series-1)',
-      values: items.map((day) => day.ingested_count),
-    },
-    {
-      key: 'lost',
-      label: terms.notIngested(),
-      color: OTHER_COLOR,
-      values: items.map((day) => day.candidate_count - day.ingested_count),
-    },
-  ];
+  const isFetched = $derived(getChoice('measure', MEASURES) === 'fetched');
+  const title = $derived(isFetched ? daily.fetchedChart() : daily.chart());
+  const measureOf = (counts: Day['platforms']['youtube']) =>
+    isFetched ? counts.candidate_count : counts.ingested_count;
+  const series: Series[] = $derived(
+    PLATFORM_COLORS.map(([key, color]) => ({
+      key,
+      color,
+      label: platforms[key](),
+      values: items.map((day) => measureOf(day.platforms[key])),
+    })),
+  );
+  const revised = $derived(items.filter((day) => day.is_revised).map((day) => day.business_day));
 </script>
 
-<RangePicker {range} />
+<DayFigures {summary} />
+<div class="row spread">
+  <RangePicker range={isCut ? undefined : range} />
+  {#if summary.data?.updated_at}
+    <p class="small muted">{common.dataUpdated({ time: formatTime(summary.data.updated_at) })}</p>
+  {/if}
+</div>
+{#if isCut}<Notice tone="warn">{daily.rangeCut({ count: items.length })}</Notice>{/if}
+
 <Panel
-  title={daily.chart()}
+  {title}
+  hint={daily.chartHint()}
   resource={days}
-  height={290}
-  isEmpty={({ items }) => items.every((day) => day.candidate_count === 0)}
-  empty={funnel.empty()}
+  height={292}
+  isEmpty={() => items.every((day) => measureOf(day) === 0)}
+  empty={isFetched ? funnel.empty() : overview.nothingIngested()}
 >
-  {#snippet children({ items })}
-    <StackedBars
-      label={daily.chart()}
-      {periods}
-      series={toSeries(items)}
-      unfinished={today}
-      totalLabel={terms.fetched()}
-    />
+  {#snippet actions()}
+    <Choice label={overview.measure()} param="measure" values={MEASURES} name={(value) => terms[value]()} />
   {/snippet}
+  <StackedBars
+    label={title}
+    {periods}
+    {series}
+    unfinished={today}
+    {asOf}
+    {revised}
+    selected={chosen?.business_day}
+    onselect={(day) => setParams({ day, draw: undefined })}
+  />
 </Panel>
-<Panel title={daily.list()} resource={days} flush>
-  {#snippet children({ items })}<DayTable days={items} {today} />{/snippet}
-</Panel>
-<PeriodChanges packageId={open.id} />
+{#if chosen}<DayVideos packageId={open.id} day={chosen} />{/if}
+<Panel title={daily.list()} resource={days} flush><DayTable packageId={open.id} days={items} {today} /></Panel>
+{#if range || !days.error}<PeriodChanges packageId={open.id} {range} />{/if}

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { DayRange } from '$core/business-day';
   import { frequencyEventsOf } from '$lib/api/packages';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
@@ -9,10 +10,11 @@
   import Badge from '$lib/ui/Badge.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
 
-  const TONES = { LOW_YIELD: 'warn', HIGH_YIELD: 'good', MANUAL: 'accent' } as const;
+  const TONES = { LOW_YIELD: 'warn', HIGH_YIELD: 'good', MANUAL: 'accent', REVERT: 'accent' } as const;
+  const BY_HAND = ['MANUAL', 'REVERT'];
 
-  let { packageId }: { packageId: string } = $props();
-  const list = new PagedList('changes', (query) => frequencyEventsOf(packageId, query));
+  let { packageId, range }: { packageId: string; range: DayRange | undefined } = $props();
+  const list = new PagedList('changes', (page) => (range ? frequencyEventsOf(packageId, { ...page, ...range }) : null));
 </script>
 
 <ListPanel
@@ -42,6 +44,6 @@
     <td><Badge tone={TONES[event.reason_code]}>{changeReasons[event.reason_code]()}</Badge></td>
     <td class="number">{event.business_pass_count === null ? DASH : formatCount(event.business_pass_count)}</td>
     <td>{event.rule_version}</td>
-    <td>{event.reason_code === 'MANUAL' ? `${common.yes()} · ${event.triggered_by}` : common.no()}</td>
+    <td>{BY_HAND.includes(event.reason_code) ? `${common.yes()} · ${event.triggered_by}` : common.no()}</td>
   {/snippet}
 </ListPanel>

@@ -1,0 +1,42 @@
+<script lang="ts">
+  import type { PeriodDistribution } from '$core/contracts/sources';
+  import { periodDistributionOf, UNHURRIED } from '$lib/api/figures';
+  import { Resource } from '$lib/api/resource.svelte';
+  import { OTHER_COLOR } from '$lib/charts/series';
+  import ShareBars, { type Share } from '$lib/charts/ShareBars.svelte';
+  import { packageOverview as text } from '$lib/messages/funnel';
+  import { periodName, sourceStatuses } from '$lib/messages/vocabulary';
+  import Panel from '$lib/ui/Panel.svelte';
+
+  let { packageId }: { packageId: string } = $props();
+  const distribution = new Resource(() => periodDistributionOf(packageId), UNHURRIED);
+
+  const countOf = ({ query_count, account_count }: PeriodDistribution['paused']) => query_count + account_count;
+  const oneOffLast = (days: number) => days || Number.MAX_SAFE_INTEGER;
+
+  const sharesOf = ({ periods, paused }: PeriodDistribution): Share[] => [
+    ...periods
+      .toSorted((a, b) => oneOffLast(a.schedule_period) - oneOffLast(b.schedule_period))
+      .map((one) => ({
+        key: String(one.schedule_period),
+        label: periodName(one.schedule_period),
+        count: countOf(one),
+      })),
+    { key: 'paused', label: sourceStatuses.paused(), count: countOf(paused), color: OTHER_COLOR },
+  ];
+</script>
+
+<Panel
+  title={text.periods()}
+  hint={distribution.data && text.sourceCount({ count: distribution.data.source_count })}
+  resource={distribution}
+  height={230}
+  isEmpty={(data) => data.source_count === 0}
+  empty={text.noPeriods()}
+>
+  {#snippet children(data)}<ShareBars
+      label={text.periods()}
+      shares={sharesOf(data)}
+      total={data.source_count}
+    />{/snippet}
+</Panel>

@@ -1,0 +1,69 @@
+<!-- @component A random few of one day's ingested videos. The URL names the draw, so a link shows the same ones. -->
+<script lang="ts">
+  import type { Day } from '$core/contracts/figures';
+  import { UNHURRIED, videoSampleOf } from '$lib/api/figures';
+  import { Resource } from '$lib/api/resource.svelte';
+  import { formatDay } from '$lib/i18n/format';
+  import { daily } from '$lib/messages/daily';
+  import { platforms } from '$lib/messages/vocabulary';
+  import Button from '$lib/ui/Button.svelte';
+  import ExternalLink from '$lib/ui/ExternalLink.svelte';
+  import Panel from '$lib/ui/Panel.svelte';
+  import { getParam, setParams } from '$lib/url-state';
+  import { videosOfDayPath } from './videos-of-day';
+
+  const SIZE = 9;
+
+  let { packageId, day }: { packageId: string; day: Day } = $props();
+
+  const draw = $derived(Number(getParam('draw')) || 0);
+  const sample = new Resource(
+    () => videoSampleOf(packageId, { day: day.business_day, size: SIZE, seed: String(draw) }),
+    UNHURRIED,
+  );
+  const isCountsOnly = $derived(day.undeduplicated_count > 0);
+</script>
+
+<Panel
+  title={daily.sample({ day: formatDay(day.business_day) })}
+  resource={sample}
+  isEmpty={({ items }) => items.length === 0}
+  empty={isCountsOnly ? daily.noDetail() : daily.noVideos()}
+  emptyHint={isCountsOnly ? daily.noDetailHint() : undefined}
+>
+  {#snippet actions()}
+    {#if day.ingested_count - day.undeduplicated_count > SIZE}
+      <Button onclick={() => setParams({ draw: String(draw + 1) }, { replaceState: true })}>{daily.drawAgain()}</Button>
+    {/if}
+    <Button href={videosOfDayPath(packageId, day.business_day)}>{daily.allVideos()}</Button>
+    <Button variant="quiet" onclick={() => setParams({ day: undefined, draw: undefined })}>{daily.close()}</Button>
+  {/snippet}
+  {#snippet children({ items })}
+    <ul>
+      {#each items as video (`${video.run_id} ${video.candidate_id}`)}
+        <li>
+          <div class="truncate" title={video.title}>
+            <ExternalLink url={video.original_url} label={video.title || undefined} />
+          </div>
+          <div class="small muted truncate">
+            {[platforms[video.platform](), video.author, video.source_label].filter(Boolean).join(' · ')}
+          </div>
+        </li>
+      {/each}
+    </ul>
+  {/snippet}
+</Panel>
+
+<style>
+  ul {
+    display: grid;
+    grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr));
+    gap: 8px;
+    list-style: none;
+  }
+  li {
+    padding: 9px 12px;
+    border: 1px solid var(--border);
+    border-radius: var(--radius-small);
+  }
+</style>
