@@ -15,8 +15,10 @@
     empty?: string;
     head: Snippet;
     row: Snippet<[Item]>;
+    detail?: Snippet<[Item]>;
+    isOpen?: (item: Item) => boolean;
   }
-  let { list, key, empty, head, row, ...card }: Props = $props();
+  let { list, key, empty, head, row, detail, isOpen, ...card }: Props = $props();
 </script>
 
 <Card {...card} flush>
@@ -25,7 +27,7 @@
       {#if items.length === 0}
         <Empty title={empty ?? common.empty()} />
       {:else}
-        <Table label={card.title} rows={items} {key} {head} {row} />
+        <Table label={card.title} rows={items} {key} {head} {row} {detail} {isOpen} />
       {/if}
     {/snippet}
   </Loaded>

@@ -2,22 +2,29 @@
 <script lang="ts" generics="Row">
   import type { Snippet } from 'svelte';
 
-  let {
-    label,
-    rows,
-    key,
-    head,
-    row,
-  }: { label: string; rows: Row[]; key?: (row: Row) => string; head: Snippet; row: Snippet<[Row]> } = $props();
+  interface Props {
+    label: string;
+    rows: Row[];
+    key?: (row: Row) => string;
+    head: Snippet;
+    row: Snippet<[Row]>;
+    /** Shown under each row for which `isOpen` holds. It stays in view while the table scrolls sideways. */
+    detail?: Snippet<[Row]>;
+    isOpen?: (row: Row) => boolean;
+  }
+  let { label, rows, key, head, row, detail, isOpen }: Props = $props();
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
-<div role="group" aria-label={label} tabindex="0">
+<div role="group" aria-label={label} tabindex="0" class={{ expandable: detail }}>
   <table aria-label={label}>
     <thead><tr>{@render head()}</tr></thead>
     <tbody>
       {#each rows as item, index (key?.(item) ?? index)}
         <tr>{@render row(item)}</tr>
+        {#if detail && isOpen?.(item)}
+          <tr class="detail"><td colspan="99"><section>{@render detail(item)}</section></td></tr>
+        {/if}
       {/each}
     </tbody>
   </table>
@@ -33,6 +40,20 @@
     width: 100%;
     border-collapse: collapse;
     font-size: var(--text-small);
+  }
+  .expandable {
+    container-type: inline-size;
+  }
+  tbody tr.detail > td {
+    padding: 0;
+    background: var(--page);
+  }
+  section {
+    position: sticky;
+    left: 0;
+    width: 100cqw;
+    padding: 14px var(--inset);
+    white-space: normal;
   }
   tbody tr:hover {
     background: var(--page);
