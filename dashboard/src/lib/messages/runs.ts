@@ -1,0 +1,71 @@
+import { defineMessages } from '../i18n/define-messages.ts';
+
+export const runs = defineMessages({
+  records: { zh: '记录', en: 'Records' },
+  byDay: { zh: '按天', en: 'By day' },
+  byDayHint: { zh: '按业务日汇总', en: 'Summed by business day' },
+  byRun: { zh: '按次', en: 'By run' },
+  byRunHint: {
+    zh: '按执行时间倒序。入库按当次写入内容库计；其中本包首次入库的才计入按天汇总。',
+    en: 'Latest first. A run counts what it wrote; the days count only what was new to the package.',
+  },
+  one: { zh: '单次执行', en: 'One run' },
+  day: { zh: '日期', en: 'Day' },
+  count: { zh: '运行次数', en: 'Runs' },
+  filtered: { zh: '过滤（未入库）', en: 'Not ingested' },
+  productive: { zh: '有结果 Query', en: 'Query had results' },
+  startedAt: { zh: '执行时间', en: 'Started' },
+  notWritten: { zh: '未入库', en: 'Not written' },
+  written: { zh: '入库量', en: 'Written' },
+  writeRate: { zh: '入库率', en: 'Write rate' },
+  fresh: { zh: '本包首次入库', en: 'New to the package' },
+  period: { zh: '当次调度周期', en: 'Period' },
+  decision: { zh: '调频结果', en: 'Period change' },
+  status: { zh: '执行状态', en: 'Status' },
+  videos: { zh: '本次入库视频', en: 'This run’s videos' },
+  countsOnly: { zh: '仅上报数量', en: 'Counts only' },
+  none: { zh: '还没有任务记录', en: 'No runs to show' },
+});
+
+export const runStatuses = defineMessages({
+  filtered: { zh: '下载中', en: 'Downloading' },
+  succeeded: { zh: '成功', en: 'Succeeded' },
+  failed: { zh: '失败', en: 'Failed' },
+});
+
+export const decisions = defineMessages({
+  sped_up: { zh: '升频至 {period}', en: 'Sped up to {period}' },
+  slowed_down: { zh: '降频至 {period}', en: 'Slowed to {period}' },
+  unchanged: { zh: '保持 {period}', en: 'Kept at {period}' },
+});
+
+export const breakdown = defineMessages({
+  title: { zh: '详细过滤原因', en: 'Filter reasons' },
+  step: { zh: '处理顺序', en: 'In processing order' },
+  count: { zh: '数量', en: 'Videos' },
+  share: { zh: '占抓回量', en: 'Of fetched' },
+  rulesTotal: { zh: '业务过滤合计', en: 'Business rules, in all' },
+  noReason: { zh: '未注明原因', en: 'No reason given' },
+  allPassed: { zh: '全部通过', en: 'All passed' },
+  notDetailed: { zh: '尚未接入明细', en: 'Details not reported' },
+  not_reported: {
+    zh: '尚未接入明细：爬虫只上报了数量，不估算规则级原因。',
+    en: 'Details not reported: the crawler sent only counts, and no reason is estimated.',
+  },
+  partial: {
+    zh: '其中 {count, number} 条抓回尚未接入明细，不估算其原因。',
+    en: 'Details were not reported for {count, number} of the fetched videos, and no reason is estimated for them.',
+  },
+});
+
+const runErrors = defineMessages({
+  ACCESS_DENIED: { zh: '无权访问', en: 'Access denied' },
+  NOT_FOUND: { zh: '不存在', en: 'Not found' },
+  RATE_LIMITED: { zh: '被平台限流', en: 'Rate limited' },
+  LEASE_EXPIRED: { zh: '租约过期', en: 'Lease expired' },
+  NETWORK_ERROR: { zh: '网络错误', en: 'Network error' },
+  TIMEOUT: { zh: '超时', en: 'Timed out' },
+});
+
+/** Crawlers may send codes of their own, which show as they are. */
+export const runErrorName = (code: string): string => new Map(Object.entries(runErrors)).get(code)?.() ?? code;

@@ -1,0 +1,48 @@
+<!-- @component The Queries and accounts of one package, or of all, under their search and filters. -->
+<script lang="ts">
+  import type { Package } from '$core/contracts/packages';
+  import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS, SOURCE_TYPES } from '$core/vocabulary';
+  import { common } from '$lib/messages/common';
+  import { sources, sourceSearches } from '$lib/messages/sources';
+  import { periodName, platforms, priorities, sourceStatuses, sourceTypes, terms } from '$lib/messages/vocabulary';
+  import Button from '$lib/ui/Button.svelte';
+  import Choice from '$lib/ui/Choice.svelte';
+  import { getChoice, setParams } from '$lib/url-state';
+  import FilterSelect from './FilterSelect.svelte';
+  import KeywordBox from './KeywordBox.svelte';
+  import { getSourceFilter, isNarrowed, LISTED_STATUSES } from './source-filter';
+  import SourceList from './SourceList.svelte';
+
+  const VIEWS = ['all', ...SOURCE_TYPES] as const;
+
+  let { pack }: { pack?: Package } = $props();
+  const view = $derived(getChoice('type', VIEWS));
+  const filter = $derived(getSourceFilter());
+  const clear = () => setParams(Object.fromEntries(Object.keys(filter).map((name) => [name, undefined])));
+</script>
+
+<div class="row" role="search">
+  <Choice
+    label={sources.type()}
+    param="type"
+    values={VIEWS}
+    name={(value) => (value === 'all' ? common.all() : sourceTypes[value]())}
+  />
+  <KeywordBox label={sourceSearches[view]()} />
+  <FilterSelect label={terms.platform()} param="platform" values={PLATFORMS} name={(value) => platforms[value]()} />
+  <FilterSelect
+    label={terms.status()}
+    param="status"
+    values={LISTED_STATUSES}
+    name={(value) => sourceStatuses[value]()}
+  />
+  <FilterSelect label={sources.period()} param="schedule_period" values={SCHEDULE_PERIODS} name={periodName} />
+  <FilterSelect label={sources.priority()} param="priority" values={PRIORITIES} name={(value) => priorities[value]()} />
+  {#if pack && pack.categories.length > 1}
+    <FilterSelect label={terms.categories()} param="category_l1" values={pack.categories} name={String} />
+  {/if}
+  {#if isNarrowed(filter)}<Button variant="quiet" onclick={clear}>{sources.clearFilters()}</Button>{/if}
+</div>
+{#each view === 'all' ? SOURCE_TYPES : [view] as type (type)}
+  <SourceList {pack} {type} />
+{/each}

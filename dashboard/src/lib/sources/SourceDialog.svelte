@@ -1,0 +1,117 @@
+<!-- @component Adds a source to a package's draft, or edits `source`. -->
+<script lang="ts">
+  import { untrack } from 'svelte';
+  import type { Source } from '$core/contracts/sources';
+  import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS, type SourceType } from '$core/vocabulary';
+  import { Action } from '$lib/api/action.svelte';
+  import { addSource, changeSource } from '$lib/api/sources';
+  import { controls } from '$lib/messages/source-controls';
+  import { categoryLevels, origins, sources } from '$lib/messages/sources';
+  import { periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
+  import Field from '$lib/ui/Field.svelte';
+  import FormDialog from './FormDialog.svelte';
+  import Select from './Select.svelte';
+  import { changedValues, startingValues, valuesToSend } from './source-values';
+
+  const LEVELS = ['category_l1', 'category_l2', 'category_l3'] as const;
+
+  interface Props {
+    packageId: string;
+    type: SourceType;
+    source?: Source;
+    onlySchedule?: boolean;
+    onclose: () => void;
+  }
+  let { packageId, type, source, onlySchedule = false, onclose }: Props = $props();
+
+  const action = new Action({ inline: true });
+  const before = untrack(() => startingValues(source));
+  const values = $state({ ...before });
+  const editTitle = $derived(onlySchedule ? controls.editSchedule() : controls.edit());
+  const addTitle = $derived(type === 'query' ? controls.addQuery() : controls.addAccount());
+
+  function inForce(field: string) {
+    const published: Record<string, unknown> = { ...source };
+    return source?.draft_changes?.[field] && controls.inForce({ value: String(published[field]) });
+  }
+
+  async function save() {
+    const body = valuesToSend(type, values);
+    const isDone = source
+      ? await action.run({
+          call: () => changeSource(source, changedValues(body, before)),
+          done: (saved) => (saved.draft_changes ? controls.savedInDraft() : controls.saved()),
+        })
+      : await action.run({ call: () => addSource(packageId, type, body), done: () => controls.added() });
+    if (isDone) onclose();
+  }
+</script>
+
+<FormDialog
+  title={source ? editTitle : addTitle}
+  {action}
+  verb={source ? controls.save() : controls.add()}
+  onsubmit={save}
+  {onclose}
+>
+  {#if !onlySchedule}
+    <fieldset>
+      <legend class="small muted">{source ? controls.onPublish() : controls.addHint()}</legend>
+      <div class="wide">
+        {#if type === 'query'}
+          <Field label={sources.queryText()} bind:value={values.query_text} hint={inForce('query_text')} required />
+        {:else}
+          <Field label={sources.accountUrl()} bind:value={values.account_url} hint={inForce('account_url')} required />
+        {/if}
+      </div>
+      <Select
+        label={terms.platform()}
+        bind:value={values.platform}
+        values={PLATFORMS}
+        name={(value) => platforms[value]()}
+        hint={inForce('platform')}
+      />
+      {#if type === 'query'}
+        <Select
+          label={sources.origin()}
+          bind:value={values.origin}
+          values={['direct', 'combination'] as const}
+          name={(value) => origins[value]()}
+        />
+      {:else}
+        <Field label={sources.account()} bind:value={values.account_name} hint={inForce('account_name')} required />
+      {/if}
+      <div class="wide levels">
+        {#each LEVELS as level (level)}
+          <Field label={categoryLevels[level]()} bind:value={values[level]} hint={inForce(level)} required />
+        {/each}
+      </div>
+    </fieldset>
+  {/if}
+  <fieldset>
+    {#if source}<legend class="small muted">{controls.atOnce()}</legend>{/if}
+    <Select label={sources.period()} bind:value={values.schedule_period} values={SCHEDULE_PERIODS} name={periodName} />
+    <Select
+      label={sources.priority()}
+      bind:value={values.priority}
+      values={PRIORITIES}
+      name={(value) => priorities[value]()}
+    />
+  </fieldset>
+</FormDialog>
+
+<style>
+  fieldset,
+  .levels {
+    display: grid;
+    grid-template-columns: repeat(2, minmax(0, 1fr));
+    align-items: start;
+    gap: 12px;
+  }
+  .levels {
+    grid-template-columns: repeat(3, minmax(0, 1fr));
+  }
+  .wide {
+    grid-column: 1 / -1;
+  }
+</style>

@@ -1,0 +1,157 @@
+<script lang="ts">
+  import { SvelteSet } from 'svelte/reactivity';
+  import type { Package } from '$core/contracts/packages';
+  import type { Source } from '$core/contracts/sources';
+  import type { SourceType } from '$core/vocabulary';
+  import { PagedList } from '$lib/api/paged-list.svelte';
+  import { sourceSearch } from '$lib/api/sources';
+  import { DASH, formatCount, formatRate, formatTime } from '$lib/i18n/format';
+  import { bulk, controls } from '$lib/messages/source-controls';
+  import { sources } from '$lib/messages/sources';
+  import { periodName, priorities, sourceTypes, terms } from '$lib/messages/vocabulary';
+  import { packagePath } from '$lib/paths';
+  import { can } from '$lib/permissions';
+  import Button from '$lib/ui/Button.svelte';
+  import Freshness from '$lib/ui/Freshness.svelte';
+  import ListPanel from '$lib/ui/ListPanel.svelte';
+  import { getParam, setParams } from '$lib/url-state';
+  import FilterReasons from '$lib/videos/FilterReasons.svelte';
+  import AccountDetails from './AccountDetails.svelte';
+  import BulkDialog from './BulkDialog.svelte';
+  import { getSourceFilter, isNarrowed } from './source-filter';
+  import { labelOf, nextRunOf } from './source-text';
+  import SourceDialog from './SourceDialog.svelte';
+  import SourceIdentity from './SourceIdentity.svelte';
+  import SourceMenu from './SourceMenu.svelte';
+  import SourceStatus from './SourceStatus.svelte';
+
+  let { pack, type }: { pack?: Package; type: SourceType } = $props();
+
+  const filter = $derived({ ...getSourceFilter(), package_id: pack?.package_id, source_type: type });
+  // svelte-ignore state_referenced_locally (each list is keyed by its type)
+  const list = new PagedList(type, (page) => sourceSearch({ ...filter, ...page, sort: 'last_run' }));
+  const shownIds = $derived(list.data?.items.map((source) => source.source_id) ?? []);
+  const mayChange = $derived(can('operate') && pack?.status !== 'completed');
+  const nothingYet = $derived(type === 'query' ? sources.noQueries() : sources.noAccounts());
+  let dialog = $state<'add' | 'bulk'>();
+
+  // Ticks last from page to page, but not into another filter, which could hide what they name.
+  const filterKey = $derived(JSON.stringify(filter));
+  const ticked = new SvelteSet<string>();
+  $effect(() => {
+    void filterKey;
+    return () => ticked.clear();
+  });
+  const tickedHere = $derived(shownIds.filter((id) => ticked.has(id)).length);
+  const tick = (ids: string[], on: boolean) => ids.forEach((id) => (on ? ticked.add(id) : ticked.delete(id)));
+
+  const openQueries = new SvelteSet<string>();
+  const isOpen = ({ source_id }: Source) => openQueries.has(source_id) || getParam('account') === source_id;
+
+  function toggle(source: Source) {
+    const { source_id } = source;
+    if (type === 'query') return void (openQueries.delete(source_id) || openQueries.add(source_id));
+    const pages = { query_page: getParam('query_page'), account_page: getParam('account_page') };
+    void setParams({ account: isOpen(source) ? undefined : source_id, ...pages });
+  }
+</script>
+
+<div>
+  <ListPanel
+    title={sourceTypes[type]()}
+    hint={sources.order()}
+    {list}
+    key={(source) => source.source_id}
+    empty={isNarrowed(getSourceFilter()) ? sources.noMatch() : nothingYet}
+    {isOpen}
+  >
+    {#snippet actions()}
+      {#if !pack}<Freshness resource={list} />{/if}
+      {#if mayChange && shownIds.length > 0}
+        <Button variant={ticked.size > 0 ? 'primary' : 'secondary'} onclick={() => (dialog = 'bulk')}>
+          {ticked.size > 0 ? bulk.titleTicked({ count: ticked.size }) : bulk.title()}
+        </Button>
+      {/if}
+      {#if mayChange && pack}
+        <Button href={packagePath(pack.package_id, 'config')}>{controls.importList()}</Button>
+        <Button onclick={() => (dialog = 'add')}>
+          {type === 'query' ? controls.addQuery() : controls.addAccount()}
+        </Button>
+      {/if}
+    {/snippet}
+    {#snippet head()}
+      {#if mayChange}
+        <th class="tick">
+          <input
+            type="checkbox"
+            aria-label={bulk.tickPage()}
+            indeterminate={tickedHere > 0 && tickedHere < shownIds.length}
+            bind:checked={() => tickedHere === shownIds.length, (on) => tick(shownIds, on)}
+          />
+        </th>
+      {/if}
+      <th>{type === 'query' ? sources.queryText() : sources.account()}</th>
+      <th>{terms.status()}</th>
+      <th>{sources.period()}</th>
+      <th>{sources.priority()}</th>
+      <th>{sources.nextRun()}</th>
+      <th class="number">{sources.lowYieldRuns()}</th>
+      <th class="number">{terms.fetched7d()}</th>
+      <th class="number">{terms.ingested7d()}</th>
+      <th class="number">{terms.ingestedYesterday()}</th>
+      <th class="number">{terms.ingestRate()}</th>
+      {#if mayChange}<th><span class="visually-hidden">{controls.actions()}</span></th>{/if}
+    {/snippet}
+    {#snippet row(source)}
+      {const nextRun = $derived(nextRunOf(source))}
+      {#if mayChange}
+        <td class="tick">
+          <input
+            type="checkbox"
+            aria-label={bulk.tick({ name: labelOf(source) })}
+            bind:checked={() => ticked.has(source.source_id), (on) => tick([source.source_id], on)}
+          />
+        </td>
+      {/if}
+      <td class="text">
+        <SourceIdentity {source} withPackage={!pack} open={isOpen(source)} ontoggle={() => toggle(source)} />
+      </td>
+      <td><SourceStatus {source} /></td>
+      <td>
+        {periodName(source.schedule_period)}
+        {#if source.is_period_locked}<p class="muted">{sources.locked()}</p>{/if}
+      </td>
+      <td>{priorities[source.priority]()}</td>
+      <td>
+        {nextRun ? formatTime(nextRun) : DASH}
+        {#if source.last_run_at}<p class="muted">{sources.lastRun({ time: formatTime(source.last_run_at) })}</p>{/if}
+      </td>
+      <td class="number">{formatCount(source.consecutive_low_yield_runs)}</td>
+      <td class="number">{formatCount(source.candidate_count_7d)}</td>
+      <td class="number">{formatCount(source.ingested_count_7d)}</td>
+      <td class="number">{formatCount(source.ingested_count_yesterday)}</td>
+      <td class="number">{formatRate(source.ingest_rate_7d)}</td>
+      {#if mayChange}<td><SourceMenu {source} ondelete={() => ticked.delete(source.source_id)} /></td>{/if}
+    {/snippet}
+    {#snippet detail(source)}
+      {#if source.source_type === 'query'}<FilterReasons of={source} />{:else}<AccountDetails {source} />{/if}
+    {/snippet}
+  </ListPanel>
+</div>
+
+{#if dialog === 'add' && pack}
+  <SourceDialog packageId={pack.package_id} {type} onclose={() => (dialog = undefined)} />
+{:else if dialog === 'bulk'}
+  <BulkDialog {filter} ticked={[...ticked]} ondone={() => ticked.clear()} onclose={() => (dialog = undefined)} />
+{/if}
+
+<style>
+  div th.number {
+    min-width: 4.6rem;
+    white-space: normal;
+  }
+  div .tick {
+    width: 1px;
+    padding-right: 0;
+  }
+</style>

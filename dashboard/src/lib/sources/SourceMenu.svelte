@@ -1,0 +1,129 @@
+<!-- @component What an operator can do to one source. It offers only what the source's state allows. -->
+<script lang="ts">
+  import Ellipsis from '@lucide/svelte/icons/ellipsis';
+  import { DropdownMenu } from 'bits-ui';
+  import type { SourceWithFigures } from '$core/contracts/sources';
+  import { Action } from '$lib/api/action.svelte';
+  import { changeSource, deleteSource, runSource } from '$lib/api/sources';
+  import { controls } from '$lib/messages/source-controls';
+  import CopyDialog from './CopyDialog.svelte';
+  import { labelOf } from './source-text';
+  import SourceDialog from './SourceDialog.svelte';
+
+  let { source, ondelete }: { source: SourceWithFigures; ondelete?: () => void } = $props();
+
+  const action = new Action();
+  const name = $derived(labelOf(source));
+  let dialog = $state<'edit' | 'schedule' | 'copy'>();
+  const onclose = () => (dialog = undefined);
+
+  const run = () => action.run({ call: () => runSource(source), done: () => controls.ran() });
+  const resume = () =>
+    action.run({ call: () => changeSource(source, { status: 'active' }), done: () => controls.resumed() });
+  const pause = () =>
+    action.run({
+      confirm: { title: controls.pauseTitle({ name }), effect: controls.pauseEffect(), verb: controls.pause() },
+      call: () => changeSource(source, { status: 'paused' }),
+      done: () => controls.paused(),
+    });
+  const toggleLock = () =>
+    action.run({
+      call: () => changeSource(source, { is_period_locked: !source.is_period_locked }),
+      done: (changed) => (changed.is_period_locked ? controls.locked() : controls.unlocked()),
+    });
+  const remove = () =>
+    action.run({
+      confirm: {
+        title: controls.deleteTitle({ name }),
+        effect: controls.deleteEffect(),
+        verb: controls.delete(),
+        danger: true,
+      },
+      call: () => deleteSource(source).then(ondelete),
+      done: () => controls.deleted(),
+    });
+
+  const items = $derived.by(() => {
+    const { status, is_enabled, task_status } = source;
+    const isOpen = status !== 'completed';
+    const isLive = isOpen && status !== 'draft' && status !== 'paused';
+    return [
+      { label: controls.edit(), select: () => (dialog = 'edit'), offered: isOpen },
+      { label: controls.editSchedule(), select: () => (dialog = 'schedule'), offered: isOpen },
+      { label: source.is_period_locked ? controls.unlock() : controls.lock(), select: toggleLock, offered: isOpen },
+      { label: controls.run(), select: run, offered: isLive && is_enabled && task_status !== 'running' },
+      { label: controls.pause(), select: pause, offered: isLive },
+      { label: controls.resume(), select: resume, offered: status === 'paused' },
+      { label: controls.copy(), select: () => (dialog = 'copy'), offered: true },
+    ].filter(({ offered }) => offered);
+  });
+</script>
+
+<div class="trigger">
+  <DropdownMenu.Root>
+    <DropdownMenu.Trigger aria-label={controls.actionsOf({ name })}>
+      <Ellipsis size={16} aria-hidden="true" />
+    </DropdownMenu.Trigger>
+    <DropdownMenu.Portal>
+      <DropdownMenu.Content class="card source-menu" align="end" sideOffset={4} preventScroll={false}>
+        {#each items as { label, select } (label)}<DropdownMenu.Item onSelect={select}>
+            {label}
+          </DropdownMenu.Item>{/each}
+        <DropdownMenu.Item class="danger" onSelect={remove}>{controls.delete()}</DropdownMenu.Item>
+      </DropdownMenu.Content>
+    </DropdownMenu.Portal>
+  </DropdownMenu.Root>
+</div>
+
+<div class="dialogs">
+  {#if dialog === 'copy'}
+    <CopyDialog {source} {onclose} />
+  {:else if dialog}
+    <SourceDialog
+      packageId={source.package_id}
+      type={source.source_type}
+      {source}
+      onlySchedule={dialog === 'schedule'}
+      {onclose}
+    />
+  {/if}
+</div>
+
+<style>
+  .trigger :global(button) {
+    display: grid;
+    place-items: center;
+    width: 30px;
+    height: 30px;
+    padding: 0;
+    border: 1px solid var(--border);
+    border-radius: var(--radius-small);
+    background: var(--surface);
+    cursor: pointer;
+  }
+  .dialogs {
+    font-size: 0.875rem;
+    white-space: normal;
+  }
+  :global {
+    .card.source-menu {
+      z-index: 10;
+      min-width: 12rem;
+      padding: 4px;
+      outline: 0;
+      box-shadow: var(--shadow-raised);
+    }
+    .source-menu [role='menuitem'] {
+      padding: 6px 10px;
+      border-radius: var(--radius-small);
+      outline-offset: -2px;
+      cursor: pointer;
+    }
+    .source-menu [data-highlighted] {
+      background: var(--subtle);
+    }
+    .source-menu .danger {
+      color: var(--bad);
+    }
+  }
+</style>

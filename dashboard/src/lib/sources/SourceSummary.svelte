@@ -1,0 +1,70 @@
+<!-- @component A source's settings, figures and next task. -->
+<script lang="ts">
+  import type { SourceWithFigures } from '$core/contracts/sources';
+  import { Resource } from '$lib/api/resource.svelte';
+  import { DRILL_DOWN, runsOf } from '$lib/api/videos';
+  import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
+  import { nextTask, origins, sources } from '$lib/messages/sources';
+  import { periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
+  import { packagePath } from '$lib/paths';
+  import Card from '$lib/ui/Card.svelte';
+  import Stat from '$lib/ui/Stat.svelte';
+  import StatGrid from '$lib/ui/StatGrid.svelte';
+  import FactGrid, { type Fact } from './FactGrid.svelte';
+  import { categoriesOf, describeNextTask, labelOf, nextRunOf } from './source-text';
+  import SourceStatus from './SourceStatus.svelte';
+
+  let { source }: { source: SourceWithFigures } = $props();
+
+  const latest = new Resource(
+    () => runsOf(source.package_id, { source_id: source.source_id, page_size: 1 }),
+    DRILL_DOWN,
+  );
+  const ownFacts: Fact[] = $derived(
+    source.source_type === 'query'
+      ? [{ label: sources.origin(), value: origins[source.origin]() }]
+      : [
+          { label: sources.handle(), value: source.handle },
+          { label: sources.accountUrl(), value: source.account_url, isUrl: true },
+        ],
+  );
+  const lineage = $derived([
+    { label: sources.copiedFrom(), value: source.copied_from_source_id },
+    { label: sources.replaces(), value: source.replaces_source_id },
+  ]);
+  const facts: Fact[] = $derived([
+    { label: sources.ownPackage(), value: source.package_name, href: packagePath(source.package_id) },
+    { label: terms.platform(), value: platforms[source.platform]() },
+    ...ownFacts,
+    { label: terms.categories(), value: categoriesOf(source) },
+    {
+      label: sources.period(),
+      value: periodName(source.schedule_period) + (source.is_period_locked ? ` · ${sources.locked()}` : ''),
+    },
+    { label: sources.priority(), value: priorities[source.priority]() },
+    { label: sources.nextRun(), value: formatTime(nextRunOf(source)) },
+    { label: sources.lowYieldRuns(), value: formatCount(source.consecutive_low_yield_runs) },
+    { label: nextTask.title(), value: describeNextTask(source) },
+    { label: 'seed_id', value: source.source_id },
+    { label: sources.latestTask(), value: latest.data?.items[0]?.task_id ?? null },
+    ...lineage.filter(({ value }) => value !== null),
+  ]);
+</script>
+
+<Card title={labelOf(source)} flush>
+  {#snippet actions()}<SourceStatus {source} />{/snippet}
+  <div><FactGrid {facts} /></div>
+  <StatGrid columns={4}>
+    <Stat label={terms.fetched7d()} value={source.candidate_count_7d} />
+    <Stat label={terms.ingested7d()} value={source.ingested_count_7d} />
+    <Stat label={terms.ingestedYesterday()} value={source.ingested_count_yesterday} />
+    <Stat label={terms.ingestRate7d()} value={formatRate(source.ingest_rate_7d)} />
+  </StatGrid>
+</Card>
+
+<style>
+  div {
+    padding: 0 var(--inset) 16px;
+    border-bottom: 1px solid var(--border);
+  }
+</style>

@@ -1,0 +1,21 @@
+import type { SourceFilter } from '$core/contracts/sources';
+import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS } from '$core/vocabulary';
+import { getParam } from '$lib/url-state';
+
+export const LISTED_STATUSES = ['active', 'pending', 'paused', 'error', 'completed', 'draft'] as const;
+
+/** A parameter that may be left out. A value that is not among these counts as left out. */
+export const getOption = <Value extends string | number>(name: string, values: readonly Value[]): Value | undefined =>
+  values.find((value) => String(value) === getParam(name));
+
+export const getSourceFilter = () =>
+  ({
+    keyword: getParam('keyword'),
+    platform: getOption('platform', PLATFORMS),
+    status: getOption('status', LISTED_STATUSES),
+    priority: getOption('priority', PRIORITIES),
+    schedule_period: getOption('schedule_period', SCHEDULE_PERIODS),
+    category_l1: getParam('category_l1'),
+  }) satisfies SourceFilter;
+
+export const isNarrowed = (filter: object): boolean => Object.values(filter).some((value) => value !== undefined);

@@ -1,0 +1,86 @@
+<script lang="ts">
+  import { businessDayOf } from '$core/business-day';
+  import type { Day, DayRangeQuery } from '$core/contracts/figures';
+  import type { Source } from '$core/contracts/sources';
+  import { Resource } from '$lib/api/resource.svelte';
+  import { daysOfSource } from '$lib/api/sources';
+  import { DRILL_DOWN } from '$lib/api/videos';
+  import { OTHER_COLOR, type Series } from '$lib/charts/series';
+  import StackedBars from '$lib/charts/StackedBars.svelte';
+  import { DASH, formatCount, formatLongDay, formatRate } from '$lib/i18n/format';
+  import { common } from '$lib/messages/common';
+  import { runs } from '$lib/messages/runs';
+  import { terms } from '$lib/messages/vocabulary';
+  import Panel from '$lib/ui/Panel.svelte';
+  import Table from '$lib/ui/Table.svelte';
+  import { sourceVideosPath } from './video-paths';
+
+  let {
+    source,
+    range = {},
+  }: { source: Pick<Source, 'package_id' | 'source_type' | 'source_id'>; range?: DayRangeQuery } = $props();
+
+  const days = new Resource(() => daysOfSource(source, range), DRILL_DOWN);
+  // A range left open ends on the server's today, which is surer than the browser's clock.
+  const today = $derived(range.to ? businessDayOf(Date.now()) : days.data?.items.at(-1)?.business_day);
+
+  const lostOn = (day: Day) => day.candidate_count - day.ingested_count;
+  const toSeries = (items: Day[]): Series[] => [
+    {
+      key: 'ingested',
+      label: terms.ingested(),
+      color: 'var(--series-1)',
+      values: items.map((day) => day.ingested_count),
+    },
+    { key: 'lost', label: runs.filtered(), color: OTHER_COLOR, values: items.map(lostOn) },
+  ];
+  const hadResults = (day: Day) => (day.productive_query_count > 0 ? common.yes() : common.no());
+</script>
+
+<Panel title={runs.byDay()} hint={runs.byDayHint()} resource={days} flush>
+  {#snippet children({ items })}
+    {#if items.some((day) => day.candidate_count > 0)}
+      <div>
+        <StackedBars
+          label={runs.byDayHint()}
+          periods={items.map((day) => day.business_day)}
+          series={toSeries(items)}
+          unfinished={today}
+          totalLabel={terms.fetched()}
+          height={170}
+        />
+      </div>
+    {/if}
+    <Table label={runs.byDay()} rows={items.toReversed()} key={(day) => day.business_day}>
+      {#snippet head()}
+        <th>{runs.day()}</th>
+        <th class="number">{runs.count()}</th>
+        <th class="number">{terms.fetched()}</th>
+        <th class="number">{runs.filtered()}</th>
+        <th class="number">{terms.ingested()}</th>
+        <th class="number">{terms.ingestRate()}</th>
+        {#if source.source_type === 'query'}<th>{runs.productive()}</th>{/if}
+      {/snippet}
+      {#snippet row(day)}
+        {const date = $derived(day.business_day)}
+        <td>
+          {#if day.run_count > 0}<a href={sourceVideosPath(source, { from: date, to: date })}>
+              {formatLongDay(date)}
+            </a>{:else}{formatLongDay(date)}{/if}
+        </td>
+        <td class="number">{formatCount(day.run_count)}</td>
+        <td class="number">{formatCount(day.candidate_count)}</td>
+        <td class="number">{formatCount(lostOn(day))}</td>
+        <td class="number">{formatCount(day.ingested_count)}</td>
+        <td class="number">{formatRate(day.ingest_rate)}</td>
+        {#if source.source_type === 'query'}<td>{day.completed_query_count > 0 ? hadResults(day) : DASH}</td>{/if}
+      {/snippet}
+    </Table>
+  {/snippet}
+</Panel>
+
+<style>
+  div {
+    padding: 0 var(--inset) 12px;
+  }
+</style>

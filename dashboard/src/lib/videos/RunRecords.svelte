@@ -1,0 +1,43 @@
+<script lang="ts">
+  import type { TaskRunsQuery } from '$core/contracts/runs';
+  import { PagedList } from '$lib/api/paged-list.svelte';
+  import { runsOf } from '$lib/api/videos';
+  import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
+  import { runs } from '$lib/messages/runs';
+  import { sources } from '$lib/messages/sources';
+  import { terms } from '$lib/messages/vocabulary';
+  import ListPanel from '$lib/ui/ListPanel.svelte';
+  import { decisionOfRun, periodOfRun } from './run-text';
+  import RunStatus from './RunStatus.svelte';
+  import { runVideosPath } from './video-paths';
+
+  let { packageId, filter }: { packageId: string; filter: Partial<TaskRunsQuery> } = $props();
+  const list = new PagedList('runs', (page) => runsOf(packageId, { ...filter, ...page }));
+</script>
+
+<ListPanel title={runs.byRun()} hint={runs.byRunHint()} {list} key={(run) => run.run_id} empty={runs.none()}>
+  {#snippet head()}
+    <th>{runs.startedAt()} · run_id</th>
+    <th class="number">{terms.fetched()}</th>
+    <th class="number">{runs.notWritten()}</th>
+    <th class="number">{runs.written()}</th>
+    <th class="number">{runs.writeRate()}</th>
+    <th class="number">{runs.fresh()}</th>
+    <th>{runs.period()}</th>
+    <th>{runs.decision()}</th>
+    <th>{runs.status()}</th>
+    <th>{runs.videos()}</th>
+  {/snippet}
+  {#snippet row(run)}
+    <td>{formatTime(run.started_at)}<br /><code class="muted">{run.run_id}</code></td>
+    <td class="number">{formatCount(run.candidate_count)}</td>
+    <td class="number">{formatCount(run.not_written_count)}</td>
+    <td class="number">{formatCount(run.asset_write_count)}</td>
+    <td class="number">{formatRate(run.write_rate)}</td>
+    <td class="number">{formatCount(run.ingested_count)}</td>
+    <td>{periodOfRun(run)}</td>
+    <td>{decisionOfRun(run)}</td>
+    <td><RunStatus {run} /></td>
+    <td><a href={runVideosPath(run)}>{run.is_counts_only ? runs.countsOnly() : sources.viewVideos()}</a></td>
+  {/snippet}
+</ListPanel>

@@ -1,0 +1,54 @@
+<script lang="ts">
+  import { Resource } from '$lib/api/resource.svelte';
+  import { DRILL_DOWN, runOf } from '$lib/api/videos';
+  import { formatRate, formatTime } from '$lib/i18n/format';
+  import { runs } from '$lib/messages/runs';
+  import { videos } from '$lib/messages/videos';
+  import { terms } from '$lib/messages/vocabulary';
+  import FactGrid from '$lib/sources/FactGrid.svelte';
+  import Panel from '$lib/ui/Panel.svelte';
+  import Stat from '$lib/ui/Stat.svelte';
+  import StatGrid from '$lib/ui/StatGrid.svelte';
+  import { decisionOfRun, periodOfRun } from './run-text';
+  import RunStatus from './RunStatus.svelte';
+  import { sourceVideosPath } from './video-paths';
+
+  let { runId }: { runId: string } = $props();
+  const resource = new Resource(() => runOf(runId), DRILL_DOWN);
+</script>
+
+<Panel title={runs.one()} {resource} flush>
+  {#snippet actions()}{#if resource.data}<RunStatus run={resource.data} />{/if}{/snippet}
+  {#snippet children(run)}
+    <div>
+      <FactGrid
+        facts={[
+          { label: videos.source(), value: run.source_label, href: sourceVideosPath(run) },
+          { label: runs.startedAt(), value: formatTime(run.started_at) },
+          { label: runs.period(), value: periodOfRun(run) },
+          { label: runs.decision(), value: decisionOfRun(run) },
+          { label: 'task_id', value: run.task_id },
+          { label: 'run_id', value: run.run_id },
+        ]}
+      />
+    </div>
+    <StatGrid columns={5}>
+      <Stat
+        label={terms.fetched()}
+        value={run.candidate_count}
+        note={run.is_counts_only ? runs.countsOnly() : undefined}
+      />
+      <Stat label={runs.notWritten()} value={run.not_written_count} />
+      <Stat label={runs.written()} value={run.asset_write_count} />
+      <Stat label={runs.writeRate()} value={formatRate(run.write_rate)} />
+      <Stat label={runs.fresh()} value={run.ingested_count} />
+    </StatGrid>
+  {/snippet}
+</Panel>
+
+<style>
+  div {
+    padding: 0 var(--inset) 16px;
+    border-bottom: 1px solid var(--border);
+  }
+</style>

@@ -1,0 +1,61 @@
+<!-- @component A video's whole chain, from its package to its original URL, and each step that it went through. -->
+<script lang="ts">
+  import type { Video } from '$core/contracts/videos';
+  import { Resource } from '$lib/api/resource.svelte';
+  import { DRILL_DOWN, stepsOf } from '$lib/api/videos';
+  import { DASH, formatCount, formatTime } from '$lib/i18n/format';
+  import { stepStages, videos } from '$lib/messages/videos';
+  import FactGrid from '$lib/sources/FactGrid.svelte';
+  import Badge from '$lib/ui/Badge.svelte';
+  import Panel from '$lib/ui/Panel.svelte';
+  import Table from '$lib/ui/Table.svelte';
+  import { tracePath } from './video-paths';
+
+  let { video }: { video: Video } = $props();
+  const resource = new Resource(() => stepsOf(video), DRILL_DOWN);
+  const facts = $derived([
+    { label: 'package_id', value: video.package_id },
+    { label: 'version_id', value: video.version_id },
+    { label: `${video.source_type}_id`, value: video.source_id },
+    { label: 'task_id', value: video.task_id },
+    { label: 'run_id', value: video.run_id },
+    { label: 'candidate_id', value: video.candidate_id },
+    { label: 'download_task_id', value: video.download_task_id },
+    { label: 'asset_id', value: video.asset_id },
+    { label: 'original_url', value: video.original_url, isUrl: true },
+    { label: videos.publishedAt(), value: formatTime(video.published_at) },
+  ]);
+</script>
+
+<div class="stack">
+  <FactGrid {facts} />
+  <Panel title={videos.steps()} {resource} flush>
+    {#snippet actions()}
+      {#if video.asset_key}<a href={tracePath(video.asset_key)}>{videos.traceIt()}</a>{/if}
+    {/snippet}
+    {#snippet children({ steps })}
+      <Table label={videos.steps()} rows={steps} key={(step) => step.processing_result_id}>
+        {#snippet head()}
+          <th>{videos.stage()}</th>
+          <th>{videos.result()}</th>
+          <th>rule_id</th>
+          <th>rule_version</th>
+          <th>{videos.reason()}</th>
+          <th class="number">{videos.retries()}</th>
+          <th>{videos.processedAt()}</th>
+          <th>processing_result_id</th>
+        {/snippet}
+        {#snippet row(step)}
+          <td>{stepStages[step.stage]()}</td>
+          <td><Badge tone={step.result === 'pass' ? 'good' : 'bad'}>{videos[step.result]()}</Badge></td>
+          <td><code>{step.rule_id ?? DASH}</code></td>
+          <td><code>{step.rule_version ?? DASH}</code></td>
+          <td><code>{step.reason_code ?? DASH}</code></td>
+          <td class="number">{formatCount(step.retry_count)}</td>
+          <td>{formatTime(step.processed_at)}</td>
+          <td><code class="muted">{step.processing_result_id}</code></td>
+        {/snippet}
+      </Table>
+    {/snippet}
+  </Panel>
+</div>

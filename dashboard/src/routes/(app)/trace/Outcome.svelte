@@ -1,0 +1,18 @@
+<script lang="ts">
+  import type { Video } from '$core/contracts/videos';
+  import { stepStages, trace } from '$lib/messages/videos';
+  import Badge from '$lib/ui/Badge.svelte';
+
+  const TONES = { ingested: 'good', duplicate: 'neutral', pending: 'accent' } as const;
+
+  let { video }: { video: Video } = $props();
+</script>
+
+{#if video.dropped_at}
+  {const { stage, rule_id, rule_version, reason_code } = $derived(video.dropped_at)}
+  <Badge tone="bad">{trace.dropped({ stage: stepStages[stage]() })}</Badge>
+  {#if rule_id}<p><code>{rule_id}{rule_version && ` @ ${rule_version}`}</code></p>{/if}
+  {#if reason_code}<p><code class="muted">{reason_code}</code></p>{/if}
+{:else if video.status !== 'dropped'}
+  <Badge tone={TONES[video.status]}>{trace[video.status]()}</Badge>
+{/if}
