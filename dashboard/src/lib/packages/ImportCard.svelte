@@ -1,7 +1,6 @@
 <script lang="ts">
   import { SOURCE_TYPES } from '$core/vocabulary';
-  import { config } from '$lib/messages/config';
-  import { sources } from '$lib/messages/sources';
+  import { importing } from '$lib/messages/importing';
   import { sourceTypes } from '$lib/messages/vocabulary';
   import Card from '$lib/ui/Card.svelte';
   import Choice from '$lib/ui/Choice.svelte';
@@ -12,9 +11,9 @@
   const type = $derived(getChoice('import', SOURCE_TYPES));
 </script>
 
-<Card title={config.import()} hint={config.importHint()}>
+<Card title={importing.title()} hint={importing.hint()}>
   {#snippet actions()}
-    <Choice label={sources.type()} param="import" values={SOURCE_TYPES} name={(value) => sourceTypes[value]()} />
+    <Choice label={importing.type()} param="import" values={SOURCE_TYPES} name={(value) => sourceTypes[value]()} />
   {/snippet}
   {#key type}<ImportForm {packageId} {type} />{/key}
 </Card>

@@ -1,38 +1,88 @@
 <script lang="ts">
   import type { Package } from '$core/contracts/packages';
+  import type { UserName } from '$core/contracts/people';
   import { Action } from '$lib/api/action.svelte';
-  import { publishPackage } from '$lib/api/packages';
-  import { config } from '$lib/messages/config';
+  import { hasStatus } from '$lib/api/client';
+  import { discardDraft, draftDiffOf, publishPackage } from '$lib/api/package-config';
+  import { Resource } from '$lib/api/resource.svelte';
+  import { publishing } from '$lib/messages/publishing';
+  import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
+  import Loaded from '$lib/ui/Loaded.svelte';
+  import DraftChanges from './DraftChanges.svelte';
 
-  let { pack, onpublished }: { pack: Package; onpublished?: () => void } = $props();
+  interface Props {
+    pack: Package;
+    users: UserName[];
+    /** Why publishing must wait, beyond the server's checks. */
+    obstacle?: string;
+    onpublished?: () => Promise<void>;
+  }
+  let { pack, users, obstacle, onpublished }: Props = $props();
 
   const action = new Action();
-  const obstacle = $derived.by(() => {
-    if (pack.query_count + pack.account_count === 0) return config.needsSources();
-    return pack.has_draft ? undefined : config.nothingToPublish();
-  });
+  const diff = new Resource(() => (pack.has_draft ? draftDiffOf(pack.package_id) : null));
 
-  async function publish() {
-    const published = await action.run({
+  // Both send the revision that was on the page, so that nobody publishes or drops a change unseen.
+  const publish = (revision: number) =>
+    action.run({
       confirm: {
-        title: config.publishQuestion({ name: pack.name }),
-        effect: config.publishEffect(),
-        verb: config.publish(),
+        title: publishing.question({ name: pack.name }),
+        effect: pack.status === 'paused' ? publishing.effectPaused() : publishing.effect(),
+        verb: publishing.publish(),
       },
-      call: () => publishPackage(pack.package_id),
-      done: config.published,
+      async call() {
+        await publishPackage(pack.package_id, revision);
+        await onpublished?.();
+      },
+      done: publishing.published,
     });
-    if (published) onpublished?.();
-  }
+
+  const discard = (revision: number) =>
+    action.run({
+      confirm: {
+        title: publishing.discardQuestion(),
+        effect: publishing.discardEffect(),
+        verb: publishing.discard(),
+        danger: true,
+      },
+      call: () => discardDraft(pack.package_id, revision),
+      done: publishing.discarded,
+    });
 </script>
 
-<Card title={config.publish()}>
-  <div class="row spread">
-    <p class="muted">{obstacle ?? config.contents({ queries: pack.query_count, accounts: pack.account_count })}</p>
-    <Button variant="primary" disabled={Boolean(obstacle)} busy={action.busy} onclick={publish}>
-      {config.publish()}
-    </Button>
-  </div>
+<Card title={publishing.publish()}>
+  {#if !pack.has_draft}
+    <p class="muted">{publishing.nothing({ number: pack.version_number ?? 0 })}</p>
+  {:else if hasStatus(diff.error, 404)}
+    <!-- The draft has just gone or come, and the next refresh settles which. -->
+    <div aria-busy="true" style:height="160px"></div>
+  {:else}
+    <Loaded resource={diff}>
+      {#snippet children(data)}
+        <div class="stack">
+          <DraftChanges diff={data} {users} />
+          {#if can('operate') && pack.status !== 'completed'}
+            {#if obstacle}<p class="small muted">{obstacle}</p>{/if}
+            <div class="row">
+              <Button
+                variant="primary"
+                disabled={data.failures.length > 0 || data.draft_revision < pack.draft_revision || Boolean(obstacle)}
+                busy={action.busy}
+                onclick={() => publish(data.draft_revision)}
+              >
+                {publishing.publish()}
+              </Button>
+              {#if data.from_version_number !== null}
+                <Button disabled={action.busy} onclick={() => discard(data.draft_revision)}>
+                  {publishing.discard()}
+                </Button>
+              {/if}
+            </div>
+          {/if}
+        </div>
+      {/snippet}
+    </Loaded>
+  {/if}
 </Card>

@@ -1,16 +1,80 @@
 <script lang="ts">
-  import { config } from '$lib/messages/config';
+  import { settingsOf } from '$lib/api/package-config';
+  import { Resource } from '$lib/api/resource.svelte';
+  import { config, newPackage } from '$lib/messages/config';
+  import BasicsCard from '$lib/packages/BasicsCard.svelte';
   import { getOpenPackage } from '$lib/packages/context';
+  import DraftSources from '$lib/packages/DraftSources.svelte';
   import ImportCard from '$lib/packages/ImportCard.svelte';
   import PublishCard from '$lib/packages/PublishCard.svelte';
+  import { factsOf, flatten } from '$lib/packages/settings';
+  import { SettingsEditor } from '$lib/packages/settings-editor.svelte';
+  import { Users } from '$lib/packages/users.svelte';
+  import { can } from '$lib/permissions';
+  import Choice from '$lib/ui/Choice.svelte';
+  import Facts from '$lib/ui/Facts.svelte';
   import Notice from '$lib/ui/Notice.svelte';
+  import Panel from '$lib/ui/Panel.svelte';
+  import { getChoice } from '$lib/url-state';
+  import ExportCard from './ExportCard.svelte';
+  import ImportHistory from './ImportHistory.svelte';
+  import OperationCard from './OperationCard.svelte';
+  import PlatformsCard from './PlatformsCard.svelte';
+  import RulesCard from './RulesCard.svelte';
+  import Versions from './Versions.svelte';
+
+  const SECTIONS = ['settings', 'versions', 'imports'] as const;
 
   const open = getOpenPackage();
+  const pack = $derived(open.current);
+  const section = $derived(getChoice('section', SECTIONS));
+  const editable = $derived(can('operate') && pack.status !== 'completed');
+
+  const users = new Users();
+  const settings = new Resource(() => settingsOf(pack));
+  // They live here, so that what was typed survives a look at another section.
+  const newEditor = () => new SettingsEditor(() => open.id, settings);
+  const editors = { basics: newEditor(), rules: newEditor(), platforms: newEditor() };
+  const hasUnsaved = $derived(Object.values(editors).some((editor) => editor.isDirty));
 </script>
 
-{#if open.current.status === 'completed'}
-  <Notice>{config.readOnly()}</Notice>
-{:else}
-  <ImportCard packageId={open.id} />
-  <PublishCard pack={open.current} />
-{/if}
+{#if pack.status === 'completed'}<Notice>{config.readOnly()}</Notice>{/if}
+<div class="row">
+  <Choice label={config.sections()} param="section" values={SECTIONS} name={(value) => config[value]()} />
+</div>
+
+<div class="stack columns">
+  <div class="stack">
+    {#if section === 'versions'}
+      <Versions {pack} {editable} users={users.items} />
+    {:else if section === 'imports'}
+      <ImportHistory packageId={open.id} />
+    {:else}
+      {#if editable}<ImportCard packageId={open.id} />{/if}
+      {#if editable && settings.data}
+        <BasicsCard editor={editors.basics} {users} />
+        <RulesCard editor={editors.rules} />
+        <PlatformsCard editor={editors.platforms} />
+      {:else}
+        <Panel title={config.basics()} resource={settings} height={320}>
+          {#snippet children(data)}<Facts facts={factsOf(flatten(data), users.items)} />{/snippet}
+        </Panel>
+      {/if}
+      {#if pack.has_draft}<DraftSources packageId={open.id} />{/if}
+    {/if}
+  </div>
+  <div class="stack">
+    <PublishCard {pack} users={users.items} obstacle={hasUnsaved ? newPackage.unsaved() : undefined} />
+    {#if can('operate')}<OperationCard {pack} />{/if}
+    {#if can('export')}<ExportCard {pack} />{/if}
+  </div>
+</div>
+
+<style>
+  @media (width >= 1000px) {
+    .columns {
+      grid-template-columns: minmax(0, 1fr) 21rem;
+      align-items: start;
+    }
+  }
+</style>

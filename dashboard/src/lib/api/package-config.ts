@@ -1,0 +1,69 @@
+import type { SpreadsheetFormat } from '$core/contracts/exports';
+import type { ImportBatch, ImportResult } from '$core/contracts/imports';
+import type { NewPackage, Package, PackageChanges } from '$core/contracts/packages';
+import type { UserName } from '$core/contracts/people';
+import type {
+  DraftDiff,
+  DraftSource,
+  PackageSettings,
+  PublishedVersion,
+  VersionSource,
+} from '$core/contracts/versions';
+import type { SourceType } from '$core/vocabulary';
+import { locale } from '$lib/i18n/locale';
+import { wordRefusal } from '$lib/packages/refusals';
+import { call, endpoint, type Page } from './client';
+import { COLLECTIONS, packageOf } from './packages';
+import type { PageQuery } from './paged-list.svelte';
+
+/** The draft's settings, or those in force when there is no draft. */
+export const settingsOf = ({ package_id, has_draft, version_number }: Package) =>
+  endpoint<PackageSettings>(`${packageOf(package_id)}/${has_draft ? 'draft' : `versions/${version_number}`}`);
+export const draftDiffOf = (id: string) => endpoint<DraftDiff>(`${packageOf(id)}/draft/diff`);
+export const draftSourcesOf = (id: string, query: PageQuery) =>
+  endpoint<Page<DraftSource>>(`${packageOf(id)}/draft/sources`, query);
+export const versionsOf = (id: string, query: PageQuery) =>
+  endpoint<Page<PublishedVersion>>(`${packageOf(id)}/versions`, query);
+export const versionOf = (id: string, number: number) =>
+  endpoint<PublishedVersion>(`${packageOf(id)}/versions/${number}`);
+export const versionSourcesOf = (id: string, number: number, query: PageQuery) =>
+  endpoint<Page<VersionSource>>(`${versionOf(id, number)}/sources`, query);
+export const importsOf = (id: string, query: PageQuery) =>
+  endpoint<Page<ImportBatch>>(`${packageOf(id)}/imports`, query);
+export const userNames = () => endpoint<Page<UserName>>('/user-names', { page_size: 1000 });
+export const unpublishedPackages = (query: PageQuery) =>
+  endpoint<Page<Package>>('/strategy-packages', { ...query, status: 'draft' });
+
+export const templateUrl = (type: SourceType, format: SpreadsheetFormat) =>
+  `/api/v1/import-templates/${COLLECTIONS[type]}?format=${format}&language=${locale.current}`;
+export const errorRowsUrl = (batchId: string) => `/api/v1/imports/${encodeURIComponent(batchId)}/errors:export`;
+export const exportUrl = (id: string, type: SourceType, format: SpreadsheetFormat) =>
+  `/api/v1${packageOf(id)}/${COLLECTIONS[type]}:export?format=${format}`;
+
+const change = <Answer>(method: 'POST' | 'PATCH' | 'DELETE', path: string, body?: unknown): Promise<Answer> =>
+  call<Answer>(method, path, { body }).catch((error: unknown) => {
+    throw wordRefusal(error);
+  });
+const confirmed = (id: string, action: string, body: object = {}) =>
+  change('POST', `${packageOf(id)}/${action}`, { confirm: true, ...body });
+
+export const createPackage = (body: NewPackage) => change<Package>('POST', '/strategy-packages', body);
+export const editPackage = (id: string, body: PackageChanges) => change('PATCH', packageOf(id), body);
+export const publishPackage = (id: string, draft_revision: number) => confirmed(id, 'publish', { draft_revision });
+export const discardDraft = (id: string, draft_revision: number) => confirmed(id, 'draft/discard', { draft_revision });
+export const restoreVersion = (id: string, number: number, draft_revision: number) =>
+  confirmed(id, `versions/${number}/restore`, { draft_revision });
+export const pausePackage = (id: string) => confirmed(id, 'pause');
+export const resumePackage = (id: string, catch_up: boolean) => confirmed(id, 'resume', { catch_up });
+export const deletePackage = (id: string) => change('DELETE', `${packageOf(id)}?confirm=true`);
+
+export function validateImport(id: string, type: SourceType, file: File, sheet?: string) {
+  const body = new FormData();
+  if (sheet) body.append('sheet', sheet);
+  body.append('file', file);
+  return change<ImportResult>('POST', `${packageOf(id)}/${COLLECTIONS[type]}:validate-import`, body);
+}
+
+/** The batch's id is its key too, so committing again after a lost answer imports nothing twice. */
+export const commitImport = (id: string, type: SourceType, batchId: string) =>
+  change<ImportResult>('POST', `${packageOf(id)}/${COLLECTIONS[type]}:import`, { batch_id: batchId });

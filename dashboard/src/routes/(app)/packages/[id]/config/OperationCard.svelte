@@ -1,0 +1,75 @@
+<script lang="ts">
+  import { goto } from '$app/navigation';
+  import type { Package } from '$core/contracts/packages';
+  import { Action } from '$lib/api/action.svelte';
+  import { deletePackage, pausePackage, resumePackage } from '$lib/api/package-config';
+  import { common } from '$lib/messages/common';
+  import { config } from '$lib/messages/config';
+  import Button from '$lib/ui/Button.svelte';
+  import Card from '$lib/ui/Card.svelte';
+  import Dialog from '$lib/ui/Dialog.svelte';
+
+  let { pack }: { pack: Package } = $props();
+
+  const action = new Action();
+  const isLive = $derived(['pending', 'running', 'needs_attention'].includes(pack.status));
+  let resuming = $state<{ catchUp: boolean }>();
+
+  const pause = () =>
+    action.run({
+      confirm: { title: config.pauseQuestion({ name: pack.name }), effect: config.pauseEffect(), verb: config.pause() },
+      call: () => pausePackage(pack.package_id),
+      done: config.paused,
+    });
+
+  function resume() {
+    const catchUp = resuming?.catchUp ?? false;
+    resuming = undefined;
+    return action.run({ call: () => resumePackage(pack.package_id, catchUp), done: config.resumed });
+  }
+
+  const remove = () =>
+    action.run({
+      confirm: {
+        title: config.deleteQuestion({ name: pack.name }),
+        effect: config.deleteEffect(),
+        verb: config.delete(),
+        danger: true,
+      },
+      async call() {
+        await deletePackage(pack.package_id);
+        await goto('/', { replaceState: true });
+      },
+      done: config.deleted,
+    });
+</script>
+
+<Card title={config.operation()}>
+  <div class="stack">
+    <p class="muted">
+      {#if pack.status === 'paused'}{config.pausedHint()}{/if}
+      {isLive ? config.pauseHint() : config.deleteHint()}
+    </p>
+    <div class="row">
+      {#if isLive}
+        <Button busy={action.busy} onclick={pause}>{config.pause()}</Button>
+      {:else if pack.status === 'paused'}
+        <Button variant="primary" busy={action.busy} onclick={() => (resuming = { catchUp: false })}>
+          {config.resume()}
+        </Button>
+      {/if}
+      <Button disabled={isLive || action.busy} onclick={remove}>{config.delete()}</Button>
+    </div>
+  </div>
+</Card>
+
+{#if resuming}
+  <Dialog title={config.resumeQuestion({ name: pack.name })} onclose={() => (resuming = undefined)}>
+    <p class="muted">{config.resumeEffect()}</p>
+    <label><input type="checkbox" bind:checked={resuming.catchUp} /> {config.catchUp()}</label>
+    <div class="row" style:justify-content="end">
+      <Button onclick={() => (resuming = undefined)}>{common.cancel()}</Button>
+      <Button variant="primary" onclick={resume}>{config.resume()}</Button>
+    </div>
+  </Dialog>
+{/if}

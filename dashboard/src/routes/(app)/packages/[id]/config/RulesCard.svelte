@@ -1,0 +1,77 @@
+<script lang="ts">
+  import { config, ruleText, settingNames } from '$lib/messages/config';
+  import { fromPercent, RULE_GROUPS, toPercent, type Rule } from '$lib/packages/rule-groups';
+  import type { SettingsEditor } from '$lib/packages/settings-editor.svelte';
+  import SettingsForm from '$lib/packages/SettingsForm.svelte';
+  import Card from '$lib/ui/Card.svelte';
+
+  let { editor }: { editor: SettingsEditor } = $props();
+
+  const id = $props.id();
+  const values = $derived(editor.values);
+
+  // An emptied field is held as NaN, which `required` keeps from being sent.
+  function read({ key, isRate }: Rule): number | null {
+    if (Number.isNaN(values[key])) return null;
+    return isRate ? toPercent(values[key]) : values[key];
+  }
+
+  function write({ key, isRate }: Rule, typed: number | null) {
+    editor.set(key, isRate ? fromPercent(typed ?? NaN) : (typed ?? NaN));
+  }
+</script>
+
+<Card title={config.rules()} hint={config.rulesHint()}>
+  <SettingsForm
+    {editor}
+    obstacle={values.low_yield_threshold > values.high_yield_threshold ? config.thresholdOrder() : undefined}
+  >
+    {#each RULE_GROUPS as group (group)}
+      <fieldset>
+        <legend class="small muted">{group.title()}</legend>
+        {#each group.rules as rule (rule.key)}
+          <div class="rule">
+            <div>
+              <label for="{id}-{rule.key}">{settingNames[rule.key]()}{rule.isRate ? ' (%)' : ''}</label>
+              <p id="{id}-{rule.key}-note" class="small muted">{ruleText[rule.key]()}</p>
+            </div>
+            <input
+              id="{id}-{rule.key}"
+              type="number"
+              required
+              min="0"
+              max={rule.max}
+              step={rule.isRate ? 'any' : 1}
+              aria-describedby="{id}-{rule.key}-note"
+              bind:value={() => read(rule), (typed) => write(rule, typed)}
+            />
+          </div>
+        {/each}
+      </fieldset>
+    {/each}
+  </SettingsForm>
+</Card>
+
+<style>
+  fieldset {
+    min-width: 0;
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+  legend {
+    padding: 0 0 6px;
+    font-weight: 600;
+  }
+  .rule {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) 6rem;
+    align-items: center;
+    gap: var(--gap);
+    padding: 8px 0;
+    border-top: 1px solid var(--border);
+  }
+  label {
+    font-weight: 500;
+  }
+</style>

@@ -1,0 +1,35 @@
+<script lang="ts">
+  import type { UserName } from '$core/contracts/people';
+  import { versionOf, versionSourcesOf } from '$lib/api/package-config';
+  import { PagedList } from '$lib/api/paged-list.svelte';
+  import { Resource } from '$lib/api/resource.svelte';
+  import { packageText } from '$lib/messages/package';
+  import { publishing } from '$lib/messages/publishing';
+  import { terms } from '$lib/messages/vocabulary';
+  import { factsOf, flatten } from '$lib/packages/settings';
+  import { categoriesOf, platformOf, subjectOf } from '$lib/packages/source-fields';
+  import Facts from '$lib/ui/Facts.svelte';
+  import ListPanel from '$lib/ui/ListPanel.svelte';
+  import Panel from '$lib/ui/Panel.svelte';
+
+  let { packageId, number, users }: { packageId: string; number: number; users: UserName[] } = $props();
+
+  const version = new Resource(() => versionOf(packageId, number), { refreshMs: false });
+  const list = new PagedList('version_sources', (query) => versionSourcesOf(packageId, number, query));
+</script>
+
+<Panel title={packageText.version({ number })} resource={version}>
+  {#snippet children(data)}
+    <Facts facts={[...factsOf(flatten(data), users), [publishing.ruleVersion(), data.rule_version]]} />
+  {/snippet}
+</Panel>
+<ListPanel title={publishing.versionSources({ number })} {list} key={(source) => source.source_id}>
+  {#snippet head()}
+    <th>{publishing.source()}</th><th>{terms.platform()}</th><th>{terms.categories()}</th>
+  {/snippet}
+  {#snippet row(source)}
+    <td class="text">{subjectOf(source)}</td>
+    <td>{platformOf(source)}</td>
+    <td class="text">{categoriesOf(source)}</td>
+  {/snippet}
+</ListPanel>
