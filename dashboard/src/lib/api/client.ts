@@ -41,28 +41,40 @@ export function describeError(error: unknown): string {
 }
 
 interface CallOptions {
-  /** A FormData goes as multipart, anything else as JSON. */
+  /** A FormData goes as multipart, a Blob as it is, anything else as JSON. */
   body?: unknown;
   signal?: AbortSignal;
   /** Leave a 401 to the caller; by default it leads to the sign-in page. */
   anonymous?: boolean;
 }
 
+type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+
 export async function call<Answer = void>(
-  method: 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE',
+  method: Method,
   path: Endpoint<Answer>,
-  { body, signal, anonymous = false }: CallOptions = {},
+  options?: CallOptions,
 ): Promise<Answer> {
+  const response = await request(method, path, options);
+  return (isJson(response) ? await response.json() : undefined) as Answer;
+}
+
+/** A call whose answer need not be JSON. */
+export async function request(
+  method: Method,
+  path: string,
+  { body, signal, anonymous = false }: CallOptions = {},
+): Promise<Response> {
   const response = await fetch(`/api/v1${path}`, { method, signal, ...encode(body) }).catch((error: Error) => {
     throw new ApiError(0, 'UNREACHABLE', error.message);
   });
-  if (response.ok) return (isJson(response) ? await response.json() : undefined) as Answer;
+  if (response.ok) return response;
   if (response.status === 401 && !anonymous && location.pathname !== '/sign-in') void goto(signInPath(location));
   throw await errorOf(response);
 }
 
 function encode(body: unknown): RequestInit {
-  if (body === undefined || body instanceof FormData) return { body };
+  if (body === undefined || body instanceof FormData || body instanceof Blob) return { body };
   return { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
 }
 

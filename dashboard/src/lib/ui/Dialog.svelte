@@ -2,7 +2,12 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
 
-  let { title, onclose, children }: { title: string; onclose: () => void; children: Snippet } = $props();
+  let {
+    title,
+    wide = false,
+    onclose,
+    children,
+  }: { title: string; wide?: boolean; onclose: () => void; children: Snippet } = $props();
 
   function show(dialog: HTMLDialogElement) {
     const opener = document.activeElement;
@@ -11,7 +16,7 @@
   }
 </script>
 
-<dialog class="card" aria-label={title} {onclose} {@attach show}>
+<dialog class={['card', { wide }]} aria-label={title} {onclose} {@attach show}>
   <div class="stack">
     <h2>{title}</h2>
     {@render children()}
@@ -24,6 +29,9 @@
     padding: 22px;
     color: inherit;
     box-shadow: var(--shadow-raised);
+  }
+  .wide {
+    width: 52rem;
   }
   dialog::backdrop {
     background: rgb(10 12 18 / 50%);

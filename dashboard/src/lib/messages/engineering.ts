@@ -1,0 +1,35 @@
+import { defineMessages } from '../i18n/define-messages.ts';
+
+export const engineering = defineMessages({
+  title: { zh: '研发', en: 'Engineering' },
+  quality: { zh: '数据质量队列', en: 'Quality queue' },
+  unassigned: { zh: '未归属队列', en: 'Unassigned queue' },
+  backfills: { zh: '数据回补', en: 'Backfills' },
+  revisions: { zh: '修订记录', en: 'Revisions' },
+  maintenance: { zh: '维护', en: 'Maintenance' },
+  trace: { zh: '视频追溯', en: 'Trace a video' },
+  audit: { zh: '审计日志', en: 'Audit log' },
+  search: { zh: '搜索', en: 'Search' },
+  removeFilter: { zh: '移除筛选 {value}', en: 'Remove the filter {value}' },
+  noMatch: { zh: '没有符合筛选条件的记录', en: 'Nothing matches these filters' },
+  reason: { zh: '原因', en: 'Reason' },
+  actor: { zh: '操作人', en: 'By' },
+  batch: { zh: '批次', en: 'Batch' },
+  day: { zh: '日期', en: 'Day' },
+  runs: { zh: '运行次数', en: 'Runs' },
+  actions: { zh: '操作', en: 'Actions' },
+  close: { zh: '关闭', en: 'Close' },
+  range: {
+    zh: '{first, number}–{last, number}，共 {total, number}',
+    en: '{first, number}–{last, number} of {total, number}',
+  },
+  revisionsHint: {
+    zh: '所有策略包中，固化后发生变化的日期',
+    en: 'Days of any package whose figures changed after their seal',
+  },
+  noRevisions: { zh: '没有固化后被修订的日期', en: 'No sealed day was revised' },
+  cause: { zh: '起因', en: 'Cause' },
+  anyCause: { zh: '全部起因', en: 'Any cause' },
+  revisedAt: { zh: '修订时间', en: 'Revised' },
+  runIds: { zh: '相关运行', en: 'Runs behind it' },
+});

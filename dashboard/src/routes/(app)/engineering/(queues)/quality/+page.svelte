@@ -1,0 +1,5 @@
+<script lang="ts">
+  import QueuePage from '../QueuePage.svelte';
+</script>
+
+<QueuePage queue="quality" />

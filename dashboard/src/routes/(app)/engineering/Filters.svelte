@@ -1,0 +1,69 @@
+<!-- @component A list's filters, all in the URL: a keyword, choices, days, and the ids that a link narrowed it to. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import { FIRST_BUSINESS_DAY } from '$core/business-day';
+  import { common } from '$lib/messages/common';
+  import { engineering } from '$lib/messages/engineering';
+  import Button from '$lib/ui/Button.svelte';
+  import { getParam, setParams } from '$lib/url-state';
+
+  interface Props {
+    choices: { param: string; label: string; any: string; options: Record<string, () => string> }[];
+    ids: string[];
+    children?: Snippet;
+  }
+  let { choices, ids, children }: Props = $props();
+
+  function change({
+    currentTarget: { name, value, validity },
+  }: {
+    currentTarget: HTMLInputElement | HTMLSelectElement;
+  }) {
+    if (validity.valid) void setParams({ [name]: value }, { replaceState: true });
+  }
+</script>
+
+<div class="row small">
+  {@render children?.()}
+  <input
+    type="search"
+    name="keyword"
+    maxlength="500"
+    aria-label={engineering.search()}
+    placeholder={engineering.search()}
+    value={getParam('keyword') ?? ''}
+    onchange={change}
+  />
+  {#each choices as { param, label, any, options } (param)}
+    <select name={param} aria-label={label} value={getParam(param) ?? ''} onchange={change}>
+      <option value="">{any}</option>
+      {#each Object.entries(options) as [value, name] (value)}<option {value}>{name()}</option>{/each}
+    </select>
+  {/each}
+  <div class="row">
+    {#each ['from', 'to'] as const as name (name)}
+      <input
+        type="date"
+        {name}
+        min={FIRST_BUSINESS_DAY}
+        aria-label={common[name]()}
+        value={getParam(name) ?? ''}
+        onchange={change}
+      />
+    {/each}
+  </div>
+  {#each ids as param (param)}
+    {const value = $derived(getParam(param))}
+    {#if value}
+      <Button aria-label={engineering.removeFilter({ value })} onclick={() => setParams({ [param]: undefined })}>
+        <code class="truncate">{value}</code> ×
+      </Button>
+    {/if}
+  {/each}
+</div>
+
+<style>
+  code {
+    max-width: 16rem;
+  }
+</style>

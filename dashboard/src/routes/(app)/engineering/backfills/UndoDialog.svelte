@@ -1,0 +1,18 @@
+<script lang="ts">
+  import type { Backfill } from '$core/contracts/backfills';
+  import { undoBackfill } from '$lib/api/engineering';
+  import { backfills } from '$lib/messages/backfills';
+  import { engineering } from '$lib/messages/engineering';
+  import Field from '$lib/ui/Field.svelte';
+  import FormDialog from '$lib/ui/FormDialog.svelte';
+
+  let { batch, onclose }: { batch: Backfill; onclose: () => void } = $props();
+  let reason = $state('');
+  const save = () => undoBackfill(batch.batch_id, reason);
+</script>
+
+<FormDialog title={backfills.undoTitle()} verb={backfills.undo()} {save} done={backfills.undone} {onclose}>
+  <p>{batch.reason ?? batch.file_name ?? batch.batch_id}</p>
+  <p class="muted">{backfills.undoEffect({ count: batch.accepted_count })}</p>
+  <Field label={engineering.reason()} required maxlength={1000} bind:value={reason} />
+</FormDialog>

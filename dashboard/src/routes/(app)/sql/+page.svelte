@@ -1,0 +1,103 @@
+<script lang="ts">
+  import { Resource } from '$lib/api/resource.svelte';
+  import { runQuery, sqlSchema } from '$lib/api/sql';
+  import { sql } from '$lib/messages/sql';
+  import Editor from '$lib/sql/Editor.svelte';
+  import { readResult } from '$lib/sql/result';
+  import Button from '$lib/ui/Button.svelte';
+  import Card from '$lib/ui/Card.svelte';
+  import Choice from '$lib/ui/Choice.svelte';
+  import Notice from '$lib/ui/Notice.svelte';
+  import PageTitle from '$lib/ui/PageTitle.svelte';
+  import { getChoice } from '$lib/url-state';
+  import Examples from './Examples.svelte';
+  import { fitsInLink, QueryText } from './query-text.svelte';
+  import ResultCard, { type Answer } from './ResultCard.svelte';
+  import SavedQueries from './SavedQueries.svelte';
+  import SaveControls from './SaveControls.svelte';
+  import Views from './Views.svelte';
+
+  const SIDES = ['schema', 'examples', 'saved'] as const;
+
+  const schema = new Resource(() => sqlSchema, { refreshMs: false });
+  const query = new QueryText();
+  const side = $derived(getChoice('side', SIDES));
+  const open = (text: string, savedId?: string) => query.open(text, savedId);
+
+  let editor = $state<Editor>();
+  let running = $state(false);
+  let answer = $state.raw<Answer>();
+  let failure = $state.raw<unknown>();
+
+  async function run() {
+    const { text } = query;
+    if (running || !text.trim()) return;
+    running = true;
+    failure = undefined;
+    const start = performance.now();
+    try {
+      const arrow = await runQuery(text, 'arrow');
+      const result = readResult(await arrow.arrayBuffer());
+      answer = { text, arrow, result, seconds: (performance.now() - start) / 1000 };
+    } catch (error) {
+      answer = undefined;
+      failure = error;
+    } finally {
+      running = false;
+    }
+  }
+</script>
+
+<PageTitle title={sql.title()} />
+<div>
+  <h1>{sql.title()}</h1>
+  <p class="muted">{schema.data ? sql.limits(schema.data.limits) : '\u00a0'}</p>
+</div>
+
+<div class="stack console">
+  <div class="stack">
+    <Card title={sql.editor()} hideTitle>
+      <div class="stack">
+        <Editor bind:this={editor} bind:text={query.text} views={schema.data?.views ?? []} onrun={run} />
+        {#if !fitsInLink(query.text)}<Notice>{sql.tooLongForLink()}</Notice>{/if}
+        <div class="row spread">
+          <div class="row">
+            <Button variant="primary" busy={running} disabled={!query.text.trim()} onclick={run}>
+              {running ? sql.running() : sql.run()}
+            </Button>
+            <span class="small muted shortcut">{sql.shortcut()}</span>
+          </div>
+          <SaveControls {query} />
+        </div>
+      </div>
+    </Card>
+    <ResultCard {answer} {failure} {running} text={query.text} />
+  </div>
+
+  <Card title={sql.library()} hideTitle>
+    <div class="stack">
+      <Choice label={sql.library()} param="side" values={SIDES} name={(value) => sql[value]()} />
+      {#if side === 'schema'}
+        <Views {schema} oninsert={(name) => editor?.insert(name)} onopen={open} />
+      {:else if side === 'examples'}
+        <Examples onopen={open} />
+      {:else}
+        <SavedQueries onopen={open} />
+      {/if}
+    </div>
+  </Card>
+</div>
+
+<style>
+  @media (width >= 1000px) {
+    .console {
+      grid-template-columns: minmax(0, 1fr) 21rem;
+      align-items: start;
+    }
+  }
+  @media (width < 640px) {
+    .shortcut {
+      display: none;
+    }
+  }
+</style>

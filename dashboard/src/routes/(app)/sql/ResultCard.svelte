@@ -1,0 +1,111 @@
+<script lang="ts" module>
+  import type { Result } from '$lib/sql/result';
+
+  export interface Answer {
+    /** The query as it was run. */
+    text: string;
+    arrow: Blob;
+    result: Result;
+    seconds: number;
+  }
+</script>
+
+<script lang="ts">
+  import { Action } from '$lib/api/action.svelte';
+  import { ApiError, describeError } from '$lib/api/client';
+  import { runQuery } from '$lib/api/sql';
+  import { sql, sqlFailures } from '$lib/messages/sql';
+  import QuickChart from '$lib/sql/QuickChart.svelte';
+  import ResultTable from '$lib/sql/ResultTable.svelte';
+  import Button from '$lib/ui/Button.svelte';
+  import Card from '$lib/ui/Card.svelte';
+  import Choice from '$lib/ui/Choice.svelte';
+  import Empty from '$lib/ui/Empty.svelte';
+  import Notice from '$lib/ui/Notice.svelte';
+  import { getChoice } from '$lib/url-state';
+
+  const VIEWS = ['table', 'bar', 'line'] as const;
+  const FORMATS = [
+    { format: 'csv', label: 'CSV', file: 'query.csv' },
+    { format: 'xlsx', label: 'xlsx', file: 'query.xlsx' },
+    { format: 'arrow', label: 'Arrow', file: 'query.arrows' },
+  ] as const;
+
+  let { answer, failure, running, text }: { answer?: Answer; failure: unknown; running: boolean; text: string } =
+    $props();
+
+  const downloading = new Action();
+  const view = $derived(getChoice('view', VIEWS));
+  const hint = $derived(
+    answer &&
+      sql.summary({ count: answer.result.rowCount, seconds: answer.seconds.toFixed(2) }) +
+        (answer.text === text ? '' : ` · ${sql.earlierQuery()}`),
+  );
+  const known = $derived(
+    Object.entries(sqlFailures).find(([code]) => failure instanceof ApiError && failure.code === code)?.[1],
+  );
+
+  async function download({ text, arrow }: Answer, { format, file }: (typeof FORMATS)[number]) {
+    const href = URL.createObjectURL(format === 'arrow' ? arrow : await runQuery(text, format));
+    Object.assign(document.createElement('a'), { href, download: file }).click();
+    URL.revokeObjectURL(href);
+  }
+</script>
+
+<Card title={sql.result()} {hint} flush>
+  {#snippet actions()}
+    {#if answer}
+      {const shown = $derived(answer)}
+      <Choice label={sql.view()} param="view" values={VIEWS} name={(value) => sql[value]()} />
+      <div>
+        {#each FORMATS as one (one.format)}
+          <Button
+            variant="quiet"
+            aria-label={sql.download({ format: one.label })}
+            busy={downloading.busy}
+            onclick={() => downloading.run({ call: () => download(shown, one) })}
+          >
+            ↓ {one.label}
+          </Button>
+        {/each}
+      </div>
+    {/if}
+  {/snippet}
+
+  <div aria-busy={running} class={{ running }}>
+    {#if failure}
+      <div class="notice">
+        <Notice tone="bad">
+          <strong>{(known ?? sqlFailures.other)()}</strong>
+          <code>{known && failure instanceof Error ? failure.message : describeError(failure)}</code>
+        </Notice>
+      </div>
+    {:else if !answer}
+      <Empty title={running ? sql.running() : sql.notRun()} />
+    {:else if answer.result.rowCount === 0}
+      <Empty title={sql.noRows()} />
+    {:else}
+      {const { result } = $derived(answer)}
+      {#if result.truncated}
+        <div class="notice"><Notice tone="warn">{sql.truncated({ count: result.rowCount })}</Notice></div>
+      {/if}
+      {#key result}
+        {#if view === 'table'}<ResultTable {result} />{:else}<QuickChart {result} kind={view} />{/if}
+      {/key}
+    {/if}
+  </div>
+</Card>
+
+<style>
+  .running {
+    opacity: 0.55;
+  }
+  .notice {
+    padding: 0 var(--inset) var(--gap);
+  }
+  code {
+    display: block;
+    margin-top: 4px;
+    white-space: pre-wrap;
+  }
+</style>
