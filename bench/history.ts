@@ -24,7 +24,7 @@ const PAGES = [
     'daily',
     'daily-summary',
     'queries',
-    'revisions',
+    'revisions?page_size=10',
     'task-runs',
     'videos',
     'videos:sample',

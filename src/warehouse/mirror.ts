@@ -22,6 +22,7 @@ const MIRRORS = Object.entries(KEY_COLUMNS).map(([name, keyColumn]) => ({
 }));
 const REQUEUE = statement('postgres', 'warehouse/requeue-mirrors');
 const MOST_KEYS = 5000;
+const BRIEFLY_MS = 1000;
 
 const seeded = new WeakSet<ClickHouse>();
 
@@ -40,6 +41,10 @@ export async function refreshMirrors(context: Context, enough?: AbortSignal): Pr
   // Locked for one step at a time, so that a caller in a hurry does not wait for another's whole backlog.
   while (!enough?.aborted && (await context.db.exclusive('mirror', () => copyNextChanges(context, last))));
 }
+
+/** For a page, so that an edit shows at once. After a huge import it does not wait for all of it. */
+export const refreshMirrorsBriefly = (context: Context): Promise<void> =>
+  refreshMirrors(context, AbortSignal.timeout(BRIEFLY_MS));
 
 async function seedFreshWarehouse({ db, clickhouse }: Context): Promise<void> {
   if (seeded.has(clickhouse)) return;

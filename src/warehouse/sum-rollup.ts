@@ -22,11 +22,14 @@ export interface RollupQuery<By extends Dimension> {
   range?: DayRange | undefined;
   where?: Narrowing;
   by?: By[];
+  /** For figures across packages, which add up to the packages that are listed. */
+  withoutDeletedPackages?: boolean;
 }
 
 export const oneOrAll = (value: string | undefined): string[] | undefined => (value ? [value] : undefined);
 
 const IN_RANGE = 'business_day BETWEEN {from: Date} AND {to: Date}';
+const DELETED_PACKAGES = "(SELECT package_id FROM mirror_package FINAL WHERE status = 'deleted')";
 const CURRENT_CATEGORIES = `(SELECT source_id, ${CATEGORIES.join(', ')} FROM mirror_source FINAL)`;
 
 function smallestRollup(isRanged: boolean, isHourly: boolean, isBySource: boolean): string {
@@ -49,11 +52,11 @@ export const parametersOf = (range: DayRange | undefined, where: Narrowing): Rec
 
 /**
  * The one way that pages read figures: sums over the smallest rollup that has the dimensions asked for.
- * Categories are the sources' current ones, as of the last `refreshMirrors`.
+ * Categories and deleted packages are as of the last refresh of the mirrors.
  */
 export function sumRollup<By extends Dimension = never>(
   clickhouse: ClickHouse,
-  { range, where = {}, by = [] }: RollupQuery<By>,
+  { range, where = {}, by = [], withoutDeletedPackages }: RollupQuery<By>,
 ): Promise<(Measures & Record<By, string>)[]> {
   const uses = (dimension: Dimension) => where[dimension] !== undefined || (by as Dimension[]).includes(dimension);
   const isByCategory = CATEGORIES.some(uses);
@@ -61,7 +64,7 @@ export function sumRollup<By extends Dimension = never>(
     `SELECT ${[...by, SUM_OF_MEASURES].join(', ')}
      FROM (${smallestRollup(range !== undefined, uses('hour'), isByCategory || uses('source_id'))}) AS rollup_rows
      ${isByCategory ? `LEFT JOIN ${CURRENT_CATEGORIES} AS categories USING (source_id)` : ''}
-     WHERE ${conditionsOf(where)}
+     WHERE ${conditionsOf(where)} ${withoutDeletedPackages ? `AND package_id NOT IN ${DELETED_PACKAGES}` : ''}
      ${by.length > 0 ? `GROUP BY ${by.join(', ')}` : ''}`,
     parametersOf(range, where),
   );

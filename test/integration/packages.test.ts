@@ -156,19 +156,22 @@ describe("a package's life", () => {
     const pack = await publishedPackage(service, { queries: ['watched'] });
     expect(await attend(pack, ['TASKS_FAILING'])).toEqual([]);
     await runDue(pack);
-    expect(await attend(pack, ['TASKS_FAILING'])).toMatchObject([
-      { package_id: pack.id, owner: 'ops', reasons: ['TASKS_FAILING'] },
-    ]);
-    expect(await attend(pack, ['TASKS_FAILING', 'LOW_INGEST_RATE'])).toEqual([]);
-    expect(await service.list(`/strategy-packages?only_abnormal=true&keyword=${pack.id}`)).toMatchObject([
-      { status: 'needs_attention', attention_reasons: ['LOW_INGEST_RATE', 'TASKS_FAILING'] },
-    ]);
-    await attend(pack, []);
-    expect(await service.get(pack.path)).toMatchObject({ status: 'running', attention_reasons: [] });
-    await attend(pack, ['TASKS_FAILING']);
-    await act(pack, 'pause');
-    expect(await attend(pack, ['TASKS_FAILING'])).toEqual([]);
-    expect(await service.get(pack.path)).toMatchObject({ status: 'paused', attention_reasons: [] });
+    // The background review would put the real reasons back.
+    await service.context.db.exclusive('review packages', async () => {
+      expect(await attend(pack, ['TASKS_FAILING'])).toMatchObject([
+        { package_id: pack.id, owner: 'ops', reasons: ['TASKS_FAILING'] },
+      ]);
+      expect(await attend(pack, ['TASKS_FAILING', 'LOW_INGEST_RATE'])).toEqual([]);
+      expect(await service.list(`/strategy-packages?only_abnormal=true&keyword=${pack.id}`)).toMatchObject([
+        { status: 'needs_attention', attention_reasons: ['LOW_INGEST_RATE', 'TASKS_FAILING'] },
+      ]);
+      await attend(pack, []);
+      expect(await service.get(pack.path)).toMatchObject({ status: 'running', attention_reasons: [] });
+      await attend(pack, ['TASKS_FAILING']);
+      await act(pack, 'pause');
+      expect(await attend(pack, ['TASKS_FAILING'])).toEqual([]);
+      expect(await service.get(pack.path)).toMatchObject({ status: 'paused', attention_reasons: [] });
+    });
   });
 });
 

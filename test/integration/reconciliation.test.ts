@@ -180,3 +180,15 @@ it('stages that a run did not report stay null in every sum with it, and nowhere
   ]);
   expect((await service.get('/overview')).library_total).toBe(library_total);
 });
+
+it('a deleted package leaves the overview, but its videos stay in the library', async () => {
+  const before = await service.get('/overview');
+  await service.ok('POST', `${water.path}/pause`, { confirm: true });
+  await service.ok('DELETE', `${water.path}?confirm=true`);
+  expect(await service.get('/overview')).toMatchObject({
+    ingested_count_7d: total(await service.list('/strategy-packages'), 'ingested_count_7d'),
+    ingested_count_today: before.ingested_count_today - 2,
+    library_total: before.library_total,
+  });
+  expect(Object.keys(await seriesOf('by=package'))).toEqual(['balls']);
+});

@@ -1,11 +1,10 @@
 import { recordAudit } from '../../catalog/audit/record-audit.ts';
-import { SECOND } from '../../core/clock.ts';
 import type { SqlRequest, SqlResult } from '../../core/contracts/sql.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { ClickHouse, RestrictedLimits } from '../../storage/clickhouse.ts';
 import type { Stores } from '../../storage/stores.ts';
-import { refreshMirrors } from '../mirror.ts';
+import { refreshMirrorsBriefly } from '../mirror.ts';
 import { readerOf } from './column-types.ts';
 import { guardSelect } from './guard.ts';
 
@@ -18,7 +17,6 @@ interface CompactResult {
 }
 
 const MEBIBYTE = 1024 ** 2;
-const MIRROR_PATIENCE_MS = 2 * SECOND;
 const OUTCOME_BY_CODE: Record<string, string> = {
   SQL_REFUSED: 'refused',
   SQL_BUSY: 'busy',
@@ -69,7 +67,7 @@ async function select(context: Context, sql: string): Promise<SqlResult> {
   const { clickhouse } = context;
   const { resultRows, resultBytes } = clickhouse.restrictedLimits;
   const guarded = await guardSelect(clickhouse, sql);
-  await refreshMirrors(context, AbortSignal.timeout(MIRROR_PATIENCE_MS));
+  await refreshMirrorsBriefly(context);
   const bytes = await clickhouse.queryRestricted(`SELECT * FROM (${guarded}) LIMIT ${resultRows + 1}`, 'JSONCompact');
   // The engine counts a result's bytes in memory, where a constant column is one value.
   if (bytes.length > resultBytes) throw overLimit(tooLarge(resultBytes));

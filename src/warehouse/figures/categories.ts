@@ -13,29 +13,24 @@ import { readPageToken, toPage, type Page, type PageRequest } from '../../core/p
 import { statement } from '../../storage/sql-files.ts';
 import { resolveDayRange } from '../day-range.ts';
 import { addMeasures } from '../measures.ts';
-import { refreshMirrors } from '../mirror.ts';
+import { refreshMirrorsBriefly } from '../mirror.ts';
 import { lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
 import { oneOrAll, sumRollup } from '../sum-rollup.ts';
 import type { FiguresContext } from './scope.ts';
 
 const CATEGORY_SIZES = statement('clickhouse', 'figures/category-sizes');
-const MIRROR_PATIENCE_MS = 1000;
 
 type Sizes = Pick<CategoryFigures, 'category_l1' | 'running_package_count' | 'query_count' | 'account_count'>;
-
-/** So that a category edit shows at once. After a huge import the page does not wait for all of it. */
-export const refreshCategories = (context: FiguresContext): Promise<void> =>
-  refreshMirrors(context, AbortSignal.timeout(MIRROR_PATIENCE_MS));
 
 /** Level-1 categories by name. One whose sources are all deleted is listed while it has figures. */
 export async function listCategories(context: FiguresContext, request: PageRequest): Promise<Page<CategoryFigures>> {
   const { clickhouse } = context;
-  await refreshCategories(context);
+  await refreshMirrorsBriefly(context);
   const range = lastSevenDays(context);
   const after = readPageToken(request.page_token, z.string().max(1000)) ?? '';
   const [sizes, days, lifetimes] = await Promise.all([
     clickhouse.query<Sizes>(CATEGORY_SIZES, { after, limit: request.page_size + 1 }),
-    sumRollup(clickhouse, { range, by: ['category_l1', 'business_day'] }),
+    sumRollup(clickhouse, { range, by: ['category_l1', 'business_day'], withoutDeletedPackages: true }),
     sumRollup(clickhouse, { by: ['category_l1'] }),
   ]);
   const daysByCategory = groupBy(days, (row) => row.category_l1);
@@ -50,7 +45,7 @@ export async function listCategories(context: FiguresContext, request: PageReque
 
 export async function readDistribution(context: FiguresContext, query: DistributionQuery): Promise<Distribution> {
   if (query.package_id) await requirePackage(context.db, query.package_id);
-  await refreshCategories(context);
+  await refreshMirrorsBriefly(context);
   const rows = await sumRollup(context.clickhouse, {
     range: query.span === 'all_time' ? undefined : resolveDayRange(context.clock, query),
     where: {
@@ -59,6 +54,7 @@ export async function readDistribution(context: FiguresContext, query: Distribut
       category_l2: oneOrAll(query.category_l2),
     },
     by: ['category_l1', 'category_l2', 'category_l3', 'platform'],
+    withoutDeletedPackages: true,
   });
   const { ingested_count } = addMeasures(rows);
 

@@ -3,6 +3,7 @@ import type { Overview } from '../../core/contracts/figures.ts';
 import { onlyRow } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 import type { Stores } from '../../storage/stores.ts';
+import { refreshMirrorsBriefly } from '../mirror.ts';
 import { lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
 import { readState } from '../state.ts';
 import { sumRollup } from '../sum-rollup.ts';
@@ -23,11 +24,12 @@ const CORE_FIGURES = statement('postgres', 'warehouse/core-figures');
 
 export async function readOverview(context: Context): Promise<Overview> {
   const { db, clickhouse } = context;
+  await refreshMirrorsBriefly(context);
   const range = lastSevenDays(context);
   const { folded_at, rebuild } = await readState(db);
   const [core, days, library] = await Promise.all([
     db.query<CoreFigures>(CORE_FIGURES, [startOfDay(range.from)]),
-    sumRollup(clickhouse, { range, by: ['business_day'] }),
+    sumRollup(clickhouse, { range, by: ['business_day'], withoutDeletedPackages: true }),
     sumRollup(clickhouse, {}),
   ]);
   const week = toWeek(daysOf(range), days);

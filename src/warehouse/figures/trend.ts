@@ -4,7 +4,7 @@ import type { Trend, TrendQuery } from '../../core/contracts/figures.ts';
 import { AppError } from '../../core/errors.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { resolveDayRange } from '../day-range.ts';
-import { refreshCategories } from './categories.ts';
+import { refreshMirrorsBriefly } from '../mirror.ts';
 import { oneOrAll, sumRollup } from '../sum-rollup.ts';
 import type { FiguresContext } from './scope.ts';
 
@@ -14,14 +14,14 @@ const HOURS = Array.from({ length: 24 }, (_, hour) => String(hour).padStart(2, '
 
 const startOfHour = (day: BusinessDay, hour: string) => `${day}T${hour}:00:00.000+08:00`;
 
-/** One series for each package, category or platform that fetched anything. A deleted package keeps its series. */
+/** One series for each package, category or platform that fetched anything. */
 export async function readTrend(context: FiguresContext, query: TrendQuery): Promise<Trend> {
   const { db, clickhouse, clock } = context;
   if (query.package_id) await requirePackage(db, query.package_id);
   const days = resolveDayRange(clock, query);
   if (countDays(days) > MOST_DAYS)
     throw new AppError('invalid', 'INVALID_RANGE', `A trend covers at most ${MOST_DAYS} days.`);
-  if (query.by === 'category') await refreshCategories(context);
+  await refreshMirrorsBriefly(context);
 
   const isHourly = query.interval === 'hour';
   const [dimension, step] = [DIMENSION_OF[query.by], isHourly ? ('hour' as const) : ('business_day' as const)];
@@ -30,6 +30,7 @@ export async function readTrend(context: FiguresContext, query: TrendQuery): Pro
     range,
     where: { package_id: oneOrAll(query.package_id) },
     by: [dimension, step],
+    withoutDeletedPackages: true,
   });
   const rowsByKey = groupBy(
     rows.filter((row) => row.candidate_count > 0),

@@ -75,17 +75,15 @@ async function checkSeals(context: Context, state: WarehouseState): Promise<Chec
 }
 
 function toCheck({ name, claim, figures }: Omit<Equality, 'expected' | 'actual'>, mismatches: Mismatch[]): Check {
-  const differences = mismatches
-    .slice(0, MAX_DIFFERENCES_SHOWN)
-    .flatMap(({ subject, expected, actual }) =>
-      figures
-        .map((figure, index): Difference => ({
-          subject,
-          figure,
-          expected: expected[index] ?? null,
-          actual: actual[index] ?? null,
-        }))
-        .filter((difference) => difference.expected !== difference.actual),
-    );
+  const differences = mismatches.slice(0, MAX_DIFFERENCES_SHOWN).flatMap(({ subject, expected, actual }) =>
+    figures
+      .map((figure, index): Difference => ({
+        subject,
+        figure,
+        expected: expected[index] ?? null,
+        actual: actual[index] ?? null,
+      }))
+      .filter((difference) => difference.expected !== difference.actual),
+  );
   return { name, claim, differing_subjects: mismatches.length, differences };
 }
