@@ -88,7 +88,9 @@ describe('imports', () => {
       '4 soon',
       '5 n\uFFFDl',
     ]);
-    expect(await service.list(`${body.errors_url.replace('/api/v1', '')}?page_size=1`)).toEqual(body.errors);
+    expect(await service.list(`/imports/${body.batch_id}/errors?page_size=1`)).toEqual(body.errors);
+    const download = await service.call('GET', body.errors_url.replace('/api/v1', ''));
+    expect(String(download.bytes)).toContain(body.errors[0].value);
     expect(refusal(await commit(pack, body.batch_id, 'k'))).toBe('409 IMPORT_HAS_ERRORS');
     expect(await textsOf(pack)).toEqual([]);
   });

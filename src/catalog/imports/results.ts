@@ -8,7 +8,7 @@ import { batchNotFound, findBatch, type Batch } from './batches.ts';
 const SELECT_ERRORS = statement('postgres', 'catalog/select-import-errors');
 const errorSortKey = z.tuple([z.int32(), z.int32()]);
 
-export const errorsUrlOf = ({ batch_id }: Batch): string => `/api/v1/imports/${batch_id}/errors`;
+export const errorsUrlOf = ({ batch_id }: Batch): string => `/api/v1/imports/${batch_id}/errors:export?format=csv`;
 
 export async function listImportErrors(
   db: Queryable,

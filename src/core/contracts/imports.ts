@@ -69,7 +69,7 @@ export const importResultSchema = importCountsSchema.extend({
   batch_id: z.string(),
   file_sha256: z.string(),
   committed_at: time.nullable().describe('Null in the answer to a validation'),
-  errors_url: z.string(),
+  errors_url: z.string().describe('The error rows as a CSV file, to fix and upload again'),
   errors: z.array(importErrorSchema).describe(`The first ${FIRST_ERRORS}`),
 });
 export type ImportResult = z.infer<typeof importResultSchema>;
