@@ -45,7 +45,7 @@ export const sourceSearches = defineMessages({
 });
 
 export const origins = defineMessages({
-  direct: { zh: '直接导入', en: 'Imported directly' },
+  direct: { zh: '直接导入', en: 'Direct' },
   combination: { zh: '组合生成', en: 'Combined' },
 });
 

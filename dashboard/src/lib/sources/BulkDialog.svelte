@@ -1,14 +1,16 @@
 <!-- @component One change to many sources. The server counts them first, and the question names that count. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import { toast } from 'svelte-sonner';
   import type { ScheduleChange } from '$core/contracts/source-controls';
   import type { SourceFilter } from '$core/contracts/sources';
   import { PRIORITIES, SCHEDULE_PERIODS } from '$core/vocabulary';
-  import { Action } from '$lib/api/action.svelte';
   import { changeInBulk } from '$lib/api/sources';
   import { bulk, controls } from '$lib/messages/source-controls';
   import { periodName, priorities } from '$lib/messages/vocabulary';
-  import FormDialog from './FormDialog.svelte';
+  import { confirm } from '$lib/ui/confirm.svelte';
+  import FormDialog from '$lib/ui/FormDialog.svelte';
+  import Options from './Options.svelte';
   import Select from './Select.svelte';
 
   let {
@@ -33,7 +35,6 @@
     })),
   ]);
 
-  const action = new Action({ inline: true });
   let onlyTicked = $state(untrack(() => ticked.length > 0));
   let chosen = $state(0);
 
@@ -41,37 +42,26 @@
     const choice = choices[chosen];
     if (!choice) return;
     const request = { ...(onlyTicked ? { source_ids: ticked } : { filter }), changes: choice.changes };
-    let counted = { matched_count: 0, changed_count: 0 };
-    if (!(await action.run({ call: async () => (counted = await changeInBulk({ ...request, dry_run: true })) })))
-      return;
-    const { matched_count: matched, changed_count: count } = counted;
-    if (count === 0) return void (action.error = bulk.nothing({ matched }));
+    const { matched_count: matched, changed_count: count } = await changeInBulk({ ...request, dry_run: true });
+    if (count === 0) throw new Error(bulk.nothing({ matched }));
 
-    const isDone = await action.run({
-      confirm: {
-        title: bulk.question({ count }),
-        effect: bulk.effect({ change: choice.label, matched }),
-        verb: bulk.apply(),
-      },
-      call: () => changeInBulk({ ...request, dry_run: false, confirm: true }),
-      done: ({ changed_count }) => bulk.done({ count: changed_count }),
-    });
-    if (!isDone) return;
+    const effect = bulk.effect({ change: choice.label, matched });
+    if (!(await confirm({ title: bulk.question({ count }), effect, verb: bulk.apply() }))) return;
+    const { changed_count } = await changeInBulk({ ...request, dry_run: false, confirm: true });
+    toast.success(bulk.done({ count: changed_count }));
     ondone();
-    onclose();
   }
 </script>
 
-<FormDialog title={bulk.title()} {action} verb={bulk.count()} onsubmit={countThenAsk} {onclose}>
-  <fieldset>
-    <legend>{bulk.scope()}</legend>
+<FormDialog title={bulk.title()} verb={bulk.count()} save={countThenAsk} {onclose}>
+  <Options legend={bulk.scope()}>
     {#if ticked.length > 0}
       <label>
         <input type="radio" name="scope" value={true} bind:group={onlyTicked} />{bulk.ticked({ count: ticked.length })}
       </label>
     {/if}
     <label><input type="radio" name="scope" value={false} bind:group={onlyTicked} />{bulk.matching()}</label>
-  </fieldset>
+  </Options>
   <Select
     label={bulk.change()}
     bind:value={chosen}

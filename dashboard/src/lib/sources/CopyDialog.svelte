@@ -1,8 +1,6 @@
 <script lang="ts">
-  import type { PackageWithFigures } from '$core/contracts/packages';
   import type { Source } from '$core/contracts/sources';
-  import { Action } from '$lib/api/action.svelte';
-  import { endpoint, type Page } from '$lib/api/client';
+  import { packageList } from '$lib/api/packages';
   import { Resource } from '$lib/api/resource.svelte';
   import { copySource } from '$lib/api/sources';
   import { controls } from '$lib/messages/source-controls';
@@ -10,15 +8,15 @@
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import Field from '$lib/ui/Field.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
-  import FormDialog from './FormDialog.svelte';
+  import FormDialog from '$lib/ui/FormDialog.svelte';
+  import Options from './Options.svelte';
   import { labelOf } from './source-text';
 
   let { source, onclose }: { source: Source; onclose: () => void } = $props();
 
-  const action = new Action({ inline: true });
   let keyword = $state('');
   let chosenId = $state<string>();
-  const found = new Resource(() => endpoint<Page<PackageWithFigures>>('/strategy-packages', { keyword }), {
+  const found = new Resource(() => packageList({ keyword, page_size: 50, page_token: undefined }), {
     refreshMs: false,
   });
   const targets = $derived(
@@ -26,18 +24,17 @@
   );
   const target = $derived(targets.find((pack) => pack.package_id === chosenId));
 
-  async function copy() {
-    if (!target) return;
-    if (await action.run({ call: () => copySource(source, target.package_id), done: () => controls.copied() }))
-      onclose();
+  async function save() {
+    if (!target) throw new Error(controls.chooseTarget());
+    await copySource(source, target.package_id);
   }
 </script>
 
-<FormDialog title={controls.copy()} {action} verb={controls.copyVerb()} disabled={!target} onsubmit={copy} {onclose}>
+<FormDialog title={controls.copy()} verb={controls.copyVerb()} {save} done={controls.copied} {onclose}>
   <p class="muted">{controls.copyHint({ name: labelOf(source) })}</p>
   <Field type="search" label={controls.findPackage()} maxlength={200} bind:value={keyword} />
   <Loaded resource={found} height={80}>
-    <fieldset aria-label={terms.package()}>
+    <Options legend={terms.package()}>
       {#each targets as pack (pack.package_id)}
         <label>
           <input type="radio" name="target" value={pack.package_id} bind:group={chosenId} />{pack.name}<SampleBadge
@@ -47,13 +44,6 @@
       {:else}
         <p class="muted">{controls.noTarget()}</p>
       {/each}
-    </fieldset>
+    </Options>
   </Loaded>
 </FormDialog>
-
-<style>
-  fieldset {
-    max-height: 14rem;
-    overflow-y: auto;
-  }
-</style>

@@ -7,9 +7,9 @@
   import { periodName, platforms, priorities, sourceStatuses, sourceTypes, terms } from '$lib/messages/vocabulary';
   import Button from '$lib/ui/Button.svelte';
   import Choice from '$lib/ui/Choice.svelte';
+  import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getChoice, setParams } from '$lib/url-state';
   import FilterSelect from './FilterSelect.svelte';
-  import KeywordBox from './KeywordBox.svelte';
   import { getSourceFilter, isNarrowed, LISTED_STATUSES } from './source-filter';
   import SourceList from './SourceList.svelte';
 
@@ -28,7 +28,7 @@
     values={VIEWS}
     name={(value) => (value === 'all' ? common.all() : sourceTypes[value]())}
   />
-  <KeywordBox label={sourceSearches[view]()} />
+  <SearchBox label={sourceSearches[view]()} />
   <FilterSelect label={terms.platform()} param="platform" values={PLATFORMS} name={(value) => platforms[value]()} />
   <FilterSelect
     label={terms.status()}

@@ -3,13 +3,12 @@
   import { untrack } from 'svelte';
   import type { Source } from '$core/contracts/sources';
   import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS, type SourceType } from '$core/vocabulary';
-  import { Action } from '$lib/api/action.svelte';
   import { addSource, changeSource } from '$lib/api/sources';
   import { controls } from '$lib/messages/source-controls';
   import { categoryLevels, origins, sources } from '$lib/messages/sources';
   import { periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
   import Field from '$lib/ui/Field.svelte';
-  import FormDialog from './FormDialog.svelte';
+  import FormDialog from '$lib/ui/FormDialog.svelte';
   import Select from './Select.svelte';
   import { changedValues, startingValues, valuesToSend } from './source-values';
 
@@ -24,7 +23,6 @@
   }
   let { packageId, type, source, onlySchedule = false, onclose }: Props = $props();
 
-  const action = new Action({ inline: true });
   const before = untrack(() => startingValues(source));
   const values = $state({ ...before });
   const editTitle = $derived(onlySchedule ? controls.editSchedule() : controls.edit());
@@ -35,23 +33,22 @@
     return source?.draft_changes?.[field] && controls.inForce({ value: String(published[field]) });
   }
 
+  let awaitsPublishing = false;
   async function save() {
     const body = valuesToSend(type, values);
-    const isDone = source
-      ? await action.run({
-          call: () => changeSource(source, changedValues(body, before)),
-          done: (saved) => (saved.draft_changes ? controls.savedInDraft() : controls.saved()),
-        })
-      : await action.run({ call: () => addSource(packageId, type, body), done: () => controls.added() });
-    if (isDone) onclose();
+    const result = await (source
+      ? changeSource(source, changedValues(body, before))
+      : addSource(packageId, type, body));
+    awaitsPublishing = result.draft_changes !== null;
   }
+  const saved = () => (awaitsPublishing ? controls.savedInDraft() : controls.saved());
 </script>
 
 <FormDialog
   title={source ? editTitle : addTitle}
-  {action}
   verb={source ? controls.save() : controls.add()}
-  onsubmit={save}
+  {save}
+  done={source ? saved : controls.added}
   {onclose}
 >
   {#if !onlySchedule}
@@ -101,6 +98,15 @@
 </FormDialog>
 
 <style>
+  fieldset {
+    min-width: 0;
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+  legend {
+    padding: 0 0 8px;
+  }
   fieldset,
   .levels {
     display: grid;

@@ -147,7 +147,8 @@
 
 <style>
   div th.number {
-    min-width: 4.6rem;
+    width: 1px;
+    min-width: 5rem;
     white-space: normal;
   }
   div .tick {

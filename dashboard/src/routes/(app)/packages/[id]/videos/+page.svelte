@@ -10,12 +10,12 @@
   import { packagePath } from '$lib/paths';
   import Disclosure from '$lib/sources/Disclosure.svelte';
   import FilterSelect from '$lib/sources/FilterSelect.svelte';
-  import KeywordBox from '$lib/sources/KeywordBox.svelte';
   import { getOption } from '$lib/sources/source-filter';
   import SourceSummary from '$lib/sources/SourceSummary.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import Notice from '$lib/ui/Notice.svelte';
+  import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getChoice, getDayRange, getParam } from '$lib/url-state';
   import DayRecords from '$lib/videos/DayRecords.svelte';
   import FilterReasons from '$lib/videos/FilterReasons.svelte';
@@ -66,7 +66,7 @@
       values={VIEWS}
       name={(value) => VIEW_NAMES[value]()}
     />{/if}
-  {#if view === 'videos'}<KeywordBox label={videos.search()} />{/if}
+  {#if view === 'videos'}<SearchBox label={videos.search()} />{/if}
   {#if !run_id && !source_id}
     <FilterSelect label={terms.platform()} param="platform" values={PLATFORMS} name={(value) => platforms[value]()} />
     <FilterSelect

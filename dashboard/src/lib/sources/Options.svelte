@@ -1,0 +1,35 @@
+<!-- @component A group of radio buttons, each in its label. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+
+  let { legend, children }: { legend: string; children: Snippet } = $props();
+</script>
+
+<fieldset>
+  <legend>{legend}</legend>
+  <div>{@render children()}</div>
+</fieldset>
+
+<style>
+  fieldset {
+    min-width: 0;
+    margin: 0;
+    padding: 0;
+    border: 0;
+  }
+  legend {
+    padding: 0 0 4px;
+    font-weight: 500;
+  }
+  div {
+    max-height: 14rem;
+    overflow-y: auto;
+  }
+  div :global(label) {
+    display: flex;
+    align-items: baseline;
+    gap: 6px;
+    padding: 3px 0;
+    overflow-wrap: anywhere;
+  }
+</style>
