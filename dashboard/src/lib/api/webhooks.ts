@@ -9,6 +9,9 @@ import { call, endpoint, type Page } from './client';
 import type { PageQuery } from './paged-list.svelte';
 import { explainRefusal } from './refusals';
 
+// Importing the contract's list would bring zod along.
+export const NOTIFICATION_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert'] as const;
+
 const webhookPath = (id: string) => `/webhooks/${encodeURIComponent(id)}`;
 
 export const webhookList = (query: PageQuery) => endpoint<Page<Webhook>>('/webhooks', query);

@@ -31,6 +31,3 @@ export const notificationKinds = defineMessages({
   quality_alert: { zh: '数据质量告警', en: 'Data quality alert' },
   test: { zh: '测试消息', en: 'Test message' },
 });
-
-// Importing the contract's list would bring zod along.
-export const NOTIFICATION_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert'] as const;

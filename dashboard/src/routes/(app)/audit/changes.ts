@@ -7,6 +7,7 @@ import { common } from '$lib/messages/common';
 import { changeReasons } from '$lib/messages/daily';
 import { notificationKinds } from '$lib/messages/inbox';
 import { attentionReasons } from '$lib/messages/overview';
+import { qualityReasons, unassignedReasons } from '$lib/messages/queues';
 import { runErrorName } from '$lib/messages/runs';
 import {
   packageStatuses,
@@ -40,7 +41,7 @@ const VOCABULARIES: Record<string, Record<string, () => string>> = {
   format: webhookFormats,
   kinds: notificationKinds,
   attention_reasons: attentionReasons,
-  reason_code: changeReasons,
+  reason_code: { ...changeReasons, ...qualityReasons, ...unassignedReasons },
 };
 
 const isObject = (value: unknown): value is object =>

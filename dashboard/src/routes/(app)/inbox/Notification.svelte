@@ -3,6 +3,7 @@
   import { formatTime } from '$lib/i18n/format';
   import { inbox, notificationKinds } from '$lib/messages/inbox';
   import { attentionReasons } from '$lib/messages/overview';
+  import { heldReasonName } from '$lib/messages/queues';
   import { runErrorName } from '$lib/messages/runs';
   import { packagePath } from '$lib/paths';
   import { can } from '$lib/permissions';
@@ -18,12 +19,16 @@
       case 'package_needs_attention':
         return item.data.reasons.map((reason) => attentionReasons[reason]()).join(' · ');
       case 'quality_alert':
-        return inbox.heldBack({ count: item.data.count, reason: item.data.reason_code });
+        return inbox.heldBack({ count: item.data.count, reason: heldReasonName(item.data.reason_code) });
     }
   });
 
   const href = $derived.by(() => {
-    if (item.kind === 'quality_alert' && can('engineer')) return '/engineering';
+    if (item.kind === 'quality_alert' && can('engineer')) {
+      const filter = new URLSearchParams({ reason_code: item.data.reason_code });
+      if (item.package_id) filter.set('package_id', item.package_id);
+      return `/engineering/quality?${filter}`;
+    }
     if (item.package_id === null || item.package_name === null) return undefined;
     if (item.kind !== 'account_paused') return packagePath(item.package_id);
     return `${packagePath(item.package_id, 'sources')}?${new URLSearchParams({ type: 'account', keyword: item.data.account_name })}`;

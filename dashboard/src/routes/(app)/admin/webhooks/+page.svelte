@@ -2,9 +2,9 @@
   import type { SavedWebhook, Webhook } from '$core/contracts/notifications';
   import { Action } from '$lib/api/action.svelte';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { changeWebhook, deleteWebhook, testWebhook, webhookList } from '$lib/api/webhooks';
+  import { changeWebhook, deleteWebhook, NOTIFICATION_KINDS, testWebhook, webhookList } from '$lib/api/webhooks';
   import { admin } from '$lib/messages/admin';
-  import { NOTIFICATION_KINDS, notificationKinds } from '$lib/messages/inbox';
+  import { notificationKinds } from '$lib/messages/inbox';
   import { terms } from '$lib/messages/vocabulary';
   import { webhookFormats, webhooks } from '$lib/messages/webhooks';
   import Badge from '$lib/ui/Badge.svelte';

@@ -1,10 +1,10 @@
 <!-- @component Adds a webhook, or changes the one given. -->
 <script lang="ts">
-  import type { NotificationKind, SavedWebhook, Webhook, WebhookFormat } from '$core/contracts/notifications';
-  import { changeWebhook, createWebhook } from '$lib/api/webhooks';
+  import type { SavedWebhook, Webhook, WebhookFormat } from '$core/contracts/notifications';
+  import { changeWebhook, createWebhook, NOTIFICATION_KINDS } from '$lib/api/webhooks';
   import { locale } from '$lib/i18n/locale';
   import { admin } from '$lib/messages/admin';
-  import { NOTIFICATION_KINDS, notificationKinds } from '$lib/messages/inbox';
+  import { notificationKinds } from '$lib/messages/inbox';
   import { webhookFormats, webhooks } from '$lib/messages/webhooks';
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
@@ -21,7 +21,7 @@
     name: webhook?.name ?? '',
     format: webhook?.format ?? 'generic',
     language: webhook?.language ?? locale.current,
-    kinds: [...(webhook?.kinds ?? NOTIFICATION_KINDS)] satisfies NotificationKind[],
+    kinds: [...(webhook?.kinds ?? NOTIFICATION_KINDS)],
     url: '',
     secret: '',
     dropsSecret: false,
