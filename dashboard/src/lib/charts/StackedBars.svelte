@@ -5,7 +5,7 @@
   import { daily } from '$lib/messages/daily';
   import Breakdown from './Breakdown.svelte';
   import { sum, type Series } from './series';
-  import { drawStackedBars, MARGINS } from './stacked-bars';
+  import { drawStackedBars, MARGINS, stepOf } from './stacked-bars';
 
   interface Props {
     label: string;
@@ -56,7 +56,7 @@
     ].join(' · ');
 
   function tipLeft(index: number) {
-    const step = (width - MARGINS.marginLeft) / periods.length;
+    const step = stepOf(width, periods.length);
     const start = MARGINS.marginLeft + index * step;
     return Math.max(0, start + step + TIP_WIDTH <= width ? start + step : start - TIP_WIDTH);
   }
@@ -85,7 +85,12 @@
     </pattern>
   </svg>
   <div style:height="{height}px" aria-hidden="true" {@attach draw}></div>
-  <div class="targets" style:left="{MARGINS.marginLeft}px" style:height="{height - MARGINS.marginBottom}px">
+  <div
+    class="targets"
+    style:left="{MARGINS.marginLeft}px"
+    style:right="{MARGINS.marginRight}px"
+    style:height="{height - MARGINS.marginBottom}px"
+  >
     {#each periods as period, index (period)}
       <button
         type="button"
@@ -137,7 +142,6 @@
   .targets {
     position: absolute;
     top: 0;
-    right: 0;
     display: flex;
   }
   button {

@@ -2,9 +2,13 @@ import { axisX, axisY, barY, gridY, plot, text } from '@observablehq/plot';
 import { formatCompact } from '$lib/i18n/format';
 import { sum, type Series } from './series';
 
-export const MARGINS = { marginTop: 20, marginRight: 0, marginBottom: 34, marginLeft: 44 };
-const LABEL_WIDTH = 48;
+export const MARGINS = { marginTop: 20, marginRight: 12, marginBottom: 34, marginLeft: 44 };
+const LABEL_WIDTH = 64;
 const TOTAL_WIDTH = 36;
+
+/** The width that one period gets. */
+export const stepOf = (width: number, periodCount: number): number =>
+  Math.max(width - MARGINS.marginLeft - MARGINS.marginRight, 1) / periodCount;
 
 interface Options {
   periods: string[];
@@ -24,7 +28,7 @@ export function drawStackedBars(options: Options) {
   const parts = series.flatMap(({ color, values }) =>
     periods.map((period, index) => ({ period, color, value: values[index] ?? 0 })),
   );
-  const step = Math.max(width - MARGINS.marginLeft, 1) / periods.length;
+  const step = stepOf(width, periods.length);
   const totals = periods.map((period, index) => {
     const value = sum(series.map(({ values }) => values[index] ?? 0));
     const total = value > 0 && step >= TOTAL_WIDTH ? formatCompact(value) : '';
@@ -50,7 +54,7 @@ export function drawStackedBars(options: Options) {
       axisY({ ticks: 4, tickSize: 0, label: null, tickFormat: wholeOnly }),
       axisX(labelled, { tickSize: 0, tickPadding: 10, label: null, tickFormat: tickOf }),
       barY(parts, { ...bar, fill: 'color' }),
-      text(totals, { ...bar, text: 'caption', dy: -9 }),
+      text(totals, { ...bar, text: 'caption', dy: -9, fill: 'currentColor', stroke: 'var(--surface)' }),
       barY(
         parts.filter(({ period }) => period === unfinished),
         { ...bar, fill: hatch },

@@ -40,7 +40,7 @@ export const packageOverview = defineMessages({
   sports: { zh: '运动', en: 'Sports' },
   capabilities: { zh: '两种抓取能力', en: 'The two capabilities' },
   capabilitiesHint: {
-    zh: '{from} 至 {to} 的贡献，使用相同标尺；点击查看抓取详情',
+    zh: '{from}至{to}的贡献，使用相同标尺；点击查看抓取详情',
     en: 'What each brought in from {from} to {to}, on one scale. Click one for its sources',
   },
   sourceCount: { zh: '{count, number} 个抓取单元', en: '{count, plural, one {# source} other {# sources}}' },

@@ -102,7 +102,7 @@ export const monitoringText = defineMessages({
   dueTasks: { zh: '到期任务', en: 'Due tasks' },
   runningTasks: { zh: '执行中任务', en: 'Running tasks' },
   failedRuns: { zh: '近 7 天失败运行', en: 'Failed runs, 7 days' },
-  qualityAlerts: { zh: '数据质量告警', en: 'Open quality alerts' },
+  qualityAlerts: { zh: '数据质量告警', en: 'Quality alerts' },
   unassigned: { zh: '待归属队列', en: 'Unassigned queue' },
   toHandle: { zh: '待处理', en: 'To handle' },
   workers: { zh: '爬虫', en: 'Workers' },

@@ -8,6 +8,7 @@
   import { monitoringText as text } from '$lib/messages/overview';
   import { runErrorName } from '$lib/messages/runs';
   import { platforms, sourceTypes } from '$lib/messages/vocabulary';
+  import Button from '$lib/ui/Button.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Stat from '$lib/ui/Stat.svelte';
@@ -28,6 +29,10 @@
 {/snippet}
 
 <Panel title={text.title()} resource={monitoring} flush height={300}>
+  {#snippet actions()}
+    <Button href="/engineering/quality">{text.qualityAlerts()}</Button>
+    <Button href="/engineering/unassigned">{text.unassigned()}</Button>
+  {/snippet}
   {#snippet children(data)}
     {const failed = $derived(sum(data.failures.map(({ run_count }) => run_count)))}
     {const unserved = $derived(data.queues.filter((one) => one.due_task_count > 0 && !one.worker_last_seen_at))}

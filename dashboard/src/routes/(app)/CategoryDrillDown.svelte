@@ -111,6 +111,7 @@
     }
     nav {
       display: flex;
+      flex-wrap: wrap;
       border-right: 0;
       border-bottom: 1px solid var(--border);
     }

@@ -41,13 +41,13 @@
   {#snippet head()}
     <th>{terms.package()}</th>
     <th>{terms.status()}</th>
-    <th class="number">{terms.queries()}</th>
-    <th class="number">{terms.accounts()}</th>
     <th class="number">{terms.fetched7d()}</th>
     <th class="number">{terms.ingested7d()}</th>
     <th class="number">{terms.ingestRate()}</th>
     <th class="number">{terms.ingestedYesterday()}</th>
     <th>{overview.sparkline()}</th>
+    <th class="number">{terms.queries()}</th>
+    <th class="number">{terms.accounts()}</th>
     <th>{terms.lastRun()}</th>
   {/snippet}
   {#snippet row(pack)}
@@ -60,13 +60,13 @@
       <StatusBadge status={pack.status} />
       {#each pack.attention_reasons as reason (reason)}<div class="reason">{attentionReasons[reason]()}</div>{/each}
     </td>
-    <td class="number">{formatCount(pack.query_count)}</td>
-    <td class="number">{formatCount(pack.account_count)}</td>
     <td class="number">{formatCount(pack.candidate_count_7d)}</td>
     <td class="number"><strong>{formatCount(pack.ingested_count_7d)}</strong></td>
     <td class="number">{formatRate(pack.ingest_rate_7d)}</td>
     <td class="number">{formatCount(pack.ingested_count_yesterday)}</td>
     <td><Sparkline values={pack.ingested_by_day} color={colorOf(pack.package_id)} /></td>
+    <td class="number">{formatCount(pack.query_count)}</td>
+    <td class="number">{formatCount(pack.account_count)}</td>
     <td class="muted">{formatTime(pack.last_run_at)}</td>
   {/snippet}
 </ListPanel>
@@ -87,6 +87,7 @@
   .reason {
     margin-top: 2px;
     color: var(--warn);
+    white-space: normal;
     font-size: 0.75rem;
   }
 </style>
