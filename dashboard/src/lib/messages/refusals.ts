@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n/define-messages.ts';
 
-/** Error codes of sign-in and administration. */
+/** Error codes of sign-in, administration and engineering. */
 export const refusals = defineMessages({
   WRONG_CREDENTIALS: { zh: '用户名或密码不正确。', en: 'The username or password is wrong.' },
   WRONG_PASSWORD: { zh: '当前密码不正确。', en: 'The current password is wrong.' },
@@ -25,4 +25,14 @@ export const refusals = defineMessages({
   },
   WEBHOOK_NOT_FOUND: { zh: '该 Webhook 已被删除。', en: 'This webhook was deleted.' },
   INVALID_RANGE: { zh: '开始时间不能晚于结束时间。', en: 'The start must not be after the end.' },
+  REBUILDING: { zh: '正在重建，请在结束后再校验。', en: 'A rebuild is under way. Verify once it has ended.' },
+  WAREHOUSE_BUSY: {
+    zh: '数据仓库仍在处理之前的上报，请稍后再试。',
+    en: 'The warehouse is still working through earlier reports. Try again.',
+  },
+  MIGRATION_INCOMPLETE: {
+    zh: '仍有上报未归属或尚未处理，完成率不到 100%。',
+    en: 'Some reports are unassigned or still unread, so the rate is not 100% yet.',
+  },
+  SOURCE_NOT_FOUND: { zh: '该 Query 或账号不存在。', en: 'There is no such Query or account.' },
 });

@@ -5,6 +5,7 @@
   import { common } from '$lib/messages/common';
   import { engineering } from '$lib/messages/engineering';
   import Button from '$lib/ui/Button.svelte';
+  import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getParam, setParams } from '$lib/url-state';
 
   interface Props {
@@ -25,15 +26,7 @@
 
 <div class="row small">
   {@render children?.()}
-  <input
-    type="search"
-    name="keyword"
-    maxlength="500"
-    aria-label={engineering.search()}
-    placeholder={engineering.search()}
-    value={getParam('keyword') ?? ''}
-    onchange={change}
-  />
+  <SearchBox label={engineering.search()} />
   {#each choices as { param, label, any, options } (param)}
     <select name={param} aria-label={label} value={getParam(param) ?? ''} onchange={change}>
       <option value="">{any}</option>

@@ -57,12 +57,6 @@
         {revisionCauses[cause]()}
       {/if}
       {#if reason !== cause}<p class="muted">{reason}</p>{/if}
-      {#if revision.run_ids.length > 0}
-        <details>
-          <summary class="muted">{engineering.runIds()}</summary>
-          {#each revision.run_ids as id, index (index)}<p><code>{id}</code></p>{/each}
-        </details>
-      {/if}
     </td>
     {#each CHANGED_FIGURES as figure (figure)}
       <td class="number"><Change before={before[figure]} after={after[figure]} /></td>
@@ -70,6 +64,12 @@
     <td>
       {formatTime(revision.created_at)}
       <p class="muted">{revision.actor}</p>
+      {#if revision.run_ids.length > 0}
+        <details>
+          <summary class="muted">{engineering.runIds()}</summary>
+          {#each revision.run_ids as id, index (index)}<p><code>{id}</code></p>{/each}
+        </details>
+      {/if}
     </td>
   {/snippet}
 </ListPanel>
