@@ -1,20 +1,21 @@
+import { readFile } from 'node:fs/promises';
+import * as XLSX from '@e965/xlsx';
 import { expect, test } from 'vitest';
 import { ADMIN, expectText, stat, useBrowser } from '../support/browser.ts';
 import { QUERY_HEADER } from '../support/packages.ts';
 import { candidates, report } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
+import { workbook } from '../support/workbooks.ts';
 
 const service = useService();
 const browser = useBrowser(service);
 
-const GOOD_ROW = '篮球 扣篮集锦,youtube,high,7,体育,球类,篮球';
-const csv = (...rows) => ({
-  name: 'queries.csv',
-  mimeType: 'text/csv',
-  buffer: Buffer.from([QUERY_HEADER, ...rows].join('\n')),
-});
+const HEADER = QUERY_HEADER.split(',');
+const GOOD_ROW = ['篮球 扣篮集锦', 'youtube', 'high', 7, '体育', '球类', '篮球'];
+const BAD_ROW = ['dunks', 'vimeo', 'low', 7, '体育', '球类', '篮球'];
+const xlsx = (...rows) => ({ name: 'queries.xlsx', mimeType: '', buffer: workbook({ Queries: rows }) });
 
-test('from the setup link to the funnel', async () => {
+test("from an empty installation, through an xlsx with errors, to a video's trace", async () => {
   const page = await browser.open();
   const click = (name, within = page) => within.getByRole('button', { name, exact: true }).click();
   const fill = (label, text) => page.getByLabel(label, { exact: true }).fill(text);
@@ -41,8 +42,8 @@ test('from the setup link to the funnel', async () => {
   await fill('Description', 'Dunks and highlights');
   await click('Save and continue');
 
-  const file = page.locator('input[type=file]');
-  await file.setInputFiles(csv(GOOD_ROW, GOOD_ROW, 'dunks,vimeo,high,7,体育,球类,篮球'));
+  const file = page.locator('input[type=file]:enabled');
+  await file.setInputFiles(xlsx(HEADER, GOOD_ROW, GOOD_ROW, BAD_ROW));
   for (const [label, count] of Object.entries({
     'Rows read': '3',
     'Ready to import': '1',
@@ -51,18 +52,32 @@ test('from the setup link to the funnel', async () => {
   })) {
     await expectText(stat(page, label)).toBe(count);
   }
-  await expectText(page.getByRole('table').locator('tbody')).toMatch(/^4 platform vimeo \S/);
+  await expectText(page.getByRole('table').locator('tbody')).toBe(
+    '4 platform vimeo Must be youtube, tiktok or instagram',
+  );
   expect(await page.getByRole('button', { name: 'Import 1 row' }).isDisabled()).toBe(true);
 
-  await file.setInputFiles(csv(GOOD_ROW));
+  const [download] = await Promise.all([
+    page.waitForEvent('download'),
+    page.getByRole('link', { name: 'Download error rows' }).click(),
+  ]);
+  const [sheet] = Object.values(XLSX.read(await readFile(await download.path())).Sheets);
+  const [header, ...errorRows] = XLSX.utils.sheet_to_json(sheet, { header: 1 });
+  expect(errorRows.map((row) => row.slice(0, 2))).toEqual([['dunks', 'vimeo']]);
+  await file.setInputFiles(xlsx(header, errorRows[0].with(1, 'tiktok')));
   await click('Import 1 row');
+  await page.getByText('The package has 1 Query').waitFor();
+  await file.setInputFiles(xlsx(HEADER, GOOD_ROW));
+  await click('Import 1 row');
+  await page.getByText('The package has 2 Queries').waitFor();
+
+  await click('Continue');
   await click('Publish');
   await click('Publish', page.getByRole('dialog'));
   await page.getByText('Nothing was fetched in these days').waitFor();
-  await expectText(stat(page, 'Ingest rate')).toBe('–');
 
   const { items } = await service.ok('POST', '/worker/tasks:lease', { worker_id: 'crawler', limit: 10 });
-  expect(items.map((task) => task.query_text)).toEqual(['篮球 扣篮集锦']);
+  expect(items.map((task) => task.query_text)).toEqual(['篮球 扣篮集锦', 'dunks']);
   const now = service.clock.now();
   const found = [
     candidates(0, 4, 0, now),
@@ -89,10 +104,28 @@ test('from the setup link to the funnel', async () => {
     ].join(' '),
   );
 
-  await page.getByRole('link', { name: 'Daily' }).click();
+  const capabilities = page.getByRole('region', { name: 'The two capabilities' }).getByRole('link');
+  await expectText(capabilities.first()).toMatch(/^Queries .* Fetched 40 Ingested 24$/);
+  await expectText(capabilities.last()).toMatch(/^Accounts .* Fetched 0 Ingested 0$/);
+
+  const openTab = (name) => page.getByRole('navigation', { name: 'Package pages' }).getByRole('link', { name }).click();
+  await openTab('Daily');
   const firstRow = (name) => page.getByRole('table', { name }).locator('tbody tr').first();
-  await expectText(firstRow('Days')).toBe('Tue, Mar 10, 2026 Day in progress 1 40 36 26 24 24 24 60.0% 1 / 1 100.0%');
+  await expectText(firstRow('Days')).toContain(
+    'Tue, Mar 10, 2026 Day in progress 1 40 36 26 24 24 24 60.0% 1 / 1 100.0%',
+  );
   await expectText(firstRow('Changed periods')).toContain(
     '2026-03-10 12:00 篮球 扣篮集锦 YouTube 7 days 5 days High yield 26',
   );
+
+  await openTab('Videos');
+  const video = firstRow('Videos');
+  await expectText(video).toContain(items[0].run_id);
+  const url = await video.locator('a[target=_blank]').getAttribute('href');
+  expect(found.at(-1).map((candidate) => candidate.url)).toContain(url);
+  await video.getByRole('button', { name: 'Steps' }).click();
+  await expectText(page.getByRole('table', { name: 'Steps' })).toMatch(/Business rules Passed .* Writing Passed/);
+  for (const id of ['package_id', 'source_id', 'task_id']) {
+    await expectText(page.getByRole('table', { name: 'Videos' })).toContain(items[0][id]);
+  }
 });

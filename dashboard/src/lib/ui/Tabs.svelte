@@ -32,7 +32,7 @@
     color: var(--text);
   }
   .line {
-    gap: 24px;
+    gap: min(24px, 4vw);
     box-shadow: inset 0 -1px var(--border);
   }
   .line a {

@@ -55,7 +55,9 @@
         <h1>{pack.name}</h1>
         <StatusBadge status={pack.status} />
         <SampleBadge of={pack} />
-        {#if pack.has_draft && pack.status !== 'draft'}<Badge>{packageText.hasDraft()}</Badge>{/if}
+        {#if pack.has_draft && pack.status !== 'draft'}<a href="{packagePath(pack.package_id, 'config')}#publish">
+            <Badge tone="accent">{packageText.hasDraft()}</Badge>
+          </a>{/if}
       </div>
       <p class="small muted">
         {terms.owner()}

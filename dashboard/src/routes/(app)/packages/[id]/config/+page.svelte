@@ -63,7 +63,7 @@
       {#if pack.has_draft}<DraftSources packageId={open.id} />{/if}
     {/if}
   </div>
-  <div class="stack">
+  <div class="stack" id="publish">
     <PublishCard {pack} users={users.items} obstacle={hasUnsaved ? newPackage.unsaved() : undefined} />
     {#if can('operate')}<OperationCard {pack} />{/if}
     {#if can('export')}<ExportCard {pack} />{/if}

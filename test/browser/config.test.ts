@@ -1,0 +1,210 @@
+import { readFile } from 'node:fs/promises';
+import * as XLSX from '@e965/xlsx';
+import { beforeAll, expect, test } from 'vitest';
+import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
+import { ACCOUNT_HEADER, draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
+import { report } from '../support/reports.ts';
+import { useService } from '../support/service.ts';
+import { workbook } from '../support/workbooks.ts';
+
+const service = useService();
+const browser = useBrowser(service);
+beforeAll(() => createAdmin(service));
+
+const cells = (...lines) => lines.map((line) => line.split(','));
+const queryRow = (text) => `${text},youtube,high,7,体育,球类,篮球`;
+const button = (within, name) => within.getByRole('button', { name, exact: true });
+const card = (page, name) => page.getByRole('region', { name, exact: true });
+const field = (page, label) => page.getByLabel(label, { exact: true });
+const status = (page) => page.locator('h1 + span');
+const drop = (page, name, content) =>
+  page.locator('input[type=file]:enabled').setInputFiles({ name, mimeType: '', buffer: Buffer.from(content) });
+
+async function openConfig(pack, options = { as: ADMIN }) {
+  const page = await browser.open(options);
+  await page.goto(`/packages/${pack.id}/config`);
+  await settled(page);
+  return page;
+}
+
+async function confirm(page, verb, answer = verb) {
+  await button(page, verb).click();
+  await button(page.getByRole('dialog'), answer).click();
+}
+
+async function download(page, name) {
+  const [file] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name }).click()]);
+  return readFile(await file.path());
+}
+
+test('a new package needs a name, an owner, a description and a source, and can be continued later', async () => {
+  const page = await browser.open({ as: ADMIN });
+  await page.goto('/packages/new');
+  await field(page, 'Owner').fill('');
+  await button(page, 'Save and continue').click();
+  expect(await page.locator('form :invalid').count()).toBe(3);
+
+  await field(page, 'Package name').fill('Tennis');
+  await field(page, 'Owner').fill('Racket team');
+  await field(page, 'Linked user').selectOption({ label: ADMIN.username });
+  await field(page, 'Description').fill('Rallies');
+  await button(page, 'Save and continue').click();
+  await page.getByText('Import at least one Query or account to continue.').waitFor();
+  expect(await button(page, 'Continue').isDisabled()).toBe(true);
+  const path = `/strategy-packages/${new URL(page.url()).searchParams.get('package')}`;
+
+  await page.getByRole('link', { name: 'Finish later' }).click();
+  await page.goto('/packages/new');
+  await page.getByRole('link', { name: 'Tennis' }).click();
+  await card(page, 'Import Queries or accounts').getByRole('link', { name: 'Accounts' }).click();
+  await page.getByText('Required columns: account_url').waitFor();
+  const accounts = cells(ACCOUNT_HEADER, 'https://www.youtube.com/@atp,ATP,youtube,high,3,体育,球类,网球');
+  await drop(page, 'accounts.xls', workbook({ List: accounts }, 'biff8'));
+  await button(page, 'Import 1 row').click();
+  await button(page, 'Continue').click();
+  await confirm(page, 'Publish');
+  await expectText(status(page)).toBe('Pending');
+
+  await expectText(page.getByRole('main')).toMatch(/体育.*网球/);
+  const pack = await service.ok('GET', path);
+  expect(pack).toMatchObject({ owner: 'Racket team', owner_user_id: expect.any(String), account_count: 1 });
+  expect(await service.list(`${path}/accounts`)).toMatchObject([{ package_id: pack.package_id, account_name: 'ATP' }]);
+});
+
+test('edits wait in the draft until published, and an old version can be restored', async () => {
+  const pack = await publishedPackage(service, { name: 'Golf', queries: ['putts'] });
+  const page = await openConfig(pack);
+  const publishing = card(page, 'Publish');
+  const save = (name) => button(card(page, name), 'Save to draft').click();
+
+  await field(page, 'Package name').fill('Golf tours');
+  await field(page, 'Lowest ingest rate (%)').fill('');
+  await field(page, 'Lowest ingest rate (%)').pressSequentially('7.05');
+  await save('Basics');
+  await expectText(publishing).toContain('Golf → Golf tours');
+  await save('Rules');
+  await expectText(publishing).toContain('5% → 7.05%');
+  await expectText(page.locator('h1')).toBe('Golf');
+
+  for (const platform of ['YouTube', 'TikTok', 'Instagram']) await field(page, platform).uncheck();
+  await save('Enabled platforms');
+  await expectText(publishing).toContain('Not ready to publish: Enable a platform.');
+  expect(await button(page, 'Publish').isDisabled()).toBe(true);
+  await field(page, 'YouTube').check();
+  await save('Enabled platforms');
+  await confirm(page, 'Publish');
+  await expectText(page.locator('h1')).toBe('Golf tours');
+  expect(await service.ok('GET', `${pack.path}/versions/2`)).toMatchObject({
+    rules: { min_ingest_rate: 0.0705 },
+    enabled_platforms: ['youtube'],
+  });
+
+  await page.getByRole('link', { name: 'Versions' }).click();
+  await page.getByRole('link', { name: 'Version 1' }).click();
+  await expectText(card(page, 'Queries and accounts of version 1')).toContain('putts');
+  await confirm(page, 'Restore as draft');
+  await expectText(publishing).toContain('Golf tours → Golf');
+  await confirm(page, 'Discard draft');
+  await expectText(publishing).toContain('Version 2 is in force');
+});
+
+test("another editor's change is explained, keeps what was typed, and is never published unseen", async () => {
+  const pack = await publishedPackage(service, { queries: ['serves'] });
+  const page = await openConfig(pack);
+  const basics = card(page, 'Basics');
+
+  await field(page, 'Description').fill('Mine');
+  await service.ok('PATCH', pack.path, { description: 'Theirs', owner: 'Their team' });
+  await button(basics, 'Save to draft').click();
+  await expectText(basics.getByRole('alert')).toMatch(/^Someone else changed this .* Description is now: Theirs$/);
+  expect(await field(page, 'Description').inputValue()).toBe('Mine');
+  await button(basics, 'Save mine anyway').click();
+  await expectText(card(page, 'Publish')).toContain('A test → Mine');
+  expect(await service.ok('GET', `${pack.path}/draft`)).toMatchObject({ description: 'Mine', owner: 'Their team' });
+
+  await button(page, 'Publish').click();
+  await service.ok('PATCH', pack.path, { name: 'Unseen' });
+  await button(page.getByRole('dialog'), 'Publish').click();
+  await page.getByText('Someone else has just changed the draft').waitFor();
+  expect(await service.ok('GET', pack.path)).toMatchObject({ version_number: 1 });
+});
+
+test('pause, resume and delete each ask again', async () => {
+  const pack = await publishedPackage(service, { queries: ['sprints'] });
+  const page = await openConfig(pack);
+  expect(await button(page, 'Delete').isDisabled()).toBe(true);
+
+  await confirm(page, 'Pause', 'Cancel');
+  expect(await service.ok('GET', pack.path)).toMatchObject({ status: 'pending' });
+  await confirm(page, 'Pause');
+  await expectText(status(page)).toBe('Paused');
+
+  await button(page, 'Resume').click();
+  await page.getByLabel('Catch up').check();
+  const [request] = await Promise.all([
+    page.waitForRequest(/\/resume$/),
+    button(page.getByRole('dialog'), 'Resume').click(),
+  ]);
+  expect(request.postDataJSON()).toMatchObject({ catch_up: true });
+  await confirm(page, 'Pause');
+
+  await confirm(page, 'Delete', 'Cancel');
+  expect(await service.ok('GET', pack.path)).toMatchObject({ status: 'paused' });
+  await confirm(page, 'Delete');
+  await page.waitForURL('/');
+  expect((await service.call('GET', pack.path)).status).toBe(404);
+});
+
+test('an import offers a template and a choice of sheet, and words its errors in Chinese', async () => {
+  const pack = await draftPackage(service);
+  const page = await openConfig(pack, { as: ADMIN, locale: 'zh-CN', width: 375 });
+  expect(String(await download(page, '下载模板, CSV'))).toContain('Query 原文,平台');
+
+  const bad = cells(`${QUERY_HEADER},package`, `${queryRow('扣篮')},别的包`, '三分,vimeo,high,7,体育,球类,篮球');
+  await drop(page, 'two.xlsx', workbook({ 三月: bad, 四月: cells(QUERY_HEADER, queryRow('盖帽')) }));
+  await button(page, '三月').click();
+  await expectText(page.getByRole('table', { name: '错误行' }).locator('tbody')).toBe(
+    '2 package 别的包 填写的不是当前策略包 3 platform vimeo 应为 youtube、tiktok 或 instagram',
+  );
+  expect(await overflowOf(page)).toBe(0);
+
+  await button(page, '四月').click();
+  await expectText(stat(page, '可导入')).toBe('1');
+  await button(page, '导入 1 行').click();
+  await expectText(card(page, '待发布的 Query 与账号')).toContain('新增 盖帽 YouTube');
+  expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ package_id: pack.id, query_text: '盖帽' }]);
+
+  await page.getByRole('link', { name: '导入记录' }).click();
+  await expectText(card(page, '导入记录')).toContain('四月 已导入 1 1 0 0');
+  await expectText(card(page, '导入记录')).toContain('三月 有错误行 下载错误行 2 0 0 2');
+});
+
+test('a viewer sees no controls, and an analyst only the exports', async () => {
+  const pack = await publishedPackage(service, { queries: ['relays'] });
+  await importFile(service, pack, 'queries', `${QUERY_HEADER}\n${queryRow('hurdles')}`);
+  const openAs = async (role) => {
+    const { token } = await service.ok('POST', '/tokens', { name: role, role });
+    const page = await openConfig(pack, { extraHTTPHeaders: { authorization: `Bearer ${token}` } });
+    await expectText(card(page, 'Publish')).toContain('Added 1');
+    expect(await page.getByRole('main').locator('button, input, select, textarea').count()).toBe(0);
+    return page;
+  };
+
+  expect(await card(await openAs('viewer'), 'Export').count()).toBe(0);
+  const page = await openAs('analyst');
+  expect(String(await download(page, 'Queries, CSV'))).toContain('relays');
+  const { Sheets } = XLSX.read(await download(page, 'Queries, Excel'));
+  expect(XLSX.utils.sheet_to_csv(Object.values(Sheets)[0])).toContain('relays');
+});
+
+test('a completed package is read-only, and can still be deleted', async () => {
+  const pack = await publishedPackage(service, { queries: [{ text: 'final', period: 0 }] });
+  const { items } = await service.ok('POST', '/worker/tasks:lease', { worker_id: 'crawler', limit: 50 });
+  const task = items.find(({ query_text }) => query_text === 'final');
+  await service.ok('POST', '/worker/reports', report(task, service.clock.now(), { candidates: [] }));
+  await service.ok('POST', '/system/sync');
+
+  const page = await openConfig(pack);
+  await page.getByText('This package is completed, and read-only.').waitFor();
+  await expectText(page.getByRole('main').locator('button, input, select, textarea')).toBe('Delete');
+});
