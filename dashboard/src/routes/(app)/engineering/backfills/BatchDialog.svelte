@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Backfill } from '$core/contracts/backfills';
+  import type { Queue } from '$core/contracts/queues';
   import { backfillOf } from '$lib/api/engineering';
   import { Resource } from '$lib/api/resource.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
@@ -16,6 +17,9 @@
 
   let { id, onclose }: { id: string; onclose: () => void } = $props();
   const batch = new Resource(() => backfillOf(id), { refreshMs: 10_000 });
+  const related: ('revisions' | Queue)[] = $derived(
+    batch.data?.held_count ? ['revisions', 'quality', 'unassigned'] : ['revisions'],
+  );
 
   const act = (actor: string | null, time: string, reason: string | null) =>
     [actor, formatTime(time), reason].filter(Boolean).join(' · ');
@@ -59,7 +63,7 @@
     {/snippet}
   </Loaded>
   <div class="row" style:justify-content="end">
-    {#each batch.data?.held_count ? (['revisions', 'quality', 'unassigned'] as const) : (['revisions'] as const as tab (tab)}
+    {#each related as tab (tab)}
       <Button href="/engineering/{tab}?batch_id={encodeURIComponent(id)}">{engineering[tab]()}</Button>
     {/each}
     <Button onclick={onclose}>{engineering.close()}</Button>
