@@ -6,7 +6,7 @@ export const sources = defineMessages({
   type: { zh: '抓取能力', en: 'Kind of source' },
   queryText: { zh: 'Query 原文', en: 'Query' },
   queryId: { zh: 'Query ID', en: 'Query ID' },
-  account: { zh: '账号名称', en: 'Account' },
+  account: { zh: '账号名称', en: 'Account name' },
   handle: { zh: '账号 handle', en: 'Handle' },
   accountUrl: { zh: '账号原始 URL', en: 'Account URL' },
   origin: { zh: '来源类型', en: 'Origin' },

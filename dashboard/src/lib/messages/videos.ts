@@ -8,6 +8,8 @@ export const videos = defineMessages({
   video: { zh: '视频与原始 URL', en: 'Video and original URL' },
   untitled: { zh: '未上报标题', en: 'No title reported' },
   source: { zh: '来源', en: 'Source' },
+  query: { zh: 'Query 爬取', en: 'Query' },
+  account: { zh: '账号订阅', en: 'Account' },
   chain: { zh: '追踪链', en: 'Trace chain' },
   version: { zh: '版本 {number}', en: 'Version {number}' },
   deleted: { zh: '已删除', en: 'Deleted' },

@@ -5,6 +5,7 @@
     value: string | null;
     href?: string;
     isUrl?: boolean;
+    isId?: boolean;
   }
 </script>
 
@@ -16,10 +17,10 @@
 </script>
 
 <dl class="small">
-  {#each facts as { label, value, href, isUrl } (label)}
+  {#each facts as { label, value, href, isUrl, isId } (label)}
     <div>
       <dt class="muted">{label}</dt>
-      <dd>
+      <dd class={{ id: isId }}>
         {#if value === null}{DASH}{:else if isUrl}<ExternalLink url={value} />{:else if href}<a {href}>
             {value}
           </a>{:else}{value}{/if}
@@ -32,6 +33,9 @@
   dl {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(clamp(7.5rem, 20%, 16rem), 1fr));
-    gap: 12px 20px;
+    gap: 12px;
+  }
+  .id {
+    font: 0.75rem/1.6 var(--font-code);
   }
 </style>

@@ -29,8 +29,8 @@
         ],
   );
   const lineage = $derived([
-    { label: sources.copiedFrom(), value: source.copied_from_source_id },
-    { label: sources.replaces(), value: source.replaces_source_id },
+    { label: sources.copiedFrom(), value: source.copied_from_source_id, isId: true },
+    { label: sources.replaces(), value: source.replaces_source_id, isId: true },
   ]);
   const facts: Fact[] = $derived([
     { label: sources.ownPackage(), value: source.package_name, href: packagePath(source.package_id) },
@@ -45,8 +45,8 @@
     { label: sources.nextRun(), value: formatTime(nextRunOf(source)) },
     { label: sources.lowYieldRuns(), value: formatCount(source.consecutive_low_yield_runs) },
     { label: nextTask.title(), value: describeNextTask(source) },
-    { label: 'seed_id', value: source.source_id },
-    { label: sources.latestTask(), value: latest.data?.items[0]?.task_id ?? null },
+    { label: 'seed_id', value: source.source_id, isId: true },
+    { label: sources.latestTask(), value: latest.data?.items[0]?.task_id ?? null, isId: true },
     ...lineage.filter(({ value }) => value !== null),
   ]);
 </script>

@@ -42,21 +42,21 @@
     <Table label={breakdown.title()} rows={breakdownRows(data)}>
       {#snippet head()}
         <th>{breakdown.step()}</th>
-        <th>rule_id</th>
-        <th>rule_version</th>
         <th class="number">{breakdown.count()}</th>
         <th class="number">{breakdown.share()}</th>
+        <th>rule_id</th>
+        <th>rule_version</th>
       {/snippet}
       {#snippet row({ kind, label, count, rule_id, rule_version })}
         <td class="text"><p class={kind}>{label}</p></td>
-        <td><code>{rule_id}</code></td>
-        <td><code>{rule_version}</code></td>
         <td class="number">
           <span class={{ muted: kind === 'rule' }}>
             {#if count && kind !== 'total'}−{formatCount(count)}{:else}<Count value={count} />{/if}
           </span>
         </td>
         <td class="number muted">{count === null ? '' : formatShare(count, data.candidate_count)}</td>
+        <td><code>{rule_id}</code></td>
+        <td><code>{rule_version}</code></td>
       {/snippet}
     </Table>
   {/snippet}
@@ -70,7 +70,8 @@
     font-weight: 600;
   }
   .rule {
-    padding-left: 18px;
+    min-width: 9.5rem;
+    padding-left: 14px;
     color: var(--muted);
   }
 </style>

@@ -27,8 +27,8 @@
           { label: runs.startedAt(), value: formatTime(run.started_at) },
           { label: runs.period(), value: periodOfRun(run) },
           { label: runs.decision(), value: decisionOfRun(run) },
-          { label: 'task_id', value: run.task_id },
-          { label: 'run_id', value: run.run_id },
+          { label: 'task_id', value: run.task_id, isId: true },
+          { label: 'run_id', value: run.run_id, isId: true },
         ]}
       />
     </div>

@@ -2,7 +2,6 @@
 <script lang="ts">
   import type { Video } from '$core/contracts/videos';
   import { videos } from '$lib/messages/videos';
-  import { sourceTypes } from '$lib/messages/vocabulary';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import Badge from '$lib/ui/Badge.svelte';
   import { sourceVideosPath } from './video-paths';
@@ -16,7 +15,7 @@
     </a>{/if}
   {#if video.is_source_deleted || video.is_package_deleted}<Badge>{videos.deleted()}</Badge>{/if}
 </div>
-<div class="muted">{sourceTypes[video.source_type]()}</div>
+<div class="muted">{videos[video.source_type]()}</div>
 <div class="muted">
   {video.package_name}
   {#if video.version_number !== null}· {videos.version({ number: video.version_number })}{/if}

@@ -14,14 +14,14 @@
   let { video }: { video: Video } = $props();
   const resource = new Resource(() => stepsOf(video), DRILL_DOWN);
   const facts = $derived([
-    { label: 'package_id', value: video.package_id },
-    { label: 'version_id', value: video.version_id },
-    { label: `${video.source_type}_id`, value: video.source_id },
-    { label: 'task_id', value: video.task_id },
-    { label: 'run_id', value: video.run_id },
-    { label: 'candidate_id', value: video.candidate_id },
-    { label: 'download_task_id', value: video.download_task_id },
-    { label: 'asset_id', value: video.asset_id },
+    { label: 'package_id', value: video.package_id, isId: true },
+    { label: 'version_id', value: video.version_id, isId: true },
+    { label: `${video.source_type}_id`, value: video.source_id, isId: true },
+    { label: 'task_id', value: video.task_id, isId: true },
+    { label: 'run_id', value: video.run_id, isId: true },
+    { label: 'candidate_id', value: video.candidate_id, isId: true },
+    { label: 'download_task_id', value: video.download_task_id, isId: true },
+    { label: 'asset_id', value: video.asset_id, isId: true },
     { label: 'original_url', value: video.original_url, isUrl: true },
     { label: videos.publishedAt(), value: formatTime(video.published_at) },
   ]);
