@@ -3,7 +3,7 @@ import { defineMessages } from '../i18n/define-messages.ts';
 export const platformText = defineMessages({
   startedToday: { zh: '今日已启动任务', en: 'Tasks started today' },
   ofBudget: { zh: '/ 每日预算 {budget, number}', en: 'of a daily budget of {budget, number}' },
-  noBudget: { zh: '预算不限', en: 'with no budget' },
+  noBudget: { zh: '预算不限', en: 'with no daily limit' },
   remaining: { zh: '剩余预算', en: 'Budget left' },
   unlimited: { zh: '不限', en: 'No limit' },
   spent: { zh: '预算已用完', en: 'Budget spent' },
