@@ -25,9 +25,8 @@
 
   const href = $derived.by(() => {
     if (item.kind === 'quality_alert' && can('engineer')) {
-      const filter = new URLSearchParams({ reason_code: item.data.reason_code });
-      if (item.package_id) filter.set('package_id', item.package_id);
-      return `/engineering/quality?${filter}`;
+      const filter = { reason_code: item.data.reason_code, ...(item.package_id && { package_id: item.package_id }) };
+      return `/engineering/quality?${new URLSearchParams(filter)}`;
     }
     if (item.package_id === null || item.package_name === null) return undefined;
     if (item.kind !== 'account_paused') return packagePath(item.package_id);
