@@ -23,7 +23,7 @@
   let work = $state.raw<Work>();
 
   // Another filter starts with nothing chosen, or "all" would come to mean other reports.
-  let chosen: string[] | 'all' = $derived.by(() => (void filter, []));
+  let chosen = $derived.by<string[] | 'all'>(() => (void filter, []));
   const onPage = $derived((list.data?.items ?? []).map(({ held_id }) => held_id));
   const ticked = $derived(onPage.filter((id) => chosen === 'all' || chosen.includes(id)));
   const count = $derived(chosen === 'all' ? (total ?? 0) : ticked.length);
