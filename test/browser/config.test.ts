@@ -183,8 +183,9 @@ test('a viewer sees no controls, and an analyst only the exports', async () => {
   const pack = await publishedPackage(service, { queries: ['relays'] });
   await importFile(service, pack, 'queries', `${QUERY_HEADER}\n${queryRow('hurdles')}`);
   const openAs = async (role) => {
-    const { token } = await service.ok('POST', '/tokens', { name: role, role });
-    const page = await openConfig(pack, { extraHTTPHeaders: { authorization: `Bearer ${token}` } });
+    const user = { username: role, password: ADMIN.password };
+    await service.ok('POST', '/users', { ...user, role });
+    const page = await openConfig(pack, { as: user });
     await expectText(card(page, 'Publish')).toContain('Added 1');
     expect(await page.getByRole('main').locator('button, input, select, textarea').count()).toBe(0);
     return page;

@@ -45,9 +45,8 @@ export class SettingsEditor {
 
   set<Key extends Setting>(setting: Key, value: Settings[Key]): void {
     if (!(setting in this.#typed)) this.#seen[setting] = this.#stored[setting];
-    const typed = { ...this.#typed, [setting]: value };
-    if (isSame(value, this.#stored[setting])) delete typed[setting];
-    this.#typed = typed;
+    const others = Object.fromEntries(Object.entries(this.#typed).filter(([key]) => key !== setting));
+    this.#typed = isSame(value, this.#stored[setting]) ? others : { ...others, [setting]: value };
     if (!this.isDirty) this.revert();
   }
 
