@@ -101,7 +101,7 @@
       width: 100%;
     }
     nav a {
-      padding-inline: 9px;
+      padding-inline: 7px;
     }
   }
 </style>

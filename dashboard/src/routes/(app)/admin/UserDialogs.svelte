@@ -48,7 +48,7 @@
     <RoleChoice bind:value={typed.role} />
   </FormDialog>
 {:else if task.kind === 'role'}
-  {@const { user } = task}
+  {const { user } = $derived(task)}
   <FormDialog
     title={users.roleOf({ name: user.username })}
     verb={admin.save()}
@@ -60,7 +60,7 @@
     <RoleChoice bind:value={typed.role} />
   </FormDialog>
 {:else}
-  {@const { user } = task}
+  {const { user } = $derived(task)}
   <FormDialog
     title={users.passwordOf({ name: user.username })}
     verb={users.resetPassword()}

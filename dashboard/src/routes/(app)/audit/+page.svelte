@@ -39,7 +39,7 @@
     <th><span class="visually-hidden">{audit.details()}</span></th>
   {/snippet}
   {#snippet row(record)}
-    {@const highlights = highlightsOf(fieldsOf(record))}
+    {const highlights = $derived(highlightsOf(fieldsOf(record)))}
     <td class="muted">{formatTime(record.created_at)}</td>
     <td><strong>{wordFor(auditActions, record.action)}</strong></td>
     <td>{record.actor}</td>

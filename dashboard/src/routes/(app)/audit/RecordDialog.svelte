@@ -41,7 +41,7 @@
     <Facts {facts} />
     <div class="row small related">
       {#each RELATED as [name, label] (name)}
-        {@const id = record[name]}
+        {const id = $derived(record[name])}
         {#if id}<a href="/audit?{name}={encodeURIComponent(id)}" onclick={onclose}>{label()}</a>{/if}
       {/each}
     </div>

@@ -69,7 +69,7 @@
     {#if preview?.source_count === 0}
       <Notice tone="neutral">{revert.nothing()}</Notice>
     {:else if preview}
-      {@const count = preview.source_count}
+      {const count = $derived(preview.source_count)}
       <Notice>{revert.would({ count })}</Notice>
       <div class="card">
         <Table label={revert.preview()} rows={preview.changes.slice(0, MOST_LISTED)} key={(change) => change.source_id}>

@@ -74,7 +74,7 @@
 </ListPanel>
 
 {#if typed}
-  {@const request = typed}
+  {const request = $derived(typed)}
   <FormDialog
     title={tokens.add()}
     verb={admin.create()}

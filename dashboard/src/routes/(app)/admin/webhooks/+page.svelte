@@ -67,7 +67,7 @@
     <th><span class="visually-hidden">{admin.actions()}</span></th>
   {/snippet}
   {#snippet row(webhook)}
-    {@const isOpen = webhook.webhook_id === open?.webhook_id}
+    {const isOpen = $derived(webhook.webhook_id === open?.webhook_id)}
     <td class="text">
       <strong>{webhook.name}</strong>
       <div class="muted">{webhook.url_origin}</div>
