@@ -5,8 +5,8 @@
   import { packageOf } from '$lib/api/packages';
 
   // Rows of one package share a request.
-  const pending: Record<string, Promise<Package>> = {};
-  const read = (id: string) => (pending[id] ??= call('GET', packageOf(id)).finally(() => delete pending[id]));
+  const pending: Record<string, Promise<Package> | undefined> = {};
+  const read = (id: string) => (pending[id] ??= call('GET', packageOf(id)).finally(() => (pending[id] = undefined)));
 </script>
 
 <script lang="ts">
