@@ -1,6 +1,6 @@
 import type { DayRangeQuery } from '$core/contracts/figures';
 import type { FrequencyEvent } from '$core/contracts/frequency-events';
-import type { Package, PackageListQuery, PackageWithFigures } from '$core/contracts/packages';
+import type { PackageListQuery, PackageWithFigures } from '$core/contracts/packages';
 import type { SourceWithFigures } from '$core/contracts/sources';
 import type { SourceType } from '$core/vocabulary';
 import { endpoint, type Page } from './client';
