@@ -225,7 +225,7 @@ describe('Engineering', () => {
 
   test('verifying names a damaged figure, and a rebuild mends it', async () => {
     await send(service, counted(pack.sources[0], 5));
-    await service.clickhouse.command('TRUNCATE TABLE rollup_source');
+    await service.context.clickhouse.command('TRUNCATE TABLE rollup_source');
     const page = await visit('/engineering/maintenance');
     await button(page, 'Verify').click();
     await expectText(page.getByRole('alert')).toContain('1 check fails');
@@ -243,8 +243,8 @@ describe('Engineering', () => {
 
 test('a viewer is kept out of both', async () => {
   const page = await visit('/sql', 'viewer');
-  await expectText(page.getByRole('main')).toBe('Your role may not do this.');
+  await expectText(page.getByRole('main')).toContain('This page is not for your role');
   await page.goto('/engineering/backfills');
-  await expectText(page.getByRole('main')).toBe('Your role may not do this.');
+  await expectText(page.getByRole('main')).toContain('This page is not for your role');
   expect(await page.getByRole('link', { name: /SQL|Engineering/ }).count()).toBe(0);
 });
