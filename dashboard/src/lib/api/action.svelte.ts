@@ -1,6 +1,6 @@
 import { toast } from 'svelte-sonner';
 import { confirm, type Question } from '$lib/ui/confirm.svelte';
-import { describeError } from './client';
+import { describeError } from './describe-error';
 import { refreshAll } from './resource.svelte';
 
 interface Steps<Result> {

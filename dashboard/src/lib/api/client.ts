@@ -1,5 +1,4 @@
 import { goto } from '$app/navigation';
-import { common } from '$lib/messages/common';
 import { signInPath } from '$lib/paths';
 
 export interface Page<Item> {
@@ -33,12 +32,6 @@ export class ApiError extends Error {
 
 export const hasStatus = (error: unknown, status: number): boolean =>
   error instanceof ApiError && error.status === status;
-
-export function describeError(error: unknown): string {
-  if (hasStatus(error, 0)) return common.unreachable();
-  if (hasStatus(error, 403)) return common.forbidden();
-  return error instanceof Error ? error.message : String(error);
-}
 
 interface CallOptions {
   /** A FormData goes as multipart, a Blob as it is, anything else as JSON. */

@@ -13,7 +13,6 @@ import type {
 import type { ListedRevision, RevisionsQuery } from '$core/contracts/revisions';
 import { call, endpoint, type Page } from './client';
 import type { PageQuery } from './paged-list.svelte';
-import { explainRefusal } from './refusals';
 
 export type QueueAction = 'assign' | 'retry' | 'dismiss' | 'reopen';
 
@@ -27,24 +26,22 @@ export const workQueue = (
   queue: Queue,
   action: QueueAction,
   body: HeldSelection & { reason?: string; source_id?: string },
-) => call<QueueResult>('POST', `/${queue}-queue:${action}`, { body }).catch(explainRefusal);
+) => call<QueueResult>('POST', `/${queue}-queue:${action}`, { body });
 
 export const backfillList = (query: PageQuery) => endpoint<Page<Backfill>>('/backfills', query);
 export const backfillOf = (id: string) => endpoint<BackfillDetail>(`/backfills/${encodeURIComponent(id)}`);
 export const previewBackfill = (body: File) =>
-  call('POST', endpoint<BackfillPreview>('/backfills', { dry_run: true }), { body }).catch(explainRefusal);
+  call('POST', endpoint<BackfillPreview>('/backfills', { dry_run: true }), { body });
 export const loadBackfill = (body: File, reason: string) =>
-  call('POST', endpoint<BackfillReceipt>('/backfills', { reason, file_name: body.name }), { body }).catch(
-    explainRefusal,
-  );
+  call('POST', endpoint<BackfillReceipt>('/backfills', { reason, file_name: body.name }), { body });
 export const undoBackfill = (id: string, reason: string) =>
-  call<Backfill>('POST', `${backfillOf(id)}/undo`, { body: { confirm: true, reason } }).catch(explainRefusal);
+  call<Backfill>('POST', `${backfillOf(id)}/undo`, { body: { confirm: true, reason } });
 
 export const revisionList = (query: RevisionsQuery) => endpoint<Page<ListedRevision>>('/revisions', query);
 
 export const rebuildStatus = endpoint<RebuildStatus>('/system/rebuild');
 export const migrationStatus = endpoint<MigrationStatus>('/migration');
-export const verifyFigures = () => call<Verification>('POST', '/system/verify').catch(explainRefusal);
-export const startRebuild = () => call('POST', rebuildStatus, { body: { confirm: true } }).catch(explainRefusal);
+export const verifyFigures = () => call<Verification>('POST', '/system/verify');
+export const startRebuild = () => call('POST', rebuildStatus, { body: { confirm: true } });
 export const requirePackage = (package_required: boolean) =>
-  call('PATCH', migrationStatus, { body: { package_required } }).catch(explainRefusal);
+  call('PATCH', migrationStatus, { body: { package_required } });

@@ -11,7 +11,6 @@ import type {
 } from '$core/contracts/versions';
 import type { SourceType } from '$core/vocabulary';
 import { locale } from '$lib/i18n/locale';
-import { wordRefusal } from '$lib/packages/refusals';
 import { call, endpoint, type Page } from './client';
 import { COLLECTIONS, packageOf } from './packages';
 import type { PageQuery } from './paged-list.svelte';
@@ -41,9 +40,7 @@ export const exportUrl = (id: string, type: SourceType, format: SpreadsheetForma
   `/api/v1${packageOf(id)}/${COLLECTIONS[type]}:export?format=${format}`;
 
 const change = <Answer>(method: 'POST' | 'PATCH' | 'DELETE', path: string, body?: unknown): Promise<Answer> =>
-  call<Answer>(method, path, { body }).catch((error: unknown) => {
-    throw wordRefusal(error);
-  });
+  call<Answer>(method, path, { body });
 const confirmed = (id: string, action: string, body: object = {}) =>
   change('POST', `${packageOf(id)}/${action}`, { confirm: true, ...body });
 

@@ -1,7 +1,6 @@
 import type { DayRangeQuery } from '$core/contracts/figures';
 import type { FrequencyEvent } from '$core/contracts/frequency-events';
 import type { PackageListQuery, PackageWithFigures } from '$core/contracts/packages';
-import type { SourceWithFigures } from '$core/contracts/sources';
 import type { SourceType } from '$core/vocabulary';
 import { endpoint, type Page } from './client';
 import type { PageQuery } from './paged-list.svelte';
@@ -11,7 +10,5 @@ export const COLLECTIONS: Record<SourceType, string> = { query: 'queries', accou
 export const packageOf = (id: string) => endpoint<PackageWithFigures>(`/strategy-packages/${encodeURIComponent(id)}`);
 export const packageList = (query: PageQuery & Pick<PackageListQuery, 'keyword' | 'category_l1' | 'only_abnormal'>) =>
   endpoint<Page<PackageWithFigures>>('/strategy-packages', query);
-export const sourcesOf = (id: string, type: SourceType, query: PageQuery) =>
-  endpoint<Page<SourceWithFigures>>(`${packageOf(id)}/${COLLECTIONS[type]}`, query);
 export const frequencyEventsOf = (id: string, query: PageQuery & DayRangeQuery) =>
   endpoint<Page<FrequencyEvent>>(`${packageOf(id)}/frequency-events`, query);

@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n/define-messages.ts';
 
-/** Error codes of sign-in, administration and engineering. */
+/** By the API's error code. */
 export const refusals = defineMessages({
   WRONG_CREDENTIALS: { zh: '用户名或密码不正确。', en: 'The username or password is wrong.' },
   WRONG_PASSWORD: { zh: '当前密码不正确。', en: 'The current password is wrong.' },
@@ -34,5 +34,145 @@ export const refusals = defineMessages({
     zh: '仍有上报未归属或尚未处理，完成率不到 100%。',
     en: 'Some reports are unassigned or still unread, so the rate is not 100% yet.',
   },
-  SOURCE_NOT_FOUND: { zh: '该 Query 或账号不存在。', en: 'There is no such Query or account.' },
+
+  DRAFT_CHANGED: {
+    zh: '其他人刚刚修改了草稿，本次操作未执行。请查看最新内容后重试。',
+    en: 'Someone else has just changed the draft, so nothing was done. Look at it again, then retry.',
+  },
+  NOTHING_TO_PUBLISH: { zh: '没有未发布的修改。', en: 'There are no unpublished changes.' },
+  NOTHING_TO_DISCARD: { zh: '没有未发布的修改。', en: 'There are no unpublished changes.' },
+  PACKAGE_COMPLETED: { zh: '策略包已完成，只读。', en: 'This package is completed, and read-only.' },
+  PACKAGE_NOT_FOUND: { zh: '策略包不存在或已删除。', en: 'That package does not exist, or was deleted.' },
+  PACKAGE_NOT_PAUSED: { zh: '策略包当前不是暂停状态。', en: 'The package is not paused.' },
+  PACKAGE_NOT_RUNNING: { zh: '策略包当前不在运行。', en: 'The package is not running.' },
+  USER_NOT_FOUND: { zh: '关联的用户不存在。', en: 'The linked user does not exist.' },
+
+  DUPLICATE_SOURCE: {
+    zh: '该策略包或其草稿在这个平台上已有相同的 Query 或账号。',
+    en: 'The package or its draft already has this Query or account on that platform.',
+  },
+  SOURCE_NOT_FOUND: { zh: '该抓取单元不存在或已删除。', en: 'That source does not exist, or was deleted.' },
+  SOURCE_COMPLETED: { zh: '一次性任务已完成，只读。', en: 'This one-off source is completed, and read-only.' },
+  SOURCE_IS_DRAFT: { zh: '它还是草稿，请先发布策略包。', en: 'This source is a draft. Publish its package first.' },
+  SOURCE_PAUSED: {
+    zh: '它或其策略包已暂停，或平台已关闭。',
+    en: 'This source or its package is paused, or its platform is switched off.',
+  },
+  SOURCE_RUNNING: { zh: '它正在执行中。', en: 'This source is already running.' },
+  TOO_MANY_SOURCES: { zh: '匹配的抓取单元过多，请缩小筛选范围。', en: 'Too many sources match. Narrow the filters.' },
+
+  ENCRYPTED_FILE: { zh: '文件有密码，请去掉密码后另存。', en: 'The file has a password. Save a copy without it.' },
+  DAMAGED_FILE: {
+    zh: '文件已损坏，请用 Excel 打开后另存。',
+    en: 'The file is damaged. Open it in Excel and save a copy.',
+  },
+  UNSUPPORTED_FILE: {
+    zh: '不支持这种文件，请另存为 xlsx、xls 或 CSV。',
+    en: 'This kind of file cannot be read. Save it as xlsx, xls or CSV.',
+  },
+  MALFORMED_FILE: {
+    zh: '无法读取列表：表头须包含全部必填列，且其下至少有一行。',
+    en: 'The list cannot be read. It needs a header with the required columns, and rows under it.',
+  },
+  FILE_TOO_LARGE: { zh: '文件超过 50 MB，请拆分后导入。', en: 'The file is over 50 MB. Split it.' },
+  TOO_MANY_ROWS: { zh: '文件超过 200,000 行，请拆分后导入。', en: 'The file has over 200,000 rows. Split it.' },
+  WORKBOOK_TOO_LARGE: {
+    zh: '工作簿解压后过大，请只保留列表，或另存为 CSV。',
+    en: 'The workbook is too large once unpacked. Keep only the list, or save it as CSV.',
+  },
+  FILE_TOO_COMPLEX: { zh: '文件过于复杂，请另存为 CSV。', en: 'The file is too complex to read. Save it as CSV.' },
+  TOO_MANY_IMPORTS: {
+    zh: '正在处理的文件太多，请稍后重试。',
+    en: 'Too many files are being read. Try again in a moment.',
+  },
+  IMPORT_HAS_ERRORS: {
+    zh: '文件仍有错误行，请修正后重新选择。',
+    en: 'The file still has rows with errors. Fix them and choose it again.',
+  },
+  BATCH_NOT_FOUND: { zh: '校验结果已过期，请重新选择文件。', en: 'This check has expired. Choose the file again.' },
+
+  RUN_NOT_FOUND: { zh: '该运行不存在。', en: 'There is no such run.' },
+  RUN_VOIDED: { zh: '该运行已作废，不再计入任何数据。', en: 'This run was voided, and is in no figure.' },
+});
+
+export const publishFailures = defineMessages({
+  REQUIRED: { zh: '名称、负责人和描述均为必填。', en: 'The name, owner and description are required.' },
+  RULE_VERSION_MISSING: { zh: '规则版本不存在，请重新保存规则。', en: 'The rules have no version. Save them again.' },
+  INVALID_RULES: {
+    zh: '规则超出范围，或低产阈值大于高产阈值。',
+    en: 'A rule is out of range, or the low-yield threshold is over the high one.',
+  },
+  NO_PLATFORM_ENABLED: {
+    zh: '至少启用一个平台。如需全部停止，请暂停策略包。',
+    en: 'Enable a platform. To stop them all, pause the package.',
+  },
+  PACKAGE_HAS_NO_SOURCES: { zh: '至少导入一条 Query 或一个账号。', en: 'Import at least one Query or account.' },
+  DUPLICATE_SOURCE: {
+    zh: '存在重复的 Query 或账号，请修改或删除多余的。',
+    en: 'Some Queries or accounts would be the same. Edit or delete all but one of each.',
+  },
+  SOURCE_WITHOUT_PACKAGE: {
+    zh: '部分 Query 或账号未绑定本策略包。',
+    en: 'Some Queries or accounts have no schedule in this package.',
+  },
+  INVALID_PLATFORM: {
+    zh: '部分 Query 或账号的平台不合法。',
+    en: 'Some Queries or accounts have a platform that is not allowed.',
+  },
+  INVALID_PRIORITY: {
+    zh: '部分 Query 或账号的优先级不合法。',
+    en: 'Some Queries or accounts have a priority that is not allowed.',
+  },
+  INVALID_SCHEDULE_PERIOD: {
+    zh: '部分 Query 或账号的调度周期不合法。',
+    en: 'Some Queries or accounts have a period that is not allowed.',
+  },
+});
+
+export const rowErrors = defineMessages({
+  REQUIRED: { zh: '必填，不能为空', en: 'Must not be blank' },
+  INVALID_VALUE: { zh: '取值不合法', en: 'This value is not allowed' },
+  TOO_LONG: {
+    zh: '过长：Query 最多 500 字，URL 最多 2,000 字，名称和类目最多 200 字',
+    en: 'Too long: a Query holds 500 characters, an address 2,000, a name or category 200',
+  },
+  BROKEN_TEXT: { zh: '含有乱码或不可见的损坏字符，请重新输入', en: 'Holds a broken character. Type it again' },
+  CONFLICTING_COLUMNS: {
+    zh: '有两列对应这个字段，且取值不同',
+    en: 'Two columns give this field, with different values',
+  },
+  EXTRA_CELL: {
+    zh: '这一行的单元格比表头多；含逗号的内容请加引号',
+    en: 'The row has more cells than the header. Put quotes around text with a comma',
+  },
+  OTHER_PACKAGE: { zh: '填写的不是当前策略包', en: 'Names a package other than this one' },
+  AMBIGUOUS_PACKAGE: {
+    zh: '多个策略包同名，请改填 package_id',
+    en: 'Several packages have this name. Give the package_id',
+  },
+  UNKNOWN_SOURCE: { zh: '当前策略包中没有这个 source_id', en: 'This package has no such source_id' },
+  NOT_A_PLATFORM_URL: {
+    zh: '不是 YouTube、TikTok 或 Instagram 的链接',
+    en: 'Not an address on YouTube, TikTok or Instagram',
+  },
+  WRONG_PLATFORM: { zh: 'URL 的域名与平台不一致', en: 'The address is on another platform than the row says' },
+  SHORT_LINK: {
+    zh: '这是短链接，请打开后复制账号主页的完整链接',
+    en: 'A short link. Open it and copy the profile’s full address',
+  },
+  VIDEO_URL: { zh: '这是视频链接，请填写账号主页', en: 'The address of a video. Give the account’s profile' },
+  NOT_AN_ACCOUNT: { zh: '不是账号主页的链接', en: 'Not the address of an account’s profile' },
+  DATE_CELL: {
+    zh: '单元格被识别成了日期，请设为文本格式后重新输入',
+    en: 'The cell became a date. Format it as text and type it again',
+  },
+  ROUNDED_NUMBER: {
+    zh: '超过 15 位的数字已被舍入，请设为文本格式后重新输入',
+    en: 'A number of over 15 digits was rounded. Format it as text and type it again',
+  },
+  FORMULA_ERROR: { zh: '公式的结果是错误值', en: 'The formula gives an error' },
+  FORMULA_NOT_CALCULATED: {
+    zh: '公式没有保存计算结果，请用 Excel 打开并重新保存',
+    en: 'The formula has no saved result. Open the file in Excel and save it again',
+  },
 });

@@ -78,19 +78,3 @@ export const bulk = defineMessages({
   },
   done: { zh: '已修改 {count, number} 个抓取单元', en: 'Changed {count, plural, one {# source} other {# sources}}' },
 });
-
-export const sourceRefusals = defineMessages({
-  DUPLICATE_SOURCE: {
-    zh: '该策略包或其草稿在这个平台上已有相同的 Query 或账号。',
-    en: 'The package or its draft already has this Query or account on that platform.',
-  },
-  SOURCE_NOT_FOUND: { zh: '该抓取单元不存在或已删除。', en: 'That source does not exist, or was deleted.' },
-  SOURCE_COMPLETED: { zh: '一次性任务已完成，只读。', en: 'This one-off source is completed, and read-only.' },
-  SOURCE_IS_DRAFT: { zh: '它还是草稿，请先发布策略包。', en: 'This source is a draft. Publish its package first.' },
-  SOURCE_PAUSED: {
-    zh: '它或其策略包已暂停，或平台已关闭。',
-    en: 'This source or its package is paused, or its platform is switched off.',
-  },
-  SOURCE_RUNNING: { zh: '它正在执行中。', en: 'This source is already running.' },
-  TOO_MANY_SOURCES: { zh: '匹配的抓取单元过多，请缩小筛选范围。', en: 'Too many sources match. Narrow the filters.' },
-});

@@ -10,8 +10,8 @@
   import { periodName, priorities } from '$lib/messages/vocabulary';
   import { confirm } from '$lib/ui/confirm.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
-  import Options from './Options.svelte';
-  import Select from './Select.svelte';
+  import Options from '$lib/ui/Options.svelte';
+  import Select from '$lib/ui/Select.svelte';
 
   let {
     filter,

@@ -9,7 +9,7 @@
   import Field from '$lib/ui/Field.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
-  import Options from './Options.svelte';
+  import Options from '$lib/ui/Options.svelte';
   import { labelOf } from './source-text';
 
   let { source, onclose }: { source: Source; onclose: () => void } = $props();

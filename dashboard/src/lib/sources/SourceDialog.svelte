@@ -9,7 +9,7 @@
   import { periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
-  import Select from './Select.svelte';
+  import Select from '$lib/ui/Select.svelte';
   import { changedValues, startingValues, valuesToSend } from './source-values';
 
   const LEVELS = ['category_l1', 'category_l2', 'category_l3'] as const;

@@ -8,7 +8,7 @@
   import { packagePath } from '$lib/paths';
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
   import { sourceVideosPath } from '$lib/videos/video-paths';
-  import Disclosure from './Disclosure.svelte';
+  import Disclosure from '$lib/ui/Disclosure.svelte';
   import { categoriesOf } from './source-text';
 
   interface Props {

@@ -10,7 +10,7 @@
   import Card from '$lib/ui/Card.svelte';
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
-  import FactGrid, { type Fact } from './FactGrid.svelte';
+  import FactGrid, { type Fact } from '$lib/ui/FactGrid.svelte';
   import { categoriesOf, describeNextTask, labelOf, nextRunOf } from './source-text';
   import SourceStatus from './SourceStatus.svelte';
 

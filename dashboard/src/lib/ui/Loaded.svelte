@@ -1,7 +1,7 @@
 <!-- @component Shows a resource's data, or that it is loading or failed. -->
 <script lang="ts" generics="Data">
   import type { Snippet } from 'svelte';
-  import { describeError } from '$lib/api/client';
+  import { describeError } from '$lib/api/describe-error';
   import type { Resource } from '$lib/api/resource.svelte';
   import { common } from '$lib/messages/common';
   import Button from './Button.svelte';

@@ -5,7 +5,7 @@
   import { runs } from '$lib/messages/runs';
   import { videos } from '$lib/messages/videos';
   import { terms } from '$lib/messages/vocabulary';
-  import FactGrid from '$lib/sources/FactGrid.svelte';
+  import FactGrid from '$lib/ui/FactGrid.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';

@@ -7,7 +7,7 @@
   import { DASH, formatTime } from '$lib/i18n/format';
   import { trace, videos } from '$lib/messages/videos';
   import { platforms } from '$lib/messages/vocabulary';
-  import Disclosure from '$lib/sources/Disclosure.svelte';
+  import Disclosure from '$lib/ui/Disclosure.svelte';
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { runVideosPath } from './video-paths';

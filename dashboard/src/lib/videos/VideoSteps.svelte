@@ -5,7 +5,7 @@
   import { DRILL_DOWN, stepsOf } from '$lib/api/videos';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { stepStages, videos } from '$lib/messages/videos';
-  import FactGrid from '$lib/sources/FactGrid.svelte';
+  import FactGrid from '$lib/ui/FactGrid.svelte';
   import Badge from '$lib/ui/Badge.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';

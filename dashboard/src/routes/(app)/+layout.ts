@@ -1,5 +1,6 @@
 import { error, redirect } from '@sveltejs/kit';
-import { describeError, hasStatus } from '$lib/api/client';
+import { hasStatus } from '$lib/api/client';
+import { describeError } from '$lib/api/describe-error';
 import { getSession } from '$lib/api/session';
 import { signInPath } from '$lib/paths';
 import type { LayoutLoad } from './$types';

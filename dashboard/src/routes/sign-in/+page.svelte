@@ -1,6 +1,5 @@
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { explainRefusal } from '$lib/api/refusals';
   import { getSetup, signIn } from '$lib/api/session';
   import { signInText } from '$lib/messages/sign-in';
   import { localPath } from '$lib/paths';
@@ -15,7 +14,7 @@
   const credentials = $state({ username: '', password: '' });
 
   async function enter() {
-    await signIn(credentials).catch(explainRefusal);
+    await signIn(credentials);
     // A full load, because `next` may be a page of the server's, such as the API reference.
     location.replace(localPath(getParam('next'), location.origin));
   }

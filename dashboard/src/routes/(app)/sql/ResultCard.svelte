@@ -12,7 +12,8 @@
 
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { ApiError, describeError } from '$lib/api/client';
+  import { ApiError } from '$lib/api/client';
+  import { describeError } from '$lib/api/describe-error';
   import { runQuery } from '$lib/api/sql';
   import { sql, sqlFailures } from '$lib/messages/sql';
   import QuickChart from '$lib/sql/QuickChart.svelte';

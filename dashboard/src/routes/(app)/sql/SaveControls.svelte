@@ -3,7 +3,8 @@
   import { untrack } from 'svelte';
   import type { SavedQuery } from '$core/contracts/sql';
   import { Action } from '$lib/api/action.svelte';
-  import { describeError, hasStatus } from '$lib/api/client';
+  import { hasStatus } from '$lib/api/client';
+  import { describeError } from '$lib/api/describe-error';
   import { Resource } from '$lib/api/resource.svelte';
   import { changeSavedQuery, deleteSavedQuery, savedQueryOf } from '$lib/api/sql';
   import { sql } from '$lib/messages/sql';

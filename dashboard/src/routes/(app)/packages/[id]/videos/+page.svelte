@@ -8,7 +8,7 @@
   import { platforms, sourceTypes, terms } from '$lib/messages/vocabulary';
   import { getOpenPackage } from '$lib/packages/context';
   import { packagePath } from '$lib/paths';
-  import Disclosure from '$lib/sources/Disclosure.svelte';
+  import Disclosure from '$lib/ui/Disclosure.svelte';
   import FilterSelect from '$lib/sources/FilterSelect.svelte';
   import { getOption } from '$lib/sources/source-filter';
   import SourceSummary from '$lib/sources/SourceSummary.svelte';

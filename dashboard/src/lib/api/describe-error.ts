@@ -1,0 +1,19 @@
+import { common } from '$lib/messages/common';
+import { publishFailures, refusals, rowErrors } from '$lib/messages/refusals';
+import { ApiError } from './client';
+
+const REFUSALS = new Map(Object.entries({ ...publishFailures, ...refusals }));
+const FIELD_ERRORS = new Map(Object.entries(rowErrors));
+
+/** In the user's language when the error's code is known, and otherwise in the server's words. */
+export function describeError(error: unknown): string {
+  if (!(error instanceof ApiError)) return error instanceof Error ? error.message : String(error);
+  const { status, code, message, details } = error;
+  if (status === 0) return common.unreachable();
+  // An address typed by hand is refused with the same codes as one in an imported row.
+  const [first]: { field?: string; code: string }[] = Array.isArray(details) ? details : [];
+  const wording = (first?.field === 'account_url' ? FIELD_ERRORS.get(first.code) : REFUSALS.get(code))?.();
+  if (!wording) return status === 403 ? common.forbidden() : message;
+  // Only the server's sentence says where a file went wrong.
+  return code === 'MALFORMED_FILE' ? `${wording} (${message})` : wording;
+}
