@@ -233,7 +233,7 @@ describe('Engineering', () => {
 
     await button(page, 'Rebuild').click();
     await answer(page, 'Rebuild');
-    await page.getByRole('progressbar').waitFor();
+    await page.getByText('The rebuild has started').waitFor();
     await service.sync();
     await page.getByText('No rebuild is under way.').waitFor();
     await button(page, 'Verify').click();

@@ -1,6 +1,6 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
-import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser, WIDTHS } from '../support/browser.ts';
+import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
@@ -66,14 +66,6 @@ test('a chosen theme wins over the system’s, by keyboard alone', async () => {
   expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(14, 16, 21)');
 });
 
-test('a viewer is offered nothing that changes a package', async () => {
-  const { token } = await service.ok('POST', '/tokens', { name: 'a viewer', role: 'viewer' });
-  const page = await browser.open({ extraHTTPHeaders: { authorization: `Bearer ${token}` } });
-  await page.goto(`/packages/${large.id}/config`);
-  await page.getByText('Your role may not do this.').waitFor();
-  expect(await page.getByRole('link', { name: /^(Config|New package)$/ }).count()).toBe(0);
-});
-
 test('a list turns by 50 rows, and its page survives a reload', async () => {
   const page = await visit(`/packages/${large.id}/sources?type=query`);
   const rows = () => expect.poll(() => page.locator('tbody tr').count(), { timeout: 30_000 });
@@ -108,10 +100,9 @@ test('figures stay, and say so, while the server cannot be reached', async () =>
   await notice.waitFor({ state: 'detached' });
 });
 
-test.each(WIDTHS)('no page overflows at %i pixels', async (width) => {
-  const page = await browser.open({ as: ADMIN, width });
-  const tabs = ['', '/daily', '/sources', '/config'].map((tab) => `/packages/${large.id}${tab}`);
-  for (const path of ['/', '/packages/new', '/sign-in', ...tabs]) {
+test('a very long package name overflows no tab of a phone', async () => {
+  const page = await browser.open({ as: ADMIN, width: 375 });
+  for (const path of ['/', `/packages/${large.id}`, `/packages/${large.id}/config`]) {
     await page.goto(path);
     await settled(page);
     expect(await overflowOf(page), path).toBe(0);

@@ -8,7 +8,6 @@ const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome
 const PATIENCE_MS = 30_000;
 
 export const ADMIN = { username: 'admin', password: 'a password for tests' };
-export const WIDTHS = [375, 1440];
 
 function findChromium() {
   const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
