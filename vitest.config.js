@@ -39,6 +39,8 @@ export default defineConfig({
         // A zone far from Singapore's shows up any use of the machine's own.
         env: { TEST_ADAPTERS: name, TZ: 'America/Los_Angeles' },
         globalSetup,
+        // Files share a process, which spares each seconds of loading and compiling. Each still has its own storage.
+        isolate: false,
         testTimeout: 120_000,
         hookTimeout: 120_000,
       },

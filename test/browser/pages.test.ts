@@ -86,7 +86,10 @@ test('markup in a Query stays text', async () => {
 test('an unknown package returns to the overview with a message', async () => {
   const page = await browser.open({ as: ADMIN });
   await page.goto('/packages/no-such-package/daily');
-  await page.getByText('That package does not exist, or was deleted.').waitFor();
+  await page
+    .getByRole('region', { name: /Notifications/ })
+    .getByText('That package does not exist, or was deleted.')
+    .waitFor();
   await expectText(page.getByRole('heading', { level: 1 })).toBe('Overview');
 });
 
