@@ -6,11 +6,19 @@
     variant?: 'line' | 'segmented';
   }
   let { label, tabs, variant = 'line' }: Props = $props();
+
+  // On a phone the current tab may lie beyond the edge. scrollIntoView would move the page too.
+  function reveal(tab: HTMLElement) {
+    const nav = tab.parentElement;
+    if (!nav) return;
+    const overhang = tab.getBoundingClientRect().right - nav.getBoundingClientRect().right;
+    if (overhang > 0) nav.scrollLeft += overhang;
+  }
 </script>
 
 <nav class={variant} aria-label={label} data-sveltekit-noscroll data-sveltekit-keepfocus>
   {#each tabs as tab (tab.href)}
-    <a href={tab.href} aria-current={tab.current ? 'page' : undefined}>{tab.label}</a>
+    <a href={tab.href} aria-current={tab.current ? 'page' : undefined} {@attach tab.current && reveal}>{tab.label}</a>
   {/each}
 </nav>
 
