@@ -12,6 +12,8 @@ const browser = useBrowser(service);
 const ROUTES = readdirSync(new URL('../../dashboard/src/routes', import.meta.url), { recursive: true })
   .filter((file) => file.endsWith('+page.svelte'))
   .map((file) => `/${file.replace(/\(\w+\)\/|\/?\+page\.svelte$/g, '')}`);
+// By a redirect, the printed link and the user menu.
+const REACHED_OTHERWISE = ['/sign-in', '/setup', '/account'];
 let paths;
 
 beforeAll(async () => {
@@ -33,19 +35,26 @@ test.each([
   { width: 375, locale: 'en-US', colorScheme: 'dark' },
   { width: 1440, locale: 'zh-CN', colorScheme: 'light' },
 ])(
-  'every page fits $width pixels and is accessible, in $locale and $colorScheme',
+  'every page fits $width pixels, is accessible and is linked to, in $locale and $colorScheme',
   { timeout: 240_000 },
   async (options) => {
     const page = await browser.open({ as: ADMIN, ...options });
     const faults = [];
+    const linked = new Set(REACHED_OTHERWISE);
     expect(paths.length).toBeGreaterThan(15);
     for (const path of paths) {
       await page.goto(path);
       await settled(page);
+      for (const target of await page.$$eval('a[href]', (links) => links.map((link) => link.pathname)))
+        linked.add(target);
       const overflow = await overflowOf(page);
       if (overflow > 0) faults.push(`${path} overflows by ${overflow} pixels`);
       faults.push(...(await seriousFindings(page)).map((finding) => `${path} ${finding}`));
     }
     expect(faults).toEqual([]);
+    expect(
+      paths.filter((path) => !linked.has(path)),
+      'pages that no link leads to',
+    ).toEqual([]);
   },
 );

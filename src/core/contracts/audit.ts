@@ -18,6 +18,7 @@ export const auditRecordSchema = z.object({
   actor: z.string(),
   package_id: z.string().nullable(),
   package_name: z.string().nullable(),
+  is_sample: z.boolean(),
   is_package_deleted: z.boolean(),
   source_id: z.string().nullable(),
   batch_id: z.string().nullable(),

@@ -24,6 +24,7 @@ const inboxFields = {
   notification_id: z.string(),
   package_id: z.string().nullable(),
   package_name: z.string().nullable(),
+  is_sample: z.boolean(),
   owner: z.string().nullable(),
   is_mine: z.boolean().describe("The caller is the user linked as the package's owner"),
   is_read: z.boolean(),

@@ -23,7 +23,7 @@ export const auditFields = defineMessages({
   is_period_locked: { zh: '锁定周期', en: 'Period locked' },
   next_run_at: { zh: '下次运行时间', en: 'Next run' },
   paused_reason: { zh: '暂停原因', en: 'Reason for the pause' },
-  attention_reasons: { zh: '需关注原因', en: 'Needs attention for' },
+  attention_reasons: { zh: '需关注原因', en: 'Attention reasons' },
   catch_up: { zh: '补跑', en: 'Catch up' },
   reason: { zh: '原因', en: 'Reason' },
   reason_code: { zh: '原因', en: 'Reason' },

@@ -3,11 +3,11 @@ import { defineMessages } from '../i18n/define-messages.ts';
 export const engineering = defineMessages({
   title: { zh: '研发', en: 'Engineering' },
   quality: { zh: '数据质量队列', en: 'Quality queue' },
-  unassigned: { zh: '未归属队列', en: 'Unassigned queue' },
+  unassigned: { zh: '待归属队列', en: 'Unassigned queue' },
   backfills: { zh: '数据回补', en: 'Backfills' },
   revisions: { zh: '修订记录', en: 'Revisions' },
   maintenance: { zh: '维护', en: 'Maintenance' },
-  trace: { zh: '视频追溯', en: 'Trace a video' },
+  trace: { zh: '视频追踪', en: 'Trace a video' },
   audit: { zh: '审计日志', en: 'Audit log' },
   search: { zh: '搜索', en: 'Search' },
   removeFilter: { zh: '移除筛选 {value}', en: 'Remove the filter {value}' },

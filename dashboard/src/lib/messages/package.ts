@@ -6,7 +6,7 @@ export const packageText = defineMessages({
   overview: { zh: '概览', en: 'Overview' },
   daily: { zh: '每天', en: 'Daily' },
   sources: { zh: '抓取详情', en: 'Sources' },
-  videos: { zh: '原始视频', en: 'Videos' },
+  videos: { zh: '视频', en: 'Videos' },
   config: { zh: '配置', en: 'Config' },
   version: { zh: '版本 {number}', en: 'Version {number}' },
   currentVersion: { zh: '当前版本', en: 'Current version' },

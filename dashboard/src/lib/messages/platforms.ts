@@ -61,7 +61,7 @@ export const revert = defineMessages({
     en: '{count, plural, one {# source} other {# sources}} would get the earlier period back. Nothing has changed yet.',
   },
   firstShown: { zh: '仅列出前 {count, number} 个', en: 'Only the first {count, number} are listed' },
-  source: { zh: '来源', en: 'Source' },
+  source: { zh: '抓取单元', en: 'Source' },
   present: { zh: '当前周期', en: 'Period now' },
   restored: { zh: '恢复为', en: 'Goes back to' },
   nextRun: { zh: '下次运行时间', en: 'Next run' },

@@ -31,7 +31,7 @@ export const refusals = defineMessages({
     en: 'The warehouse is still working through earlier reports. Try again.',
   },
   MIGRATION_INCOMPLETE: {
-    zh: '仍有上报未归属或尚未处理，完成率不到 100%。',
+    zh: '仍有上报待归属或尚未处理，完成率不到 100%。',
     en: 'Some reports are unassigned or still unread, so the rate is not 100% yet.',
   },
 

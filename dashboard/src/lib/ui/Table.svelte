@@ -69,6 +69,7 @@
       color: var(--muted);
       font-size: 0.75rem;
       font-weight: 500;
+      word-break: keep-all;
     }
     td {
       border-top: 1px solid var(--border);

@@ -44,20 +44,27 @@
   );
 </script>
 
+{#snippet newPackage()}
+  {#if can('operate')}<Button variant="primary" href="/packages/new">{shell.newPackage()}</Button>{/if}
+{/snippet}
+
 <PageTitle title={shell.overview()} />
 <div class="row spread">
   <div class="row">
     <h1>{shell.overview()}</h1>
     {#if figures.data?.has_sample_data}<Badge tone="warn">{common.includesSample()}</Badge>{/if}
   </div>
-  <Freshness resource={figures} updatedAt={figures.data?.updated_at} />
+  <div class="row">
+    <Freshness resource={figures} updatedAt={figures.data?.updated_at} />
+    {#if !isEmptyInstallation}{@render newPackage()}{/if}
+  </div>
 </div>
 <SystemNotices {figures} />
 
 {#if isEmptyInstallation}
   <div class="card">
     <Empty title={overview.welcome()} hint={can('operate') ? overview.welcomeHint() : overview.welcomeViewer()}>
-      {#if can('operate')}<Button variant="primary" href="/packages/new">{shell.newPackage()}</Button>{/if}
+      {@render newPackage()}
     </Empty>
   </div>
 {:else}

@@ -1,5 +1,5 @@
 -- Newest first, after entry $1. Any filter may be null. $9 is the keyword's pattern, $10 that of its spelling in JSON.
-SELECT a.*, p.name AS package_name, p.deleted_at IS NOT NULL AS is_package_deleted
+SELECT a.*, p.name AS package_name, p.is_sample IS TRUE AS is_sample, p.deleted_at IS NOT NULL AS is_package_deleted
 FROM operation_audit a
 LEFT JOIN strategy_package p USING (package_id)
 WHERE ($1::text IS NULL OR a.audit_id < $1)

@@ -6,6 +6,7 @@
   import { wordFor } from '$lib/i18n/word-for';
   import { audit, auditActions } from '$lib/messages/audit';
   import { packageStatuses, terms } from '$lib/messages/vocabulary';
+  import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import { packagePath } from '$lib/paths';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
@@ -51,6 +52,7 @@
       {:else}
         <a href={packagePath(record.package_id)}>{record.package_name ?? record.package_id}</a>
       {/if}
+      <SampleBadge of={record} />
     </td>
     <td>
       {#each highlights.slice(0, MOST_FIELDS) as { path, label, before, after, isChanged } (path)}

@@ -5,6 +5,7 @@
   import { attentionReasons } from '$lib/messages/overview';
   import { heldReasonName } from '$lib/messages/queues';
   import { runErrorName } from '$lib/messages/runs';
+  import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import { packagePath } from '$lib/paths';
   import { can } from '$lib/permissions';
   import Badge from '$lib/ui/Badge.svelte';
@@ -40,6 +41,7 @@
   <div class="words">
     <h2>
       {#if href}<a {href} onclick={onread}>{title}</a>{:else}{title}{/if}
+      <SampleBadge of={item} />
       {#if item.is_mine}<Badge tone="accent">{inbox.mine()}</Badge>{/if}
     </h2>
     <p class="muted">{text}</p>
