@@ -33,7 +33,7 @@ const FORMATS = {
   xlsx: { save: (rows) => workbook({ List: rows }), read: (bytes) => XLSX.read(bytes, { dense: true }) },
 };
 
-const server = await startServer();
+let server;
 const residentMb = () =>
   Math.round(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1] / 1024);
 
@@ -48,10 +48,14 @@ async function watched(work) {
 }
 
 try {
-  const pack = await draftPackage(server);
+  let pack;
   const validate = (bytes) => server.ok('POST', `${pack.path}/queries:validate-import`, upload(bytes));
   const results = [];
   for (const [format, { save, read }] of Object.entries(FORMATS)) {
+    // A server of its own, so that one format's memory is not counted against the next.
+    await server?.stop();
+    server = await startServer();
+    pack = await draftPackage(server);
     const bytes = save(rowsOf(ROWS));
     const [reads, runs] = [[], []];
     for (let round = 0; round < ROUNDS; round++) {
@@ -77,5 +81,5 @@ try {
     console.log(`Committing ${2 * ROWS} rows took ${Math.round(ms / 1000)} s; the server peaked at ${peakMb} MB`);
   }
 } finally {
-  await server.stop();
+  await server?.stop();
 }
