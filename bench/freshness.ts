@@ -19,7 +19,7 @@ try {
     extraHTTPHeaders: { authorization: `Bearer ${server.token}` },
   });
   await page.goto(`${server.url}/packages/${pack.id}`);
-  const fetched = stat(page, 'Fetched');
+  const fetched = stat(page, 'Fetched, 7 days');
   await fetched.waitFor();
 
   const delays = { API: [], page: [] };

@@ -71,14 +71,14 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
   };
 }
 
-// The values travel as one buffer that SQL cuts up: as an array they would be escaped byte by byte.
-function packed(messages: LogMessage[]): [Buffer, string] {
+// The values travel as one text that SQL decodes and cuts up: PGlite would spell bytes out in hex, one by one.
+function packed(messages: LogMessage[]): [string, string] {
   let start = 1;
   const parts = messages.map(({ key, value, headers }) => {
     start += value.length;
     return { key, headers, start: start - value.length, length: value.length };
   });
-  return [Buffer.concat(messages.map(({ value }) => value)), JSON.stringify(parts)];
+  return [Buffer.concat(messages.map(({ value }) => value)).toString('base64'), JSON.stringify(parts)];
 }
 
 function toRecord({ key, value, headers, appended_at }: StoredMessage): LogRecord {
