@@ -40,7 +40,7 @@ export default defineConfig({
         env: { TEST_ADAPTERS: name, TZ: 'America/Los_Angeles' },
         globalSetup,
         // Files share a process, which spares each seconds of loading and compiling. Each still has its own storage.
-        isolate: false,
+        isolate: name === 'unit',
         testTimeout: 120_000,
         hookTimeout: 120_000,
       },

@@ -9,7 +9,11 @@ import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 
 // The real reader, with a gate before it that a test can shut.
-const reader = vi.hoisted(() => ({ gate: Promise.resolve() }));
+const reader = vi.hoisted(() => {
+  // An earlier file in this process may have loaded the scheduler without the gate.
+  vi.resetModules();
+  return { gate: Promise.resolve() };
+});
 vi.mock('../../src/scheduler/apply-reports.ts', async (importOriginal) => {
   const { applyReports } = await importOriginal();
   return { applyReports: (...parameters) => reader.gate.then(() => applyReports(...parameters)) };
