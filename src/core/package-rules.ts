@@ -1,22 +1,42 @@
 import { z } from 'zod';
+import { businessRuleChangesSchema, businessRulesSchema, DEFAULT_BUSINESS_RULES } from './business-rules/settings.ts';
 
-const rules = {
+const limits = {
   low_yield_threshold: z.int().min(0).max(5000).describe('A run under this moves one step slower'),
   high_yield_threshold: z.int().min(0).max(5000).describe('A run over this moves one step faster'),
   max_retries: z.int().min(0).max(10).describe('Further attempts after a failed or expired run'),
   min_ingest_rate: z.number().min(0).max(1).describe('A package under this needs attention'),
+  listing_limit: z.int().min(1).max(5000).describe('The most candidates that one run lists'),
 };
 
+/** What stored rules mean when they lack these keys. Changing it would change published versions. */
+export const IMPLIED_RULES = { listing_limit: 100, business_rules: DEFAULT_BUSINESS_RULES };
+
 /** The rules that are versioned with a package and handed to a worker with each task. */
-export const packageRulesSchema = z.object(rules);
+export const packageRulesSchema = z.object({
+  ...limits,
+  listing_limit: limits.listing_limit.default(IMPLIED_RULES.listing_limit),
+  business_rules: businessRulesSchema.default(IMPLIED_RULES.business_rules),
+});
 export type PackageRules = z.infer<typeof packageRulesSchema>;
 
 /** Strict, so that a misspelt rule is refused instead of being published as no change. */
-export const packageRuleChangesSchema = z.strictObject(rules).partial();
+export const packageRuleChangesSchema = z
+  .strictObject({ ...limits, business_rules: businessRuleChangesSchema })
+  .partial();
+export type PackageRuleChanges = z.infer<typeof packageRuleChangesSchema>;
 
 export const DEFAULT_RULES: PackageRules = {
   low_yield_threshold: 5,
   high_yield_threshold: 20,
   max_retries: 3,
   min_ingest_rate: 0.05,
+  ...IMPLIED_RULES,
 };
+
+/** Stored rules with the defaults for what they lack. A response needs this: encoding applies no schema default. */
+export const completeRules = (stored: z.input<typeof packageRulesSchema>): PackageRules => ({
+  ...stored,
+  listing_limit: stored.listing_limit ?? IMPLIED_RULES.listing_limit,
+  business_rules: stored.business_rules ?? IMPLIED_RULES.business_rules,
+});

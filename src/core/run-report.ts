@@ -57,6 +57,7 @@ export const runReportSchema = z
     package_id: text.nullish(),
     source_type: z.enum(SOURCE_TYPES),
     source_id: id,
+    account_name: text.nullish().describe("The account's display name on its platform, as this run saw it"),
     status: z.enum(RUN_STATUSES),
     error_code: text.nullish(),
     started_at: time,

@@ -10,6 +10,8 @@ export interface ClickHouse {
   query<Row>(sql: string, parameters?: QueryParameters): Promise<Row[]>;
   /** For a list too long to bind at once: runs the query for each part of it, bound as `{keys: Array(String)}`. */
   queryInChunks<Row>(sql: string, keys: string[], parameters?: QueryParameters): Promise<Row[]>;
+  /** The answer in the RowBinary format, for more numbers than JSON carries quickly. */
+  queryBinary(sql: string, parameters?: QueryParameters): Promise<Buffer>;
   command(sql: string, parameters?: QueryParameters): Promise<void>;
   /** Each row is one JSON object, already serialized. A field that the table lacks is an error. */
   insert(table: string, jsonRows: string[]): Promise<void>;
@@ -76,6 +78,13 @@ export function clickHouseOver(
       for (const chunk of chunksOf(keys)) results.push(await query<Row>(sql, { ...parameters, keys: chunk }));
       return results.flat();
     },
+    queryBinary: (sql, query_params) =>
+      withClient(async (client) => {
+        // Otherwise a server's late error would arrive inside a 200, and be read as rows.
+        const clickhouse_settings = { wait_end_of_query: 1 } as const;
+        const { stream } = await client.exec({ query: `${sql}\nFORMAT RowBinary`, query_params, clickhouse_settings });
+        return Buffer.concat(await stream.toArray());
+      }),
     command: (query, query_params) =>
       withClient(async (client) => void (await client.command({ query, query_params }))),
     async insert(table, jsonRows) {

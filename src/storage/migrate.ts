@@ -3,17 +3,27 @@ import type { ClickHouse } from './clickhouse.ts';
 import type { Database } from './database.ts';
 import { migrationsOf, type Migration } from './sql-files.ts';
 
-export async function migratePostgres(db: Database, migrations = migrationsOf('postgres')): Promise<void> {
-  await db.exclusive('migrate', async () => {
-    await db.query('CREATE TABLE IF NOT EXISTS schema_migration (name text PRIMARY KEY)');
-    const applied = await db.query<{ name: string }>('SELECT name FROM schema_migration');
-    for (const { name, sql } of unapplied('Postgres', migrations, applied)) {
-      await db.transaction(async (tx) => {
-        await tx.runScript(sql);
-        await tx.query('INSERT INTO schema_migration VALUES ($1)', [name]);
-      });
-    }
+export const migratePostgres = (db: Database, migrations = migrationsOf('postgres')): Promise<void> =>
+  db.exclusive('migrate', () => applyMigrations(db, migrations, 'schema_migration'));
+
+/** The sampler keeps its tables and its list of migrations in a schema of its own, so it can share a database. */
+export const migrateSampler = (db: Database): Promise<void> =>
+  db.exclusive('migrate sampler', async () => {
+    // IF NOT EXISTS would still need the right to create schemas.
+    const existing = await db.query("SELECT FROM pg_namespace WHERE nspname = 'sampler'");
+    if (existing.length === 0) await db.query('CREATE SCHEMA sampler');
+    await applyMigrations(db, migrationsOf('sampler'), 'sampler.applied_migration');
   });
+
+async function applyMigrations(db: Database, migrations: Migration[], ledger: string): Promise<void> {
+  await db.query(`CREATE TABLE IF NOT EXISTS ${ledger} (name text PRIMARY KEY)`);
+  const applied = await db.query<{ name: string }>(`SELECT name FROM ${ledger}`);
+  for (const { name, sql } of unapplied('Postgres', migrations, applied)) {
+    await db.transaction(async (tx) => {
+      await tx.runScript(sql);
+      await tx.query(`INSERT INTO ${ledger} VALUES ($1)`, [name]);
+    });
+  }
 }
 
 /** ClickHouse cannot roll DDL back, so every statement of its migrations must be safe to run again. */

@@ -6,6 +6,7 @@ import { z } from 'zod';
 const PACKAGE_ROOT = new URL('../../', import.meta.url);
 
 export const DASHBOARD_FOLDER = fileURLToPath(new URL('dist/dashboard/', PACKAGE_ROOT));
+export const SAMPLER_DASHBOARD_FOLDER = fileURLToPath(new URL('dist/sampler-dashboard/', PACKAGE_ROOT));
 
 export const manifest = z
   .object({ version: z.string(), description: z.string() })

@@ -3,6 +3,7 @@ import { existsSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { PGlite, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import { COLUMN_PARSERS, type Database, type Queryable } from './database.ts';
@@ -14,8 +15,12 @@ const CREATE_CLUSTER = `
 // The operating system caches the files anyway, and what WebAssembly has taken it never returns.
 const START_PARAMETERS = [...PGlite.defaultStartParams, '-c', 'shared_buffers=32MB'];
 
+// By default V8 optimizes much of Postgres that only runs at a start, which costs more CPU than the start itself.
+const OPTIMIZE_ONLY_HOT_CODE = '--wasm-tiering-budget=100000000';
+
 /** Postgres inside this process. The caller holds the lock on the folder: PGlite takes none. */
 export async function openPGlite(folder: string): Promise<Database> {
+  setFlagsFromString(OPTIMIZE_ONLY_HOT_CODE);
   if (!existsSync(folder)) await createCluster(folder);
   const pglite = await PGlite.create(folder, { parsers: COLUMN_PARSERS, startParams: START_PARAMETERS });
   return {

@@ -13,8 +13,8 @@ const SQL_ROOT = new URL('../../sql/', import.meta.url);
 export const statement = (engine: Engine, name: string): string =>
   readFileSync(new URL(`${engine}/statements/${name}.sql`, SQL_ROOT), 'utf8');
 
-export function migrationsOf(engine: Engine): Migration[] {
-  const folder = new URL(`${engine}/migrations/`, SQL_ROOT);
+export function migrationsOf(store: Engine | 'sampler'): Migration[] {
+  const folder = new URL(`${store}/migrations/`, SQL_ROOT);
   return readdirSync(folder)
     .filter((file) => file.endsWith('.sql'))
     .sort()

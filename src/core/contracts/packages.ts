@@ -23,7 +23,7 @@ export const draftRevision = z
 
 export const packageChangesSchema = z.strictObject({
   ...newPackageSchema.partial().shape,
-  rules: packageRuleChangesSchema.optional().describe('Rules that are left out keep their values'),
+  rules: packageRuleChangesSchema.optional().describe('Rules and settings that are left out keep their values'),
   enabled_platforms: z.array(z.enum(PLATFORMS)).max(100).optional(),
   draft_revision: draftRevision,
 });

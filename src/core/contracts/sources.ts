@@ -36,7 +36,7 @@ export const accountSchema = sourceSchema.extend({
   source_type: z.literal('account'),
   account_id: z.string(),
   account_url: z.string(),
-  account_name: z.string(),
+  account_name: z.string().describe('As its newest run reported it, or else as it was entered'),
   handle: z.string(),
 });
 export type Account = z.infer<typeof accountSchema>;
@@ -48,6 +48,7 @@ const sourceStateSchema = z.object({
   is_sample: z.boolean(),
   is_enabled: z.boolean().describe('False in a draft, in a paused package, and on a platform that is switched off'),
   task_status: z.enum(['waiting', 'running']).nullable().describe('`waiting` when it is due, or between attempts'),
+  is_unserved: z.boolean().describe('It is scheduled, but no worker is there for its platform and type'),
 });
 export type SourceState = z.infer<typeof sourceStateSchema>;
 

@@ -3,11 +3,20 @@ import { packageRulesSchema } from '../package-rules.ts';
 import { PLATFORMS, POLICY_STATUSES, SOURCE_TYPES } from '../vocabulary.ts';
 import { count, idText, time } from './common.ts';
 
+export const taskKindSchema = z.object({ platform: z.enum(PLATFORMS), source_type: z.enum(SOURCE_TYPES) });
+export type TaskKind = z.infer<typeof taskKindSchema>;
+
 export const leaseRequestSchema = z.object({
   worker_id: idText,
   limit: z.int().min(1).max(1000).default(1),
   platforms: z.array(z.enum(PLATFORMS)).min(1).nullish().describe('Only these; all when left out'),
   source_types: z.array(z.enum(SOURCE_TYPES)).min(1).nullish().describe('Only these; both when left out'),
+  serves: z
+    .array(taskKindSchema)
+    .min(1)
+    .max(100)
+    .nullish()
+    .describe('Only these pairs, as far as platforms and source_types allow them too; all when left out'),
   lease_seconds: z.int().min(1).max(86_400).default(600).describe('How long the lease, and each renewal, lasts'),
 });
 export type LeaseRequest = z.infer<typeof leaseRequestSchema>;
@@ -33,8 +42,17 @@ export type LeasedTask = z.infer<typeof leasedTaskSchema>;
 export const renewalSchema = z.object({ run_id: z.string(), lease_expires_at: time });
 export type Renewal = z.infer<typeof renewalSchema>;
 
+export const releaseSchema = z.object({
+  run_id: z.string(),
+  is_released: z.boolean().describe('False when the run had already ended in another way'),
+});
+export type Release = z.infer<typeof releaseSchema>;
+
 export const dueSourceSchema = z.object({ source_id: z.string(), status: z.enum(POLICY_STATUSES), next_run_at: time });
 export type DueSource = z.infer<typeof dueSourceSchema>;
+
+export const unservedKindSchema = taskKindSchema.extend({ source_count: count });
+export type UnservedKind = z.infer<typeof unservedKindSchema>;
 
 const taskCounts = {
   due_task_count: count.describe('Waiting for a worker, those held back by a budget or a cool-down included'),
@@ -52,6 +70,7 @@ export const schedulerMonitoringSchema = z.object({
       worker_last_seen_at: time.nullable().describe('Null when no worker asks for this kind of task'),
     }),
   ),
+  unserved: z.array(unservedKindSchema).describe('Scheduled sources that no worker is there for'),
   workers: z
     .array(
       z.object({

@@ -38,5 +38,6 @@ export const assetCheckSchema = z.object({
   asset_key: z.string().nullable().describe('Null when the URL is not that of a video'),
   written_by_source: z.boolean().describe("By an earlier task of the run's source"),
   in_library: z.boolean().describe('Written by any run of any package'),
+  media_ref: z.string().nullable().describe("Where the library's copy is; null when no write named a place"),
 });
 export type AssetCheck = z.infer<typeof assetCheckSchema>;

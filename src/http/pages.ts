@@ -3,12 +3,12 @@ import { join } from 'node:path';
 import staticFiles from '@fastify/static';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { AppError } from '../core/errors.ts';
-import type { Api } from './context.ts';
+import type { Api } from './api.ts';
 
 const schema = { hide: true };
 
-/** The built dashboard: its files, and one shell for every page, which routes in the browser. */
-export async function pageRoutes(app: Api, folder: string): Promise<void> {
+/** A built dashboard: its files, and one shell for every page, which routes in the browser. */
+export async function pageRoutes(app: Api, folder: string, publicPages: string[]): Promise<void> {
   await app.register(staticFiles, { root: folder, serve: false, preCompressed: true });
 
   function sendShell(_: FastifyRequest, reply: FastifyReply) {
@@ -19,8 +19,7 @@ export async function pageRoutes(app: Api, folder: string): Promise<void> {
   }
 
   const open = { config: { access: 'public' }, schema } as const;
-  app.get('/sign-in', open, sendShell);
-  app.get('/setup', open, sendShell);
+  for (const page of publicPages) app.get(page, open, sendShell);
   app.get('/favicon.svg', open, (_, reply) => reply.header('vary', 'accept-encoding').sendFile('favicon.svg'));
   app.get<{ Params: { '*': string } }>('/_app/*', open, ({ params: { '*': file } }, reply) => {
     // The build names these by their content.

@@ -1,0 +1,75 @@
+import Fastify, { LogController, type FastifyBaseLogger } from 'fastify';
+import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
+import type { Logger } from 'pino';
+import { MINUTE, SECOND } from '../core/clock.ts';
+import type { Api } from './api.ts';
+import { answerError, refuseUnknownRoute } from './errors.ts';
+
+const REQUEST_GRACE_MS = 10 * SECOND;
+const IDLE_SWEEP_MS = 50;
+
+// An id of 256 characters, each four bytes and percent-encoded.
+const MAX_PARAMETER_LENGTH = 256 * 12;
+
+const DEFAULT_HEADERS = {
+  'cache-control': 'no-store',
+  // The dashboard brings the rest of its policy in a meta tag, where this directive has no effect.
+  'content-security-policy': "frame-ancestors 'none'",
+  // Under no-referrer a browser would blank the Origin header, which the same-origin check reads.
+  'referrer-policy': 'same-origin',
+  'x-content-type-options': 'nosniff',
+};
+
+/** A server without routes that reads JSON, checks it with zod, and answers errors in the API's one shape. */
+export function createServer(logger: Logger, { trustedProxies }: { trustedProxies?: string[] | undefined } = {}): Api {
+  const loggerInstance: FastifyBaseLogger = logger;
+  const app = Fastify({
+    loggerInstance,
+    logController: new LogController({ disableRequestLogging: !logger.isLevelEnabled('debug') }),
+    trustProxy: trustedProxies ?? false,
+    routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
+    requestTimeout: 5 * MINUTE,
+    // The stores close after the server, so a request that slips in can still be answered.
+    return503OnClosing: false,
+    frameworkErrors: (error, request, reply) => void answerError(error, request, reply.headers(DEFAULT_HEADERS)),
+  }).withTypeProvider<ZodTypeProvider>();
+
+  app.setValidatorCompiler(validatorCompiler).setSerializerCompiler(serializerCompiler).setErrorHandler(answerError);
+  app.addHook('onRequest', async (_, reply) => void reply.headers(DEFAULT_HEADERS));
+  readBodiesAsJson(app);
+  return app;
+}
+
+/** Many clients send a JSON content type with every POST, also with those that have no body. */
+function readBodiesAsJson(app: Api): void {
+  const parseJson = app.getDefaultJsonParser('error', 'error');
+  app.removeAllContentTypeParsers();
+  app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, text, done) => {
+    if (text === '') done(null, undefined);
+    else void parseJson(request, text, done);
+  });
+}
+
+export function answerUnknownRoutes(app: Api, apiPrefixes: string[]): void {
+  // In a hook, so that no complaint about the body comes first.
+  app.addHook('onRequest', async (request) => {
+    if (request.is404) refuseUnknownRoute(request);
+  });
+  app.setNotFoundHandler(refuseUnknownRoute);
+  // These would otherwise be taken for pages.
+  for (const url of apiPrefixes.flatMap((prefix) => [prefix, `${prefix}/*`])) {
+    app.get(url, { config: { access: 'signed_in' }, schema: { hide: true } }, refuseUnknownRoute);
+  }
+}
+
+/** Lets running requests finish, without waiting for their clients to give up the connections afterwards. */
+export async function drain(app: Api): Promise<void> {
+  const sweep = setInterval(() => app.server.closeIdleConnections(), IDLE_SWEEP_MS);
+  const deadline = setTimeout(() => app.server.closeAllConnections(), REQUEST_GRACE_MS);
+  try {
+    await app.close();
+  } finally {
+    clearInterval(sweep);
+    clearTimeout(deadline);
+  }
+}
