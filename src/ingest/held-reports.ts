@@ -76,3 +76,10 @@ function settles({ row, message }: CountedArrival, item: OpenItem): boolean {
   // An unassigned report that is sent again with its package is the same report in other bytes.
   return item.queue === 'unassigned' || sha256Of(message) === item.message_sha256;
 }
+
+/** Deletes what is held or assigned for these packages. Call it while their sources still exist. */
+export async function eraseHeldReports(db: Queryable, packageIds: string[]): Promise<void> {
+  const ofPackages = 'source_id IN (SELECT source_id FROM source WHERE package_id = ANY ($1::text[]))';
+  await db.query(`DELETE FROM held_report WHERE ${ofPackages}`, [packageIds]);
+  await db.query(`DELETE FROM run_assignment WHERE ${ofPackages}`, [packageIds]);
+}

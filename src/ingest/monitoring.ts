@@ -8,7 +8,8 @@ import { lastSevenDays } from '../warehouse/recent-figures.ts';
 import { readState } from '../warehouse/state.ts';
 
 const QUEUES = `
-  SELECT count(*) AS waiting_run_count, min(received_at) AS oldest,
+  SELECT count(*) AS waiting_run_count,
+    min(received_at) FILTER (WHERE package_id NOT IN (SELECT package_id FROM open_history)) AS oldest,
     (SELECT count(*) FROM held_report WHERE queue = 'quality' AND status = 'open') AS quality_queue_count,
     (SELECT count(*) FROM held_report WHERE queue = 'unassigned' AND status = 'open') AS unassigned_queue_count
   FROM fold_queue`;

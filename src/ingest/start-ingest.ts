@@ -4,6 +4,7 @@ import type { Subscription } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
 import { advance } from '../warehouse/catch-up.ts';
 import { refreshMirrors } from '../warehouse/mirror.ts';
+import { isOnlyOpenHistoryQueued } from '../warehouse/open-history.ts';
 import { reviewPackages } from '../warehouse/package-health.ts';
 import { ingestReports } from './ingest-reports.ts';
 
@@ -15,7 +16,10 @@ const REVIEW_IDLE_MS = 30_000;
 /** Starts the way from the log into the warehouse: the reader, the fold, and what follows from them. */
 export async function startIngest(stores: Stores): Promise<Subscription> {
   const { log, logger } = stores;
-  const folding = startLoop({ name: 'fold', idleMs: FOLD_IDLE_MS, logger }, (stopping) => advance(stores, stopping));
+  const folding = startLoop(
+    { name: 'fold', idleMs: FOLD_IDLE_MS, logger },
+    async (stopping) => !(await isOnlyOpenHistoryQueued(stores.db)) && advance(stores, stopping),
+  );
   const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
     await refreshMirrors(stores);
     return false;

@@ -35,3 +35,7 @@ export async function findAllowances(
   }
   return allowances;
 }
+
+/** Sample tasks reach no platform, so no budget or cool-down holds them. */
+export const sampleAllowances = (platforms: Platform[], limit: number): Allowance[] =>
+  platforms.flatMap((platform) => PRIORITIES.map((priority, rank) => ({ platform, priority, rank, new_tasks: limit })));

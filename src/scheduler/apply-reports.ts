@@ -1,3 +1,4 @@
+import { followAccountNames } from '../catalog/sources/account-names.ts';
 import { deliveryOf } from '../core/delivery.ts';
 import { countRun } from '../core/funnel.ts';
 import { parseReport } from '../core/parse-report.ts';
@@ -6,8 +7,9 @@ import type { RunReport } from '../core/run-report.ts';
 import { toStorableText } from '../core/text.ts';
 import type { LogRecord } from '../storage/log.ts';
 import { loadAttempts, saveAttempts } from './attempt-store.ts';
-import type { NewFrequencyEvent } from './attempt.ts';
+import type { Attempt, NewFrequencyEvent } from './attempt.ts';
 import { completePackages } from './package-progress.ts';
+import { sampleControl } from './platform-control.ts';
 import { loadPlatforms, savePlatforms } from './platform-store.ts';
 import { recordOutcomes } from './record-outcomes.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
@@ -30,6 +32,10 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
 
   const policies = await changeSchedules(context, async (tx) => {
     const attemptsByRun = await loadAttempts(tx, [...new Set(reports.map(({ report }) => report.run_id))]);
+    await followAccountNames(
+      tx,
+      reports.map(({ report }) => report).filter((report) => isNews(report, attemptsByRun.get(report.run_id))),
+    );
     const attempts = [...attemptsByRun.values()];
     const policies = [...new Set(attempts.map(({ policy }) => policy))];
     if (policies.length === 0) return [];
@@ -39,7 +45,8 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
     for (const { report, progress } of reports) {
       const attempt = attemptsByRun.get(report.run_id);
       if (attempt?.policy.source_id !== report.source_id || findOwnershipFault(report, attempt.policy)) continue;
-      const event = applyProgress(attempt, progress, platforms[attempt.policy.platform]);
+      const { platform, is_sample } = attempt.policy;
+      const event = applyProgress(attempt, progress, is_sample ? sampleControl(platform) : platforms[platform]);
       if (event) events.push(event);
     }
     attempts.forEach(cancelIfOvertaken);
@@ -52,6 +59,9 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
   const completed = policies.filter(({ status }) => status === 'completed');
   await completePackages(context, [...new Set(completed.map(({ package_id }) => package_id))]);
 }
+
+const isNews = (report: RunReport, attempt: Attempt | undefined): boolean =>
+  !attempt || (attempt.policy.source_id === report.source_id && report.revision > attempt.lease.revision);
 
 /** All checks that need no lease, done before the lock is taken. */
 function readLiveReport(record: LogRecord, now: Date): LiveReport | null {

@@ -1,3 +1,4 @@
+import { AppError } from '../core/errors.ts';
 import type { Transaction } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Attempt, NewFrequencyEvent, Policy, Task } from './attempt.ts';
@@ -17,6 +18,12 @@ export async function loadAttempts(tx: Transaction, runIds: string[]): Promise<M
     policies.set(attempt.policy.source_id, attempt.policy);
   }
   return new Map(attempts.map((attempt) => [attempt.lease.run_id, attempt]));
+}
+
+export async function loadAttempt(tx: Transaction, runId: string): Promise<Attempt> {
+  const attempt = (await loadAttempts(tx, [runId])).get(runId);
+  if (!attempt) throw new AppError('not_found', 'RUN_NOT_FOUND', `No run ${runId} was leased.`);
+  return attempt;
 }
 
 export async function saveAttempts(

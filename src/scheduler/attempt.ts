@@ -7,6 +7,7 @@ import type { Platform, PolicyStatus, SchedulePeriod } from '../core/vocabulary.
 
 export interface Policy extends SourceOwnership {
   platform: Platform;
+  is_sample: boolean;
   status: PolicyStatus;
   paused_reason: string | null;
   consecutive_unreachable_tasks: number;
@@ -25,6 +26,7 @@ export interface Task {
   status: 'waiting' | 'running' | 'succeeded' | 'failed' | 'cancelled';
   attempt: number;
   rate_limited_attempts: number;
+  released_attempts: number;
   scheduled_at: string;
   schedule_period_after: SchedulePeriod | null;
   error_code: string | null;
@@ -37,7 +39,7 @@ export interface Lease {
   leased_at: string;
   lease_seconds: number;
   lease_expires_at: string;
-  outcome: 'succeeded' | 'failed' | 'expired' | 'cancelled' | null;
+  outcome: 'succeeded' | 'failed' | 'expired' | 'cancelled' | 'released' | null;
   revision: number;
 }
 

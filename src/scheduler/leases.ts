@@ -1,13 +1,14 @@
 import { businessDayOf, toBusinessTime } from '../core/business-day.ts';
 import { SECOND } from '../core/clock.ts';
-import type { LeasedTask, LeaseRequest, Renewal } from '../core/contracts/tasks.ts';
+import type { LeasedTask, LeaseRequest, Renewal, TaskKind } from '../core/contracts/tasks.ts';
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
+import { completeRules } from '../core/package-rules.ts';
 import { PLATFORMS, SOURCE_TYPES, type PackageStatus } from '../core/vocabulary.ts';
 import type { Transaction } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
-import { findAllowances } from './allowances.ts';
-import { loadAttempts } from './attempt-store.ts';
+import { findAllowances, sampleAllowances } from './allowances.ts';
+import { loadAttempt } from './attempt-store.ts';
 import { expireLeases } from './expire-leases.ts';
 import { startPackages } from './package-progress.ts';
 import { findReadHorizon, WORKER_PATIENCE_MS, type LeaseContext } from './read-horizon.ts';
@@ -25,29 +26,47 @@ interface DueRow extends Omit<LeasedTask, 'run_id' | 'task_id' | 'query_text' | 
   package_status: PackageStatus;
 }
 
-/** Hands out due tasks, by priority and then due time. */
-export async function leaseTasks(context: LeaseContext, request: LeaseRequest): Promise<LeasedTask[]> {
-  const platforms = [...new Set(request.platforms ?? PLATFORMS)];
-  const sourceTypes = [...new Set(request.source_types ?? SOURCE_TYPES)];
+/** Hands out due tasks, by priority and then due time. Those of sample packages go to a caller that asks for them alone. */
+export async function leaseTasks(
+  context: LeaseContext,
+  request: LeaseRequest,
+  { samples = false }: { samples?: boolean } = {},
+): Promise<LeasedTask[]> {
+  const kinds = kindsWantedBy(request);
+  const kindColumns = [kinds.map(({ platform }) => platform), kinds.map(({ source_type }) => source_type)];
+  const platforms = [...new Set(kinds.map(({ platform }) => platform))];
   const horizon = await findReadHorizon(context, WORKER_PATIENCE_MS);
   const { due, tasks } = await changeSchedules(context, async (tx, now) => {
     if (horizon) await expireLeases(tx, horizon);
-    await tx.query(NOTE_WORKER, [request.worker_id, platforms, sourceTypes, now]);
-    const allowances = await findAllowances(tx, platforms, request.limit, now);
+    if (!samples) await tx.query(NOTE_WORKER, [request.worker_id, ...kindColumns, now]);
+    const allowances = samples
+      ? sampleAllowances(platforms, request.limit)
+      : await findAllowances(tx, platforms, request.limit, now);
     const due = await tx.query<DueRow>(FIND_DUE, [
       now,
       request.limit,
-      sourceTypes,
+      samples,
       allowances.map(({ platform }) => platform),
       allowances.map(({ priority }) => priority),
       allowances.map(({ rank }) => rank),
       allowances.map(({ new_tasks }) => new_tasks),
+      ...kindColumns,
     ]);
     return { due, tasks: await startRuns(tx, due, request, now) };
   });
   const pending = due.filter((row) => row.package_status === 'pending').map((row) => row.package_id);
   await startPackages(context, [...new Set(pending)]);
   return tasks;
+}
+
+function kindsWantedBy({ platforms, source_types, serves }: LeaseRequest): TaskKind[] {
+  const isWanted = ({ platform, source_type }: TaskKind) =>
+    (platforms?.includes(platform) ?? true) &&
+    (source_types?.includes(source_type) ?? true) &&
+    (serves?.some((kind) => kind.platform === platform && kind.source_type === source_type) ?? true);
+  return PLATFORMS.flatMap((platform) => SOURCE_TYPES.map((source_type) => ({ platform, source_type }))).filter(
+    isWanted,
+  );
 }
 
 async function startRuns(
@@ -68,7 +87,7 @@ async function startRuns(
     source_id: row.source_id,
     platform: row.platform,
     ...(row.source_type === 'query' ? { query_text: row.target } : { account_url: row.target }),
-    rules: row.rules,
+    rules: completeRules(row.rules),
     rule_version: row.rule_version,
     scheduled_at: row.scheduled_at,
     lease_expires_at: expiresAt,
@@ -82,8 +101,7 @@ async function startRuns(
 export async function renewLease(context: LeaseContext, runId: string): Promise<Renewal> {
   const horizon = await findReadHorizon(context, WORKER_PATIENCE_MS);
   return changeSchedules(context, async (tx, now) => {
-    const attempt = (await loadAttempts(tx, [runId])).get(runId);
-    if (!attempt) throw new AppError('not_found', 'RUN_NOT_FOUND', `No run ${runId} was leased.`);
+    const attempt = await loadAttempt(tx, runId);
     const { lease } = attempt;
     if (horizon) expireIfOverdue(attempt, horizon.getTime());
     if (lease.outcome !== null) {

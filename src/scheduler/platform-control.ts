@@ -18,6 +18,18 @@ export interface PlatformControl {
   cooldown_until: string | null;
 }
 
+/** For a sample run, which reaches no platform: nothing holds it, and what it changes here is not kept. */
+export const sampleControl = (platform: Platform): PlatformControl => ({
+  platform,
+  daily_task_budget: null,
+  task_count_today: 0,
+  ladder_frozen_at: null,
+  ladder_thawed_at: null,
+  cooldown_level: 0,
+  cooldown_started_at: null,
+  cooldown_until: null,
+});
+
 const timeOf = (text: string | null): number => (text === null ? -Infinity : Date.parse(text));
 
 export const isFrozen = (control: PlatformControl): boolean =>

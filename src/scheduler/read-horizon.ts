@@ -12,13 +12,19 @@ export const WORKER_PATIENCE_MS = 500;
  * or until a signal aborts.
  */
 export async function findReadHorizon(context: LeaseContext, patience: number | AbortSignal): Promise<Date | null> {
-  const { db, clock, log, logger } = context;
-  const now = clock.now();
+  const { db, clock } = context;
   const overdue = await db.query('SELECT FROM run_lease WHERE outcome IS NULL AND lease_expires_at <= $1 LIMIT 1', [
-    now,
+    clock.now(),
   ]);
-  if (overdue.length === 0) return null;
+  return overdue.length === 0 ? null : waitForReports(context, patience);
+}
 
+/** Gives a time by which all that was reported has been applied, or null if the reader does not get there in time. */
+export async function waitForReports(
+  { log, clock, logger }: LeaseContext,
+  patience: number | AbortSignal,
+): Promise<Date | null> {
+  const now = clock.now();
   const signal = typeof patience === 'number' ? AbortSignal.timeout(patience) : patience;
   const settled = new AbortController();
   try {

@@ -38,9 +38,9 @@ export async function recordOutcomes(
   if (pausedAccounts.length === 0) return;
 
   const accounts = await tx.query<{ source_id: string; package_id: string; account_name: string; error_code: string }>(
-    `SELECT source_id, policy.package_id, account_name, paused_reason AS error_code
-     FROM schedule_policy policy JOIN subscription_account ON account_id = source_id
-     WHERE source_id = ANY ($1::text[])`,
+    `SELECT source_id, policy.package_id, label AS account_name, paused_reason AS error_code
+     FROM schedule_policy policy JOIN source USING (source_id)
+     WHERE source.source_id = ANY ($1::text[])`,
     [pausedAccounts.map(({ source_id }) => source_id)],
   );
   for (const [package_id, ofPackage] of groupBy(accounts, (account) => account.package_id)) {

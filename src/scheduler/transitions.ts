@@ -34,6 +34,15 @@ export function renew(attempt: Attempt, now: number): void {
   lease.lease_expires_at = toBusinessTime(Math.max(expiryOf(attempt), now + lease.lease_seconds * SECOND));
 }
 
+/** The task gets back its place in the queue. A period that this attempt decided stays decided. */
+export function release({ lease, task, policy }: Attempt): void {
+  if (lease.outcome !== null) return;
+  lease.outcome = 'released';
+  task.status = 'waiting';
+  task.released_attempts++;
+  policy.leasable_at = task.scheduled_at;
+}
+
 /** Gives the frequency event that the report caused, if any. */
 export function applyProgress(
   attempt: Attempt,
@@ -134,7 +143,7 @@ function fail(attempt: Attempt, errorCode: string | null, at: number): void {
   task.error_code = errorCode;
   const isRateLimited = errorCode === RATE_LIMITED;
   if (isRateLimited) task.rate_limited_attempts++;
-  const failures = lease.attempt - task.rate_limited_attempts;
+  const failures = lease.attempt - task.rate_limited_attempts - task.released_attempts;
   if (isRateLimited || failures <= rules.max_retries) {
     task.status = 'waiting';
     // After a rate limit it is the platform's cool-down that holds the task back.

@@ -7,6 +7,7 @@ import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
 import type { RunToFold } from './fold-queue.ts';
 import { NO_MEASURES, SUM_OF_MEASURES, toDayCounts, type Measures } from './measures.ts';
+import { packagesWithOpenHistory } from './open-history.ts';
 import type { WarehouseState } from './state.ts';
 
 const LAST_RECORDED_COUNTS = statement('postgres', 'warehouse/last-recorded-counts');
@@ -16,7 +17,7 @@ const TOUCHED = `(business_day, package_id) IN (
 const sealedDaysWhere = (condition: string) => `
   SELECT package_id, business_day, ${SUM_OF_MEASURES}
   FROM rollup_daily FINAL
-  WHERE ${condition}
+  WHERE ${condition} AND package_id NOT IN {open: Array(String)}
   GROUP BY package_id, business_day
   ORDER BY business_day, package_id`;
 const DAYS_IN_SCOPE = { touched: sealedDaysWhere(TOUCHED), all: sealedDaysWhere('business_day <= {through: Date}') };
@@ -34,7 +35,7 @@ export async function findChangedDays(
   if (through === null) return [];
   const days = await clickhouse.query<Measures & { package_id: string; business_day: BusinessDay }>(
     DAYS_IN_SCOPE[scope],
-    { mark, through },
+    { mark, through, open: await packagesWithOpenHistory(db) },
   );
   if (days.length === 0) return [];
   const recorded = await db.query<{ counts: DayCounts | null }>(LAST_RECORDED_COUNTS, [

@@ -1,3 +1,4 @@
+import { findRuleProblems } from '../../core/business-rules/problems.ts';
 import type { PackageVersion, PublishFailure } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
 import { packageRulesSchema } from '../../core/package-rules.ts';
@@ -38,9 +39,13 @@ function checkSettings(draft: PackageVersion): PublishFailure[] {
     if (draft[field].trim() === '') fail('REQUIRED', field, `The ${field} is required.`);
   }
   if (draft.rule_version === '') fail('RULE_VERSION_MISSING', 'rule_version', 'The rules have no version.');
-  for (const { path, message } of packageRulesSchema.safeParse(draft.rules).error?.issues ?? []) {
+  const { data: rules, error } = packageRulesSchema.safeParse(draft.rules);
+  for (const { path, message } of error?.issues ?? []) {
     const field = ['rules', ...path].join('.');
     fail('INVALID_RULES', field, `${field}: ${message}.`);
+  }
+  for (const { field, reason } of rules ? findRuleProblems(rules.business_rules) : []) {
+    fail('INVALID_RULES', field, `${field}: ${reason}`);
   }
   if (draft.rules.low_yield_threshold > draft.rules.high_yield_threshold) {
     fail('INVALID_RULES', 'rules.low_yield_threshold', 'The low-yield threshold is over the high-yield threshold.');

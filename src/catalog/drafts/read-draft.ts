@@ -1,4 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
+import { BUSINESS_RULE_IDS } from '../../core/business-rules/vocabulary.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type {
   Draft,
@@ -55,9 +56,11 @@ function diffSettings(live: PackageSettings | null, draft: PackageSettings): Dra
 
 function fieldsOf(version: PackageSettings): [string, unknown][] {
   const { rules, ...others } = settingsOf(version);
+  const { business_rules, ...limits } = rules;
   return [
     ...Object.entries(others),
-    ...Object.entries(rules).map(([rule, value]): [string, unknown] => [`rules.${rule}`, value]),
+    ...Object.entries(limits).map(([rule, value]): [string, unknown] => [`rules.${rule}`, value]),
+    ...BUSINESS_RULE_IDS.map((id): [string, unknown] => [`rules.business_rules.${id}`, business_rules[id]]),
   ];
 }
 

@@ -1,6 +1,7 @@
 import { queryKeyOf } from '../../core/query-key.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
-import { HEADER_SEARCH_ROWS, malformedFile, type Grid, type GridRow } from './grid.ts';
+import { malformedFile } from '../../core/text-files.ts';
+import { HEADER_SEARCH_ROWS, type Grid, type GridRow } from './grid.ts';
 
 const ALIASES = {
   package: ['package_id', 'package_name', '策略包', '策略包名称'],

@@ -1,15 +1,8 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
 import { countColumnNames } from './columns.ts';
-import {
-  countMatches,
-  HEADER_SEARCH_ROWS,
-  isBlank,
-  malformedFile,
-  MAX_COLUMNS,
-  tooManyRows,
-  type Grid,
-} from './grid.ts';
+import { countMatches, malformedFile } from '../../core/text-files.ts';
+import { HEADER_SEARCH_ROWS, isBlank, MAX_COLUMNS, tooManyRows, type Grid } from './grid.ts';
 import { refuseIfTooLong, TOP_ROWS } from './row-limit.ts';
 
 const DELIMITERS = [',', '\t', ';', '|'];

@@ -33,16 +33,6 @@ export function isBlank(cell: string): boolean {
   return !((first > 0x20 && first < 0x7f) || (first >= 0x4e00 && first <= 0x9fff) || VISIBLE.test(cell));
 }
 
-/** Takes a global pattern that never matches empty text. */
-export function countMatches(text: string, pattern: RegExp): number {
-  let count = 0;
-  for (pattern.lastIndex = 0; pattern.test(text);) count++;
-  return count;
-}
-
-export const malformedFile = (line: number, field: string, reason: string): AppError =>
-  new AppError('invalid', 'MALFORMED_FILE', `Line ${line}, ${field}: ${reason}.`, [{ line, field, reason }]);
-
 export const tooManyRows = (): AppError =>
   new AppError('too_large', 'TOO_MANY_ROWS', `A file holds at most ${MAX_IMPORT_ROWS} rows. Split it.`);
 

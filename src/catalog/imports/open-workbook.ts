@@ -1,7 +1,8 @@
 import * as XLSX from '@e965/xlsx';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { refuseIfTooLong, TOP_ROWS } from './row-limit.ts';
-import { countMatches, encryptedFile, unsupportedFile } from './grid.ts';
+import { countMatches } from '../../core/text-files.ts';
+import { encryptedFile, unsupportedFile } from './grid.ts';
 import { sheetGrid } from './sheet-grid.ts';
 import { unpackWorkbook } from './unpack-workbook.ts';
 

@@ -8,7 +8,8 @@ import type { Platform, SourceType } from '../../core/vocabulary.ts';
 import { MAX_KEY_BYTES, type NewSource, type SourceSubject } from '../sources/new-source.ts';
 import { DELETE, ORIGIN, PERIOD, PLATFORM, PRIORITY } from './choices.ts';
 import { findHeader, type Header } from './columns.ts';
-import { malformedFile, tooManyRows, type Grid, type GridRow } from './grid.ts';
+import { malformedFile } from '../../core/text-files.ts';
+import { tooManyRows, type Grid, type GridRow } from './grid.ts';
 import { RowReader, type CellError } from './row-reader.ts';
 
 const MAX_CHARACTERS = { ...MAX_SOURCE_CHARACTERS, id: 256 };

@@ -1,6 +1,6 @@
 import type { SourceType } from '../../core/vocabulary.ts';
+import { decodeText } from '../../storage/decode-text.ts';
 import { readCsvGrid } from './csv-grid.ts';
-import { decodeText } from './decode-text.ts';
 import { unsupportedFile, type Grid } from './grid.ts';
 import type { WorkbookFile } from './open-workbook.ts';
 

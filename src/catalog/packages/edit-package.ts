@@ -4,6 +4,7 @@ import { PLATFORMS } from '../../core/vocabulary.ts';
 import { recordAudit } from '../audit/record-audit.ts';
 import { changedFields } from '../drafts/changed-fields.ts';
 import type { CatalogContext } from '../schedules.ts';
+import { changeRules } from './change-rules.ts';
 import { refuseUnknownOwner } from './owner.ts';
 import { markDraftChanged } from './package-status.ts';
 import { getPackage } from './read-packages.ts';
@@ -22,7 +23,7 @@ export function editPackage(
     const before = settingsOf(await getLatestVersion(tx, package_id));
     const edits = changedFields(before, {
       ...basics,
-      rules: { ...before.rules, ...changedFields(before.rules, rules) },
+      rules: changeRules(before.rules, rules),
       enabled_platforms: enabled_platforms && PLATFORMS.filter((platform) => enabled_platforms.includes(platform)),
     });
     if (Object.keys(edits).length === 0) return getPackage(tx, package_id);

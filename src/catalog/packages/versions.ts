@@ -2,6 +2,7 @@ import { z } from 'zod';
 import type { PackageSettings, PackageVersion, PublishedVersion, VersionKey } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
+import { completeRules, IMPLIED_RULES } from '../../core/package-rules.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/page-token.ts';
 import { onlyRow, type Queryable, type Transaction } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
@@ -15,19 +16,29 @@ const SELECT = `SELECT ${COLUMNS} FROM package_version`;
 const SELECT_PUBLISHED = `SELECT ${COLUMNS}, query_count, account_count, published_at, published_by
   FROM package_version WHERE package_id = $1 AND published_at IS NOT NULL`;
 
+/** A published version cannot be rewritten, so the rules that it lacks are filled in as it is read. */
+async function readVersions<Version extends PackageVersion>(
+  db: Queryable,
+  sql: string,
+  parameters: unknown[],
+): Promise<Version[]> {
+  const rows = await db.query<Version>(sql, parameters);
+  return rows.map((row) => ({ ...row, rules: completeRules(row.rules) }));
+}
+
 export function settingsOf(version: PackageSettings): PackageSettings {
   const { name, owner, owner_user_id, description, rules, enabled_platforms } = version;
   return { name, owner, owner_user_id, description, rules, enabled_platforms };
 }
 
 export async function getVersion(db: Queryable, versionId: string): Promise<PackageVersion> {
-  return onlyRow(await db.query<PackageVersion>(`${SELECT} WHERE version_id = $1`, [versionId]));
+  return onlyRow(await readVersions(db, `${SELECT} WHERE version_id = $1`, [versionId]));
 }
 
 /** The draft if there is one, or else the version in force. */
 export async function getLatestVersion(db: Queryable, packageId: string): Promise<PackageVersion> {
   return onlyRow(
-    await db.query<PackageVersion>(`${SELECT} WHERE package_id = $1 ORDER BY version_number DESC LIMIT 1`, [packageId]),
+    await readVersions(db, `${SELECT} WHERE package_id = $1 ORDER BY version_number DESC LIMIT 1`, [packageId]),
   );
 }
 
@@ -36,7 +47,7 @@ export async function getPublishedVersion(
   { package_id, version_number }: VersionKey,
 ): Promise<PublishedVersion> {
   await requirePackage(db, package_id);
-  const [version] = await db.query<PublishedVersion>(`${SELECT_PUBLISHED} AND version_number = $2`, [
+  const [version] = await readVersions<PublishedVersion>(db, `${SELECT_PUBLISHED} AND version_number = $2`, [
     package_id,
     version_number,
   ]);
@@ -50,7 +61,8 @@ export async function listVersions(
   { page_size, page_token }: PageRequest,
 ): Promise<Page<PublishedVersion>> {
   await requirePackage(db, packageId);
-  const rows = await db.query<PublishedVersion>(
+  const rows = await readVersions<PublishedVersion>(
+    db,
     `${SELECT_PUBLISHED} AND ($2::int IS NULL OR version_number < $2) ORDER BY version_number DESC LIMIT $3`,
     [packageId, readPageToken(page_token, z.int32()), page_size + 1],
   );
@@ -58,7 +70,7 @@ export async function listVersions(
 }
 
 export async function findDraft(db: Queryable, packageId: string): Promise<PackageVersion | undefined> {
-  return (await db.query<PackageVersion>(`${SELECT} WHERE package_id = $1 AND published_at IS NULL`, [packageId]))[0];
+  return (await readVersions(db, `${SELECT} WHERE package_id = $1 AND published_at IS NULL`, [packageId]))[0];
 }
 
 /** The id of the package's draft, which is opened if there is none. The caller holds the package's lock. */
@@ -87,6 +99,7 @@ export async function saveDraft(
     JSON.stringify(rules),
     enabled_platforms,
     restoredFrom,
+    JSON.stringify(IMPLIED_RULES),
   ]);
 }
 

@@ -9,7 +9,7 @@ interface Cost {
 }
 
 // 32 MB a hash. Each hash records its cost, so this can be raised later.
-const COST: Cost = { N: 2 ** 15, r: 8, p: 3 };
+export const COST: Cost = { N: 2 ** 15, r: 8, p: 3 };
 const SALT_BYTES = 16;
 const KEY_BYTES = 32;
 const MAX_WAITING = 20;
@@ -18,7 +18,7 @@ const format = (salt: Buffer, key: Buffer) =>
   ['scrypt', COST.N, COST.r, COST.p, salt.toString('base64url'), key.toString('base64url')].join('$');
 
 /** Matches no password, and takes as long to check as a real hash. */
-export const DECOY_HASH = format(randomBytes(SALT_BYTES), randomBytes(KEY_BYTES));
+export const decoyHash = (): string => format(randomBytes(SALT_BYTES), randomBytes(KEY_BYTES));
 
 export async function hashPassword(password: string): Promise<string> {
   const salt = randomBytes(SALT_BYTES);

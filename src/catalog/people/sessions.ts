@@ -4,7 +4,7 @@ import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Database, Queryable, Transaction } from '../../storage/database.ts';
 import { isKnownBrowser, rememberBrowser } from './known-browsers.ts';
-import { DECOY_HASH, isPasswordOf } from './passwords.ts';
+import { decoyHash, isPasswordOf } from './passwords.ts';
 import { hashSecret, newSecret } from './secrets.ts';
 import { limitAttempts } from './sign-in-limit.ts';
 import { findUser } from './users.ts';
@@ -35,7 +35,7 @@ export async function signIn(
   const isKnown = browserSecret && (await isKnownBrowser(db, clock, user?.user_id ?? '', browserSecret));
   const guesser = isKnown ? { ownKey: hashSecret(browserSecret) } : { username, address };
   // An unknown or disabled name costs a hash too, so the delay does not tell which names exist.
-  const hash = user && !user.is_disabled ? user.password_hash : DECOY_HASH;
+  const hash = user && !user.is_disabled ? user.password_hash : decoyHash();
   const isRight = await limitAttempts(db, clock, guesser, () => isPasswordOf(hash, password));
   if (!user || !isRight) throw wrongCredentials();
   return db.transaction((tx) => openSession(tx, clock, user.user_id, hash, browserSecret));

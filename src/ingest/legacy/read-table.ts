@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { HEADER_SEARCH_ROWS, isBlank, malformedFile, type Grid } from '../../catalog/imports/grid.ts';
+import { malformedFile } from '../../core/text-files.ts';
+import { HEADER_SEARCH_ROWS, isBlank, type Grid } from '../../catalog/imports/grid.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 
 export interface RowFault {

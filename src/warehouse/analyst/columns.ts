@@ -49,6 +49,8 @@ const DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   business_pass_count: ['Candidates that passed the rules; NULL if not reported', '业务通过量；未上报为 NULL'],
   download_success_count: ['Candidates downloaded; NULL if not reported', '下载成功量；未上报为 NULL'],
   asset_write_count: ['Writes to the library, repeats included', '资产写入量，含重复写入'],
+  written_count: ['Distinct videos that it wrote; counts-only runs are left out', '写入的去重视频数；不含仅计数运行'],
+  exclusive_count: ['Those that no other source of the package wrote', '其中策略包内其他来源均未写入的视频数'],
   ingested_count: ['Primary attributions, plus the writes of counts-only runs', '入库量：主归因数加仅计数运行的写入量'],
   download_pending_count: ['Downloads still pending', '待下载量'],
   undeduplicated_count: ['The part of ingested_count from counts-only runs', '入库量中来自仅计数运行、未去重的部分'],

@@ -17,6 +17,10 @@ export const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   package_15min: ['Current figures by package and quarter of an hour with runs', '按策略包和 15 分钟汇总的当前数据'],
   package_daily: ['Current figures by package and day with runs', '按策略包和业务日汇总的当前数据'],
   source_daily: ['Current figures by source and day with runs', '按来源和业务日汇总的当前数据'],
+  source_overlap: [
+    'A source’s videos over all time, and how many it alone wrote',
+    '来源历来写入的视频数及其中独有的数量',
+  ],
   sealed_day: ['A package’s figures as they were when the day was sealed', '策略包在封账时的当日数据'],
   day_revision: ['A change to a day’s figures after its seal', '封账后对当日数据的修订记录'],
   direction_map: ['The package that each legacy direction became', '旧方向与策略包的对应关系'],

@@ -5,6 +5,7 @@ import { statement } from '../../storage/sql-files.ts';
 import type { DrillContext } from './scope.ts';
 
 const KNOWN_ASSETS = statement('clickhouse', 'drill/known-assets');
+const MEDIA_REFS = statement('clickhouse', 'drill/media-refs');
 
 /** In the order of the URLs. What another attempt at the same task wrote is still new to the source. */
 export async function checkAssets(
@@ -29,9 +30,15 @@ export async function checkAssets(
     },
   );
   const library = new Map<string | null, boolean>(known.map((row) => [row.asset_key, row.written_by_source]));
+  const copies = await clickhouse.queryInChunks<{ asset_key: string; latest_media_ref: string }>(
+    MEDIA_REFS,
+    known.map(({ asset_key }) => asset_key),
+  );
+  const mediaRefs = new Map<string | null, string>(copies.map((row) => [row.asset_key, row.latest_media_ref]));
   return checked.map((item) => ({
     ...item,
     written_by_source: library.get(item.asset_key) ?? false,
     in_library: library.has(item.asset_key),
+    media_ref: mediaRefs.get(item.asset_key) ?? null,
   }));
 }

@@ -1,5 +1,9 @@
 -- In the order of import. $2 is the account after which the page starts; $3, if not null, picks some by id.
-SELECT 'account' AS source_type, a.account_id AS source_id, a.account_id, a.package_id, a.account_url, a.account_name,
+SELECT 'account' AS source_type, a.account_id AS source_id, a.account_id, a.package_id, a.account_url,
+  coalesce(
+    (SELECT name FROM reported_account_name WHERE account_id = a.account_id AND entered_name = a.account_name),
+    a.account_name
+  ) AS account_name,
   substr(a.source_key, length(a.platform) + 2) AS handle, a.platform,
   a.category_l1, a.category_l2, a.category_l3, a.created_at,
   s.priority, s.schedule_period, s.status, s.next_run_at, s.consecutive_low_yield_runs,

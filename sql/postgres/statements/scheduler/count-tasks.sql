@@ -1,13 +1,15 @@
--- $1 platforms, $2 source types, $3 now.
+-- $1 platforms, $2 source types, $3 now. Sample tasks are no work for a worker, and are left out.
 WITH due AS (
   SELECT platform, source_type, count(*) AS task_count, min(leasable_at) AS oldest
   FROM schedule_policy
-  WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $3
+  WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $3 AND NOT is_sample
   GROUP BY platform, source_type
 ),
 running AS (
   SELECT platform, source_type, count(*) AS task_count
-  FROM task WHERE closed_at IS NULL AND status = 'running'
+  FROM task
+  WHERE closed_at IS NULL AND status = 'running'
+    AND package_id NOT IN (SELECT package_id FROM strategy_package WHERE is_sample)
   GROUP BY platform, source_type
 ),
 served AS (

@@ -1,4 +1,4 @@
--- $1 now, $2 limit, $3 source types, $4 to $7 the allowances, a column each.
+-- $1 now, $2 limit, $3 whether samples are wanted, $4 to $7 the allowances and $8 and $9 the wanted kinds, a column each.
 -- Reads only the head of each lane of the queue, so the cost does not depend on how much is due.
 WITH due AS MATERIALIZED (
   SELECT head.*, lane.rank
@@ -6,29 +6,31 @@ WITH due AS MATERIALIZED (
   CROSS JOIN LATERAL (
     (
       SELECT fresh.*
-      FROM unnest($3::text[]) AS wanted_type
+      FROM unnest($8::text[], $9::text[]) AS wanted (platform, source_type)
       CROSS JOIN LATERAL (
         SELECT package_id, source_type, source_id, platform, open_task_id, leasable_at
         FROM schedule_policy
         WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $1 AND open_task_id IS NULL
-          AND platform = lane.platform AND source_type = wanted_type AND priority = lane.priority
+          AND platform = lane.platform AND source_type = wanted.source_type AND priority = lane.priority AND is_sample = $3
         ORDER BY leasable_at, source_id
         LIMIT $2
       ) fresh
+      WHERE wanted.platform = lane.platform
       ORDER BY leasable_at, source_id
       LIMIT lane.new_tasks
     )
     UNION ALL
     SELECT retry.*
-    FROM unnest($3::text[]) AS wanted_type
+    FROM unnest($8::text[], $9::text[]) AS wanted (platform, source_type)
     CROSS JOIN LATERAL (
       SELECT package_id, source_type, source_id, platform, open_task_id, leasable_at
       FROM schedule_policy
       WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $1 AND open_task_id IS NOT NULL
-        AND platform = lane.platform AND source_type = wanted_type AND priority = lane.priority
+        AND platform = lane.platform AND source_type = wanted.source_type AND priority = lane.priority AND is_sample = $3
       ORDER BY leasable_at, source_id
       LIMIT $2
     ) retry
+    WHERE wanted.platform = lane.platform
   ) head
   ORDER BY lane.rank, head.leasable_at, head.source_id
   LIMIT $2

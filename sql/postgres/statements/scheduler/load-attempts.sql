@@ -8,7 +8,7 @@ SELECT
   json_build_object(
     'task_id', task.task_id, 'status', task.status, 'attempt', task.attempt, 'scheduled_at', task.scheduled_at,
     'schedule_period_after', task.schedule_period_after, 'error_code', task.error_code, 'closed_at', task.closed_at,
-    'rate_limited_attempts', task.rate_limited_attempts
+    'rate_limited_attempts', task.rate_limited_attempts, 'released_attempts', task.released_attempts
   ) AS task,
   json_build_object(
     'package_id', policy.package_id, 'source_type', policy.source_type, 'source_id', policy.source_id,
@@ -17,7 +17,7 @@ SELECT
     'consecutive_low_yield_runs', policy.consecutive_low_yield_runs, 'next_run_at', policy.next_run_at,
     'leasable_at', policy.leasable_at, 'open_task_id', policy.open_task_id, 'completed_at', policy.completed_at,
     'platform', policy.platform, 'is_period_locked', policy.is_period_locked, 'paused_reason', policy.paused_reason,
-    'consecutive_unreachable_tasks', policy.consecutive_unreachable_tasks
+    'consecutive_unreachable_tasks', policy.consecutive_unreachable_tasks, 'is_sample', policy.is_sample
   ) AS policy,
   version.rules,
   version.rule_version

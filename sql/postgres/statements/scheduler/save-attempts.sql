@@ -2,7 +2,8 @@
 WITH tasks AS (
   UPDATE task SET
     status = saved.status, schedule_period_after = saved.schedule_period_after, error_code = saved.error_code,
-    closed_at = saved.closed_at, rate_limited_attempts = saved.rate_limited_attempts
+    closed_at = saved.closed_at, rate_limited_attempts = saved.rate_limited_attempts,
+    released_attempts = saved.released_attempts
   FROM json_populate_recordset(NULL::task, $2::text::json) saved
   WHERE task.task_id = saved.task_id
   RETURNING task.task_id, task.attempt, task.status, task.closed_at

@@ -8,11 +8,11 @@ taken AS (
   FROM run
   WHERE policy.source_id = run.source_id
   RETURNING policy.schedule_policy_id, policy.package_id, policy.source_type, policy.source_id, policy.platform,
-    policy.schedule_period, run.task_id, run.attempt, run.scheduled_at
+    policy.schedule_period, policy.is_sample, run.task_id, run.attempt, run.scheduled_at
 ),
 spent AS (
   INSERT INTO platform_usage (platform, business_day, task_count)
-  SELECT platform, $6, count(*) FROM taken WHERE attempt = 1 GROUP BY platform
+  SELECT platform, $6, count(*) FROM taken WHERE attempt = 1 AND NOT is_sample GROUP BY platform
   ON CONFLICT (platform, business_day) DO UPDATE SET task_count = platform_usage.task_count + excluded.task_count
 ),
 tasks AS (

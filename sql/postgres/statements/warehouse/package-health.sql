@@ -13,3 +13,4 @@ SELECT
 FROM strategy_package p
 JOIN package_version v USING (version_id)
 WHERE p.status IN ('pending', 'running', 'needs_attention')
+  AND p.package_id NOT IN (SELECT package_id FROM open_history)
