@@ -1,0 +1,89 @@
+import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
+import { join } from 'node:path';
+import { addStep, type Video } from './candidates.ts';
+import type { RunContext } from './context.ts';
+import { CrawlError, type VideoFetcher } from './crawler.ts';
+import { Interruption, onStorage, toFailure, type Failure } from './failures.ts';
+import { endsRun, fetchVideo, isSuspicious, LONGEST_FINAL_STREAK, LONGEST_STREAK } from './fetch-video.ts';
+import type { MediaStore } from './media/media-store.ts';
+
+/** Takes each video through `downloaded` and `asset_written`. When it throws, those not reached say why. */
+export async function storeVideos(run: RunContext, videos: Video[]): Promise<void> {
+  const { store, fetcher, signal, exclusive, logger } = run;
+  if (!store || !fetcher) {
+    for (const video of videos) passUnfetched(run, video, video.isInLibrary ? 'ALREADY_STORED' : 'METADATA_ONLY');
+    return;
+  }
+  let streak: Failure[] = [];
+  try {
+    for (const video of videos) {
+      signal.throwIfAborted();
+      const outcome = await exclusive(video.assetKey, signal, async () =>
+        (await isStored(run, store, video))
+          ? passUnfetched(run, video, 'ALREADY_STORED')
+          : save(run, store, fetcher, video),
+      );
+      if (outcome === 'saved') streak = [];
+      else if (outcome) {
+        if (endsRun(outcome)) throw outcome;
+        logger.warn({ url: video.url, code: outcome.code, reason: outcome.message }, 'Cannot download a video');
+        if (isSuspicious(outcome, video.facts)) streak.push(outcome);
+        if (streak.length >= LONGEST_STREAK) throw outcome;
+      }
+    }
+    if (streak.length >= LONGEST_FINAL_STREAK) throw streak.at(-1);
+  } catch (error) {
+    for (const video of videos) rejectUnfinished(run, video, toFailure(error));
+    throw error;
+  }
+}
+
+const reasonOf = (failure: Failure) => (failure instanceof Interruption ? 'WORKER_STOPPED' : failure.code);
+
+function rejectUnfinished(run: RunContext, video: Video, failure: Failure): void {
+  const last = video.steps.at(-1);
+  if (last?.result === 'reject' || last?.stage === 'asset_written') return;
+  const stage = last?.stage === 'downloaded' ? 'asset_written' : 'downloaded';
+  addStep(run, video, stage, { result: 'reject', reason_code: reasonOf(failure) });
+}
+
+function passUnfetched(run: RunContext, video: Video, reason_code: string): undefined {
+  addStep(run, video, 'downloaded', { result: 'pass', reason_code });
+  addStep(run, video, 'asset_written', { result: 'pass' });
+}
+
+async function isStored({ signal, settings }: RunContext, store: MediaStore, video: Video): Promise<boolean> {
+  video.mediaRef ??= await onStorage(signal, () => store.find(video.assetKey, signal));
+  return video.mediaRef !== null || (video.isInLibrary && !settings.fetchesMissingMedia);
+}
+
+async function save(
+  run: RunContext,
+  store: MediaStore,
+  fetcher: VideoFetcher,
+  video: Video,
+): Promise<'saved' | Failure> {
+  const { signal, settings, tempFolder } = run;
+  const folder = await onStorage(signal, () => mkdtemp(join(tempFolder, 'video-')));
+  const discard = () => rm(folder, { recursive: true, force: true, maxRetries: 3 });
+  try {
+    const fetched = await fetchVideo(run, settings.downloadTimeoutMs, async (limited) => {
+      // Each try gets an empty folder.
+      await onStorage(signal, () => discard().then(() => mkdir(folder)));
+      const file = await fetcher.download(video.url, folder, limited);
+      if ((await stat(file)).size === 0) throw new CrawlError('CRAWLER_ERROR', 'The downloaded file is empty.');
+      return file;
+    });
+    const retry_count = fetched.retries;
+    if (fetched.failure) {
+      addStep(run, video, 'downloaded', { result: 'reject', reason_code: reasonOf(fetched.failure), retry_count });
+      return fetched.failure;
+    }
+    addStep(run, video, 'downloaded', { result: 'pass', retry_count });
+    video.mediaRef = await onStorage(signal, () => store.put(video.assetKey, fetched.value, signal));
+    addStep(run, video, 'asset_written', { result: 'pass' });
+    return 'saved';
+  } finally {
+    await discard();
+  }
+}

@@ -1,0 +1,129 @@
+// Replies shaped after what yt-dlp's YouTube extractors read.
+const PAGE_SIZE = 20;
+const CHANNEL_ID = 'UC'.padEnd(24, 'x');
+
+const text = (words) => ({ simpleText: words });
+const page = (data) => ({ html: `<script>var ytInitialData = ${JSON.stringify(data)};</script>` });
+
+const videoRenderer = (video) => ({
+  videoRenderer: {
+    videoId: video.id,
+    title: text(video.title),
+    descriptionSnippet: text('The whole…'),
+    lengthSeconds: '61',
+    viewCountText: text(`${video.views ?? 1000} views`),
+    ...(video.author && { ownerText: text(video.author) }),
+    ...(video.isLive && { thumbnailOverlays: [{ thumbnailOverlayTimeStatusRenderer: { style: 'LIVE' } }] }),
+  },
+});
+
+/** One page of a list: `wrap`ped videos, then the pointer to the next page. `pages` replaces pages by number. */
+function listPage({ videos = [], pages = {} }, cursor, wrap, envelop) {
+  const { number } = cursor;
+  if (pages[number]) return pages[number];
+  const items = wrap(videos.slice((number - 1) * PAGE_SIZE, number * PAGE_SIZE));
+  if (videos.length > number * PAGE_SIZE) {
+    const token = JSON.stringify({ ...cursor, number: number + 1 });
+    items.push({ continuationItemRenderer: { continuationEndpoint: { continuationCommand: { token } } } });
+  }
+  return envelop(items);
+}
+
+const appended = (key) => (continuationItems) => ({
+  json: { [key]: [{ appendContinuationItemsAction: { continuationItems } }] },
+});
+const section = (videos) => [{ itemSectionRenderer: { contents: videos.map(videoRenderer) } }];
+const grid = (videos) => videos.map((video) => ({ richItemRenderer: { content: videoRenderer(video) } }));
+
+function search(searches, { query, continuation }) {
+  const list = searches[query] ?? {};
+  if (continuation) return listPage(list, JSON.parse(continuation), section, appended('onResponseReceivedCommands'));
+  return listPage(list, { number: 1 }, section, (contents) => ({
+    json: { contents: { twoColumnSearchResultsRenderer: { primaryContents: { sectionListRenderer: { contents } } } } },
+  }));
+}
+
+/** A channel shows its home page in place of a tab that it lacks. */
+function channelPage(channel, path, wanted) {
+  const { name, tabs = {} } = channel;
+  const selected = wanted in tabs ? wanted : 'featured';
+  return listPage(tabs[selected] ?? {}, { path, tab: selected, number: 1 }, grid, (contents) => {
+    const tabRenderers = ['featured', ...Object.keys(tabs)].map((tab) => ({
+      tabRenderer: {
+        title: tab,
+        endpoint: { commandMetadata: { webCommandMetadata: { url: `/${path}/${tab}` } } },
+        ...(tab === selected && { selected: true, content: { richGridRenderer: { contents } } }),
+      },
+    }));
+    const vanityChannelUrl = `https://www.youtube.com/${path}`;
+    return page({
+      contents: { twoColumnBrowseResultsRenderer: { tabs: tabRenderers } },
+      metadata: { channelMetadataRenderer: { title: name, externalId: CHANNEL_ID, vanityChannelUrl } },
+    });
+  });
+}
+
+function player(video, videoId) {
+  if (!video) return { playabilityStatus: { status: 'ERROR', reason: 'Video unavailable' }, videoDetails: { videoId } };
+  const format = (itag, mimeType) => ({
+    itag,
+    mimeType,
+    url: `https://media.googlevideo.com/videoplayback?id=${videoId}&itag=${itag}`,
+    ...(mimeType.startsWith('video') && { width: 1280, height: video.height ?? 720 }),
+  });
+  const streamingData = video.hasSeparateSound
+    ? {
+        adaptiveFormats: [format(136, 'video/mp4; codecs="avc1.4d401f"'), format(140, 'audio/mp4; codecs="mp4a.40.2"')],
+      }
+    : { formats: [format(18, 'video/mp4; codecs="avc1.42001E, mp4a.40.2"')] };
+  return {
+    ...(video.refusal
+      ? { playabilityStatus: { status: 'LOGIN_REQUIRED', reason: video.refusal } }
+      : { playabilityStatus: { status: 'OK' }, streamingData }),
+    videoDetails: {
+      videoId,
+      title: video.title,
+      author: 'Court Side',
+      channelId: CHANNEL_ID,
+      lengthSeconds: '61',
+      viewCount: String(video.views ?? 1000),
+      shortDescription: 'The whole description',
+      keywords: ['nba'],
+      isPrivate: false,
+      isLive: video.isLive ?? false,
+    },
+    microformat: {
+      playerMicroformatRenderer: {
+        category: video.category ?? 'Sports',
+        uploadDate: '2026-03-01T08:00:00+00:00',
+        ownerProfileUrl: 'https://www.youtube.com/@courtside',
+        isFamilySafe: !video.isForAdults,
+        isUnlisted: false,
+      },
+    },
+  };
+}
+
+const CONFIG = { INNERTUBE_CONTEXT: { client: { clientName: 'WEB', clientVersion: '2.0' } } };
+const WATCH_DATA = { contents: { twoColumnWatchNextResults: { results: {} } } };
+
+export function answerAsYouTube({ searches = {}, channels = {}, playlists = {}, videos }, { path, query, body }) {
+  if (path === '/youtubei/v1/search') return search(searches, body);
+  if (path === '/youtubei/v1/player') return { json: player(videos.get(body.videoId), body.videoId) };
+  if (path === '/youtubei/v1/next') return { json: WATCH_DATA };
+  if (path === '/watch') return page(WATCH_DATA);
+  if (path === '/youtubei/v1/browse' && body.continuation) {
+    const cursor = JSON.parse(body.continuation);
+    return listPage(channels[cursor.path].tabs[cursor.tab], cursor, grid, appended('onResponseReceivedActions'));
+  }
+  if (path === '/youtubei/v1/navigation/resolve_url') {
+    const address = new URL(body.url);
+    const reply = answerAsYouTube({ channels, playlists }, { path: address.pathname, query: address.searchParams });
+    return reply.status ? reply : { json: {} };
+  }
+  if (path === '/playlist') return playlists[query.get('list')] ?? { status: 404 };
+  const [, account, tab] = /^\/(@[^/]+|channel\/[^/]+)\/?(\w*)$/.exec(decodeURI(path)) ?? [];
+  if (!account) return { html: `<script>ytcfg.set(${JSON.stringify(CONFIG)});</script>` };
+  const channel = channels[account] ?? { reply: { status: 404 } };
+  return channel.reply ?? channelPage(channel, account, tab);
+}

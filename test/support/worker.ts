@@ -1,0 +1,81 @@
+import { once } from 'node:events';
+import { mkdtempSync, readdirSync, rmSync } from 'node:fs';
+import { writeFile } from 'node:fs/promises';
+import { connect, createServer } from 'node:net';
+import { tmpdir } from 'node:os';
+import { join, relative } from 'node:path';
+import { onTestFinished, vi } from 'vitest';
+
+export const until = (isTrue) => vi.waitUntil(isTrue, { timeout: 40_000, interval: 50 });
+
+export function scratchFolder(parent = tmpdir()) {
+  const folder = mkdtempSync(join(parent, 'crawlbook-worker-'));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+export const filesIn = (folder) =>
+  readdirSync(folder, { recursive: true, withFileTypes: true })
+    .filter((entry) => entry.isFile())
+    .map((entry) => relative(folder, join(entry.parentPath, entry.name)))
+    .sort();
+
+export const urlOf = (name) => `https://www.youtube.com/watch?v=${name.padEnd(11, '_')}`;
+export const nameOf = (url) => url.slice(-11).replace(/_+$/, '');
+export const videos = (...names) => names.map((name) => ({ url: urlOf(name), title: name }));
+
+/** Never ends, unless it is aborted. */
+export const hang = (signal) =>
+  new Promise((_, reject) => (signal.aborted ? reject(signal.reason) : (signal.onabort = () => reject(signal.reason))));
+
+/** A crawler for Queries that records its calls. `details` and `download` get a video's name, and may throw or wait. */
+export function fakeCrawler({ list, details = () => ({}), download = () => {}, platforms = ['youtube'] }) {
+  const calls = { list: [], details: [], download: [] };
+  const listQuery = async (task, limit, signal) => {
+    calls.list.push(task);
+    return { videos: await list(task, signal) };
+  };
+  const fetcher = {
+    async details(url, signal) {
+      calls.details.push(nameOf(url));
+      return { url, ...(await details(nameOf(url), signal)) };
+    },
+    async download(url, folder, signal) {
+      calls.download.push(nameOf(url));
+      const file = join(folder, 'media.mp4');
+      await writeFile(file, `video ${nameOf(url)}`, { flag: 'wx' });
+      await download(nameOf(url), signal);
+      return file;
+    },
+  };
+  return {
+    calls,
+    fetcher,
+    listers: platforms.map((platform) => ({ platform, source_type: 'query', list: listQuery })),
+  };
+}
+
+/** A way to a loopback server that the test can cut and mend. */
+export async function gateTo(url) {
+  const sockets = new Set();
+  let isOpen = true;
+  const server = createServer((inbound) => {
+    if (!isOpen) return inbound.destroy();
+    const outbound = connect(Number(new URL(url).port), '127.0.0.1');
+    for (const [from, to] of [
+      [inbound, outbound],
+      [outbound, inbound],
+    ]) {
+      sockets.add(from);
+      from.on('error', () => {}).on('close', () => to.destroy());
+      from.pipe(to);
+    }
+  }).listen(0, '127.0.0.1');
+  await once(server, 'listening');
+  const cut = () => {
+    isOpen = false;
+    for (const socket of sockets) socket.destroy();
+  };
+  onTestFinished(() => (cut(), void server.close()));
+  return { url: `http://127.0.0.1:${server.address().port}`, cut, mend: () => void (isOpen = true) };
+}

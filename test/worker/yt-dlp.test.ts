@@ -1,0 +1,155 @@
+import { readdir, readFile, writeFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { pino } from 'pino';
+import { expect, test } from 'vitest';
+import { readWorkerConfig, startWorker } from '../../src/cli/worker/start-worker.ts';
+import { publishedPackage } from '../support/packages.ts';
+import { HOLLOW, tiktokVideos, usePlatforms, VIDEO_BYTES, youtubeVideos } from '../support/platforms/index.ts';
+import { useService } from '../support/service.ts';
+
+const COOKIES = '# Netscape HTTP Cookie File\r\n.youtube.com\tTRUE\t/\tTRUE\t0\tVISITOR\tregular\r\n';
+const PROXY_PASSWORD = `p"a's\\s #1`;
+
+const service = useService();
+const platforms = usePlatforms({
+  searches: {
+    rich: { videos: youtubeVideos('rich', 130) },
+    blocked: { videos: youtubeVideos('half', 30), pages: { 2: { status: 429 } } },
+  },
+  channels: {
+    '@courtside': {
+      name: '场边 Court Side',
+      tabs: {
+        videos: {
+          videos: [
+            { id: 'good0000000', title: 'Best dunks' },
+            { id: 'casino00000', title: 'Dunks, by Lucky Casino' },
+            { id: 'blurry00000', title: 'Dunks on tape', height: 240 },
+          ],
+        },
+      },
+    },
+    '@empty': { name: 'Nothing yet' },
+    '@hollow': { name: 'Hollow', tabs: { videos: { videos: youtubeVideos('part', 30), pages: { 2: HOLLOW } } } },
+  },
+  tiktok: { dancer: { name: 'The Dancer', videos: tiktokVideos(1) } },
+});
+
+const youtubeAccount = (handle) => ({ url: `https://www.youtube.com/${handle}` });
+const pathOf = (source) => `/${source.source_type === 'query' ? 'queries' : 'accounts'}/${source.source_id}`;
+
+/** Lets a worker run each source of the package once, and gives the sources as they are then, each with its run. */
+async function crawl(pack, variables = {}) {
+  const { token } = await service.ok('POST', '/tokens', { name: pack.name, role: 'worker' });
+  const env = {
+    CRAWLBOOK_URL: service.url,
+    CRAWLBOOK_TOKEN: token,
+    CRAWLBOOK_DATA_DIR: platforms.folder,
+    CRAWLBOOK_MEDIA: 'none',
+    CRAWLBOOK_YT_DLP_GAP_SECONDS: '0',
+    CRAWLBOOK_WORKER_GAP_SECONDS: '0',
+    CRAWLBOOK_WORKER_POLL_SECONDS: '0.2',
+    ...variables,
+  };
+  const config = readWorkerConfig(env, { ytDlp: platforms.ytDlpPath });
+  // Any other yt-dlp would reach the live platforms.
+  expect(config.ytDlp.path).toBe(platforms.ytDlpPath);
+  const worker = await startWorker(config, service.clock, pino({ level: process.env.TEST_LOG_LEVEL ?? 'error' }));
+  const finishedRuns = async () => {
+    await service.sync();
+    return (await service.list(`${pack.path}/task-runs`)).filter((run) => run.finished_at);
+  };
+  try {
+    await expect.poll(finishedRuns, { interval: 500, timeout: 100_000 }).toHaveLength(pack.sources.length);
+  } finally {
+    await worker.stop();
+  }
+  const runs = await finishedRuns();
+  const sources = [...(await service.list(`${pack.path}/queries`)), ...(await service.list(`${pack.path}/accounts`))];
+  const isOf = (source) => (other) => other.source_id === source.source_id;
+  return pack.sources.map((source) => ({ ...sources.find(isOf(source)), run: runs.find(isOf(source)) }));
+}
+
+test('videos are listed, filtered, downloaded and stored, with the cookies and through the proxy', async () => {
+  const pack = await publishedPackage(service, {
+    accounts: [youtubeAccount('@courtside'), { url: 'https://www.tiktok.com/@dancer', platform: 'tiktok' }],
+  });
+  const business_rules = { blacklist: { enabled: true, words: ['casino'] }, quality: { enabled: true } };
+  await service.ok('PATCH', pack.path, { rules: { business_rules } });
+  await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+  const media = join(platforms.folder, 'media');
+  const cookiesFile = join(platforms.folder, 'cookies.txt');
+  await writeFile(cookiesFile, COOKIES);
+
+  const [channel, dancer] = await crawl(pack, {
+    CRAWLBOOK_MEDIA: media,
+    CRAWLBOOK_COOKIES_FILE: cookiesFile,
+    CRAWLBOOK_PROXY: platforms.origin.replace('//', `//me:${PROXY_PASSWORD.replace(/[\\ #]/g, encodeURIComponent)}@`),
+  });
+
+  expect(channel).toMatchObject({
+    account_name: '场边 Court Side',
+    run: {
+      status: 'succeeded',
+      candidate_count: 3,
+      canonical_count: 3,
+      business_pass_count: 1,
+      download_success_count: 1,
+      ingested_count: 1,
+    },
+  });
+  expect(dancer).toMatchObject({ account_name: 'The Dancer', run: { status: 'succeeded', ingested_count: 1 } });
+  const { stages } = await service.get(`${pathOf(channel)}/filter-breakdown`);
+  expect(stages.flatMap(({ rules }) => rules).filter((rule) => rule.rejected_count > 0)).toMatchObject([
+    { rule_id: 'blacklist', rule_version: '2', tried_count: 3, rejected_count: 1 },
+    { rule_id: 'quality', rule_version: '2', tried_count: 2, rejected_count: 1 },
+  ]);
+
+  const files = (await readdir(media, { recursive: true })).filter((name) => name.endsWith('.mp4')).sort();
+  expect(files).toEqual([
+    expect.stringMatching(/^tiktok\/.*7600000000000000001\./),
+    expect.stringMatching(/^youtube\/.*good0000000\./),
+  ]);
+  for (const file of files) expect(await readFile(join(media, file))).toEqual(VIDEO_BYTES);
+
+  const { requests } = platforms;
+  const askedAbout = new Set(requests.flatMap(({ body }) => body.videoId ?? []));
+  expect(askedAbout).toEqual(new Set(['good0000000', 'blurry00000']));
+  for (const { host, headers } of requests) {
+    expect(headers['proxy-authorization']).toBe(`Basic ${btoa(`me:${PROXY_PASSWORD}`)}`);
+    expect(headers.cookie?.includes('VISITOR=regular') ?? false).toBe(host === 'www.youtube.com');
+  }
+  expect(await readFile(cookiesFile, 'utf8')).toBe(COOKIES);
+});
+
+test('only a whole listing moves a period', async () => {
+  const accounts = ['@empty', '@missing', '@hollow'].map(youtubeAccount);
+
+  const [rich, empty, missing, hollow] = await crawl(await publishedPackage(service, { queries: ['rich'], accounts }));
+
+  expect(rich).toMatchObject({
+    schedule_period: 5,
+    run: { status: 'succeeded', candidate_count: 100, business_pass_count: 100, frequency_decision: 'sped_up' },
+  });
+  expect(empty).toMatchObject({
+    schedule_period: 14,
+    account_name: 'Nothing yet',
+    run: { status: 'succeeded', candidate_count: 0, frequency_decision: 'slowed_down' },
+  });
+  const unmoved = { schedule_period: 7, consecutive_low_yield_runs: 0 };
+  expect(missing).toMatchObject({ ...unmoved, run: { status: 'failed', error_code: 'NOT_FOUND' } });
+  expect(hollow).toMatchObject({ ...unmoved, run: { status: 'failed', error_code: 'INCOMPLETE_LISTING' } });
+});
+
+test('a 429 on the second page fails the run and rests the platform, but does not slow the source', async () => {
+  const [blocked] = await crawl(await publishedPackage(service, { queries: ['blocked'] }));
+
+  expect(blocked).toMatchObject({
+    schedule_period: 7,
+    consecutive_low_yield_runs: 0,
+    run: { status: 'failed', error_code: 'RATE_LIMITED', candidate_count: 0 },
+  });
+  expect(platforms.requests.filter(({ body }) => body.query === 'blocked')).toHaveLength(2);
+  const youtube = (await service.list('/platforms')).find(({ platform }) => platform === 'youtube');
+  expect(Date.parse(youtube.cooldown_until)).toBeGreaterThan(service.clock.now().getTime());
+});
