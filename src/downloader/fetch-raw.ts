@@ -1,0 +1,82 @@
+import { setMaxListeners } from 'node:events';
+import { request, type IncomingMessage } from 'node:http';
+import { isIP } from 'node:net';
+import { connect as connectTls } from 'node:tls';
+import { DownloadFailure, networkFailure, timedOut } from './failures.ts';
+import type { Dial } from './network/dialer.ts';
+import { bareHost } from './network/host-map.ts';
+import { readBody } from './read-body.ts';
+import type { DownloaderSettings, SiteAnswer } from './settings.ts';
+
+const MAX_REDIRECTS = 10;
+const MAX_HEADER_BYTES = 64 * 1024;
+const REDIRECTS = new Set([301, 302, 303, 307, 308]);
+
+export interface Fetching {
+  dial: Dial;
+  settings: DownloaderSettings;
+}
+
+/** The site's own bytes, after its redirects. */
+export async function fetchRaw(start: URL, fetching: Fetching): Promise<SiteAnswer> {
+  const { fetchTimeoutMs, maxBodyBytes } = fetching.settings;
+  const ending = new AbortController();
+  setMaxListeners(0, ending.signal);
+  const timer = setTimeout(() => ending.abort(), fetchTimeoutMs);
+  // Some sites set a cookie and redirect to themselves until it comes back.
+  const cookiesByOrigin = new Map<string, Map<string, string>>();
+  let url = start;
+  try {
+    for (let redirects = 0; redirects <= MAX_REDIRECTS; redirects += 1) {
+      const cookies = cookiesByOrigin.get(url.origin) ?? new Map<string, string>();
+      const response = await get(url, [...cookies.values()].join('; '), fetching, ending.signal);
+      const { statusCode: status = 0, headers } = response;
+      if (!REDIRECTS.has(status) || !headers.location) {
+        const contentType = headers['content-type'] ?? '';
+        return { status, finalUrl: url.href, contentType, ...(await readBody(response, maxBodyBytes)) };
+      }
+      response.destroy();
+      for (const line of headers['set-cookie'] ?? []) cookies.set(line.replace(/=.*/, ''), line.replace(/;.*/, ''));
+      cookiesByOrigin.set(url.origin, cookies);
+      url = redirectTarget(headers.location, url);
+    }
+    throw new DownloadFailure('BAD_REDIRECT', `${start.host} redirected more than ${MAX_REDIRECTS} times.`);
+  } catch (error) {
+    throw ending.signal.aborted ? timedOut(url.host, fetchTimeoutMs) : networkFailure(url.host, error);
+  } finally {
+    clearTimeout(timer);
+    ending.abort();
+  }
+}
+
+function redirectTarget(header: string, from: URL): URL {
+  // Node reads a header as Latin-1. Sites put bare UTF-8 or GBK there, and expect the same bytes back.
+  const location = header.replace(/[\x80-\xff]/g, (byte) => `%${byte.charCodeAt(0).toString(16).toUpperCase()}`);
+  const target = URL.canParse(location, from.href) ? new URL(location, from) : undefined;
+  if (target?.protocol === 'http:' || target?.protocol === 'https:') return target;
+  throw new DownloadFailure('BAD_REDIRECT', `${from.host} redirected to something that is no http or https URL.`);
+}
+
+async function get(url: URL, cookie: string, { dial, settings }: Fetching, signal: AbortSignal) {
+  const isSecure = url.protocol === 'https:';
+  const host = bareHost(url.hostname);
+  const socket = await dial(host, Number(url.port || (isSecure ? 443 : 80)), signal);
+  const servername = isIP(host) ? undefined : host;
+  const createConnection = () =>
+    isSecure ? connectTls({ socket, host, servername, rejectUnauthorized: settings.verifiesTls }) : socket;
+  const headers = {
+    Host: url.host,
+    'User-Agent': settings.userAgent,
+    Accept: 'text/html,application/xhtml+xml,application/xml;q=0.9,*/*;q=0.8',
+    'Accept-Encoding': 'gzip, deflate, br',
+    'Accept-Language': settings.language,
+    ...(cookie && { Cookie: cookie }),
+  };
+  return new Promise<IncomingMessage>((resolve, reject) => {
+    request({ path: url.pathname + url.search, headers, createConnection, signal, maxHeaderSize: MAX_HEADER_BYTES })
+      .on('response', resolve)
+      .on('error', reject)
+      .on('close', () => reject(new Error('the connection closed')))
+      .end();
+  });
+}

@@ -1,0 +1,64 @@
+import type { LookupAddress } from 'node:dns';
+import { lookup } from 'node:dns/promises';
+import { once } from 'node:events';
+import { connect, isIP, type Socket } from 'node:net';
+import { DownloadFailure, networkFailure } from '../failures.ts';
+import { mayConnect, type Allowed } from './guard.ts';
+import { bareHost, findMapping, type HostMapping } from './host-map.ts';
+
+export interface NetworkSettings {
+  allowed: Allowed;
+  mappings: readonly HostMapping[];
+  /** When false, a name that is not mapped fails without a query. */
+  usesDns: boolean;
+}
+
+/** The one way out to a site. The socket is destroyed when the signal aborts. */
+export type Dial = (host: string, port: number, signal: AbortSignal) => Promise<Socket>;
+
+type Resolve = (host: string) => Promise<LookupAddress[]>;
+
+const askSystem: Resolve = (host) => lookup(host, { all: true });
+
+const literal = (address: string): LookupAddress[] => [{ address, family: isIP(address) }];
+
+/** Resolves a name once and connects to the very addresses it checked, so a second DNS answer has no say. */
+export function createDialer({ allowed, mappings, usesDns }: NetworkSettings, resolve = askSystem): Dial {
+  async function addressesOf(host: string, mapping: HostMapping | undefined, signal: AbortSignal) {
+    if (mapping) return literal(mapping.address);
+    if (isIP(host)) return literal(host);
+    if (!usesDns) throw new DownloadFailure('SITE_UNREACHABLE', `${host} is not mapped, and DNS is turned off.`);
+    // A lookup cannot be cancelled, only left behind.
+    return Promise.race([resolve(host), once(signal, 'abort').then(() => [])]);
+  }
+
+  return async (given, port, signal) => {
+    const host = bareHost(given);
+    try {
+      signal.throwIfAborted();
+      const mapping = findMapping(mappings, host, port);
+      const addresses = (await addressesOf(host, mapping, signal)).filter(({ address }) =>
+        mayConnect(address, allowed),
+      );
+      signal.throwIfAborted();
+      if (addresses.length === 0) {
+        throw new DownloadFailure('TARGET_REFUSED', `${host} has no public address, nor one in DOWNLOADER_ALLOW.`);
+      }
+      const socket = connect({
+        // Any name will do: it makes Node ask `lookup`, and try each address in turn.
+        host: 'checked.invalid',
+        lookup: (_name, _options, answer) => process.nextTick(answer, null, addresses),
+        autoSelectFamily: true,
+        port: mapping?.toPort ?? port,
+        noDelay: true,
+        signal,
+      });
+      // Its user hears of errors too. This covers the moments when it has none.
+      socket.on('error', () => socket.destroy());
+      await once(socket, 'connect');
+      return socket;
+    } catch (error) {
+      throw networkFailure(host, error);
+    }
+  };
+}

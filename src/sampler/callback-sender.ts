@@ -1,0 +1,53 @@
+import { MINUTE, SECOND } from '../core/clock.ts';
+import type { DomainRule } from '../core/contracts/sampler.ts';
+import { startLoop, type BackgroundLoop } from '../storage/background-loop.ts';
+import type { SamplerContext } from './context.ts';
+import { jsonEndpoint, retryAfterMs, whyUnanswered } from './endpoint.ts';
+import { acknowledge, leaseCallbacks, sendAgain, type LeasedCallback } from './tables/outbox.ts';
+import { findRule, refuseUnjudged } from './tables/rules.ts';
+import { after } from './tables/values.ts';
+
+const AT_ONCE = 16;
+const TIME_LIMIT_MS = 10 * SECOND;
+const LONGEST_PAUSE_MS = 10 * MINUTE;
+
+/** Sends each rule as it stands at that moment, until the receiver answers 2xx. */
+export function startCallbacks({ db, clock, logger, instanceId }: SamplerContext, callbackUrl: string): BackgroundLoop {
+  const { url, headers } = jsonEndpoint(callbackUrl);
+
+  async function failureOfSending(rule: DomainRule): Promise<{ error: string; waitMs: number } | null> {
+    try {
+      const signal = AbortSignal.timeout(TIME_LIMIT_MS);
+      const answer = await fetch(url, {
+        method: 'POST',
+        headers,
+        body: JSON.stringify(rule),
+        redirect: 'manual',
+        signal,
+      });
+      await answer.body?.cancel();
+      if (answer.ok) return null;
+      return { error: `HTTP ${answer.status}`, waitMs: retryAfterMs(answer.headers.get('retry-after'), clock.now()) };
+    } catch (error) {
+      return { error: whyUnanswered(error), waitMs: 0 };
+    }
+  }
+
+  async function deliver(callback: LeasedCallback): Promise<void> {
+    const { domain, attempt_count } = callback;
+    const rule = (await findRule(db, domain)) ?? refuseUnjudged(domain);
+    const failure = await failureOfSending(rule);
+    if (!failure) return acknowledge(db, clock.now(), callback, rule.version);
+    logger.warn({ domain, attempt_count, error: failure.error }, 'A callback failed and will be sent again');
+    const pauseMs = Math.min(Math.max(SECOND * 2 ** (attempt_count - 1), failure.waitMs), LONGEST_PAUSE_MS);
+    await sendAgain(db, callback, after(clock.now(), pauseMs), failure.error);
+  }
+
+  return startLoop({ name: 'callbacks', idleMs: SECOND / 2, logger }, async () => {
+    const callbacks = await leaseCallbacks(db, clock.now(), instanceId, AT_ONCE);
+    for (const result of await Promise.allSettled(callbacks.map(deliver))) {
+      if (result.status === 'rejected') throw result.reason;
+    }
+    return callbacks.length > 0;
+  });
+}

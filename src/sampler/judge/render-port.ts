@@ -1,0 +1,15 @@
+export interface RenderReply {
+  status: number;
+  finalUrl: string;
+  contentType: string | null;
+  /** Raw: the site's own bytes. Rendered: the settled page's HTML in UTF-8. */
+  body: Uint8Array;
+  /** The body was cut short, or the page was still loading. It can show that a page is client-built, never that it is static. */
+  incomplete?: boolean;
+}
+
+/**
+ * The only way to a site. Null means that the site did not answer. A throw, such as a rate limit or a downloader that
+ * is down, passes through the judge and never decides a verdict.
+ */
+export type RenderPort = (url: string, shouldRender: boolean, signal?: AbortSignal) => Promise<RenderReply | null>;

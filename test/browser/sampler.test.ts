@@ -1,0 +1,128 @@
+import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { afterAll, beforeAll, expect, test } from 'vitest';
+import { calibrate } from '../../src/sampler/calibration/calibrate.ts';
+import { rateOf } from '../../src/sampler/calibration/statistics.ts';
+import { expectText, settled, useBrowser } from '../support/browser.ts';
+import { routesOf, visitAll } from '../support/every-page.ts';
+import { population } from '../support/labelled-domains.ts';
+import { SAMPLER_TOKEN, useSampler } from '../support/sampler.ts';
+
+const LONG_DOMAIN = `partial.${'a'.repeat(60)}.test`;
+const MARKUP = '<b>Tea</b> & <img src=x> biscuits';
+
+const folder = mkdtempSync(join(tmpdir(), 'crawlbook-test-'));
+const calibrationFile = join(folder, 'calibration.json');
+
+beforeAll(() => {
+  const labelled = { language: 'zh', labelled_by: 'model' };
+  const domains = [...population(10, 'ssr', [0.05], labelled), ...population(10, 'csr', [0.9], labelled)];
+  const calibration = calibrate(domains, 1, new Date());
+  calibration.settings.page_sample_count = 2;
+  writeFileSync(calibrationFile, JSON.stringify(calibration));
+});
+afterAll(() => rmSync(folder, { recursive: true }));
+
+const sampler = useSampler({ config: { calibrationFile } });
+const browser = useBrowser(sampler);
+
+beforeAll(async () => {
+  await sampler.judge(LONG_DOMAIN, 'ssr.test', 'silent.test');
+  while (!(await sampler.get('/domains/silent.test')).exported_at) await sampler.nextCheck('silent.test');
+  await sampler.ok('POST', '/claims', { claimant: 'partner' });
+});
+
+async function openSignedIn(options) {
+  const page = await browser.open(options);
+  await page.request.post('/v1/session', { data: { token: SAMPLER_TOKEN, name: 'Lin' } });
+  return page;
+}
+
+function serveShop(url, isRendered) {
+  if (url.hostname !== 'shop.test' || url.pathname !== '/') return;
+  const words = Array.from({ length: 100 }, (_, index) => `the price${index}`).join(' ');
+  const built = isRendered ? `${MARKUP.replaceAll('<', '&lt;')} ${words}` : '';
+  const html = `<html lang="en"><p>Welcome to our shop.</p><div id="root">${built}</div><script src="/app.js"></script>`;
+  return [200, { status: 200, final_url: url.href, content_type: 'text/html', body_base64: btoa(html) }];
+}
+
+test('an operator signs in, submits a domain, reads its evidence, overrules it and finds that audited', async () => {
+  sampler.downloader.kinds.set('shop.test', 'csr');
+  sampler.downloader.intercept = serveShop;
+  const page = await browser.open();
+  const button = (name, within = page) => within.getByRole('button', { name, exact: true });
+  const region = (name) => page.getByRole('region', { name, exact: true });
+  const dialog = page.getByRole('dialog');
+
+  await page.goto('/domains');
+  await page.getByLabel('Your name').fill('Lin');
+  await page.getByLabel('Token').fill('not the token');
+  await button('Sign in').click();
+  await expectText(page.getByRole('alert')).toContain('This token is wrong');
+  await page.goto(`${page.url()}#token=${SAMPLER_TOKEN}`);
+  await expect.poll(() => page.getByLabel('Token').inputValue()).toBe(SAMPLER_TOKEN);
+  await button('Sign in').click();
+
+  await button('Submit domains').click();
+  await dialog.getByLabel('Host names').fill('Shop.test, bad_name!');
+  await button('Submit', dialog).click();
+  await expectText(dialog.getByRole('alert')).toContain('bad_name!');
+  await dialog.getByLabel('Host names').fill('Shop.test');
+  await button('Submit', dialog).click();
+  await page.getByRole('link', { name: 'csr', exact: true }).click();
+  await page.waitForURL('/domains?verdict=csr');
+  await page.getByRole('link', { name: 'shop.test' }).click();
+
+  await expectText(region('Rule')).toContain('csr · Client-rendered');
+  const home = page.getByRole('article', { name: /shop\.test\/$/ });
+  await expectText(home.getByRole('group', { name: 'Raw' })).toBe('Welcome to our shop.');
+  await expectText(home.getByRole('group', { name: 'Rendered' })).toContain(`Welcome to our shop. ${MARKUP}`);
+  await expectText(home.locator('mark')).toMatch(/^\W*b>Tea.*price99$/);
+
+  await button('Recheck now').click();
+  await expectText(region('Ratio history')).toContain('Asked for on the page');
+  expect(await region('Ratio history').locator('circle').count()).toBe(2);
+
+  await button('Overrule').click();
+  await dialog.getByLabel('Verdict').selectOption('ssr');
+  await expectText(dialog).toContain('lost for good');
+  await dialog.getByLabel('Reason').fill('It has a feed');
+  await button('Overrule', dialog).click();
+  await expectText(region('Audit trail')).toContain('Lin Overruled csr → ssr It has a feed');
+  await expect.poll(() => sampler.receiver.verdictsOf('shop.test').at(-1), { timeout: 10_000 }).toBe('ssr');
+
+  await button('Undo the overrule').click();
+  await button('Undo the overrule', dialog).click();
+  await expectText(region('Audit trail')).toContain('Lin Undid the overrule ssr → csr');
+});
+
+test("domains are judged by the calibration file's settings", async () => {
+  expect((await sampler.get('/domains/ssr.test')).evidence).toMatchObject({ verdict: 'ssr', render_count: 2 });
+});
+
+test('the gates stay open on model labels, and a passed one says what it does not prove', async () => {
+  const page = await openSignedIn();
+  await page.goto('/calibration');
+  await settled(page);
+  await expectText(page.getByRole('row', { name: /^Threshold calibration/ })).toMatch(/Open .* Chinese: 0 of 200/);
+  await expectText(page.getByRole('region', { name: 'Results' })).toContain('Labelled domains 20 0 human-labelled');
+
+  const inUse = await sampler.get('/calibration');
+  for (const gate of inUse.gates) Object.assign(gate, { state: 'passed', reasons: [] });
+  for (const { language, held_out } of inUse.calibration.languages) {
+    held_out.human_miss_rate = rateOf(0, language === 'ja' ? 40 : 80);
+  }
+  await page.route('**/v1/calibration', (route) => route.fulfill({ json: inUse }));
+  await page.reload();
+  await expectText(page.getByRole('row', { name: /^Threshold calibration/ })).toMatch(
+    /Passed .* languages Japanese: met as measured, but the true miss rate may be up to 8\.8%$/,
+  );
+});
+
+test('every page fits 375 pixels, is accessible and is linked to', async () => {
+  const page = await openSignedIn({ width: 375, colorScheme: 'dark' });
+  const paths = routesOf('dashboard/sampler').map((route) => route.replace('[domain]', LONG_DOMAIN));
+  expect(paths.length).toBeGreaterThan(8);
+  expect(await visitAll(page, paths, ['/sign-in'])).toEqual([]);
+});

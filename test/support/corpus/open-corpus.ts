@@ -1,0 +1,62 @@
+import { existsSync } from 'node:fs';
+import { pino } from 'pino';
+import { openRender } from '../../../src/cli/sampler/open-render.ts';
+import { systemClock } from '../../../src/core/clock.ts';
+import { DEFAULT_JUDGE_SETTINGS } from '../../../src/core/contracts/judgement.ts';
+import { judgeDomain } from '../../../src/sampler/judge/index.ts';
+import { CORPUS } from './location.js';
+import { serveCorpus } from './serve.ts';
+
+const SITES_AT_ONCE = 4;
+
+/** The manuals link to outside hosts, so the downloader is given the corpus and no way to anything else. */
+export const confinedTo = ({ port }) => ({
+  SAMPLER_DOWNLOADER_URL: '',
+  DOWNLOADER_CONNECT_TO: `*.test:80=127.0.0.1:${port}`,
+  DOWNLOADER_ALLOW: '127.0.0.1',
+  DOWNLOADER_DNS: 'off',
+  DOWNLOADER_HOST_BURST: '1000',
+});
+
+/** The corpus's server, with the real downloader in front of it. */
+export async function openCorpus() {
+  if (!existsSync(CORPUS)) throw new Error('Install the corpus first: node test/support/corpus/install.js');
+  const server = await serveCorpus();
+  const logger = pino({ level: process.env.TEST_LOG_LEVEL ?? 'error' });
+  const downloader = await openRender({ ...process.env, ...confinedTo(server) }, systemClock, logger).catch(
+    async (error) => {
+      await server.close();
+      throw error;
+    },
+  );
+  return {
+    render: downloader.render,
+    /** With default settings. `rendersAsked` is counted here, not by the judge. */
+    async judge(domain) {
+      let rendersAsked = 0;
+      const render = (url, shouldRender) => {
+        if (shouldRender) rendersAsked += 1;
+        return downloader.render(url, shouldRender);
+      };
+      const { judgement } = await judgeDomain(domain, {
+        render,
+        robots: null,
+        settings: DEFAULT_JUDGE_SETTINGS,
+        clock: systemClock,
+      });
+      return { ...judgement, rendersAsked };
+    },
+    close: () => downloader.close().finally(server.close),
+  };
+}
+
+/** Maps the sites a few at a time, keeping their order. */
+export async function inTurns(sites, work) {
+  const results = [];
+  const waiting = sites.entries();
+  const takeTurns = async () => {
+    for (const [index, site] of waiting) results[index] = await work(site);
+  };
+  await Promise.all(Array.from({ length: SITES_AT_ONCE }, takeTurns));
+  return results;
+}

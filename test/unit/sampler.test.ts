@@ -1,0 +1,103 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { ESLint } from 'eslint';
+import typescript from 'typescript-eslint';
+import { describe, expect, it } from 'vitest';
+import { readSamplerConfig } from '../../src/cli/sampler/config.ts';
+import { toHostName } from '../../src/core/host-name.ts';
+import { readExportRate, readResolutionRate } from '../../src/sampler/figures.ts';
+import { tableListAsMarkdown, TABLES } from '../../src/sampler/schema.ts';
+import { weighSampling } from '../../src/sampler/weigh-sampling.ts';
+
+describe('host names', () => {
+  it.each([
+    [' Shop.TEST. ', 'shop.test'],
+    ['bücher.test', 'xn--bcher-kva.test'],
+    ['例え。test', 'xn--r8jz45g.test'],
+    ['my_site.test', 'my_site.test'],
+    ['localhost', 'localhost'],
+  ])('%j is %s', (text, name) => expect(toHostName(text)).toBe(name));
+
+  it.each([
+    '',
+    '.',
+    'a..test',
+    '-a.test',
+    'a b.test',
+    'a\tb.test',
+    'a.test:80',
+    'a.test/',
+    'u@a.test',
+    '%61.test',
+    '*.a.test',
+    'a\0.test',
+    '192.0.2.1',
+    '0x7f.1',
+    '[::1]',
+    `${'a'.repeat(64)}.test`,
+    `${'a.'.repeat(126)}test`,
+  ])('%j is none', (text) => expect(toHostName(text)).toBeNull());
+});
+
+it('reads its settings, and names a bad one', () => {
+  expect(readSamplerConfig({ PORT: ' ' })).toMatchObject({ port: 3100, concurrency: 4, downloaderUrl: undefined });
+  expect(() => readSamplerConfig({ SAMPLER_CALLBACK_URL: 'host:80' })).toThrow('SAMPLER_CALLBACK_URL must be like');
+  expect(() => readSamplerConfig({ SAMPLER_PARTNER_TOKEN: 'a', CRAWLBOOK_ADMIN_TOKEN: 'a' })).toThrow('must differ');
+});
+
+it('reads a move of the export rate only when chance does not explain it', () => {
+  const week = (exported_count, size = 1000) => ({ exported_count, decided_count: size - exported_count });
+  expect([10, 35, 60].map((count) => readExportRate(week(count), week(28)))).toEqual(['falling', 'steady', 'rising']);
+  expect(readExportRate(week(0), week(0))).toBe('steady');
+  expect(readExportRate(week(19, 19), week(28))).toBe('too_few');
+  const readings = [
+    [614, 1000],
+    [100, 1000],
+    [5, 5],
+  ].map(([resolved_count, returned_count]) => readResolutionRate({ resolved_count, returned_count }));
+  expect(readings).toEqual(['high', 'low', 'too_few']);
+});
+
+it('lets a crashing judge replace no verdict but unknown, and never export a domain', () => {
+  const effectOn = (base_verdict) => weighSampling({ base_verdict, failure_count: 3 }, [], null, new Date(0)).effect;
+  expect(['csr', 'partial', 'ssr', 'unknown'].map(effectOn)).toEqual(['ignored', 'ignored', 'ignored', 'changed']);
+});
+
+describe('the table list', () => {
+  it('stands in the docs as the code gives it', () => {
+    const unpadded = (text) => text.replace(/ +/g, ' ').replace(/-{3,}/g, '---');
+    expect(unpadded(readFileSync('docs/sampler.md', 'utf8'))).toContain(`\n\n${tableListAsMarkdown()}\n\n`);
+  });
+
+  it('names the only module that writes each table', () => {
+    const files = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.ts'));
+    const writes = files.flatMap((file) =>
+      [
+        ...readFileSync(`src/${file}`, 'utf8').matchAll(
+          /\b(?:INTO|UPDATE|DELETE\s+FROM|TRUNCATE|COPY)\s+(sampler\.\w+)/gi,
+        ),
+      ].map(([, table]) => `${table} src/${file}`),
+    );
+    expect(new Set(writes)).toEqual(new Set(TABLES.map(({ name, writer }) => `${name} ${writer}`)));
+  });
+});
+
+describe('the linter', () => {
+  // Without type information, which takes long to load and which these rules do not use.
+  const eslint = new ESLint({ overrideConfig: typescript.configs.disableTypeChecked });
+
+  it.each([
+    ['sampler/judge/a.ts', "import '../../scheduler/leases.ts';", 1],
+    ['sampler/a.ts', "import '../downloader/app.ts';", 1],
+    ['sampler/a.ts', "import 'node:https'; import 'net'; import 'undici'; import 'playwright-core';", 4],
+    ['sampler/a.ts', "fetch(''); globalThis.fetch(''); import('node:http');", 3],
+    ['sampler/a.ts', "import '../storage/sql-files.ts'; import 'pg';", 2],
+    ['sampler/a.ts', "console.log('SELECT 1 FROM package', `UPDATE public.schedule SET a = 1`);", 2],
+    ['sampler/a.ts', "import '../http/errors.ts'; console.log('SELECT 1 FROM sampler.domain_rule');", 0],
+    ['sampler/downloader-client.ts', "fetch('');", 0],
+    ['downloader/a.ts', "import '../storage/database.ts'; import '../sampler/schema.ts'; import '../http/api.ts';", 2],
+    ['api/a.ts', "import '../sampler/schema.ts';", 1],
+  ])('in %s, %s has %i faults', { timeout: 60_000 }, async (file, code, count) => {
+    const [{ messages }] = await eslint.lintText(code, { filePath: `src/${file}` });
+    expect(messages.map(({ ruleId }) => ruleId)).toEqual(Array(count).fill(expect.stringMatching(/^no-restricted-/)));
+  });
+});
