@@ -1,0 +1,97 @@
+// What a source's recorded runs say about when its videos appeared.
+import { DAY } from '../../core/clock.ts';
+import type { LeftOutReason } from '../../core/contracts/what-if.ts';
+import { ONE_OFF, type SchedulePeriod } from '../../core/vocabulary.ts';
+import type { RecordedRun, SourceHistory } from './history.ts';
+
+/** A listing also holds repeats and links that are no videos, so it is full a little before every entry is new. */
+const SHARE_NEW_WHEN_FULL = 0.9;
+
+/** The time up to one successful run from the one before, and what appeared in it. */
+export interface Stretch {
+  from: number;
+  to: number;
+  passed: number;
+  ingested: number;
+  /** From then until `to` the source was due and did not run. */
+  pausedFrom: number | null;
+}
+
+export interface Timeline {
+  seed: string;
+  /** The first successful run in the range. It was planned before other thresholds could apply, so it is kept. */
+  opening: { at: number; period: SchedulePeriod; passed: number; ingested: number };
+  stretches: Stretch[];
+  /** From the last run, at the rate before it, until the range ends or the source fails to run again. */
+  tail: Stretch;
+  /** How many videos that pass the rules one listing holds. */
+  capacity: number;
+  opensWithBacklog: boolean;
+  hasFullListing: boolean;
+}
+
+export interface Bounds {
+  listingLimit: number;
+  /** The end of the range, or now if that is earlier. */
+  endsAt: number;
+}
+
+export function timelineOf(history: SourceHistory, { listingLimit, endsAt }: Bounds): Timeline | LeftOutReason {
+  const { sourceId, runs, previousRunAt, finalPeriod } = history;
+  if (finalPeriod === ONE_OFF || runs.some(({ period }) => period === ONE_OFF)) return 'ONE_OFF';
+  if (history.isLocked) return 'PERIOD_LOCKED';
+  if (!history.hasPassCounts) return 'NOT_REPORTED';
+
+  const all = stretchesOf(runs, previousRunAt);
+  const [first, ...stretches] = all;
+  const last = all.at(-1);
+  const latestRate = all.findLast(({ from, to }) => to - from >= DAY);
+  if (!first || !last || !latestRate) return 'TOO_FEW_RUNS';
+
+  const successes = runs.filter(({ hasSucceeded }) => hasSucceeded);
+  const period = successes.find((run) => run.period !== null)?.period ?? finalPeriod;
+  const tailEnd = Math.max(last.to + 1, Math.min(endsAt, last.to + finalPeriod * DAY));
+  const scale = (tailEnd - last.to) / (latestRate.to - latestRate.from);
+  const [passed, ingested] = [latestRate.passed * scale, latestRate.ingested * scale];
+  return {
+    seed: sourceId,
+    opening: { at: first.to, period, passed: first.passed, ingested: first.ingested },
+    stretches,
+    tail: { from: last.to, to: tailEnd, passed, ingested, pausedFrom: null },
+    capacity: listingLimit * passShareOf(successes),
+    opensWithBacklog: previousRunAt === null,
+    hasFullListing: successes.slice(previousRunAt === null ? 1 : 0).some((run) => isFull(run, listingLimit)),
+  };
+}
+
+/** What a failed run wrote goes to the next success. With no run before it, a stretch has no length and so no rate. */
+function stretchesOf(runs: RecordedRun[], previousRunAt: number | null): Stretch[] {
+  const stretches: Stretch[] = [];
+  let from = previousRunAt;
+  let lastTriedAt = Infinity;
+  let pausedFrom: number | null = null;
+  let passed = 0;
+  let ingested = 0;
+  for (const run of runs) {
+    const dueAt = run.period === null ? Infinity : lastTriedAt + run.period * DAY;
+    if (run.at - dueAt >= DAY) pausedFrom ??= dueAt;
+    lastTriedAt = run.at;
+    passed += run.passed;
+    ingested += run.ingested;
+    if (!run.hasSucceeded) continue;
+    stretches.push({ from: from ?? run.at, to: run.at, passed, ingested, pausedFrom });
+    from = run.at;
+    pausedFrom = null;
+    passed = ingested = 0;
+  }
+  return stretches;
+}
+
+/** A rejected video is judged again in every listing that shows it, so the share is of the listing and not of the new. */
+function passShareOf(runs: RecordedRun[]): number {
+  const listed = runs.reduce((sum, run) => sum + run.listed, 0);
+  return listed === 0 ? 1 : 1 - runs.reduce((sum, run) => sum + run.rejected, 0) / listed;
+}
+
+const isFull = ({ listed, rejected, passed }: RecordedRun, listingLimit: number): boolean =>
+  listed >= listingLimit && passed > 0 && passed >= SHARE_NEW_WHEN_FULL * (listed - rejected);
