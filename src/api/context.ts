@@ -1,17 +1,8 @@
-import type { FastifyBaseLogger, FastifyInstance, RawServerDefault } from 'fastify';
-import type { ZodTypeProvider } from 'fastify-type-provider-zod';
-import type { IncomingMessage, ServerResponse } from 'node:http';
 import type { Schedules } from '../catalog/schedules.ts';
-import type { Actor, Permission } from '../core/roles.ts';
+import type { Actor } from '../core/roles.ts';
 import type { Stores } from '../storage/stores.ts';
 
-export type Api = FastifyInstance<
-  RawServerDefault,
-  IncomingMessage,
-  ServerResponse,
-  FastifyBaseLogger,
-  ZodTypeProvider
->;
+export type { Access, Api } from '../http/api.ts';
 
 export interface ApiContext extends Stores {
   schedules: Schedules;
@@ -25,16 +16,7 @@ export interface ApiSettings {
   webhooks?: 'on' | 'off' | undefined;
 }
 
-/** A permission, any caller with a credential, or anyone at all. */
-export type Access = Permission | 'signed_in' | 'public';
-
 declare module 'fastify' {
-  interface FastifyContextConfig {
-    /** Who may call the route. Every route declares it. */
-    access?: Access;
-    /** A caller without a credential is sent to the sign-in page instead of getting a 401. */
-    isPage?: boolean;
-  }
   interface FastifyInstance {
     settings: ApiSettings;
   }

@@ -1,70 +1,10 @@
-import { z } from 'zod';
-import { SECOND } from '../core/clock.ts';
-import { AppError } from '../core/errors.ts';
+import { probeRoutes } from '../http/probes.ts';
 import type { Api, ApiContext } from './context.ts';
 
-const CHECK_TIMEOUT_MS = 3 * SECOND;
-
-const healthy = z.object({ status: z.literal('ok') });
-
 export function healthRoutes(app: Api, { db, log, clickhouse, logger }: ApiContext): void {
-  const checks = Object.entries({
+  probeRoutes(app, logger, 'Check that Postgres, the log and ClickHouse answer', {
     postgres: () => db.query('SELECT 1'),
     log: () => log.ping(),
     clickhouse: () => clickhouse.query('SELECT 1'),
-  }).map(([store, ping]) => ({ store, ping: sharedWhileRunning(ping) }));
-
-  async function storesThatAreDown(): Promise<string[]> {
-    const results = checks.map(({ store, ping }) =>
-      inTime(ping()).then(
-        () => [],
-        (err: unknown) => {
-          logger.warn({ err, store }, 'A readiness check failed');
-          return [store];
-        },
-      ),
-    );
-    return (await Promise.all(results)).flat();
-  }
-
-  app.get(
-    '/healthz',
-    {
-      config: { access: 'public' },
-      schema: { tags: ['System'], summary: 'Check that the process is alive', response: { 200: healthy } },
-    },
-    async () => ({ status: 'ok' as const }),
-  );
-
-  app.get(
-    '/readyz',
-    {
-      config: { access: 'public' },
-      schema: {
-        tags: ['System'],
-        summary: 'Check that Postgres, the log and ClickHouse answer',
-        description: 'If not, the answer is 503 and `error.details.down` names them.',
-        response: { 200: healthy },
-      },
-    },
-    async () => {
-      const down = await storesThatAreDown();
-      if (down.length > 0)
-        throw new AppError('unavailable', 'NOT_READY', `No answer from: ${down.join(', ')}.`, { down });
-      return { status: 'ok' as const };
-    },
-  );
-}
-
-// Probes must not pile up behind a store that hangs.
-function sharedWhileRunning(ping: () => Promise<unknown>): () => Promise<unknown> {
-  let running: Promise<unknown> | undefined;
-  return () => (running ??= ping().finally(() => (running = undefined)));
-}
-
-function inTime(work: Promise<unknown>): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`No answer within ${CHECK_TIMEOUT_MS} ms`)), CHECK_TIMEOUT_MS);
-    void work.then(resolve, reject).finally(() => clearTimeout(timer));
   });
 }

@@ -1,6 +1,7 @@
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { SESSION_LIFETIME_MS } from '../catalog/people/sessions.ts';
 import { SECOND } from '../core/clock.ts';
+import { sessionCookieAttributes } from '../http/credentials.ts';
 
 export const SESSION_COOKIE = 'crawlbook_session';
 
@@ -14,8 +15,4 @@ export function clearSessionCookie(reply: FastifyReply): void {
   reply.clearCookie(SESSION_COOKIE, attributesFor(reply.request));
 }
 
-function attributesFor({ protocol, server }: FastifyRequest) {
-  const secure = protocol === 'https' || (server.settings.publicUrl?.startsWith('https:') ?? false);
-  // Lax, so that a link from a chat message opens signed in.
-  return { path: '/', httpOnly: true, sameSite: 'lax', secure } as const;
-}
+const attributesFor = (request: FastifyRequest) => sessionCookieAttributes(request, request.server.settings.publicUrl);

@@ -17,6 +17,8 @@ export interface Config {
   publicUrl?: string | undefined;
   trustedProxies?: string[] | undefined;
   webhooks?: 'on' | 'off' | undefined;
+  /** Load the sample packages before serving. */
+  demo?: boolean | undefined;
   logLevel?: (typeof LOG_LEVELS)[number];
 }
 
@@ -25,6 +27,7 @@ export interface Flags {
   host?: string;
   port?: string;
   dataDir?: string;
+  demo?: boolean;
 }
 
 const FLAG_BY_VARIABLE: Record<string, string> = { HOST: '--host', PORT: '--port', CRAWLBOOK_DATA_DIR: '--data-dir' };
@@ -33,13 +36,13 @@ const isPort = (text: string) => /^\d{1,5}$/.test(text) && Number(text) <= 65535
 const isHost = (text: string) => isIP(text) !== 0 || /^[\w.-]+$/.test(text);
 const isBroker = (text: string) => isPort(/^[\w.-]+:(\d+)$/.exec(text)?.[1] ?? '');
 const isNetwork = (text: string) => z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]).safeParse(text).success;
-const isHttpUrl = (text: string) => /^https?:\/\//.test(text) && URL.canParse(text);
+export const isHttpUrl = (text: string) => /^https?:\/\//.test(text) && URL.canParse(text);
 const isOrigin = (text: string) => isHttpUrl(text) && new URL(text).href === `${new URL(text).origin}/`;
 // `postgres://user@/db?host=/run/postgresql` names a socket. The driver takes it, though it is no URL.
 const isPostgresUrl = (text: string) =>
   /^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace('@/', '@socket/'));
 
-const textWhere = (isValid: (text: string) => boolean, expected: string) =>
+export const textWhere = (isValid: (text: string) => boolean, expected: string) =>
   z.string().refine(isValid, { error: `must be ${expected}` });
 
 const listWhere = (isValid: (item: string) => boolean, expected: string) =>
@@ -99,11 +102,12 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     publicUrl: data.CRAWLBOOK_PUBLIC_URL,
     trustedProxies: data.CRAWLBOOK_TRUSTED_PROXIES,
     webhooks: data.CRAWLBOOK_WEBHOOKS,
+    demo: flags.demo,
     logLevel: data.LOG_LEVEL,
   };
 }
 
-function withoutBlanks(values: Record<string, string | undefined>): Record<string, string> {
+export function withoutBlanks(values: Record<string, string | undefined>): Record<string, string> {
   return Object.fromEntries(
     Object.entries(values).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()] as const] : [])),
   );

@@ -2,11 +2,14 @@ import { Command } from 'commander';
 import { manifest } from '../storage/package-files.ts';
 import { backfillCommand } from './backfill/command.ts';
 import type { Flags } from './config.ts';
+import { downloaderCommand } from './downloader/command.ts';
 import { migrateCommand } from './migrate/command.ts';
 import { usesServer, type RemoteFlags } from './remote.ts';
+import { samplerCommand } from './sampler/command.ts';
 import { serve } from './serve.ts';
 import type { SqlFlags } from './sql.ts';
 import { StartupError } from './startup-error.ts';
+import { work } from './worker/work.ts';
 
 const program = new Command('crawlbook').description(manifest.description).version(manifest.version);
 
@@ -16,8 +19,23 @@ program
   .option('--host <address>', 'address to listen on (HOST, default 127.0.0.1)')
   .option('--port <number>', 'port to listen on (PORT, default 3000)')
   .option('--data-dir <folder>', 'folder for embedded state (CRAWLBOOK_DATA_DIR, default ./data)')
+  .option('--worker', 'also crawl, with a worker in this process (see docs/worker.md)')
+  .option('--demo', 'load sample packages with 30 days of history')
   .addHelpText('after', '\nThe other settings are environment variables: see docs/configuration.md.')
   .action(serve);
+
+program
+  .command('worker')
+  .description("crawl a server's due tasks with yt-dlp, and store the videos")
+  .option('--url <url>', 'the running server (CRAWLBOOK_URL, default http://127.0.0.1:PORT)')
+  .option('--media <place>', 'a folder, s3://bucket/prefix or none (CRAWLBOOK_MEDIA, default media in the data folder)')
+  .option('--serves <kinds>', 'such as youtube:query,tiktok:account (CRAWLBOOK_WORKER_SERVES, default all it can list)')
+  .option('--concurrency <runs>', 'for each platform, such as 2 or youtube=4 (CRAWLBOOK_WORKER_CONCURRENCY, default 2)')
+  .option('--yt-dlp <path>', 'the program, or off (CRAWLBOOK_YT_DLP, default yt-dlp on PATH)')
+  .option('--id <name>', 'its name in the dashboard (CRAWLBOOK_WORKER_ID, default after the host)')
+  .option('--data-dir <folder>', 'folder for unsent reports and media (CRAWLBOOK_DATA_DIR, default ./data)')
+  .addHelpText('after', '\nIt signs in with the worker token in CRAWLBOOK_TOKEN. Other settings: see docs/worker.md.')
+  .action(work);
 
 program
   .command('reset-admin')
@@ -37,6 +55,8 @@ usesServer(program.command('rebuild'))
 
 program.addCommand(backfillCommand());
 program.addCommand(migrateCommand());
+program.addCommand(samplerCommand());
+program.addCommand(downloaderCommand());
 
 usesServer(program.command('sql [query]'))
   .description('run one read-only SELECT, given as an argument, in a file or on standard input')

@@ -1,46 +1,53 @@
+import type { Logger } from 'pino';
 import { SECOND, systemClock } from '../core/clock.ts';
 import { readConfig, type Flags } from './config.ts';
 import { createLogger } from './logger.ts';
+import type { Service } from './service.ts';
+import { stopRequest } from './stop-request.ts';
+import { readWorkerSetup, type WorkerSetup } from './worker/config.ts';
+import { stopLimitOf } from './worker/work.ts';
 
 const SHORTEST_SAFE_TOKEN = 16;
 const SHUTDOWN_LIMIT_MS = 30 * SECOND;
-const PARENT_POLL_MS = 200;
 
 /** Serves until a signal says to stop. */
-export async function serve(flags: Flags): Promise<void> {
+export async function serve(flags: Flags & { worker?: boolean }): Promise<void> {
   const config = readConfig(process.env, flags);
+  const workerSetup = flags.worker ? readWorkerSetup(process.env, { dataDir: config.dataDir }) : undefined;
   const logger = createLogger(config.logLevel);
-  if (config.adminToken && config.adminToken.length < SHORTEST_SAFE_TOKEN) {
-    logger.warn(`CRAWLBOOK_ADMIN_TOKEN has under ${SHORTEST_SAFE_TOKEN} characters, so it may be guessed`);
-  }
-
-  const stopRequested = reasonToStop().then((reason) => {
-    logger.info({ reason }, 'Stopping');
-    setTimeout(() => {
-      logger.error('Stopping took too long. Unfinished work resumes at the next start');
-      process.exit(1);
-    }, SHUTDOWN_LIMIT_MS).unref();
-  });
+  warnOfShortToken(logger, 'CRAWLBOOK_ADMIN_TOKEN', config.adminToken);
+  const stopRequested = stopRequest(logger, SHUTDOWN_LIMIT_MS + (workerSetup ? stopLimitOf(workerSetup) : 0));
 
   // Loaded only now, so that --help and a bad setting answer at once.
+  const startOwnWorker = workerSetup && (await prepareWorker(workerSetup, logger));
   const { startService } = await import('./service.ts');
   const service = await startService(config, systemClock, logger);
-  console.log(`crawlbook is ready at ${config.publicUrl ?? service.url}`);
-  if (service.setupUrl) console.log(`Create the first admin with this one-time link: ${service.setupUrl}`);
+  try {
+    const worker = await startOwnWorker?.(service);
+    console.log(`crawlbook is ready at ${config.publicUrl ?? service.url}`);
+    if (service.setupUrl) console.log(`Create the first admin with this one-time link: ${service.setupUrl}`);
+    if (worker) console.log(`Its worker serves ${worker.serves.join(', ')}`);
 
-  await stopRequested;
-  await service.stop();
+    await Promise.race([stopRequested, worker?.finished ?? stopRequested]);
+    // First, while there is a server to take its last reports.
+    await worker?.stop();
+  } finally {
+    await service.stop();
+  }
   logger.info('Stopped');
 }
 
-function reasonToStop(): Promise<string> {
-  return new Promise((resolve) => {
-    // A second signal changes nothing: under npm one Ctrl-C can arrive twice, from the terminal and from npm.
-    for (const signal of ['SIGTERM', 'SIGINT']) process.on(signal, resolve);
+/** Finds yt-dlp before the service starts, so that its absence is told at once. */
+async function prepareWorker(setup: WorkerSetup, logger: Logger) {
+  const { openCrawler } = await import('./worker/open-crawler.ts');
+  const { startWorker } = await import('./worker/start-worker.ts');
+  const crawler = await openCrawler(setup, logger);
+  return ({ url, app }: Service) =>
+    startWorker({ ...setup, url, token: app.ownWorkerToken }, systemClock, logger, crawler);
+}
 
-    // npm and npx pass SIGTERM to the shell that they run us in, and Debian's dies without passing it on.
-    if (!['start', 'exec'].includes(process.env.npm_command ?? '')) return;
-    const parent = process.ppid;
-    setInterval(() => process.ppid !== parent && resolve('npm ended'), PARENT_POLL_MS).unref();
-  });
+export function warnOfShortToken(logger: Logger, variable: string, token: string | undefined): void {
+  if (token && token.length < SHORTEST_SAFE_TOKEN) {
+    logger.warn(`${variable} has under ${SHORTEST_SAFE_TOKEN} characters, so it may be guessed`);
+  }
 }

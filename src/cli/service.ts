@@ -3,7 +3,9 @@ import { buildApp } from '../api/app.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { startDelivery } from '../catalog/notifications/start-delivery.ts';
 import { issueSetupToken } from '../catalog/people/setup.ts';
-import { SECOND, type Clock } from '../core/clock.ts';
+import type { Clock } from '../core/clock.ts';
+import { loadDemo, startDemo } from '../demo/run-demo.ts';
+import { drain } from '../http/server.ts';
 import { startUndoing } from '../ingest/backfills/undo.ts';
 import { startIngest } from '../ingest/start-ingest.ts';
 import { schedules } from '../scheduler/schedules.ts';
@@ -12,9 +14,6 @@ import type { Config } from './config.ts';
 import { openStores } from './open-stores.ts';
 import { attempt } from './startup-error.ts';
 import { createTeardown } from './teardown.ts';
-
-const REQUEST_GRACE_MS = 10 * SECOND;
-const IDLE_SWEEP_MS = 50;
 
 export interface Service {
   url: string;
@@ -36,6 +35,10 @@ export async function startService(config: Config, clock: Clock, logger: Logger)
     readers.push(await startIngest(context));
     readers.push(startUndoing(context));
     readers.push(startDelivery(context, config));
+    if (config.demo) await loadDemo(context, 'system', printProgress);
+    // Stopped before the readers, for which it may be waiting.
+    const demo = startDemo(context);
+    teardown.add(() => demo.stop());
 
     const app = await buildApp(context, { adminToken, publicUrl, trustedProxies, webhooks });
     teardown.add(() => drain(app));
@@ -52,14 +55,7 @@ export async function startService(config: Config, clock: Clock, logger: Logger)
   }
 }
 
-/** Lets running requests finish, without waiting for their clients to give up the connections afterwards. */
-async function drain(app: Api): Promise<void> {
-  const sweep = setInterval(() => app.server.closeIdleConnections(), IDLE_SWEEP_MS);
-  const deadline = setTimeout(() => app.server.closeAllConnections(), REQUEST_GRACE_MS);
-  try {
-    await app.close();
-  } finally {
-    clearInterval(sweep);
-    clearTimeout(deadline);
-  }
+function printProgress(loadedDays: number, totalDays: number): void {
+  if (loadedDays === 1 || loadedDays % 5 === 0)
+    console.log(`Simulating sample data: day ${loadedDays} of ${totalDays}`);
 }

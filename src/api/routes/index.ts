@@ -5,10 +5,13 @@ import { assetRoutes } from './assets.ts';
 import { runRoutes } from './runs.ts';
 import { videoRoutes } from './videos.ts';
 import { backfillRoutes } from './backfills.ts';
+import { demoRoutes } from './demo.ts';
 import { figureRoutes } from './figures.ts';
+import { forecastRoutes } from './forecast.ts';
 import { importRoutes } from './imports.ts';
 import { inboxRoutes } from './inbox.ts';
 import { legacyRoutes } from './legacy.ts';
+import { overlapRoutes } from './overlap.ts';
 import { overviewRoutes } from './overview.ts';
 import { packageRoutes } from './packages.ts';
 import { platformRoutes } from './platforms.ts';
@@ -26,6 +29,7 @@ import { tokenRoutes } from './tokens.ts';
 import { versionRoutes } from './versions.ts';
 import { userRoutes } from './users.ts';
 import { webhookRoutes } from './webhooks.ts';
+import { whatIfRoutes } from './what-if.ts';
 
 const ROUTE_GROUPS = [
   packageRoutes,
@@ -42,6 +46,9 @@ const ROUTE_GROUPS = [
   backfillRoutes,
   overviewRoutes,
   figureRoutes,
+  overlapRoutes,
+  forecastRoutes,
+  whatIfRoutes,
   runRoutes,
   videoRoutes,
   assetRoutes,
@@ -49,6 +56,7 @@ const ROUTE_GROUPS = [
   legacyRoutes,
   sqlRoutes,
   systemRoutes,
+  demoRoutes,
   sessionRoutes,
   tokenRoutes,
   userRoutes,

@@ -6,6 +6,8 @@ import {
   sourceSearchSchema,
   sourceWithFiguresSchema,
 } from '../../core/contracts/sources.ts';
+import { unservedKindSchema } from '../../core/contracts/tasks.ts';
+import { listUnservedKinds } from '../../scheduler/monitoring.ts';
 import { searchSources, showSource } from '../../warehouse/source-lists.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { SOURCE_KINDS } from '../source-kinds.ts';
@@ -67,5 +69,20 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ params }) => periodDistribution(context.db, params.package_id),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/unserved-sources',
+    {
+      config,
+      schema: {
+        tags,
+        summary: "Count a package's scheduled sources that no worker is there for",
+        description: 'By platform and type. The list is empty when all are served, and never has a next page.',
+        params: packageParams,
+        response: { 200: pageOf(unservedKindSchema) },
+      },
+    },
+    async ({ params }) => ({ items: await listUnservedKinds(context, params.package_id), next_page_token: null }),
   );
 }

@@ -1,7 +1,8 @@
 import { z } from 'zod';
 import { idText, pageOf } from '../../core/contracts/common.ts';
-import { leasedTaskSchema, leaseRequestSchema, renewalSchema } from '../../core/contracts/tasks.ts';
+import { leasedTaskSchema, leaseRequestSchema, releaseSchema, renewalSchema } from '../../core/contracts/tasks.ts';
 import { leaseTasks, renewLease } from '../../scheduler/leases.ts';
+import { releaseRun } from '../../scheduler/release-run.ts';
 import type { Api, ApiContext } from '../context.ts';
 
 export function taskRoutes(api: Api, context: ApiContext): void {
@@ -33,5 +34,20 @@ export function taskRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ params }) => renewLease(context, params.run_id),
+  );
+
+  api.post(
+    '/worker/runs/:run_id/release',
+    {
+      config: { access: 'crawl' },
+      schema: {
+        tags: ['Workers'],
+        summary: 'Hand an unfinished run back',
+        description: 'Its task can be leased at once, and uses up no retry. Safe to repeat.',
+        params: z.object({ run_id: idText }),
+        response: { 200: releaseSchema },
+      },
+    },
+    ({ params }) => releaseRun(context, params.run_id),
   );
 }
