@@ -1,6 +1,13 @@
 import { goto } from '$app/navigation';
 import { signInPath } from '$lib/paths';
 
+let prefix = '/api/v1';
+
+/** For an app whose API lies elsewhere. */
+export function setApiPrefix(path: string): void {
+  prefix = path;
+}
+
 export interface Page<Item> {
   items: Item[];
   next_page_token: string | null;
@@ -9,7 +16,7 @@ export interface Page<Item> {
 type Query = Record<string, string | number | boolean | null | undefined>;
 
 declare const answer: unique symbol;
-/** A path under `/api/v1` that knows the type of its answer. Being a string, it compares by value. */
+/** A path under the API's prefix that knows the type of its answer. Being a string, it compares by value. */
 export type Endpoint<Answer> = string & { readonly [answer]?: Answer };
 
 export function endpoint<Answer>(path: string, query: Query = {}): Endpoint<Answer> {
@@ -58,7 +65,7 @@ export async function request(
   path: string,
   { body, signal, anonymous = false }: CallOptions = {},
 ): Promise<Response> {
-  const response = await fetch(`/api/v1${path}`, { method, signal, ...encode(body) }).catch((error: Error) => {
+  const response = await fetch(`${prefix}${path}`, { method, signal, ...encode(body) }).catch((error: Error) => {
     throw new ApiError(0, 'UNREACHABLE', error.message);
   });
   if (response.ok) return response;

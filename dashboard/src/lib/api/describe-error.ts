@@ -5,6 +5,11 @@ import { ApiError } from './client';
 const REFUSALS = new Map(Object.entries({ ...publishFailures, ...refusals }));
 const FIELD_ERRORS = new Map(Object.entries(rowErrors));
 
+/** For an app whose API has error codes of its own. */
+export function addRefusals(words: Record<string, () => string>): void {
+  for (const [code, wording] of Object.entries(words)) REFUSALS.set(code, wording);
+}
+
 /** In the user's language when the error's code is known, and otherwise in the server's words. */
 export function describeError(error: unknown): string {
   if (!(error instanceof ApiError)) return error instanceof Error ? error.message : String(error);

@@ -6,15 +6,18 @@ const PAGE_SIZE = 50;
 
 export type PageQuery = { page_size: number; page_token: string | undefined };
 
-/** One page of a list that the server pages. Its token lives in the URL, as `<name>_page`. */
-export class PagedList<Item> extends Resource<Page<Item>> {
+/**
+ * One page of a list that the server pages. Its token lives in the URL, as `<name>_page`. `Whole` is the answer's
+ * type when it holds more than the page, such as totals.
+ */
+export class PagedList<Item, Whole = unknown> extends Resource<Page<Item> & Whole> {
   readonly #param: string;
   // Tokens only lead forward, so the way back is remembered. After a shared link it leads to the first page.
   readonly #tokenBefore: Record<string, string | undefined> = {};
 
   constructor(
     name: string,
-    locate: (query: PageQuery) => Endpoint<Page<Item>> | null,
+    locate: (query: PageQuery) => Endpoint<Page<Item> & NoInfer<Whole>> | null,
     options?: { refreshMs?: number | false },
   ) {
     const param = `${name}_page`;

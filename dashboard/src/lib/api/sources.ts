@@ -2,6 +2,7 @@ import type { Day, DayRangeQuery } from '$core/contracts/figures';
 import type { BulkChange, BulkResult, SourcePatch } from '$core/contracts/source-controls';
 import type { SourceFields } from '$core/contracts/source-drafts';
 import type { Source, SourceFilter, SourceSearch, SourceWithFigures } from '$core/contracts/sources';
+import type { UnservedKind } from '$core/contracts/tasks';
 import type { SourceType } from '$core/vocabulary';
 import { call, endpoint, type Page } from './client';
 import { COLLECTIONS, packageOf } from './packages';
@@ -16,6 +17,8 @@ export const sourceSearch = (query: SourceFilter & Partial<SourceSearch>) =>
   endpoint<Page<SourceWithFigures>>('/sources', query);
 export const daysOfSource = (source: SourceKey, range: DayRangeQuery) =>
   endpoint<Page<Day>>(`${pathOf(source)}/daily`, range);
+export const unservedOf = (packageId: string) =>
+  endpoint<Page<UnservedKind>>(`${packageOf(packageId)}/unserved-sources`);
 
 export const addSource = (packageId: string, type: SourceType, body: SourceValues) =>
   call<Source>('POST', `${packageOf(packageId)}/${COLLECTIONS[type]}`, { body });

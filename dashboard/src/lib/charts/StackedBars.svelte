@@ -5,7 +5,7 @@
   import { daily } from '$lib/messages/daily';
   import Breakdown from './Breakdown.svelte';
   import { sum, type Series } from './series';
-  import { drawStackedBars, MARGINS, stepOf } from './stacked-bars';
+  import { drawStackedBars, MARGINS, OVER_MARK, stepOf, type Limit } from './stacked-bars';
 
   interface Props {
     label: string;
@@ -18,6 +18,7 @@
     asOf?: string;
     /** Periods whose figures changed after they were sealed; they get an asterisk. */
     revised?: string[];
+    limit?: Limit;
     selected?: string;
     totalLabel?: string;
     height?: number;
@@ -34,6 +35,7 @@
     unfinishedLabel,
     asOf,
     revised = [],
+    limit,
     selected,
     totalLabel,
     height = 260,
@@ -48,11 +50,14 @@
   let active = $state<number>();
 
   const progress = $derived([unfinishedLabel ?? common.inProgress(), ...(asOf ? [daily.asOf({ time: asOf })] : [])]);
+  const totalOf = (index: number) => sum(series.map(({ values }) => values[index] ?? 0));
+  const over = $derived(periods.filter((_, index) => limit && totalOf(index) > limit.value));
   const titleOf = (period: string) =>
     [
       formatPeriod(period),
       ...(period === unfinished ? progress : []),
       ...(revised.includes(period) ? [daily.revised()] : []),
+      ...(limit && over.includes(period) ? [limit.overLabel] : []),
     ].join(' · ');
 
   function tipLeft(index: number) {
@@ -65,7 +70,7 @@
     if (width === 0) return;
     const hatch = `url(#${id}-hatch)`;
     container.replaceChildren(
-      drawStackedBars({ periods, series, width, height, formatTick, unfinished, asOf, revised, hatch }),
+      drawStackedBars({ periods, series, width, height, formatTick, unfinished, asOf, revised, limit, hatch }),
     );
   }
 
@@ -98,7 +103,7 @@
         aria-pressed={onselect && selected === period}
         style:cursor={onselect ? 'pointer' : undefined}
         tabindex={index === (active ?? periods.length - 1) ? 0 : -1}
-        aria-label="{titleOf(period)}: {formatCount(sum(series.map(({ values }) => values[index] ?? 0)))}"
+        aria-label="{titleOf(period)}: {formatCount(totalOf(index))}"
         aria-describedby={active === index ? `${id}-tip` : undefined}
         onmouseenter={() => (active = index)}
         onmouseleave={() => (active = undefined)}
@@ -131,6 +136,10 @@
     {#if unfinished && periods.includes(unfinished)}
       <li class="note"><span class="swatch hatched"></span>{progress.join(' · ')}</li>
     {/if}
+    {#if limit}
+      <li class="note"><span class="line"></span>{limit.label}</li>
+      {#if over.length > 0}<li class="note over">{OVER_MARK} {limit.overLabel}</li>{/if}
+    {/if}
     {#if revised.length > 0}<li class="note">* {daily.revised()}</li>{/if}
   </ul>
 </figure>
@@ -160,6 +169,13 @@
   }
   .hatched {
     background: repeating-linear-gradient(135deg, var(--muted) 0 1.5px, transparent 0 3.5px);
+  }
+  .line {
+    width: 16px;
+    border-top: 2px dashed var(--bad);
+  }
+  .over {
+    color: var(--bad);
   }
   li.note {
     max-width: none;

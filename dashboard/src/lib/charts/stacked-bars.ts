@@ -1,4 +1,4 @@
-import { axisX, axisY, barY, gridY, plot, text } from '@observablehq/plot';
+import { axisX, axisY, barY, gridY, plot, ruleY, text } from '@observablehq/plot';
 import { formatCompact } from '$lib/i18n/format';
 import { sum, type Series } from './series';
 
@@ -9,6 +9,15 @@ const TOTAL_WIDTH = 36;
 /** The width that one period gets. */
 export const stepOf = (width: number, periodCount: number): number =>
   Math.max(width - MARGINS.marginLeft - MARGINS.marginRight, 1) / periodCount;
+
+/** A ceiling, drawn as a line. A period whose total passes it is marked. */
+export interface Limit {
+  value: number;
+  label: string;
+  overLabel: string;
+}
+
+export const OVER_MARK = '▲';
 
 interface Options {
   periods: string[];
@@ -21,10 +30,11 @@ interface Options {
   hatch: string;
   asOf?: string;
   revised: string[];
+  limit?: Limit;
 }
 
 export function drawStackedBars(options: Options) {
-  const { periods, series, width, height, formatTick, unfinished, hatch, asOf, revised } = options;
+  const { periods, series, width, height, formatTick, unfinished, hatch, asOf, revised, limit } = options;
   const parts = series.flatMap(({ color, values }) =>
     periods.map((period, index) => ({ period, color, value: values[index] ?? 0 })),
   );
@@ -32,7 +42,9 @@ export function drawStackedBars(options: Options) {
   const totals = periods.map((period, index) => {
     const value = sum(series.map(({ values }) => values[index] ?? 0));
     const total = value > 0 && step >= TOTAL_WIDTH ? formatCompact(value) : '';
-    return { period, value, caption: total + (revised.includes(period) ? '*' : '') };
+    const isOver = limit !== undefined && value > limit.value;
+    const caption = (isOver ? OVER_MARK : '') + total + (revised.includes(period) ? '*' : '');
+    return { period, value, caption, color: isOver ? 'var(--bad)' : 'currentColor' };
   });
   const labelEvery = Math.ceil(LABEL_WIDTH / step);
   const tickOf = (period: string) => formatTick(period) + (asOf && period === unfinished ? `\n${asOf}` : '');
@@ -54,7 +66,8 @@ export function drawStackedBars(options: Options) {
       axisY({ ticks: 4, tickSize: 0, label: null, tickFormat: wholeOnly }),
       axisX(labelled, { tickSize: 0, tickPadding: 10, label: null, tickFormat: tickOf }),
       barY(parts, { ...bar, fill: 'color' }),
-      text(totals, { ...bar, text: 'caption', dy: -9, fill: 'currentColor', stroke: 'var(--surface)' }),
+      ruleY(limit ? [limit.value] : [], { stroke: 'var(--bad)', strokeWidth: 1.5, strokeDasharray: '5 4' }),
+      text(totals, { ...bar, text: 'caption', dy: -9, fill: 'color', stroke: 'var(--surface)' }),
       barY(
         parts.filter(({ period }) => period === unfinished),
         { ...bar, fill: hatch },

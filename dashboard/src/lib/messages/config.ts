@@ -74,6 +74,7 @@ export const config = defineMessages({
 });
 
 export const settingNames = defineMessages({
+  listing_limit: { zh: '单次抓取上限', en: 'Listing limit' },
   name: { zh: '策略包名称', en: 'Package name' },
   owner: { zh: '负责人', en: 'Owner' },
   owner_user_id: { zh: '关联用户', en: 'Linked user' },
@@ -86,6 +87,11 @@ export const settingNames = defineMessages({
 });
 
 export const ruleText = defineMessages({
+  listing: { zh: '抓取范围', en: 'Listing' },
+  listing_limit: {
+    zh: '单次运行最多列出的视频数；须大于高产阈值才可能升频',
+    en: 'The most videos that a run lists. Keep it over the high-yield threshold, or no source can speed up',
+  },
   frequency: { zh: '动态频控', en: 'Frequency control' },
   health: { zh: '重试与告警', en: 'Retries and alerts' },
   low_yield_threshold: {

@@ -112,10 +112,6 @@ export const monitoringText = defineMessages({
   moreWorkers: { zh: '另有 {count, number} 个更早在线的爬虫', en: 'And {count, number} more, seen earlier' },
   failures: { zh: '按错误码的失败', en: 'Failures by code' },
   noFailures: { zh: '近 7 天没有失败的运行', en: 'No run failed in the last 7 days' },
-  unserved: {
-    zh: '{platform} 的{type}有 {count, number} 个到期任务，但没有爬虫领取这类任务。',
-    en: 'No worker asks for {platform} {type}, where {count, plural, one {# task is} other {# tasks are}} due.',
-  },
   rebuildProgress: {
     zh: '{actor} 发起的重建已处理 {done, number} / {total, number} 次运行。',
     en: 'The rebuild that {actor} started has done {done, number} of {total, number} runs.',

@@ -7,6 +7,7 @@ export const packageText = defineMessages({
   daily: { zh: '每天', en: 'Daily' },
   sources: { zh: '抓取详情', en: 'Sources' },
   videos: { zh: '视频', en: 'Videos' },
+  budget: { zh: '预算', en: 'Budget' },
   config: { zh: '配置', en: 'Config' },
   version: { zh: '版本 {number}', en: 'Version {number}' },
   currentVersion: { zh: '当前版本', en: 'Current version' },

@@ -2,6 +2,10 @@ import { defineMessages } from '../i18n/define-messages.ts';
 
 /** By the API's error code. */
 export const refusals = defineMessages({
+  DEMO_BEING_REMOVED: {
+    zh: '样例数据正在移除，请稍后再载入。',
+    en: 'The sample data is being removed. Load it once that ends.',
+  },
   WRONG_CREDENTIALS: { zh: '用户名或密码不正确。', en: 'The username or password is wrong.' },
   WRONG_PASSWORD: { zh: '当前密码不正确。', en: 'The current password is wrong.' },
   TOO_MANY_ATTEMPTS: {
@@ -24,6 +28,11 @@ export const refusals = defineMessages({
     en: 'Delivery is turned off on this server by CRAWLBOOK_WEBHOOKS.',
   },
   WEBHOOK_NOT_FOUND: { zh: '该 Webhook 已被删除。', en: 'This webhook was deleted.' },
+  INVALID_THRESHOLDS: {
+    zh: '低产阈值不能大于高产阈值。',
+    en: 'The low-yield threshold must not be over the high one.',
+  },
+  RANGE_TOO_LONG: { zh: '日期范围太长，请缩短后再试。', en: 'This range has too many days. Choose a shorter one.' },
   INVALID_RANGE: { zh: '开始时间不能晚于结束时间。', en: 'The start must not be after the end.' },
   REBUILDING: { zh: '正在重建，请在结束后再校验。', en: 'A rebuild is under way. Verify once it has ended.' },
   WAREHOUSE_BUSY: {
@@ -99,8 +108,8 @@ export const publishFailures = defineMessages({
   REQUIRED: { zh: '名称、负责人和描述均为必填。', en: 'The name, owner and description are required.' },
   RULE_VERSION_MISSING: { zh: '规则版本不存在，请重新保存规则。', en: 'The rules have no version. Save them again.' },
   INVALID_RULES: {
-    zh: '规则超出范围，或低产阈值大于高产阈值。',
-    en: 'A rule is out of range, or the low-yield threshold is over the high one.',
+    zh: '规则无效或超出范围，或低产阈值大于高产阈值。',
+    en: 'A rule is not valid, or the low-yield threshold is over the high one.',
   },
   NO_PLATFORM_ENABLED: {
     zh: '至少启用一个平台。如需全部停止，请暂停策略包。',

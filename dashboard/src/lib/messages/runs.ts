@@ -65,6 +65,12 @@ const runErrors = defineMessages({
   LEASE_EXPIRED: { zh: '租约过期', en: 'Lease expired' },
   NETWORK_ERROR: { zh: '网络错误', en: 'Network error' },
   TIMEOUT: { zh: '超时', en: 'Timed out' },
+  VIDEOS_REFUSED: { zh: '视频均被拒绝访问', en: 'Its videos were refused' },
+  INCOMPLETE_LISTING: { zh: '列表不完整', en: 'Listing broke off' },
+  TOO_LARGE: { zh: '超过大小上限', en: 'Over the size limit' },
+  CRAWLER_ERROR: { zh: '抓取程序出错', en: 'The crawler failed' },
+  STORAGE_ERROR: { zh: '存储失败', en: 'Storing failed' },
+  WORKER_STOPPED: { zh: 'Worker 已停止', en: 'The worker stopped' },
 });
 
 /** Crawlers may send codes of their own, which show as they are. */

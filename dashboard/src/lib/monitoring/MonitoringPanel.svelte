@@ -7,7 +7,8 @@
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { monitoringText as text } from '$lib/messages/overview';
   import { runErrorName } from '$lib/messages/runs';
-  import { platforms, sourceTypes } from '$lib/messages/vocabulary';
+  import { platforms } from '$lib/messages/vocabulary';
+  import UnservedNotice from '$lib/sources/UnservedNotice.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
@@ -35,7 +36,6 @@
   {/snippet}
   {#snippet children(data)}
     {const failed = $derived(sum(data.failures.map(({ run_count }) => run_count)))}
-    {const unserved = $derived(data.queues.filter((one) => one.due_task_count > 0 && !one.worker_last_seen_at))}
     <div class="figures">
       <StatGrid columns={4}>
         {@render lag(text.schedulerLag(), data.log_lag.scheduler)}
@@ -57,12 +57,8 @@
         {const { actor, done_runs, total_runs } = $derived(data.rebuild)}
         <div class="wide"><Notice>{text.rebuildProgress({ actor, done: done_runs, total: total_runs })}</Notice></div>
       {/if}
-      {#each data.workers.length > 0 ? unserved : [] as { platform, source_type, due_task_count: count } (platform + source_type)}
-        <div class="wide">
-          <Notice tone="warn">
-            {text.unserved({ platform: platforms[platform](), type: sourceTypes[source_type](), count })}
-          </Notice>
-        </div>
+      {#each data.unserved as kind (kind.platform + kind.source_type)}
+        <div class="wide"><UnservedNotice {kind} count={kind.source_count} /></div>
       {/each}
       <div>
         <h3 class="small muted">{text.workers()}</h3>

@@ -3,13 +3,14 @@
   import type { UserName } from '$core/contracts/people';
   import type { DraftDiff, SourceChangeKind } from '$core/contracts/versions';
   import { formatCount } from '$lib/i18n/format';
-  import { settingNames } from '$lib/messages/config';
   import { publishing, sourceChanges } from '$lib/messages/publishing';
   import Badge from '$lib/ui/Badge.svelte';
   import Notice from '$lib/ui/Notice.svelte';
+  import { changesOfRule, isBusinessRule, type BusinessRule } from './business-rule-text';
   import { CHANGE_TONES } from './change-tones';
   import { wordFailure } from './refusals';
-  import { settingOf, showSetting } from './settings';
+  import RuleChanges from './RuleChanges.svelte';
+  import { nameOf, settingOf, showSetting } from './settings';
 
   let { diff, users }: { diff: DraftDiff; users: UserName[] } = $props();
 
@@ -34,13 +35,23 @@
     {/if}
     {#each diff.settings as { field, before, after } (field)}
       {const setting = $derived(settingOf(field))}
-      <div>
-        <dt class="small muted">{setting ? settingNames[setting]() : field}</dt>
-        <dd>
-          {#if diff.from_version_number !== null}<del class="muted">{showSetting(setting, before, users)}</del> →{/if}
-          <ins>{showSetting(setting, after, users)}</ins>
-        </dd>
-      </div>
+      {#if isBusinessRule(setting)}
+        {const changes = $derived(changesOfRule(before as BusinessRule | null, after as BusinessRule))}
+        {#if changes.length > 0}
+          <div>
+            <dt class="small muted">{nameOf(setting)}</dt>
+            <dd><RuleChanges {changes} /></dd>
+          </div>
+        {/if}
+      {:else}
+        <div>
+          <dt class="small muted">{setting ? nameOf(setting) : field}</dt>
+          <dd>
+            {#if diff.from_version_number !== null}<del class="muted">{showSetting(setting, before, users)}</del> →{/if}
+            <ins>{showSetting(setting, after, users)}</ins>
+          </dd>
+        </div>
+      {/if}
     {/each}
   </dl>
 {/if}

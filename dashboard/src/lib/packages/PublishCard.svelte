@@ -5,6 +5,7 @@
   import { hasStatus } from '$lib/api/client';
   import { discardDraft, draftDiffOf, publishPackage } from '$lib/api/package-config';
   import { Resource } from '$lib/api/resource.svelte';
+  import DraftCost from '$lib/budget/DraftCost.svelte';
   import { publishing } from '$lib/messages/publishing';
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
@@ -63,6 +64,7 @@
       {#snippet children(data)}
         <div class="stack">
           <DraftChanges diff={data} {users} />
+          {#key data.draft_revision}<DraftCost packageId={pack.package_id} />{/key}
           {#if can('operate') && pack.status !== 'completed'}
             {#if obstacle}<p class="small muted">{obstacle}</p>{/if}
             <div class="row">

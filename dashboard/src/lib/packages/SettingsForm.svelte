@@ -2,10 +2,10 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { UserName } from '$core/contracts/people';
-  import { config, settingNames } from '$lib/messages/config';
+  import { config } from '$lib/messages/config';
   import Button from '$lib/ui/Button.svelte';
   import Notice from '$lib/ui/Notice.svelte';
-  import { showSetting } from './settings';
+  import { nameOf, showSetting } from './settings';
   import type { SettingsEditor } from './settings-editor.svelte';
 
   interface Props {
@@ -29,7 +29,7 @@
     <Notice tone="bad">
       {editor.action.error}
       {#each editor.conflicts as { setting, theirs } (setting)}
-        <br />{config.conflictValue({ field: settingNames[setting](), value: showSetting(setting, theirs, users) })}
+        <br />{config.conflictValue({ field: nameOf(setting), value: showSetting(setting, theirs, users) })}
       {/each}
     </Notice>
   {/if}

@@ -2,7 +2,8 @@ import type { PackageRules } from '$core/package-rules';
 import { ruleText } from '$lib/messages/config';
 
 export interface Rule {
-  key: keyof PackageRules;
+  key: Exclude<keyof PackageRules, 'business_rules'>;
+  min?: number;
   max: number;
   /** A rate from 0 to 1, typed and shown as a percentage. */
   isRate?: boolean;
@@ -10,6 +11,7 @@ export interface Rule {
 
 /** The Rules card, the diff and a version's page are all drawn from this. */
 export const RULE_GROUPS: { title: () => string; rules: Rule[] }[] = [
+  { title: ruleText.listing, rules: [{ key: 'listing_limit', min: 1, max: 5000 }] },
   {
     title: ruleText.frequency,
     rules: [

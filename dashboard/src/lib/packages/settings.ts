@@ -1,3 +1,5 @@
+import type { BusinessRules } from '$core/business-rules/settings';
+import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
 import type { PackageChanges } from '$core/contracts/packages';
 import type { UserName } from '$core/contracts/people';
 import type { PackageSettings } from '$core/contracts/versions';
@@ -5,31 +7,46 @@ import type { PackageRules } from '$core/package-rules';
 import type { Platform } from '$core/vocabulary';
 import { common } from '$lib/messages/common';
 import { config, settingNames } from '$lib/messages/config';
+import { ruleNames } from '$lib/messages/rules';
 import { platforms } from '$lib/messages/vocabulary';
+import { isBusinessRule, showRule, type BusinessRule } from './business-rule-text';
 import { RULES, toPercent } from './rule-groups';
 
-/** A version's settings, with its rules beside the others. */
-export type Settings = Omit<PackageSettings, 'rules'> & PackageRules;
+/** A version's settings, with its rules and each business rule beside the others. */
+export type Settings = Omit<PackageSettings, 'rules'> & Omit<PackageRules, 'business_rules'> & BusinessRules;
 export type Setting = keyof Settings;
 
 export const BASICS: Setting[] = ['name', 'owner', 'owner_user_id', 'description'];
-export const ALL_SETTINGS: Setting[] = [...BASICS, ...RULES.map(({ key }) => key), 'enabled_platforms'];
+export const ALL_SETTINGS: Setting[] = [
+  ...BASICS,
+  ...RULES.map(({ key }) => key),
+  ...BUSINESS_RULE_IDS,
+  'enabled_platforms',
+];
 
-export const flatten = ({ rules, ...others }: PackageSettings): Settings => ({ ...others, ...rules });
+export const nameOf = (setting: Setting): string =>
+  isBusinessRule(setting) ? ruleNames[setting]() : settingNames[setting]();
+
+export function flatten({ rules: { business_rules, ...limits }, ...others }: PackageSettings): Settings {
+  return { ...others, ...limits, ...business_rules };
+}
 
 export function toChanges(typed: Partial<Settings>): PackageChanges {
   const entries = Object.entries(typed);
-  const rules = entries.filter(([setting]) => RULES.some(({ key }) => key === setting));
-  const others = Object.fromEntries(entries.filter((entry) => !rules.includes(entry)));
-  return rules.length > 0 ? { ...others, rules: Object.fromEntries(rules) } : others;
+  const limits = entries.filter(([setting]) => RULES.some(({ key }) => key === setting));
+  const business = entries.filter(([setting]) => isBusinessRule(setting));
+  const others = entries.filter((entry) => !limits.includes(entry) && !business.includes(entry));
+  const rules = { ...Object.fromEntries(limits), business_rules: Object.fromEntries(business) };
+  return { ...Object.fromEntries(others), rules };
 }
 
 /** The setting that a diff names, as in `rules.max_retries`. */
 export const settingOf = (field: string): Setting | undefined =>
-  ALL_SETTINGS.find((setting) => field === setting || field === `rules.${setting}`);
+  ALL_SETTINGS.find((setting) => [setting, `rules.${setting}`, `rules.business_rules.${setting}`].includes(field));
 
 /** A role that may not list users learns only that one is linked. */
 export function showSetting(setting: Setting | undefined, value: unknown, users: UserName[]): string {
+  if (isBusinessRule(setting)) return showRule(value as BusinessRule);
   if (setting === 'owner_user_id') {
     return value ? (users.find(({ user_id }) => user_id === value)?.username ?? common.yes()) : config.noUser();
   }
@@ -41,4 +58,4 @@ export function showSetting(setting: Setting | undefined, value: unknown, users:
 }
 
 export const factsOf = (settings: Settings, users: UserName[]): [string, string][] =>
-  ALL_SETTINGS.map((setting) => [settingNames[setting](), showSetting(setting, settings[setting], users)]);
+  ALL_SETTINGS.map((setting) => [nameOf(setting), showSetting(setting, settings[setting], users)]);

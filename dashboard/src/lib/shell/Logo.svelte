@@ -1,8 +1,10 @@
 <script lang="ts">
+  import { product } from '$lib/product';
+
   const SIZE = 24;
 </script>
 
-<a href="/"><img src="/favicon.svg" alt="" width={SIZE} height={SIZE} />crawlbook</a>
+<a href="/"><img src="/favicon.svg" alt="" width={SIZE} height={SIZE} />{product.name()}</a>
 
 <style>
   a {

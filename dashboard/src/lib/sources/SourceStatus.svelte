@@ -4,6 +4,7 @@
   import { runErrorName } from '$lib/messages/runs';
   import { sources } from '$lib/messages/sources';
   import { sourceStatuses } from '$lib/messages/vocabulary';
+  import { workers } from '$lib/messages/workers';
   import Badge from '$lib/ui/Badge.svelte';
   import type { Tone } from '$lib/ui/tone';
 
@@ -21,6 +22,7 @@
   {:else}
     <Badge tone={TONES[source.status]}>{sourceStatuses[source.status]()}</Badge>
   {/if}
+  {#if source.is_unserved}<Badge tone="warn">{workers.noWorker()}</Badge>{/if}
   {#if source.paused_reason}<Badge tone="bad">{runErrorName(source.paused_reason)}</Badge>{/if}
   {#if source.draft_changes}<Badge tone="warn">{sources.editPending()}</Badge>{/if}
   {#if source.draft_removal}<Badge tone="warn">{sources.removalPending()}</Badge>{/if}

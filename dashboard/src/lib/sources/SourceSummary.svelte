@@ -13,6 +13,7 @@
   import FactGrid, { type Fact } from '$lib/ui/FactGrid.svelte';
   import { categoriesOf, describeNextTask, labelOf, nextRunOf } from './source-text';
   import SourceStatus from './SourceStatus.svelte';
+  import UnservedNotice from './UnservedNotice.svelte';
 
   let { source }: { source: SourceWithFigures } = $props();
 
@@ -51,6 +52,7 @@
   ]);
 </script>
 
+{#if source.is_unserved}<UnservedNotice kind={source} />{/if}
 <Card title={labelOf(source)} flush>
   {#snippet actions()}<SourceStatus {source} />{/snippet}
   <div><FactGrid {facts} /></div>

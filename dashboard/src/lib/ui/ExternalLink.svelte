@@ -1,8 +1,11 @@
-<!-- @component An address from outside. Only http(s) becomes a link; anything else stays text. -->
+<!-- @component An address from outside. Only http(s) becomes a link, and never a sample's address. -->
 <script lang="ts">
+  import { isSampleUrl } from '$core/sample-urls';
   import { isWebUrl } from '$lib/paths';
 
   let { url, label }: { url: string; label?: string } = $props();
 </script>
 
-{#if isWebUrl(url)}<a href={url} target="_blank" rel="noopener noreferrer">{label ?? url}</a>{:else}{label ?? url}{/if}
+{#if isWebUrl(url) && !isSampleUrl(url)}<a href={url} target="_blank" rel="noopener noreferrer">
+    {label ?? url}
+  </a>{:else}{label ?? url}{/if}

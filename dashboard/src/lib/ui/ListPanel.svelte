@@ -3,10 +3,10 @@
   import type { Snippet } from 'svelte';
   import type { PagedList } from '$lib/api/paged-list.svelte';
   import { common } from '$lib/messages/common';
-  import Button from './Button.svelte';
   import Card, { type CardProps } from './Card.svelte';
   import Empty from './Empty.svelte';
   import Loaded from './Loaded.svelte';
+  import Pager from './Pager.svelte';
   import Table from './Table.svelte';
 
   interface Props extends CardProps {
@@ -31,18 +31,5 @@
       {/if}
     {/snippet}
   </Loaded>
-  {#if list.hasPrevious || list.hasNext}
-    <div class="row">
-      <Button disabled={!list.hasPrevious} onclick={() => list.previous()}>{common.previous()}</Button>
-      <Button disabled={!list.hasNext} onclick={() => list.next()}>{common.next()}</Button>
-    </div>
-  {/if}
+  <Pager {list} />
 </Card>
-
-<style>
-  div {
-    justify-content: end;
-    padding: 10px var(--inset);
-    border-top: 1px solid var(--border);
-  }
-</style>

@@ -5,15 +5,13 @@
   import { getDayRange, hrefWith, setParams } from '$lib/url-state';
   import Tabs from './Tabs.svelte';
 
-  const DEFAULT_DAYS = 7;
-
-  let { range }: { range: DayRange | undefined } = $props();
+  let { range, defaultDays = 7 }: { range: DayRange | undefined; defaultDays?: 7 | 30 } = $props();
 
   const asked = $derived(getDayRange());
   const today = $derived(range && !asked.to ? range.to : businessDayOf(Date.now()));
   const tabs = $derived(
-    [DEFAULT_DAYS, 30, 90].map((days) => {
-      const from = days === DEFAULT_DAYS ? undefined : addDays(today, 1 - days);
+    [7, 30, 90].map((days) => {
+      const from = days === defaultDays ? undefined : addDays(today, 1 - days);
       const current = !asked.to && asked.from === from;
       return { label: common.lastDays({ days }), href: hrefWith({ from, to: undefined }), current };
     }),

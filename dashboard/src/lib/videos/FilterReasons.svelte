@@ -5,12 +5,14 @@
   import { breakdownOf, breakdownOfRun, DRILL_DOWN } from '$lib/api/videos';
   import { formatCount, formatDay, formatShare } from '$lib/i18n/format';
   import { funnel } from '$lib/messages/funnel';
+  import { ruleName } from '$lib/messages/rules';
   import { breakdown } from '$lib/messages/runs';
   import Count from '$lib/ui/Count.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';
   import { breakdownRows } from './breakdown-rows';
+  import NamedCode from './NamedCode.svelte';
 
   let { of, range }: { of: { package_id: string; source_id: string } | { run_id: string }; range?: DayRangeQuery } =
     $props();
@@ -55,7 +57,9 @@
           </span>
         </td>
         <td class="number muted">{count === null ? '' : formatShare(count, data.candidate_count)}</td>
-        <td><code>{rule_id}</code></td>
+        <td>
+          {#if rule_id}<NamedCode code={rule_id} name={ruleName} />{/if}
+        </td>
         <td><code>{rule_version}</code></td>
       {/snippet}
     </Table>

@@ -4,11 +4,13 @@
   import { Resource } from '$lib/api/resource.svelte';
   import { DRILL_DOWN, stepsOf } from '$lib/api/videos';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
+  import { reasonName, ruleName } from '$lib/messages/rules';
   import { stepStages, videos } from '$lib/messages/videos';
   import FactGrid from '$lib/ui/FactGrid.svelte';
   import Badge from '$lib/ui/Badge.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';
+  import NamedCode from './NamedCode.svelte';
   import { tracePath } from './video-paths';
 
   let { video }: { video: Video } = $props();
@@ -48,9 +50,9 @@
         {#snippet row(step)}
           <td>{stepStages[step.stage]()}</td>
           <td><Badge tone={step.result === 'pass' ? 'good' : 'bad'}>{videos[step.result]()}</Badge></td>
-          <td><code>{step.rule_id ?? DASH}</code></td>
+          <td><NamedCode code={step.rule_id} name={ruleName} /></td>
           <td><code>{step.rule_version ?? DASH}</code></td>
-          <td><code>{step.reason_code ?? DASH}</code></td>
+          <td><NamedCode code={step.reason_code} name={reasonName} /></td>
           <td class="number">{formatCount(step.retry_count)}</td>
           <td>{formatTime(step.processed_at)}</td>
           <td><code class="muted">{step.processing_result_id}</code></td>

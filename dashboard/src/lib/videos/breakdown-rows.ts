@@ -1,6 +1,7 @@
 import type { FilterBreakdown } from '$core/contracts/runs';
 import { formatCount } from '$lib/i18n/format';
 import { losses, stages } from '$lib/messages/funnel';
+import { reasonName } from '$lib/messages/rules';
 import { breakdown } from '$lib/messages/runs';
 import { stepStages } from '$lib/messages/videos';
 
@@ -24,7 +25,7 @@ function rowsOfStage({
     .filter((rule) => rule.rule_id !== null || rule.rejected_count > 0)
     .map(({ rule_id, rule_version, rejected_count, reasons }): BreakdownRow => {
       const named = reasons.map(({ reason_code, rejected_count: count }) => {
-        const name = reason_code ?? breakdown.noReason();
+        const name = reason_code === null ? breakdown.noReason() : reasonName(reason_code);
         return reasons.length > 1 ? `${name} (${formatCount(count)})` : name;
       });
       return {

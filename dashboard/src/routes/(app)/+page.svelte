@@ -1,15 +1,19 @@
 <script lang="ts">
   import type { PackageWithFigures } from '$core/contracts/packages';
+  import { Action } from '$lib/api/action.svelte';
+  import { loadDemo } from '$lib/api/demo';
   import { overviewFigures, overviewTrend } from '$lib/api/figures';
   import { packageList } from '$lib/api/packages';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { Resource } from '$lib/api/resource.svelte';
   import { packagePalette } from '$lib/charts/colors';
   import { common } from '$lib/messages/common';
+  import { demo } from '$lib/messages/demo';
   import { overview } from '$lib/messages/overview';
   import { shell } from '$lib/messages/shell';
   import MonitoringPanel from '$lib/monitoring/MonitoringPanel.svelte';
   import { can } from '$lib/permissions';
+  import { getDemo } from '$lib/shell/demo-context';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Empty from '$lib/ui/Empty.svelte';
@@ -34,6 +38,9 @@
   const figures = new Resource(overviewFigures);
   const trend = new Resource(() => overviewTrend(getTrendQuery()));
   const packages = new PagedList<PackageWithFigures>('packages', (page) => packageList({ ...page, ...filters }));
+
+  const samples = getDemo();
+  const loading = new Action();
 
   const series = $derived(seriesOf(trend));
   const colorOf = (id: string) => series.find(({ key }) => key === id)?.color ?? packagePalette.colorOf(id);
@@ -65,6 +72,10 @@
   <div class="card">
     <Empty title={overview.welcome()} hint={can('operate') ? overview.welcomeHint() : overview.welcomeViewer()}>
       {@render newPackage()}
+      {#if can('operate') && samples.data?.status === 'absent'}
+        <p class="muted samples">{demo.loadHint()}</p>
+        <Button busy={loading.busy} onclick={() => loading.run({ call: loadDemo })}>{demo.load()}</Button>
+      {/if}
     </Empty>
   </div>
 {:else}
@@ -75,3 +86,10 @@
   <ContentDistribution {category} />
   {#if can('engineer')}<MonitoringPanel />{/if}
 {/if}
+
+<style>
+  .samples {
+    max-width: 30rem;
+    margin-top: 20px;
+  }
+</style>

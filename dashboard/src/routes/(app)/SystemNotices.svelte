@@ -4,13 +4,17 @@
   import type { Resource } from '$lib/api/resource.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { overview } from '$lib/messages/overview';
+  import { getDemo } from '$lib/shell/demo-context';
   import Notice from '$lib/ui/Notice.svelte';
 
   // Even an idle worker keeps asking for tasks, and a busy one renews its leases.
   const WORKER_GONE_AFTER_MS = 15 * 60_000;
 
   let { figures }: { figures: Resource<Overview> } = $props();
-  const seenAt = $derived(figures.data?.worker_last_seen_at);
+  const samples = getDemo();
+  // Samples have a crawler of their own.
+  const needsNoWorker = $derived(figures.data?.has_sample_data && !samples.data?.has_real_packages);
+  const seenAt = $derived(needsNoWorker ? undefined : figures.data?.worker_last_seen_at);
 </script>
 
 {#if figures.data?.is_rebuilding}<Notice tone="warn">{overview.rebuilding()}</Notice>{/if}

@@ -1,3 +1,4 @@
+import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
 import type { AuditRecord } from '$core/contracts/audit';
 import { DASH, formatTime } from '$lib/i18n/format';
 import { wordFor } from '$lib/i18n/word-for';
@@ -8,6 +9,8 @@ import { changeReasons } from '$lib/messages/daily';
 import { notificationKinds } from '$lib/messages/inbox';
 import { attentionReasons } from '$lib/messages/overview';
 import { qualityReasons, unassignedReasons } from '$lib/messages/queues';
+import { ruleSettings } from '$lib/messages/rule-settings';
+import { ruleName } from '$lib/messages/rules';
 import { runErrorName } from '$lib/messages/runs';
 import {
   packageStatuses,
@@ -19,6 +22,7 @@ import {
   sourceTypes,
 } from '$lib/messages/vocabulary';
 import { webhookFormats } from '$lib/messages/webhooks';
+import { showRuleSetting } from '$lib/packages/business-rule-text';
 
 /** A field of a record, in words. A side that the record does not have is undefined. */
 export interface FieldChange {
@@ -31,6 +35,7 @@ export interface FieldChange {
 
 const NAMING_FIELDS = ['name', 'username', 'query_text', 'account_name', 'run_id', 'platform'];
 const LISTED_FIELDS = Object.keys(auditFields);
+const RULE_FIELDS = Object.keys(ruleSettings);
 
 const VOCABULARIES: Record<string, Record<string, () => string>> = {
   role: roles,
@@ -53,6 +58,7 @@ function flatten(value: unknown, path = ''): [string, unknown][] {
 }
 
 const fieldOf = (path: string) => path.slice(path.lastIndexOf('.') + 1);
+const ruleOf = (path: string) => /^rules\.business_rules\.(\w+)\./.exec(path)?.[1];
 
 function wordValue(action: string, field: string, value: unknown): string {
   if (value === null || value === '') return DASH;
@@ -68,24 +74,35 @@ function wordValue(action: string, field: string, value: unknown): string {
 
 // The database returns keys in an order of its own, so the telling fields are put first.
 function rankOf(path: string): number {
+  const rule = BUSINESS_RULE_IDS.findIndex((id) => id === ruleOf(path));
+  if (rule >= 0) return LISTED_FIELDS.length + rule * RULE_FIELDS.length + RULE_FIELDS.indexOf(fieldOf(path)) + 1;
   const index = LISTED_FIELDS.indexOf(fieldOf(path));
   return index < 0 ? LISTED_FIELDS.length : index;
 }
 
 export function fieldsOf({ action, before_value, after_value }: AuditRecord): FieldChange[] {
   const [before, after] = [new Map(flatten(before_value)), new Map(flatten(after_value))];
-  const paths = [...new Set([...before.keys(), ...after.keys()])].sort((a, b) => rankOf(a) - rankOf(b));
+  const isChanged = (path: string) =>
+    before.has(path) && after.has(path) && JSON.stringify(before.get(path)) !== JSON.stringify(after.get(path));
+  // The settings of business rules that are off would bury the rest.
+  const isIdle = (path: string) =>
+    ruleOf(path) && !isChanged(path) && ![before, after].some((side) => side.get(path.replace(/\w+$/, 'enabled')));
+  const paths = [...new Set([...before.keys(), ...after.keys()])]
+    .filter((path) => !isIdle(path))
+    .sort((a, b) => rankOf(a) - rankOf(b));
   return paths.map((path) => {
     const field = fieldOf(path);
-    const side = (values: Map<string, unknown>) =>
-      values.has(path) ? wordValue(action, field, values.get(path)) : undefined;
+    const rule = ruleOf(path);
+    const word = (value: unknown) => (rule ? showRuleSetting(field, value) : wordValue(action, field, value));
+    const side = (values: Map<string, unknown>) => (values.has(path) ? word(values.get(path)) : undefined);
     return {
       path,
-      label: wordFor(auditFields, field) || audit.value(),
+      label: rule
+        ? `${ruleName(rule)} · ${wordFor(ruleSettings, field)}`
+        : wordFor(auditFields, field) || audit.value(),
       before: side(before),
       after: side(after),
-      isChanged:
-        before.has(path) && after.has(path) && JSON.stringify(before.get(path)) !== JSON.stringify(after.get(path)),
+      isChanged: isChanged(path),
     };
   });
 }

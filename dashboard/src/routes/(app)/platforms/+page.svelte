@@ -6,6 +6,7 @@
   import Freshness from '$lib/ui/Freshness.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
+  import ForecastPanel from './ForecastPanel.svelte';
   import PlatformCard from './PlatformCard.svelte';
   import RevertCard from './RevertCard.svelte';
 
@@ -24,6 +25,7 @@
     </div>
   {/snippet}
 </Loaded>
+<ForecastPanel />
 {#if can('operate')}<RevertCard />{/if}
 
 <style>

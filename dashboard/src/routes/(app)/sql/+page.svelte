@@ -1,7 +1,9 @@
 <script lang="ts">
   import { Resource } from '$lib/api/resource.svelte';
   import { runQuery, sqlSchema } from '$lib/api/sql';
+  import { demo } from '$lib/messages/demo';
   import { sql } from '$lib/messages/sql';
+  import { getDemo } from '$lib/shell/demo-context';
   import Editor from '$lib/sql/Editor.svelte';
   import { readResult } from '$lib/sql/result';
   import Button from '$lib/ui/Button.svelte';
@@ -18,8 +20,10 @@
   import Views from './Views.svelte';
 
   const SIDES = ['schema', 'examples', 'saved'] as const;
+  const WITHOUT_SAMPLES = 'package_id NOT IN (SELECT package_id FROM strategy_package WHERE is_sample)';
 
   const schema = new Resource(() => sqlSchema, { refreshMs: false });
+  const samples = getDemo();
   const query = new QueryText();
   const side = $derived(getChoice('side', SIDES));
   const open = (text: string, savedId?: string) => query.open(text, savedId);
@@ -52,6 +56,9 @@
 <div>
   <h1>{sql.title()}</h1>
   <p class="muted">{schema.data ? sql.limits(schema.data.limits) : '\u00a0'}</p>
+  {#if samples.data && samples.data.status !== 'absent'}
+    <p class="muted">{demo.inSql()} <code>{WITHOUT_SAMPLES}</code></p>
+  {/if}
 </div>
 
 <div class="stack console">

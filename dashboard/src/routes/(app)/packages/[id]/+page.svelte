@@ -1,6 +1,7 @@
 <script lang="ts">
-  import { metricsOf } from '$lib/api/figures';
+  import { metricsOf, UNHURRIED } from '$lib/api/figures';
   import { Resource } from '$lib/api/resource.svelte';
+  import { unservedOf } from '$lib/api/sources';
   import { DASH, formatRate, formatTime } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
   import { funnel, packageOverview as text } from '$lib/messages/funnel';
@@ -10,6 +11,7 @@
   import Funnel from '$lib/packages/Funnel.svelte';
   import { packagePath } from '$lib/paths';
   import { can } from '$lib/permissions';
+  import UnservedNotice from '$lib/sources/UnservedNotice.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Facts from '$lib/ui/Facts.svelte';
   import Notice from '$lib/ui/Notice.svelte';
@@ -24,6 +26,7 @@
   const open = getOpenPackage();
   const pack = $derived(open.current);
   const metrics = new Resource(() => metricsOf(open.id, getDayRange()));
+  const unserved = new Resource(() => unservedOf(open.id), UNHURRIED);
 </script>
 
 {#if pack.status === 'draft'}
@@ -32,6 +35,9 @@
     {#if can('operate')}<a href={packagePath(open.id, 'config')}>{packageText.goToConfig()}</a>{/if}
   </Notice>
 {/if}
+{#each (!unserved.outdated && unserved.data?.items) || [] as kind (kind.platform + kind.source_type)}
+  <UnservedNotice {kind} count={kind.source_count} />
+{/each}
 {#each pack.attention_reasons as reason (reason)}
   <Notice tone="warn">
     {reason === 'LOW_INGEST_RATE' ? text.lowRate({ rate: formatRate(pack.ingest_rate_7d) }) : text.tasksFailing()}

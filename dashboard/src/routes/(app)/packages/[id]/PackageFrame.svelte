@@ -19,6 +19,7 @@
     { path: 'daily', label: packageText.daily },
     { path: 'sources', label: packageText.sources },
     { path: 'videos', label: packageText.videos },
+    { path: 'budget', label: packageText.budget },
     { path: 'config', label: packageText.config },
   ];
 

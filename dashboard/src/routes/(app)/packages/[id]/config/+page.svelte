@@ -16,6 +16,7 @@
   import Notice from '$lib/ui/Notice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import { getChoice } from '$lib/url-state';
+  import BusinessRulesCard from './BusinessRulesCard.svelte';
   import ExportCard from './ExportCard.svelte';
   import ImportHistory from './ImportHistory.svelte';
   import OperationCard from './OperationCard.svelte';
@@ -34,7 +35,7 @@
   const settings = new Resource(() => settingsOf(pack));
   // They live here, so that what was typed survives a look at another section.
   const newEditor = () => new SettingsEditor(() => open.id, settings);
-  const editors = { basics: newEditor(), rules: newEditor(), platforms: newEditor() };
+  const editors = { basics: newEditor(), rules: newEditor(), business: newEditor(), platforms: newEditor() };
   const hasUnsaved = $derived(Object.values(editors).some((editor) => editor.isDirty));
 </script>
 
@@ -54,6 +55,7 @@
       {#if editable && settings.data}
         <BasicsCard editor={editors.basics} {users} />
         <RulesCard editor={editors.rules} />
+        <BusinessRulesCard editor={editors.business} />
         <PlatformsCard editor={editors.platforms} />
       {:else}
         <Panel title={config.basics()} resource={settings} height={320}>

@@ -1,5 +1,8 @@
 <script lang="ts">
+  import { budgetPath } from '$lib/budget/views';
+  import { budget } from '$lib/messages/budget';
   import { config, ruleText, settingNames } from '$lib/messages/config';
+  import { getOpenPackage } from '$lib/packages/context';
   import { fromPercent, RULE_GROUPS, toPercent, type Rule } from '$lib/packages/rule-groups';
   import type { SettingsEditor } from '$lib/packages/settings-editor.svelte';
   import SettingsForm from '$lib/packages/SettingsForm.svelte';
@@ -8,7 +11,14 @@
   let { editor }: { editor: SettingsEditor } = $props();
 
   const id = $props.id();
+  const open = getOpenPackage();
   const values = $derived(editor.values);
+  const whatIfPath = $derived(
+    budgetPath(open.id, 'what-if', {
+      low: String(values.low_yield_threshold),
+      high: String(values.high_yield_threshold),
+    }),
+  );
 
   // An emptied field is held as NaN, which `required` keeps from being sent.
   function read({ key, isRate }: Rule): number | null {
@@ -39,7 +49,7 @@
               id="{id}-{rule.key}"
               type="number"
               required
-              min="0"
+              min={rule.min ?? 0}
               max={rule.max}
               step={rule.isRate ? 'any' : 1}
               aria-describedby="{id}-{rule.key}-note"
@@ -47,6 +57,9 @@
             />
           </div>
         {/each}
+        {#if group.title === ruleText.frequency && open.current.version_number !== null}
+          <a class="small" href={whatIfPath}>{budget.tryThresholds()}</a>
+        {/if}
       </fieldset>
     {/each}
   </SettingsForm>

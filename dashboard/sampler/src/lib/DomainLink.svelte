@@ -1,0 +1,7 @@
+<script lang="ts">
+  import { domainPath } from './api';
+
+  let { domain }: { domain: string } = $props();
+</script>
+
+<a href={domainPath(domain)}>{domain}</a>

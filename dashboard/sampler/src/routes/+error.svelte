@@ -1,0 +1,5 @@
+<script lang="ts">
+  import ErrorPage from '$lib/shell/ErrorPage.svelte';
+</script>
+
+<ErrorPage />

@@ -1,0 +1,90 @@
+<script lang="ts">
+  import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
+  import { ruleEditor, ruleNotes } from '$lib/messages/rule-settings';
+  import { ruleNames } from '$lib/messages/rules';
+  import type { SettingsEditor } from '$lib/packages/settings-editor.svelte';
+  import SettingsForm from '$lib/packages/SettingsForm.svelte';
+  import Card from '$lib/ui/Card.svelte';
+  import { errorsOf, hasErrors } from './rule-errors';
+  import RuleFields from './RuleFields.svelte';
+
+  let { editor }: { editor: SettingsEditor } = $props();
+
+  const uid = $props.id();
+  const rules = $derived(
+    BUSINESS_RULE_IDS.map((id) => ({ id, rule: editor.values[id], errors: errorsOf(editor.values[id]) })),
+  );
+</script>
+
+<Card title={ruleEditor.title()} hint={ruleEditor.hint()}>
+  <SettingsForm {editor} obstacle={rules.some(({ errors }) => hasErrors(errors)) ? ruleEditor.fixErrors() : undefined}>
+    <div>
+      {#each rules as { id, rule, errors } (id)}
+        <div class="rule" role="group" aria-labelledby="{uid}-{id}-name">
+          <div class="head">
+            <div>
+              <label id="{uid}-{id}-name" for="{uid}-{id}">{ruleNames[id]()}</label>
+              <p id="{uid}-{id}-note" class="small muted">{ruleNotes[id]()}</p>
+            </div>
+            <input
+              id="{uid}-{id}"
+              type="checkbox"
+              role="switch"
+              aria-describedby="{uid}-{id}-note"
+              bind:checked={() => rule.enabled, (enabled) => editor.set(id, { ...rule, enabled })}
+            />
+          </div>
+          <!-- An error keeps a rule open, since it blocks saving even when the rule is off. -->
+          {#if rule.enabled || hasErrors(errors)}
+            <div class="settings"><RuleFields {rule} {errors} onchange={(changed) => editor.set(id, changed)} /></div>
+          {/if}
+        </div>
+      {/each}
+    </div>
+  </SettingsForm>
+</Card>
+
+<style>
+  .rule {
+    padding: 10px 0;
+    border-top: 1px solid var(--border);
+  }
+  .head {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-items: center;
+    gap: var(--gap);
+  }
+  label {
+    font-weight: 600;
+  }
+  .settings {
+    display: grid;
+    gap: 12px;
+    margin-top: 10px;
+    padding: 12px;
+    border-radius: var(--radius-small);
+    background: var(--page);
+    overflow-wrap: anywhere;
+  }
+  [role='switch'] {
+    width: 40px;
+    height: 24px;
+    margin: 0;
+    padding: 0;
+    border: 0;
+    border-radius: 12px;
+    background: radial-gradient(circle, var(--surface) 8.5px, transparent 9.5px) left / 24px no-repeat var(--muted);
+    cursor: pointer;
+    appearance: none;
+  }
+  [role='switch']:checked {
+    background-color: var(--accent);
+    background-position: right;
+  }
+  @media (forced-colors: active) {
+    [role='switch'] {
+      appearance: auto;
+    }
+  }
+</style>
