@@ -1,23 +1,66 @@
 import { existsSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { findChromium } from './src/downloader/browser/find-chromium.ts';
+import { CORPUS } from './test/support/corpus/location.js';
 
-const { CI, CHROMIUM_PATH, PATH = '', TEST_DATABASE_URL, TEST_KAFKA_BROKERS } = process.env;
+const { CI, PATH = '', TEST_DATABASE_URL, TEST_KAFKA_BROKERS, TEST_ON_BOTH, WEED_PATH, YT_DLP_PATH } = process.env;
 const isOnPath = (program) => PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
-const hasChromium = CHROMIUM_PATH || ['chromium', 'chromium-browser'].some(isOnPath);
+const hasChromium = findChromium(process.env);
+const missingTools = [
+  !isOnPath('python3') && 'python3',
+  !(YT_DLP_PATH || isOnPath('yt-dlp')) && 'yt-dlp, on PATH or at YT_DLP_PATH',
+  !(WEED_PATH || isOnPath('weed')) && "SeaweedFS's weed, on PATH or at WEED_PATH",
+].filter(Boolean);
+const missingForSites = [
+  !hasChromium && 'Chromium, on PATH or at CHROMIUM_PATH',
+  !existsSync(CORPUS) && 'its corpus (node test/support/corpus/install.js)',
+].filter(Boolean);
+
+const hasServers = Boolean(TEST_DATABASE_URL && TEST_KAFKA_BROKERS);
+
+// Running every integration file on both kinds of store takes too long for CI, so there most run on one.
+const ON_BOTH = ['storage', 'exactness', 'sampler'];
+/** Races, leases and several readers show only on the servers. */
+const ON_SERVERS = [
+  'scheduler',
+  'scheduler-control',
+  'scheduler-workers',
+  'bad-reports',
+  'queues',
+  'drafts',
+  'notifications',
+  'people',
+  'overlap',
+  'sql',
+];
+const isSplit = hasServers && CI === 'true' && !TEST_ON_BOTH;
+const filesOf = (names) => names.map((name) => `test/integration/${name}.test.ts`);
+const ONLY_FOR_SERVERS = 'test/integration/*.servers.test.ts';
 
 const globalSetup = 'test/support/empty-cluster.ts';
 const SUITES = [
   { name: 'unit', folder: 'unit' },
-  { name: 'embedded', folder: 'integration', globalSetup },
+  {
+    name: 'embedded',
+    folder: 'integration',
+    globalSetup,
+    exclude: [ONLY_FOR_SERVERS, ...filesOf(isSplit ? ON_SERVERS : [])],
+  },
   {
     name: 'servers',
     folder: 'integration',
-    lacks:
-      !(TEST_DATABASE_URL && TEST_KAFKA_BROKERS) &&
-      'TEST_DATABASE_URL and TEST_KAFKA_BROKERS (.ci/servers start; eval "$(.ci/servers env)")',
+    include: isSplit ? [ONLY_FOR_SERVERS, ...filesOf([...ON_BOTH, ...ON_SERVERS])] : undefined,
+    lacks: !hasServers && 'TEST_DATABASE_URL and TEST_KAFKA_BROKERS (.ci/servers start; eval "$(.ci/servers env)")',
+  },
+  {
+    name: 'worker',
+    folder: 'worker',
+    globalSetup,
+    lacks: missingTools.length > 0 && `${missingTools.join('; ')} (.ci/tools install; eval "$(.ci/tools env)")`,
   },
   { name: 'browser', folder: 'browser', globalSetup, lacks: !hasChromium && 'Chromium, on PATH or at CHROMIUM_PATH' },
+  { name: 'sites', folder: 'sites', lacks: missingForSites.join(' and ') },
 ];
 
 const notRun = SUITES.filter(({ lacks }) => lacks)
@@ -30,17 +73,16 @@ export default defineConfig({
     // The default leaves a core free, which on a small machine means one file at a time.
     maxWorkers: '100%',
     reporters: ['default', { onTestRunEnd: () => void (notRun && console.log(notRun)) }],
-    projects: SUITES.filter(({ lacks }) => !lacks).map(({ name, folder, globalSetup }) => ({
+    projects: SUITES.filter(({ lacks }) => !lacks).map(({ name, folder, globalSetup, include, exclude }) => ({
       test: {
         name,
-        include: [`test/${folder}/**/*.test.ts`],
-        // Tests that only make sense on one kind of server.
-        exclude: name === 'servers' ? [] : ['**/*.servers.test.ts'],
+        include: include ?? [`test/${folder}/**/*.test.ts`],
+        exclude: exclude ?? [],
         // A zone far from Singapore's shows up any use of the machine's own.
         env: { TEST_ADAPTERS: name, TZ: 'America/Los_Angeles' },
         globalSetup,
         // Files share a process, which spares each seconds of loading and compiling. Each still has its own storage.
-        isolate: name === 'unit',
+        isolate: false,
         testTimeout: 120_000,
         hookTimeout: 120_000,
       },

@@ -108,6 +108,39 @@ test('edits wait in the draft until published, and an old version can be restore
   await expectText(publishing).toContain('Version 2 is in force');
 });
 
+test('a business rule is checked as it is typed, and shows in the diff, the version and the audit log', async () => {
+  const pack = await publishedPackage(service, { queries: ['lobs'] });
+  const page = await openConfig(pack);
+  const rules = card(page, 'Business rules');
+  const blacklist = rules.getByRole('group', { name: 'Blacklist' });
+
+  await rules.getByRole('switch', { name: 'Blacklist' }).check();
+  await field(blacklist, 'Words').pressSequentially('free bet\n\n博彩 ');
+  await field(blacklist, 'Regular expressions').fill('(?=odds)');
+  await expectText(blacklist).toContain('“(?=odds)” is not RE2 syntax');
+  expect(await button(rules, 'Save to draft').isDisabled()).toBe(true);
+  await field(blacklist, 'Regular expressions').fill('odds \\d+');
+  await field(blacklist, 'When the platform does not say').selectOption('reject');
+  await rules.getByRole('switch', { name: 'Popularity' }).check();
+  await field(rules, 'Fewest views').fill('many');
+  await expectText(rules).toContain('Give a whole number');
+  await field(rules, 'Fewest views').fill('5,000');
+  await button(rules, 'Save to draft').click();
+  await expectText(card(page, 'Publish')).toMatch(/Off → On Words: free bet, 博彩 .* Fewest views: 1,000 → 5,000/);
+  await confirm(page, 'Publish');
+  await expectText(card(page, 'Publish')).toContain('Version 2 is in force');
+  expect((await service.ok('GET', `${pack.path}/versions/2`)).rules.business_rules).toMatchObject({
+    blacklist: { enabled: true, words: ['free bet', '博彩'], patterns: ['odds \\d+'], when_unknown: 'reject' },
+    popularity: { enabled: true, min_views: 5000 },
+  });
+
+  await page.getByRole('link', { name: 'Versions' }).click();
+  await page.getByRole('link', { name: 'Version 2' }).click();
+  await expectText(card(page, 'Version 2')).toMatch(/Blacklist Words: free bet, 博彩 .* Game exclusion Off/);
+  await page.goto(`/audit?package_id=${pack.id}`);
+  await expectText(page.getByRole('main')).toContain('Blacklist · State Off → On');
+});
+
 test("another editor's change is explained, keeps what was typed, and is never published unseen", async () => {
   const pack = await publishedPackage(service, { queries: ['serves'] });
   const page = await openConfig(pack);

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { DAY } from '../../src/core/clock.ts';
+import { DAY, HOUR } from '../../src/core/clock.ts';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
@@ -94,7 +94,7 @@ test('filter reasons start collapsed, name their rules, and are never estimated'
   expect(await reasons.count()).toBe(0);
   await button(rowOf(page, 'dunks'), '详细过滤原因').click();
   await expectText(reasons).toMatch(
-    /平台抓回 40 100.0% .* 业务过滤合计 −10 25.0% CHECK −10 25.0% quality 1 .* 最终入库 30 75.0%$/,
+    /平台抓回 40 100.0% .* 业务过滤合计 −10 25.0% CHECK −10 25.0% 质量 quality 1 .* 最终入库 30 75.0%$/,
   );
   await button(rowOf(page, 'dunks'), '详细过滤原因').click();
   await button(rowOf(page, 'counted'), '详细过滤原因').click();
@@ -148,7 +148,7 @@ test('a Query leads to its videos, days and runs, and a run to its own videos an
   ]);
   await button(rowOf(page, 'Video 50'), 'Steps').click();
   await expectText(table(page, 'Steps')).toMatch(
-    /Fetch Passed .* Canonicalizing Passed .* Business rules Rejected quality 1 CHECK/,
+    /Fetch Passed .* Canonicalizing Passed .* Business rules Rejected Quality quality 1 CHECK/,
   );
 });
 
@@ -168,7 +168,7 @@ test('a pasted URL shows every run that fetched it, and where it was dropped or 
   await page.getByText('This address names no single video.').waitFor();
   await page.getByLabel('Video URL').fill('https://youtu.be/v0000000050');
   await button(page, 'Trace').click();
-  await expectText(rowOf(page, 'dunks')).toContain('Dropped at: Business rules quality @ 1 CHECK');
+  await expectText(rowOf(page, 'dunks')).toContain('Dropped at: Business rules Quality quality @ 1 CHECK');
   await expectText(rowOf(page, 'Club')).toContain('Counted in this package');
   await page.getByLabel('Video URL').fill(videoUrl(999));
   await button(page, 'Trace').click();
@@ -252,4 +252,21 @@ test('a bulk change names its count first, over the ticked rows or over every pa
   await button(page, 'Continue').click();
   await button(page.getByRole('dialog', { name: 'Change 55 sources?' }), 'Apply').click();
   await eventually(() => count('priority=high')).toBe(55);
+});
+
+test('a viewer is told which sources no worker serves, and what to do about it', async () => {
+  const lonely = await publishedPackage(service, {
+    queries: ['served', { text: 'unserved', platform: 'tiktok' }],
+    accounts: [{ url: 'https://www.tiktok.com/@lonely', platform: 'tiktok' }],
+  });
+  service.clock.advance(HOUR);
+  await service.ok('POST', '/worker/tasks:lease', { worker_id: 'w', platforms: ['youtube'] });
+  const page = await visit(`/packages/${lonely.id}`, { as: { username: 'boss', password: PASSWORD } });
+  await eventually(() => page.getByRole('status').filter({ hasText: 'No worker' }).allInnerTexts()).toEqual([
+    expect.stringMatching(/TikTok Queries, so 1 Query will not run.*configure a lister/),
+    expect.stringMatching(/TikTok accounts, so 1 account will not run.*start one: crawlbook worker/),
+  ]);
+  await page.goto(`/packages/${lonely.id}/sources`);
+  await rowOf(page, 'unserved').getByText('No worker').waitFor();
+  expect(await rowOf(page, 'served').innerText()).not.toContain('No worker');
 });

@@ -34,6 +34,8 @@ const EXPECTED = [
   [/^GET \/(user-names|import-templates\/\w+|imports\/{}\/errors(:export)?)$/, OPERATORS],
   [/^GET \/strategy-packages\/.*:export$/, EXPORTERS],
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],
+  [/^GET \/demo$/, READERS],
+  [/^(POST|DELETE) \/demo$/, OPERATORS],
   [/^POST \/system\/sync$/, READERS],
   [/^GET \/(revisions|monitoring)$/, ENGINEERS],
   [/^\w+ \/system\/(verify|rebuild)$/, ENGINEERS],

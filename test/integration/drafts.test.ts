@@ -1,4 +1,5 @@
 import { describe, expect, it } from 'vitest';
+import { DEFAULT_RULES } from '../../src/core/package-rules.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { useService } from '../support/service.ts';
 
@@ -21,6 +22,69 @@ async function lease(pack) {
   const { items } = await service.ok('POST', '/worker/tasks:lease', { worker_id: 'w', limit: 1000 });
   return items.filter((task) => task.package_id === pack.id);
 }
+
+describe('business rules', () => {
+  const change = (pack, business_rules) => service.call('PATCH', pack.path, { rules: { business_rules } });
+
+  it('change one setting at a time, and are published, leased and restored with the other rules', async () => {
+    const pack = await publishedPackage(service, { queries: ['ruled'] });
+    await change(pack, { blacklist: { enabled: true, words: ['博彩'] } });
+    await change(pack, { blacklist: { patterns: ['bet\\d+'] } });
+    await service.ok('PATCH', pack.path, { rules: { max_retries: 1, listing_limit: 50 } });
+    const before = DEFAULT_RULES.business_rules.blacklist;
+    const blacklist = { ...before, enabled: true, words: ['博彩'], patterns: ['bet\\d+'] };
+    expect((await diffOf(pack)).settings).toEqual(
+      expect.arrayContaining([
+        { field: 'rules.listing_limit', before: 100, after: 50 },
+        { field: 'rules.business_rules.blacklist', before, after: blacklist },
+      ]),
+    );
+    await publish(pack);
+    expect(await lease(pack)).toMatchObject([
+      { rule_version: '2', rules: { listing_limit: 50, business_rules: { blacklist } } },
+    ]);
+
+    const restored = await service.ok('POST', `${pack.path}/versions/1/restore`, {});
+    expect(restored).toMatchObject({ rule_version: '3', rules: DEFAULT_RULES });
+  });
+
+  it('are refused by field when they could not work, and open no draft', async () => {
+    const pack = await publishedPackage(service, { queries: ['refused'] });
+    for (const [rules, field] of [
+      [{ blacklist: { patterns: ['ok', '(?=a)b'] } }, 'blacklist.patterns.1'],
+      [{ blacklist: { words: ['a\0'] } }, 'blacklist.words.0'],
+      [{ blacklist: { words: Array(501).fill('a') } }, 'blacklist.words'],
+      [{ year: { from_year: 2025, to_year: 2024 } }, 'year.to_year'],
+      [{ language: { languages: ['English'] } }, 'language.languages.0'],
+      [{ quality: { min_height: 720 } }, 'quality'],
+    ]) {
+      const answer = await change(pack, rules);
+      expect(refusal(answer)).toBe('400 INVALID_REQUEST');
+      expect(answer.body.error.details[0].field).toBe(`rules.business_rules.${field}`);
+    }
+    expect((await service.get(pack.path)).has_draft).toBe(false);
+  });
+
+  it('are the defaults in a version stored without business rules, which does not count as changed', async () => {
+    const pack = await draftPackage(service);
+    await addQuery(pack, 'old');
+    await service.context.db.query(
+      "UPDATE package_version SET rules = rules - 'business_rules' - 'listing_limit' WHERE package_id = $1",
+      [pack.id],
+    );
+    expect((await service.get(`${pack.path}/draft`)).rules).toEqual(DEFAULT_RULES);
+    await publish(pack);
+    expect(await service.list(`${pack.path}/versions`)).toMatchObject([{ rules: DEFAULT_RULES }]);
+    expect(await lease(pack)).toMatchObject([{ rule_version: '1', rules: DEFAULT_RULES }]);
+    expect((await service.ok('PATCH', pack.path, { rules: DEFAULT_RULES })).has_draft).toBe(false);
+
+    await service.ok('PATCH', pack.path, { owner: 'Mei' });
+    expect((await diffOf(pack)).settings).toEqual([{ field: 'owner', before: 'ops', after: 'Mei' }]);
+    await publish(pack);
+    const restored = await service.ok('POST', `${pack.path}/versions/1/restore`, {});
+    expect(restored).toMatchObject({ version_number: 3, rule_version: '1', rules: DEFAULT_RULES });
+  });
+});
 
 describe('settings', () => {
   it('take effect on publish, not before', async () => {

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { DAY, MINUTE } from '../../src/core/clock.ts';
 import { isOnServers } from '../support/adapters.ts';
+import { COMMAND } from '../support/cli.ts';
 import { draftPackage, importFile, QUERY_HEADER } from '../support/packages.ts';
 import { PASSWORD, sessionOf, signedInUser } from '../support/people.ts';
 import { useService } from '../support/service.ts';
@@ -144,11 +145,8 @@ describe('reset-admin', () => {
         CRAWLBOOK_DATA_DIR: service.config.dataDir,
         DATABASE_URL: service.config.databaseUrl ?? '',
       };
-      execFile(
-        process.execPath,
-        ['--import', 'tsx', 'src/cli/main.ts', 'reset-admin', ...args],
-        { env },
-        (_, stdout, stderr) => resolve(stdout + stderr),
+      execFile(process.execPath, [...COMMAND, 'reset-admin', ...args], { env }, (_, stdout, stderr) =>
+        resolve(stdout + stderr),
       );
     });
 

@@ -5,9 +5,10 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
+import { COMMAND } from '../support/cli.ts';
 import { createClient } from '../support/client.ts';
 
-const CLI = [process.execPath, '--import', 'tsx', 'src/cli/main.ts'];
+const CLI = [process.execPath, ...COMMAND];
 const dataDir = mkdtempSync(join(tmpdir(), 'crawlbook-process-'));
 afterAll(() => rmSync(dataDir, { recursive: true, force: true }));
 

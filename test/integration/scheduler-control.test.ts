@@ -367,8 +367,9 @@ test('monitoring counts due and running tasks, and lists workers that got nothin
   clock.advance(MINUTE);
   await renew(task);
 
-  const { queues, workers, ...totals } = await readSchedulerMonitoring(service.context);
+  const { queues, workers, unserved, ...totals } = await readSchedulerMonitoring(service.context);
   expect(totals).toEqual({ due_task_count: 2, running_task_count: 1, oldest_due_at });
+  expect(unserved).toEqual([]);
   expect(queues[0]).toEqual({ platform: 'youtube', source_type: 'query', ...totals, worker_last_seen_at: fromNow(0) });
   expect(workers.slice(0, 2)).toMatchObject([
     { worker_id: 'busy', last_seen_at: fromNow(0), source_types: ['account', 'query'], running_task_count: 1 },

@@ -1,23 +1,17 @@
-import { existsSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
+import { CHROMIUM_FLAGS } from '../../src/downloader/browser/chromium.ts';
+import { findChromium } from '../../src/downloader/browser/find-chromium.ts';
 
-const NAMES = ['chromium', 'chromium-browser', 'google-chrome'];
-const MAC_CHROME = '/Applications/Google Chrome.app/Contents/MacOS/Google Chrome';
 const PATIENCE_MS = 30_000;
 
 export const ADMIN = { username: 'admin', password: 'a password for tests' };
 
-function findChromium() {
-  const onPath = (process.env.PATH ?? '').split(delimiter).flatMap((folder) => NAMES.map((name) => join(folder, name)));
-  const found = process.env.CHROMIUM_PATH ?? [...onPath, MAC_CHROME].find((path) => existsSync(path));
-  if (!found) throw new Error('The browser tests need Chromium: put it on PATH, or set CHROMIUM_PATH.');
-  return found;
+export function launchChromium() {
+  const executablePath = findChromium(process.env);
+  if (!executablePath) throw new Error('The browser tests need Chromium: put it on PATH, or set CHROMIUM_PATH.');
+  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
 }
-
-export const launchChromium = () =>
-  chromium.launch({ executablePath: findChromium(), args: ['--disable-gpu', '--disable-quic'] });
 
 /**
  * Chromium on the service of `useService()`. A test fails when one of its pages throws, breaks the content security
@@ -43,6 +37,7 @@ export function useBrowser(service) {
       locale: 'en-US',
       timezoneId: 'America/Los_Angeles',
       viewport: { width, height: 900 },
+      reducedMotion: 'reduce',
       ...options,
     });
     context.setDefaultTimeout(PATIENCE_MS);

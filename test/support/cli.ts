@@ -4,11 +4,16 @@ import { buffer, text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { ADMIN_TOKEN } from './service.ts';
 
-const MAIN = fileURLToPath(new URL('../../src/cli/main.ts', import.meta.url));
+const pathOf = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
+// The build starts seconds sooner than the source, but only `npm test` makes sure that it is current.
+export const COMMAND =
+  process.env.npm_lifecycle_event === 'test'
+    ? [pathOf('bin/crawlbook.js')]
+    : ['--import', 'tsx', pathOf('src/cli/main.ts')];
 
 /** Starts a command against the test's service. `finished` gives its exit code and what it printed. */
 export function startCli(service, args, { env = {}, input = '' } = {}) {
-  const child = spawn(process.execPath, ['--import', 'tsx', MAIN, ...args], {
+  const child = spawn(process.execPath, [...COMMAND, ...args], {
     env: { ...process.env, CRAWLBOOK_URL: service.url, CRAWLBOOK_TOKEN: ADMIN_TOKEN, ...env },
   });
   child.stdin.end(input);

@@ -1,12 +1,13 @@
 import { IntlMessageFormat } from 'intl-messageformat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
+import { markNewText } from '../../dashboard/sampler/src/lib/mark-new-text.ts';
 import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
 import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
 import { LOCALES, pickLocale } from '../../dashboard/src/lib/i18n/locale.ts';
 import { isWebUrl, localPath } from '../../dashboard/src/lib/paths.ts';
 
 describe('messages', () => {
-  const files = import.meta.glob('../../dashboard/src/lib/messages/*.ts', { eager: true });
+  const files = import.meta.glob('../../dashboard/{src,sampler/src}/lib/messages/*.ts', { eager: true });
   const areas = Object.values(files).flatMap((file) =>
     Object.entries(file).filter(([, area]) => typeof area === 'object'),
   );
@@ -90,5 +91,32 @@ describe('addresses', () => {
       false,
       false,
     ]);
+  });
+});
+
+describe("the sampler's evidence", () => {
+  const marked = (...texts) =>
+    markNewText(...texts)
+      .map(({ text, isNew }) => (isNew ? `[${text}]` : text))
+      .join('');
+
+  test.each([
+    ['', 'All of it is new.', '[All of it is new.]'],
+    ['The same three words', 'the SAME, three words!', 'the SAME, three words!'],
+    [
+      'Our shop sells tea. Call us any day',
+      'Our shop sells tea. Tea is 5 yuan. Call us any day',
+      'Our shop sells tea. [Tea is 5 yuan. ]Call us any day',
+    ],
+    ['Loading', 'Loading done at last', 'Loading [done at last]'],
+    ['欢迎光临本店', '欢迎光临本店。今日绿茶半价', '欢迎光临本店。[今日绿茶半价]'],
+    ['one two three', '…', '…'],
+    ['one two three', '', ''],
+  ])('beside the raw text %j, %j is marked as %j', (raw, rendered, expected) => {
+    expect(marked(raw, rendered)).toBe(expected);
+  });
+
+  test('what may lie beyond the end of a cut raw text is not called new', () => {
+    expect(marked('one two three', 'Hello, one two three four five', true)).toBe('[Hello, ]one two three four five');
   });
 });

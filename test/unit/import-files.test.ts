@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { readCsvGrid } from '../../src/catalog/imports/csv-grid.ts';
-import { decodeText } from '../../src/catalog/imports/decode-text.ts';
 import { parseRows } from '../../src/catalog/imports/parse-rows.ts';
 import { AppError } from '../../src/core/errors.ts';
+import { decodeText } from '../../src/storage/decode-text.ts';
 
 const HEADER = 'query_text,platform,schedule_period,category_l1,category_l2,category_l3';
 const REST = 'youtube,7,a,b,c';

@@ -1,0 +1,102 @@
+import { beforeAll, expect, test } from 'vitest';
+import { DAY } from '../../src/core/clock.ts';
+import { expectText, settled, stat, useBrowser } from '../support/browser.ts';
+import { importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
+import { PASSWORD } from '../support/people.ts';
+import { candidates, report, send } from '../support/reports.ts';
+import { schedulingOf } from '../support/scheduling.ts';
+import { useService } from '../support/service.ts';
+
+const service = useService();
+const browser = useBrowser(service);
+
+const VIDEOS_A_DAY = { broad: 15, narrow: 10, narrower: 8, narrowest: 7 };
+let pack;
+
+// For three days, each Query writes the first of that day's videos. None is so few or many that a period moves.
+beforeAll(async () => {
+  for (const role of ['operator', 'viewer'])
+    await service.ok('POST', '/users', { username: role, role, password: PASSWORD });
+  pack = await publishedPackage(service, { queries: Object.keys(VIDEOS_A_DAY).map((text) => ({ text, period: 1 })) });
+  for (let day = 0; day < 3; day++) {
+    service.clock.advance(DAY);
+    const now = service.clock.now();
+    const tasks = await schedulingOf(service).lease();
+    const run = (task) =>
+      report(task, now, { candidates: candidates(day * 100, VIDEOS_A_DAY[task.query_text], 4, now) });
+    await send(service, ...tasks.map(run));
+  }
+});
+
+const button = (within, name) => within.getByRole('button', { name, exact: true });
+const card = (page, name) => page.getByRole('region', { name, exact: true });
+const link = (page, name) => page.getByRole('link', { name, exact: true });
+const row = (page, name) => page.getByRole('listitem').filter({ has: link(page, name) });
+const statuses = async () =>
+  Object.fromEntries((await service.list(`${pack.path}/queries`)).map((one) => [one.query_text, one.status]));
+
+async function open(username, path) {
+  const page = await browser.open({ as: { username, password: PASSWORD } });
+  await page.goto(`/packages/${pack.id}/${path}`);
+  await settled(page);
+  return page;
+}
+
+test('a viewer reads the suggestions and the overlap, and can apply nothing', async () => {
+  const page = await open('viewer', 'budget');
+  await expectText(stat(page, 'Tasks saved by pausing')).toBe('90');
+  await expectText(row(page, 'narrow')).toContain('also wrote 30 of the 30 videos from its 3 runs; “broad” wrote 30');
+  expect(await page.getByRole('button', { name: /Pause/ }).count()).toBe(0);
+
+  await link(page, 'Overlap').click();
+  await expectText(stat(page, 'Videos written')).toBe('45');
+  await expectText(page.getByRole('listitem').filter({ hasText: '15 of 45 exclusive' })).toMatch(
+    /^broad .* 30 of the other 30 also from narrow$/,
+  );
+});
+
+test('an operator sees what a draft costs, and saves tried thresholds to it', async () => {
+  await service.ok('PATCH', '/platforms/youtube', { daily_task_budget: 4 });
+  await importFile(service, pack, 'queries', `${QUERY_HEADER}\nadded,youtube,normal,1,体育,球类,篮球`);
+  const page = await open('operator', 'config');
+  await link(page, 'See the forecast').click();
+  await expectText(card(page, 'Tasks forecast for the next 30 days')).toMatch(
+    /30 days over budget.*Added by the draft.*Budget of 4 a day/,
+  );
+
+  await link(page, 'What if').click();
+  const tried = card(page, 'With the tried thresholds');
+  await expectText(tried).toMatch(/Estimate.*Tasks used ≈ 12 No change/);
+  await page.getByLabel('High-yield threshold').fill('90');
+  await page.getByLabel('Low-yield threshold').fill('80');
+  expect(await button(page, 'Save to draft').isDisabled()).toBe(true);
+  await button(page, 'Try').click();
+  await expectText(tried).toMatch(/Slower under 80, faster over 90 Tasks used ≈ \d+ −/);
+  await expectText(card(page, 'What really happened')).toMatch(/Measured.*Tasks used 12 /);
+  await button(page, 'Save to draft').click();
+  await expect
+    .poll(async () => (await service.ok('GET', `${pack.path}/draft`)).rules)
+    .toMatchObject({ low_yield_threshold: 80, high_yield_threshold: 90 });
+});
+
+test('an operator applies a suggestion, and one that went stale changes nothing', async () => {
+  const page = await open('operator', 'budget');
+  const dialog = page.getByRole('dialog');
+  await button(row(page, 'narrowest'), 'Pause').click();
+  await button(dialog, 'Pause').click();
+  await page.getByText('Paused 1 source.').waitFor();
+  await button(page, 'Pause all 2').click();
+  await expectText(dialog).toMatch(/saves 60 tasks in 30 days.*lost no videos/);
+
+  const suggestions = [{ source_id: pack.sources[2].source_id, kind: 'covered' }];
+  await service.ok('POST', `${pack.path}/suggestions:apply`, { suggestions });
+  await button(dialog, 'Pause all 2').click();
+  await page.getByText('Nothing was changed. The suggested sources have changed').waitFor();
+  await expectText(stat(page, 'Sources to look at')).toBe('1');
+  expect(await statuses()).toMatchObject({
+    broad: 'active',
+    narrow: 'active',
+    narrower: 'paused',
+    narrowest: 'paused',
+  });
+});
