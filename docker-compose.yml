@@ -30,6 +30,53 @@ services:
       kafka: { condition: service_healthy }
       clickhouse: { condition: service_healthy }
 
+  worker:
+    profiles: [worker]
+    build: { context: ., target: worker }
+    init: true
+    restart: unless-stopped
+    stop_grace_period: 60s
+    environment:
+      CRAWLBOOK_URL: http://crawlbook:3000
+      CRAWLBOOK_TOKEN: ${CRAWLBOOK_WORKER_TOKEN:-}
+      CRAWLBOOK_WORKER_ID: compose
+      CRAWLBOOK_WORKER_CONCURRENCY: ${CRAWLBOOK_WORKER_CONCURRENCY:-}
+      CRAWLBOOK_PROXY: ${CRAWLBOOK_PROXY:-}
+      CRAWLBOOK_MEDIA: ${CRAWLBOOK_MEDIA:-}
+      CRAWLBOOK_S3_ENDPOINT: ${CRAWLBOOK_S3_ENDPOINT:-}
+      CRAWLBOOK_S3_REGION: ${CRAWLBOOK_S3_REGION:-}
+      CRAWLBOOK_S3_ACCESS_KEY_ID: ${CRAWLBOOK_S3_ACCESS_KEY_ID:-}
+      CRAWLBOOK_S3_SECRET_ACCESS_KEY: ${CRAWLBOOK_S3_SECRET_ACCESS_KEY:-}
+      LOG_LEVEL: ${LOG_LEVEL:-}
+    volumes:
+      - worker:/data
+    depends_on:
+      crawlbook: { condition: service_healthy }
+
+  sampler:
+    profiles: [sampler]
+    build: { context: ., target: sampler }
+    init: true
+    restart: unless-stopped
+    stop_grace_period: 60s
+    shm_size: 1gb
+    ports:
+      - ${SAMPLER_LISTEN:-127.0.0.1:3100}:3100
+    environment:
+      DATABASE_URL: postgres://crawlbook:${POSTGRES_PASSWORD:?set it in .env}@postgres:5432/crawlbook
+      CRAWLBOOK_ADMIN_TOKEN: ${SAMPLER_ADMIN_TOKEN:-}
+      CRAWLBOOK_PUBLIC_URL: ${SAMPLER_PUBLIC_URL:-}
+      CRAWLBOOK_TRUSTED_PROXIES: ${CRAWLBOOK_TRUSTED_PROXIES:-}
+      SAMPLER_PARTNER_TOKEN: ${SAMPLER_PARTNER_TOKEN:-}
+      SAMPLER_CALLBACK_URL: ${SAMPLER_CALLBACK_URL:-}
+      SAMPLER_DOWNLOADER_URL: ${SAMPLER_DOWNLOADER_URL:-}
+      DOWNLOADER_SANDBOX: ${DOWNLOADER_SANDBOX:-}
+      LOG_LEVEL: ${LOG_LEVEL:-}
+    volumes:
+      - sampler:/data
+    depends_on:
+      postgres: { condition: service_healthy }
+
   postgres:
     image: postgres:17.6-bookworm
     restart: unless-stopped
@@ -87,6 +134,8 @@ services:
 
 volumes:
   crawlbook:
+  worker:
+  sampler:
   postgres:
   kafka:
   clickhouse:
