@@ -35,9 +35,9 @@ const row = (page, name) => page.getByRole('listitem').filter({ has: link(page, 
 const statuses = async () =>
   Object.fromEntries((await service.list(`${pack.path}/queries`)).map((one) => [one.query_text, one.status]));
 
-async function open(username, path) {
+async function open(username, path, { id } = pack) {
   const page = await browser.open({ as: { username, password: PASSWORD } });
-  await page.goto(`/packages/${pack.id}/${path}`);
+  await page.goto(`/packages/${id}/${path}`);
   await settled(page);
   return page;
 }
@@ -99,4 +99,43 @@ test('an operator applies a suggestion, and one that went stale changes nothing'
     narrower: 'paused',
     narrowest: 'paused',
   });
+});
+
+test('an operator pages through suggestions, speeds up, raises the limit and pauses all the covered', async () => {
+  const covered = Array.from({ length: 70 }, (_, index) => ({ text: `covered ${index}`, period: 1 }));
+  const queries = [{ text: 'daily', period: 1 }, { text: 'weekly', period: 7 }, ...covered];
+  const large = await publishedPackage(service, { queries });
+  const runsOf = (daysAgo) => {
+    const at = service.clock.now().getTime() - daysAgo * DAY;
+    const [daily, weekly] = [candidates(daysAgo * 1000, 100, 4, at), candidates(daysAgo * 1000 + 100, 100, 4, at)];
+    const listed = (index) => [daily, weekly][index] ?? daily.slice(0, 7);
+    // `daily` reports first, so that its videos are new to the package.
+    return large.sources.map((source, index) => report(source, at + index, { candidates: listed(index) }));
+  };
+  await send(service, ...[3, 2, 1].flatMap(runsOf));
+
+  const page = await open('operator', 'budget', large);
+  async function apply(name, done) {
+    await button(page, name).click();
+    await button(page.getByRole('dialog'), name).click();
+    await page.getByText(done).waitFor();
+  }
+  await button(page, 'Next').click();
+  await link(page, 'weekly').waitFor();
+  expect(await link(page, /^covered/).count()).toBe(20);
+  expect(
+    (
+      await link(page, /^covered/)
+        .first()
+        .boundingBox()
+    ).y,
+  ).toBeGreaterThan(0);
+
+  await apply('Set period to 5 days', 'The period is changed.');
+  await apply('Raise limit to 200', 'Limit of 200 awaits publishing');
+  await apply('Pause all 70', 'Paused 70 sources.');
+  const sources = await service.list(`${large.path}/queries`);
+  expect(sources.filter(({ status }) => status === 'paused')).toHaveLength(70);
+  expect(sources.find(({ query_text }) => query_text === 'weekly').schedule_period).toBe(5);
+  expect((await service.ok('GET', `${large.path}/draft`)).rules.listing_limit).toBe(200);
 });

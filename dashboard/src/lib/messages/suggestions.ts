@@ -10,7 +10,7 @@ export const suggestionKinds = defineMessages({
 
 export const kindHints = defineMessages({
   covered: {
-    zh: '继续运行的来源也能抓到它们的视频。互相覆盖的来源不会同时列出。',
+    zh: '继续运行的来源也能抓到它们的视频。只靠彼此覆盖的两个来源不会同时列出。',
     en: 'Sources that keep running find the same videos. Two that only cover each other are never both listed.',
   },
   barren: {

@@ -5,6 +5,7 @@
   import { draftCostOf } from '$lib/budget/draft-cost';
   import PlatformForecast from '$lib/budget/PlatformForecast.svelte';
   import { OTHER_COLOR, type Series } from '$lib/charts/series';
+  import { joinSentences } from '$lib/i18n/join-sentences';
   import { describeAssumptions, forecast as text } from '$lib/messages/forecast';
   import { getOpenPackage } from '$lib/packages/context';
   import Notice from '$lib/ui/Notice.svelte';
@@ -46,7 +47,7 @@
   {#snippet children(data)}
     {const cost = $derived(draftCostOf(data))}
     <div class="stack">
-      {#if cost}<Notice tone={cost.tone}>{cost.text} {text.asPublished()}</Notice>{/if}
+      {#if cost}<Notice tone={cost.tone}>{joinSentences([cost.text, text.asPublished()])}</Notice>{/if}
       {#if data.is_sample}<Notice tone="neutral">{text.sample()}</Notice>{/if}
       {#each usedPlatforms(data) as forecast (forecast.platform)}
         <PlatformForecast

@@ -3,6 +3,7 @@
   import { Resource } from '$lib/api/resource.svelte';
   import SplitBar from '$lib/charts/SplitBar.svelte';
   import { formatShare } from '$lib/i18n/format';
+  import { joinSentences } from '$lib/i18n/join-sentences';
   import { describeAssumptions, savings as text } from '$lib/messages/forecast';
   import { whatIf } from '$lib/messages/what-if';
   import { getOpenPackage } from '$lib/packages/context';
@@ -56,7 +57,7 @@
           <span class="number">{whatIf.about({ count })}</span>
         {/each}
       </div>
-      <p class="small muted">{text.negative()} {describeAssumptions(data)}</p>
+      <p class="small muted">{joinSentences([text.negative(), describeAssumptions(data)])}</p>
     </div>
   {/snippet}
 </Panel>
