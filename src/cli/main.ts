@@ -19,6 +19,7 @@ program
   .option('--host <address>', 'address to listen on (HOST, default 127.0.0.1)')
   .option('--port <number>', 'port to listen on (PORT, default 3000)')
   .option('--data-dir <folder>', 'folder for embedded state (CRAWLBOOK_DATA_DIR, default ./data)')
+  .option('--roles <names>', 'which of api, scheduler and ingest to run (CRAWLBOOK_ROLES, default all)')
   .option('--worker', 'also crawl, with a worker in this process (see docs/worker.md)')
   .option('--demo', 'load sample packages with 30 days of history')
   .addHelpText('after', '\nThe other settings are environment variables: see docs/configuration.md.')
