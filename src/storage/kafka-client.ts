@@ -1,14 +1,22 @@
 import { createRequire } from 'node:module';
-import { Kafka, logLevel } from 'kafkajs';
+import { Kafka, logLevel, type KafkaConfig } from 'kafkajs';
 import type { Logger } from 'pino';
 import { registerCodecs } from './kafka-codecs.ts';
 
 const RETRY = { retries: 4, initialRetryTime: 100, maxRetryTime: 2000 };
 
-export function createKafka(brokers: string[], logger: Logger): Kafka {
+/** Where the brokers are, and how to reach and sign in to them. */
+export interface KafkaConnection extends Pick<KafkaConfig, 'ssl' | 'sasl'> {
+  brokers: string[];
+}
+
+export function createKafka(connection: KafkaConnection | string[], logger: Logger): Kafka {
+  const { brokers, ssl, sasl } = Array.isArray(connection) ? ({ brokers: connection } as KafkaConnection) : connection;
   registerCodecs();
   return new Kafka({
     brokers,
+    ...(ssl && { ssl }),
+    ...(sasl && { sasl }),
     clientId: 'crawlbook',
     connectionTimeout: 5000,
     retry: RETRY,
