@@ -37,6 +37,9 @@ const ON_SERVERS = [
 const isSplit = hasServers && CI === 'true' && !TEST_ON_BOTH;
 const filesOf = (names) => names.map((name) => `test/integration/${name}.test.ts`);
 const ONLY_FOR_SERVERS = 'test/integration/*.servers.test.ts';
+const FAULTS_OF_SERVERS = 'test/faults/**/*.servers.test.ts';
+const missingServers =
+  !hasServers && 'TEST_DATABASE_URL and TEST_KAFKA_BROKERS (.ci/servers start; eval "$(.ci/servers env)")';
 
 const globalSetup = 'test/support/empty-cluster.ts';
 const SUITES = [
@@ -51,8 +54,9 @@ const SUITES = [
     name: 'servers',
     folder: 'integration',
     include: isSplit ? [ONLY_FOR_SERVERS, ...filesOf([...ON_BOTH, ...ON_SERVERS])] : undefined,
-    lacks: !hasServers && 'TEST_DATABASE_URL and TEST_KAFKA_BROKERS (.ci/servers start; eval "$(.ci/servers env)")',
+    lacks: missingServers,
   },
+  { name: 'faults', folder: 'faults', globalSetup, exclude: hasServers ? [] : [FAULTS_OF_SERVERS] },
   {
     name: 'worker',
     folder: 'worker',
@@ -65,6 +69,7 @@ const SUITES = [
 
 const notRun = SUITES.filter(({ lacks }) => lacks)
   .map(({ name, lacks }) => `NOT RUN: the ${name} suite needs ${lacks}.`)
+  .concat(missingServers ? [`NOT RUN: ${FAULTS_OF_SERVERS} need ${missingServers}.`] : [])
   .join('\n');
 if (notRun && CI === 'true') throw new Error(`With CI=true every suite must run.\n${notRun}`);
 
