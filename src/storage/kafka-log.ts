@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import { AppError, messageOf } from '../core/errors.ts';
 import { MAX_REPORT_BYTES } from '../core/run-report.ts';
 import { batchesOf } from './kafka-batches.ts';
-import { createKafka, protocolErrorOf } from './kafka-client.ts';
+import { createKafka, protocolErrorOf, type KafkaConnection } from './kafka-client.ts';
 import { startKafkaReader } from './kafka-reader.ts';
 import type { Log, LogMessage, LogReader, Subscription } from './log.ts';
 
@@ -19,10 +19,10 @@ const SETTLING = { errors: /LEADER|UNKNOWN_TOPIC|COORDINATOR|LOAD_IN_PROGRESS/, 
 
 /** The log as a Kafka topic, with a consumer group for each reader. */
 export async function openKafkaLog(
-  { brokers, topic }: { brokers: string[]; topic: string },
+  { topic, ...connection }: KafkaConnection & { topic: string },
   logger: Logger,
 ): Promise<Log> {
-  const kafka = createKafka(brokers, logger);
+  const kafka = createKafka(connection, logger);
   const admin = kafka.admin();
   const producer = kafka.producer({
     allowAutoTopicCreation: false,
@@ -54,7 +54,7 @@ export async function openKafkaLog(
     await producer.connect();
   } catch (error) {
     await close();
-    const message = `Cannot open the Kafka topic ${topic} at ${brokers.join(', ')}: ${messageOf(error)}`;
+    const message = `Cannot open the Kafka topic ${topic} at ${connection.brokers.join(', ')}: ${messageOf(error)}`;
     throw new AppError('unavailable', 'LOG_UNAVAILABLE', message);
   }
 
