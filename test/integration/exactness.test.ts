@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { runCli } from '../support/cli.ts';
+import { expectFiguresOfModel, failedChecks } from '../support/expect-figures.ts';
 import { modelOf } from '../support/figures-model.ts';
 import { historyOf } from '../support/histories.ts';
 import { publishedPackage } from '../support/packages.ts';
@@ -14,9 +15,6 @@ const service = useService();
 const sent = [];
 let packs;
 
-const rowsOf = async (query) => (await service.ok('POST', '/sql', { query })).rows;
-const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();
-
 /** A history of its own runs, over the same videos and days as the others, cut into parts. */
 function partsOfHistory(number, parts) {
   const sources = packs.flatMap((pack) => pack.sources);
@@ -26,27 +24,7 @@ function partsOfHistory(number, parts) {
   return Array.from({ length: parts }, (_, part) => reports.filter((_, index) => index % parts === part));
 }
 
-async function expectFiguresOfModel() {
-  const model = modelOf(sent);
-  for (const { id: package_id, path } of packs) {
-    expect(await service.get(`${path}/metrics`)).toMatchObject(model.sum({ package_id }));
-    for (const day of await service.list(`${path}/daily`)) {
-      expect(day).toMatchObject(model.sum({ package_id, business_day: day.business_day }));
-    }
-    for (const source of [...(await service.list(`${path}/queries`)), ...(await service.list(`${path}/accounts`))]) {
-      const { candidate_count, ingested_count } = model.sum({ source_id: source.source_id });
-      expect([source.candidate_count_7d, source.ingested_count_7d]).toEqual([candidate_count, ingested_count]);
-    }
-  }
-  expect((await service.get('/overview')).library_total).toBe(model.libraryTotal);
-  const runs = await rowsOf(`SELECT ${Object.keys(model.runs[0]).join(', ')} FROM task_run`);
-  expect(sorted(runs)).toEqual(sorted(model.runs.map(Object.values)));
-  const primaries = await rowsOf('SELECT run_id, candidate_id FROM asset_attribution WHERE is_primary');
-  expect(sorted(primaries)).toEqual(sorted(model.primaries.map((write) => [write.run_id, write.candidate_id])));
-}
-
-const failedChecks = async () =>
-  (await service.ok('POST', '/system/verify')).checks.filter((check) => check.differing_subjects > 0);
+const expectExact = () => expectFiguresOfModel(service, packs, sent, service.clock.now());
 
 beforeAll(async () => {
   const sources = { queries: ['one', 'two'], accounts: [{ url: 'https://www.youtube.com/@three_q7' }] };
@@ -62,7 +40,7 @@ describe('over shuffled, repeated and revised histories', () => {
     for (const reports of [...partsOfHistory(1, 3), ...partsOfHistory(2, 2)]) {
       sent.push(...reports);
       await send(service, ...reports);
-      await expectFiguresOfModel();
+      await expectExact();
     }
   });
 
@@ -90,8 +68,8 @@ describe('over shuffled, repeated and revised histories', () => {
     clickhouse.command = command;
     await service.sync();
     quiet.mockRestore();
-    await expectFiguresOfModel();
-    expect(await failedChecks()).toEqual([]);
+    await expectExact();
+    expect(await failedChecks(service)).toEqual([]);
   });
 });
 
@@ -109,7 +87,7 @@ describe('verify and rebuild', () => {
       { victim },
     );
 
-    const failed = await failedChecks();
+    const failed = await failedChecks(service);
     expect(failed.map((check) => check.name)).toEqual([
       'facts-complete',
       'run-funnel',
@@ -125,8 +103,8 @@ describe('verify and rebuild', () => {
     ]);
 
     expect(await runCli(service, ['rebuild'])).toMatchObject({ code: 0, stdout: 'The rebuild is complete.\n' });
-    await expectFiguresOfModel();
-    expect(await failedChecks()).toEqual([]);
+    await expectExact();
+    expect(await failedChecks(service)).toEqual([]);
     expect(await service.list('/revisions')).toEqual(revisions);
   });
 
@@ -138,7 +116,7 @@ describe('verify and rebuild', () => {
     await service.restart();
     await service.sync();
     expect(await service.get('/system/rebuild')).toEqual({ rebuild: null });
-    await expectFiguresOfModel();
+    await expectExact();
     expect((await service.list('/revisions')).filter(({ cause }) => cause === 'rebuild')).toEqual([]);
   });
 });

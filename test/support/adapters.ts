@@ -13,9 +13,9 @@ const temporaryFolder = () => mkdtempSync(join(tmpdir(), 'crawlbook-test-'));
 const remove = (folder) => rmSync(folder, { recursive: true, force: true });
 
 /** Empty storage of the kind that this test project runs on, as the service's configuration names it. */
-export async function provisionStorage() {
+export async function provisionStorage({ onServers = isOnServers } = {}) {
   const dataDir = temporaryFolder();
-  if (!isOnServers) {
+  if (!onServers) {
     const emptyCluster = process.env.TEST_PGLITE_CLUSTER;
     if (emptyCluster) cpSync(emptyCluster, join(dataDir, 'postgres'), { recursive: true });
     return { config: { dataDir, kafkaTopic: 'crawlbook.run-reports' }, dispose: async () => remove(dataDir) };

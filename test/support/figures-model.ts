@@ -4,6 +4,8 @@ const STAGE_COUNTS = ['canonical_count', 'business_pass_count', 'download_succes
 const COUNTS = ['candidate_count', ...STAGE_COUNTS, 'ingested_count'];
 const SINGAPORE = new Intl.DateTimeFormat('en-CA', { timeZone: 'Asia/Singapore' });
 
+export const businessDayOf = (time) => SINGAPORE.format(new Date(time));
+
 const stepsOf = (candidate, stage) => candidate.steps.filter((step) => step.stage === stage);
 const passes = (candidate, stage) =>
   stepsOf(candidate, stage).length > 0 && stepsOf(candidate, stage).every((step) => step.result === 'pass');
@@ -39,7 +41,7 @@ export function modelOf(reports) {
     run_id,
     package_id,
     source_id,
-    business_day: SINGAPORE.format(new Date(started_at)),
+    business_day: businessDayOf(started_at),
     candidate_count: counts?.candidate_count ?? candidates.length,
     ...Object.fromEntries(
       STAGE_COUNTS.map((name, index) => [

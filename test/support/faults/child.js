@@ -1,0 +1,28 @@
+// The real service, as `crawlbook serve` runs it, but on a clock that the parent sets. See service-process.ts.
+import { pino } from 'pino';
+import { armKillSwitch } from './kill-switch.js';
+
+const { isBuilt, overrides, now, killAt } = JSON.parse(process.argv[2]);
+const load = (module) => import(isBuilt ? `../../../dist/${module}.js` : `../../../src/${module}.ts`);
+
+let time = now;
+let service;
+process.on('message', async ({ setClock, killAt }) => {
+  if (setClock !== undefined) time = setClock;
+  if (killAt) await armKillSwitch(killAt);
+  process.send({ done: true });
+});
+process.on('SIGTERM', async () => {
+  await service?.stop();
+  process.exit(0);
+});
+// A test that dies must not leave its service behind.
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+
+if (killAt) await armKillSwitch(killAt);
+const { readConfig } = await load('cli/config');
+const { startService } = await load('cli/service');
+const config = { ...readConfig(process.env), ...overrides };
+const logger = pino({ level: config.logLevel }, pino.destination({ fd: 2, sync: true }));
+service = await startService(config, { now: () => new Date(time) }, logger);
+process.send({ url: service.url });
