@@ -1,0 +1,120 @@
+import { expect, test } from 'vitest';
+import { runSchemathesis, TIME_LIMIT_MS, watchUnreached } from '../support/fuzz/schemathesis.ts';
+import { ACCOUNT_HEADER, draftPackage, publishedPackage, QUERY_HEADER, upload } from '../support/packages.ts';
+import { PASSWORD } from '../support/people.ts';
+import { candidates, ndjson, report, send, videoUrl } from '../support/reports.ts';
+import { startReceiver } from '../support/sampler.ts';
+import { ADMIN_TOKEN, useService } from '../support/service.ts';
+
+const NOW = Date.parse('2026-03-10T04:00:00Z');
+// Schemathesis makes up webhook addresses, and none of them may be called.
+const service = useService({ start: NOW, config: { webhooks: 'off' } });
+
+const QUERIES = `${QUERY_HEADER}\nnew query,youtube,normal,7,a,b,c`;
+const ACCOUNTS = `${ACCOUNT_HEADER}\nhttps://www.youtube.com/@new,New,youtube,normal,7,a,b,c`;
+const DIRECTIONS = Buffer.from('direction_id,name,owner\nd1,A direction,ops').toString('base64');
+const idsOf = (items, name) => items.map((item) => item[name]);
+
+async function seedPackage(name) {
+  const accounts = ['one', 'two'].map((handle) => ({ url: `https://www.youtube.com/@${name}${handle}` }));
+  const pack = await publishedPackage(service, { name, queries: ['篮球', 'dunk'], accounts });
+  const idsOfType = (type) =>
+    pack.sources.filter(({ source_type }) => source_type === type).map(({ source_id }) => source_id);
+  return { ...pack, queries: idsOfType('query'), accounts: idsOfType('account') };
+}
+
+/** Something of every kind, by the names under which requests refer to it. */
+async function seed(receiverUrl) {
+  const post = (path, body) => service.ok('POST', path, body);
+  const [pack, spare, draft] = [await seedPackage('main'), await seedPackage('spare'), await draftPackage(service)];
+  const tasks = (await post('/worker/tasks:lease', { worker_id: 'w', limit: 8 })).items;
+  const done = tasks.filter(({ package_id }) => package_id === pack.id);
+  const listing = { candidates: [...candidates(1, 3, 4, NOW), ...candidates(4, 2, 2, NOW)] };
+  const [source] = pack.sources;
+  const fiveOf = (make) => Array.from({ length: 5 }, make);
+  await send(
+    service,
+    ...done.map((task) => report(task, NOW, listing)),
+    ...fiveOf(() => report({ source_type: 'query', source_id: 'unknown' }, NOW)),
+    ...fiveOf(() => report(source, NOW, { counts: { candidate_count: 1, asset_write_count: 2 } })),
+  );
+  const backfill = await post('/backfills?reason=seed', ndjson([report(source, NOW - 3 * 86_400_000, listing)]));
+  const validate = async (kind, file) => (await post(`${pack.path}/${kind}:validate-import`, upload(file))).batch_id;
+  await post(`${pack.path}/queries`, {
+    ...{ query_text: 'drafted', platform: 'youtube', priority: 'normal', schedule_period: 7 },
+    ...{ category_l1: 'a', category_l2: 'b', category_l3: 'c' },
+  });
+  await post('/migration/directions', { directions: { name: 'd.csv', content_base64: DIRECTIONS } });
+  await service.sync();
+  const webhook = await post('/webhooks', { name: 'w', url: receiverUrl, format: 'json' });
+  const { user_id } = await post('/users', { username: 'someone', role: 'viewer', password: PASSWORD });
+
+  return {
+    'DELETE /api/v1/strategy-packages:package_id': [draft.id],
+    'DELETE /api/v1/queries:source_id': spare.queries,
+    'DELETE /api/v1/accounts:source_id': spare.accounts,
+    '/pause:package_id': [spare.id],
+    '/resume:package_id': [spare.id],
+    '/queries/:source_id': pack.queries,
+    '/accounts/:source_id': pack.accounts,
+    '/worker/runs:run_id': idsOf(tasks, 'run_id').filter((id) => !idsOf(done, 'run_id').includes(id)),
+    '/backfills:batch_id': [backfill.batch_id],
+    '/queries:import:batch_id': [await validate('queries', QUERIES)],
+    '/accounts:import:batch_id': [await validate('accounts', ACCOUNTS)],
+    '/queries:file': [QUERIES],
+    '/accounts:file': [ACCOUNTS],
+    '/quality-queue:held_id': idsOf(await service.list('/quality-queue'), 'held_id'),
+    '/unassigned-queue:held_id': idsOf(await service.list('/unassigned-queue'), 'held_id'),
+    '/webhooks:url': [receiverUrl],
+    package_id: [pack.id],
+    source_id: pack.queries,
+    source_ids: pack.queries,
+    query_id: pack.queries,
+    account_id: pack.accounts,
+    run_id: idsOf(done, 'run_id'),
+    candidate_id: ['c1', 'c4'],
+    version_number: [1],
+    batch_id: [await validate('queries', `${QUERIES}\nbad,nowhere,normal,7,a,b,c`)],
+    direction_id: ['d1'],
+    content_base64: [DIRECTIONS],
+    webhook_id: [webhook.webhook_id],
+    user_id: [user_id],
+    owner_user_id: [user_id],
+    token_id: [(await post('/tokens', { name: 't', role: 'viewer' })).token_id],
+    saved_query_id: [(await post('/sql/saved-queries', { name: 's', query: 'SELECT 1' })).saved_query_id],
+    username: ['someone', 'another'],
+    password: [PASSWORD],
+    query: ["SELECT 1, 'a', [now()], NULL", 'SELECT number FROM numbers(3)'],
+    url: [videoUrl(1)],
+    urls: [videoUrl(1), videoUrl(9)],
+    account_url: ['https://www.youtube.com/@another'],
+    confirm: [true],
+    from: ['2026-03-01', '2026-03-10'],
+    to: ['2026-03-10', '2026-03-11'],
+    day: ['2026-03-10'],
+  };
+}
+
+test(
+  'no request gets a server error, or an answer that the document rules out',
+  { timeout: TIME_LIMIT_MS },
+  async () => {
+    const receiver = await startReceiver();
+    const known = await seed(receiver.url);
+    const document = await service.get('/openapi.json');
+    const { unreached, total } = watchUnreached(service.app.server, document);
+
+    // The demo takes no input, and would load a month of history behind every other request.
+    const except = ['POST /api/v1/demo'];
+    const { code, output } = await runSchemathesis({ url: service.url, token: ADMIN_TOKEN, document, known, except });
+    receiver.close();
+
+    if (process.env.DBG) console.log(output.slice(-900), total, [...unreached].join('\n'));
+    expect(code, output).toBe(0);
+    expect(unreached.size, `Too few requests got through:\n${[...unreached].join('\n')}`).toBeLessThan(total / 3);
+    expect(receiver.received).toEqual([]);
+    // Nothing that was accepted has stopped a reader or bent a figure.
+    await service.sync();
+    expect(await service.ok('POST', '/system/verify')).toMatchObject({ ok: true });
+  },
+);
