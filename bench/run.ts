@@ -1,0 +1,31 @@
+// Measures each kind of work beside its baseline, through the built server.
+// Usage: npm run bench -- [ingest] [pages] [leases] [--scale SHARE] [--keep FOLDER]
+import { parseArgs } from 'node:util';
+import { machine } from './support/measure.ts';
+
+const BENCHES = ['ingest', 'pages', 'leases'];
+
+const { values, positionals } = parseArgs({
+  options: { scale: { type: 'string', default: '1' }, keep: { type: 'string' } },
+  allowPositionals: true,
+});
+const scale = Number(values.scale);
+const unknown = positionals.find((name) => !BENCHES.includes(name));
+if (unknown) throw new Error(`There is no benchmark named ${unknown}. Choose from: ${BENCHES.join(', ')}.`);
+if (!(scale > 0)) throw new Error('--scale takes a positive number, such as 0.1 for a tenth of the data.');
+
+const rounded = (value) => (Number.isFinite(value) ? Number(value.toPrecision(3)) : (value ?? ''));
+
+for (const name of positionals.length > 0 ? positionals : BENCHES) {
+  console.log(`\n== ${name}${scale === 1 ? '' : `, at ${scale} of the full size`} (${machine()})`);
+  const { measure } = await import(`./${name}.ts`);
+  const rows = await measure({ scale, keep: values.keep });
+  console.table(
+    Object.fromEntries(
+      rows.map(({ work, ours, baseline, unit, ratio, target = '' }) => [
+        work,
+        { crawlbook: rounded(ours), baseline: rounded(baseline), unit, ratio: rounded(ratio), target },
+      ]),
+    ),
+  );
+}
