@@ -1,3 +1,4 @@
+import { AppError } from '../core/errors.ts';
 import { pageRoutes } from '../http/pages.ts';
 import { answerUnknownRoutes, createServer } from '../http/server.ts';
 import { DASHBOARD_FOLDER } from '../storage/package-files.ts';
@@ -11,9 +12,7 @@ export async function buildApp(
   context: ApiContext,
   settings: ApiSettings & { dashboardFolder?: string } = {},
 ): Promise<Api> {
-  const app = createServer(context.logger, settings);
-  app.decorate('settings', settings);
-  await guardRoutes(app, context);
+  const app = await guardedServer(context, settings);
   answerUnknownRoutes(app, ['/api']);
 
   await describeRoutes(app);
@@ -22,5 +21,22 @@ export async function buildApp(
   await app.register((scope: Api) =>
     pageRoutes(scope, settings.dashboardFolder ?? DASHBOARD_FOLDER, ['/sign-in', '/setup']),
   );
+  return app;
+}
+
+/** For a process without the role api: only what its supervisor and Prometheus ask for. */
+export async function buildStatusApp(context: ApiContext, settings: ApiSettings): Promise<Api> {
+  const app = await guardedServer(context, settings);
+  app.setNotFoundHandler(() => {
+    throw new AppError('not_found', 'NOT_FOUND', 'This process does not have the role api.');
+  });
+  healthRoutes(app, context);
+  return app;
+}
+
+async function guardedServer(context: ApiContext, settings: ApiSettings): Promise<Api> {
+  const app = createServer(context.logger, settings);
+  app.decorate('settings', settings);
+  await guardRoutes(app, context);
   return app;
 }

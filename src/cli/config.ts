@@ -1,14 +1,24 @@
 import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import { SERVICE_ROLES, type ServiceRole } from './roles.ts';
+import {
+  findIdleSettings,
+  onOrOff,
+  securityConfigOf,
+  securitySchema,
+  type SecurityConfig,
+} from './security-variables.ts';
 import { StartupError } from './startup-error.ts';
 
 const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
 
-export interface Config {
+export interface Config extends SecurityConfig {
   host: string;
   port: number;
   dataDir: string;
+  /** All of them, if unset. */
+  roles?: ServiceRole[] | undefined;
   adminToken?: string | undefined;
   databaseUrl?: string | undefined;
   clickhouseUrl?: string | undefined;
@@ -27,10 +37,16 @@ export interface Flags {
   host?: string;
   port?: string;
   dataDir?: string;
+  roles?: string;
   demo?: boolean;
 }
 
-const FLAG_BY_VARIABLE: Record<string, string> = { HOST: '--host', PORT: '--port', CRAWLBOOK_DATA_DIR: '--data-dir' };
+const FLAG_BY_VARIABLE: Record<string, string> = {
+  HOST: '--host',
+  PORT: '--port',
+  CRAWLBOOK_DATA_DIR: '--data-dir',
+  CRAWLBOOK_ROLES: '--roles',
+};
 
 const isPort = (text: string) => /^\d{1,5}$/.test(text) && Number(text) <= 65535;
 const isHost = (text: string) => isIP(text) !== 0 || /^[\w.-]+$/.test(text);
@@ -52,20 +68,22 @@ const listWhere = (isValid: (item: string) => boolean, expected: string) =>
     .refine((items) => items.every(isValid), { error: `must be ${expected}, separated by commas` });
 
 // No message repeats a value: it may hold a password.
-const variablesSchema = z.object({
+const variablesSchema = securitySchema.extend({
   HOST: textWhere(isHost, 'an IP address or a host name, without a port').default('127.0.0.1'),
   PORT: textWhere(isPort, 'a whole number from 0 to 65535').transform(Number).default(3000),
   CRAWLBOOK_DATA_DIR: z.string().default('./data'),
+  CRAWLBOOK_ROLES: listWhere(
+    (name) => SERVICE_ROLES.some((role) => role === name),
+    `one or more of ${SERVICE_ROLES.join(', ')}`,
+  )
+    .transform((names) => SERVICE_ROLES.filter((role) => names.includes(role)))
+    .optional(),
   CRAWLBOOK_ADMIN_TOKEN: z.string().optional(),
   CRAWLBOOK_PUBLIC_URL: textWhere(isOrigin, 'like https://host[:port], with no path')
     .transform((url) => new URL(url).origin)
     .optional(),
   CRAWLBOOK_TRUSTED_PROXIES: listWhere(isNetwork, 'IP addresses or CIDR ranges').optional(),
-  CRAWLBOOK_WEBHOOKS: z
-    .string()
-    .toLowerCase()
-    .pipe(z.enum(['on', 'off'], { error: 'must be on or off' }))
-    .optional(),
+  CRAWLBOOK_WEBHOOKS: onOrOff.optional(),
   DATABASE_URL: textWhere(isPostgresUrl, 'like postgres://user:password@host:5432/database').optional(),
   CLICKHOUSE_URL: textWhere(isHttpUrl, 'like http://user:password@host:8123/database').optional(),
   KAFKA_BROKERS: listWhere(isBroker, 'host:port pairs').optional(),
@@ -81,7 +99,12 @@ const variablesSchema = z.object({
 });
 
 export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
-  const fromFlags = withoutBlanks({ HOST: flags.host, PORT: flags.port, CRAWLBOOK_DATA_DIR: flags.dataDir });
+  const fromFlags = withoutBlanks({
+    HOST: flags.host,
+    PORT: flags.port,
+    CRAWLBOOK_DATA_DIR: flags.dataDir,
+    CRAWLBOOK_ROLES: flags.roles,
+  });
   const { data, error } = variablesSchema.safeParse({ ...withoutBlanks(env), ...fromFlags });
   if (error) {
     const problems = error.issues.map(({ path, message }) => {
@@ -90,10 +113,14 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     });
     throw new StartupError(problems.join(' '));
   }
+  const idleSettings = findIdleSettings(data);
+  if (idleSettings.length > 0) throw new StartupError(idleSettings.join(' '));
   return {
+    ...securityConfigOf(data),
     host: data.HOST,
     port: data.PORT,
     dataDir: resolve(data.CRAWLBOOK_DATA_DIR),
+    roles: data.CRAWLBOOK_ROLES,
     adminToken: data.CRAWLBOOK_ADMIN_TOKEN,
     databaseUrl: data.DATABASE_URL,
     clickhouseUrl: data.CLICKHOUSE_URL,

@@ -2,7 +2,9 @@ import type { Logger } from 'pino';
 import { SECOND, systemClock } from '../core/clock.ts';
 import { readConfig, type Flags } from './config.ts';
 import { createLogger } from './logger.ts';
+import { hasEveryRole, requireSharedStores, rolesOf } from './roles.ts';
 import type { Service } from './service.ts';
+import { StartupError } from './startup-error.ts';
 import { stopRequest } from './stop-request.ts';
 import { readWorkerSetup, type WorkerSetup } from './worker/config.ts';
 import { stopLimitOf } from './worker/work.ts';
@@ -13,6 +15,10 @@ const SHUTDOWN_LIMIT_MS = 30 * SECOND;
 /** Serves until a signal says to stop. */
 export async function serve(flags: Flags & { worker?: boolean }): Promise<void> {
   const config = readConfig(process.env, flags);
+  const roles = rolesOf(config);
+  requireSharedStores(config);
+  if (flags.worker && !roles.includes('api'))
+    throw new StartupError('--worker needs the role api in this process. Run `crawlbook worker` instead.');
   const workerSetup = flags.worker ? readWorkerSetup(process.env, { dataDir: config.dataDir }) : undefined;
   const logger = createLogger(config.logLevel);
   warnOfShortToken(logger, 'CRAWLBOOK_ADMIN_TOKEN', config.adminToken);
@@ -24,7 +30,8 @@ export async function serve(flags: Flags & { worker?: boolean }): Promise<void> 
   const service = await startService(config, systemClock, logger);
   try {
     const worker = await startOwnWorker?.(service);
-    console.log(`crawlbook is ready at ${config.publicUrl ?? service.url}`);
+    const name = hasEveryRole(config) ? 'crawlbook' : `crawlbook (${roles.join(', ')})`;
+    console.log(`${name} is ready at ${(roles.includes('api') && config.publicUrl) || service.url}`);
     if (service.setupUrl) console.log(`Create the first admin with this one-time link: ${service.setupUrl}`);
     if (worker) console.log(`Its worker serves ${worker.serves.join(', ')}`);
 

@@ -1,10 +1,11 @@
 import type { Logger } from 'pino';
-import { buildApp } from '../api/app.ts';
+import { buildApp, buildStatusApp } from '../api/app.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { startDelivery } from '../catalog/notifications/start-delivery.ts';
 import { issueSetupToken } from '../catalog/people/setup.ts';
 import type { Clock } from '../core/clock.ts';
 import { loadDemo, startDemo } from '../demo/run-demo.ts';
+import { requestLoad } from '../demo/state.ts';
 import { drain } from '../http/server.ts';
 import { startUndoing } from '../ingest/backfills/undo.ts';
 import { startIngest } from '../ingest/start-ingest.ts';
@@ -12,12 +13,13 @@ import { schedules } from '../scheduler/schedules.ts';
 import { startScheduler } from '../scheduler/start-scheduler.ts';
 import type { Config } from './config.ts';
 import { openStores } from './open-stores.ts';
+import { hasEveryRole, rolesOf } from './roles.ts';
 import { attempt } from './startup-error.ts';
 import { createTeardown } from './teardown.ts';
 
 export interface Service {
   url: string;
-  /** The one-time link that creates the first admin, or null once there is a user. */
+  /** The one-time link that creates the first admin, or null once there is a user. Only the role api makes one. */
   setupUrl: string | null;
   app: Api;
   context: ApiContext;
@@ -26,26 +28,37 @@ export interface Service {
 
 export async function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
   const { host, port, adminToken, publicUrl, trustedProxies, webhooks } = config;
+  const roles = rolesOf(config);
   const teardown = createTeardown();
   try {
     const context = { ...(await openStores(config, clock, logger, teardown)), schedules };
-    const readers: { stop(): Promise<void> }[] = [];
-    teardown.add(() => Promise.all(readers.map((reader) => reader.stop())));
-    readers.push(await startScheduler(context));
-    readers.push(await startIngest(context));
-    readers.push(startUndoing(context));
-    readers.push(startDelivery(context, config));
-    if (config.demo) await loadDemo(context, 'system', printProgress);
-    // Stopped before the readers, for which it may be waiting.
-    const demo = startDemo(context);
-    teardown.add(() => demo.stop());
+    const loops: { stop(): Promise<void> }[] = [];
+    teardown.add(() => Promise.all(loops.map((loop) => loop.stop())));
+    if (roles.includes('scheduler')) {
+      loops.push(await startScheduler(context));
+      loops.push(startDelivery(context, config));
+    }
+    if (roles.includes('ingest')) {
+      loops.push(await startIngest(context));
+      loops.push(startUndoing(context));
+    }
+    // A load waits for both readers of the log, and one in another process may be waiting for this one to start.
+    if (config.demo && !hasEveryRole(config))
+      await attempt('load the samples (--demo)', () => requestLoad(context, 'system'));
+    else if (config.demo) await loadDemo(context, 'system', printProgress);
+    if (roles.includes('scheduler')) {
+      // Stopped before the readers, for which it may be waiting.
+      const demo = startDemo(context);
+      teardown.add(() => demo.stop());
+    }
 
-    const app = await buildApp(context, { adminToken, publicUrl, trustedProxies, webhooks });
+    const build = roles.includes('api') ? buildApp : buildStatusApp;
+    const app = await build(context, { adminToken, publicUrl, trustedProxies, webhooks });
     teardown.add(() => drain(app));
     await app.ready();
     const url = await attempt(`listen on ${host}, port ${port} (HOST, PORT)`, () => app.listen({ host, port }));
 
-    const setupToken = await issueSetupToken(context.db);
+    const setupToken = roles.includes('api') ? await issueSetupToken(context.db) : null;
     // In the fragment, which a browser sends to no server or proxy.
     const setupUrl = setupToken && `${publicUrl ?? url}/setup#token=${setupToken}`;
     return { url, setupUrl, app, context, stop: teardown.run };

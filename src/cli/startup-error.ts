@@ -1,14 +1,21 @@
 import { messageOf } from '../core/errors.ts';
+import type { Advice } from './connection-advice.ts';
 
 /** A reason not to start that the operator can fix. It is printed as one line, without a stack. */
 export class StartupError extends Error {}
 
 /** Runs a step of start-up, and says what could not be done if it fails. */
-export async function attempt<Result>(what: string, step: () => Promise<Result> | Result): Promise<Result> {
+export async function attempt<Result>(
+  what: string,
+  step: () => Promise<Result> | Result,
+  advice: Advice = [],
+): Promise<Result> {
   try {
     return await step();
   } catch (cause) {
-    throw new StartupError(`Cannot ${what}: ${withoutCredentials(reasonOf(cause))}`, { cause });
+    const reason = withoutCredentials(reasonOf(cause)).replace(/\s+/g, ' ').trim();
+    const hint = advice.find(([pattern]) => pattern.test(reason))?.[1];
+    throw new StartupError(`Cannot ${what}: ${hint ? `${reason.replace(/[.:]$/, '')}. ${hint}` : reason}`, { cause });
   }
 }
 

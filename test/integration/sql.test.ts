@@ -317,7 +317,7 @@ describe('limits', () => {
   beforeAll(async () => {
     const { clickhouseUrl, dataDir } = service.config;
     tight = clickhouseUrl
-      ? openServerClickHouse(clickhouseUrl, limits)
+      ? openServerClickHouse(clickhouseUrl, { limits })
       : await openEmbeddedClickHouse(join(dataDir, 'clickhouse'), limits);
     Object.assign(service.context.clickhouse, { queryRestricted: tight.queryRestricted, restrictedLimits: limits });
   });
