@@ -1,10 +1,13 @@
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.ts';
+import { refuseUnknownWarehouse } from '../storage/applied-migrations.ts';
+import type { ClickHouse } from '../storage/clickhouse.ts';
+import type { Database } from '../storage/database.ts';
 import { openEmbeddedClickHouse } from '../storage/embedded-clickhouse.ts';
 import { lockFolder } from '../storage/folder-lock.ts';
-import type { KafkaConnection } from '../storage/kafka-client.ts';
 import { openKafkaLog } from '../storage/kafka-log.ts';
+import type { Log } from '../storage/log.ts';
 import { migrateClickHouse, migratePostgres } from '../storage/migrate.ts';
 import { openPGlite } from '../storage/pglite-database.ts';
 import { openPostgres } from '../storage/postgres-database.ts';
@@ -17,58 +20,74 @@ import { readTls } from './read-tls.ts';
 import { attempt } from './startup-error.ts';
 import type { Teardown } from './teardown.ts';
 
+const inFolder = ({ dataDir }: Config) => `in ${dataDir} (CRAWLBOOK_DATA_DIR)`;
+const usePostgres = (config: Config) => `use Postgres ${config.databaseUrl ? 'at DATABASE_URL' : inFolder(config)}`;
+const useClickHouse = (config: Config) =>
+  `use ClickHouse ${config.clickhouseUrl ? 'at CLICKHOUSE_URL' : inFolder(config)}`;
+
 /** Opens and migrates each store, embedded or on its server, and leaves closing it to `teardown`. */
 export async function openStores(config: Config, clock: Clock, logger: Logger, teardown: Teardown): Promise<Stores> {
-  const { dataDir, databaseUrl, clickhouseUrl, kafkaTopic } = config;
-  const clickhouseTls = config.clickhouseTls && (await readTls('CLICKHOUSE_TLS', config.clickhouseTls));
-  const kafka = await kafkaConnectionOf(config, logger);
-  const inFolder = `in ${dataDir} (CRAWLBOOK_DATA_DIR)`;
-
-  if (!databaseUrl || !clickhouseUrl) {
-    const lock = await attempt(`use the folder ${dataDir} (CRAWLBOOK_DATA_DIR)`, () => lockFolder(dataDir));
-    teardown.add(() => lock.release());
-  }
-
-  const db = await attempt(
-    `use Postgres ${databaseUrl ? 'at DATABASE_URL' : inFolder}`,
-    async () => {
-      const opened = databaseUrl ? openPostgres(databaseUrl, logger) : await openPGlite(join(dataDir, 'postgres'));
-      teardown.add(() => opened.close());
-      await migratePostgres(opened);
-      return opened;
-    },
-    POSTGRES_ADVICE,
-  );
-
-  const clickhouse = await attempt(
-    `use ClickHouse ${clickhouseUrl ? 'at CLICKHOUSE_URL' : inFolder}`,
-    async () => {
-      const opened = clickhouseUrl
-        ? openServerClickHouse(clickhouseUrl, { tls: clickhouseTls })
-        : await openEmbeddedClickHouse(join(dataDir, 'clickhouse'));
-      teardown.add(() => opened.close());
-      await migrateClickHouse(db, opened);
-      return opened;
-    },
-    CLICKHOUSE_ADVICE,
-  );
-
-  const log = kafka
-    ? await attempt(
-        'use Kafka at KAFKA_BROKERS',
-        () => openKafkaLog({ ...kafka, topic: kafkaTopic }, logger),
-        KAFKA_ADVICE,
-      )
-    : await openTableLog(db, clock, logger);
-  teardown.add(() => log.close());
-
+  await holdFolder(config, teardown);
+  const db = await openDatabase(config, logger, teardown);
+  const clickhouse = await openWarehouse(config, teardown);
+  // First, so that data which is refused is left as it was.
+  await attempt(useClickHouse(config), () => refuseUnknownWarehouse(clickhouse));
+  await attempt(usePostgres(config), () => migratePostgres(db));
+  await attempt(useClickHouse(config), () => migrateClickHouse(db, clickhouse));
+  const log = await openLog(config, db, clock, logger, teardown);
   return { db, clickhouse, log, clock, logger };
 }
 
-async function kafkaConnectionOf(config: Config, logger: Logger): Promise<KafkaConnection | undefined> {
-  const { kafkaBrokers: brokers, kafkaTls, kafkaSasl: sasl } = config;
+/** Only an embedded store needs the data folder. */
+export async function holdFolder({ dataDir, databaseUrl, clickhouseUrl }: Config, teardown: Teardown): Promise<void> {
+  if (databaseUrl && clickhouseUrl) return;
+  const lock = await attempt(`use the folder ${dataDir} (CRAWLBOOK_DATA_DIR)`, () => lockFolder(dataDir));
+  teardown.add(() => lock.release());
+}
+
+export function openDatabase(config: Config, logger: Logger, teardown: Teardown): Promise<Database> {
+  const { dataDir, databaseUrl } = config;
+  async function connect() {
+    const db = databaseUrl ? openPostgres(databaseUrl, logger) : await openPGlite(join(dataDir, 'postgres'));
+    teardown.add(() => db.close());
+    await db.query('SELECT 1');
+    return db;
+  }
+  return attempt(usePostgres(config), connect, POSTGRES_ADVICE);
+}
+
+export async function openWarehouse(config: Config, teardown: Teardown): Promise<ClickHouse> {
+  const { dataDir, clickhouseUrl, clickhouseTls } = config;
+  const tls = clickhouseTls && (await readTls('CLICKHOUSE_TLS', clickhouseTls));
+  async function connect() {
+    const clickhouse = clickhouseUrl
+      ? openServerClickHouse(clickhouseUrl, { tls })
+      : await openEmbeddedClickHouse(join(dataDir, 'clickhouse'));
+    teardown.add(() => clickhouse.close());
+    await clickhouse.query('SELECT 1');
+    return clickhouse;
+  }
+  return attempt(useClickHouse(config), connect, CLICKHOUSE_ADVICE);
+}
+
+export async function openLog(
+  config: Config,
+  db: Database,
+  clock: Clock,
+  logger: Logger,
+  teardown: Teardown,
+): Promise<Log> {
+  const { kafkaBrokers } = config;
+  const log = await (kafkaBrokers ? openKafka(kafkaBrokers, config, logger) : openTableLog(db, clock, logger));
+  teardown.add(() => log.close());
+  return log;
+}
+
+async function openKafka(brokers: string[], config: Config, logger: Logger): Promise<Log> {
+  const { kafkaTopic: topic, kafkaTls, kafkaSasl: sasl } = config;
   if (sasl?.mechanism === 'plain' && !kafkaTls)
     logger.warn('Without KAFKA_TLS, the mechanism PLAIN sends KAFKA_SASL_PASSWORD unencrypted');
   const ssl = kafkaTls && (await readTls('KAFKA_TLS', kafkaTls));
-  return brokers && { brokers, ...(ssl && { ssl }), ...(sasl && { sasl }) };
+  const settings = { brokers, topic, ...(ssl && { ssl }), ...(sasl && { sasl }) };
+  return attempt('use Kafka at KAFKA_BROKERS', () => openKafkaLog(settings, logger), KAFKA_ADVICE);
 }
