@@ -1,6 +1,7 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
 import { AppError, type ErrorKind } from '../core/errors.ts';
+import { StoreDownError, type StoreName } from '../storage/outage.ts';
 
 const STATUS_BY_KIND: Record<ErrorKind, number> = {
   invalid: 400,
@@ -21,14 +22,29 @@ const CODE_BY_STATUS: Record<number, string> = {
   415: 'UNSUPPORTED_MEDIA_TYPE',
 };
 
+const RETRY_AFTER_SECONDS = 5;
+const OUTAGES: Record<StoreName, { code: string; title: string }> = {
+  postgres: { code: 'DATABASE_UNAVAILABLE', title: 'Postgres' },
+  log: { code: 'LOG_UNAVAILABLE', title: 'Kafka' },
+  clickhouse: { code: 'WAREHOUSE_UNAVAILABLE', title: 'ClickHouse' },
+};
+
 export function refuseUnknownRoute({ method, url }: FastifyRequest): never {
   throw new AppError('not_found', 'NOT_FOUND', `There is no ${method} ${url.split('?')[0]}. See /api/docs.`);
 }
 
 export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
-  const answer = (status: number, code: string, message: string, details?: unknown) =>
-    reply.status(status).type('application/json').send({ error: { code, message, details } });
+  function answer(status: number, code: string, message: string, details?: unknown): FastifyReply {
+    if (status === 503 && !reply.hasHeader('retry-after')) reply.header('retry-after', RETRY_AFTER_SECONDS);
+    return reply.status(status).type('application/json').send({ error: { code, message, details } });
+  }
 
+  if (error instanceof StoreDownError) {
+    // The reason names hosts and users, and the caller may not even be signed in.
+    request.log.warn({ store: error.store, reason: error.message }, 'A request found a store down');
+    const { code, title } = OUTAGES[error.store];
+    return answer(503, code, `${title} does not answer. Try again shortly.`, { down: [error.store] });
+  }
   if (error instanceof AppError) return answer(STATUS_BY_KIND[error.kind], error.code, error.message, error.details);
   if (hasZodFastifySchemaValidationErrors(error)) {
     const issues = error.validation.map(({ instancePath, message }) => ({

@@ -2,6 +2,7 @@ import { SECOND } from '../core/clock.ts';
 import type { Monitoring } from '../core/contracts/monitoring.ts';
 import { readSchedulerMonitoring } from '../scheduler/monitoring.ts';
 import { onlyRow } from '../storage/database.ts';
+import { countLosses } from '../storage/kafka-places.ts';
 import type { LogReader } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
 import { lastSevenDays } from '../warehouse/recent-figures.ts';
@@ -24,16 +25,26 @@ export async function readMonitoring(stores: Stores): Promise<Monitoring> {
   const { db, clickhouse, log, clock } = stores;
   // The rest is worth seeing most of all when the log is down.
   const lagOf = (reader: LogReader) => log.lag(reader).catch(() => null);
-  const [tasks, scheduler, warehouse, { folded_at, rebuild }, queues, failures] = await Promise.all([
+  const [tasks, scheduler, warehouse, { folded_at, rebuild }, queues, losses, failures] = await Promise.all([
     readSchedulerMonitoring(stores),
     lagOf('scheduler'),
     lagOf('warehouse'),
     readState(db),
     db.query<Queues & { oldest: string | null }>(QUEUES),
+    countLosses(db),
     clickhouse.query<Monitoring['failures'][number]>(FAILURES, { ...lastSevenDays(stores) }),
   ]);
   const { oldest, ...sizes } = onlyRow(queues);
   const waitedMs = oldest === null ? 0 : Math.max(0, clock.now().getTime() - Date.parse(oldest));
   const rollup_age_seconds = Math.round(waitedMs / SECOND);
-  return { ...tasks, ...sizes, log_lag: { scheduler, warehouse }, folded_at, rollup_age_seconds, rebuild, failures };
+  return {
+    ...tasks,
+    ...sizes,
+    ...losses,
+    log_lag: { scheduler, warehouse },
+    folded_at,
+    rollup_age_seconds,
+    rebuild,
+    failures,
+  };
 }

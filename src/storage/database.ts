@@ -18,6 +18,11 @@ export interface Database extends Queryable {
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
   /** Runs `work` once no other caller, in any process, holds this name. It opens no transaction. */
   exclusive<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
+  /**
+   * Inside `exclusive`: throws if the lock was lost with its connection, so that another may hold it by now.
+   * The embedded database, which cannot lose one, lacks this.
+   */
+  confirmLock?(name: string): Promise<void>;
   close(): Promise<void>;
 }
 

@@ -3,10 +3,12 @@ import kafkajs, { type Admin, type Producer } from 'kafkajs';
 import type { Logger } from 'pino';
 import { AppError, messageOf } from '../core/errors.ts';
 import { MAX_REPORT_BYTES } from '../core/run-report.ts';
+import { markUnread } from './kafka-backlog.ts';
 import { batchesOf } from './kafka-batches.ts';
 import { createKafka, protocolErrorOf, type KafkaConnection } from './kafka-client.ts';
-import { startKafkaReader } from './kafka-reader.ts';
-import type { Log, LogMessage, LogReader, Subscription } from './log.ts';
+import type { PlaceKeeping } from './kafka-places.ts';
+import { startKafkaReader, toRecord } from './kafka-reader.ts';
+import { LOG_READERS, type Log, type LogMessage, type LogReader, type Subscription } from './log.ts';
 
 const PARTITIONS = 6;
 const MAX_MESSAGE_BYTES = MAX_REPORT_BYTES + 1024 * 1024;
@@ -21,6 +23,7 @@ const SETTLING = { errors: /LEADER|UNKNOWN_TOPIC|COORDINATOR|LOAD_IN_PROGRESS/, 
 export async function openKafkaLog(
   { topic, ...connection }: KafkaConnection & { topic: string },
   logger: Logger,
+  _keeping?: PlaceKeeping,
 ): Promise<Log> {
   const kafka = createKafka(connection, logger);
   const admin = kafka.admin();
@@ -74,6 +77,8 @@ export async function openKafkaLog(
     },
     lag: async (reader) => lagBehind(await fetchEnds(), reader),
     ping: async () => void (await admin.fetchTopicOffsets(topic)),
+    markUnread: () =>
+      onceSettled(() => markUnread({ kafka, admin, topic, groupIds: LOG_READERS.map(groupOf), toRecord })),
     close,
   };
 }

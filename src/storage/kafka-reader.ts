@@ -81,7 +81,7 @@ function batchHandlerOf({ groupId, handle, logger }: Reading, stopping: AbortSig
       failures = 0;
       return true;
     } catch (err) {
-      logger.error({ err, groupId }, 'A batch of the log failed and will be retried');
+      logger.error({ err, loop: `${groupId} reader` }, 'A batch of the log failed and will be retried');
       const pauseMs = Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS);
       await sleep(pauseMs, undefined, { signal: stopping }).catch(() => undefined);
       return false;
@@ -102,7 +102,7 @@ function batchHandlerOf({ groupId, handle, logger }: Reading, stopping: AbortSig
 }
 
 // Any producer may write to the topic, so nothing about a message is taken for granted.
-function toRecord({ key, value, headers = {}, timestamp }: KafkaMessage): LogRecord {
+export function toRecord({ key, value, headers = {}, timestamp }: KafkaMessage): LogRecord {
   const sentAt = new Date(Number(timestamp));
   return {
     key: key?.toString() ?? '',

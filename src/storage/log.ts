@@ -1,3 +1,5 @@
+import type { Bookmark } from './kafka-backlog.ts';
+
 export interface LogMessage {
   key: string;
   value: Uint8Array;
@@ -27,6 +29,8 @@ export interface Log {
   waitForReader(reader: LogReader, signal: AbortSignal): Promise<void>;
   /** How many messages the reader has yet to handle. */
   lag(reader: LogReader): Promise<number>;
+  /** Marks the first message that some reader has yet to handle. Only a log that is kept outside the database has this. */
+  markUnread?(): Promise<Bookmark<LogRecord>>;
   ping(): Promise<void>;
   close(): Promise<void>;
 }

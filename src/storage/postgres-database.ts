@@ -1,61 +1,68 @@
 import pg from 'pg';
 import type { Logger } from 'pino';
-import { COLUMN_PARSERS, type Database, type Queryable } from './database.ts';
+import { SECOND } from '../core/clock.ts';
+import { COLUMN_PARSERS, type Database } from './database.ts';
 import { createNamedMutex } from './named-mutex.ts';
+import { watchForSilence } from './outage.ts';
+import { createPool, isAnswering, type Connection } from './postgres-pool.ts';
 
-const CONNECT_TIMEOUT_MS = 10_000;
+// Postgres ends a session that is silent for this long, so a holder that is frozen or cut off loses its lock.
+const LOCK_LEASE_MS = 30 * SECOND;
+const RENEWALS_IN_A_LEASE = 6;
+// Through pg_settings, since Postgres 13 has no such setting.
+const LOCK = `
+  SELECT pg_advisory_lock(hashtextextended($1, 0)),
+    (SELECT set_config(name, $2, false) FROM pg_settings WHERE name = 'idle_session_timeout')`;
+const UNLOCK = 'SELECT pg_advisory_unlock_all(); RESET ALL';
 
-export function openPostgres(url: string, logger: Logger): Database {
+export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEASE_MS): Database {
   const types = new pg.TypeOverrides();
   for (const [typeId, parse] of Object.entries(COLUMN_PARSERS)) types.setTypeParser(Number(typeId), parse);
+  const config = { connectionString: url, types };
 
-  function createPool(): pg.Pool {
-    const pool = new pg.Pool({ connectionString: url, types, connectionTimeoutMillis: CONNECT_TIMEOUT_MS });
-    pool.on('error', (err) => logger.warn({ err }, 'An idle Postgres connection broke'));
-    // A connection in use reports its failure through the running query; unheard, the event would end the process.
-    pool.on('connect', (client) => client.on('error', () => undefined));
-    return pool;
-  }
-  const pool = createPool();
+  const watch = watchForSilence('postgres', () => isAnswering(config));
+  const pool = createPool(config, watch, logger);
   // Locks wait on connections of their own, so that they can never use up those that their holders need.
-  const lockPool = createPool();
+  const lockPool = createPool(config, watch, logger);
   const oneWaiterAtATime = createNamedMutex();
+  const renewals = new Map<string, () => Promise<unknown>>();
+
+  async function holding<Result>(connection: Connection, name: string, work: () => Promise<Result>): Promise<Result> {
+    await connection.query(LOCK, [name, String(lockLeaseMs)]);
+    const inTurn = createNamedMutex();
+    const renew = () => inTurn(name, () => connection.query('SELECT'));
+    const renewing = setInterval(() => void renew().catch(() => undefined), lockLeaseMs / RENEWALS_IN_A_LEASE);
+    renewals.set(name, renew);
+    try {
+      return await work();
+    } finally {
+      renewals.delete(name);
+      clearInterval(renewing);
+      await inTurn(name, () => connection.query(UNLOCK)).catch(connection.discard);
+    }
+  }
 
   return {
-    ...queryableOf(pool),
+    query: (sql, values) => pool.lend((connection) => connection.query(sql, values)),
     transaction: (work) =>
-      bracket(pool, { enter: 'BEGIN', leave: 'COMMIT', abandon: 'ROLLBACK' }, (client) =>
-        work({ ...queryableOf(client), runScript: async (sql) => void (await client.query(sql)) }),
-      ),
-    exclusive(name, work) {
-      const enter = { text: 'SELECT pg_advisory_lock(hashtextextended($1, 0))', values: [name] };
-      const leave = 'SELECT pg_advisory_unlock_all()';
-      return oneWaiterAtATime(name, () => bracket(lockPool, { enter, leave, abandon: leave }, work));
+      pool.lend(async ({ query, discard }) => {
+        try {
+          await query('BEGIN');
+          const result = await work({ query, runScript: async (sql) => void (await query(sql)) });
+          await query('COMMIT');
+          return result;
+        } catch (error) {
+          await query('ROLLBACK').catch(discard);
+          throw error;
+        }
+      }),
+    exclusive: (name, work) =>
+      oneWaiterAtATime(name, () => lockPool.lend((connection) => holding(connection, name, work))),
+    async confirmLock(name) {
+      const renew = renewals.get(name);
+      if (!renew) throw new Error(`The lock ${name} is not held`);
+      await renew();
     },
-    close: async () => void (await Promise.all([pool.end(), lockPool.end()])),
+    close: async () => void (await Promise.all([pool.end(), lockPool.end()]).finally(watch.stop)),
   };
-}
-
-function queryableOf(connection: pg.Pool | pg.PoolClient): Queryable {
-  return { query: async <Row>(sql: string, values?: unknown[]) => (await connection.query(sql, values)).rows as Row[] };
-}
-
-async function bracket<Result>(
-  pool: pg.Pool,
-  { enter, leave, abandon }: { enter: string | pg.QueryConfig; leave: string; abandon: string },
-  work: (client: pg.PoolClient) => Promise<Result>,
-): Promise<Result> {
-  const client = await pool.connect();
-  let isBroken = false;
-  try {
-    await client.query(enter);
-    const result = await work(client);
-    await client.query(leave);
-    return result;
-  } catch (error) {
-    await client.query(abandon).catch(() => (isBroken = true));
-    throw error;
-  } finally {
-    client.release(isBroken);
-  }
 }

@@ -20,6 +20,7 @@ const AUDIENCE: Record<NotificationKind, Permission> = {
   account_paused: 'operate',
   package_needs_attention: 'operate',
   quality_alert: 'engineer',
+  reports_lost: 'engineer',
 };
 
 const readerOf = ({ userId, role }: Actor) => [userId, NOTIFICATION_KINDS.filter((kind) => may(role, AUDIENCE[kind]))];

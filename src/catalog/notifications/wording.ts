@@ -1,4 +1,5 @@
 import type { NotificationEvent, WebhookLanguage } from '../../core/contracts/notifications.ts';
+import { describeGaps } from '../../core/log-gaps.ts';
 
 /** What a webhook is told about. */
 export type Subject = (NotificationEvent | { kind: 'test'; data: Record<string, never> }) & {
@@ -22,6 +23,7 @@ const en = {
   account_paused: 'Account paused',
   package_needs_attention: 'Package needs attention',
   quality_alert: 'Data quality alert',
+  reports_lost: 'Reports lost from Kafka',
   test: 'Test message',
   testBody: 'This webhook works.',
   separator: ': ',
@@ -31,6 +33,13 @@ const en = {
   reason: 'Reason',
   reports: 'Reports held back',
   run: 'First run',
+  topic: 'Topic',
+  reader: 'Not read by',
+  scheduler: 'The scheduler',
+  warehouse: 'The warehouse',
+  lost: 'Reports lost',
+  unknown: 'Unknown',
+  offsets: 'Partition and offsets',
   open: 'Open in crawlbook',
   LOW_INGEST_RATE: 'The 7-day ingest rate is under its threshold',
   TASKS_FAILING: 'The last 3 tasks failed',
@@ -40,6 +49,7 @@ const zh: typeof en = {
   account_paused: '账号已暂停',
   package_needs_attention: '策略包需关注',
   quality_alert: '数据质量告警',
+  reports_lost: 'Kafka 中的上报丢失',
   test: '测试消息',
   testBody: 'Webhook 配置成功。',
   separator: '：',
@@ -49,6 +59,13 @@ const zh: typeof en = {
   reason: '原因',
   reports: '未计入的上报数',
   run: '首个运行',
+  topic: '主题',
+  reader: '未读取方',
+  scheduler: '调度器',
+  warehouse: '数据仓库',
+  lost: '丢失的上报数',
+  unknown: '未知',
+  offsets: '分区与偏移量',
   open: '在 crawlbook 中查看',
   LOW_INGEST_RATE: '近 7 天入库率低于阈值',
   TASKS_FAILING: '最近 3 个任务均失败',
@@ -86,6 +103,13 @@ function factsOf({ kind, data }: Subject, words: typeof en): Fact[] {
         [words.reason, data.reason_code],
         [words.reports, String(data.count)],
         [words.run, data.run_id],
+      ];
+    case 'reports_lost':
+      return [
+        [words.topic, data.topic],
+        [words.reader, words[data.reader]],
+        [words.lost, data.count === null ? words.unknown : String(data.count)],
+        [words.offsets, describeGaps(data.gaps)],
       ];
     case 'test':
       return [];

@@ -14,5 +14,7 @@ export const monitoringSchema = schedulerMonitoringSchema.extend({
   failures: z.array(z.object({ error_code: z.string(), run_count: count })).describe('Failed runs of the last 7 days'),
   quality_queue_count: count,
   unassigned_queue_count: count,
+  lost_report_count: count.describe('Messages that Kafka deleted before the warehouse read them, ever'),
+  log_gap_count: count.describe('Gaps that either reader has found in Kafka, ever, also those of unknown size'),
 });
 export type Monitoring = z.infer<typeof monitoringSchema>;

@@ -2,7 +2,12 @@ import { z } from 'zod';
 import { count, idText, pageQuery, time, userText } from './common.ts';
 import { shortName } from './people.ts';
 
-export const NOTIFICATION_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert'] as const;
+export const NOTIFICATION_KINDS = [
+  'account_paused',
+  'package_needs_attention',
+  'quality_alert',
+  'reports_lost',
+] as const;
 export type NotificationKind = (typeof NOTIFICATION_KINDS)[number];
 const kind = z.enum(NOTIFICATION_KINDS);
 
@@ -18,7 +23,29 @@ const qualityAlert = z.object({
   kind: z.literal('quality_alert'),
   data: z.object({ count, reason_code: z.string(), run_id: z.string().nullable().describe('The first of them') }),
 });
-export type NotificationEvent = z.infer<typeof accountPaused | typeof packageNeedsAttention | typeof qualityAlert>;
+const logGap = z.object({
+  partition: count,
+  cause: z
+    .enum(['EXPIRED', 'REPLACED'])
+    .describe('Deleted from the start of the partition, or the partition was cut short or made anew'),
+  first_offset: count,
+  last_offset: count.nullable().describe('Null when nothing is left to tell where the partition ended'),
+  last_message_at: time.nullable().describe('When the last message that was read before the gap was sent'),
+});
+export type LogGap = z.infer<typeof logGap>;
+const reportsLost = z.object({
+  kind: z.literal('reports_lost'),
+  data: z.object({
+    topic: z.string(),
+    reader: z.enum(['scheduler', 'warehouse']),
+    count: count.nullable().describe('Null when a gap has no known end'),
+    gaps: z.array(logGap),
+  }),
+});
+export type LostReports = z.infer<typeof reportsLost>['data'];
+export type NotificationEvent = z.infer<
+  typeof accountPaused | typeof packageNeedsAttention | typeof qualityAlert | typeof reportsLost
+>;
 
 const inboxFields = {
   notification_id: z.string(),
@@ -35,6 +62,7 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
   accountPaused.extend(inboxFields),
   packageNeedsAttention.extend(inboxFields),
   qualityAlert.extend(inboxFields),
+  reportsLost.extend(inboxFields),
 ]);
 export type InboxItem = z.infer<typeof inboxItemSchema>;
 

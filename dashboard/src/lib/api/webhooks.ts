@@ -9,7 +9,12 @@ import { call, endpoint, type Page } from './client';
 import type { PageQuery } from './paged-list.svelte';
 
 // Importing the contract's list would bring zod along.
-export const NOTIFICATION_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert'] as const;
+export const NOTIFICATION_KINDS = [
+  'account_paused',
+  'package_needs_attention',
+  'quality_alert',
+  'reports_lost',
+] as const;
 
 const webhookPath = (id: string) => `/webhooks/${encodeURIComponent(id)}`;
 

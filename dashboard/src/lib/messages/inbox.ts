@@ -23,11 +23,22 @@ export const inbox = defineMessages({
     zh: '{count, number} 条上报未计入：{reason}',
     en: '{count, plural, one {# report was} other {# reports were}} held back: {reason}',
   },
+  lost: {
+    zh: 'Kafka 在{reader}读取前删除了 {count, number} 条上报，请重新上报。主题 {topic}，分区与偏移量 {offsets}',
+    en: 'Kafka deleted {count, plural, one {# report} other {# reports}} before the {reader} read {count, plural, one {it} other {them}}. Have the crawlers report again. Topic {topic}, partition and offsets {offsets}',
+  },
+  maybeLost: {
+    zh: 'Kafka 主题 {topic} 被截断或重建，{reader}尚未读取的上报（如有）已丢失，请重新上报。分区与偏移量 {offsets}',
+    en: 'The Kafka topic {topic} was cut short or made anew, and whatever the {reader} had yet to read is lost. Have the crawlers report again. Partition and offsets {offsets}',
+  },
+  scheduler: { zh: '调度器', en: 'scheduler' },
+  warehouse: { zh: '数据仓库', en: 'warehouse' },
 });
 
 export const notificationKinds = defineMessages({
   account_paused: { zh: '账号已暂停', en: 'Account paused' },
   package_needs_attention: { zh: '策略包需关注', en: 'Package needs attention' },
   quality_alert: { zh: '数据质量告警', en: 'Data quality alert' },
+  reports_lost: { zh: 'Kafka 中的上报丢失', en: 'Reports lost from Kafka' },
   test: { zh: '测试消息', en: 'Test message' },
 });

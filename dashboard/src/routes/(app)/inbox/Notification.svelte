@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { InboxItem } from '$core/contracts/notifications';
+  import { describeGaps } from '$core/log-gaps';
   import { formatTime } from '$lib/i18n/format';
   import { inbox, notificationKinds } from '$lib/messages/inbox';
   import { attentionReasons } from '$lib/messages/overview';
@@ -21,6 +22,11 @@
         return item.data.reasons.map((reason) => attentionReasons[reason]()).join(' · ');
       case 'quality_alert':
         return inbox.heldBack({ count: item.data.count, reason: heldReasonName(item.data.reason_code) });
+      case 'reports_lost': {
+        const { topic, reader, count, gaps } = item.data;
+        const where = { topic, reader: inbox[reader](), offsets: describeGaps(gaps) };
+        return count === null ? inbox.maybeLost(where) : inbox.lost({ ...where, count });
+      }
     }
   });
 
