@@ -4,6 +4,7 @@ import { count, idText, listFilters, pageOf, pageQuery, time, userText } from '.
 import { ALL_STAGES, videoSchema, videoStatusFilter } from './videos.ts';
 
 export const videoStepsSchema = videoSchema.extend({
+  steps_expired: z.boolean().describe('The run is past the retention of steps, so only being saved is listed'),
   steps: z.array(
     z.object({
       processing_result_id: z.string(),

@@ -2,7 +2,10 @@
 export const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   task_run: ['A run, at its current revision; voided runs are left out', '任务运行的当前修订版本；不含已作废的运行'],
   candidate_video: ['A video that a run fetched', '一次运行抓回的候选视频'],
-  processing_result: ['One step of one candidate, being saved included', '候选视频的每一步处理结果，含候选保存'],
+  processing_result: [
+    'One step of one candidate, being saved included. Steps past their retention give way to one row whose stage is expired',
+    '候选视频的每一步处理结果，含候选保存；超过保留期的步骤以一行 expired 代替',
+  ],
   download_task: ['The download of a candidate that passed the rules', '业务通过的候选视频的下载任务'],
   asset_attribution: ['A write of a video to the library, and who brought it', '视频的每次资产写入及其来源归因'],
   frequency_event: ['A change of a source’s period', '来源的调频记录'],

@@ -4,19 +4,13 @@ import { groupBy } from '../../core/group-by.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { resolveDayRange } from '../day-range.ts';
 import { lossesOf, MEASURES, NO_MEASURES, SUM_OF_MEASURES, toCounts, type Measures } from '../measures.ts';
+import { keyOfRule, readRulesTried, type Rule, type TriedRule } from './rules-tried.ts';
 import { keysOfSet, narrow, selectRuns, type DrillContext, type Scope } from './scope.ts';
 
-const RULES_TRIED = statement('clickhouse', 'drill/rules-tried');
 const FIRST_REJECTIONS = statement('clickhouse', 'drill/first-rejections');
 
-interface Rule {
-  stage_order: number;
-  rule_id: string;
-  rule_version: string;
-}
 type Rejection = Rule & { reason_code: string; rejected_count: number };
 
-const keyOf = (rule: Rule) => JSON.stringify([rule.stage_order, rule.rule_id, rule.rule_version]);
 const sumRejected = (rows: { rejected_count: number }[]) => rows.reduce((sum, row) => sum + row.rejected_count, 0);
 
 export async function readFilterBreakdown(
@@ -34,9 +28,10 @@ export async function readFilterBreakdown(
     `SELECT is_counts_only, ${SUM_OF_MEASURES} FROM (SELECT * FROM ${runs.sql}) GROUP BY is_counts_only`,
     { ...runs.parameters, ...runs.range },
   );
-  const { sql, parameters } = keysOfSet(narrow(runs, 'NOT is_counts_only'));
-  const tried = await clickhouse.query<Rule & { tried_count: number }>(`${sql}\n${RULES_TRIED}`, parameters);
-  const rejections = groupBy(await clickhouse.query<Rejection>(`${sql}\n${FIRST_REJECTIONS}`, parameters), keyOf);
+  const detailed = narrow(runs, 'NOT is_counts_only');
+  const tried = await readRulesTried(clickhouse, detailed);
+  const { sql, parameters } = keysOfSet(detailed);
+  const rejections = groupBy(await clickhouse.query<Rejection>(`${sql}\n${FIRST_REJECTIONS}`, parameters), keyOfRule);
 
   const sums = { ...NO_MEASURES };
   for (const group of groups) for (const name of MEASURES) sums[name] += group[name];
@@ -45,8 +40,8 @@ export async function readFilterBreakdown(
   const losses = lossesOf(counts);
   const shareOf = (part: number | null) => (part === null ? null : rate(part, counts.candidate_count));
 
-  function toRule(rule: Rule & { tried_count: number }): RuleBreakdown {
-    const reasons = rejections.get(keyOf(rule)) ?? [];
+  function toRule(rule: TriedRule): RuleBreakdown {
+    const reasons = rejections.get(keyOfRule(rule)) ?? [];
     return {
       rule_id: rule.rule_id || null,
       rule_version: rule.rule_version || null,

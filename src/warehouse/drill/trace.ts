@@ -6,6 +6,7 @@ import { parsePlatformUrl } from '../../core/platform-url.ts';
 import { assetKeyOf } from '../../core/video-key.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
 import { statement } from '../../storage/sql-files.ts';
+import { firstDayWithSteps } from '../step-retention.ts';
 import { readRuns, type RunRow } from './run-rows.ts';
 import {
   keysOfList,
@@ -38,6 +39,8 @@ export async function traceCandidate(context: DrillContext, run_id: string, cand
     ...parameters,
     position: row.position,
   });
+  // Read after the steps, so that none can have been deleted unnoticed.
+  const steps_expired = video.business_day < ((await firstDayWithSteps(context.clickhouse)) ?? '');
   const saved: StepRow = {
     step_number: 0,
     stage_order: 1,
@@ -50,7 +53,8 @@ export async function traceCandidate(context: DrillContext, run_id: string, cand
   };
   return {
     ...video,
-    steps: [saved, ...reported].map((step) => ({
+    steps_expired,
+    steps: [saved, ...(steps_expired ? [] : reported)].map((step) => ({
       processing_result_id: `${run_id}/${row.position}/${step.step_number}`,
       stage: ALL_STAGES[step.stage_order - 1] ?? 'candidate_saved',
       result: step.is_pass ? 'pass' : 'reject',

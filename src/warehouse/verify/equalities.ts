@@ -1,4 +1,5 @@
 import { MEASURES } from '../measures.ts';
+import { FIRST_DAY_WITH_STEPS } from '../step-retention.ts';
 
 /** Two queries that must give the same rows: a `subject`, then an array of `figures`. */
 export interface Equality {
@@ -13,9 +14,10 @@ const COUNTED = 'report_id IN (SELECT report_id FROM run_current FINAL)';
 const COUNTED_REPORTS = `
   SELECT run_id, report_id, is_counts_only, candidate_count, canonical_count, business_pass_count,
     download_success_count, asset_write_count, length(candidates) AS candidates_sent,
-    arraySum(steps -> length(steps), candidates.steps) AS steps_sent
+    if(toDate(started_at) < ${FIRST_DAY_WITH_STEPS}, 0, arraySum(steps -> length(steps), candidates.steps)) AS steps_sent
   FROM report WHERE ${COUNTED} AND status != 'voided' LIMIT 1 BY report_id`;
 const COUNTED_RUNS = '(SELECT * FROM run_total FINAL WHERE run_count > 0)';
+const COUNTED_STEPS = `step_fact FINAL WHERE business_day >= ${FIRST_DAY_WITH_STEPS} AND ${COUNTED}`;
 const COUNTED_WRITES = `(SELECT * FROM candidate_fact FINAL WHERE stages_passed = 4 AND ${COUNTED})`;
 
 // From the candidates themselves, not from the tables that the fold works with.
@@ -27,12 +29,16 @@ const PRIMARIES = `
     FROM ${COUNTED_WRITES} GROUP BY package_id, asset_key
   )`;
 
+// Once a candidate's steps have expired, the number of stages that it passed stands for them.
 const STAGES_PASSED = `
   SELECT report_id, countIf(stage_order = 2) AS canonical, countIf(stage_order = 3) AS passed,
     countIf(stage_order = 4) AS downloaded, countIf(stage_order = 5) AS written
   FROM (
-    SELECT report_id, stage_order FROM step_fact FINAL WHERE ${COUNTED}
+    SELECT report_id, stage_order FROM ${COUNTED_STEPS}
     GROUP BY report_id, position, stage_order HAVING min(is_pass)
+    UNION ALL
+    SELECT report_id, arrayJoin(arraySlice([2, 3, 4, 5], 1, stages_passed)) FROM candidate_fact FINAL
+    WHERE business_day < ${FIRST_DAY_WITH_STEPS} AND ${COUNTED}
   )
   GROUP BY report_id`;
 
@@ -62,7 +68,7 @@ const OF_RUNS: Equality[] = [
       FROM (${COUNTED_REPORTS}) WHERE candidates_sent > 0`,
     actual: `SELECT run_id AS subject, [countIf(kind = 1), countIf(kind = 2), countIf(kind = 3)] AS figures FROM (
         SELECT run_id, 1 AS kind FROM candidate_fact FINAL WHERE ${COUNTED}
-        UNION ALL SELECT run_id, 2 FROM step_fact FINAL WHERE ${COUNTED}
+        UNION ALL SELECT run_id, 2 FROM ${COUNTED_STEPS}
         UNION ALL SELECT run_id, 3 FROM write_fact FINAL WHERE ${COUNTED}
       ) GROUP BY run_id`,
   },

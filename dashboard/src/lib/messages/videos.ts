@@ -14,6 +14,10 @@ export const videos = defineMessages({
   version: { zh: '版本 {number}', en: 'Version {number}' },
   deleted: { zh: '已删除', en: 'Deleted' },
   steps: { zh: '处理步骤', en: 'Steps' },
+  stepsExpired: {
+    zh: '这次任务的处理步骤已超过保留期，不再保存。视频的去向、过滤原因和各项数量不受影响。',
+    en: 'The steps of this run have expired. What became of the video, the filter reasons and all counts are unaffected.',
+  },
   stage: { zh: '环节', en: 'Stage' },
   result: { zh: '结果', en: 'Result' },
   pass: { zh: '通过', en: 'Passed' },

@@ -8,6 +8,7 @@
   import { stepStages, videos } from '$lib/messages/videos';
   import FactGrid from '$lib/ui/FactGrid.svelte';
   import Badge from '$lib/ui/Badge.svelte';
+  import Notice from '$lib/ui/Notice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';
   import NamedCode from './NamedCode.svelte';
@@ -35,7 +36,8 @@
     {#snippet actions()}
       {#if video.asset_key}<a href={tracePath(video.asset_key)}>{videos.traceIt()}</a>{/if}
     {/snippet}
-    {#snippet children({ steps })}
+    {#snippet children({ steps, steps_expired })}
+      {#if steps_expired}<div class="expired"><Notice tone="neutral">{videos.stepsExpired()}</Notice></div>{/if}
       <Table label={videos.steps()} rows={steps} key={(step) => step.processing_result_id}>
         {#snippet head()}
           <th>{videos.stage()}</th>
@@ -61,3 +63,9 @@
     {/snippet}
   </Panel>
 </div>
+
+<style>
+  .expired {
+    padding: 0 var(--inset) 8px;
+  }
+</style>
