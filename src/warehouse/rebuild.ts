@@ -40,8 +40,15 @@ export const readRebuild = async (db: Queryable): Promise<RebuildStatus> => ({
   rebuild: (await readState(db)).rebuild,
 });
 
-/** Only notes the wish; the leader does the work, and goes on with it after a restart. One under way is left to run. */
-export function startRebuild({ db, clock }: Pick<Context, 'db' | 'clock'>, actor: Actor): Promise<RebuildStatus> {
+/**
+ * Only notes the wish; the leader does the work, and goes on with it after a restart.
+ * One under way is left to run, unless `isAfresh`.
+ */
+export function startRebuild(
+  { db, clock }: Pick<Context, 'db' | 'clock'>,
+  actor: Pick<Actor, 'name'>,
+  { isAfresh = false } = {},
+): Promise<RebuildStatus> {
   const at = clock.now();
   const progress: Progress = {
     phase: 'clearing',
@@ -53,8 +60,8 @@ export function startRebuild({ db, clock }: Pick<Context, 'db' | 'clock'>, actor
   };
   return db.transaction(async (tx) => {
     const started = await tx.query(
-      'UPDATE warehouse_state SET rebuild = $1::text::jsonb WHERE rebuild IS NULL RETURNING 1',
-      [JSON.stringify(progress)],
+      'UPDATE warehouse_state SET rebuild = $1::text::jsonb WHERE rebuild IS NULL OR $2::boolean RETURNING 1',
+      [JSON.stringify(progress), isAfresh],
     );
     if (started.length > 0)
       await recordAudit(tx, { actor: actor.name, at, package_id: null }, [{ action: 'warehouse.rebuild' }]);

@@ -1,0 +1,168 @@
+// Each page at 50 million fact rows: beside plain SQL on the facts, and beside itself at a tenth of the history.
+// A page's time is that of all its requests, sent together as a browser does. No answer is cached.
+import assert from 'node:assert/strict';
+import { randomInt } from 'node:crypto';
+import { mkdtempSync, rmSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { businessDayOf } from '../src/core/business-day.ts';
+import { candidate, candidates, ndjson, report } from '../test/support/reports.ts';
+import { DAYS, prepareHistories, serve, withStores } from './pages/histories.ts';
+import { PAGES, parametersOf } from './pages/pages.ts';
+import { median, timed } from './support/measure.ts';
+
+const WARM_UPS = 3;
+const REPEATS = 21;
+const PLAIN_REPEATS = 3;
+const FACT_TABLES = ['candidate_fact', 'step_fact', 'write_fact'];
+
+/** The busiest source of the last days and its package, and the videos that most runs fetched. */
+async function chooseSubject({ clickhouse }) {
+  const sources = await clickhouse.query(
+    `SELECT package_id, source_type, source_id FROM run_total WHERE business_day > today() - 6
+     GROUP BY ALL ORDER BY count() DESC, source_id`,
+  );
+  const popular = await clickhouse.query(
+    'SELECT asset_key, any(url) AS url FROM candidate_fact GROUP BY asset_key ORDER BY count() DESC, asset_key LIMIT 1000',
+  );
+  const { package_id, source_id } = sources[0];
+  const path = `/strategy-packages/${package_id}`;
+  const subject = { package_id, source_id, path, asset_key: popular[0].asset_key, to: businessDayOf(Date.now()) };
+  return { subject, reporter: sources.at(-1), popular };
+}
+
+/** A run of 50 videos, of which 15 are written: 10 new ones and 5 that are already popular. */
+async function reportUntilVisible(server, source, popular) {
+  const [at, first] = [Date.now(), randomInt(1e9)];
+  const known = popular.map(({ url }, index) => ({ ...candidate(first + 50 + index, 4, at), url }));
+  const run = report(source, at, {
+    candidates: [...candidates(first, 35, 1, at), ...candidates(first + 35, 10, 4, at), ...known],
+  });
+  const foldedAt = async () => (await server.get(`/strategy-packages/${source.package_id}/metrics`)).updated_at;
+  const before = await foldedAt();
+  return timed(async () => {
+    await server.ok('POST', '/worker/reports', ndjson([run]));
+    while ((await foldedAt()) === before) await sleep(10);
+  });
+}
+
+/** The two servers take turns, so that a slow moment of the machine hits both. */
+async function inTurns(servers, timeOnce) {
+  const times = servers.map(() => []);
+  for (let turn = 0; turn < WARM_UPS + REPEATS; turn++) {
+    for (const [index, server] of servers.entries()) times[index].push(await timeOnce(server, turn));
+  }
+  const [usual, tenfold] = times.map((all) => median(all.slice(WARM_UPS)));
+  return { usual, tenfold };
+}
+
+async function measureServers(folders, { subject, reporter, popular }) {
+  const servers = [];
+  try {
+    for (const folder of [folders.usual, folders.tenfold]) servers.push(await serve(folder));
+    for (const server of servers) await server.sync();
+    // First, so that pages meet the small unmerged parts that a live warehouse always has.
+    const oneMore = await inTurns(servers, (server, turn) =>
+      reportUntilVisible(server, reporter, popular.slice(-5 * (turn + 1)).slice(0, 5)),
+    );
+    const pages = [];
+    for (const page of PAGES) {
+      const open = (server) => Promise.all(page.requests(parametersOf(page, subject)).map(server.get));
+      const times = await inTurns(servers, (server) => timed(() => open(server)));
+      pages.push({ ...page, ...times, figures: page.shown(await open(servers[1])) });
+    }
+    return { oneMore, pages };
+  } finally {
+    await Promise.all(servers.map((server) => server.stop()));
+  }
+}
+
+const inAnyOrder = (tables) => tables.map((rows) => rows.map((row) => JSON.stringify(row)).sort());
+
+/** Straight on the engine, with no HTTP and no other work. */
+async function timePlainSql(clickhouse, page, subject, how) {
+  const times = [];
+  while (times.length < PLAIN_REPEATS) {
+    const tables = [];
+    const time = await timed(async () => {
+      for (const sql of page.plain(how)) {
+        const found = tables[0]?.map(([id]) => String(id)) ?? [];
+        tables.push((await clickhouse.query(sql, { ...parametersOf(page, subject), found })).map(Object.values));
+      }
+    });
+    assert.ok(
+      tables.every((rows) => rows.length > 0),
+      `${page.name}: there is nothing to compare`,
+    );
+    assert.deepEqual(inAnyOrder(page.figures), inAnyOrder(tables));
+    times.push(time);
+  }
+  return median(times);
+}
+
+async function readSizes(clickhouse) {
+  const tables = await clickhouse.query(
+    `SELECT table, sum(rows) AS rows, sum(bytes_on_disk) AS bytes FROM system.parts
+     WHERE active AND database = currentDatabase() GROUP BY table ORDER BY bytes DESC`,
+  );
+  const sum = (some, name) => some.reduce((total, table) => total + table[name], 0);
+  const facts = sum(
+    tables.filter(({ table }) => FACT_TABLES.includes(table)),
+    'rows',
+  );
+  return { tables, facts, bytes: sum(tables, 'bytes') };
+}
+
+function printSizes({ tables, facts }) {
+  console.log(
+    `${facts.toLocaleString('en')} fact rows in ${DAYS.tenfold} days, beside ${DAYS.usual} days. Bytes a fact row:`,
+  );
+  const shares = tables.map(({ table, bytes }) => [table, bytes / facts]).filter(([, share]) => share >= 0.05);
+  console.log(shares.map(([table, share]) => `${table} ${share.toFixed(1)}`).join(', '));
+}
+
+async function besidePlainSql({ clickhouse }, pages, subject) {
+  const rows = [];
+  for (const page of pages) {
+    const [ours, baseline] = [page.tenfold, await timePlainSql(clickhouse, page, subject, { isTuned: false })];
+    const tuned = await timePlainSql(clickhouse, page, subject, { isTuned: true });
+    console.log(`${page.name}: hand-tuned SQL takes ${Math.round(tuned)} ms, ${(tuned / ours).toFixed(1)}× the page`);
+    rows.push({
+      work: `${page.name}, beside plain SQL`,
+      ours,
+      baseline,
+      unit: 'ms',
+      ratio: baseline / ours,
+      target: '≥ 20×',
+    });
+  }
+  const sizes = await readSizes(clickhouse);
+  printSizes(sizes);
+  return [...rows, { work: 'disk a fact row, all tables', ours: sizes.bytes / sizes.facts, unit: 'bytes' }];
+}
+
+const besideUsual = ({ name, usual, tenfold }) => ({
+  work: `${name}, at 10× the history`,
+  ours: tenfold,
+  baseline: usual,
+  unit: 'ms',
+  ratio: tenfold / usual,
+  target: '≤ 1.5×',
+});
+
+export async function measure({ scale, keep }) {
+  const root = keep ?? mkdtempSync(join(tmpdir(), 'crawlbook-pages-'));
+  try {
+    const folders = await prepareHistories(root, scale);
+    const chosen = await withStores(folders.usual, chooseSubject);
+    const { oneMore, pages } = await measureServers(folders, chosen);
+    return [
+      ...(await withStores(folders.tenfold, (stores) => besidePlainSql(stores, pages, chosen.subject))),
+      // A range of 90 days is not the same work on a history of 10.
+      ...[...pages.filter((page) => !page.days), { name: 'one more report', ...oneMore }].map(besideUsual),
+    ];
+  } finally {
+    if (!keep) rmSync(root, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,98 @@
+// Two data folders with the same packages and the same recent days, one with ten times the history of the other.
+import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { pino } from 'pino';
+import { readConfig } from '../../src/cli/config.ts';
+import { openStores } from '../../src/cli/open-stores.ts';
+import { createTeardown } from '../../src/cli/teardown.ts';
+import { businessDayOf } from '../../src/core/business-day.ts';
+import { MINUTE, systemClock } from '../../src/core/clock.ts';
+import { forgetFinishedFolds, moveMark, recomputeRuns } from '../../src/warehouse/fold.ts';
+import { openHistory } from '../../src/warehouse/open-history.ts';
+import { sealOpenHistory } from '../../src/warehouse/seal.ts';
+import { readState } from '../../src/warehouse/state.ts';
+import { publishedPackage } from '../../test/support/packages.ts';
+import { startServer } from '../support/server.ts';
+
+const REPORTS = readFileSync(new URL('reports.sql', import.meta.url), 'utf8');
+export const DAYS = { usual: 10, tenfold: 100 };
+const RUNS_A_DAY = 2000;
+const RUNS_AT_ONCE = 10_000;
+const SOURCES_IN_A_PACKAGE = 1000;
+const SPORTS = ['篮球', '足球', '网球', '游泳', '滑雪'];
+
+/** Each history needs stores of its own, so they are always the embedded ones. */
+export const serve = (folder) =>
+  startServer({ CRAWLBOOK_DATA_DIR: folder, DATABASE_URL: '', CLICKHOUSE_URL: '', KAFKA_BROKERS: '' });
+
+/** Opens the stores of a stopped server in this process. */
+export async function withStores(folder, use) {
+  const teardown = createTeardown();
+  try {
+    const config = readConfig({ CRAWLBOOK_DATA_DIR: folder });
+    return await use(await openStores(config, systemClock, pino({ level: 'error' }), teardown));
+  } finally {
+    await teardown.run();
+  }
+}
+
+async function publishPackages(folder, scale) {
+  const server = await serve(folder);
+  try {
+    const packages = [];
+    for (const [index, sport] of SPORTS.entries()) {
+      const sources = Array.from({ length: Math.ceil(SOURCES_IN_A_PACKAGE * scale) + 4 }, (_, number) => ({
+        text: `${sport} ${number}`,
+        url: `https://www.youtube.com/@channel${index}x${number}`,
+        categories: [`类目 ${number % 3}`, sport, `${sport} ${number % 7}`],
+      }));
+      const accounts = sources.splice(0, sources.length / 5);
+      packages.push((await publishedPackage(server, { name: sport, queries: sources, accounts })).id);
+    }
+    await server.sync();
+    return packages;
+  } finally {
+    await server.stop();
+  }
+}
+
+/** The reports are made inside the engine, for speed. The product's own views, fold and seal derive all else. */
+async function loadRuns(stores, { packages, newest_ms, runs_a_day }, days) {
+  const { db, clickhouse, clock } = stores;
+  await openHistory(db, packages);
+  for (let left = days * runs_a_day; left > 0; left -= RUNS_AT_ONCE) {
+    const count = Math.min(left, RUNS_AT_ONCE);
+    await clickhouse.command(REPORTS, { newest_ms, runs_a_day, first: left - count, count });
+  }
+  const runIds = (await clickhouse.query('SELECT run_id FROM report')).map((row) => row.run_id);
+  const { mark } = await readState(db);
+  const version = await recomputeRuns(stores, runIds, mark);
+  await db.transaction((tx) => moveMark(tx, mark, version, clock.now()));
+  await sealOpenHistory(stores);
+  await forgetFinishedFolds(stores);
+  await waitForMerges(clickhouse);
+}
+
+export async function waitForMerges(clickhouse) {
+  do await sleep(1000);
+  while ((await clickhouse.query('SELECT 1 FROM system.merges')).length > 0);
+}
+
+/** Kept folders serve again on the business day that they were made, since pages count back from today. */
+export async function prepareHistories(root, scale) {
+  const folders = { usual: join(root, 'usual'), tenfold: join(root, 'tenfold') };
+  const note = join(root, 'loaded.json');
+  const kept = existsSync(note) && JSON.parse(readFileSync(note, 'utf8'));
+  if (kept?.scale === scale && businessDayOf(kept.newest_ms) === businessDayOf(Date.now())) return folders;
+
+  for (const path of [note, ...Object.values(folders)]) rmSync(path, { recursive: true, force: true });
+  const packages = await publishPackages(folders.usual, scale);
+  cpSync(folders.usual, folders.tenfold, { recursive: true, verbatimSymlinks: true });
+  const plan = { scale, packages, newest_ms: Date.now() - MINUTE, runs_a_day: Math.ceil(RUNS_A_DAY * scale) };
+  for (const [size, days] of Object.entries(DAYS)) {
+    await withStores(folders[size], (stores) => loadRuns(stores, plan, days));
+  }
+  writeFileSync(note, JSON.stringify(plan));
+  return folders;
+}
