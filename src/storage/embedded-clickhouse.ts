@@ -13,6 +13,8 @@ import {
   type ClickHouse,
   type WithClient,
 } from './clickhouse.ts';
+import { SETTINGS_AFTER_POWER_CUT } from './package-files.ts';
+import { beginUnflushedWrites, endUnflushedWrites, hasLostWrites } from './power-cut.ts';
 
 const DATABASE = 'crawlbook';
 // Each running query holds one of Node's four pool threads, so one is always left for files and hashing.
@@ -23,6 +25,12 @@ const RESTRICTED_CONNECTIONS = 1;
 export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED_LIMITS): Promise<ClickHouse> {
   // Loaded on demand: the engine is large, and is not built for every platform that can talk to a server.
   const { createChdbConnection } = await import('chdb/connection');
+  const { Session, drainPending } = await import('chdb');
+  await beginUnflushedWrites(folder);
+  // The first connection sets the engine up, and only a session can name a file of settings.
+  const first = hasLostWrites(folder)
+    ? new Session(folder, { connectionArgs: [`--config-file=${SETTINGS_AFTER_POWER_CUT}`] })
+    : undefined;
   const clients: ClickHouseClient[] = [];
 
   async function openPool(size: number, settings: ClickHouseSettings): Promise<WithClient> {
@@ -44,9 +52,11 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
 
   const withClient = await openPool(CONNECTIONS, SETTINGS);
   const withRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
+  first?.close();
   return clickHouseOver(withClient, withRestrictedClient, limits, async () => {
     await Promise.all(clients.map((client) => client.close()));
-    await (await import('chdb')).drainPending();
+    await drainPending();
+    await endUnflushedWrites(folder);
   });
 }
 

@@ -1,18 +1,22 @@
-import { AppError } from '../core/errors.ts';
+import { refuseUnknownMigrations } from './applied-migrations.ts';
 import type { ClickHouse } from './clickhouse.ts';
 import type { Database } from './database.ts';
 import { migrationsOf, type Migration } from './sql-files.ts';
+
+const CREATE_CLICKHOUSE_LEDGER = `
+  CREATE TABLE IF NOT EXISTS schema_migration (name String) ENGINE MergeTree ORDER BY name
+  SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1`;
 
 export const migratePostgres = (db: Database, migrations = migrationsOf('postgres')): Promise<void> =>
   db.exclusive('migrate', () => applyMigrations(db, migrations, 'schema_migration'));
 
 /** The sampler keeps its tables and its list of migrations in a schema of its own, so it can share a database. */
-export const migrateSampler = (db: Database): Promise<void> =>
+export const migrateSampler = (db: Database, migrations = migrationsOf('sampler')): Promise<void> =>
   db.exclusive('migrate sampler', async () => {
     // IF NOT EXISTS would still need the right to create schemas.
     const existing = await db.query("SELECT FROM pg_namespace WHERE nspname = 'sampler'");
     if (existing.length === 0) await db.query('CREATE SCHEMA sampler');
-    await applyMigrations(db, migrationsOf('sampler'), 'sampler.applied_migration');
+    await applyMigrations(db, migrations, 'sampler.applied_migration');
   });
 
 async function applyMigrations(db: Database, migrations: Migration[], ledger: string): Promise<void> {
@@ -33,9 +37,7 @@ export async function migrateClickHouse(
   migrations = migrationsOf('clickhouse'),
 ): Promise<void> {
   await db.exclusive('migrate', async () => {
-    await clickhouse.command(
-      'CREATE TABLE IF NOT EXISTS schema_migration (name String) ENGINE MergeTree ORDER BY name',
-    );
+    await clickhouse.command(CREATE_CLICKHOUSE_LEDGER);
     const applied = await clickhouse.query<{ name: string }>('SELECT name FROM schema_migration');
     for (const { name, sql } of unapplied('ClickHouse', migrations, applied)) {
       for (const statement of sql.split(/;\s*$/m)) if (statement.trim()) await clickhouse.command(statement);
@@ -45,10 +47,7 @@ export async function migrateClickHouse(
 }
 
 function unapplied(store: string, migrations: Migration[], applied: { name: string }[]): Migration[] {
-  const unknown = applied.find(({ name }) => !migrations.some((migration) => migration.name === name));
-  if (unknown) {
-    const message = `The data in ${store} is from a newer crawlbook (migration ${unknown.name}). Upgrade to open it.`;
-    throw new AppError('conflict', 'DATA_FROM_NEWER_VERSION', message);
-  }
-  return migrations.filter((migration) => !applied.some(({ name }) => name === migration.name));
+  const names = applied.map(({ name }) => name);
+  refuseUnknownMigrations(store, migrations, names);
+  return migrations.filter(({ name }) => !names.includes(name));
 }

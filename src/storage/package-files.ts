@@ -7,6 +7,7 @@ const PACKAGE_ROOT = new URL('../../', import.meta.url);
 
 export const DASHBOARD_FOLDER = fileURLToPath(new URL('dist/dashboard/', PACKAGE_ROOT));
 export const SAMPLER_DASHBOARD_FOLDER = fileURLToPath(new URL('dist/sampler-dashboard/', PACKAGE_ROOT));
+export const SETTINGS_AFTER_POWER_CUT = fileURLToPath(new URL('sql/clickhouse/after-power-cut.xml', PACKAGE_ROOT));
 
 export const manifest = z
   .object({ version: z.string(), description: z.string() })

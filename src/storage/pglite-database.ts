@@ -1,35 +1,65 @@
 import { once } from 'node:events';
-import { existsSync } from 'node:fs';
+import { existsSync, writeSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
+import { dirname } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { PGlite, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import { COLUMN_PARSERS, type Database, type Queryable } from './database.ts';
+import { flush, flushTree } from './flush.ts';
 import { createNamedMutex } from './named-mutex.ts';
+import { realFsync, START_WITH_FSYNC } from './pglite-fsync.ts';
+import { keepUp } from './pglite-upkeep.ts';
 
 const CREATE_CLUSTER = `
   const { parentPort, workerData: { library, folder } } = require('node:worker_threads');
   require(library).PGlite.create(folder).then((pglite) => pglite.close()).then(() => parentPort.postMessage('done'));`;
 // The operating system caches the files anyway, and what WebAssembly has taken it never returns.
-const START_PARAMETERS = [...PGlite.defaultStartParams, '-c', 'shared_buffers=32MB'];
+const START_PARAMETERS = [...START_WITH_FSYNC, '-c', 'shared_buffers=32MB'];
 
 // By default V8 optimizes much of Postgres that only runs at a start, which costs more CPU than the start itself.
 const OPTIMIZE_ONLY_HOT_CODE = '--wasm-tiering-budget=100000000';
+const UPKEEP_EVERY_MS = 2000;
 
 /** Postgres inside this process. The caller holds the lock on the folder: PGlite takes none. */
 export async function openPGlite(folder: string): Promise<Database> {
   setFlagsFromString(OPTIMIZE_ONLY_HOT_CODE);
   if (!existsSync(folder)) await createCluster(folder);
-  const pglite = await PGlite.create(folder, { parsers: COLUMN_PARSERS, startParams: START_PARAMETERS });
+  const pglite = await PGlite.create(folder, {
+    parsers: COLUMN_PARSERS,
+    startParams: START_PARAMETERS,
+    extensions: { realFsync },
+    onStderr: exitIfBroken,
+  });
+  const db = queryableOf(pglite);
+
+  let upkeep: Promise<unknown> | undefined;
+  const timer = setInterval(() => {
+    // What fails it, such as a full disk, also fails the writes, which report it. The next round tries again.
+    upkeep ??= Promise.allSettled([keepUp(db)]).then(() => (upkeep = undefined));
+  }, UPKEEP_EVERY_MS).unref();
+
   return {
-    ...queryableOf(pglite),
+    ...db,
     transaction: (work) =>
       pglite.transaction((tx) => work({ ...queryableOf(tx), runScript: async (sql) => void (await tx.exec(sql)) })),
     exclusive: createNamedMutex(),
-    close: () => pglite.close(),
+    async close() {
+      clearInterval(timer);
+      await upkeep;
+      await pglite.close();
+    },
   };
+}
+
+// Where a server would restart and replay its WAL, PGlite goes on with broken memory, or spins for ever.
+function exitIfBroken(logLine: string): boolean {
+  const reason = /^[\d :.-]+ \w+ \[\d+\] (?:PANIC|FATAL): +(.*)/.exec(logLine)?.[1];
+  if (reason === undefined) return false;
+  writeSync(2, `crawlbook: The embedded Postgres cannot go on: ${reason}. Mend that and start again.\n`);
+  process.exit(1);
 }
 
 function queryableOf(connection: Pick<PGliteTransaction, 'query'>): Queryable {
@@ -51,5 +81,7 @@ async function createCluster(folder: string): Promise<void> {
   const thread = new Worker(CREATE_CLUSTER, { eval: true, execArgv: [], workerData });
   await once(thread, 'message');
   await thread.terminate();
+  await flushTree(unfinished);
   await rename(unfinished, folder);
+  await flush(dirname(folder));
 }

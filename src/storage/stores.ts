@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.ts';
 import type { ClickHouse } from './clickhouse.ts';
 import type { Database } from './database.ts';
+import type { Disk } from './disk.ts';
 import type { Log } from './log.ts';
 
 /** What the product's functions work with. Each takes the part that it needs. */
@@ -9,6 +10,8 @@ export interface Stores {
   db: Database;
   log: Log;
   clickhouse: ClickHouse;
+  /** Only where a store is embedded. */
+  disk?: Disk;
   clock: Clock;
   logger: Logger;
 }

@@ -31,6 +31,10 @@ export async function requeueAllMirrors(db: Queryable): Promise<void> {
   await db.query(REQUEUE);
 }
 
+export async function emptyMirrors(clickhouse: ClickHouse): Promise<void> {
+  for (const name of [...Object.keys(KEY_COLUMNS), 'seeded']) await clickhouse.command(`TRUNCATE TABLE mirror_${name}`);
+}
+
 /** Copies into ClickHouse what has changed in Postgres until now, or as much as it can before `enough` fires. */
 export async function refreshMirrors(context: Context, enough?: AbortSignal): Promise<void> {
   await seedFreshWarehouse(context);

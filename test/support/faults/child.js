@@ -1,16 +1,18 @@
 // The real service, as `crawlbook serve` runs it, but on a clock that the parent sets. See service-process.ts.
 import { pino } from 'pino';
-import { armKillSwitch } from './kill-switch.js';
 
 const { isBuilt, overrides, now, killAt } = JSON.parse(process.argv[2]);
 const load = (module) => import(isBuilt ? `../../../dist/${module}.js` : `../../../src/${module}.ts`);
 
+const armKillSwitch = async (killAt) => (await import('./kill-switch.js')).armKillSwitch(killAt);
+
 let time = now;
 let service;
-process.on('message', async ({ setClock, killAt }) => {
+process.on('message', async ({ setClock, killAt, query }) => {
   if (setClock !== undefined) time = setClock;
   if (killAt) await armKillSwitch(killAt);
-  process.send({ done: true });
+  const rows = query && (await service.context.db.query(query).catch(({ code }) => ({ code })));
+  process.send({ rows });
 });
 process.on('SIGTERM', async () => {
   await service?.stop();

@@ -25,7 +25,7 @@ export function serviceProcess({ config = {}, env = {}, start, wrapper = [] }) {
   async function tell(message) {
     const answer = once(child, 'message');
     child.send(message);
-    await Promise.race([answer, service.ended]);
+    return Promise.race([answer.then(([{ rows }]) => rows), service.ended]);
   }
 
   function signal(name) {
@@ -88,6 +88,8 @@ export function serviceProcess({ config = {}, env = {}, start, wrapper = [] }) {
       clock.set(time);
       if (service.url) await tell({ setClock: clock.now().getTime() });
     },
+    /** Runs a statement on the service's own Postgres. Gives the rows, the error's `{ code }`, or how the process ended. */
+    query: (query) => tell({ query }),
     killAt: (killAt) => tell({ killAt }),
   };
   return service;

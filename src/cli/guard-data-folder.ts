@@ -1,0 +1,31 @@
+import { join } from 'node:path';
+import { diskOf, type Disk } from '../storage/disk.ts';
+import type { Log } from '../storage/log.ts';
+import { forgetLostWrites, hasLostWrites } from '../storage/power-cut.ts';
+import type { Stores } from '../storage/stores.ts';
+import { remakeFromReports } from '../warehouse/recover.ts';
+import type { Config } from './config.ts';
+
+/** Looks after the embedded stores: mends what a power cut took, and takes no reports that the disk has no room for. */
+export async function guardDataFolder(config: Config, stores: Stores): Promise<Stores> {
+  const { dataDir, databaseUrl, clickhouseUrl } = config;
+  if (databaseUrl && clickhouseUrl) return stores;
+
+  const warehouseFolder = join(dataDir, 'clickhouse');
+  if (!clickhouseUrl && hasLostWrites(warehouseFolder)) {
+    stores.logger.warn('The machine went down while crawlbook ran, so the figures are rebuilt from the stored reports');
+    await remakeFromReports(stores);
+    await forgetLostWrites(warehouseFolder);
+  }
+
+  const disk = diskOf(dataDir);
+  return { ...stores, disk, log: needingRoom(stores.log, disk) };
+}
+
+const needingRoom = (log: Log, disk: Disk): Log => ({
+  ...log,
+  async append(messages) {
+    await disk.requireRoom();
+    await log.append(messages);
+  },
+});
