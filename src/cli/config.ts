@@ -27,6 +27,8 @@ export interface Config extends SecurityConfig {
   publicUrl?: string | undefined;
   trustedProxies?: string[] | undefined;
   webhooks?: 'on' | 'off' | undefined;
+  /** For ever, if unset. */
+  stepRetentionDays?: number | undefined;
   /** Load the sample packages before serving. */
   demo?: boolean | undefined;
   logLevel?: (typeof LOG_LEVELS)[number];
@@ -84,6 +86,12 @@ const variablesSchema = securitySchema.extend({
     .optional(),
   CRAWLBOOK_TRUSTED_PROXIES: listWhere(isNetwork, 'IP addresses or CIDR ranges').optional(),
   CRAWLBOOK_WEBHOOKS: onOrOff.optional(),
+  CRAWLBOOK_STEP_RETENTION_DAYS: textWhere(
+    (text) => /^[1-9]\d{0,3}$/.test(text),
+    'a whole number of days from 1 to 9999',
+  )
+    .transform(Number)
+    .optional(),
   DATABASE_URL: textWhere(isPostgresUrl, 'like postgres://user:password@host:5432/database').optional(),
   CLICKHOUSE_URL: textWhere(isHttpUrl, 'like http://user:password@host:8123/database').optional(),
   KAFKA_BROKERS: listWhere(isBroker, 'host:port pairs').optional(),
@@ -129,6 +137,7 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     publicUrl: data.CRAWLBOOK_PUBLIC_URL,
     trustedProxies: data.CRAWLBOOK_TRUSTED_PROXIES,
     webhooks: data.CRAWLBOOK_WEBHOOKS,
+    stepRetentionDays: data.CRAWLBOOK_STEP_RETENTION_DAYS,
     demo: flags.demo,
     logLevel: data.LOG_LEVEL,
   };

@@ -16,6 +16,7 @@ import type { Stores } from '../storage/stores.ts';
 import { openTableLog } from '../storage/table-log.ts';
 import type { Config } from './config.ts';
 import { CLICKHOUSE_ADVICE, KAFKA_ADVICE, POSTGRES_ADVICE } from './connection-advice.ts';
+import { guardDataFolder } from './guard-data-folder.ts';
 import { readTls } from './read-tls.ts';
 import { attempt } from './startup-error.ts';
 import type { Teardown } from './teardown.ts';
@@ -35,7 +36,7 @@ export async function openStores(config: Config, clock: Clock, logger: Logger, t
   await attempt(usePostgres(config), () => migratePostgres(db));
   await attempt(useClickHouse(config), () => migrateClickHouse(db, clickhouse));
   const log = await openLog(config, db, clock, logger, teardown);
-  return { db, clickhouse, log, clock, logger };
+  return guardDataFolder(config, { db, clickhouse, log, clock, logger });
 }
 
 /** Only an embedded store needs the data folder. */

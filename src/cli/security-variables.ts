@@ -59,7 +59,7 @@ const SASL = NAMES.filter((name) => name.startsWith('KAFKA_SASL_'));
 
 /** Settings that would be ignored, which would leave a connection less safe than its operator believes. */
 export function findIdleSettings(variables: Variables): string[] {
-  const given = NAMES.filter((name) => variables[name] !== undefined && variables[name] !== 'off');
+  const given = NAMES.filter((name) => (name === 'KAFKA_TLS' ? variables[name] === 'on' : variables[name]));
   const needing = (prefix: string, isMet: unknown, what: string) =>
     isMet
       ? []

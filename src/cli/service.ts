@@ -11,6 +11,7 @@ import { startUndoing } from '../ingest/backfills/undo.ts';
 import { startIngest } from '../ingest/start-ingest.ts';
 import { schedules } from '../scheduler/schedules.ts';
 import { startScheduler } from '../scheduler/start-scheduler.ts';
+import { startStepExpiry } from '../warehouse/step-retention.ts';
 import type { Config } from './config.ts';
 import { openStores } from './open-stores.ts';
 import { hasEveryRole, rolesOf } from './roles.ts';
@@ -41,6 +42,7 @@ export async function startService(config: Config, clock: Clock, logger: Logger)
     if (roles.includes('ingest')) {
       loops.push(await startIngest(context));
       loops.push(startUndoing(context));
+      loops.push(startStepExpiry(context, config.stepRetentionDays));
     }
     // A load waits for both readers of the log, and one in another process may be waiting for this one to start.
     if (config.demo && !hasEveryRole(config))

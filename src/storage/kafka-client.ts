@@ -10,8 +10,7 @@ export interface KafkaConnection extends Pick<KafkaConfig, 'ssl' | 'sasl'> {
   brokers: string[];
 }
 
-export function createKafka(connection: KafkaConnection | string[], logger: Logger): Kafka {
-  const { brokers, ssl, sasl } = Array.isArray(connection) ? ({ brokers: connection } as KafkaConnection) : connection;
+export function createKafka({ brokers, ssl, sasl }: KafkaConnection, logger: Logger): Kafka {
   registerCodecs();
   return new Kafka({
     brokers,

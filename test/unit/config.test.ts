@@ -1,7 +1,8 @@
 import { resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { readConfig } from '../../src/cli/config.ts';
-import { attempt } from '../../src/cli/startup-error.ts';
+import { requireSharedStores } from '../../src/cli/roles.ts';
+import { attempt, StartupError } from '../../src/cli/startup-error.ts';
 import { createTeardown } from '../../src/cli/teardown.ts';
 
 test('an empty variable is unset, and the defaults stay on this machine', () => {
@@ -48,8 +49,44 @@ test.each([
   ['CRAWLBOOK_PUBLIC_URL', 'https://crawlbook.test/sub'],
   ['CRAWLBOOK_TRUSTED_PROXIES', 'true'],
   ['LOG_LEVEL', 'loud'],
+  ['CRAWLBOOK_ROLES', 'api,worker'],
+  ['CRAWLBOOK_STEP_RETENTION_DAYS', '0'],
+  ['KAFKA_TLS', 'true'],
+  ['KAFKA_SASL_MECHANISM', 'GSSAPI'],
 ])('%s=%s is refused by name, without its value', (name, value) => {
   expect(() => readConfig({ [name]: value })).toThrow(new RegExp(`^${name} must be (?!.*hunter2)`));
+});
+
+const KAFKA_BROKERS = 'one:9092';
+test.each([
+  [{ KAFKA_TLS: 'on' }, 'KAFKA_TLS needs KAFKA_BROKERS.'],
+  [{ KAFKA_BROKERS, KAFKA_TLS: 'off', KAFKA_TLS_CA_FILE: 'a' }, 'KAFKA_TLS_CA_FILE needs KAFKA_TLS to be on or unset.'],
+  [{ KAFKA_BROKERS, KAFKA_TLS_CERT_FILE: 'a' }, 'KAFKA_TLS_CERT_FILE needs KAFKA_TLS_KEY_FILE.'],
+  [{ KAFKA_BROKERS, KAFKA_TLS_KEY_FILE: 'a' }, 'KAFKA_TLS_KEY_FILE needs KAFKA_TLS_CERT_FILE.'],
+  [
+    { KAFKA_BROKERS, KAFKA_SASL_PASSWORD: 'hunter2' },
+    'KAFKA_SASL_PASSWORD needs KAFKA_SASL_MECHANISM and KAFKA_SASL_USERNAME.',
+  ],
+  [
+    { CLICKHOUSE_URL: 'http://db', CLICKHOUSE_TLS_CA_FILE: 'a' },
+    'CLICKHOUSE_TLS_CA_FILE needs an https:// address in CLICKHOUSE_URL.',
+  ],
+])('a security setting that would have no effect is refused: %j', (env, message) => {
+  expect(() => readConfig(env)).toThrow(new StartupError(message));
+});
+
+test('a password that happens to be "off" is still a setting', () => {
+  expect(() => readConfig({ KAFKA_BROKERS, KAFKA_SASL_PASSWORD: 'off' })).toThrow('needs KAFKA_SASL_MECHANISM');
+});
+
+test.each([
+  [{}, 'Set DATABASE_URL and CLICKHOUSE_URL,'],
+  [{ DATABASE_URL: 'postgres://db/x', KAFKA_BROKERS }, 'Set CLICKHOUSE_URL,'],
+  [{ CLICKHOUSE_URL: 'http://db' }, 'Set DATABASE_URL,'],
+])('only all roles together may use an embedded store: %j', (env, message) => {
+  const check = (roles) => requireSharedStores(readConfig({ ...env, CRAWLBOOK_ROLES: 'ingest' }, { roles }));
+  expect(() => check('api, api,scheduler')).toThrow(message);
+  expect(() => check('ingest,api,scheduler')).not.toThrow();
 });
 
 test("a driver's failure is told in full, but for credentials", async () => {
