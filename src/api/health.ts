@@ -1,10 +1,13 @@
 import { probeRoutes } from '../http/probes.ts';
 import type { Api, ApiContext } from './context.ts';
 
-export function healthRoutes(app: Api, { db, log, clickhouse, logger }: ApiContext): void {
-  probeRoutes(app, logger, 'Check that Postgres, the log and ClickHouse answer', {
-    postgres: () => db.query('SELECT 1'),
-    log: () => log.ping(),
-    clickhouse: () => clickhouse.query('SELECT 1'),
-  });
+export const pingsOf = ({ db, log, clickhouse, disk }: ApiContext) => ({
+  postgres: () => db.query('SELECT 1'),
+  log: () => log.ping(),
+  clickhouse: () => clickhouse.query('SELECT 1'),
+  ...(disk && { disk: () => disk.requireRoom() }),
+});
+
+export function healthRoutes(app: Api, context: ApiContext): void {
+  probeRoutes(app, context.logger, 'Check that Postgres, the log and ClickHouse answer', pingsOf(context));
 }

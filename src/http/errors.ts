@@ -29,6 +29,12 @@ const OUTAGES: Record<StoreName, { code: string; title: string }> = {
   clickhouse: { code: 'WAREHOUSE_UNAVAILABLE', title: 'ClickHouse' },
 };
 
+// Postgres's SQLSTATE, and ClickHouse's name, which the embedded engine may give only in its message.
+const isDiskFull = (error: FastifyError) =>
+  error.code === '53100' ||
+  ('type' in error && error.type === 'NOT_ENOUGH_SPACE') ||
+  /^Code: 243\./.test(error.message);
+
 export function refuseUnknownRoute({ method, url }: FastifyRequest): never {
   throw new AppError('not_found', 'NOT_FOUND', `There is no ${method} ${url.split('?')[0]}. See /api/docs.`);
 }
@@ -46,6 +52,10 @@ export function answerError(error: FastifyError, request: FastifyRequest, reply:
     return answer(503, code, `${title} does not answer. Try again shortly.`, { down: [error.store] });
   }
   if (error instanceof AppError) return answer(STATUS_BY_KIND[error.kind], error.code, error.message, error.details);
+  if (isDiskFull(error)) {
+    request.log.error({ err: error }, 'A request found a disk full');
+    return answer(503, 'DISK_FULL', 'The disk of a store is full. Try again once there is room.');
+  }
   if (hasZodFastifySchemaValidationErrors(error)) {
     const issues = error.validation.map(({ instancePath, message }) => ({
       field: instancePath.slice(1).replaceAll('/', '.') || (error.validationContext ?? 'request'),

@@ -3,8 +3,9 @@ import { z } from 'zod';
 import { SECOND } from '../core/clock.ts';
 import { AppError } from '../core/errors.ts';
 import type { Api } from './api.ts';
+import { boundedCheck } from './bounded-check.ts';
 
-const CHECK_TIMEOUT_MS = 3 * SECOND;
+export const CHECK_TIMEOUT_MS = 3 * SECOND;
 
 const healthy = z.object({ status: z.literal('ok') });
 
@@ -14,11 +15,11 @@ export function probeRoutes(
   summary: string,
   pings: Record<string, () => Promise<unknown>>,
 ): void {
-  const checks = Object.entries(pings).map(([store, ping]) => ({ store, ping: sharedWhileRunning(ping) }));
+  const checks = Object.entries(pings).map(([store, ping]) => ({ store, ping: boundedCheck(ping, CHECK_TIMEOUT_MS) }));
 
   async function storesThatAreDown(): Promise<string[]> {
     const results = checks.map(({ store, ping }) =>
-      inTime(ping()).then(
+      ping().then(
         () => [],
         (err: unknown) => {
           logger.warn({ err, store }, 'A readiness check failed');
@@ -51,22 +52,8 @@ export function probeRoutes(
     },
     async () => {
       const down = await storesThatAreDown();
-      if (down.length > 0)
-        throw new AppError('unavailable', 'NOT_READY', `No answer from: ${down.join(', ')}.`, { down });
+      if (down.length > 0) throw new AppError('unavailable', 'NOT_READY', `Not ready: ${down.join(', ')}.`, { down });
       return { status: 'ok' as const };
     },
   );
-}
-
-// Probes must not pile up behind a store that hangs.
-function sharedWhileRunning(ping: () => Promise<unknown>): () => Promise<unknown> {
-  let running: Promise<unknown> | undefined;
-  return () => (running ??= ping().finally(() => (running = undefined)));
-}
-
-function inTime(work: Promise<unknown>): Promise<unknown> {
-  return new Promise((resolve, reject) => {
-    const timer = setTimeout(() => reject(new Error(`No answer within ${CHECK_TIMEOUT_MS} ms`)), CHECK_TIMEOUT_MS);
-    void work.then(resolve, reject).finally(() => clearTimeout(timer));
-  });
 }

@@ -21,30 +21,25 @@ const FAILURES = `
 
 type Queues = Pick<Monitoring, 'waiting_run_count' | 'quality_queue_count' | 'unassigned_queue_count'>;
 
+/** The part that takes only Postgres. */
+export async function readBacklog({ db, clock }: Pick<Stores, 'db' | 'clock'>) {
+  const [queues, losses] = await Promise.all([db.query<Queues & { oldest: string | null }>(QUEUES), countLosses(db)]);
+  const { oldest, ...sizes } = onlyRow(queues);
+  const waitedMs = oldest === null ? 0 : Math.max(0, clock.now().getTime() - Date.parse(oldest));
+  return { ...sizes, ...losses, rollup_age_seconds: Math.round(waitedMs / SECOND) };
+}
+
 export async function readMonitoring(stores: Stores): Promise<Monitoring> {
-  const { db, clickhouse, log, clock } = stores;
+  const { db, clickhouse, log } = stores;
   // The rest is worth seeing most of all when the log is down.
   const lagOf = (reader: LogReader) => log.lag(reader).catch(() => null);
-  const [tasks, scheduler, warehouse, { folded_at, rebuild }, queues, losses, failures] = await Promise.all([
+  const [tasks, scheduler, warehouse, { folded_at, rebuild }, backlog, failures] = await Promise.all([
     readSchedulerMonitoring(stores),
     lagOf('scheduler'),
     lagOf('warehouse'),
     readState(db),
-    db.query<Queues & { oldest: string | null }>(QUEUES),
-    countLosses(db),
+    readBacklog(stores),
     clickhouse.query<Monitoring['failures'][number]>(FAILURES, { ...lastSevenDays(stores) }),
   ]);
-  const { oldest, ...sizes } = onlyRow(queues);
-  const waitedMs = oldest === null ? 0 : Math.max(0, clock.now().getTime() - Date.parse(oldest));
-  const rollup_age_seconds = Math.round(waitedMs / SECOND);
-  return {
-    ...tasks,
-    ...sizes,
-    ...losses,
-    log_lag: { scheduler, warehouse },
-    folded_at,
-    rollup_age_seconds,
-    rebuild,
-    failures,
-  };
+  return { ...tasks, ...backlog, log_lag: { scheduler, warehouse }, folded_at, rebuild, failures };
 }

@@ -14,6 +14,8 @@ const PATIENCE_MS = 4 * MINUTE;
 /** Resolves once all that is in the log now shows in schedules and figures, and due days are sealed. */
 export async function synchronize(stores: Stores): Promise<{ synced_at: string }> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
+  // A reader would wait out the whole of an outage, and this call with it.
+  await Promise.all([stores.db.query('SELECT 1'), stores.clickhouse.query('SELECT 1')]);
   try {
     await Promise.all(LOG_READERS.map((reader) => stores.log.waitForReader(reader, signal)));
     await finishUndos(stores, signal);

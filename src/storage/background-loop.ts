@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { announceLoopFailure } from './loop-failures.ts';
 
 export interface BackgroundLoop {
   /** Runs the step again as soon as possible. */
@@ -9,6 +10,14 @@ export interface BackgroundLoop {
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 10_000;
+
+export const retryPauseMs = (earlierFailures: number): number =>
+  Math.min(FIRST_RETRY_MS * 2 ** earlierFailures, LONGEST_RETRY_MS);
+
+export function reportFailure(logger: Logger, loop: string, err: unknown): void {
+  logger.error({ err, loop }, 'A background step failed and will be retried');
+  announceLoopFailure(loop);
+}
 
 /** Repeats a step: at once while it returns true, otherwise after `idleMs` or a wake. Failures are retried with backoff. */
 export function startLoop(
@@ -32,13 +41,16 @@ export function startLoop(
   async function run(): Promise<void> {
     while (!stopping.signal.aborted) {
       wasWoken = false;
+      const startedAt = performance.now();
       try {
         const hasMore = await step(stopping.signal);
         failures = 0;
         if (!hasMore && !wasWoken) await pause(idleMs);
       } catch (err) {
-        if (!stopping.signal.aborted) logger.error({ err, loop: name }, 'A background step failed and will be retried');
-        await pause(Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS));
+        if (!stopping.signal.aborted) reportFailure(logger, name, err);
+        // A step that runs until it fails, such as a consumer, would otherwise never earn a short pause again.
+        if (performance.now() - startedAt > LONGEST_RETRY_MS) failures = 0;
+        await pause(retryPauseMs(failures++));
       }
     }
   }
