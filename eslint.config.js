@@ -15,6 +15,7 @@ const LAYERS = [
   'ingest',
   'budget',
   'demo',
+  'backup',
   'api',
   'cli',
 ];

@@ -1,10 +1,12 @@
 import { existsSync } from 'node:fs';
+import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { defineConfig } from 'vitest/config';
 import { findChromium } from './src/downloader/browser/find-chromium.ts';
 import { CORPUS } from './test/support/corpus/location.js';
 
-const { CI, PATH = '', TEST_DATABASE_URL, TEST_KAFKA_BROKERS, TEST_ON_BOTH, WEED_PATH, YT_DLP_PATH } = process.env;
+const { CI, PATH = '', SCHEMATHESIS_PATH, WEED_PATH, YT_DLP_PATH } = process.env;
+const { TEST_CERTIFICATES, TEST_DATABASE_URL, TEST_INSTALLED_IN, TEST_KAFKA_BROKERS, TEST_ON_BOTH } = process.env;
 const isOnPath = (program) => PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
 const hasChromium = findChromium(process.env);
 const missingTools = [
@@ -37,9 +39,12 @@ const ON_SERVERS = [
 const isSplit = hasServers && CI === 'true' && !TEST_ON_BOTH;
 const filesOf = (names) => names.map((name) => `test/integration/${name}.test.ts`);
 const ONLY_FOR_SERVERS = 'test/integration/*.servers.test.ts';
+const ONLY_EMBEDDED = 'test/integration/backup.test.ts';
 const FAULTS_OF_SERVERS = 'test/faults/**/*.servers.test.ts';
-const missingServers =
-  !hasServers && 'TEST_DATABASE_URL and TEST_KAFKA_BROKERS (.ci/servers start; eval "$(.ci/servers env)")';
+const OVER_TLS = 'test/integration/tls.servers.test.ts';
+const FROM_SERVERS = '(.ci/servers start; eval "$(.ci/servers env)")';
+const FROM_TOOLS = '(.ci/tools install; eval "$(.ci/tools env)")';
+const missingServers = !hasServers && `TEST_DATABASE_URL and TEST_KAFKA_BROKERS ${FROM_SERVERS}`;
 
 const globalSetup = 'test/support/empty-cluster.ts';
 const SUITES = [
@@ -54,6 +59,7 @@ const SUITES = [
     name: 'servers',
     folder: 'integration',
     include: isSplit ? [ONLY_FOR_SERVERS, ...filesOf([...ON_BOTH, ...ON_SERVERS])] : undefined,
+    exclude: [ONLY_EMBEDDED, ...(TEST_CERTIFICATES ? [] : [OVER_TLS])],
     lacks: missingServers,
   },
   { name: 'faults', folder: 'faults', globalSetup, exclude: hasServers ? [] : [FAULTS_OF_SERVERS] },
@@ -61,36 +67,52 @@ const SUITES = [
     name: 'worker',
     folder: 'worker',
     globalSetup,
-    lacks: missingTools.length > 0 && `${missingTools.join('; ')} (.ci/tools install; eval "$(.ci/tools env)")`,
+    lacks: missingTools.length > 0 && `${missingTools.join('; ')} ${FROM_TOOLS}`,
+  },
+  {
+    name: 'api',
+    folder: 'api',
+    globalSetup,
+    lacks:
+      !(SCHEMATHESIS_PATH || isOnPath('schemathesis')) && `schemathesis, on PATH or at SCHEMATHESIS_PATH ${FROM_TOOLS}`,
   },
   { name: 'browser', folder: 'browser', globalSetup, lacks: !hasChromium && 'Chromium, on PATH or at CHROMIUM_PATH' },
   { name: 'sites', folder: 'sites', lacks: missingForSites.join(' and ') },
 ];
+// `.ci/installs` makes the installation, and runs nothing else.
+const INSTALLED = { name: 'installed', folder: 'installed' };
+const suites = TEST_INSTALLED_IN ? [INSTALLED] : SUITES;
 
-const notRun = SUITES.filter(({ lacks }) => lacks)
-  .map(({ name, lacks }) => `NOT RUN: the ${name} suite needs ${lacks}.`)
-  .concat(missingServers ? [`NOT RUN: ${FAULTS_OF_SERVERS} need ${missingServers}.`] : [])
+const notRun = [
+  ...SUITES.map(({ name, lacks }) => lacks && `the ${name} suite needs ${lacks}`),
+  missingServers && `${FAULTS_OF_SERVERS} need ${missingServers}`,
+  hasServers && !TEST_CERTIFICATES && `${OVER_TLS} needs TEST_CERTIFICATES ${FROM_SERVERS}`,
+]
+  .filter((reason) => reason && !TEST_INSTALLED_IN)
+  .map((reason) => `NOT RUN: ${reason}.`)
   .join('\n');
 if (notRun && CI === 'true') throw new Error(`With CI=true every suite must run.\n${notRun}`);
 
 export default defineConfig({
   test: {
-    // The default leaves a core free, which on a small machine means one file at a time.
-    maxWorkers: '100%',
+    // One more than there are cores, since many files spend their time waiting for a server to stop or a lease to end.
+    maxWorkers: availableParallelism() + 1,
     reporters: ['default', { onTestRunEnd: () => void (notRun && console.log(notRun)) }],
-    projects: SUITES.filter(({ lacks }) => !lacks).map(({ name, folder, globalSetup, include, exclude }) => ({
-      test: {
-        name,
-        include: include ?? [`test/${folder}/**/*.test.ts`],
-        exclude: exclude ?? [],
-        // A zone far from Singapore's shows up any use of the machine's own.
-        env: { TEST_ADAPTERS: name, TZ: 'America/Los_Angeles' },
-        globalSetup,
-        // Files share a process, which spares each seconds of loading and compiling. Each still has its own storage.
-        isolate: false,
-        testTimeout: 120_000,
-        hookTimeout: 120_000,
-      },
-    })),
+    projects: suites
+      .filter(({ lacks }) => !lacks)
+      .map(({ name, folder, globalSetup, include, exclude }) => ({
+        test: {
+          name,
+          include: include ?? [`test/${folder}/**/*.test.ts`],
+          exclude: exclude ?? [],
+          // A zone far from Singapore's shows up any use of the machine's own.
+          env: { TEST_ADAPTERS: name, TZ: 'America/Los_Angeles' },
+          globalSetup,
+          // Files share a process, which spares each seconds of loading and compiling. Each still has its own storage.
+          isolate: false,
+          testTimeout: 120_000,
+          hookTimeout: 120_000,
+        },
+      })),
   },
 });

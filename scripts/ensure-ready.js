@@ -1,5 +1,6 @@
 // Installs and builds whatever is missing or stale, so that a fresh clone needs only Node.
-// Usage: ensure-ready.js [--force] [server] [dashboard] [sampler-dashboard]. With no name it builds all three.
+// Usage: ensure-ready.js [--force | --no-build] [server] [dashboard] [sampler-dashboard]. With no name it builds all three.
+// It is also the package's `prepare` script, which npm runs to pack it or to install it from a git URL.
 import { spawn } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import { once } from 'node:events';
@@ -8,13 +9,6 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-
-const INSTALL = {
-  label: 'Installing dependencies',
-  inputs: ['package-lock.json'],
-  stamp: 'node_modules/.crawlbook-inputs',
-  run: () => run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund']),
-};
 
 /** Each but the server builds into the folder of `dist/` that has its name. */
 const BUILDS = {
@@ -54,6 +48,31 @@ async function run(command, args, cwd = '.') {
   if (status !== 0) throw new Error(`${command} ${args.join(' ')} failed in ${cwd}`);
 }
 
+/** Whether npm's record of node_modules has every locked package, whichever command put them there. */
+function isInstalled() {
+  const record = 'node_modules/.package-lock.json';
+  if (!existsSync(record)) return false;
+  const [locked, present] = ['package-lock.json', record].map((file) => JSON.parse(readFileSync(file)).packages);
+  return Object.entries(locked).every(([path, { version, optional }]) =>
+    present[path] ? present[path].version === version : optional || path === '',
+  );
+}
+
+async function install() {
+  console.error('Installing dependencies…');
+  // The npm that started this script hands its own flags down.
+  const undoInherited = ['--global=false', '--location=project', '--dry-run=false'];
+  await run('npm', ['ci', '--include=dev', '--ignore-scripts', '--no-audit', '--no-fund', ...undoInherited]);
+}
+
+/** As in `npm ci --omit=dev`, which must not end with the build tools installed after all. */
+function isInstallWithoutTools() {
+  const { npm_command, npm_config_global, npm_lifecycle_event, npm_package_resolved } = process.env;
+  const isForAnotherProject = npm_package_resolved || npm_config_global;
+  const isOwnInstall = npm_lifecycle_event === 'prepare' && ['install', 'ci'].includes(npm_command);
+  return isOwnInstall && !isForAnotherProject && !existsSync('node_modules/vite');
+}
+
 function filesUnder(path, except) {
   if (path === except) return [];
   if (!statSync(path).isDirectory()) return [path];
@@ -69,7 +88,7 @@ function fingerprint({ inputs, except }) {
   return hash.digest('hex');
 }
 
-async function ensure(step, isForced = false) {
+async function ensure(step, isForced) {
   const current = fingerprint(step);
   if (!isForced && existsSync(step.stamp) && readFileSync(step.stamp, 'utf8') === current) return;
   console.error(`${step.label}…`);
@@ -85,11 +104,13 @@ function fail(error) {
 }
 
 async function main(args) {
-  const named = args.filter((argument) => argument !== '--force');
+  const named = args.filter((argument) => !['--force', '--no-build'].includes(argument));
   const unknown = named.find((name) => !Object.hasOwn(BUILDS, name));
   if (unknown) throw new Error(`There is no build named ${unknown}. Choose from: ${Object.keys(BUILDS).join(', ')}.`);
   const wanted = Object.entries(BUILDS).filter(([name]) => named.length === 0 || named.includes(name));
-  await ensure(INSTALL);
+  if (isInstallWithoutTools()) return console.error('Not building, since the development dependencies were left out.');
+  if (!isInstalled()) await install();
+  if (args.includes('--no-build')) return;
   await Promise.all(wanted.map(([, build]) => ensure(build, args.includes('--force')).catch(fail)));
 }
 
