@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import type { Logger } from 'pino';
+import { alertOfLostReports } from '../catalog/notifications/lost-reports.ts';
 import type { Clock } from '../core/clock.ts';
 import { refuseUnknownWarehouse } from '../storage/applied-migrations.ts';
 import type { ClickHouse } from '../storage/clickhouse.ts';
@@ -79,16 +80,23 @@ export async function openLog(
   teardown: Teardown,
 ): Promise<Log> {
   const { kafkaBrokers } = config;
-  const log = await (kafkaBrokers ? openKafka(kafkaBrokers, config, logger) : openTableLog(db, clock, logger));
+  const log = await (kafkaBrokers
+    ? openKafka(kafkaBrokers, config, { db, clock, logger })
+    : openTableLog(db, clock, logger));
   teardown.add(() => log.close());
   return log;
 }
 
-async function openKafka(brokers: string[], config: Config, logger: Logger): Promise<Log> {
+async function openKafka(
+  brokers: string[],
+  config: Config,
+  { db, clock, logger }: Pick<Stores, 'db' | 'clock' | 'logger'>,
+): Promise<Log> {
   const { kafkaTopic: topic, kafkaTls, kafkaSasl: sasl } = config;
   if (sasl?.mechanism === 'plain' && !kafkaTls)
     logger.warn('Without KAFKA_TLS, the mechanism PLAIN sends KAFKA_SASL_PASSWORD unencrypted');
   const ssl = kafkaTls && (await readTls('KAFKA_TLS', kafkaTls));
   const settings = { brokers, topic, ...(ssl && { ssl }), ...(sasl && { sasl }) };
-  return attempt('use Kafka at KAFKA_BROKERS', () => openKafkaLog(settings, logger), KAFKA_ADVICE);
+  const open = () => openKafkaLog(settings, logger, { db, clock, alert: alertOfLostReports });
+  return attempt('use Kafka at KAFKA_BROKERS', open, KAFKA_ADVICE);
 }

@@ -2,6 +2,7 @@ import { Agent } from 'node:https';
 import type { SecureContextOptions } from 'node:tls';
 import { ClickHouseLogLevel, createClient, type ClickHouseSettings } from '@clickhouse/client';
 import { MINUTE } from '../core/clock.ts';
+import { watchClickHouse } from './clickhouse-outage.ts';
 import {
   clickHouseOver,
   RESTRICTED_LIMITS,
@@ -30,11 +31,12 @@ export function openServerClickHouse(
   const client = connect(SETTINGS, 10);
   // Otherwise a limit that is met after the first rows would arrive inside a 200.
   const restricted = connect({ wait_end_of_query: 1, ...restrictedSettings(limits) }, 4);
+  const { lending, close } = watchClickHouse(connect({}, 2));
   return clickHouseOver(
-    (use) => use(client),
-    (use) => use(restricted),
+    lending(client),
+    lending(restricted),
     limits,
-    async () => void (await Promise.all([client.close(), restricted.close()])),
+    async () => void (await Promise.all([client.close(), restricted.close(), close()])),
   );
 }
 
