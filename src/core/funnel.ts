@@ -45,5 +45,18 @@ export function countRun({ candidates, counts }: RunReport): RunCounts {
   };
 }
 
+const PASSED_RULES = 2;
+
+export function countPendingDownloads({ status, candidates }: RunReport, counts: RunCounts): number {
+  if (status !== 'filtered') return 0;
+  if (candidates) {
+    const isWaiting = (candidate: Candidate) =>
+      stagesPassed(candidate) === PASSED_RULES && !candidate.steps.some(({ stage }) => stage === 'downloaded');
+    return candidates.filter(isWaiting).length;
+  }
+  const { business_pass_count: passed, download_success_count: downloaded } = counts;
+  return passed === null || downloaded === null ? 0 : passed - downloaded;
+}
+
 /** Null, never 0, when there is nothing to divide by. */
 export const rate = (part: number, whole: number): number | null => (whole === 0 ? null : part / whole);

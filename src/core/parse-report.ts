@@ -13,6 +13,7 @@ export interface ShapeFault {
 export type ParsedReport = { report: RunReport; fault?: never } | { report?: never; fault: ShapeFault };
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
+const compiledSchema = z.compile(runReportSchema);
 const withCandidates = z.object({ candidates: z.custom<unknown[]>(Array.isArray) });
 
 export function parseReport(bytes: Uint8Array): ParsedReport {
@@ -30,7 +31,7 @@ export function parseReport(bytes: Uint8Array): ParsedReport {
     const reason = `A report holds at most ${MAX_CANDIDATES} candidates`;
     return { fault: { code: 'TOO_LARGE', field: 'candidates', reason } };
   }
-  const parsed = runReportSchema.safeParse(json);
+  const parsed = compiledSchema.safeParse(json);
   if (parsed.success) return { report: parsed.data };
   const [issue] = parsed.error.issues;
   const field = z.core.toDotPath(issue?.path ?? []) || null;

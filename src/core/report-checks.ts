@@ -1,7 +1,7 @@
 import { FIRST_BUSINESS_DAY, startOfDay } from './business-day.ts';
 import { MINUTE } from './clock.ts';
 import { countRun, stagesPassed } from './funnel.ts';
-import type { Candidate, RunReport } from './run-report.ts';
+import type { Candidate, ReportHead, RunReport } from './run-report.ts';
 import { assetKeyOf } from './video-key.ts';
 import { STAGES, type SourceType } from './vocabulary.ts';
 
@@ -28,15 +28,18 @@ export interface SourceOwnership {
 
 const ALLOWED_CLOCK_SKEW = 5 * MINUTE;
 const EARLIEST_TIME = startOfDay(FIRST_BUSINESS_DAY).getTime();
-const FIRST_YEAR = '1900';
-const LAST_YEAR = '2298';
+const STORABLE_YEARS = { from: '1901', before: '2299' };
 
 /** Whether the warehouse's time columns can hold this ISO time. */
-export const isStorableTime = (time: string): boolean => time.slice(0, 4) > FIRST_YEAR && time.slice(0, 4) <= LAST_YEAR;
+export const isStorableTime = (time: string): boolean => time >= STORABLE_YEARS.from && time < STORABLE_YEARS.before;
+
+/** Crawlers send placeholders such as 0001-01-01 for a time that they do not know. */
+export const storableMilliseconds = (time: string | null | undefined): number | null =>
+  time && isStorableTime(time) ? Date.parse(time) : null;
 
 /** Why a well-formed report cannot be true, or null. The scheduler and the warehouse both go by this. */
 export function findQualityFault(
-  report: RunReport,
+  report: ReportHead & { contentFault: ReportFault<QualityCode> | null },
   receivedAt: Date,
   lease: Pick<SourceOwnership, 'source_id'> | undefined,
 ): ReportFault<QualityCode> | null {
@@ -50,6 +53,11 @@ export function findQualityFault(
   if (lease && lease.source_id !== report.source_id) {
     return { code: 'LEASED_TO_OTHER_SOURCE', detail: `This run was leased for source ${lease.source_id}` };
   }
+  return report.contentFault;
+}
+
+/** The faults that a report has whenever and however it arrives. */
+export function findContentFault(report: RunReport): ReportFault<QualityCode> | null {
   for (const candidate of report.candidates ?? []) {
     const fault = findCandidateFault(candidate);
     if (fault) return { code: fault.code, detail: `Candidate ${candidate.candidate_id}: ${fault.detail}` };
@@ -85,7 +93,7 @@ function findGrowingCount(report: RunReport): ReportFault<QualityCode> | null {
 
 /** Why a report belongs to no package, or null. `source` is what the catalog knows under the report's `source_id`. */
 export function findOwnershipFault(
-  report: RunReport,
+  report: ReportHead,
   source: SourceOwnership | undefined,
 ): ReportFault<OwnershipCode> | null {
   if (!report.package_id) return { code: 'NO_PACKAGE', detail: 'The report has no package_id' };

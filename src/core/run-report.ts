@@ -80,5 +80,6 @@ export const runReportSchema = z
   });
 
 export type RunReport = z.infer<typeof runReportSchema>;
+export type ReportHead = Omit<RunReport, 'candidates' | 'counts'>;
 export type Candidate = z.infer<typeof candidateSchema>;
 export type Step = z.infer<typeof stepSchema>;

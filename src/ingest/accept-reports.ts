@@ -1,10 +1,11 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { toHeaders, type Delivery } from '../core/delivery.ts';
 import { AppError } from '../core/errors.ts';
-import { describeShapeFault, parseReport } from '../core/parse-report.ts';
-import type { RunReport } from '../core/run-report.ts';
+import { describeShapeFault } from '../core/parse-report.ts';
+import type { ReportHead } from '../core/run-report.ts';
 import type { Log } from '../storage/log.ts';
+import { readReport } from '../storage/read-report.ts';
 import type { ReportLine } from './report-lines.ts';
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 
 const BYTES_BETWEEN_PAUSES = 1024 * 1024;
 
@@ -16,11 +17,11 @@ export interface LineRules {
 export async function* checkLines(
   lines: ReportLine[],
   { package_required = false }: LineRules = {},
-): AsyncGenerator<{ report: RunReport; bytes: Buffer }> {
+): AsyncGenerator<{ report: ReportHead; bytes: Buffer }> {
   if (lines.length === 0) throw new AppError('invalid', 'INVALID_REPORT', 'The request holds no report.');
   let bytesSincePause = 0;
   for (const { number, bytes } of lines) {
-    const { report, fault } = parseReport(bytes);
+    const { report, fault } = readReport(bytes);
     if (fault) {
       const message = `Line ${number}: ${describeShapeFault(fault)}`;
       const details = { line: number, field: fault.field, reason: fault.reason };

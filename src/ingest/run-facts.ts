@@ -1,5 +1,5 @@
 import type { SourceOwnership } from '../core/report-checks.ts';
-import type { RunReport } from '../core/run-report.ts';
+import type { ReportHead } from '../core/run-report.ts';
 import type { Platform } from '../core/vocabulary.ts';
 import type { Queryable } from '../storage/database.ts';
 
@@ -28,7 +28,7 @@ export interface RunFacts {
 }
 
 /** What the catalog and the scheduler know about these reports. Deleted sources are known: their history counts. */
-export async function lookUpRunFacts(db: Queryable, reports: RunReport[]): Promise<RunFacts> {
+export async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Promise<RunFacts> {
   const sources = await db.query<KnownSource>(
     'SELECT source_id, source_type, package_id, platform, version_id FROM source WHERE source_id = ANY($1::text[])',
     [[...new Set(reports.map((report) => report.source_id))]],

@@ -1,8 +1,9 @@
 import type { Queue } from '../core/contracts/queues.ts';
 import type { Delivery } from '../core/delivery.ts';
-import { describeShapeFault, parseReport } from '../core/parse-report.ts';
+import { describeShapeFault } from '../core/parse-report.ts';
 import { findOwnershipFault, findQualityFault, type ReportFault, type SourceOwnership } from '../core/report-checks.ts';
-import type { RunReport } from '../core/run-report.ts';
+import type { ReportDigest } from '../core/report-digest.ts';
+import { readReport } from '../storage/read-report.ts';
 import type { Stores } from '../storage/stores.ts';
 import { toReportRow, type ReportRow, type RunContext } from '../warehouse/report-row.ts';
 import { findConflicts } from '../warehouse/store-reports.ts';
@@ -16,11 +17,11 @@ export interface Arrival {
 export interface HeldArrival extends Arrival {
   queue: Queue;
   fault: ReportFault;
-  report?: RunReport;
+  report?: ReportDigest;
 }
 
 export interface CountedArrival extends Arrival {
-  report: RunReport;
+  report: ReportDigest;
   row: ReportRow;
   /** Set when an assignment placed a leased run, whose task the scheduler cannot find from the message. */
   assignedTask?: SourceOwnership;
@@ -37,9 +38,9 @@ export async function sortReports(
   arrivals: Arrival[],
 ): Promise<{ rows: ReportRow[]; held: HeldArrival[]; counted: CountedArrival[] }> {
   const held: HeldArrival[] = [];
-  const parsed: (Arrival & { report: RunReport })[] = [];
+  const parsed: (Arrival & { report: ReportDigest })[] = [];
   for (const arrival of arrivals) {
-    const { report, fault } = parseReport(arrival.message);
+    const { report, fault } = readReport(arrival.message);
     if (report) parsed.push({ ...arrival, report });
     else held.push({ ...arrival, queue: 'quality', fault: { code: fault.code, detail: describeShapeFault(fault) } });
   }
@@ -76,7 +77,7 @@ export async function sortReports(
 }
 
 /** A report that can be placed by what it says is never moved. */
-function findAssignment(report: RunReport, { assignments, sources, leases }: RunFacts): KnownSource | undefined {
+function findAssignment(report: ReportDigest, { assignments, sources, leases }: RunFacts): KnownSource | undefined {
   const ofRun = assignments.get(report.run_id);
   if (!ofRun) return undefined;
   const fitsLease = (leases.get(report.run_id) ?? report).source_id === report.source_id;

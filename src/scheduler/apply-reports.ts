@@ -1,11 +1,10 @@
 import { followAccountNames } from '../catalog/sources/account-names.ts';
 import { deliveryOf } from '../core/delivery.ts';
-import { countRun } from '../core/funnel.ts';
-import { parseReport } from '../core/parse-report.ts';
 import { findOwnershipFault, findQualityFault } from '../core/report-checks.ts';
-import type { RunReport } from '../core/run-report.ts';
+import type { ReportHead } from '../core/run-report.ts';
 import { toStorableText } from '../core/text.ts';
 import type { LogRecord } from '../storage/log.ts';
+import { readReport } from '../storage/read-report.ts';
 import { loadAttempts, saveAttempts } from './attempt-store.ts';
 import type { Attempt, NewFrequencyEvent } from './attempt.ts';
 import { completePackages } from './package-progress.ts';
@@ -18,7 +17,7 @@ import { applyProgress, cancelIfOvertaken, type Progress } from './transitions.t
 const MAX_ERROR_CODE_LENGTH = 128;
 
 interface LiveReport {
-  report: RunReport;
+  report: ReportHead;
   progress: Progress;
 }
 
@@ -60,14 +59,14 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
   await completePackages(context, [...new Set(completed.map(({ package_id }) => package_id))]);
 }
 
-const isNews = (report: RunReport, attempt: Attempt | undefined): boolean =>
+const isNews = (report: ReportHead, attempt: Attempt | undefined): boolean =>
   !attempt || (attempt.policy.source_id === report.source_id && report.revision > attempt.lease.revision);
 
 /** All checks that need no lease, done before the lock is taken. */
 function readLiveReport(record: LogRecord, now: Date): LiveReport | null {
   const { origin, received_at } = deliveryOf(record);
   if (origin !== 'live') return null;
-  const { report } = parseReport(record.value);
+  const { report } = readReport(record.value);
   if (!report || findQualityFault(report, received_at, undefined)) return null;
   return {
     report,
@@ -75,7 +74,7 @@ function readLiveReport(record: LogRecord, now: Date): LiveReport | null {
       revision: report.revision,
       status: report.status,
       errorCode: report.error_code ? toStorableText(report.error_code.slice(0, MAX_ERROR_CODE_LENGTH)) : null,
-      businessPassCount: countRun(report).business_pass_count,
+      businessPassCount: report.counts.business_pass_count,
       // A producer sets a Kafka timestamp, and its wrong clock must not push a schedule into the far future.
       receivedAt: (received_at < now ? received_at : now).getTime(),
     },

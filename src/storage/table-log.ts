@@ -1,4 +1,5 @@
 import { setTimeout as sleep } from 'node:timers/promises';
+import { compressSync, uncompressSync } from 'lz4-napi';
 import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.ts';
 import { startLoop, type BackgroundLoop } from './background-loop.ts';
@@ -20,6 +21,7 @@ interface StoredMessage {
   position: number;
   key: string;
   value: string;
+  is_compressed: boolean;
   headers: Record<string, string>;
   appended_at: string;
 }
@@ -73,14 +75,18 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
 
 // The values travel as one text that SQL decodes and cuts up: PGlite would spell bytes out in hex, one by one.
 function packed(messages: LogMessage[]): [string, string] {
+  const values: Buffer[] = [];
   let start = 1;
   const parts = messages.map(({ key, value, headers }) => {
-    start += value.length;
-    return { key, headers, start: start - value.length, length: value.length };
+    const compressed = compressSync(Buffer.from(value.buffer, value.byteOffset, value.length));
+    values.push(compressed);
+    start += compressed.length;
+    return { key, headers, size: value.length, start: start - compressed.length, length: compressed.length };
   });
-  return [Buffer.concat(messages.map(({ value }) => value)).toString('base64'), JSON.stringify(parts)];
+  return [Buffer.concat(values).toString('base64'), JSON.stringify(parts)];
 }
 
-function toRecord({ key, value, headers, appended_at }: StoredMessage): LogRecord {
-  return { key, value: Buffer.from(value, 'base64'), headers, timestamp: new Date(appended_at) };
+function toRecord({ key, value, is_compressed, headers, appended_at }: StoredMessage): LogRecord {
+  const stored = Buffer.from(value, 'base64');
+  return { key, value: is_compressed ? uncompressSync(stored) : stored, headers, timestamp: new Date(appended_at) };
 }

@@ -6,6 +6,7 @@ import { readWorkerConfig } from '../../src/cli/worker/config.ts';
 import { openCrawler } from '../../src/cli/worker/open-crawler.ts';
 import { CrawlbookError } from '../../src/client/index.ts';
 import { countRun } from '../../src/core/funnel.ts';
+import { digestReport } from '../../src/core/report-digest.ts';
 import { parseReport } from '../../src/core/parse-report.ts';
 import { findQualityFault } from '../../src/core/report-checks.ts';
 import { STAGES } from '../../src/core/vocabulary.ts';
@@ -114,7 +115,7 @@ test('the worst listing still makes a report that the server takes, with every o
   });
   const { report, fault } = parseReport(Buffer.from(JSON.stringify(reportOf('run', 1, toCandidates(entries)))));
   expect(fault).toBeUndefined();
-  expect(findQualityFault(report, new Date(AT), undefined)).toBeNull();
+  expect(findQualityFault(digestReport(report), new Date(AT), undefined)).toBeNull();
   expect(countRun(report)).toMatchObject({ candidate_count: 5000, canonical_count: 2500, asset_write_count: 2500 });
 });
 

@@ -1,5 +1,5 @@
 import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
-import type { RunReport } from '../../core/run-report.ts';
+import type { ReportHead } from '../../core/run-report.ts';
 import type { Transaction } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 
@@ -13,7 +13,7 @@ function tidy(name: string): string {
 }
 
 /** Shows accounts under the names in their newest reports. It touches no draft and no version, and locks no package. */
-export async function followAccountNames(tx: Transaction, reports: RunReport[]): Promise<void> {
+export async function followAccountNames(tx: Transaction, reports: ReportHead[]): Promise<void> {
   const names = reports.flatMap(
     ({ source_type, status, account_name, source_id, package_id, run_id, revision, started_at }) => {
       const name = source_type === 'account' && status !== 'voided' && tidy(account_name ?? '');
