@@ -7,6 +7,7 @@ import { may, rolesWith, type Actor } from '../core/roles.ts';
 import { askForCredential, bearerTokenOf, refuseOtherOrigins, requireDeclaredAccess } from '../http/credentials.ts';
 import { isSameSecret, newSecret } from '../http/secrets.ts';
 import type { Api, ApiContext } from './context.ts';
+import { rememberTokens } from './remembered-tokens.ts';
 import { sessionSecretOf } from './session-cookie.ts';
 
 const ADMIN_TOKEN_ACTOR: Actor = { name: 'admin-token', role: 'admin', userId: null };
@@ -17,6 +18,10 @@ declare module 'fastify' {
     /** The bearer token of `serve --worker`. It is made at each start and stored nowhere. */
     ownWorkerToken: string;
   }
+  interface FastifyContextConfig {
+    /** A token that is in steady use on this route keeps working while Postgres cannot confirm it. */
+    isForOutages?: boolean;
+  }
 }
 
 /** Holds every route added after this to its `config.access`, before the request's body is read. */
@@ -25,11 +30,15 @@ export async function guardRoutes(app: Api, { db, clock }: Pick<ApiContext, 'db'
   requireDeclaredAccess(app);
   app.decorate('ownWorkerToken', newSecret());
 
+  const lookUp = (token: string) => actorOfToken(db, clock, token);
+  const lookUpOrRecall = rememberTokens(lookUp, clock);
+
   async function identify(request: FastifyRequest, token: string | undefined): Promise<Actor | undefined> {
     const { adminToken } = app.settings;
     if (token !== undefined) {
       if (isSameSecret(token, app.ownWorkerToken)) return OWN_WORKER_ACTOR;
-      return adminToken && isSameSecret(token, adminToken) ? ADMIN_TOKEN_ACTOR : actorOfToken(db, clock, token);
+      if (adminToken && isSameSecret(token, adminToken)) return ADMIN_TOKEN_ACTOR;
+      return request.routeOptions.config.isForOutages ? lookUpOrRecall(token) : lookUp(token);
     }
     const secret = sessionSecretOf(request);
     return secret ? actorOfSession(db, clock, secret) : undefined;

@@ -5,6 +5,7 @@ import { DASHBOARD_FOLDER } from '../storage/package-files.ts';
 import { guardRoutes } from './access.ts';
 import type { Api, ApiContext, ApiSettings } from './context.ts';
 import { healthRoutes } from './health.ts';
+import { metricsRoute } from './metrics/route.ts';
 import { describeRoutes } from './openapi.ts';
 import { registerRoutes } from './routes/index.ts';
 
@@ -13,6 +14,7 @@ export async function buildApp(
   settings: ApiSettings & { dashboardFolder?: string } = {},
 ): Promise<Api> {
   const app = await guardedServer(context, settings);
+  metricsRoute(app, context, { hasApi: true });
   answerUnknownRoutes(app, ['/api']);
 
   await describeRoutes(app);
@@ -27,6 +29,7 @@ export async function buildApp(
 /** For a process without the role api: only what its supervisor and Prometheus ask for. */
 export async function buildStatusApp(context: ApiContext, settings: ApiSettings): Promise<Api> {
   const app = await guardedServer(context, settings);
+  metricsRoute(app, context, { hasApi: false });
   app.setNotFoundHandler(() => {
     throw new AppError('not_found', 'NOT_FOUND', 'This process does not have the role api.');
   });

@@ -11,7 +11,7 @@ const quoted = (value) => `'${value.replace(/[\\']/g, '\\$&')}'`;
 const assignments = (pairs) => pairs.map(([name, value]) => `${name} = ${quoted(value)}`).join(', ');
 
 /** ClickHouse's HTTP interface over the embedded engine, for where no server can be had. One to a process. */
-export async function startClickHouseFront(folder) {
+export async function startClickHouseFront(folder, { port = 0 } = {}) {
   const { Session, drainPending } = await import('chdb');
   const sessions = [];
   // Settings stick to a connection, so each is reused only for the database and settings that it was opened with.
@@ -59,7 +59,7 @@ export async function startClickHouseFront(folder) {
       response.writeHead(500, { 'X-ClickHouse-Exception-Code': code }).end(error.message);
     }
   });
-  await once(server.listen(0, '127.0.0.1'), 'listening');
+  await once(server.listen(port, '127.0.0.1'), 'listening');
 
   return {
     url: `http://127.0.0.1:${server.address().port}`,
