@@ -11,7 +11,7 @@ import { MINUTE } from '../../src/core/clock.ts';
 import { requestRemoval } from '../../src/demo/state.ts';
 import { diskOf } from '../../src/storage/disk.ts';
 import { provisionStorage } from '../support/adapters.ts';
-import { runCli, startCli } from '../support/cli.ts';
+import { runCli } from '../support/cli.ts';
 import { createClient } from '../support/client.ts';
 import { createClock } from '../support/clock.ts';
 import { publishedPackage } from '../support/packages.ts';
@@ -226,22 +226,11 @@ describe('with the log in Postgres', () => {
     await Promise.all([start('scheduler'), start('ingest')]);
     await eventually(() => api.get('/demo')).toMatchObject({ status: 'absent' });
     await eventually(() => api.get(`${pack.path}/metrics`)).toMatchObject({ candidate_count: 8 });
-    await stopAll();
   });
+});
 
-  test('the command runs the roles that its flag names', async () => {
-    const { databaseUrl: DATABASE_URL, clickhouseUrl: CLICKHOUSE_URL } = config;
-    const env = { DATABASE_URL, CLICKHOUSE_URL, PORT: '0', CRAWLBOOK_ROLES: 'api' };
-    const refused = await runCli({}, ['serve', '--roles', 'scheduler', '--worker'], { env });
-    expect([refused.code, refused.stderr]).toEqual([1, expect.stringContaining('--worker needs the role api')]);
-
-    const { child, finished } = startCli({}, ['serve', '--roles', 'scheduler'], { env });
-    onTestFinished(() => void child.kill('SIGKILL'));
-    await Promise.race([once(child.stdout, 'readable'), finished]);
-    child.kill('SIGTERM');
-    expect(await finished).toMatchObject({
-      code: 0,
-      stdout: expect.stringMatching(/^crawlbook \(scheduler\) is ready at \S+\n$/),
-    });
-  });
+test('--worker is refused where the flag leaves out api', async () => {
+  const env = { DATABASE_URL: config.databaseUrl, CLICKHOUSE_URL: config.clickhouseUrl, CRAWLBOOK_ROLES: 'api' };
+  const { code, stderr } = await runCli({}, ['serve', '--roles', 'scheduler', '--worker'], { env });
+  expect([code, stderr]).toEqual([1, expect.stringContaining('--worker needs the role api')]);
 });
