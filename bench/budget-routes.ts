@@ -1,7 +1,7 @@
 // How long do the budget routes take for a package of 10,000 sources and a million writes?
 // Usage: tsx bench/budget-routes.ts [sources] [--keep FOLDER]
 // Loading takes many minutes. With --keep the data stays in FOLDER, and a run in the next few days starts from it.
-import { existsSync, mkdtempSync, readFileSync, rmSync } from 'node:fs';
+import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
@@ -15,6 +15,7 @@ import { publishedPackage } from '../test/support/packages.ts';
 import { candidate, ndjson, report } from '../test/support/reports.ts';
 import { machine, median, timed } from './support/measure.ts';
 import { givePastMonth } from './support/past-month.ts';
+import { cpuTimeOf } from './support/process-use.ts';
 import { startServer } from './support/server.ts';
 
 const { values, positionals } = parseArgs({ options: { keep: { type: 'string' } }, allowPositionals: true });
@@ -64,13 +65,6 @@ async function load(server) {
     }
     console.error(`Loaded run ${run + 1} of ${RUNS}`);
   }
-}
-
-/** What the server's threads have used, in milliseconds. Only Linux tells. */
-function cpuTimeOf(pid) {
-  if (!existsSync(`/proc/${pid}/stat`)) return NaN;
-  const [user, system] = readFileSync(`/proc/${pid}/stat`, 'utf8').split(') ')[1].split(' ').slice(11, 13);
-  return (Number(user) + Number(system)) * 10;
 }
 
 async function measure(server, path, { tasks, periodChanges }) {

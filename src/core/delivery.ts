@@ -16,12 +16,13 @@ const text = z.string().overwrite(toStorableText);
 const headersSchema = z.object({
   'crawlbook-origin': z.enum(['live', 'backfill']).catch('live'),
   'crawlbook-actor': text.min(1).catch('kafka'),
-  'crawlbook-reason': text.nullable().catch(null),
-  'crawlbook-batch-id': z.string().min(1).max(128).overwrite(toStorableId).nullable().catch(null),
+  'crawlbook-reason': text.nullable().default(null).catch(null),
+  'crawlbook-batch-id': z.string().min(1).max(128).overwrite(toStorableId).nullable().default(null).catch(null),
   'crawlbook-received-at': z.iso
     .datetime({ offset: true })
     .regex(/^2[01]/)
     .nullable()
+    .default(null)
     .catch(null),
 });
 

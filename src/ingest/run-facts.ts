@@ -35,8 +35,10 @@ export async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Prom
   );
   const leases = await db.query<KnownLease>(
     `SELECT l.run_id, t.source_id, t.task_id, l.version_id, t.scheduled_at,
-      (SELECT count(*) FROM run_lease earlier WHERE earlier.task_id = l.task_id AND earlier.attempt < l.attempt
-        AND earlier.outcome IS DISTINCT FROM 'released') AS retry_count,
+       CASE WHEN l.attempt = 1 THEN 0 ELSE (
+         SELECT count(*) FROM run_lease earlier WHERE earlier.task_id = l.task_id AND earlier.attempt < l.attempt
+           AND earlier.outcome IS DISTINCT FROM 'released'
+       ) END AS retry_count,
        t.schedule_period_before
      FROM run_lease l JOIN task t USING (task_id)
      WHERE l.run_id = ANY($1::text[])`,

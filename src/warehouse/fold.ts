@@ -7,14 +7,11 @@ import { nextVersion, readState } from './state.ts';
 
 export type FoldContext = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
 
-const STEPS = [
-  '1-choose-reports',
-  '2-find-primary-changes',
-  '3-move-primaries',
-  '4-note-other-runs',
-  '5-total-runs',
-  '6-roll-up',
-].map((name) => statement('clickhouse', `fold/${name}`));
+const stepOf = (name: string) => statement('clickhouse', `fold/${name}`);
+const MOVE_PRIMARIES = stepOf('3-move-primaries');
+// Primaries that an unfinished fold noted are moved first. Should its own statement still land, that is then a repeat.
+const FINDING = [stepOf('1-choose-reports'), MOVE_PRIMARIES, stepOf('2-find-primary-changes')];
+const APPLYING = [MOVE_PRIMARIES, ...['4-note-other-runs', '5-total-runs', '6-roll-up'].map(stepOf)];
 
 /** Whoever holds this lock is the leader: the only writer of totals, rollups and seals. */
 export const asLeader = <Result>({ db }: FoldContext, work: () => Promise<Result>): Promise<Result> =>
@@ -22,10 +19,16 @@ export const asLeader = <Result>({ db }: FoldContext, work: () => Promise<Result
 
 /** Recomputes all that these runs touch. Every step may run again. Gives the version that the mark moves to. */
 export async function recomputeRuns(context: FoldContext, runIds: string[], mark: number): Promise<number> {
+  const { db, clickhouse } = context;
   const version = await nextVersion(context);
+  await db.confirmLock?.('fold');
   const notes = [...new Set(runIds)].map((run_id) => JSON.stringify({ version, run_id }));
-  await context.clickhouse.insert('fold_run', notes);
-  for (const step of STEPS) await context.clickhouse.command(step, { version, mark });
+  await clickhouse.insert('fold_run', notes);
+  for (const steps of [FINDING, APPLYING]) {
+    for (const step of steps) await clickhouse.command(step, { version, mark });
+    // A leader that has lost the lock may have read what its successor was changing.
+    await db.confirmLock?.('fold');
+  }
   return version;
 }
 

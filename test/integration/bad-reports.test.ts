@@ -1,8 +1,10 @@
+import { once } from 'node:events';
+import { request } from 'node:http';
 import { beforeAll, describe, expect, it } from 'vitest';
 import { MINUTE } from '../../src/core/clock.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidate, candidates, ndjson, report, send } from '../support/reports.ts';
-import { useService } from '../support/service.ts';
+import { ADMIN_TOKEN, useService } from '../support/service.ts';
 
 const service = useService();
 const now = () => service.clock.now().getTime();
@@ -154,5 +156,67 @@ describe('extreme messages in one batch', () => {
     );
     await service.sync();
     expect(await kept()).toBe(before + messages.length);
+  });
+});
+
+describe('reports that come too fast', () => {
+  const MEGABYTE = 1024 * 1024;
+  const post = (body) => service.call('POST', '/worker/reports', body);
+  const padded = (body, bytes) => JSON.stringify(body).padEnd(bytes);
+
+  /** Sends while a lock holds the warehouse up, until it is refused. All that was accepted must count afterwards. */
+  async function expectRefusalWhileHolding(lock, nextBody, candidatesEach) {
+    const before = await fetched();
+    let accepted = 0;
+    const refusal = await service.context.db.exclusive(lock, async () => {
+      for (; accepted < 100; accepted++) {
+        const reply = await post(nextBody());
+        if (reply.status !== 202) return reply;
+        if (lock === 'fold') await service.context.log.waitForReader('warehouse', AbortSignal.timeout(MINUTE));
+      }
+    });
+    expect([refusal.status, refusal.body.error.code]).toEqual([429, 'WAREHOUSE_BUSY']);
+    expect(refusal.headers.get('retry-after')).toBe('1');
+    await service.sync();
+    expect((await post(nextBody())).status).toBe(202);
+    await service.sync();
+    expect(await fetched()).toBe(before + (accepted + 1) * candidatesEach);
+    return accepted;
+  }
+
+  it('are refused while the fold is behind', async () => {
+    const counted = () => run({ candidates: null, counts: { candidate_count: 5000, asset_write_count: 0 } });
+    const nextBody = () => ndjson(Array.from({ length: 30 }, counted)).padEnd(MEGABYTE);
+    expect(await expectRefusalWhileHolding('fold', nextBody, 150_000)).toBe(2);
+  });
+
+  it('are refused while the table log is full, and never for what waits in Kafka', async () => {
+    const nextBody = () => padded(run(), 7 * MEGABYTE);
+    if (!service.config.kafkaBrokers) {
+      expect(await expectRefusalWhileHolding('log reader warehouse', nextBody, 1)).toBe(14);
+    } else {
+      const reply = await post(nextBody());
+      expect([reply.status, await service.context.db.query('SELECT FROM log_message')]).toEqual([202, []]);
+    }
+  });
+
+  it('are refused while large uploads fill the memory, but for small ones, until those are given up', async () => {
+    const headers = { authorization: `Bearer ${ADMIN_TOKEN}`, 'content-type': 'application/json' };
+    const url = `${service.url}/api/v1/worker/reports`;
+    const uploads = [1, 2, 3].map(() =>
+      request(url, { method: 'POST', headers: { ...headers, 'content-length': 64 * MEGABYTE } }).on('error', () => {}),
+    );
+    for (const upload of uploads) upload.write('{');
+    const large = padded(run(), 2 * MEGABYTE);
+    const inChunks = () => fetch(url, { method: 'POST', headers, body: new Blob([large]).stream(), duplex: 'half' });
+
+    const [refusal] = await Promise.any(uploads.map((upload) => once(upload, 'response')));
+    expect(refusal.statusCode).toBe(429);
+    expect((await post(large)).body.error.code).toBe('INTAKE_BUSY');
+    expect((await inChunks()).status).toBe(429);
+    expect((await post(run())).status).toBe(202);
+    for (const upload of uploads) upload.destroy();
+    await expect.poll(async () => (await post(large)).status, { timeout: MINUTE }).toBe(202);
+    expect((await inChunks()).status).toBe(202);
   });
 });

@@ -16,14 +16,12 @@ import { dryRunBackfill } from '../../ingest/backfills/dry-run.ts';
 import { loadBackfill } from '../../ingest/backfills/load.ts';
 import { undoBackfill } from '../../ingest/backfills/undo.ts';
 import type { Api, ApiContext } from '../context.ts';
-import { readBodiesAsReportLines, reportLinesBody } from '../report-body.ts';
+import { reportLinesBody } from '../report-body.ts';
 
 const config = { access: 'engineer' } as const;
 const tags = ['Backfills'];
 
 export function backfillRoutes(api: Api, context: ApiContext): void {
-  void api.register(async (scope: Api) => loadRoute(scope, context));
-
   api.get(
     '/backfills',
     {
@@ -69,9 +67,8 @@ export function backfillRoutes(api: Api, context: ApiContext): void {
   );
 }
 
-function loadRoute(api: Api, context: ApiContext): void {
-  readBodiesAsReportLines(api);
-
+/** For a scope that reads bodies as report lines. */
+export function loadBackfillRoute(api: Api, context: ApiContext): void {
   api.post(
     '/backfills',
     {

@@ -5,9 +5,14 @@ import { acceptReports } from '../../ingest/accept-reports.ts';
 import { readLineRules } from '../../ingest/legacy/completion.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { readBodiesAsReportLines, reportLinesBody } from '../report-body.ts';
+import { limitIntake } from '../report-intake.ts';
+import { loadBackfillRoute } from './backfills.ts';
 
-export function reportRoutes(api: Api, { db, log, clock }: ApiContext): void {
+export function reportRoutes(api: Api, context: ApiContext): void {
+  const { db, log, clock } = context;
   readBodiesAsReportLines(api);
+  limitIntake(api, db);
+  loadBackfillRoute(api, context);
 
   api.post(
     '/worker/reports',
@@ -16,7 +21,8 @@ export function reportRoutes(api: Api, { db, log, clock }: ApiContext): void {
       schema: {
         tags: ['Workers'],
         summary: 'Report one run as JSON, or many as NDJSON',
-        description: 'Answers once the reports are in the log. If one is malformed, none is accepted.',
+        description:
+          'Answers once the reports are in the log. If one is malformed, none is accepted. After a 429, wait for `Retry-After` seconds and send them again.',
         ...reportLinesBody,
         response: { 202: z.object({ accepted: count }) },
       },
