@@ -1,8 +1,10 @@
 import { Command } from 'commander';
 import { manifest } from '../storage/package-files.ts';
 import { backfillCommand } from './backfill/command.ts';
+import { backupCommand, restoreCommand } from './backup/commands.ts';
 import type { Flags } from './config.ts';
 import { downloaderCommand } from './downloader/command.ts';
+import { completeHelp } from './help.ts';
 import { migrateCommand } from './migrate/command.ts';
 import { usesServer, type RemoteFlags } from './remote.ts';
 import { samplerCommand } from './sampler/command.ts';
@@ -54,6 +56,8 @@ usesServer(program.command('rebuild'))
   .description('remake every derived table from the stored reports; figures are incomplete meanwhile')
   .action(async (flags: RemoteFlags) => (await import('./rebuild.ts')).rebuild(flags));
 
+program.addCommand(backupCommand());
+program.addCommand(restoreCommand());
 program.addCommand(backfillCommand());
 program.addCommand(migrateCommand());
 program.addCommand(samplerCommand());
@@ -67,7 +71,7 @@ usesServer(program.command('sql [query]'))
   .action(async (query: string | undefined, flags: SqlFlags) => (await import('./sql.ts')).runSql(query, flags));
 
 try {
-  await program.parseAsync();
+  await completeHelp(program).parseAsync();
 } catch (error) {
   console.error(error instanceof StartupError ? `crawlbook: ${error.message}` : error);
   // A driver that failed to connect may still hold a retry timer.

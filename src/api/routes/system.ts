@@ -1,10 +1,18 @@
 import { z } from 'zod';
+import { streamBackup } from '../../backup/stream-backup.ts';
+import { recordAudit } from '../../catalog/audit/record-audit.ts';
+import { businessDayOf } from '../../core/business-day.ts';
+import { MINUTE } from '../../core/clock.ts';
 import { time } from '../../core/contracts/common.ts';
 import { rebuildStatusSchema, verificationSchema } from '../../core/contracts/maintenance.ts';
 import { synchronize } from '../../ingest/synchronize.ts';
 import { verifyFigures } from '../../ingest/verify-figures.ts';
 import { readRebuild, startRebuild } from '../../warehouse/rebuild.ts';
 import type { Api, ApiContext } from '../context.ts';
+import { sendFile } from '../download.ts';
+
+// A receiver that has stopped reading would otherwise keep every later backup waiting.
+const BACKUP_STALL_MS = 5 * MINUTE;
 
 export function systemRoutes(api: Api, context: ApiContext): void {
   api.post(
@@ -55,5 +63,25 @@ export function systemRoutes(api: Api, context: ApiContext): void {
       schema: { tags: ['System'], summary: "A rebuild's progress", response: { 200: rebuildStatusSchema } },
     },
     () => readRebuild(context.db),
+  );
+
+  api.post(
+    '/system/backup',
+    {
+      config: { access: 'administer' },
+      schema: {
+        tags: ['System'],
+        summary: 'Download a backup of all data',
+        description: 'It holds password hashes and secrets. If it fails midway, the connection is broken off.',
+      },
+    },
+    async ({ actor, socket }, reply) => {
+      const at = context.clock.now();
+      await context.db.transaction((tx) =>
+        recordAudit(tx, { actor: actor.name, at, package_id: null }, [{ action: 'warehouse.backup' }]),
+      );
+      reply.raw.setTimeout(BACKUP_STALL_MS, () => socket.destroy());
+      return sendFile(reply, `crawlbook-${businessDayOf(at)}.backup`, 'application/gzip', streamBackup(context));
+    },
   );
 }

@@ -82,6 +82,7 @@ export const auditActions = defineMessages({
   'migration.source': { zh: '迁移旧来源', en: 'Migrated a source' },
   'migration.switch': { zh: '切换迁移状态', en: 'Switched the migration' },
   'warehouse.rebuild': { zh: '重建数仓', en: 'Rebuilt the warehouse' },
+  'warehouse.backup': { zh: '下载备份', en: 'Downloaded a backup' },
   'demo.load': { zh: '载入样例数据', en: 'Loaded the sample data' },
   'demo.remove': { zh: '移除样例数据', en: 'Removed the sample data' },
   'sql.query': { zh: '执行 SQL', en: 'Ran SQL' },

@@ -1,0 +1,175 @@
+import { randomBytes } from 'node:crypto';
+import { createReadStream, writeFileSync } from 'node:fs';
+import { Readable } from 'node:stream';
+import { afterAll, expect, test } from 'vitest';
+import { checkBackup } from '../../src/backup/contents.ts';
+import { readBackup } from '../../src/backup/reader.ts';
+import { restoreBackup } from '../../src/backup/restore-backup.ts';
+import { backUpStores } from '../../src/backup/take-backup.ts';
+import { newHeader, writeBackup } from '../../src/backup/writer.ts';
+import { openDatabase, openLog, openWarehouse } from '../../src/cli/open-stores.ts';
+import { createTeardown } from '../../src/cli/teardown.ts';
+import { migrateSampler } from '../../src/storage/migrate.ts';
+import { openPostgres } from '../../src/storage/postgres-database.ts';
+import { provisionStorage } from '../support/adapters.ts';
+import {
+  digestsOf,
+  expectAnswers,
+  expectWorkToGoOn,
+  fixturesOf,
+  runOn,
+  SAMPLER_ROW,
+  useScratch,
+  withService,
+} from '../support/backups.ts';
+import { createClock } from '../support/clock.ts';
+import { failedChecks } from '../support/expect-figures.ts';
+import { candidates, ndjson, report } from '../support/reports.ts';
+import { logger } from '../support/storage.ts';
+import { messageOf } from '../support/stored-sample.ts';
+
+const scratch = useScratch();
+const clock = createClock();
+const cleanup = createTeardown();
+afterAll(cleanup.run);
+
+/** Empty servers, reached as a user who owns the database and has no other right. */
+async function emptyServers() {
+  const admin = openPostgres(process.env.TEST_DATABASE_URL, logger);
+  cleanup.add(() => admin.close());
+  const [username, password] = [`crawlbook_test_${randomBytes(6).toString('hex')}`, randomBytes(12).toString('hex')];
+  await admin.query(`CREATE ROLE ${username} LOGIN PASSWORD '${password}'`);
+  cleanup.add(() => admin.query(`DROP ROLE ${username}`));
+  const { config, dispose } = await provisionStorage({ onServers: true });
+  cleanup.add(dispose);
+  const url = Object.assign(new URL(config.databaseUrl), { username, password });
+  await admin.query(`ALTER DATABASE ${url.pathname.slice(1)} OWNER TO ${username}`);
+  return { ...config, databaseUrl: url.href };
+}
+
+async function withStores(config, use) {
+  const teardown = createTeardown();
+  const db = await openDatabase(config, logger, teardown);
+  const clickhouse = await openWarehouse(config, teardown);
+  const kafka = config.kafkaBrokers && (await openLog(config, db, clock, logger, teardown));
+  return use({ db, clickhouse, kafka, clock, logger }).finally(teardown.run);
+}
+
+/** Restores in this process, and fails as a lost connection would where `breaksAt` says. */
+async function restoreInto(main, path, breaksAt = () => false) {
+  const reader = await readBackup(createReadStream(path));
+  async function* blocks() {
+    for await (const block of reader.blocks) {
+      if (breaksAt(block)) throw new Error('Broken off');
+      yield block;
+    }
+  }
+  const contents = await checkBackup(createReadStream(path));
+  const sampler = contents.stores.sampler && { db: main.db };
+  return restoreBackup(contents, { ...reader, blocks: blocks() }, { main, sampler });
+}
+
+let servers;
+let now;
+
+test.each(fixturesOf('backup'))('$name goes from a data folder to servers, at the second attempt', async (fixture) => {
+  servers = await emptyServers();
+  const halfway = withStores(servers, (main) => restoreInto(main, fixture.path, ({ table }) => table === 'run_total'));
+  await expect(halfway).rejects.toThrow('Broken off');
+  await expect(withService(servers, 0, async () => {})).rejects.toThrow('did not finish. Run `crawlbook restore`');
+
+  expect(await runOn(servers, ['restore', fixture.path])).toMatchObject({ code: 0, stderr: '' });
+  await withService(servers, fixture.expected.now, async (service) => {
+    await expectAnswers(service, fixture.expected);
+    await expectWorkToGoOn(service, fixture.expected);
+    expect(await service.context.db.query('SELECT FROM log_message')).toEqual([]);
+    now = service.now();
+  });
+});
+
+let second;
+const runOf = (source, video) => report(source, now, { candidates: candidates(video, 4, 4, now) });
+
+test('a backup of servers at work has all that was acknowledged before it, and agrees with itself', async () => {
+  const file = scratch('busy');
+  const acknowledged = [];
+  await withService(servers, now, async (service) => {
+    const [source] = await service.list('/sources');
+    const send = async () => {
+      const run = runOf(source, 20_000 + 3 * acknowledged.length);
+      await service.ok('POST', '/worker/reports', ndjson([run]));
+      acknowledged.push(run.run_id);
+      await service.context.log.waitForReader('warehouse', AbortSignal.timeout(60_000));
+    };
+    await send();
+    // A report is stored between any two copies of tables, and so also between the last of them and Postgres's.
+    const { clickhouse } = service.context;
+    const command = async (sql, parameters) => {
+      await clickhouse.command(sql, parameters);
+      if (/ATTACH.*`(candidate_fact|report|write_fact)`/.test(sql)) await send();
+    };
+    const parts = [];
+    await writeBackup(
+      newHeader(now),
+      async (bytes) => void parts.push(bytes),
+      (writer) => backUpStores({ ...service.context, clickhouse: { ...clickhouse, command } }, writer),
+    );
+    writeFileSync(file, Buffer.concat(parts));
+    expect((await checkBackup(Readable.from(parts))).messages).toBe(3);
+  });
+
+  // Into a log that is a table.
+  second = { ...(await emptyServers()), kafkaBrokers: undefined };
+  await withStores(second, (main) => restoreInto(main, file));
+  await withService(second, now, async (service) => {
+    await service.sync();
+    const { rows } = await service.ok('POST', '/sql', { query: 'SELECT run_id FROM task_run' });
+    expect(rows.flat()).toEqual(expect.arrayContaining(acknowledged));
+    expect(await failedChecks(service)).toEqual([]);
+  });
+});
+
+test('every table comes back value for value, and only into empty stores', async () => {
+  const file = scratch('stopped');
+  const digests = await withStores(second, async (stores) => {
+    const { db, clickhouse } = stores;
+    await migrateSampler(db);
+    await db.transaction((tx) => tx.runScript(SAMPLER_ROW));
+    // More rows than one fetch and more bytes than one block, a row too long to share a fetch, and JSON's own null.
+    await db.query(
+      `INSERT INTO log_message (position, key, value, headers, appended_at)
+       SELECT -n, 'k', decode(repeat(md5(n::text), CASE n WHEN 7 THEN 150000 ELSE 1 END), 'hex'), 'null', 'infinity'
+       FROM generate_series(1, 2000) AS n`,
+    );
+    await clickhouse.command("INSERT INTO fold_run SELECT number, repeat('篮', 30) FROM numbers(40000)");
+    await clickhouse.command('DELETE FROM fold_run WHERE version % 1000 = 5');
+    const ownTable = 'CREATE TABLE own_notes (note text); INSERT INTO own_notes VALUES (NULL)';
+    const taken = await digestsOf(stores);
+    await db.transaction((tx) => tx.runScript(ownTable));
+    return taken;
+  });
+  expect(await runOn(second, ['backup', file])).toMatchObject({ code: 0, stderr: '' });
+
+  const third = { ...(await emptyServers()), kafkaBrokers: undefined };
+  await withStores(third, async (empty) => {
+    await withStores(second, async (used) => {
+      for (const mixed of [{ db: used.db }, { clickhouse: used.clickhouse }]) {
+        await expect(restoreInto({ ...empty, ...mixed }, file)).rejects.toThrow('is not empty');
+      }
+    });
+    await withStores(servers, async ({ kafka }) => {
+      await kafka.append([messageOf({ run_id: 'unread' }, now)]);
+      await expect(restoreInto({ ...empty, kafka }, file)).rejects.toThrow('holds unread reports');
+    });
+    expect(await digestsOf(empty)).toEqual({ sequences: [], checks: [] });
+
+    // Broken off when only Postgres is still marked.
+    const query = (sql, ...rest) =>
+      sql.startsWith('DELETE FROM schema_migration')
+        ? Promise.reject(new Error('Broken off'))
+        : empty.db.query(sql, ...rest);
+    await expect(restoreInto({ ...empty, db: { ...empty.db, query } }, file)).rejects.toThrow('Broken off');
+    await restoreInto(empty, file);
+    expect(await digestsOf(empty)).toEqual(digests);
+  });
+});
