@@ -1,4 +1,5 @@
 import { resolve } from 'node:path';
+import type { SASLOptions } from 'kafkajs';
 import { z } from 'zod';
 
 const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
@@ -15,7 +16,7 @@ export interface TlsFiles {
 
 export interface SecurityConfig {
   kafkaTls?: TlsFiles | undefined;
-  kafkaSasl?: { mechanism: (typeof SASL_MECHANISMS)[number]; username: string; password: string } | undefined;
+  kafkaSasl?: SASLOptions | undefined;
   clickhouseTls?: TlsFiles | undefined;
 }
 
@@ -84,7 +85,7 @@ export function securityConfigOf(variables: Variables): SecurityConfig {
   const { KAFKA_SASL_MECHANISM: mechanism, KAFKA_SASL_USERNAME: username, KAFKA_SASL_PASSWORD: password } = variables;
   return {
     kafkaTls: tlsFilesOf(variables, 'KAFKA_TLS') ?? (variables.KAFKA_TLS === 'on' ? {} : undefined),
-    kafkaSasl: mechanism && username && password ? { mechanism, username, password } : undefined,
+    kafkaSasl: mechanism && username && password ? ({ mechanism, username, password } as SASLOptions) : undefined,
     clickhouseTls: tlsFilesOf(variables, 'CLICKHOUSE_TLS'),
   };
 }

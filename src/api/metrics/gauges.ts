@@ -3,7 +3,7 @@ import { Gauge, Registry } from 'prom-client';
 import { boundedCheck } from '../../http/bounded-check.ts';
 import { CHECK_TIMEOUT_MS } from '../../http/probes.ts';
 
-type Sample = [labels: Record<string, string>, value: number];
+export type Sample = [labels: Record<string, string>, value: number];
 
 /** Gauges by name, each with its help text and its one value or its labelled ones. */
 export type Gauges = Record<string, [help: string, values: number | Sample[]]>;

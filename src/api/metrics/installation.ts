@@ -5,7 +5,7 @@ import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
 import { LOG_READERS } from '../../storage/log.ts';
 import { readState } from '../../warehouse/state.ts';
 import type { ApiContext } from '../context.ts';
-import { gaugeReader, type Gauges } from './gauges.ts';
+import { gaugeReader, type Gauges, type Sample } from './gauges.ts';
 
 /** The state of the whole installation, in parts that fail apart. None of them asks ClickHouse. */
 export const installationMetrics = (context: ApiContext): (() => Promise<Registry>)[] =>
@@ -15,7 +15,7 @@ async function logGauges({ log }: ApiContext): Promise<Gauges> {
   return {
     crawlbook_log_lag_messages: [
       'Messages in the log that the reader has yet to handle.',
-      await Promise.all(LOG_READERS.map(async (reader) => [{ reader }, await log.lag(reader)])),
+      await Promise.all(LOG_READERS.map(async (reader): Promise<Sample> => [{ reader }, await log.lag(reader)])),
     ],
   };
 }
@@ -44,7 +44,7 @@ async function warehouseGauges(context: ApiContext): Promise<Gauges> {
 async function taskGauges(context: ApiContext): Promise<Gauges> {
   const { queues, unserved } = await readSchedulerMonitoring(context);
   const now = context.clock.now().getTime();
-  const byKind = (valueOf: (queue: (typeof queues)[number]) => number): Gauges[string][1] =>
+  const byKind = (valueOf: (queue: (typeof queues)[number]) => number): Sample[] =>
     queues.map((queue) => [{ platform: queue.platform, source_type: queue.source_type }, valueOf(queue)]);
   return {
     crawlbook_due_tasks: [

@@ -3,13 +3,13 @@ import { boundedCheck } from '../../http/bounded-check.ts';
 import { CHECK_TIMEOUT_MS } from '../../http/probes.ts';
 import type { ApiContext } from '../context.ts';
 import { pingsOf } from '../health.ts';
-import { gaugeReader, registryOf, type Gauges } from './gauges.ts';
+import { gaugeReader, registryOf, type Gauges, type Sample } from './gauges.ts';
 
 /** The checks of `/readyz`, as this process sees them. */
 export function storeMetrics(context: ApiContext): () => Promise<Registry> {
   const checks = Object.entries<() => Promise<unknown>>(pingsOf(context)).map(([store, ping]) => {
     const check = boundedCheck(ping, CHECK_TIMEOUT_MS);
-    return async (): Promise<[{ store: string }, number]> => [
+    return async (): Promise<Sample> => [
       { store },
       await check().then(
         () => 1,
