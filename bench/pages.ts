@@ -1,5 +1,6 @@
 // Each page at 50 million fact rows: beside plain SQL on the facts, and beside itself at a tenth of the history.
-// A page's time is that of all its requests, sent together as a browser does. No answer is cached.
+// Requests are sent together, as a browser does, and no answer is cached. Beside plain SQL stand the requests that
+// give the same figures; beside the shorter history, all of the page's.
 import assert from 'node:assert/strict';
 import { randomInt } from 'node:crypto';
 import { mkdtempSync, rmSync } from 'node:fs';
@@ -68,9 +69,13 @@ async function measureServers(folders, { subject, reporter, popular }) {
     );
     const pages = [];
     for (const page of PAGES) {
-      const open = (server) => Promise.all(page.requests(parametersOf(page, subject)).map(server.get));
-      const times = await inTurns(servers, (server) => timed(() => open(server)));
-      pages.push({ ...page, ...times, figures: page.shown(await open(servers[1])) });
+      const parameters = parametersOf(page, subject);
+      const [requests, others] = [page.requests(parameters), page.others?.(parameters) ?? []];
+      const ask = (server, paths) => Promise.all(paths.map(server.get));
+      const timeOf = (paths) => inTurns(servers, (server) => timed(() => ask(server, paths)));
+      const whole = await timeOf([...requests, ...others]);
+      const ofFigures = (others.length > 0 ? await timeOf(requests) : whole).tenfold;
+      pages.push({ ...page, ...whole, ofFigures, figures: page.shown(await ask(servers[1], requests)) });
     }
     return { oneMore, pages };
   } finally {
@@ -125,9 +130,9 @@ function printSizes({ tables, facts }) {
 async function besidePlainSql({ clickhouse }, pages, subject) {
   const rows = [];
   for (const page of pages) {
-    const [ours, baseline] = [page.tenfold, await timePlainSql(clickhouse, page, subject, { isTuned: false })];
+    const [ours, baseline] = [page.ofFigures, await timePlainSql(clickhouse, page, subject, { isTuned: false })];
     const tuned = await timePlainSql(clickhouse, page, subject, { isTuned: true });
-    console.log(`${page.name}: hand-tuned SQL takes ${Math.round(tuned)} ms, ${(tuned / ours).toFixed(1)}× the page`);
+    console.log(`${page.name}: hand-tuned SQL takes ${Math.round(tuned)} ms, ${(tuned / ours).toFixed(1)}× ours`);
     rows.push({
       work: `${page.name}, beside plain SQL`,
       ours,

@@ -1,5 +1,6 @@
 // What each page of the dashboard requests, and the same figures by plain SQL on the facts.
-// `shown` takes the page's answers and `plain` gives statements; both lead to the same rows.
+// `shown` takes the answers to `requests` and `plain` gives statements; both lead to the same rows. `others` are the
+// requests whose answers the plain SQL does not give: the package's header, and what comes from the catalog.
 import { addDays } from '../../src/core/business-day.ts';
 
 const COUNTED = 'report_id IN (SELECT report_id FROM run_current FINAL)';
@@ -64,14 +65,9 @@ const overview = {
 };
 
 const onePackage = {
-  requests: ({ path, ...range }) => [
-    path,
-    `${path}/metrics?${rangeOf(range)}`,
-    `${path}/contribution?${rangeOf(range)}`,
-    `${path}/period-distribution`,
-    `${path}/unserved-sources`,
-  ],
-  shown([, metrics, { query, account }]) {
+  requests: ({ path, ...range }) => [`${path}/metrics?${rangeOf(range)}`, `${path}/contribution?${rangeOf(range)}`],
+  others: ({ path }) => [path, `${path}/period-distribution`, `${path}/unserved-sources`],
+  shown([metrics, { query, account }]) {
     const rows = Object.entries({ '': metrics, query, account }).map(([type, counts]) => ({ type, ...counts }));
     return [withAny(pick(rows, 'type', ...FUNNEL)), withAny(pick(rows, 'type', 'ingested_count'))];
   },
@@ -83,13 +79,9 @@ const onePackage = {
 };
 
 const daily = {
-  requests: ({ path, ...range }) => [
-    path,
-    `${path}/daily-summary`,
-    `${path}/daily?${rangeOf(range)}`,
-    `${path}/frequency-events?page_size=50&${rangeOf(range)}`,
-  ],
-  shown: ([, , { items }]) => [
+  requests: ({ path, ...range }) => [`${path}/daily-summary`, `${path}/daily?${rangeOf(range)}`],
+  others: ({ path, ...range }) => [path, `${path}/frequency-events?page_size=50&${rangeOf(range)}`],
+  shown: ([, { items }]) => [
     pick(items, 'business_day', 'productive_query_count', ...FUNNEL).filter((row) => row[2] > 0),
     withAny(pick(items, 'business_day', 'ingested_count')),
   ],
@@ -104,13 +96,12 @@ const daily = {
 const AMONG = (column) => `${column} IN {found: Array(String)}`;
 
 const sources = {
-  requests: ({ path, package_id }) => [
-    path,
-    ...['query', 'account'].map(
+  requests: ({ package_id }) =>
+    ['query', 'account'].map(
       (type) => `/sources?package_id=${package_id}&source_type=${type}&sort=last_run&page_size=50`,
     ),
-  ],
-  shown([, queries, accounts]) {
+  others: ({ path }) => [path],
+  shown([queries, accounts]) {
     const items = [...queries.items, ...accounts.items].filter((item) => item.last_run_at);
     return [
       items.map((item) => [item.source_id, Date.parse(item.last_run_at)]),

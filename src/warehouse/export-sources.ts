@@ -35,11 +35,9 @@ export async function exportSources(context: Context, actor: Actor, list: Source
   async function* pages(): AsyncGenerator<Cell[][]> {
     let page_token: string | undefined;
     do {
-      const page = await withSourceFigures(
-        context,
-        await listSources(db, list, { page_size: MAX_PAGE_SIZE, page_token }),
-      );
-      yield page.items.map((source: Record<string, unknown>) => header.map((column) => source[column] as Cell));
+      const page = await listSources(db, list, { page_size: MAX_PAGE_SIZE, page_token });
+      const sources = await withSourceFigures(context, page.items);
+      yield sources.map((source: Record<string, unknown>) => header.map((column) => source[column] as Cell));
       page_token = page.next_page_token ?? undefined;
     } while (page_token);
   }

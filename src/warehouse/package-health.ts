@@ -7,14 +7,11 @@ import { rate } from '../core/funnel.ts';
 import type { PackageStatus } from '../core/vocabulary.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
-import { lastSevenDays } from './recent-figures.ts';
+import { INTAKE, lastSevenDays } from './recent-figures.ts';
 import { readState } from './state.ts';
-import { sumRollup } from './sum-rollup.ts';
+import { readRunTimes, sumRollup } from './sum-rollup.ts';
 
 const PACKAGE_HEALTH = statement('postgres', 'warehouse/package-health');
-const FIRST_RUNS = `
-  SELECT package_id, toUnixTimestamp64Milli(min(first_run_at)) AS at
-  FROM rollup_source FINAL WHERE run_count > 0 GROUP BY package_id`;
 
 interface HealthRow {
   package_id: string;
@@ -36,10 +33,9 @@ async function review(context: Context): Promise<void> {
   const now = clock.now();
   const packages = await db.query<HealthRow>(PACKAGE_HEALTH, [FAILED_TASKS_IN_A_ROW]);
   if (packages.length === 0 || (await readState(db)).rebuild) return;
-  const weeks = await sumRollup(clickhouse, { range: lastSevenDays(context), by: ['package_id'] });
+  const weeks = await sumRollup(clickhouse, { sums: INTAKE, range: lastSevenDays(context), by: ['package_id'] });
   const rateOf = new Map(weeks.map((week) => [week.package_id, rate(week.ingested_count, week.candidate_count)]));
-  const firstRuns = await clickhouse.query<{ package_id: string; at: number }>(FIRST_RUNS);
-  const firstRunOf = new Map(firstRuns.map(({ package_id, at }) => [package_id, at]));
+  const firstRunOf = await readRunTimes(clickhouse, 'first', 'package_id');
 
   // A run that was never leased starts a package too.
   const started = packages.filter((row) => row.status === 'pending' && firstRunOf.has(row.package_id));

@@ -82,7 +82,11 @@ export async function continueRebuild(context: Context, signal: AbortSignal): Pr
 }
 
 async function clear({ db, clickhouse, log }: Context, progress: Progress, signal: AbortSignal): Promise<void> {
-  for (const table of DERIVED_TABLES) await clickhouse.command(`TRUNCATE TABLE ${table}`);
+  for (const table of DERIVED_TABLES) {
+    // A leader that has lost its lock must not empty what its successor refills.
+    await db.confirmLock?.('fold');
+    await clickhouse.command(`TRUNCATE TABLE ${table}`);
+  }
   // An insert that was under way may just have lost its facts. Once it has ended, the refill finds its reports.
   await log.waitForReader('warehouse', signal);
   await requeueAllMirrors(db);

@@ -2,7 +2,6 @@
 import { z } from 'zod';
 import { byCreation, matchSources, type SourceRef } from '../catalog/sources/match-sources.ts';
 import { describeSources, findSource, sourceNotFound, type SourceKey } from '../catalog/sources/read-sources.ts';
-import { toBusinessTime } from '../core/business-day.ts';
 import { idText } from '../core/contracts/common.ts';
 import type { SourceFilter, SourceSearch, SourceWithFigures } from '../core/contracts/sources.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../core/page-token.ts';
@@ -59,13 +58,5 @@ async function pageByLastRun(
 
 async function showSources(context: Context, refs: SourceRef[]): Promise<SourceWithFigures[]> {
   if (refs.length === 0) return [];
-  const sources = await describeSources(context.db, refs, context.clock.now());
-  const { items } = await withSourceFigures(context, { items: sources, next_page_token: null });
-  const lastRuns = await context.clickhouse.query<{ source_id: string; at: number }>(
-    `SELECT source_id, toUnixTimestamp64Milli(last_run_at) AS at FROM rollup_source FINAL
-     WHERE package_id IN {packages: Array(String)} AND source_id IN {sources: Array(String)} AND run_count > 0`,
-    { packages: [...new Set(refs.map((ref) => ref.package_id))], sources: refs.map((ref) => ref.source_id) },
-  );
-  const lastRunOf = new Map(lastRuns.map(({ source_id, at }) => [source_id, toBusinessTime(at)]));
-  return items.map((source) => ({ ...source, last_run_at: lastRunOf.get(source.source_id) ?? null }));
+  return withSourceFigures(context, await describeSources(context.db, refs, context.clock.now()));
 }

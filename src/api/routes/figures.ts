@@ -14,7 +14,7 @@ import { listSourceFigures } from '../../warehouse/figures/by-source.ts';
 import { listDays, summarizeDays } from '../../warehouse/figures/days.ts';
 import { readContribution, readMetrics } from '../../warehouse/figures/metrics.ts';
 import { listRevisions } from '../../warehouse/figures/revisions.ts';
-import type { Subject } from '../../warehouse/figures/scope.ts';
+import type { Subject } from '../../warehouse/subject.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { SOURCE_KINDS } from '../source-kinds.ts';
 

@@ -2,14 +2,14 @@ import type { AssetCheck, AssetCheckRequest } from '../../core/contracts/trace.t
 import { AppError } from '../../core/errors.ts';
 import { assetKeyOf } from '../../core/video-key.ts';
 import { statement } from '../../storage/sql-files.ts';
-import type { DrillContext } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
 
 const KNOWN_ASSETS = statement('clickhouse', 'drill/known-assets');
 const MEDIA_REFS = statement('clickhouse', 'drill/media-refs');
 
 /** In the order of the URLs. What another attempt at the same task wrote is still new to the source. */
 export async function checkAssets(
-  { db, clickhouse }: DrillContext,
+  { db, clickhouse }: ReadContext,
   { run_id, urls }: AssetCheckRequest,
 ): Promise<AssetCheck[]> {
   const [task] = await db.query<{ source_id: string; closed_at: string | null; own_run_ids: string[] }>(

@@ -5,7 +5,8 @@ import { statement } from '../../storage/sql-files.ts';
 import { resolveDayRange } from '../day-range.ts';
 import { lossesOf, MEASURES, NO_MEASURES, SUM_OF_MEASURES, toCounts, type Measures } from '../measures.ts';
 import { keyOfRule, readRulesTried, type Rule, type TriedRule } from './rules-tried.ts';
-import { keysOfSet, narrow, selectRuns, type DrillContext, type Scope } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
+import { keysOfSet, narrow, selectRuns, type Scope } from './scope.ts';
 
 const FIRST_REJECTIONS = statement('clickhouse', 'drill/first-rejections');
 
@@ -14,7 +15,7 @@ type Rejection = Rule & { reason_code: string; rejected_count: number };
 const sumRejected = (rows: { rejected_count: number }[]) => rows.reduce((sum, row) => sum + row.rejected_count, 0);
 
 export async function readFilterBreakdown(
-  context: DrillContext,
+  context: ReadContext,
   scope: Scope,
   query: BreakdownQuery,
 ): Promise<FilterBreakdown> {

@@ -4,7 +4,8 @@ import { idText } from '../../core/contracts/common.ts';
 import type { RunChain, TaskRun } from '../../core/contracts/runs.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { MEASURES, type Measures } from '../measures.ts';
-import { keysOfList, type DrillContext, type RunKey, type RunSet } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
+import { keysOfList, MOST_LISTED_RUNS, type RunKey, type RunSet } from './scope.ts';
 
 export type RunRow = RunKey &
   Measures &
@@ -45,7 +46,7 @@ export interface RunCursor {
 
 /** Runs newest first, in batches that are never empty and hold at most `batchSize`. */
 export async function* walkRuns(
-  { clickhouse, clock }: DrillContext,
+  { clickhouse, clock }: ReadContext,
   runs: RunSet,
   start: RunCursor | null,
   batchSize: number,
@@ -55,7 +56,8 @@ export async function* walkRuns(
   if (start && businessDayOf(start.started_ms) < to) to = businessDayOf(start.started_ms);
   const today = businessDayOf(clock.now());
   const newest = to < today ? to : today;
-  for (const days of LOOK_BACK_DAYS) {
+  // A source's whole history is a few granules, which cost less than a second statement.
+  for (const days of runs.isOfOneSource ? [null] : LOOK_BACK_DAYS) {
     if (to < runs.range.from) return;
     const reach = days === null ? runs.range.from : addDays(newest, -days);
     const from = reach > runs.range.from ? reach : runs.range.from;
@@ -74,21 +76,26 @@ export async function* walkRuns(
       );
       const last = rows.at(-1);
       if (!last) break;
-      yield rows;
       [cursor, to, isFull] = [last, last.business_day, rows.length === batchSize];
+      yield rows;
     }
     to = addDays(from, -1);
   }
 }
 
-export async function readRuns({ clickhouse }: DrillContext, keys: RunKey[]): Promise<RunRow[]> {
-  if (keys.length === 0) return [];
-  const { sql, parameters } = keysOfList(keys);
-  return clickhouse.query(
-    `${sql} SELECT ${COLUMNS} FROM run_total FINAL
-    WHERE (package_id, business_day, started_at, report_id) IN runs AND run_count > 0`,
-    parameters,
-  );
+/** Those of the reports that count. */
+export async function readRuns({ clickhouse }: ReadContext, keys: RunKey[]): Promise<RunRow[]> {
+  const runs: RunRow[] = [];
+  for (let first = 0; first < keys.length; first += MOST_LISTED_RUNS) {
+    const { sql, parameters } = keysOfList(keys.slice(first, first + MOST_LISTED_RUNS));
+    const counting = await clickhouse.query<RunRow>(
+      `${sql} SELECT ${COLUMNS} FROM run_total FINAL
+      WHERE (package_id, business_day, started_at, report_id) IN runs AND run_count > 0`,
+      parameters,
+    );
+    runs.push(...counting);
+  }
+  return runs;
 }
 
 /** Looks up today's names for the runs, and returns what gives each its chain. */

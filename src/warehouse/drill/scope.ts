@@ -1,16 +1,13 @@
 import { requirePackage } from '../../catalog/packages/require-package.ts';
-import { sourceNotFound, type SourceKey } from '../../catalog/sources/read-sources.ts';
 import type { BusinessDay, DayRange } from '../../core/business-day.ts';
 import { requireForwardRange } from '../../core/day-span.ts';
 import { AppError } from '../../core/errors.ts';
 import type { QueryParameters } from '../../storage/clickhouse.ts';
 import { statement } from '../../storage/sql-files.ts';
-import type { Stores } from '../../storage/stores.ts';
-
-export type DrillContext = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
+import { packageOfSource, type ReadContext, type Subject } from '../subject.ts';
 
 /** What is drilled into. */
-export type Scope = { package_id: string } | SourceKey | { run_id: string };
+export type Scope = Subject | { run_id: string };
 
 export type RunFilters = Partial<
   Record<'from' | 'to' | 'platform' | 'source_type' | 'source_id' | 'run_id', string | undefined>
@@ -21,6 +18,7 @@ export interface RunSet {
   sql: string;
   parameters: QueryParameters;
   range: DayRange;
+  isOfOneSource: boolean;
 }
 
 const LOCATE_RUN = statement('clickhouse', 'drill/locate-run');
@@ -33,7 +31,7 @@ export function openRange({ from = '1982-01-01', to = '2148-12-31' }: RunFilters
 export const runNotFound = (runId: string): AppError =>
   new AppError('not_found', 'RUN_NOT_FOUND', `No report of run ${runId} is counted.`);
 
-export async function locateRun({ clickhouse }: DrillContext, run_id: string) {
+export async function locateRun({ clickhouse }: ReadContext, run_id: string) {
   type Place = { package_id: string; source_id: string; business_day: BusinessDay; status: string };
   const [run] = await clickhouse.query<Place>(LOCATE_RUN, { run_id });
   if (!run) throw runNotFound(run_id);
@@ -41,17 +39,9 @@ export async function locateRun({ clickhouse }: DrillContext, run_id: string) {
   return run;
 }
 
-/** A deleted source is found, because its history stays in its package's figures. */
-async function requireScope({ db }: DrillContext, scope: Scope): Promise<void> {
-  if ('package_id' in scope) await requirePackage(db, scope.package_id);
-  if ('source_id' in scope) {
-    const sql = 'SELECT 1 FROM source WHERE source_id = $1 AND source_type = $2';
-    if ((await db.query(sql, [scope.source_id, scope.source_type])).length === 0) throw sourceNotFound(scope);
-  }
-}
-
-export async function selectRuns(context: DrillContext, scope: Scope, filters: RunFilters): Promise<RunSet> {
-  await requireScope(context, scope);
+export async function selectRuns(context: ReadContext, scope: Scope, filters: RunFilters): Promise<RunSet> {
+  if ('package_id' in scope) await requirePackage(context.db, scope.package_id);
+  if ('source_id' in scope) await packageOfSource(context.db, scope);
   const { platform, source_type, source_id, run_id } = filters;
   const equalities = [...Object.entries(scope), ...Object.entries({ platform, source_type, source_id, run_id })].filter(
     ([, value]) => value !== undefined,
@@ -64,13 +54,15 @@ export async function selectRuns(context: DrillContext, scope: Scope, filters: R
     equalities.push(['source_id', source_id]);
     range = { from: day > range.from ? day : range.from, to: day < range.to ? day : range.to };
   }
-  const table = equalities.some(([column]) => column === 'source_id') ? 'run_total_by_source' : 'run_total';
+  const isOfOneSource = equalities.some(([column]) => column === 'source_id');
+  const table = isOfOneSource ? 'run_total_by_source' : 'run_total';
   const conditions = equalities.map(([column], index) => `${column} = {equal_${index}: String}`);
   return {
     sql: `${table} FINAL WHERE run_count > 0 AND business_day BETWEEN {from: Date} AND {to: Date}
       AND ${conditions.join(' AND ')}`,
     parameters: Object.fromEntries(equalities.map(([, value], index) => [`equal_${index}`, value])),
     range,
+    isOfOneSource,
   };
 }
 

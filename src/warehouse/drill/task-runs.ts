@@ -6,7 +6,8 @@ import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { toCounts } from '../measures.ts';
 import { chainsOf, runSortKey, timeOrNull, walkRuns, type RunRow } from './run-rows.ts';
-import { narrow, runNotFound, selectRuns, type DrillContext, type Scope } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
+import { narrow, runNotFound, selectRuns, type Scope } from './scope.ts';
 
 const HAS_KEYWORD = `
   arrayExists(text -> positionCaseInsensitiveUTF8(text, {keyword: String}) > 0, [run_id, task_id, toString(error_code)])
@@ -19,7 +20,7 @@ interface PeriodChange {
   reason_code: string;
 }
 
-export async function listTaskRuns(context: DrillContext, scope: Scope, query: TaskRunsQuery): Promise<Page<TaskRun>> {
+export async function listTaskRuns(context: ReadContext, scope: Scope, query: TaskRunsQuery): Promise<Page<TaskRun>> {
   const { page_size, status, keyword } = query;
   const after = readPageToken(query.page_token, z.tuple(runSortKey));
   let runs = await selectRuns(context, scope, query);
@@ -33,7 +34,7 @@ export async function listTaskRuns(context: DrillContext, scope: Scope, query: T
   return { ...page, items: await describeRuns(context.db, page.items) };
 }
 
-export async function readTaskRun(context: DrillContext, run_id: string): Promise<TaskRun> {
+export async function readTaskRun(context: ReadContext, run_id: string): Promise<TaskRun> {
   const [run] = (await listTaskRuns(context, { run_id }, { page_size: 1 })).items;
   if (!run) throw runNotFound(run_id);
   return run;

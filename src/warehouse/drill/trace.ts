@@ -8,25 +8,19 @@ import { PLATFORMS } from '../../core/vocabulary.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { firstDayWithSteps } from '../step-retention.ts';
 import { readRuns, type RunRow } from './run-rows.ts';
-import {
-  keysOfList,
-  keysOfSet,
-  MOST_LISTED_RUNS,
-  openRange,
-  selectRuns,
-  type DrillContext,
-  type RunKey,
-} from './scope.ts';
+import type { ReadContext } from '../subject.ts';
+import { keysOfList, keysOfSet, MOST_LISTED_RUNS, openRange, selectRuns } from './scope.ts';
 import { describeVideos, findVideos, readVideoCursor, toVideoPage, type VideoRow } from './video-rows.ts';
 
 const STEPS = statement('clickhouse', 'drill/steps');
 const RUNS_THAT_FETCHED = statement('clickhouse', 'drill/runs-that-fetched');
 const ASSET_KEY = new RegExp(`^(${PLATFORMS.join('|')}):[\\w-]{1,64}$`);
 
+type FetchingRun = { started_ms: number; run_id: string; reports: [package_id: string, report_key: string][] };
 type StepRow = Record<'rule_id' | 'rule_version' | 'reason_code', string> &
   Record<'step_number' | 'stage_order' | 'retry_count' | 'processed_ms', number> & { is_pass: boolean };
 
-export async function traceCandidate(context: DrillContext, run_id: string, candidate_id: string): Promise<VideoSteps> {
+export async function traceCandidate(context: ReadContext, run_id: string, candidate_id: string): Promise<VideoSteps> {
   const runs = keysOfSet(await selectRuns(context, { run_id }, {}));
   const rows = await findVideos(context, runs, { status: 'all', candidate_id, limit: 1 });
   const [row] = rows;
@@ -78,7 +72,7 @@ function requireAssetKey(text: string): string {
 }
 
 /** Every counting fetch of a video, in any package, newest first. */
-export async function traceVideo(context: DrillContext, query: TraceQuery): Promise<Trace> {
+export async function traceVideo(context: ReadContext, query: TraceQuery): Promise<Trace> {
   const { page_size, status, package_id = '' } = query;
   const asset_key = requireAssetKey(query.url);
   const after = readVideoCursor(query.page_token);
@@ -86,18 +80,22 @@ export async function traceVideo(context: DrillContext, query: TraceQuery): Prom
   const rows: VideoRow[] = [];
   const runs: RunRow[] = [];
   let [after_ms, after_run_id] = after ?? [0, ''];
-  for (let isFirst = true; rows.length <= page_size; isFirst = false) {
-    const batch = await context.clickhouse.query<RunKey & { run_id: string }>(RUNS_THAT_FETCHED, {
+  // The first batch begins with the cursor's own run, which may hold the video more than once.
+  for (let is_included = true; rows.length <= page_size; is_included = false) {
+    const batch = await context.clickhouse.query<FetchingRun>(RUNS_THAT_FETCHED, {
       ...openRange(query),
-      ...{ asset_key, package_id, after_ms, after_run_id, limit: batchSize },
+      ...{ asset_key, package_id, after_ms, after_run_id, is_included, limit: batchSize },
     });
-    // A later batch begins with the run that ended the one before.
-    const unread = batch.filter(({ run_id }) => isFirst || run_id !== after_run_id);
-    const last = unread.at(-1);
+    const last = batch.at(-1);
     if (!last) break;
+    const keys = batch.flatMap(({ started_ms, reports }) =>
+      reports.map(([package_id, report_key]) => ({ package_id, started_ms, report_key })),
+    );
+    const counting = await readRuns(context, keys);
     const limit = page_size + 1 - rows.length;
-    rows.push(...(await findVideos(context, keysOfList(unread), { status, asset_key, after, limit })));
-    runs.push(...(await readRuns(context, unread)));
+    if (counting.length > 0)
+      rows.push(...(await findVideos(context, keysOfList(counting), { status, asset_key, after, limit })));
+    runs.push(...counting);
     if (batch.length < batchSize) break;
     [after_ms, after_run_id] = [last.started_ms, last.run_id];
   }

@@ -6,7 +6,8 @@ import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
 import { STAGES } from '../../core/vocabulary.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { chainsOf, runSortKey, timeOrNull, type RunRow } from './run-rows.ts';
-import type { DrillContext, RunKey, RunKeys } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
+import type { RunKey, RunKeys } from './scope.ts';
 
 const VIDEOS = statement('clickhouse', 'drill/videos');
 
@@ -41,7 +42,7 @@ function outcomesOf(status: VideoStatusFilter): readonly Outcome[] {
   return status === 'written' ? ['ingested', 'duplicate'] : [status];
 }
 
-export function findVideos({ clickhouse }: DrillContext, runs: RunKeys, search: VideoSearch): Promise<VideoRow[]> {
+export function findVideos({ clickhouse }: ReadContext, runs: RunKeys, search: VideoSearch): Promise<VideoRow[]> {
   const { status, limit, after, keyword = '', asset_key = '', candidate_id = '', seed = '' } = search;
   const [after_ms, after_run_id, after_candidate_id] = after ?? [0, '', ''];
   return clickhouse.query(`${runs.sql},\n${VIDEOS}`, {
@@ -51,7 +52,7 @@ export function findVideos({ clickhouse }: DrillContext, runs: RunKeys, search: 
   });
 }
 
-export async function describeVideos({ db }: DrillContext, rows: VideoRow[], runs: RunRow[]): Promise<Video[]> {
+export async function describeVideos({ db }: ReadContext, rows: VideoRow[], runs: RunRow[]): Promise<Video[]> {
   const runOf = new Map(runs.map((run) => [run.report_key, run]));
   const chainOf = await chainsOf(db, runs);
   return rows.flatMap((row) => {
@@ -62,7 +63,7 @@ export async function describeVideos({ db }: DrillContext, rows: VideoRow[], run
 }
 
 export async function toVideoPage(
-  context: DrillContext,
+  context: ReadContext,
   rows: VideoRow[],
   runs: RunRow[],
   pageSize: number,

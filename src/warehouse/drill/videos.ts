@@ -1,22 +1,34 @@
 import { businessDayOf } from '../../core/business-day.ts';
 import type { Video, VideoSampleQuery, VideosQuery, VideoStatusFilter } from '../../core/contracts/videos.ts';
 import type { Page } from '../../core/page-token.ts';
+import type { Measures } from '../measures.ts';
 import { readRuns, walkRuns, type RunRow } from './run-rows.ts';
-import { keysOfList, keysOfSet, MOST_LISTED_RUNS, narrow, selectRuns, type DrillContext, type Scope } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
+import { keysOfList, keysOfSet, MOST_LISTED_RUNS, narrow, selectRuns, type Scope } from './scope.ts';
 import { describeVideos, findVideos, readVideoCursor, toVideoPage, type VideoRow } from './video-rows.ts';
 
-/** Tells from a run's totals whether it has such videos, so that the facts of the others are never read. */
-const HAS_VIDEOS: Record<VideoStatusFilter, string> = {
-  ingested: 'ingested_count > 0',
-  duplicate: 'asset_write_count > ingested_count',
-  written: 'asset_write_count > 0',
-  pending: 'download_pending_count > 0',
-  dropped: 'candidate_count > asset_write_count + download_pending_count',
-  all: 'candidate_count > 0',
+/** A run's videos of each status, from its totals: the first measure, less the others. */
+const COUNTS: Record<VideoStatusFilter, [keyof Measures, ...(keyof Measures)[]]> = {
+  ingested: ['ingested_count'],
+  duplicate: ['asset_write_count', 'ingested_count'],
+  written: ['asset_write_count'],
+  pending: ['download_pending_count'],
+  dropped: ['candidate_count', 'asset_write_count', 'download_pending_count'],
+  all: ['candidate_count'],
 };
-const hasVideos = (status: VideoStatusFilter) => `NOT is_counts_only AND ${HAS_VIDEOS[status]}`;
+const hasVideos = (status: VideoStatusFilter) => `NOT is_counts_only AND ${COUNTS[status].join(' - ')} > 0`;
 
-export async function listVideos(context: DrillContext, scope: Scope, query: VideosQuery): Promise<Page<Video>> {
+/** How many of these runs it takes to give `wanted` videos, so that the facts of the others are never read. */
+function runsNeeded(runs: RunRow[], status: VideoStatusFilter, wanted: number): number {
+  const [whole, ...others] = COUNTS[status];
+  let videos = 0;
+  const last = runs.findIndex(
+    (run) => (videos += others.reduce((rest, name) => rest - run[name], run[whole])) >= wanted,
+  );
+  return last === -1 ? runs.length : last + 1;
+}
+
+export async function listVideos(context: ReadContext, scope: Scope, query: VideosQuery): Promise<Page<Video>> {
   const { page_size, status, keyword } = query;
   const after = readVideoCursor(query.page_token);
   const runs = narrow(await selectRuns(context, scope, query), hasVideos(status));
@@ -27,17 +39,23 @@ export async function listVideos(context: DrillContext, scope: Scope, query: Vid
   const rows: VideoRow[] = [];
   const runsOfRows: RunRow[] = [];
   for await (const batch of walkRuns(context, runs, cursor, batchSize)) {
-    const limit = page_size + 1 - rows.length;
-    const found = await findVideos(context, keysOfList(batch), { status, keyword, after, limit });
-    const reports = new Set(found.map((row) => row.report_key));
-    runsOfRows.push(...batch.filter((run) => reports.has(run.report_key)));
-    if (rows.push(...found) > page_size) break;
+    while (batch.length > 0 && rows.length <= page_size) {
+      const limit = page_size + 1 - rows.length;
+      // The page before may have shown all of the cursor's run.
+      const spent = batch[0]?.run_id === cursor?.run_id ? 1 : 0;
+      const some = batch.splice(0, keyword ? batch.length : spent + runsNeeded(batch.slice(spent), status, limit));
+      const found = await findVideos(context, keysOfList(some), { status, keyword, after, limit });
+      const reports = new Set(found.map((row) => row.report_key));
+      runsOfRows.push(...some.filter((run) => reports.has(run.report_key)));
+      rows.push(...found);
+    }
+    if (rows.length > page_size) break;
   }
   return toVideoPage(context, rows, runsOfRows, page_size);
 }
 
 /** Videos are ranked by a hash, so a sample changes only where a newly ingested one outranks a member. */
-export async function sampleVideos(context: DrillContext, scope: Scope, query: VideoSampleQuery): Promise<Page<Video>> {
+export async function sampleVideos(context: ReadContext, scope: Scope, query: VideoSampleQuery): Promise<Page<Video>> {
   const { day = businessDayOf(context.clock.now()), size, seed } = query;
   const runs = narrow(await selectRuns(context, scope, { ...query, from: day, to: day }), hasVideos('ingested'));
   const rows = await findVideos(context, keysOfSet(runs), { status: 'ingested', limit: size, seed });

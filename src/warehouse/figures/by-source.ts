@@ -4,7 +4,8 @@ import { readPageToken, toPage, type Page, type PageRequest } from '../../core/p
 import { resolveDayRange } from '../day-range.ts';
 import { NO_MEASURES, toCounts } from '../measures.ts';
 import { sumRollup } from '../sum-rollup.ts';
-import { scopeOf, type FiguresContext } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
+import { scopeOf } from './scope.ts';
 
 type SourceRow = Pick<SourceFigures, 'source_id' | 'source_type' | 'platform' | 'label' | 'is_deleted'>;
 
@@ -16,7 +17,7 @@ const SOURCES = `
 
 /** Deleted sources keep their rows, so that the rows add up to the package. */
 export async function listSourceFigures(
-  { db, clickhouse, clock }: FiguresContext,
+  { db, clickhouse, clock }: ReadContext,
   package_id: string,
   query: FiguresQuery & PageRequest,
 ): Promise<Page<SourceFigures>> {

@@ -12,26 +12,25 @@ import { groupBy } from '../../core/group-by.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/page-token.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { resolveDayRange } from '../day-range.ts';
-import { addMeasures } from '../measures.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
-import { lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
+import { INTAKE, lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
 import { oneOrAll, sumRollup } from '../sum-rollup.ts';
-import type { FiguresContext } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
 
 const CATEGORY_SIZES = statement('clickhouse', 'figures/category-sizes');
 
 type Sizes = Pick<CategoryFigures, 'category_l1' | 'running_package_count' | 'query_count' | 'account_count'>;
 
 /** Level-1 categories by name. One whose sources are all deleted is listed while it has figures. */
-export async function listCategories(context: FiguresContext, request: PageRequest): Promise<Page<CategoryFigures>> {
+export async function listCategories(context: ReadContext, request: PageRequest): Promise<Page<CategoryFigures>> {
   const { clickhouse } = context;
   await refreshMirrorsBriefly(context);
   const range = lastSevenDays(context);
   const after = readPageToken(request.page_token, z.string().max(1000)) ?? '';
   const [sizes, days, lifetimes] = await Promise.all([
     clickhouse.query<Sizes>(CATEGORY_SIZES, { after, limit: request.page_size + 1 }),
-    sumRollup(clickhouse, { range, by: ['category_l1', 'business_day'], withoutDeletedPackages: true }),
-    sumRollup(clickhouse, { by: ['category_l1'] }),
+    sumRollup(clickhouse, { sums: INTAKE, range, by: ['category_l1', 'business_day'], withoutDeletedPackages: true }),
+    sumRollup(clickhouse, { sums: ['library_count'], by: ['category_l1'] }),
   ]);
   const daysByCategory = groupBy(days, (row) => row.category_l1);
   const libraryOf = new Map(lifetimes.map((row) => [row.category_l1, row.library_count]));
@@ -43,10 +42,11 @@ export async function listCategories(context: FiguresContext, request: PageReque
   return toPage(categories, request.page_size, (category) => category.category_l1);
 }
 
-export async function readDistribution(context: FiguresContext, query: DistributionQuery): Promise<Distribution> {
+export async function readDistribution(context: ReadContext, query: DistributionQuery): Promise<Distribution> {
   if (query.package_id) await requirePackage(context.db, query.package_id);
   await refreshMirrorsBriefly(context);
   const rows = await sumRollup(context.clickhouse, {
+    sums: ['ingested_count'],
     range: query.span === 'all_time' ? undefined : resolveDayRange(context.clock, query),
     where: {
       package_id: oneOrAll(query.package_id),
@@ -56,7 +56,8 @@ export async function readDistribution(context: FiguresContext, query: Distribut
     by: ['category_l1', 'category_l2', 'category_l3', 'platform'],
     withoutDeletedPackages: true,
   });
-  const { ingested_count } = addMeasures(rows);
+  const ingestedOf = (some: typeof rows) => some.reduce((sum, row) => sum + row.ingested_count, 0);
+  const ingested_count = ingestedOf(rows);
 
   function sharesBy(...levels: (keyof Omit<Distribution, 'ingested_count'>)[]): Shares {
     const groups = groupBy(
@@ -66,7 +67,7 @@ export async function readDistribution(context: FiguresContext, query: Distribut
     const items = [...groups]
       .map(([path, ofPath]) => ({
         path: JSON.parse(path) as string[],
-        ingested_count: addMeasures(ofPath).ingested_count,
+        ingested_count: ingestedOf(ofPath),
       }))
       .sort((a, b) => b.ingested_count - a.ingested_count || a.path.join().localeCompare(b.path.join()))
       .slice(0, MAX_SHARES);

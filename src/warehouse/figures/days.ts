@@ -9,17 +9,32 @@ import type { ClickHouse } from '../../storage/clickhouse.ts';
 import { onlyRow } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { resolveDayRange } from '../day-range.ts';
-import { addMeasures, NO_MEASURES, toCounts, toDayCounts } from '../measures.ts';
+import {
+  addMeasures,
+  MEASURES,
+  NO_MEASURES,
+  SUM_OF_MEASURES,
+  toCounts,
+  toDayCounts,
+  type Measures,
+} from '../measures.ts';
 import { lastSevenDays } from '../recent-figures.ts';
-import { readState } from '../state.ts';
-import { conditionsOf, parametersOf, sumRollup, type Narrowing } from '../sum-rollup.ts';
-import { scopeOf, type FiguresContext, type Scope, type Subject } from './scope.ts';
+import { readState, type WarehouseState } from '../state.ts';
+import { conditionsOf, parametersOf, sumRollup, type Narrowing, type SourceCounts } from '../sum-rollup.ts';
+import type { ReadContext, Subject } from '../subject.ts';
+import { scopeOf, type Scope } from './scope.ts';
 
 const SEALS = statement('postgres', 'warehouse/seals-of-days');
+const DAYS_OF_SOURCE = `
+  SELECT business_day, platform, source_type, ${SUM_OF_MEASURES},
+    max(status = 'succeeded' AND r.run_count > 0) AS completed_source_count,
+    max(status = 'succeeded' AND r.candidate_count > 0) AS productive_source_count
+  FROM run_total_by_source AS r FINAL
+  WHERE business_day BETWEEN {from: Date} AND {to: Date}`;
 
 /** Oldest first, empty days too. */
 export async function listDays(
-  context: FiguresContext,
+  context: ReadContext,
   subject: Subject,
   query: FiguresQuery & PageRequest,
 ): Promise<Page<Day>> {
@@ -28,13 +43,15 @@ export async function listDays(
   const after = readPageToken(query.page_token, businessDay);
   const from = after === null ? asked.from : addDays(after, 1);
   const onePastPage = addDays(from, query.page_size);
-  const days = await readDays(context, scope, { from, to: onePastPage < asked.to ? onePastPage : asked.to });
+  const range = { from, to: onePastPage < asked.to ? onePastPage : asked.to };
+  const days = await readDays(context, scope, range, await readState(context.db));
   return toPage(days, query.page_size, (day) => day.business_day);
 }
 
-export async function summarizeDays(context: FiguresContext, package_id: string): Promise<DaySummary> {
+export async function summarizeDays(context: ReadContext, package_id: string): Promise<DaySummary> {
   const range = lastSevenDays(context);
-  const days = await readDays(context, await scopeOf(context.db, { package_id }, {}), range);
+  const state = await readState(context.db);
+  const days = await readDays(context, await scopeOf(context.db, { package_id }, {}), range, state);
   const daysAgo = (count: number) => onlyRow(days.slice(-1 - count));
   const [today, yesterday, dayBefore] = [daysAgo(0), daysAgo(1), daysAgo(2)];
   return {
@@ -47,54 +64,59 @@ export async function summarizeDays(context: FiguresContext, package_id: string)
     day_over_day: rate(yesterday.ingested_count - dayBefore.ingested_count, dayBefore.ingested_count),
     today,
     yesterday,
-    updated_at: (await readState(context.db)).folded_at,
+    updated_at: state.folded_at,
   };
 }
 
-async function readDays(context: FiguresContext, scope: Scope, range: DayRange): Promise<Day[]> {
-  const [rows, resultsOf, sealOf] = await Promise.all([
-    sumRollup(context.clickhouse, { range, where: scope.where, by: ['business_day', 'platform'] }),
-    readQueryResults(context.clickhouse, scope.where, range),
-    readSeals(context, scope, range),
+async function readDays(context: ReadContext, scope: Scope, range: DayRange, state: WarehouseState): Promise<Day[]> {
+  const [rows, sealOf] = await Promise.all([
+    sumDays(context.clickhouse, scope.where, range),
+    readSeals(context, scope, range, state),
   ]);
   const rowsByDay = groupBy(rows, (row) => row.business_day);
   return daysOf(range).map((day) => {
-    const ofDay = rowsByDay.get(day);
-    const platforms = PLATFORMS.map((name) => [name, ofDay?.find((row) => row.platform === name) ?? NO_MEASURES]);
+    const ofDay = rowsByDay.get(day) ?? [];
+    const platforms = PLATFORMS.map((name) => [name, addMeasures(ofDay.filter((row) => row.platform === name))]);
     return {
       business_day: day,
       ...toCounts(addMeasures(ofDay)),
       platforms: Object.fromEntries(platforms) as Day['platforms'],
-      ...resultsOf(day),
+      ...toQueryResults(ofDay.filter((row) => row.source_type === 'query')),
       ...sealOf(day),
     };
   });
 }
 
-async function readQueryResults(clickhouse: ClickHouse, where: Narrowing, range: DayRange) {
-  const sums = where.source_id
-    ? `max(status = 'succeeded' AND run_count > 0) AS completed,
-       max(status = 'succeeded' AND candidate_count > 0) AS productive FROM run_total_by_source`
-    : 'sum(completed_source_count) AS completed, sum(productive_source_count) AS productive FROM rollup_daily';
-  const rows = await clickhouse.query<{ business_day: BusinessDay; completed: number; productive: number }>(
-    `SELECT business_day, ${sums} FINAL
-     WHERE business_day BETWEEN {from: Date} AND {to: Date} AND source_type = 'query' AND ${conditionsOf(where)}
-     GROUP BY business_day`,
-    parametersOf(range, where),
-  );
-  const byDay = new Map(rows.map((row) => [row.business_day, row]));
-  return (day: BusinessDay): QueryResults => {
-    const { completed = 0, productive = 0 } = byDay.get(day) ?? {};
-    return {
-      completed_query_count: completed,
-      productive_query_count: productive,
-      productive_query_rate: rate(productive, completed),
-    };
+type DayRow = Measures & SourceCounts & Record<'business_day' | 'platform' | 'source_type', string>;
+
+/** One source's daily rollup does not say whether a run succeeded, so its runs are summed instead. */
+function sumDays(clickhouse: ClickHouse, where: Narrowing, range: DayRange): Promise<DayRow[]> {
+  if (where.source_id)
+    return clickhouse.query(`${DAYS_OF_SOURCE} AND ${conditionsOf(where)} GROUP BY ALL`, parametersOf(range, where));
+  return sumRollup(clickhouse, {
+    sums: [...MEASURES, 'completed_source_count', 'productive_source_count'],
+    range,
+    where,
+    by: ['business_day', 'platform', 'source_type'],
+  });
+}
+
+function toQueryResults(rows: SourceCounts[]): QueryResults {
+  const sum = (name: keyof SourceCounts) => rows.reduce((total, row) => total + row[name], 0);
+  const [completed, productive] = [sum('completed_source_count'), sum('productive_source_count')];
+  return {
+    completed_query_count: completed,
+    productive_query_count: productive,
+    productive_query_rate: rate(productive, completed),
   };
 }
 
-async function readSeals({ db }: FiguresContext, { package_id, isWholePackage }: Scope, { from, to }: DayRange) {
-  const { sealed_through } = await readState(db);
+async function readSeals(
+  { db }: ReadContext,
+  { package_id, isWholePackage }: Scope,
+  { from, to }: DayRange,
+  { sealed_through }: WarehouseState,
+) {
   const rows = await db.query<{ business_day: BusinessDay; counts: DayCounts | null; is_revised: boolean }>(SEALS, [
     package_id,
     from,

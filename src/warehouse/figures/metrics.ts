@@ -4,9 +4,10 @@ import { resolveDayRange } from '../day-range.ts';
 import { lossesOf, NO_MEASURES, toCounts } from '../measures.ts';
 import { readState } from '../state.ts';
 import { sumRollup } from '../sum-rollup.ts';
-import { scopeOf, type FiguresContext, type Subject } from './scope.ts';
+import type { ReadContext, Subject } from '../subject.ts';
+import { scopeOf } from './scope.ts';
 
-export async function readMetrics(context: FiguresContext, subject: Subject, query: FiguresQuery): Promise<Metrics> {
+export async function readMetrics(context: ReadContext, subject: Subject, query: FiguresQuery): Promise<Metrics> {
   const { where } = await scopeOf(context.db, subject, query);
   const range = resolveDayRange(context.clock, query);
   const { folded_at } = await readState(context.db);
@@ -23,7 +24,7 @@ export async function readMetrics(context: FiguresContext, subject: Subject, que
 
 /** What a package's Queries and its accounts brought in. The two add up to its metrics. */
 export async function readContribution(
-  { db, clickhouse, clock }: FiguresContext,
+  { db, clickhouse, clock }: ReadContext,
   package_id: string,
   query: DayRangeQuery,
 ): Promise<Contribution> {

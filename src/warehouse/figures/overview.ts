@@ -4,7 +4,7 @@ import { onlyRow } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
-import { lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
+import { INTAKE, lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
 import { readState } from '../state.ts';
 import { sumRollup } from '../sum-rollup.ts';
 
@@ -29,8 +29,8 @@ export async function readOverview(context: Context): Promise<Overview> {
   const { folded_at, rebuild } = await readState(db);
   const [core, days, library] = await Promise.all([
     db.query<CoreFigures>(CORE_FIGURES, [startOfDay(range.from)]),
-    sumRollup(clickhouse, { range, by: ['business_day'], withoutDeletedPackages: true }),
-    sumRollup(clickhouse, {}),
+    sumRollup(clickhouse, { sums: INTAKE, range, by: ['business_day'], withoutDeletedPackages: true }),
+    sumRollup(clickhouse, { sums: ['library_count'] }),
   ]);
   const week = toWeek(daysOf(range), days);
   return {

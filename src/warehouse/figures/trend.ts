@@ -5,8 +5,9 @@ import { AppError } from '../../core/errors.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { resolveDayRange } from '../day-range.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
+import { INTAKE } from '../recent-figures.ts';
 import { oneOrAll, sumRollup } from '../sum-rollup.ts';
-import type { FiguresContext } from './scope.ts';
+import type { ReadContext } from '../subject.ts';
 
 const DIMENSION_OF = { package: 'package_id', category: 'category_l1', platform: 'platform' } as const;
 const MOST_DAYS = 366;
@@ -15,7 +16,7 @@ const HOURS = Array.from({ length: 24 }, (_, hour) => String(hour).padStart(2, '
 const startOfHour = (day: BusinessDay, hour: string) => `${day}T${hour}:00:00.000+08:00`;
 
 /** One series for each package, category or platform that fetched anything. */
-export async function readTrend(context: FiguresContext, query: TrendQuery): Promise<Trend> {
+export async function readTrend(context: ReadContext, query: TrendQuery): Promise<Trend> {
   const { db, clickhouse, clock } = context;
   if (query.package_id) await requirePackage(db, query.package_id);
   const days = resolveDayRange(clock, query);
@@ -27,6 +28,7 @@ export async function readTrend(context: FiguresContext, query: TrendQuery): Pro
   const [dimension, step] = [DIMENSION_OF[query.by], isHourly ? ('hour' as const) : ('business_day' as const)];
   const range = isHourly ? { from: days.to, to: days.to } : days;
   const rows = await sumRollup(clickhouse, {
+    sums: INTAKE,
     range,
     where: { package_id: oneOrAll(query.package_id) },
     by: [dimension, step],

@@ -1,6 +1,7 @@
 -- Follows a WITH that defines `runs`, the keys of the runs to read. A seed shuffles the order.
+-- Repeats of a fact are equal, so LIMIT BY does for FINAL, and lets the engine filter before it reads the long columns.
 facts AS (
-  SELECT * FROM candidate_fact FINAL
+  SELECT * FROM candidate_fact
   WHERE (package_id, business_day, started_at, report_id) IN runs
     AND ({asset_key: String} = '' OR asset_key = {asset_key: String})
     AND ({candidate_id: String} = '' OR candidate_id = {candidate_id: String})
@@ -14,7 +15,10 @@ facts AS (
 ),
 primaries AS (
   SELECT report_id, candidate_id FROM asset_primary FINAL
-  WHERE (asset_key, package_id) IN (SELECT asset_key, package_id FROM facts WHERE stages_passed = 4)
+  WHERE asset_key IN (
+    SELECT asset_key FROM facts WHERE stages_passed = 4 AND {asset_key: String} = ''
+    UNION ALL SELECT {asset_key: String}
+  )
 )
 SELECT
   package_id, toString(report_id) AS report_key, run_id, position, candidate_id, url, asset_key, title, author,
@@ -38,4 +42,5 @@ WHERE has({outcomes: Array(String)}, outcome)
     OR ((started_ms, run_id) = ({after_ms: Int64}, {after_run_id: String}) AND candidate_id > {after_candidate_id: String})
   )
 ORDER BY if({seed: String} = '', 0, cityHash64({seed: String}, asset_key)), started_at DESC, run_id DESC, candidate_id
+LIMIT 1 BY report_id, position
 LIMIT {limit: UInt32}

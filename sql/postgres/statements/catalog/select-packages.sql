@@ -22,12 +22,16 @@ FROM (
 ) p
 LEFT JOIN package_version v ON v.version_id = p.version_id
 CROSS JOIN LATERAL (
-  SELECT count(*) FILTER (WHERE source_type = 'query') AS query_count,
-    count(*) FILTER (WHERE source_type = 'account') AS account_count,
+  SELECT coalesce(sum(size) FILTER (WHERE source_type = 'query'), 0)::bigint AS query_count,
+    coalesce(sum(size) FILTER (WHERE source_type = 'account'), 0)::bigint AS account_count,
     coalesce(array_agg(DISTINCT category_l1 COLLATE "C"), '{}') AS categories,
     coalesce(array_agg(DISTINCT category_l3 COLLATE "C"), '{}') AS sports,
     coalesce(array_agg(DISTINCT platform), '{}') AS platforms
-  FROM source
-  WHERE source.package_id = p.package_id AND source.deleted_at IS NULL
+  -- Grouped first, because each DISTINCT above sorts all that it is given.
+  FROM (
+    SELECT source_type, category_l1, category_l3, platform, count(*) AS size FROM source
+    WHERE source.package_id = p.package_id AND source.deleted_at IS NULL
+    GROUP BY source_type, category_l1, category_l3, platform
+  ) kinds
 ) s
 ORDER BY p.package_id DESC
