@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
-import { ADMIN_TOKEN } from './service.ts';
+import { ADMIN_TOKEN } from './client.ts';
 
 const pathOf = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 // The build starts seconds sooner than the source, but only `npm test` makes sure that it is current.

@@ -1,3 +1,5 @@
+export const ADMIN_TOKEN = 'test-admin-token-0123456789';
+
 /** Calls the API over HTTP. Text and bytes are sent as NDJSON, a FormData as multipart, anything else as JSON. */
 export function createClient(url, token) {
   async function call(method, path, body, extraHeaders = {}) {

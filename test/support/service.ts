@@ -3,13 +3,13 @@ import { afterAll, beforeAll } from 'vitest';
 import { COST } from '../../src/catalog/people/passwords.ts';
 import { startService } from '../../src/cli/service.ts';
 import { provisionStorage } from './adapters.ts';
-import { createClient } from './client.ts';
+import { ADMIN_TOKEN, createClient } from './client.ts';
 import { createClock } from './clock.ts';
 
 // The tests hash hundreds of passwords. Commands, which run in processes of their own, still pay the real cost.
 Object.assign(COST, { N: 2 ** 10, p: 1 });
 
-export const ADMIN_TOKEN = 'test-admin-token-0123456789';
+export { ADMIN_TOKEN };
 
 /**
  * The real service on empty storage and a test clock, for one test file: the embedded warehouse allows a process

@@ -8,7 +8,8 @@ let draws = 0;
 export const rounds = (steps, mostMs = 10) =>
   fc
     .sample(fc.record({ step: fc.integer({ min: 1, max: steps }), lateMs: fc.nat(mostMs) }), {
-      seed: SEED + draws++,
+      // Neighbouring seeds would begin with much the same numbers.
+      seed: SEED ^ Math.imul(++draws, 0x9e3779b1),
       numRuns: ROUNDS,
       unbiased: true,
     })

@@ -1,10 +1,9 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
-import { createClient } from '../client.ts';
+import { ADMIN_TOKEN, createClient } from '../client.ts';
 import { createClock } from '../clock.ts';
 
-const ADMIN_TOKEN = 'test-admin-token-0123456789';
 const CHILD = fileURLToPath(new URL('child.js', import.meta.url));
 // The build starts seconds sooner than the source, but only `npm test` makes sure that it is current.
 const isBuilt = process.env.npm_lifecycle_event === 'test';
