@@ -6,7 +6,8 @@ import type { Api } from './context.ts';
 
 /** Makes this scope's routes receive their body as lines, unparsed, so that an error can name its line. */
 export function readBodiesAsReportLines(api: Api): void {
-  const options = { parseAs: 'buffer', bodyLimit: MAX_REQUEST_BYTES } as const;
+  const options = { parseAs: 'buffer' } as const;
+  api.addHook('onRoute', (route) => void (route.bodyLimit = MAX_REQUEST_BYTES));
   api.removeAllContentTypeParsers();
   api.addContentTypeParser('application/x-ndjson', options, async (_: FastifyRequest, body: Buffer) =>
     splitLines(body),
@@ -24,5 +25,5 @@ export const reportLinesBody = {
   body: z
     .unknown()
     .meta(reportJsonSchema)
-    .transform((lines) => (lines ?? []) as ReportLine[]),
+    .transform((lines) => (lines ?? []) as Iterable<ReportLine>),
 };

@@ -14,6 +14,8 @@ export type ParsedReport = { report: RunReport; fault?: never } | { report?: nev
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const compiledSchema = z.compile(runReportSchema);
+// Otherwise 8 MB of empty steps would make millions of issues.
+const FIRST_FAULT_ONLY: z.core.ParseContextInternal<z.core.$ZodIssue> = { abortEarly: true };
 const withCandidates = z.object({ candidates: z.custom<unknown[]>(Array.isArray) });
 
 export function parseReport(bytes: Uint8Array): ParsedReport {
@@ -31,7 +33,7 @@ export function parseReport(bytes: Uint8Array): ParsedReport {
     const reason = `A report holds at most ${MAX_CANDIDATES} candidates`;
     return { fault: { code: 'TOO_LARGE', field: 'candidates', reason } };
   }
-  const parsed = compiledSchema.safeParse(json);
+  const parsed = compiledSchema.safeParse(json, FIRST_FAULT_ONLY);
   if (parsed.success) return { report: parsed.data };
   const [issue] = parsed.error.issues;
   const field = z.core.toDotPath(issue?.path ?? []) || null;

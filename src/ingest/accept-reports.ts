@@ -15,10 +15,10 @@ export interface LineRules {
 
 /** Each line as a report. The first bad one throws an error that names its line and field. */
 export async function* checkLines(
-  lines: ReportLine[],
+  lines: Iterable<ReportLine>,
   { package_required = false }: LineRules = {},
 ): AsyncGenerator<{ report: ReportHead; bytes: Buffer }> {
-  if (lines.length === 0) throw new AppError('invalid', 'INVALID_REPORT', 'The request holds no report.');
+  let isEmpty = true;
   let bytesSincePause = 0;
   for (const { number, bytes } of lines) {
     const { report, fault } = readReport(bytes);
@@ -33,6 +33,7 @@ export async function* checkLines(
       const details = { line: number, field: 'package_id', reason: 'Required now that the migration is complete' };
       throw new AppError('invalid', 'PACKAGE_REQUIRED', `Line ${number}: package_id: ${details.reason}`, details);
     }
+    isEmpty = false;
     yield { report, bytes };
     bytesSincePause += bytes.length;
     if (bytesSincePause > BYTES_BETWEEN_PAUSES) {
@@ -40,12 +41,13 @@ export async function* checkLines(
       await yieldToEventLoop();
     }
   }
+  if (isEmpty) throw new AppError('invalid', 'INVALID_REPORT', 'The request holds no report.');
 }
 
 /** Appends all of a request's reports to the log, or none if one is malformed. They go in as they were sent. */
 export async function acceptReports(
   log: Log,
-  lines: ReportLine[],
+  lines: Iterable<ReportLine>,
   delivery: Delivery,
   rules?: LineRules,
 ): Promise<number> {

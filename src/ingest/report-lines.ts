@@ -7,16 +7,15 @@ export interface ReportLine {
 const NEWLINE = 0x0a;
 const SPACE = 0x20;
 
-export function splitLines(body: Buffer): ReportLine[] {
-  const lines: ReportLine[] = [];
+/** One at a time, so that a body of millions of bad lines is refused at its first. */
+export function* splitLines(body: Buffer): Generator<ReportLine> {
   for (let start = 0, number = 1; start < body.length; number++) {
     const newline = body.indexOf(NEWLINE, start);
     const end = newline === -1 ? body.length : newline;
     if (end > start) {
       const bytes = body.subarray(start, end);
-      if (bytes.some((byte) => byte > SPACE)) lines.push({ number, bytes });
+      if (bytes.some((byte) => byte > SPACE)) yield { number, bytes };
     }
     start = end + 1;
   }
-  return lines;
 }

@@ -3,8 +3,8 @@ import { startLoop } from '../storage/background-loop.ts';
 import type { Subscription } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
 import { advance } from '../warehouse/catch-up.ts';
+import { hasLeaderWork } from '../warehouse/leader-work.ts';
 import { refreshMirrors } from '../warehouse/mirror.ts';
-import { isOnlyOpenHistoryQueued } from '../warehouse/open-history.ts';
 import { reviewPackages } from '../warehouse/package-health.ts';
 import { ingestReports } from './ingest-reports.ts';
 
@@ -18,7 +18,7 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
   const { log, logger } = stores;
   const folding = startLoop(
     { name: 'fold', idleMs: FOLD_IDLE_MS, logger },
-    async (stopping) => !(await isOnlyOpenHistoryQueued(stores.db)) && advance(stores, stopping),
+    async (stopping) => (await hasLeaderWork(stores)) && advance(stores, stopping),
   );
   const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
     await refreshMirrors(stores);

@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { ClickHouseClient, ClickHouseSettings } from '@clickhouse/client';
 import { MAX_SQL_ROWS } from '../core/contracts/sql.ts';
+import { batchesOf } from './kafka-batches.ts';
 
 export type QueryParameters = Record<string, unknown>;
 
@@ -30,6 +31,8 @@ export const SETTINGS: ClickHouseSettings = {
   input_format_skip_unknown_fields: 0,
   input_format_json_named_tuples_as_objects: 0,
   output_format_json_quote_64bit_integers: 0,
+  // Starting its threads costs more than it saves on the small answers that pages need.
+  output_format_parallel_formatting: 0,
   session_timezone: 'Asia/Singapore',
 };
 
@@ -75,7 +78,8 @@ export function clickHouseOver(
     query,
     async queryInChunks<Row>(sql: string, keys: string[], parameters?: QueryParameters) {
       const results: Row[][] = [];
-      for (const chunk of chunksOf(keys)) results.push(await query<Row>(sql, { ...parameters, keys: chunk }));
+      for (const chunk of batchesOf(keys, bytesAsParameter, { bytes: MOST_PARAMETER_BYTES }))
+        results.push(await query<Row>(sql, { ...parameters, keys: chunk }));
       return results.flat();
     },
     queryBinary: (sql, query_params) =>
@@ -91,10 +95,7 @@ export function clickHouseOver(
       if (jsonRows.length === 0) return;
       const query = `INSERT INTO ${table} FORMAT JSONEachRow`;
       await withClient(async (client) => {
-        const { stream } = await client.exec({
-          query,
-          values: Readable.from([jsonRows.join('\n')], { objectMode: false }),
-        });
+        const { stream } = await client.exec({ query, values: Readable.from([jsonRows.join('\n')]) });
         await buffer(stream);
       });
     },
@@ -107,16 +108,4 @@ export function clickHouseOver(
 
 // A server refuses a parameter over 128 KiB, and in a URL a byte can take three.
 const MOST_PARAMETER_BYTES = 40_000;
-
-function* chunksOf(keys: string[]): Generator<string[]> {
-  let chunk: string[] = [];
-  let bytes = 0;
-  for (const key of keys) {
-    chunk.push(key);
-    bytes += Buffer.byteLength(key) + "'',".length;
-    if (bytes < MOST_PARAMETER_BYTES) continue;
-    yield chunk;
-    [chunk, bytes] = [[], 0];
-  }
-  if (chunk.length > 0) yield chunk;
-}
+const bytesAsParameter = (key: string) => Buffer.byteLength(key) + "'',".length;

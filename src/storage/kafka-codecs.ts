@@ -1,3 +1,5 @@
+import { promisify } from 'node:util';
+import { constants, gzip, unzip } from 'node:zlib';
 import kafkajs from 'kafkajs';
 
 const { CompressionCodecs, CompressionTypes } = kafkajs;
@@ -21,6 +23,11 @@ async function unsnappy(compressed: Buffer): Promise<Buffer> {
 
 /** kafkajs reads only gzip, while other producers and the topic's own setting may choose any codec. */
 export function registerCodecs(): void {
+  // Its own gzip takes the default level, at which compressing a report costs more than checking it.
+  CompressionCodecs[CompressionTypes.GZIP] = () => ({
+    compress: ({ buffer }: { buffer: Buffer }) => promisify(gzip)(buffer, { level: constants.Z_BEST_SPEED }),
+    decompress: (compressed: Buffer) => promisify(unzip)(compressed),
+  });
   CompressionCodecs[CompressionTypes.Snappy] = () => ({ decompress: unsnappy });
   CompressionCodecs[CompressionTypes.LZ4] = () => ({
     decompress: async (compressed: Buffer) => (await import('lz4-napi')).decompressFrame(compressed),

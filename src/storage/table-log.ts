@@ -3,7 +3,8 @@ import { compressSync, uncompressSync } from 'lz4-napi';
 import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.ts';
 import { startLoop, type BackgroundLoop } from './background-loop.ts';
-import { onlyRow, type Database } from './database.ts';
+import { onlyRow, type Database, type Queryable } from './database.ts';
+import { batchesOf } from './kafka-batches.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
 import { statement } from './sql-files.ts';
 
@@ -11,10 +12,9 @@ const APPEND = statement('postgres', 'log/append');
 const READ_BATCH = statement('postgres', 'log/read-batch');
 const ADVANCE = statement('postgres', 'log/advance');
 
-const BATCH_MESSAGES = 5000;
-const BATCH_BYTES = 16 * 1024 * 1024;
-// Appends in this process wake the readers at once; this only finds those of another.
-const POLL_MS = 1000;
+const BATCH = { items: 5000, bytes: 16 * 1024 * 1024 };
+// Appends in this process wake the readers at once; this only finds those of another that has since stopped.
+const POLL_MS = 5000;
 const WAIT_POLL_MS = 20;
 
 interface StoredMessage {
@@ -40,7 +40,7 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
     );
 
   async function readBatch(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<boolean> {
-    const rows = await db.query<StoredMessage>(READ_BATCH, [reader, BATCH_MESSAGES, BATCH_BYTES]);
+    const rows = await db.query<StoredMessage>(READ_BATCH, [reader, BATCH.items, BATCH.bytes]);
     const last = rows.at(-1);
     if (!last) return false;
     await handle(rows.map(toRecord));
@@ -50,7 +50,11 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
 
   return {
     async append(messages) {
-      await db.query(APPEND, [...packed(messages), clock.now()]);
+      const batches = [...batchesOf(messages, ({ value }) => value.length, BATCH)];
+      const insert = async (into: Queryable) => {
+        for (const batch of batches) await into.query(APPEND, [...packed(batch), clock.now()]);
+      };
+      await (batches.length > 1 ? db.transaction(insert) : insert(db));
       for (const loop of loops) loop.wake();
     },
     async subscribe(reader, handle) {

@@ -1,4 +1,4 @@
-import { onlyRow, type Queryable } from '../storage/database.ts';
+import type { Queryable } from '../storage/database.ts';
 
 /** From now on the past days of these packages change freely: none is sealed, and no change is a revision. */
 export async function openHistory(db: Queryable, packageIds: string[]): Promise<void> {
@@ -10,13 +10,4 @@ export const packagesWithOpenHistory = async (db: Queryable): Promise<string[]> 
 
 export async function closeHistory(db: Queryable, packageIds: string[]): Promise<void> {
   await db.query('DELETE FROM open_history WHERE package_id = ANY ($1::text[])', [packageIds]);
-}
-
-/** A fold costs about the same for few runs as for many, and nobody is waiting for a past that is half written. */
-export async function isOnlyOpenHistoryQueued(db: Queryable): Promise<boolean> {
-  const rows = await db.query<{ is_only: boolean }>(
-    `SELECT EXISTS (SELECT FROM open_history) AND EXISTS (SELECT FROM fold_queue)
-       AND NOT EXISTS (SELECT FROM fold_queue WHERE package_id NOT IN (SELECT package_id FROM open_history)) AS is_only`,
-  );
-  return onlyRow(rows).is_only;
 }

@@ -18,7 +18,7 @@ export async function dryRunBackfill(
   stores: Stores,
   actor: string,
   query: BackfillQuery,
-  lines: ReportLine[],
+  lines: Iterable<ReportLine>,
 ): Promise<PreviewReceipt | BackfillPreview> {
   const { db, log, clickhouse, clock } = stores;
   if (query.preview_id && !(await isPreviewStaged(clickhouse, query.preview_id))) {

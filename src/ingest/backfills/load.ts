@@ -14,7 +14,7 @@ export async function loadBackfill(
   stores: Stores,
   actor: string,
   query: BackfillQuery,
-  lines: ReportLine[],
+  lines: Iterable<ReportLine>,
 ): Promise<BackfillReceipt> {
   const { db, clock } = stores;
   if (query.preview_id) throw new AppError('invalid', 'INVALID_REQUEST', 'preview_id goes with dry_run=true.');
@@ -46,7 +46,7 @@ async function addToBatch(
   { batch_id, status, reason, file_sha256, ...batch }: Backfill,
   actor: string,
   { position, partial }: BackfillQuery,
-  lines: ReportLine[],
+  lines: Iterable<ReportLine>,
 ): Promise<BackfillReceipt> {
   if (status === 'undoing' || status === 'undone') {
     throw new AppError('conflict', 'BACKFILL_UNDONE', `Backfill ${batch_id} was undone. Start a new batch.`);
