@@ -9,6 +9,9 @@ const MEDIA_TYPES: Record<SpreadsheetFormat, string> = {
   xlsx: 'application/vnd.openxmlformats-officedocument.spreadsheetml.sheet',
 };
 
+/** For the `produces` of a route that sends a sheet. */
+export const SHEET_TYPES = Object.values(MEDIA_TYPES);
+
 export function sendFile(
   reply: FastifyReply,
   name: string,

@@ -1,3 +1,5 @@
+import { normalized } from './text.ts';
+
 // Zero-width spaces and joiners, direction marks, soft hyphens and the like.
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
@@ -13,7 +15,7 @@ const PLAIN = /^[ -~\u4e00-\u9fff]*$/;
 export const queryKeyOf = (text: string): string =>
   PLAIN.test(text)
     ? text.toLowerCase().replace(/ {2,}/g, ' ').trim()
-    : foldCase(text.replace(INVISIBLE, '').normalize('NFKC'))
+    : foldCase(normalized(text.replace(INVISIBLE, ''), 'NFKC'))
         .normalize('NFKC')
         .replace(/\p{White_Space}+/gu, ' ')
         .trim();

@@ -9,3 +9,14 @@ export const toStorableText = (text: string): string => (isStorable(text) ? text
 /** For ids, which must stay distinct: what cannot be stored is spelt out as `\uXXXX`. */
 export const toStorableId = (id: string): string =>
   isStorable(id) ? id : id.replace(UNSTORABLE, (unit) => `\\u${unit.charCodeAt(0).toString(16).padStart(4, '0')}`);
+
+const LONGEST_RUN = 1024;
+// The two half-width sound marks are letters, but normalize to marks.
+const RUN_OF_MARKS = new RegExp(`[\\p{M}\\uff9e\\uff9f]{1,${LONGEST_RUN}}`, 'gu');
+const GRAPHEME_JOINER = '\u034f';
+
+/** For text of any length. Normalizing sorts each run of marks in quadratic time, so an absurd run is broken up first. */
+export function normalized(text: string, form: 'NFC' | 'NFKC'): string {
+  if (text.length < LONGEST_RUN) return text.normalize(form);
+  return text.replace(RUN_OF_MARKS, (run) => (run.length < LONGEST_RUN ? run : run + GRAPHEME_JOINER)).normalize(form);
+}

@@ -58,6 +58,13 @@ export async function serveReference(
   });
 }
 
+/** Left to the library, `produces` would be said of errors too, and in place of JSON. */
+function describeFiles(mediaTypes: readonly string[], json: object | undefined) {
+  const file = { schema: { type: 'string', format: 'binary' } };
+  const files = Object.fromEntries(mediaTypes.map((type) => [type.replace(/;.*/, ''), file]));
+  return { description: 'The result', content: { ...(json && { 'application/json': { schema: json } }), ...files } };
+}
+
 const describeRoute =
   (rolesOf: Reference['rolesOf']): SwaggerTransform =>
   (input) => {
@@ -65,17 +72,20 @@ const describeRoute =
     const { config } = input.route;
     if (!schema || !config?.access) return { schema, url };
     const roles = rolesOf(config);
+    const { produces, ...described } = schema;
+    const answers = schema.response as Record<string, object> | undefined;
     return {
       url,
       schema: {
-        ...schema,
+        ...described,
         description: [schema.description, roles ? `Roles: ${roles.join(', ')}.` : 'Needs no credential.']
           .filter(Boolean)
           .join('\n\n'),
         security: roles ? [{ token: [] }, { session: [] }] : [],
         ...(roles && { 'x-roles': roles }),
         response: {
-          ...(schema.response as object | undefined),
+          ...answers,
+          ...(produces && { 200: describeFiles(produces, answers?.[200]) }),
           default: { description: 'An error', $ref: '#/components/schemas/Error' },
         },
       },

@@ -1,9 +1,10 @@
-import Fastify, { LogController, type FastifyBaseLogger } from 'fastify';
-import { serializerCompiler, validatorCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
+import Fastify, { LogController, type FastifyBaseLogger, type FastifyError } from 'fastify';
+import { serializerCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Logger } from 'pino';
-import { MINUTE, SECOND } from '../core/clock.ts';
+import { SECOND } from '../core/clock.ts';
 import type { Api } from './api.ts';
 import { answerError, refuseUnknownRoute } from './errors.ts';
+import { briefValidatorCompiler, findExcessOfValues, namingBodyLimit, refuseConnection, REQUEST_TIME_LIMIT_MS } from './request-limits.ts';
 
 const REQUEST_GRACE_MS = 10 * SECOND;
 const IDLE_SWEEP_MS = 50;
@@ -28,13 +29,15 @@ export function createServer(logger: Logger, { trustedProxies }: { trustedProxie
     logController: new LogController({ disableRequestLogging: !logger.isLevelEnabled('debug') }),
     trustProxy: trustedProxies ?? false,
     routerOptions: { maxParamLength: MAX_PARAMETER_LENGTH },
-    requestTimeout: 5 * MINUTE,
+    requestTimeout: REQUEST_TIME_LIMIT_MS,
+    clientErrorHandler: refuseConnection,
     // The stores close after the server, so a request that slips in can still be answered.
     return503OnClosing: false,
     frameworkErrors: (error, request, reply) => void answerError(error, request, reply.headers(DEFAULT_HEADERS)),
   }).withTypeProvider<ZodTypeProvider>();
 
-  app.setValidatorCompiler(validatorCompiler).setSerializerCompiler(serializerCompiler).setErrorHandler(answerError);
+  app.setValidatorCompiler(briefValidatorCompiler).setSerializerCompiler(serializerCompiler);
+  app.setErrorHandler<FastifyError>((error, request, reply) => answerError(namingBodyLimit(error, request), request, reply));
   app.addHook('onRequest', async (_, reply) => void reply.headers(DEFAULT_HEADERS));
   readBodiesAsJson(app);
   return app;
@@ -45,7 +48,9 @@ function readBodiesAsJson(app: Api): void {
   const parseJson = app.getDefaultJsonParser('error', 'error');
   app.removeAllContentTypeParsers();
   app.addContentTypeParser<string>('application/json', { parseAs: 'string' }, (request, text, done) => {
-    if (text === '') done(null, undefined);
+    const excess = findExcessOfValues(text);
+    if (excess) done(excess);
+    else if (text === '') done(null, undefined);
     else void parseJson(request, text, done);
   });
 }

@@ -1,3 +1,4 @@
+import { unescape } from 'node:querystring';
 import { z } from 'zod';
 
 /** `fetch` refuses a URL with a user and password, so they move to a header. */
@@ -5,7 +6,8 @@ export function jsonEndpoint(address: string): { url: URL; headers: Record<strin
   const url = new URL(address);
   const headers: Record<string, string> = { 'content-type': 'application/json', 'user-agent': 'crawlbook-sampler' };
   if (url.username || url.password) {
-    const credentials = `${decodeURIComponent(url.username)}:${decodeURIComponent(url.password)}`;
+    // Unlike decodeURIComponent, this takes a bare % for itself.
+    const credentials = `${unescape(url.username)}:${unescape(url.password)}`;
     headers.authorization = `Basic ${Buffer.from(credentials).toString('base64')}`;
     url.username = url.password = '';
   }

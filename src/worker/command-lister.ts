@@ -7,7 +7,7 @@ import { runProgram } from './run-program.ts';
 const accountLineSchema = z.strictObject({ account_name: z.string().nullable() });
 const errorLineSchema = z.object({ error_code: z.enum(CRAWL_ERROR_CODES), error_message: z.string().nullish() });
 
-function parseLine(text: string, number: number) {
+export function parseLine(text: string, number: number) {
   const malformed = (why: string) =>
     new CrawlError('CRAWLER_ERROR', reportable(`Line ${number} of the lister's output is not valid: ${why}`));
   let json: unknown;

@@ -1,14 +1,19 @@
-import { expect, test } from 'vitest';
-import { runSchemathesis, TIME_LIMIT_MS, watchUnreached } from '../support/fuzz/schemathesis.ts';
+import fc from 'fast-check';
+import { expect, test, vi } from 'vitest';
+import { SQL_EXAMPLES } from '../../src/warehouse/analyst/examples.ts';
+import { START } from '../support/clock.ts';
+import { mutationsOf } from '../support/fuzz/inputs.ts';
+import { FUZZ_SCALE, SEED } from '../support/fuzz/settings.ts';
+import { expectConformance, TIME_LIMIT_MS } from '../support/fuzz/schemathesis.ts';
 import { ACCOUNT_HEADER, draftPackage, publishedPackage, QUERY_HEADER, upload } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
 import { candidates, ndjson, report, send, videoUrl } from '../support/reports.ts';
 import { startReceiver } from '../support/sampler.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';
 
-const NOW = Date.parse('2026-03-10T04:00:00Z');
+const NOW = Date.parse(START);
 // Schemathesis makes up webhook addresses, and none of them may be called.
-const service = useService({ start: NOW, config: { webhooks: 'off' } });
+const service = useService({ config: { webhooks: 'off' } });
 
 const QUERIES = `${QUERY_HEADER}\nnew query,youtube,normal,7,a,b,c`;
 const ACCOUNTS = `${ACCOUNT_HEADER}\nhttps://www.youtube.com/@new,New,youtube,normal,7,a,b,c`;
@@ -46,7 +51,7 @@ async function seed(receiverUrl) {
   });
   await post('/migration/directions', { directions: { name: 'd.csv', content_base64: DIRECTIONS } });
   await service.sync();
-  const webhook = await post('/webhooks', { name: 'w', url: receiverUrl, format: 'json' });
+  const webhook = await post('/webhooks', { name: 'w', url: receiverUrl, format: 'generic' });
   const { user_id } = await post('/users', { username: 'someone', role: 'viewer', password: PASSWORD });
 
   return {
@@ -95,6 +100,53 @@ async function seed(receiverUrl) {
   };
 }
 
+test('a mutated statement is answered or refused', { timeout: TIME_LIMIT_MS }, async () => {
+  const statements = mutationsOf([SQL_EXAMPLES[0].query, "WITH 'a\\'b' AS `c d` SELECT `c d`, (1, [2]) /* e */ FROM numbers(2)"]);
+  const isAnswered = async (bytes) =>
+    expect([200, 400]).toContain((await service.call('POST', '/sql', { query: `${bytes}` })).status);
+  await fc.assert(fc.asyncProperty(statements, async (bytes) => void (await isAnswered(bytes))), { seed: SEED, numRuns: 25 * FUZZ_SCALE, endOnFailure: true });
+});
+
+test('a query stops when its client leaves', async () => {
+  const leaving = new AbortController();
+  const asked = fetch(`${service.url}/api/v1/sql`, {
+    method: 'POST',
+    headers: { authorization: `Bearer ${ADMIN_TOKEN}`, 'content-type': 'application/json' },
+    body: JSON.stringify({ query: 'SELECT sum(cityHash64(number)) FROM numbers(1e13)' }),
+    signal: leaving.signal,
+  });
+  const until = (check) => vi.waitFor(check, { timeout: 60_000, interval: 200 });
+  const running = "SELECT 1 FROM system.processes WHERE startsWith(query, '/* sql_')";
+  await until(async () => expect(await service.context.clickhouse.query(running)).toHaveLength(1));
+  leaving.abort();
+  await expect(asked).rejects.toThrow();
+
+  const outcomes = async () => (await service.list('/audit-log')).map((entry) => entry.after_value);
+  await until(async () =>
+    expect(await outcomes()).toContainEqual(
+      expect.objectContaining({ outcome: 'stopped', message: expect.stringContaining('its client left') }),
+    ),
+  );
+});
+
+test('a request over a limit is told the limit, in few words', async () => {
+  const check = async (urls) => (await service.call('POST', '/worker/assets:check', { run_id: 'r', urls })).body.error;
+  expect((await check(Array(100_000).fill(0))).message).toBe('A JSON body holds at most 100000 values.');
+  expect((await check(Array(5000).fill(0))).details).toHaveLength(100);
+  expect((await check(['\\",'.repeat(100_001), 0])).code).toBe('INVALID_REQUEST');
+  expect((await service.call('POST', '/tokens', { name: 'a'.repeat(2 ** 20) })).body.error.message).toContain('1 MB');
+  const { status, body } = await service.call('GET', `/platforms?a=${'a'.repeat(17_000)}`);
+  expect([status, body.error.message]).toEqual([431, expect.stringContaining('16 KB')]);
+});
+
+test('the document names the media types of files', async () => {
+  const { paths } = await service.get('/openapi.json');
+  const typesOf = ({ responses }, status) => Object.keys(responses[status].content);
+  expect(typesOf(paths['/api/v1/import-templates/queries'].get, 200)).toEqual(['text/csv', expect.stringContaining('sheet')]);
+  expect(typesOf(paths['/api/v1/sql'].post, 200)).toEqual(expect.arrayContaining(['application/json', 'text/csv']));
+  expect(typesOf(paths['/api/v1/sql'].post, 'default')).toEqual(['application/json']);
+});
+
 test(
   'no request gets a server error, or an answer that the document rules out',
   { timeout: TIME_LIMIT_MS },
@@ -102,19 +154,15 @@ test(
     const receiver = await startReceiver();
     const known = await seed(receiver.url);
     const document = await service.get('/openapi.json');
-    const { unreached, total } = watchUnreached(service.app.server, document);
 
-    // The demo takes no input, and would load a month of history behind every other request.
-    const except = ['POST /api/v1/demo'];
-    const { code, output } = await runSchemathesis({ url: service.url, token: ADMIN_TOKEN, document, known, except });
+    // Neither takes input, and both are costly.
+    const except = ['POST /api/v1/demo', 'POST /api/v1/system/backup'];
+    await expectConformance(service, { token: ADMIN_TOKEN, document, known, except });
     receiver.close();
 
-    if (process.env.DBG) console.log(output.slice(-900), total, [...unreached].join('\n'));
-    expect(code, output).toBe(0);
-    expect(unreached.size, `Too few requests got through:\n${[...unreached].join('\n')}`).toBeLessThan(total / 3);
     expect(receiver.received).toEqual([]);
     // Nothing that was accepted has stopped a reader or bent a figure.
     await service.sync();
-    expect(await service.ok('POST', '/system/verify')).toMatchObject({ ok: true });
+    expect(await service.ok('POST', '/system/verify')).toMatchObject({ is_consistent: true });
   },
 );

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runSchemathesis, TIME_LIMIT_MS, watchUnreached } from '../support/fuzz/schemathesis.ts';
+import { expectConformance, TIME_LIMIT_MS } from '../support/fuzz/schemathesis.ts';
 import { SAMPLER_TOKEN, useSampler } from '../support/sampler.ts';
 
 // Whatever domain is made up, the sampler asks only the mock downloader about it.
@@ -12,13 +12,9 @@ test(
     const domains = ['csr.test', 'ssr.test'];
     await sampler.judge(...domains);
     const document = await sampler.get('/openapi.json');
-    const { unreached, total } = watchUnreached(sampler.app.server, document);
 
     const known = { domain: domains, domains: [...domains, 'silent.test'], token: [SAMPLER_TOKEN] };
-    const { code, output } = await runSchemathesis({ url: sampler.url, token: SAMPLER_TOKEN, document, known });
+    await expectConformance(sampler, { token: SAMPLER_TOKEN, document, known });
 
-    if (process.env.DBG) console.log(output.slice(-900), total, [...unreached].join('\n'));
-    expect(code, output).toBe(0);
-    expect(unreached.size, `Too few requests got through:\n${[...unreached].join('\n')}`).toBeLessThan(total / 3);
   },
 );

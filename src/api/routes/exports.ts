@@ -4,7 +4,7 @@ import { idText, packageParams } from '../../core/contracts/common.ts';
 import { spreadsheetQuery, templateQuery } from '../../core/contracts/exports.ts';
 import { exportSources } from '../../warehouse/export-sources.ts';
 import type { Api, ApiContext } from '../context.ts';
-import { sendSheet } from '../download.ts';
+import { sendSheet, SHEET_TYPES } from '../download.ts';
 import { SOURCE_KINDS } from '../source-kinds.ts';
 
 const tags = ['Exports'];
@@ -20,7 +20,7 @@ export function exportRoutes(api: Api, context: ApiContext): void {
           summary: `Download a package's ${many} with their 7-day figures`,
           description: 'Importing the file again changes nothing, except that rows with period -1 are deleted.',
           params: packageParams,
-          querystring: spreadsheetQuery,
+          produces: SHEET_TYPES, querystring: spreadsheetQuery,
         },
       },
       async ({ actor, params, query }, reply) =>
@@ -31,7 +31,7 @@ export function exportRoutes(api: Api, context: ApiContext): void {
       `/import-templates/${collection}`,
       {
         config: { access: 'operate' },
-        schema: { tags, summary: `Download an empty list of ${many}`, querystring: templateQuery },
+        schema: { tags, summary: `Download an empty list of ${many}`, produces: SHEET_TYPES, querystring: templateQuery },
       },
       ({ query }, reply) => sendSheet(reply, templateSheet(source_type, query.language), query.format),
     );
@@ -45,7 +45,7 @@ export function exportRoutes(api: Api, context: ApiContext): void {
         tags,
         summary: "Download a batch's error rows, to fix and upload again",
         params: z.object({ batch_id: idText }),
-        querystring: spreadsheetQuery,
+        produces: SHEET_TYPES, querystring: spreadsheetQuery,
       },
     },
     async ({ params, query }, reply) =>

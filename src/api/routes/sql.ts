@@ -27,20 +27,24 @@ import {
 } from '../../warehouse/analyst/saved-queries.ts';
 import { readSqlSchema } from '../../warehouse/analyst/schema.ts';
 import type { Api, ApiContext } from '../context.ts';
-import { sendFile, sendSheet } from '../download.ts';
+import { sendFile, sendSheet, SHEET_TYPES } from '../download.ts';
 
 const config = { access: 'sql' } as const;
 const tags = ['SQL'];
+const ARROW_TYPE = 'application/vnd.apache.arrow.stream';
 
 async function sendResult(reply: FastifyReply, result: SqlResult, format: SqlFormat): Promise<FastifyReply> {
   reply.header(TRUNCATED_HEADER, String(result.truncated));
   if (format === 'json') return reply.send(result);
   if (format !== 'arrow') return sendSheet(reply, toSheet(result), format);
   const { toArrowStream } = await import('../../warehouse/analyst/result-arrow.ts');
-  return sendFile(reply, 'query.arrows', 'application/vnd.apache.arrow.stream', toArrowStream(result));
+  return sendFile(reply, 'query.arrows', ARROW_TYPE, toArrowStream(result));
 }
 
 export function sqlRoutes(api: Api, context: ApiContext): void {
+  let isClosing = false;
+  api.addHook('preClose', async () => void (isClosing = true));
+
   api.post(
     '/sql',
     {
@@ -49,10 +53,14 @@ export function sqlRoutes(api: Api, context: ApiContext): void {
         tags,
         summary: 'Run one read-only SELECT, for JSON, CSV, xlsx or Arrow',
         body: sqlRequestSchema,
+        produces: [...SHEET_TYPES, ARROW_TYPE],
         response: { 200: sqlResultSchema },
       },
     },
-    async ({ actor, body }, reply) => sendResult(reply, await runAnalystQuery(context, actor, body), body.format),
+    async ({ actor, body }, reply) => {
+      const result = await runAnalystQuery(context, actor, body, () => isClosing || reply.raw.destroyed);
+      return sendResult(reply, result, body.format);
+    },
   );
 
   api.get(

@@ -3,8 +3,10 @@ import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
 import { AppError } from '../../core/errors.ts';
+import type { SourceType } from '../../core/vocabulary.ts';
 import type { CheckedFile, FileCheck } from './check-file.ts';
-import type { ThreadAnswer } from './check-thread.ts';
+import type { ThreadAnswer, ThreadJob } from './check-thread.ts';
+import type { Grid } from './grid.ts';
 
 const MAX_THREADS = 2;
 const MAX_WAITING = 16;
@@ -34,14 +36,18 @@ function startThread(): Worker {
   });
 }
 
-/** Checks a file off the server's thread, within limits on memory, time and the number of files at once. */
-export async function checkInThread(check: FileCheck): Promise<CheckedFile> {
+export const checkInThread = (check: FileCheck): Promise<CheckedFile> => runInThread(check);
+
+export const readGridInThread = (bytes: Uint8Array, gridOf: SourceType): Promise<Grid> => runInThread({ bytes, gridOf });
+
+/** Reads a file off the server's thread, within limits on memory, time and the number of files at once. */
+async function runInThread<Result>(job: ThreadJob): Promise<Result> {
   if (running < MAX_THREADS) running++;
   else if (waiting.length < MAX_WAITING) await new Promise<void>((resolve) => waiting.push(resolve));
-  else throw new AppError('rate_limited', 'TOO_MANY_IMPORTS', 'Too many files are being checked. Try again shortly.');
+  else throw new AppError('rate_limited', 'TOO_MANY_IMPORTS', `${MAX_THREADS} files are being checked and ${MAX_WAITING} are waiting. Try again shortly.`);
   try {
-    const answer = await askThread(check);
-    if ('checked' in answer) return answer.checked;
+    const answer = await askThread<Result>(job);
+    if ('result' in answer) return answer.result;
     const { kind, code, message, details } = answer.refusal;
     throw new AppError(kind, code, message, details);
   } finally {
@@ -51,14 +57,14 @@ export async function checkInThread(check: FileCheck): Promise<CheckedFile> {
   }
 }
 
-async function askThread(check: FileCheck): Promise<ThreadAnswer> {
+async function askThread<Result>(job: ThreadJob): Promise<ThreadAnswer<Result>> {
   const thread = idle.pop() ?? startThread();
   const signal = AbortSignal.timeout(MAX_SECONDS * 1000);
   let isReusable = false;
   try {
-    thread.postMessage(check);
-    const [answer] = (await once(thread, 'message', { signal })) as [ThreadAnswer];
-    isReusable = check.bytes.length < REUSE_BELOW_BYTES && ('checked' in answer || answer.refusal.kind !== 'too_large');
+    thread.postMessage(job);
+    const [answer] = (await once(thread, 'message', { signal })) as [ThreadAnswer<Result>];
+    isReusable = job.bytes.length < REUSE_BELOW_BYTES && ('result' in answer || answer.refusal.kind !== 'too_large');
     return answer;
   } catch (error) {
     const isOutOfMemory = (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY';

@@ -1,14 +1,18 @@
 // The entry of the threads that check-pool.ts starts.
 import { parentPort } from 'node:worker_threads';
 import { AppError } from '../../core/errors.ts';
+import type { SourceType } from '../../core/vocabulary.ts';
 import { checkFile, type CheckedFile, type FileCheck } from './check-file.ts';
+import type { Grid } from './grid.ts';
+import { readGrid } from './read-grid.ts';
 
-export type ThreadAnswer =
-  { checked: CheckedFile } | { refusal: Pick<AppError, 'kind' | 'code' | 'message' | 'details'> };
+export type ThreadJob = FileCheck | { bytes: Uint8Array; gridOf: SourceType };
+export type ThreadAnswer<Result> =
+  { result: Result } | { refusal: Pick<AppError, 'kind' | 'code' | 'message' | 'details'> };
 
-async function answer(check: FileCheck): Promise<ThreadAnswer> {
+async function answer(job: ThreadJob): Promise<ThreadAnswer<CheckedFile | Grid>> {
   try {
-    return { checked: await checkFile(check) };
+    return { result: await ('gridOf' in job ? readGrid(job.bytes, job.gridOf, null) : checkFile(job)) };
   } catch (error) {
     if (!(error instanceof AppError)) throw error;
     return { refusal: { kind: error.kind, code: error.code, message: error.message, details: error.details } };
@@ -16,4 +20,4 @@ async function answer(check: FileCheck): Promise<ThreadAnswer> {
 }
 
 // Any other failure ends the thread, and reaches the pool as its error.
-parentPort?.on('message', (check: FileCheck) => void answer(check).then((result) => parentPort?.postMessage(result)));
+parentPort?.on('message', (job: ThreadJob) => void answer(job).then((result) => parentPort?.postMessage(result)));

@@ -1,3 +1,5 @@
+import { normalized } from '../text.ts';
+
 const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 
 // Scripts that do not set words apart with spaces, and Korean, whose particles join the word before them.
@@ -9,7 +11,7 @@ const STARTS_IN_WORD = new RegExp(`^${WORD_CHARACTER}`, 'u');
 const ENDS_IN_WORD = new RegExp(`${WORD_CHARACTER}$`, 'u');
 
 /** Full-width and styled letters become plain ones, and invisible characters go. */
-export const plainForm = (text: string): string => text.replace(INVISIBLE, '').normalize('NFKC');
+export const plainForm = (text: string): string => normalized(text.replace(INVISIBLE, ''), 'NFKC');
 
 /** Going through upper case joins ß with ss; the two replacements mend what lower case does by context. */
 export const foldText = (text: string): string =>

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { ROLES } from '../roles.ts';
+import { normalized } from '../text.ts';
 import { idText, pageQuery, time, userText } from './common.ts';
 
 export const MIN_PASSWORD_LENGTH = 8;
@@ -9,7 +10,7 @@ export const MAX_NAME_LENGTH = 100;
 const role = z.enum(ROLES);
 export const shortName = userText
   .trim()
-  .normalize()
+  .overwrite((text) => normalized(text, 'NFC'))
   .min(1)
   .max(MAX_NAME_LENGTH)
   .refine((text) => !/\p{Control}/u.test(text), { error: 'Contains a control character' });

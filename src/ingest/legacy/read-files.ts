@@ -1,7 +1,7 @@
 import { z } from 'zod';
+import { readGridInThread } from '../../catalog/imports/check-pool.ts';
 import type { Grid } from '../../catalog/imports/grid.ts';
 import { parseRows } from '../../catalog/imports/parse-rows.ts';
-import { readGrid } from '../../catalog/imports/read-grid.ts';
 import type { NewSource } from '../../catalog/sources/new-source.ts';
 import { userText } from '../../core/contracts/common.ts';
 import type { LegacyFile, LegacyFiles } from '../../core/contracts/legacy.ts';
@@ -19,24 +19,25 @@ const sourceRow = z.object({ direction_id: legacyId, legacy_id: legacyId, entity
 
 export type SourceRow = z.infer<typeof sourceRow> & { line: number; source: NewSource };
 export type DirectionRow = z.infer<typeof directionRow> & { line: number; sources: Record<SourceType, SourceRow[]> };
+type GridReader = typeof readGridInThread;
 type Directions = Map<string, DirectionRow>;
 
 /** Each direction with its sources. Any bad row refuses all the files. */
-export async function readLegacyFiles(files: LegacyFiles): Promise<DirectionRow[]> {
+export async function readLegacyFiles(files: LegacyFiles, readGrid: GridReader = readGridInThread): Promise<DirectionRow[]> {
   const directions: Directions = new Map();
   // First, or every source of a direction with a bad row would be named too.
-  refuseFaults(await checkFile(files.directions, 'query', (grid) => addDirections(grid, directions)));
+  refuseFaults(await checkFile(readGrid, files.directions, 'query', (grid) => addDirections(grid, directions)));
   refuseFaults([
-    ...(await checkFile(files.queries, 'query', (grid) => addSourceRows(grid, 'query', directions))),
-    ...(await checkFile(files.accounts, 'account', (grid) => addSourceRows(grid, 'account', directions))),
+    ...(await checkFile(readGrid, files.queries, 'query', (grid) => addSourceRows(grid, 'query', directions))),
+    ...(await checkFile(readGrid, files.accounts, 'account', (grid) => addSourceRows(grid, 'account', directions))),
   ]);
   return [...directions.values()];
 }
 
-async function checkFile(file: LegacyFile | undefined, sourceType: SourceType, read: (grid: Grid) => RowFault[]) {
+async function checkFile(readGrid: GridReader, file: LegacyFile | undefined, sourceType: SourceType, read: (grid: Grid) => RowFault[]) {
   if (!file) return [];
   try {
-    const faults = read(await readGrid(Buffer.from(file.content_base64, 'base64'), sourceType, null));
+    const faults = read(await readGrid(Buffer.from(file.content_base64, 'base64'), sourceType));
     return faults.sort((a, b) => a.line - b.line).map((fault) => ({ file: file.name, ...fault }));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;

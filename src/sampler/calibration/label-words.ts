@@ -1,11 +1,11 @@
 import type { GateLanguage, Label } from '../../core/contracts/calibration.ts';
+import { normalized } from '../../core/text.ts';
 
 export type Column = 'domain' | 'label' | 'language' | 'labelled_by';
 export type Labeller = 'human' | 'model' | 'unstated';
 
 const fold = (text: string) =>
-  text
-    .normalize('NFKC')
+  normalized(text, 'NFKC')
     .toLowerCase()
     .replace(/[\s_*-]/g, '');
 

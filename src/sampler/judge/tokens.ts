@@ -1,7 +1,8 @@
 import { SHINGLE_LENGTH, TOKEN } from '../../core/text-tokens.ts';
+import { normalized } from '../../core/text.ts';
 
 /** Words, and each CJK character by itself, with case and width folded. */
-export const tokenize = (text: string): string[] => text.normalize('NFKC').toLowerCase().match(TOKEN) ?? [];
+export const tokenize = (text: string): string[] => normalized(text, 'NFKC').toLowerCase().match(TOKEN) ?? [];
 
 /** A length that compares across languages: a one-character token counts as half a word. */
 export const countWords = (tokens: readonly string[]): number =>

@@ -1,6 +1,7 @@
 import { recordAudit } from '../../catalog/audit/record-audit.ts';
 import type { SqlRequest, SqlResult } from '../../core/contracts/sql.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
+import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { ClickHouse, RestrictedLimits } from '../../storage/clickhouse.ts';
 import type { Stores } from '../../storage/stores.ts';
@@ -17,16 +18,18 @@ interface CompactResult {
 }
 
 const MEBIBYTE = 1024 ** 2;
+const WATCH_MS = 500;
 const OUTCOME_BY_CODE: Record<string, string> = {
   SQL_REFUSED: 'refused',
   SQL_BUSY: 'busy',
   SQL_LIMIT_EXCEEDED: 'stopped',
+  SQL_CANCELLED: 'stopped',
 };
 
 const admitted = new WeakMap<ClickHouse, number>();
 
-/** Runs an analyst's statement, and audits it whatever comes of it. */
-export async function runAnalystQuery(context: Context, actor: Actor, request: SqlRequest): Promise<SqlResult> {
+/** Runs an analyst's statement, and audits it whatever comes of it. It is stopped once `isAbandoned`. */
+export async function runAnalystQuery(context: Context, actor: Actor, request: SqlRequest, isAbandoned: () => boolean): Promise<SqlResult> {
   const { db, clock, clickhouse } = context;
   const at = clock.now();
   const audit = (outcome: object) => {
@@ -35,7 +38,7 @@ export async function runAnalystQuery(context: Context, actor: Actor, request: S
     return db.transaction((tx) => recordAudit(tx, scope, [{ action: 'sql.query', after_value }]));
   };
 
-  const result = await admit(clickhouse, () => select(context, request.query)).catch(async (cause: unknown) => {
+  const result = await admit(clickhouse, () => select(context, request.query, isAbandoned)).catch(async (cause: unknown) => {
     const error = explained(cause, clickhouse.restrictedLimits);
     const outcome = (error instanceof AppError && OUTCOME_BY_CODE[error.code]) || 'failed';
     // The engine can quote a NUL that the query computed, and Postgres refuses one.
@@ -63,12 +66,27 @@ async function admit<Result>(clickhouse: ClickHouse, work: () => Promise<Result>
   }
 }
 
-async function select(context: Context, sql: string): Promise<SqlResult> {
+/** Dropping the connection does not stop the engine. It is told again and again, as the query may still be waiting. */
+async function queryWhileWanted(clickhouse: ClickHouse, sql: string, isAbandoned: () => boolean): Promise<Buffer> {
+  const label = `/* ${newId('sql')} */`;
+  const watch = setInterval(() => {
+    if (!isAbandoned()) return;
+    // Where this is not allowed, the time limit still ends the query.
+    clickhouse.command('KILL QUERY WHERE startsWith(query, {label: String}) ASYNC', { label }).catch(() => undefined);
+  }, WATCH_MS);
+  try {
+    return await clickhouse.queryRestricted(`${label} ${sql}`, 'JSONCompact');
+  } finally {
+    clearInterval(watch);
+  }
+}
+
+async function select(context: Context, sql: string, isAbandoned: () => boolean): Promise<SqlResult> {
   const { clickhouse } = context;
   const { resultRows, resultBytes } = clickhouse.restrictedLimits;
   const guarded = await guardSelect(clickhouse, sql);
   await refreshMirrorsBriefly(context);
-  const bytes = await clickhouse.queryRestricted(`SELECT * FROM (${guarded}) LIMIT ${resultRows + 1}`, 'JSONCompact');
+  const bytes = await queryWhileWanted(clickhouse, `SELECT * FROM (${guarded}) LIMIT ${resultRows + 1}`, isAbandoned);
   // The engine counts a result's bytes in memory, where a constant column is one value.
   if (bytes.length > resultBytes) throw overLimit(tooLarge(resultBytes));
 
@@ -101,6 +119,8 @@ function explained(error: unknown, limits: RestrictedLimits): unknown {
     case 'TIMEOUT_EXCEEDED':
     case 'TOO_SLOW':
       return overLimit(`The query was stopped at the time limit of ${limits.seconds} s.`);
+    case 'QUERY_WAS_CANCELLED':
+      return new AppError('unavailable', 'SQL_CANCELLED', 'The query was stopped: its client left, or the server is stopping.');
     case 'MEMORY_LIMIT_EXCEEDED':
       return overLimit(`The query was stopped at ${limits.memoryBytes / MEBIBYTE} MB of memory.`);
     case 'TOO_MANY_ROWS_OR_BYTES':
