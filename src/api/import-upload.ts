@@ -1,4 +1,4 @@
-import multipart from '@fastify/multipart';
+import multipart, { type MultipartFile } from '@fastify/multipart';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import type { Upload } from '../catalog/imports/validate-import.ts';
@@ -26,15 +26,15 @@ export const uploadBody = {
 const invalid = (field: string, reason: string) =>
   new AppError('invalid', 'INVALID_REQUEST', `${field}: ${reason}`, [{ field, reason }]);
 
+const tooLarge = () => new AppError('too_large', 'FILE_TOO_LARGE', 'A file holds at most 50 MB. Split it.');
+
 export async function readUpload(request: FastifyRequest): Promise<Upload> {
   if (!request.isMultipart()) {
     throw new AppError('unsupported', 'UNSUPPORTED_MEDIA_TYPE', 'Send multipart/form-data with the list as `file`.');
   }
   const { file, fields } = await readParts(request).catch((error: unknown) => {
     if (error instanceof AppError) throw error;
-    if (error instanceof request.server.multipartErrors.RequestFileTooLargeError) {
-      throw new AppError('too_large', 'FILE_TOO_LARGE', 'A file holds at most 50 MB. Split it.');
-    }
+    if (error instanceof request.server.multipartErrors.RequestFileTooLargeError) throw tooLarge();
     throw invalid('body', `Not a readable form: ${messageOf(error)}`);
   });
   if (!file) throw invalid('file', 'Required, as a file with a name');
@@ -55,8 +55,15 @@ async function readParts(request: FastifyRequest) {
       throw invalid('file', 'Send one file, in the field of this name');
     } else {
       const name = (part.filename as string | undefined) ?? '';
-      file = { file_name: toStorableText(name.slice(0, MAX_FILE_NAME)), bytes: await part.toBuffer() };
+      file = { file_name: toStorableText(name.slice(0, MAX_FILE_NAME)), bytes: await bytesOf(part) };
     }
   }
   return { file, fields };
 }
+
+/** Left alone, the library would object to a file's size only once all of it had arrived. */
+const bytesOf = (part: MultipartFile): Promise<Buffer> =>
+  new Promise((resolve, reject) => {
+    part.file.once('limit', () => reject(tooLarge()));
+    part.toBuffer().then(resolve, reject);
+  });

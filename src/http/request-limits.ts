@@ -37,9 +37,13 @@ export const briefValidatorCompiler: FastifySchemaCompiler<z.ZodType> = (route) 
 };
 
 /** Fastify says only that a body is too large. */
-export function namingBodyLimit(error: FastifyError, { routeOptions }: FastifyRequest): FastifyError {
+export function namingBodyLimit(error: FastifyError, { routeOptions, server }: FastifyRequest): FastifyError {
   if (error.code !== 'FST_ERR_CTP_BODY_TOO_LARGE') return error;
-  return Object.assign(error, { message: `This request's body holds at most ${routeOptions.bodyLimit / 1024 ** 2} MB.` });
+  // A route with a parser of its own may have set the limit there, where it cannot be read.
+  if (routeOptions.schema?.consumes && routeOptions.bodyLimit === server.initialConfig.bodyLimit) return error;
+  return Object.assign(error, {
+    message: `This request's body holds at most ${routeOptions.bodyLimit / 1024 ** 2} MB.`,
+  });
 }
 
 const REFUSALS: Record<string, [status: number, code: string, message: string]> = {
