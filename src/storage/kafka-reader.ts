@@ -1,8 +1,12 @@
 import { setImmediate as yieldToEventLoop, setTimeout as sleep } from 'node:timers/promises';
-import type { EachBatchHandler, Kafka, KafkaMessage } from 'kafkajs';
-import type { Logger } from 'pino';
-import { startLoop } from './background-loop.ts';
+import kafkajs, { type Batch, type Cluster, type Consumer, type EachBatchHandler, type Kafka } from 'kafkajs';
+import { SECOND } from '../core/clock.ts';
+import { reportFailure, retryPauseMs, startLoop } from './background-loop.ts';
+import type { Audited } from './kafka-audit.ts';
 import { batchesOf } from './kafka-batches.ts';
+import { fetchFingerprint } from './kafka-fingerprints.ts';
+import { trackProgress, type Progress, type Share } from './kafka-progress.ts';
+import { toRecord } from './kafka-records.ts';
 import type { LogRecord, Subscription } from './log.ts';
 import { createNamedMutex } from './named-mutex.ts';
 
@@ -13,103 +17,161 @@ const HEARTBEAT_MS = 1000;
 // A fetch returns as soon as there is a message, so this only bounds how long stopping takes.
 const FETCH_WAIT_MS = 250;
 const PARTITIONS_AT_ONCE = 32;
-const FIRST_RETRY_MS = 250;
-const LONGEST_RETRY_MS = 10_000;
+// Every sign of trouble brings an audit at once. This is for a gap that no message follows.
+const AUDIT_INTERVAL_MS = 30 * SECOND;
+// Long enough for the topic to be replaced between two fetches.
+const LONG_DELIVERY_MS = 5 * SECOND;
 
-interface Reading {
-  topic: string;
-  groupId: string;
+interface Reading extends Audited {
+  /** Of its background loop. */
+  name: string;
   handle: (records: LogRecord[]) => Promise<void>;
-  logger: Logger;
+}
+
+interface Session {
+  progress: Progress;
+  inTurn<Result>(work: () => Promise<Result>): Promise<Result>;
+  auditSoon(): void;
+  stopping: AbortSignal;
 }
 
 /** Reads the topic as a member of the group, with a new consumer whenever one crashes. */
-export function startKafkaReader(kafka: Kafka, reading: Reading): Subscription {
-  const { topic, groupId, logger } = reading;
-  return startLoop({ name: `${groupId} reader`, idleMs: 0, logger }, async (stopping) => {
-    const consumer = kafka.consumer({
-      groupId,
-      sessionTimeout: SESSION_TIMEOUT_MS,
-      heartbeatInterval: HEARTBEAT_MS,
-      maxWaitTimeInMs: FETCH_WAIT_MS,
-      allowAutoTopicCreation: false,
-      // kafkajs restarts after only some crashes, so all are left to the loop.
-      retry: { retries: 5, restartOnFailure: async () => false },
-    });
-    let onStop = () => {};
-    const ended = new Promise<Error | undefined>((resolve) => {
-      onStop = () => resolve(undefined);
-      consumer.on(consumer.events.CRASH, ({ payload }) => resolve(payload.error));
-    });
-    stopping.addEventListener('abort', onStop);
-    try {
-      await consumer.connect();
-      await consumer.subscribe({ topics: [topic], fromBeginning: true });
-      await consumer.run({
-        eachBatch: batchHandlerOf(reading, stopping),
-        eachBatchAutoResolve: false,
-        // Without a threshold, a batch of nothing but transaction markers is passed but never committed.
-        autoCommitThreshold: 1,
-        partitionsConsumedConcurrently: PARTITIONS_AT_ONCE,
-      });
-      const crash = await ended;
-      if (crash) throw crash;
-      return false;
-    } finally {
-      stopping.removeEventListener('abort', onStop);
-      await consumer.disconnect();
-    }
+export const startKafkaReader = (kafka: Kafka, reading: Reading): Subscription =>
+  startLoop({ name: reading.name, idleMs: 0, logger: reading.logger }, async (stopping) => {
+    await reading.topic.ensure();
+    if (!stopping.aborted) await consume(kafka, reading, stopping);
+    return false;
   });
+
+async function consume(kafka: Kafka, reading: Reading, stopping: AbortSignal): Promise<void> {
+  const { name, groupId, logger } = reading;
+  const topic = reading.topic.name;
+  const { consumer, fingerprintAt } = createConsumer(kafka, groupId, topic);
+  const seek = (partition: number, offset: number) => consumer.seek({ topic, partition, offset: String(offset) });
+  const progress = trackProgress(reading, { seek, fingerprintAt });
+  const mutex = createNamedMutex();
+  const inTurn: Session['inTurn'] = (work) => mutex(groupId, work);
+  let hasJoined = false;
+  const auditing = startLoop({ name, idleMs: AUDIT_INTERVAL_MS, logger }, async () => {
+    if (hasJoined) await inTurn(progress.audit);
+    return false;
+  });
+
+  consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
+    hasJoined = true;
+    progress.assign(payload.memberAssignment[topic] ?? []);
+    auditing.wake();
+  });
+  consumer.on(consumer.events.END_BATCH_PROCESS, ({ payload: { batchSize, partition, firstOffset, lastOffset } }) => {
+    if (batchSize > 0) return;
+    // Should this fail, the next audit sends the consumer back over them.
+    inTurn(() => progress.passMarkers(partition, Number(firstOffset ?? lastOffset), Number(lastOffset))).catch(
+      progress.doubt,
+    );
+  });
+  let onStop = () => {};
+  const ended = new Promise<Error | undefined>((resolve) => {
+    onStop = () => resolve(undefined);
+    consumer.on(consumer.events.CRASH, ({ payload }) => resolve(payload.error));
+  });
+  stopping.addEventListener('abort', onStop);
+  try {
+    await consumer.connect();
+    await consumer.subscribe({ topics: [topic], fromBeginning: true });
+    await consumer.run({
+      eachBatch: batchHandlerOf(reading, { progress, inTurn, auditSoon: () => auditing.wake(), stopping }),
+      eachBatchAutoResolve: false,
+      // Without a threshold, a batch of nothing but transaction markers is passed but never committed.
+      autoCommitThreshold: 1,
+      partitionsConsumedConcurrently: PARTITIONS_AT_ONCE,
+    });
+    const crash = await ended;
+    if (crash) throw crash;
+  } finally {
+    stopping.removeEventListener('abort', onStop);
+    await auditing.stop();
+    await consumer.disconnect();
+    await inTurn(async () => {});
+  }
+}
+
+function createConsumer(kafka: Kafka, groupId: string, topic: string) {
+  let connections: Cluster;
+  const consumer: Consumer = kafka.consumer({
+    groupId,
+    sessionTimeout: SESSION_TIMEOUT_MS,
+    heartbeatInterval: HEARTBEAT_MS,
+    maxWaitTimeInMs: FETCH_WAIT_MS,
+    allowAutoTopicCreation: false,
+    // kafkajs restarts after only some crashes, so all are left to the loop.
+    retry: { retries: 5, restartOnFailure: async () => false },
+    // The default assigner. Only an assigner is shown the connections, through which one message can be fetched.
+    partitionAssigners: [
+      (parts) => {
+        connections = parts.cluster;
+        return kafkajs.PartitionAssigners.roundRobin(parts);
+      },
+    ],
+  });
+  const fingerprintAt = (partition: number, offset: number) =>
+    fetchFingerprint(connections, { topic, partition, offset });
+  return { consumer, fingerprintAt };
 }
 
 // kafkajs hands over each partition's share of a fetch separately. They are gathered into few, large handler calls.
-function batchHandlerOf({ groupId, handle, logger }: Reading, stopping: AbortSignal): EachBatchHandler {
-  const oneAtATime = createNamedMutex();
-  let gathering: { shares: KafkaMessage[][]; wasHandled: Promise<boolean> } | undefined;
+function batchHandlerOf({ name, handle, logger }: Reading, session: Session): EachBatchHandler {
+  const { progress, stopping } = session;
+  let gathering: { shares: Share[]; handled: Promise<Share[]> } | undefined;
   let failures = 0;
 
-  async function deliver(shares: KafkaMessage[][], heartbeat: () => Promise<void>): Promise<boolean> {
+  /** Gives the shares that were handled. */
+  async function deliver(shares: Share[], heartbeat: () => Promise<void>): Promise<Share[]> {
     // A refused heartbeat means a rebalance, which kafkajs finds by itself after the batch.
     const heartbeats = setInterval(() => void heartbeat().catch(() => undefined), HEARTBEAT_MS);
+    const startedAt = performance.now();
     try {
       await yieldToEventLoop();
       gathering = undefined;
-      for (const records of batchesOf(shares.flat().map(toRecord), ({ value }) => value.length, HANDLER_LIMITS)) {
-        if (stopping.aborted) return false;
-        await handle(records);
+      const admitted = await progress.admit(shares);
+      const records = admitted.flatMap(({ messages }) => messages.map(toRecord));
+      for (const some of batchesOf(records, ({ value }) => value.length, HANDLER_LIMITS)) {
+        if (stopping.aborted) return [];
+        await handle(some);
       }
+      await progress.pass(admitted);
       failures = 0;
-      return true;
+      return admitted;
     } catch (err) {
-      logger.error({ err, loop: `${groupId} reader` }, 'A batch of the log failed and will be retried');
-      const pauseMs = Math.min(FIRST_RETRY_MS * 2 ** failures++, LONGEST_RETRY_MS);
-      await sleep(pauseMs, undefined, { signal: stopping }).catch(() => undefined);
-      return false;
+      reportFailure(logger, name, err);
+      await sleep(retryPauseMs(failures++), undefined, { signal: stopping }).catch(() => undefined);
+      return [];
     } finally {
       clearInterval(heartbeats);
+      for (const share of shares) progress.inHand.delete(share);
+      if (failures > 0 || performance.now() - startedAt > LONG_DELIVERY_MS) {
+        progress.doubt();
+        session.auditSoon();
+      }
     }
   }
 
-  return async ({ batch, heartbeat, resolveOffset }) => {
+  return async ({ batch, heartbeat, resolveOffset, isStale }) => {
     if (!gathering) {
-      const shares: KafkaMessage[][] = [];
-      gathering = { shares, wasHandled: oneAtATime(groupId, () => deliver(shares, heartbeat)) };
+      const shares: Share[] = [];
+      gathering = { shares, handled: session.inTurn(() => deliver(shares, heartbeat)) };
     }
-    gathering.shares.push(batch.messages);
+    // kafkajs's types leave out where the fetch began.
+    const { partition, messages, fetchedOffset } = batch as Batch & { fetchedOffset: string };
+    const share = {
+      partition,
+      messages,
+      fetchedFrom: Number(fetchedOffset),
+      lastOffset: Number(batch.lastOffset()),
+      isStale,
+    };
+    gathering.shares.push(share);
+    progress.inHand.add(share);
     // What is left unresolved is not committed, and the next fetch brings it again.
-    if (await gathering.wasHandled) resolveOffset(batch.lastOffset());
-  };
-}
-
-// Any producer may write to the topic, so nothing about a message is taken for granted.
-export function toRecord({ key, value, headers = {}, timestamp }: KafkaMessage): LogRecord {
-  const sentAt = new Date(Number(timestamp));
-  return {
-    key: key?.toString() ?? '',
-    value: value ?? Buffer.alloc(0),
-    headers: Object.fromEntries(
-      Object.entries(headers).map(([name, values]) => [name, [values].flat().at(-1)?.toString() ?? '']),
-    ),
-    timestamp: Number.isNaN(sentAt.getTime()) ? new Date(0) : sentAt,
+    if ((await gathering.handled).includes(share)) resolveOffset(batch.lastOffset());
   };
 }

@@ -3,9 +3,35 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
-import { expect, onTestFinished, test, vi } from 'vitest';
-import { testKafka, withKafkaAdmin } from '../support/adapters.ts';
-import { message, openLog, readToEnd, textsOf } from '../support/storage.ts';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { migratePostgres } from '../../src/storage/migrate.ts';
+import { provisionStorage, testKafka, withKafkaAdmin } from '../support/adapters.ts';
+import { message, openDatabase, openLog, readToEnd, textsOf } from '../support/storage.ts';
+
+let storage, db;
+beforeAll(async () => {
+  storage = await provisionStorage();
+  db = openDatabase(storage.config);
+  await migratePostgres(db);
+});
+afterAll(async () => {
+  await db?.close();
+  await storage?.dispose();
+});
+
+/** The data of each alert about the topic. */
+async function lossesIn(topic) {
+  const rows = await db.query("SELECT data FROM notification WHERE data->>'topic' = $1 ORDER BY notification_id", [
+    topic,
+  ]);
+  return rows.map(({ data }) => data);
+}
+
+const deleteBefore = (topic, offset) =>
+  withKafkaAdmin(async (admin) => {
+    await admin.fetchTopicMetadata({ topics: [topic] });
+    await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: String(offset) }] });
+  });
 
 /** The log on a topic that an administrator created beforehand, with these settings. */
 async function logOnTopic(settings = {}, numPartitions = 1) {
@@ -14,7 +40,7 @@ async function logOnTopic(settings = {}, numPartitions = 1) {
   await withKafkaAdmin((admin) =>
     admin.createTopics({ topics: [{ topic, numPartitions, configEntries }], waitForLeaders: false }),
   );
-  const log = await openLog({ kafkaBrokers: process.env.TEST_KAFKA_BROKERS.split(','), kafkaTopic: topic });
+  const log = await openLog({ kafkaBrokers: process.env.TEST_KAFKA_BROKERS.split(','), kafkaTopic: topic }, db);
   onTestFinished(async () => {
     await log.close();
     await withKafkaAdmin((admin) => admin.deleteTopics({ topics: [topic] }));
@@ -74,19 +100,126 @@ test('passes transaction markers and aborted messages', async () => {
   }
   expect(seen).toEqual(['commit']);
   expect(await log.lag('warehouse')).toBe(0);
+  await deleteBefore(topic, 4);
+  await log.append([message('a', 'next')]);
+  expect(textsOf(await readToEnd(log, 'warehouse'))).toEqual(['next']);
+  expect(await lossesIn(topic)).toEqual([]);
 });
 
-test('goes on from the oldest message when retention has passed the reader', async () => {
-  const { log, topic } = await logOnTopic();
-  await log.append([message('a', 'read')]);
-  await readToEnd(log, 'warehouse');
-  await log.append([message('a', 'expired'), message('a', 'kept')]);
-  await withKafkaAdmin(async (admin) => {
-    await admin.fetchTopicMetadata({ topics: [topic] });
-    await admin.deleteTopicRecords({ topic, partitions: [{ partition: 0, offset: '2' }] });
+describe('an offset that Kafka no longer has', () => {
+  const PATIENCE = { timeout: 60_000 };
+  const messagesOf = (...texts) => texts.map((text) => message(text, text));
+  const expired = (first_offset, last_offset) => ({
+    count: last_offset - first_offset + 1,
+    gaps: [{ partition: 0, cause: 'EXPIRED', first_offset, last_offset, last_message_at: expect.any(String) }],
   });
-  expect(await log.lag('warehouse')).toBe(1);
-  expect(textsOf(await readToEnd(log, 'warehouse'))).toEqual(['kept']);
+  const replaced = { count: null, gaps: [{ partition: 0, cause: 'REPLACED', first_offset: 2, last_offset: null }] };
+
+  async function logReadTo2() {
+    const { log, topic } = await logOnTopic();
+    await log.append(messagesOf('zero', 'one'));
+    await readToEnd(log, 'warehouse');
+    return { log, topic };
+  }
+
+  async function replaceTopic(log, topic, messages) {
+    await withKafkaAdmin(async (admin) => {
+      await admin.deleteTopics({ topics: [topic] });
+      const create = () => admin.createTopics({ topics: [{ topic, numPartitions: 1 }], waitForLeaders: false });
+      await expect.poll(create, PATIENCE).toBe(true);
+    });
+    await expect.poll(() => log.append(messages), PATIENCE).toBeUndefined();
+  }
+
+  /** Reads on, and does `meanwhile` inside the first handler call, which then fails or not. */
+  async function readAround(log, meanwhile) {
+    const seen = [];
+    let calls = 0;
+    await log.subscribe('warehouse', async (records) => {
+      if (calls++ === 0) await meanwhile();
+      seen.push(...textsOf(records));
+    });
+    return seen;
+  }
+
+  test('is told once, even if Kafka has also forgotten the group', async () => {
+    const { log, topic } = await logReadTo2();
+    await log.append(messagesOf('expired', 'expired too', 'kept'));
+    await deleteBefore(topic, 4);
+    await withKafkaAdmin((admin) => admin.deleteGroups([`${topic}.warehouse`]));
+    expect(await log.lag('warehouse')).toBe(1);
+    expect(textsOf(await readToEnd(log, 'warehouse'))).toEqual(['kept']);
+    await log.append(messagesOf('next'));
+    expect(textsOf(await readToEnd(log, 'warehouse'))).toEqual(['next']);
+    expect(await lossesIn(topic)).toMatchObject([expired(2, 3)]);
+  });
+
+  test('is told when retention overtakes a running reader, without what it had in hand', async () => {
+    const { log, topic } = await logReadTo2();
+    await log.append(messagesOf('in hand'));
+    const seen = await readAround(log, async () => {
+      await log.append(messagesOf('expired', 'kept'));
+      await deleteBefore(topic, 4);
+    });
+    await expect.poll(() => seen, PATIENCE).toEqual(['in hand', 'kept']);
+    expect(await lossesIn(topic)).toMatchObject([expired(3, 3)]);
+  });
+
+  test('is told when the batch that keeps failing expires, and no message follows', async () => {
+    const { log, topic } = await logReadTo2();
+    await log.append(messagesOf('expired'));
+    await readAround(log, () => deleteBefore(topic, 3).then(() => Promise.reject(new Error('The warehouse is down'))));
+    await expect.poll(() => lossesIn(topic), PATIENCE).toMatchObject([expired(2, 2)]);
+  });
+
+  test('is told when the committed offset is past the end, and all that is there is read', async () => {
+    const { log, topic } = await logReadTo2();
+    await replaceTopic(log, topic, messagesOf('new'));
+    // As after a truncation, which unlike a deletion leaves the group its offsets.
+    const partitions = [{ partition: 0, offset: '2' }];
+    await withKafkaAdmin((admin) => admin.setOffsets({ groupId: `${topic}.warehouse`, topic, partitions }));
+    const seen = await readAround(log, () => {});
+    await expect.poll(() => seen, PATIENCE).toEqual(['new']);
+    expect(await lossesIn(topic)).toMatchObject([replaced]);
+  });
+
+  test('is told when a new topic has grown past the offset behind the back of a running reader', async () => {
+    const { log, topic } = await logReadTo2();
+    await log.append(messagesOf('lost'));
+    const seen = await readAround(log, async () => {
+      await replaceTopic(log, topic, messagesOf('a', 'b', 'c'));
+      throw new Error('The warehouse is down');
+    });
+    await expect.poll(() => seen, PATIENCE).toEqual(['a', 'b', 'c']);
+    expect(await lossesIn(topic)).toMatchObject([replaced]);
+  });
+
+  test('is told when the topic is deleted, which a running reader then makes again', async () => {
+    const { log, topic } = await logReadTo2();
+    await log.append(messagesOf('read'));
+    const seen = await readAround(log, () => {});
+    await log.waitForReader('warehouse', AbortSignal.timeout(60_000));
+    await withKafkaAdmin((admin) => admin.deleteTopics({ topics: [topic] }));
+    await expect
+      .poll(() => lossesIn(topic), PATIENCE)
+      .toMatchObject([{ gaps: [{ cause: 'REPLACED', first_offset: 3 }] }]);
+    await log.append(messagesOf('new'));
+    await expect.poll(() => seen, PATIENCE).toEqual(['read', 'new']);
+  });
+
+  test("is not skipped when someone moves the group's offset forwards, nor told when it is moved back", async () => {
+    const { log, topic } = await logReadTo2();
+    await log.append(messagesOf('two', 'three'));
+    for (const [offset, expected] of [
+      ['3', ['two', 'three']],
+      ['1', ['one', 'two', 'three']],
+    ]) {
+      const partitions = [{ partition: 0, offset }];
+      await withKafkaAdmin((admin) => admin.setOffsets({ groupId: `${topic}.warehouse`, topic, partitions }));
+      expect(textsOf(await readToEnd(log, 'warehouse'))).toEqual(expected);
+    }
+    expect(await lossesIn(topic)).toEqual([]);
+  });
 });
 
 test('hands all partitions over in one call, and stays in the group while it outlasts the session', async () => {

@@ -30,7 +30,7 @@ const range = (length) => Array.from({ length }, (_, index) => index);
 
 describe.each([
   ['the table log', () => openTableLog(db, createClock(), logger)],
-  ...(isOnServers ? [['the Kafka log', () => openLog(storage.config)]] : []),
+  ...(isOnServers ? [['the Kafka log', () => openLog(storage.config, db)]] : []),
 ])('%s', (_, open) => {
   let log;
   beforeAll(async () => void (log = await open()));

@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
+import { alertOfLostReports } from '../../src/catalog/notifications/lost-reports.ts';
 import { openEmbeddedClickHouse } from '../../src/storage/embedded-clickhouse.ts';
 import { openKafkaLog } from '../../src/storage/kafka-log.ts';
 import { openPGlite } from '../../src/storage/pglite-database.ts';
@@ -18,7 +19,11 @@ export const openClickHouse = ({ clickhouseUrl, dataDir }) =>
 
 export const openLog = ({ kafkaBrokers, kafkaTopic }, db) =>
   kafkaBrokers
-    ? openKafkaLog({ brokers: kafkaBrokers, topic: kafkaTopic }, logger)
+    ? openKafkaLog({ brokers: kafkaBrokers, topic: kafkaTopic }, logger, {
+        db,
+        clock: createClock(),
+        alert: alertOfLostReports,
+      })
     : openTableLog(db, createClock(), logger);
 
 export const message = (key, value) => ({ key, value: Buffer.from(value), headers: {} });
