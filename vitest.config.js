@@ -22,9 +22,11 @@ const missingForSites = [
 const hasServers = Boolean(TEST_DATABASE_URL && TEST_KAFKA_BROKERS);
 
 // Running every integration file on both kinds of store takes too long for CI, so there most run on one.
-const ON_BOTH = ['storage', 'exactness', 'sampler'];
+const ON_BOTH = ['storage', 'sampler'];
 /** Races, leases and several readers show only on the servers. */
 const ON_SERVERS = [
+  // `.ci/run` runs this one on the embedded stores too, with the oldest Node.
+  'exactness',
   'scheduler',
   'scheduler-control',
   'scheduler-workers',

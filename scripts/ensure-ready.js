@@ -20,7 +20,8 @@ const BUILDS = {
       for (const entry of existsSync('dist') ? readdirSync('dist') : []) {
         if (!Object.hasOwn(BUILDS, entry)) rmSync(join('dist', entry), { recursive: true });
       }
-      await run('npx', ['tsc', '--noCheck', '--incremental', 'false', '--tsBuildInfoFile', 'null']);
+      // Each file compiles alone, so the dependencies' declarations need not be read.
+      await run('npx', ['tsc', '--noCheck', '--noResolve', '--incremental', 'false', '--tsBuildInfoFile', 'null']);
       await run('npx', ['tsc', '--noCheck', '--project', 'src/client/tsconfig.build.json']);
       const { runReportJsonSchema } = await import('../dist/client/index.js');
       writeFileSync('dist/run-report.schema.json', `${JSON.stringify(runReportJsonSchema, null, 2)}\n`);
@@ -73,6 +74,16 @@ function isInstallWithoutTools() {
   return isOwnInstall && !isForAnotherProject && !existsSync('node_modules/vite');
 }
 
+/** There npm links its temporary clone into the global folder, deletes the clone, and reports success. */
+function refuseGlobalInstallFromGit() {
+  const { npm_config_global, npm_config_location, _PACOTE_NO_PREPARE_: isInNpmsClone } = process.env;
+  if (isInNpmsClone && (npm_config_global === 'true' || npm_config_location === 'global')) {
+    throw new Error(
+      'npm cannot build a git URL for a global install. Run `npm pack URL`, and install the file it makes.',
+    );
+  }
+}
+
 function filesUnder(path, except) {
   if (path === except) return [];
   if (!statSync(path).isDirectory()) return [path];
@@ -108,6 +119,7 @@ async function main(args) {
   const unknown = named.find((name) => !Object.hasOwn(BUILDS, name));
   if (unknown) throw new Error(`There is no build named ${unknown}. Choose from: ${Object.keys(BUILDS).join(', ')}.`);
   const wanted = Object.entries(BUILDS).filter(([name]) => named.length === 0 || named.includes(name));
+  refuseGlobalInstallFromGit();
   if (isInstallWithoutTools()) return console.error('Not building, since the development dependencies were left out.');
   if (!isInstalled()) await install();
   if (args.includes('--no-build')) return;

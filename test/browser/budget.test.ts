@@ -123,13 +123,9 @@ test('an operator pages through suggestions, speeds up, raises the limit and pau
   await button(page, 'Next').click();
   await link(page, 'weekly').waitFor();
   expect(await link(page, /^covered/).count()).toBe(20);
-  expect(
-    (
-      await link(page, /^covered/)
-        .first()
-        .boundingBox()
-    ).y,
-  ).toBeGreaterThan(0);
+  // The page scrolls back up only after the rows are drawn.
+  const firstCovered = link(page, /^covered/).first();
+  await expect.poll(async () => (await firstCovered.boundingBox()).y, { timeout: 30_000 }).toBeGreaterThan(0);
 
   await apply('Set period to 5 days', 'The period is changed.');
   await apply('Raise limit to 200', 'Limit of 200 awaits publishing');

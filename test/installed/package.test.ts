@@ -15,6 +15,8 @@ const PROJECT = realpathSync(process.env.TEST_INSTALLED_IN);
 const PACKAGE = join(PROJECT, 'node_modules/crawlbook');
 const CRAWLBOOK = join(PROJECT, 'node_modules/.bin/crawlbook');
 const TOKEN = 'installed-admin-token-0123456789';
+// These run beside other work, and each start creates its stores.
+const PATIENCE_MS = 300_000;
 const { PATH, CHROMIUM_PATH } = process.env;
 
 async function output(program, ...args) {
@@ -45,7 +47,7 @@ async function serve(...args) {
   });
   let printed = '';
   child.stdout.on('data', (text) => (printed += text));
-  await vi.waitUntil(() => child.exitCode !== null || printed.includes('\n'), { timeout: 100_000 });
+  await vi.waitUntil(() => child.exitCode !== null || printed.includes('\n'), { timeout: PATIENCE_MS });
   expect(printed).toMatch(/ready at http/);
   return /ready at (\S+)/.exec(printed)[1];
 }
@@ -64,7 +66,7 @@ async function expectWholePage(url) {
   }
 }
 
-describe('the main job', () => {
+describe('the main job', { timeout: 2 * PATIENCE_MS }, () => {
   test('serve turns a published package and the reports of its client into figures, periods and pages', async () => {
     const url = await serve('serve');
     const api = createClient(url, TOKEN);
@@ -116,7 +118,7 @@ describe('the main job', () => {
   });
 });
 
-test("the sampler's pages are served", async () => {
+test("the sampler's pages are served", { timeout: PATIENCE_MS }, async () => {
   await expectWholePage(`${await serve('sampler', 'serve')}/sign-in`);
 });
 
