@@ -99,6 +99,8 @@ export default defineConfig({
   test: {
     // One more than there are cores, since many files spend their time waiting for a server to stop or a lease to end.
     maxWorkers: availableParallelism() + 1,
+    // Otherwise each suite compiles the whole source again.
+    experimental: { fsModuleCache: true, fsModuleCachePath: '.cache/vitest' },
     reporters: ['default', { onTestRunEnd: () => void (notRun && console.log(notRun)) }],
     projects: suites
       .filter(({ lacks }) => !lacks)
