@@ -3,11 +3,12 @@
 // give the same figures; beside the shorter history, all of the page's.
 import assert from 'node:assert/strict';
 import { randomInt } from 'node:crypto';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { cpSync, mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { businessDayOf } from '../src/core/business-day.ts';
+import { deleteExpiredSteps, expireSteps } from '../src/warehouse/step-retention.ts';
 import { candidate, candidates, ndjson, report } from '../test/support/reports.ts';
 import { DAYS, prepareHistories, serve, withStores } from './pages/histories.ts';
 import { PAGES, parametersOf } from './pages/pages.ts';
@@ -147,6 +148,23 @@ async function besidePlainSql({ clickhouse }, pages, subject) {
   return [...rows, { work: 'disk a fact row, all tables', ours: sizes.bytes / sizes.facts, unit: 'bytes' }];
 }
 
+/** On a copy, since expiry is for good. Both figures are by the fact rows that there were before. */
+async function expireAllSteps(folder) {
+  const copy = `${folder}-expired`;
+  cpSync(folder, copy, { recursive: true, verbatimSymlinks: true });
+  try {
+    return await withStores(copy, async (stores) => {
+      const before = await readSizes(stores.clickhouse);
+      await expireSteps(stores, -1);
+      while (!(await deleteExpiredSteps(stores.clickhouse))) await sleep(500);
+      const [ours, baseline] = [await readSizes(stores.clickhouse), before].map(({ bytes }) => bytes / before.facts);
+      return { work: 'disk a fact row once steps expire', ours, baseline, unit: 'bytes', ratio: ours / baseline };
+    });
+  } finally {
+    rmSync(copy, { recursive: true });
+  }
+}
+
 const besideUsual = ({ name, usual, tenfold }) => ({
   work: `${name}, at 10× the history`,
   ours: tenfold,
@@ -164,6 +182,7 @@ export async function measure({ scale, keep }) {
     const { oneMore, pages } = await measureServers(folders, chosen);
     return [
       ...(await withStores(folders.tenfold, (stores) => besidePlainSql(stores, pages, chosen.subject))),
+      await expireAllSteps(folders.usual),
       // A range of 90 days is not the same work on a history of 10.
       ...[...pages.filter((page) => !page.days), { name: 'one more report', ...oneMore }].map(besideUsual),
     ];

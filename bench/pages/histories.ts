@@ -74,7 +74,7 @@ async function loadRuns(stores, { packages, newest_ms, runs_a_day }, days) {
   await waitForMerges(clickhouse);
 }
 
-export async function waitForMerges(clickhouse) {
+async function waitForMerges(clickhouse) {
   do await sleep(1000);
   while ((await clickhouse.query('SELECT 1 FROM system.merges')).length > 0);
 }

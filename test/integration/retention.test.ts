@@ -5,10 +5,12 @@ import { publishedPackage } from '../support/packages.ts';
 import { candidate, candidates, ndjson, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 
-const service = useService();
+const config = {};
+const service = useService({ config });
 // With 3 days kept on 10 March, these are the last moment that expires and the first that does not.
 const OLD = '2026-03-06T23:59:59.999+08:00';
 const KEPT = '2026-03-07T00:00:00+08:00';
+const PATIENTLY = { timeout: 30_000, interval: 200 };
 const RANGE = 'from=2026-03-01&to=2026-03-10';
 
 function everyKindOfCandidate(at) {
@@ -48,11 +50,14 @@ let pack, old, before;
 const run = (run_id, at, rest) => report({ ...pack.sources[0], run_id }, at, rest);
 const query = (sql) => service.context.clickhouse.query(sql);
 const deleteAll = () =>
-  vi.waitFor(async () => expect(await deleteExpiredSteps(service.context.clickhouse)).toBe(true), { timeout: 30_000 });
+  vi.waitFor(async () => expect(await deleteExpiredSteps(service.context.clickhouse)).toBe(true), PATIENTLY);
 const storedSteps = async (run_id) => ({
   facts: (await query(`SELECT 1 FROM step_fact FINAL WHERE run_id = '${run_id}'`)).length,
-  nested: (await query(`SELECT arrayJoin(arrayFlatten(candidates.steps)) FROM report FINAL WHERE run_id = '${run_id}'`))
-    .length,
+  nested: (
+    await query(
+      `SELECT arrayJoin(arrayFlatten(candidates.steps)) FROM report FINAL WHERE run_id = '${run_id}' AND revision = 1`,
+    )
+  ).length,
 });
 const breakdownOf = (run_id) => service.get(`/task-runs/${run_id}/filter-breakdown`);
 
@@ -145,23 +150,24 @@ test('an old run can be corrected, and the correction undone', async () => {
   await expectConsistent();
 });
 
-test('expiry follows the clock, and a longer retention brings nothing back', async () => {
-  const hasExpired = async (run_id) => (await service.get(`/task-runs/${run_id}/videos/c11`)).steps_expired;
+const hasExpired = async (run_id) => (await service.get(`/task-runs/${run_id}/videos/c11`)).steps_expired;
+
+test('a longer retention brings nothing back', async () => {
   await expireSteps(service.context, 30);
   expect([await hasExpired('old'), await hasExpired('kept')]).toEqual([true, false]);
-  service.clock.advance(DAY);
-  await expireSteps(service.context, 3);
-  expect(await hasExpired('kept')).toBe(true);
 });
 
-test('a deletion that a restart cuts short is finished afterwards', async () => {
-  const { clickhouse } = service.context;
-  await clickhouse.command('SYSTEM STOP MERGES report');
-  expect(await deleteExpiredSteps(clickhouse)).toBe(false);
-  expect(await figures()).toEqual(before);
-  await service.restart();
+test('the setting expires the next day by the clock, and a deletion that a restart cut short is finished', async () => {
+  await send(service, old);
+  await service.context.clickhouse.command('SYSTEM STOP MERGES report');
+  expect(await deleteExpiredSteps(service.context.clickhouse)).toBe(false);
+  await service.restart(() => {
+    service.clock.advance(DAY);
+    config.stepRetentionDays = 3;
+  });
   await service.context.clickhouse.command('SYSTEM START MERGES report');
+  await vi.waitFor(async () => expect(await hasExpired('kept')).toBe(true), PATIENTLY);
   await deleteAll();
-  expect(await storedSteps('kept')).toEqual({ facts: 0, nested: 12 });
+  for (const run_id of ['old', 'kept']) expect(await storedSteps(run_id)).toEqual({ facts: 0, nested: 12 });
   expect(await figures()).toEqual(before);
 });
