@@ -3,7 +3,6 @@ import { SECOND } from '../core/clock.ts';
 import type { LeasedTask, LeaseRequest, Renewal, TaskKind } from '../core/contracts/tasks.ts';
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
-import { completeRules } from '../core/package-rules.ts';
 import { PLATFORMS, SOURCE_TYPES, type PackageStatus } from '../core/vocabulary.ts';
 import type { Transaction } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
@@ -14,13 +13,17 @@ import { startPackages } from './package-progress.ts';
 import { findReadHorizon, WORKER_PATIENCE_MS, type LeaseContext } from './read-horizon.ts';
 import { changeSchedules } from './schedule-lock.ts';
 import { expireIfOverdue, renew } from './transitions.ts';
+import { withRules, type VersionRules } from './version-rules.ts';
 
 const FIND_DUE = statement('postgres', 'scheduler/find-due');
 const START_RUNS = statement('postgres', 'scheduler/start-runs');
 const NOTE_WORKER = statement('postgres', 'scheduler/note-worker');
 const RENEW_LEASE = statement('postgres', 'scheduler/renew-lease');
 
-interface DueRow extends Omit<LeasedTask, 'run_id' | 'task_id' | 'query_text' | 'account_url' | 'lease_expires_at'> {
+interface DueRow extends Omit<
+  LeasedTask,
+  'run_id' | 'task_id' | 'query_text' | 'account_url' | 'lease_expires_at' | keyof VersionRules
+> {
   open_task_id: string | null;
   target: string;
   package_status: PackageStatus;
@@ -77,7 +80,7 @@ async function startRuns(
 ): Promise<LeasedTask[]> {
   if (due.length === 0) return [];
   const expiresAt = toBusinessTime(now.getTime() + lease_seconds * SECOND);
-  const tasks = due.map((row) => ({
+  const tasks = (await withRules(tx, due)).map((row) => ({
     run_id: newId('run'),
     task_id: row.open_task_id ?? newId('task'),
     attempt: row.attempt,
@@ -87,7 +90,7 @@ async function startRuns(
     source_id: row.source_id,
     platform: row.platform,
     ...(row.source_type === 'query' ? { query_text: row.target } : { account_url: row.target }),
-    rules: completeRules(row.rules),
+    rules: row.rules,
     rule_version: row.rule_version,
     scheduled_at: row.scheduled_at,
     lease_expires_at: expiresAt,

@@ -4,6 +4,7 @@ import { leasedTaskSchema, leaseRequestSchema, releaseSchema, renewalSchema } fr
 import { leaseTasks, renewLease } from '../../scheduler/leases.ts';
 import { releaseRun } from '../../scheduler/release-run.ts';
 import type { Api, ApiContext } from '../context.ts';
+import { serializeLeases } from '../serialize-leases.ts';
 
 export function taskRoutes(api: Api, context: ApiContext): void {
   api.post(
@@ -17,6 +18,7 @@ export function taskRoutes(api: Api, context: ApiContext): void {
         body: leaseRequestSchema,
         response: { 200: pageOf(leasedTaskSchema) },
       },
+      serializerCompiler: () => serializeLeases,
     },
     async ({ body }) => ({ items: await leaseTasks(context, body), next_page_token: null }),
   );

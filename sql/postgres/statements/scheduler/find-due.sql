@@ -42,10 +42,9 @@ SELECT due.package_id, due.source_type, due.source_id, due.platform, due.open_ta
     WHEN 'query' THEN (SELECT query_text FROM crawl_query WHERE query_id = due.source_id)
     ELSE (SELECT account_url FROM subscription_account WHERE account_id = due.source_id)
   END AS target,
-  package.status AS package_status, version.version_id, version.rules, version.rule_version
+  package.status AS package_status, package.version_id
 FROM due
 JOIN strategy_package package ON package.package_id = due.package_id
-JOIN package_version version ON version.version_id = package.version_id
 -- The LIMIT keeps this a look-up by key, whatever the planner believes of the table's size.
 LEFT JOIN LATERAL (SELECT attempt, scheduled_at FROM task WHERE task_id = due.open_task_id LIMIT 1) open_task ON true
 ORDER BY due.rank, due.leasable_at, due.source_id

@@ -1,28 +1,18 @@
--- $1 run ids.
-SELECT
-  json_build_object(
-    'run_id', lease.run_id, 'attempt', lease.attempt, 'lease_seconds', lease.lease_seconds,
-    'leased_at', lease.leased_at,
-    'lease_expires_at', lease.lease_expires_at, 'outcome', lease.outcome, 'revision', lease.revision
-  ) AS lease,
-  json_build_object(
-    'task_id', task.task_id, 'status', task.status, 'attempt', task.attempt, 'scheduled_at', task.scheduled_at,
-    'schedule_period_after', task.schedule_period_after, 'error_code', task.error_code, 'closed_at', task.closed_at,
-    'rate_limited_attempts', task.rate_limited_attempts, 'released_attempts', task.released_attempts
-  ) AS task,
-  json_build_object(
-    'package_id', policy.package_id, 'source_type', policy.source_type, 'source_id', policy.source_id,
-    'status', policy.status, 'schedule_period', policy.schedule_period,
-    'previous_schedule_period', policy.previous_schedule_period,
-    'consecutive_low_yield_runs', policy.consecutive_low_yield_runs, 'next_run_at', policy.next_run_at,
-    'leasable_at', policy.leasable_at, 'open_task_id', policy.open_task_id, 'completed_at', policy.completed_at,
-    'platform', policy.platform, 'is_period_locked', policy.is_period_locked, 'paused_reason', policy.paused_reason,
-    'consecutive_unreachable_tasks', policy.consecutive_unreachable_tasks, 'is_sample', policy.is_sample
-  ) AS policy,
-  version.rules,
-  version.rule_version
-FROM run_lease lease
-JOIN task ON task.task_id = lease.task_id
-JOIN schedule_policy policy ON policy.source_id = task.source_id
-JOIN package_version version ON version.version_id = lease.version_id
-WHERE lease.run_id = ANY ($1::text[])
+-- $1 run ids. Each LIMIT keeps a look-up by key, whatever the planner believes of the table's size.
+SELECT row_to_json(lease) AS lease, row_to_json(task) AS task, row_to_json(policy) AS policy, run.version_id
+FROM unnest($1::text[]) AS wanted (id)
+CROSS JOIN LATERAL (SELECT * FROM run_lease WHERE run_id = wanted.id LIMIT 1) run
+CROSS JOIN LATERAL (
+  SELECT run.run_id, run.attempt, run.lease_seconds, run.leased_at, run.lease_expires_at, run.outcome, run.revision
+) lease
+CROSS JOIN LATERAL (
+  SELECT task_id, source_id, status, attempt, scheduled_at, schedule_period_after, error_code, closed_at,
+    rate_limited_attempts, released_attempts
+  FROM task WHERE task_id = run.task_id LIMIT 1
+) task
+CROSS JOIN LATERAL (
+  SELECT package_id, source_type, source_id, status, schedule_period, previous_schedule_period,
+    consecutive_low_yield_runs, next_run_at, leasable_at, open_task_id, completed_at, platform, is_period_locked,
+    paused_reason, consecutive_unreachable_tasks, is_sample
+  FROM schedule_policy WHERE source_id = task.source_id LIMIT 1
+) policy

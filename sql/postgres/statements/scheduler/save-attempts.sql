@@ -4,12 +4,16 @@ WITH tasks AS (
     status = saved.status, schedule_period_after = saved.schedule_period_after, error_code = saved.error_code,
     closed_at = saved.closed_at, rate_limited_attempts = saved.rate_limited_attempts,
     released_attempts = saved.released_attempts
-  FROM json_populate_recordset(NULL::task, $2::text::json) saved
+  FROM json_to_recordset($2::text::json) AS saved (
+    task_id text, status text, schedule_period_after int, error_code text, closed_at timestamptz,
+    rate_limited_attempts int, released_attempts int
+  )
   WHERE task.task_id = saved.task_id
-  RETURNING task.task_id, task.attempt, task.status, task.closed_at
+  RETURNING task.task_id, task.attempt, task.closed_at
 ),
 saved_leases AS (
-  SELECT * FROM json_populate_recordset(NULL::run_lease, $1::text::json)
+  SELECT * FROM json_to_recordset($1::text::json)
+    AS saved (run_id text, lease_expires_at timestamptz, outcome text, revision bigint)
 ),
 leases AS (
   UPDATE run_lease lease
@@ -17,11 +21,12 @@ leases AS (
   FROM saved_leases saved
   WHERE lease.run_id = saved.run_id
 ),
--- An earlier attempt's late success leaves the attempt under way with nothing to do.
+-- An earlier attempt's late success leaves the attempt under way with nothing to do. Only a retried task has one.
 overtaken AS (
   UPDATE run_lease lease SET outcome = 'cancelled'
   FROM tasks
-  WHERE tasks.closed_at IS NOT NULL AND lease.task_id = tasks.task_id AND lease.attempt = tasks.attempt
+  WHERE tasks.closed_at IS NOT NULL AND tasks.attempt > 1
+    AND lease.task_id = tasks.task_id AND lease.attempt = tasks.attempt
     AND lease.outcome IS NULL AND lease.run_id NOT IN (SELECT run_id FROM saved_leases)
 ),
 policies AS (
@@ -31,7 +36,11 @@ policies AS (
     consecutive_low_yield_runs = saved.consecutive_low_yield_runs, next_run_at = saved.next_run_at,
     leasable_at = saved.leasable_at, open_task_id = saved.open_task_id, completed_at = saved.completed_at,
     paused_reason = saved.paused_reason, consecutive_unreachable_tasks = saved.consecutive_unreachable_tasks
-  FROM json_populate_recordset(NULL::schedule_policy, $3::text::json) saved
+  FROM json_to_recordset($3::text::json) AS saved (
+    source_id text, status text, schedule_period int, previous_schedule_period int, consecutive_low_yield_runs int,
+    next_run_at timestamptz, leasable_at timestamptz, open_task_id text, completed_at timestamptz, paused_reason text,
+    consecutive_unreachable_tasks int
+  )
   WHERE policy.source_id = saved.source_id
 )
 INSERT INTO frequency_event (

@@ -15,7 +15,10 @@ spent AS (
   SELECT platform, $6, count(*) FROM taken WHERE attempt = 1 AND NOT is_sample GROUP BY platform
   ON CONFLICT (platform, business_day) DO UPDATE SET task_count = platform_usage.task_count + excluded.task_count
 ),
-tasks AS (
+retried AS (
+  UPDATE task SET status = 'running', attempt = run.attempt FROM run WHERE run.attempt > 1 AND task.task_id = run.task_id
+),
+created AS (
   INSERT INTO task (
     task_id, schedule_policy_id, package_id, source_type, source_id, platform, status, scheduled_at, attempt,
     schedule_period_before
@@ -23,7 +26,7 @@ tasks AS (
   SELECT task_id, schedule_policy_id, package_id, source_type, source_id, platform, 'running', scheduled_at, attempt,
     schedule_period
   FROM taken
-  ON CONFLICT (task_id) DO UPDATE SET status = 'running', attempt = excluded.attempt
+  WHERE attempt = 1
 )
 INSERT INTO run_lease (run_id, task_id, attempt, version_id, worker_id, leased_at, lease_seconds, lease_expires_at)
 SELECT run_id, task_id, attempt, version_id, $2, $3, $4, $5 FROM run
