@@ -36,7 +36,15 @@ try {
     const outcome = await server.measure(trial.run);
     const { answer, seconds, cpuSeconds, peakMb } = outcome;
     const code = /^{"error":{"code":"(\w+)"/.exec(answer?.text)?.[1] ?? '';
-    console.log(row(trial.name, `${answer?.status ?? 'none'} ${code}`, seconds.toFixed(1), cpuSeconds.toFixed(1), peakMb.toFixed(0)));
+    console.log(
+      row(
+        trial.name,
+        `${answer?.status ?? 'none'} ${code}`,
+        seconds.toFixed(1),
+        cpuSeconds.toFixed(1),
+        peakMb.toFixed(0),
+      ),
+    );
     const miss = missOf(trial, outcome);
     if (miss) console.log(`  MISS ${++misses}: ${miss}. ${answer?.text.slice(0, 1000) ?? ''}`);
     if (outcome.failure || server.residentMb() > FRESH_BELOW_MB) server = await server.stop();

@@ -33,7 +33,12 @@ export async function startCappedServer(caps) {
     const outgoing = request(`${server.url}/api/v1${path}`, {
       method,
       agent: false,
-      headers: { authorization: `Bearer ${server.token}`, 'content-type': 'application/json', connection: 'keep-alive', ...headers },
+      headers: {
+        authorization: `Bearer ${server.token}`,
+        'content-type': 'application/json',
+        connection: 'keep-alive',
+        ...headers,
+      },
     });
     if (typeof body === 'string' || Buffer.isBuffer(body)) outgoing.end(body);
     else Readable.from(body).pipe(outgoing);

@@ -39,7 +39,9 @@ export async function tryFieldLimits({ get, send }) {
       const { status, text } = await send(...make(size));
       if (status >= 500) misses.push(`${make(size)[1].slice(0, 80)} ${field}: ${status}`);
       const details = status === 400 ? JSON.parse(text).error.details : [];
-      return Array.isArray(details) && details.find((each) => each.field === field && TOO_BIG.test(each.reason))?.reason;
+      return (
+        Array.isArray(details) && details.find((each) => each.field === field && TOO_BIG.test(each.reason))?.reason
+      );
     };
     const [atLimit, over] = [await complaintAt(limit), await complaintAt(limit + 1)];
     if (atLimit || !over || !over.includes(String(limit))) misses.push(`${make(0)[1]} ${field}: ${atLimit || over}`);

@@ -4,7 +4,13 @@ import type { Logger } from 'pino';
 import { SECOND } from '../core/clock.ts';
 import type { Api } from './api.ts';
 import { answerError, refuseUnknownRoute } from './errors.ts';
-import { briefValidatorCompiler, findExcessOfValues, namingBodyLimit, refuseConnection, REQUEST_TIME_LIMIT_MS } from './request-limits.ts';
+import {
+  briefValidatorCompiler,
+  findExcessOfValues,
+  namingBodyLimit,
+  refuseConnection,
+  REQUEST_TIME_LIMIT_MS,
+} from './request-limits.ts';
 
 const REQUEST_GRACE_MS = 10 * SECOND;
 const IDLE_SWEEP_MS = 50;
@@ -37,7 +43,9 @@ export function createServer(logger: Logger, { trustedProxies }: { trustedProxie
   }).withTypeProvider<ZodTypeProvider>();
 
   app.setValidatorCompiler(briefValidatorCompiler).setSerializerCompiler(serializerCompiler);
-  app.setErrorHandler<FastifyError>((error, request, reply) => answerError(namingBodyLimit(error, request), request, reply));
+  app.setErrorHandler<FastifyError>((error, request, reply) =>
+    answerError(namingBodyLimit(error, request), request, reply),
+  );
   app.addHook('onRequest', async (_, reply) => void reply.headers(DEFAULT_HEADERS));
   readBodiesAsJson(app);
   return app;

@@ -101,10 +101,16 @@ async function seed(receiverUrl) {
 }
 
 test('a mutated statement is answered or refused', { timeout: TIME_LIMIT_MS }, async () => {
-  const statements = mutationsOf([SQL_EXAMPLES[0].query, "WITH 'a\\'b' AS `c d` SELECT `c d`, (1, [2]) /* e */ FROM numbers(2)"]);
+  const statements = mutationsOf([
+    SQL_EXAMPLES[0].query,
+    "WITH 'a\\'b' AS `c d` SELECT `c d`, (1, [2]) /* e */ FROM numbers(2)",
+  ]);
   const isAnswered = async (bytes) =>
     expect([200, 400]).toContain((await service.call('POST', '/sql', { query: `${bytes}` })).status);
-  await fc.assert(fc.asyncProperty(statements, async (bytes) => void (await isAnswered(bytes))), { seed: SEED, numRuns: 25 * FUZZ_SCALE, endOnFailure: true });
+  await fc.assert(
+    fc.asyncProperty(statements, async (bytes) => void (await isAnswered(bytes))),
+    { seed: SEED, numRuns: 25 * FUZZ_SCALE, endOnFailure: true },
+  );
 });
 
 test('a query stops when its client leaves', async () => {
@@ -142,7 +148,10 @@ test('a request over a limit is told the limit, in few words', async () => {
 test('the document names the media types of files', async () => {
   const { paths } = await service.get('/openapi.json');
   const typesOf = ({ responses }, status) => Object.keys(responses[status].content);
-  expect(typesOf(paths['/api/v1/import-templates/queries'].get, 200)).toEqual(['text/csv', expect.stringContaining('sheet')]);
+  expect(typesOf(paths['/api/v1/import-templates/queries'].get, 200)).toEqual([
+    'text/csv',
+    expect.stringContaining('sheet'),
+  ]);
   expect(typesOf(paths['/api/v1/sql'].post, 200)).toEqual(expect.arrayContaining(['application/json', 'text/csv']));
   expect(typesOf(paths['/api/v1/sql'].post, 'default')).toEqual(['application/json']);
 });

@@ -15,6 +15,5 @@ test(
 
     const known = { domain: domains, domains: [...domains, 'silent.test'], token: [SAMPLER_TOKEN] };
     await expectConformance(sampler, { token: SAMPLER_TOKEN, document, known });
-
   },
 );

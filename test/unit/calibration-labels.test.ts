@@ -44,3 +44,7 @@ describe('a file of labels', () => {
     expect(() => read(content)).toThrow(message);
   });
 });
+
+it('stops reading at 50,000 rows, blank ones included', () => {
+  expect(() => read(`domain,label,language\n${',,\n'.repeat(50_000)}`)).toThrow('more than 50000 rows');
+});

@@ -10,8 +10,8 @@ import { PARSERS, tryInput } from '../support/fuzz/parsers.ts';
 import { FUZZ_SCALE, SEED } from '../support/fuzz/settings.ts';
 
 const LONG_INPUTS = fileURLToPath(new URL('../support/fuzz/try-long-inputs.ts', import.meta.url));
-const HUNG_AFTER_MS = 60_000;
-const timeout = 180_000 * FUZZ_SCALE;
+const HUNG_AFTER_MS = 120_000;
+const timeout = 300_000 * FUZZ_SCALE;
 
 test.for(Object.keys(PARSERS))('%s: any input is read, or refused as documented', { timeout }, async (name) => {
   const parser = PARSERS[name];

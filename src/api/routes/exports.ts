@@ -20,7 +20,8 @@ export function exportRoutes(api: Api, context: ApiContext): void {
           summary: `Download a package's ${many} with their 7-day figures`,
           description: 'Importing the file again changes nothing, except that rows with period -1 are deleted.',
           params: packageParams,
-          produces: SHEET_TYPES, querystring: spreadsheetQuery,
+          produces: SHEET_TYPES,
+          querystring: spreadsheetQuery,
         },
       },
       async ({ actor, params, query }, reply) =>
@@ -31,7 +32,12 @@ export function exportRoutes(api: Api, context: ApiContext): void {
       `/import-templates/${collection}`,
       {
         config: { access: 'operate' },
-        schema: { tags, summary: `Download an empty list of ${many}`, produces: SHEET_TYPES, querystring: templateQuery },
+        schema: {
+          tags,
+          summary: `Download an empty list of ${many}`,
+          produces: SHEET_TYPES,
+          querystring: templateQuery,
+        },
       },
       ({ query }, reply) => sendSheet(reply, templateSheet(source_type, query.language), query.format),
     );
@@ -45,7 +51,8 @@ export function exportRoutes(api: Api, context: ApiContext): void {
         tags,
         summary: "Download a batch's error rows, to fix and upload again",
         params: z.object({ batch_id: idText }),
-        produces: SHEET_TYPES, querystring: spreadsheetQuery,
+        produces: SHEET_TYPES,
+        querystring: spreadsheetQuery,
       },
     },
     async ({ params, query }, reply) =>

@@ -38,13 +38,19 @@ function startThread(): Worker {
 
 export const checkInThread = (check: FileCheck): Promise<CheckedFile> => runInThread(check);
 
-export const readGridInThread = (bytes: Uint8Array, gridOf: SourceType): Promise<Grid> => runInThread({ bytes, gridOf });
+export const readGridInThread = (bytes: Uint8Array, gridOf: SourceType): Promise<Grid> =>
+  runInThread({ bytes, gridOf });
 
 /** Reads a file off the server's thread, within limits on memory, time and the number of files at once. */
 async function runInThread<Result>(job: ThreadJob): Promise<Result> {
   if (running < MAX_THREADS) running++;
   else if (waiting.length < MAX_WAITING) await new Promise<void>((resolve) => waiting.push(resolve));
-  else throw new AppError('rate_limited', 'TOO_MANY_IMPORTS', `${MAX_THREADS} files are being checked and ${MAX_WAITING} are waiting. Try again shortly.`);
+  else
+    throw new AppError(
+      'rate_limited',
+      'TOO_MANY_IMPORTS',
+      `${MAX_THREADS} files are being checked and ${MAX_WAITING} are waiting. Try again shortly.`,
+    );
   try {
     const answer = await askThread<Result>(job);
     if ('result' in answer) return answer.result;

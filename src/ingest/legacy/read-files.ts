@@ -23,7 +23,10 @@ type GridReader = typeof readGridInThread;
 type Directions = Map<string, DirectionRow>;
 
 /** Each direction with its sources. Any bad row refuses all the files. */
-export async function readLegacyFiles(files: LegacyFiles, readGrid: GridReader = readGridInThread): Promise<DirectionRow[]> {
+export async function readLegacyFiles(
+  files: LegacyFiles,
+  readGrid: GridReader = readGridInThread,
+): Promise<DirectionRow[]> {
   const directions: Directions = new Map();
   // First, or every source of a direction with a bad row would be named too.
   refuseFaults(await checkFile(readGrid, files.directions, 'query', (grid) => addDirections(grid, directions)));
@@ -34,7 +37,12 @@ export async function readLegacyFiles(files: LegacyFiles, readGrid: GridReader =
   return [...directions.values()];
 }
 
-async function checkFile(readGrid: GridReader, file: LegacyFile | undefined, sourceType: SourceType, read: (grid: Grid) => RowFault[]) {
+async function checkFile(
+  readGrid: GridReader,
+  file: LegacyFile | undefined,
+  sourceType: SourceType,
+  read: (grid: Grid) => RowFault[],
+) {
   if (!file) return [];
   try {
     const faults = read(await readGrid(Buffer.from(file.content_base64, 'base64'), sourceType));

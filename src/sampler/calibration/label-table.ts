@@ -9,6 +9,8 @@ export type LabelRow = Record<Column, string> & { row: number };
 const DELIMITERS = [',', '\t', ';', '|', '，'];
 const REQUIRED: Column[] = ['domain', 'label', 'language'];
 const HEADER_SEARCH_ROWS = 20;
+// Blank ones too. The parser builds an error for each row of another width, so a million of them take minutes.
+const MAX_RECORDS = 50_000;
 const WORKBOOK_SIGNATURES = ['PK\x03\x04', '\xD0\xCF\x11\xE0'];
 // Excel obeys this first line and does not show it.
 const DELIMITER_HINT = /^"?sep=."?\r?\n/i;
@@ -66,11 +68,19 @@ function parseRecords(text: string, delimiter: string): string[][] {
   let records: string[][];
   try {
     const record_delimiter = ['\r\n', '\n', '\r'];
-    records = parse(text, { delimiter, record_delimiter, relax_column_count: true, relax_quotes: true, ltrim: true });
+    const leniency = { relax_column_count: true, relax_quotes: true, ltrim: true };
+    records = parse(text, { delimiter, record_delimiter, ...leniency, to: MAX_RECORDS + 1 });
   } catch (error) {
     if (!(error instanceof CsvError)) throw error;
     const reason = error.code === 'CSV_QUOTE_NOT_CLOSED' ? UNCLOSED_QUOTE : `Not valid CSV (${error.code})`;
     throw malformedFile(Number(error.records) + 1, `column ${Number(error.index) + 1}`, reason);
+  }
+  if (records.length > MAX_RECORDS) {
+    throw new AppError(
+      'too_large',
+      'TOO_MANY_ROWS',
+      `The file has more than ${MAX_RECORDS} rows, blank ones included.`,
+    );
   }
   return records.map((cells, index) => {
     // A stray mark further down can close a cell, and swallow the rows between.

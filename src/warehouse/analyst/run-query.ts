@@ -29,7 +29,12 @@ const OUTCOME_BY_CODE: Record<string, string> = {
 const admitted = new WeakMap<ClickHouse, number>();
 
 /** Runs an analyst's statement, and audits it whatever comes of it. It is stopped once `isAbandoned`. */
-export async function runAnalystQuery(context: Context, actor: Actor, request: SqlRequest, isAbandoned: () => boolean): Promise<SqlResult> {
+export async function runAnalystQuery(
+  context: Context,
+  actor: Actor,
+  request: SqlRequest,
+  isAbandoned: () => boolean,
+): Promise<SqlResult> {
   const { db, clock, clickhouse } = context;
   const at = clock.now();
   const audit = (outcome: object) => {
@@ -38,13 +43,15 @@ export async function runAnalystQuery(context: Context, actor: Actor, request: S
     return db.transaction((tx) => recordAudit(tx, scope, [{ action: 'sql.query', after_value }]));
   };
 
-  const result = await admit(clickhouse, () => select(context, request.query, isAbandoned)).catch(async (cause: unknown) => {
-    const error = explained(cause, clickhouse.restrictedLimits);
-    const outcome = (error instanceof AppError && OUTCOME_BY_CODE[error.code]) || 'failed';
-    // The engine can quote a NUL that the query computed, and Postgres refuses one.
-    await audit({ outcome, message: messageOf(error).replaceAll('\0', '\uFFFD') });
-    throw error;
-  });
+  const result = await admit(clickhouse, () => select(context, request.query, isAbandoned)).catch(
+    async (cause: unknown) => {
+      const error = explained(cause, clickhouse.restrictedLimits);
+      const outcome = (error instanceof AppError && OUTCOME_BY_CODE[error.code]) || 'failed';
+      // The engine can quote a NUL that the query computed, and Postgres refuses one.
+      await audit({ outcome, message: messageOf(error).replaceAll('\0', '\uFFFD') });
+      throw error;
+    },
+  );
   await audit({ outcome: 'succeeded', row_count: result.rows.length, truncated: result.truncated });
   return result;
 }
@@ -120,7 +127,11 @@ function explained(error: unknown, limits: RestrictedLimits): unknown {
     case 'TOO_SLOW':
       return overLimit(`The query was stopped at the time limit of ${limits.seconds} s.`);
     case 'QUERY_WAS_CANCELLED':
-      return new AppError('unavailable', 'SQL_CANCELLED', 'The query was stopped: its client left, or the server is stopping.');
+      return new AppError(
+        'unavailable',
+        'SQL_CANCELLED',
+        'The query was stopped: its client left, or the server is stopping.',
+      );
     case 'MEMORY_LIMIT_EXCEEDED':
       return overLimit(`The query was stopped at ${limits.memoryBytes / MEBIBYTE} MB of memory.`);
     case 'TOO_MANY_ROWS_OR_BYTES':

@@ -34,7 +34,9 @@ export const mutationsOf = (samples) =>
 export const inputsLike = (samples) =>
   fc.oneof(
     { weight: 8, arbitrary: mutationsOf(samples) },
-    fc.tuple(fc.constantFrom(...samples), place).map(([sample, at]) => Buffer.from(sample).subarray(0, at % sample.length)),
+    fc
+      .tuple(fc.constantFrom(...samples), place)
+      .map(([sample, at]) => Buffer.from(sample).subarray(0, at % sample.length)),
     fc.array(insertion, { maxLength: 40 }).map((parts) => Buffer.concat(parts)),
   );
 

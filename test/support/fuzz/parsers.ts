@@ -45,7 +45,10 @@ const NOW = new Date('2026-03-10T04:00:00Z');
 
 const QUERIES = `${QUERY_HEADER}\n篮球 dunk,youtube,normal,7,体育,球类,篮球\r\n"a ""b"", c",tiktok,high,1,a,b,c\n`;
 const ACCOUNTS = `${ACCOUNT_HEADER}\nhttps://www.youtube.com/@nba,NBA,youtube,normal,7,a,b,c\n`;
-const ROWS = [QUERY_HEADER.split(','), ['篮球', 'youtube', 'normal', 7, 'a', true, { t: 'n', v: 45000, z: 'yyyy-mm-dd' }]];
+const ROWS = [
+  QUERY_HEADER.split(','),
+  ['篮球', 'youtube', 'normal', 7, 'a', true, { t: 'n', v: 45000, z: 'yyyy-mm-dd' }],
+];
 const XLSX = workbook({ list: ROWS }, 'xlsx', ({ Sheets: { list } }) => {
   list['!merges'] = [{ s: { r: 1, c: 4 }, e: { r: 2, c: 4 } }];
   list['!data'][1][0].l = { Target: 'https://a.test/' };
@@ -68,7 +71,8 @@ async function checkList(bytes, source_type = 'query') {
 }
 
 const legacyFile = (content) => ({ name: 'f.csv', content_base64: Buffer.from(content).toString('base64') });
-const readLegacy = async (files) => assertStorable(await readLegacyFiles(files, (bytes, type) => readGrid(bytes, type, null)));
+const readLegacy = async (files) =>
+  assertStorable(await readLegacyFiles(files, (bytes, type) => readGrid(bytes, type, null)));
 const DIRECTIONS = 'direction_id,name (名称),owner,description\nd1,Sports,ops,"All, really"\n';
 
 /** Settings are fuzzed as the lines of an environment file. */
@@ -108,7 +112,11 @@ export const PARSERS = {
     },
   },
   'text encodings': {
-    samples: [QUERIES, Buffer.from(`\ufeff${QUERIES}`, 'utf16le'), ...['caf\xe9,a', 'a,\xc0\xba\xc7\xf2'].map((text) => Buffer.from(text, 'latin1'))],
+    samples: [
+      QUERIES,
+      Buffer.from(`\ufeff${QUERIES}`, 'utf16le'),
+      ...['caf\xe9,a', 'a,\xc0\xba\xc7\xf2'].map((text) => Buffer.from(text, 'latin1')),
+    ],
     refusal: AppError,
     parse: decodeText,
   },
@@ -176,7 +184,9 @@ export const PARSERS = {
     parse: (bytes) => factsOf(parseInfo(`${bytes}`), videoUrl(1)),
   },
   "yt-dlp's errors": {
-    samples: ['WARNING: [youtube:tab] a: timed out\nERROR: [youtube:search] query "q" page 1: HTTP Error 429 http://u:p@a.test/'],
+    samples: [
+      'WARNING: [youtube:tab] a: timed out\nERROR: [youtube:search] query "q" page 1: HTTP Error 429 http://u:p@a.test/',
+    ],
     maxBytes: 64 * 1024,
     parse: (bytes) => failureOf({ status: 1, stderr: `${bytes}` }, { address: 'ytsearch5:q' }),
   },
@@ -233,12 +243,19 @@ export const PARSERS = {
     'HOST=::1\nPORT=80\nCRAWLBOOK_PUBLIC_URL=https://a.test\nCRAWLBOOK_TRUSTED_PROXIES=10.0.0.0/8,::1\n' +
       'DATABASE_URL=postgres://u:p@a.test/d\nCLICKHOUSE_URL=http://u:p@a.test:8123/d\nKAFKA_BROKERS=a.test:9092',
   ),
-  "the worker's settings": settings(readWorkerConfig, 'CRAWLBOOK_URL=http://a.test\nCRAWLBOOK_TOKEN=t\nCRAWLBOOK_WORKER_CONCURRENCY=2,youtube=4\nCRAWLBOOK_MEDIA=none\n' + 'CRAWLBOOK_WORKER_SERVES=youtube:query\nCRAWLBOOK_LISTER_TIKTOK_QUERY=["a","b"]\nCRAWLBOOK_PROXY=socks5://a.test:1'),
+  "the worker's settings": settings(
+    readWorkerConfig,
+    'CRAWLBOOK_URL=http://a.test\nCRAWLBOOK_TOKEN=t\nCRAWLBOOK_WORKER_CONCURRENCY=2,youtube=4\nCRAWLBOOK_MEDIA=none\n' +
+      'CRAWLBOOK_WORKER_SERVES=youtube:query\nCRAWLBOOK_LISTER_TIKTOK_QUERY=["a","b"]\nCRAWLBOOK_PROXY=socks5://a.test:1',
+  ),
   "the sampler's settings": settings((env) => {
     const { downloaderUrl, callbackUrl } = readSamplerConfig(env);
     return [downloaderUrl, callbackUrl].filter(Boolean).map(jsonEndpoint);
   }, 'SAMPLER_DOWNLOADER_URL=http://user:pass%20word@a.test\nSAMPLER_CALLBACK_URL=http://b.test/c\nSAMPLER_CONCURRENCY=4'),
-  "the downloader's settings": settings((env) => readDownloaderConfig({ ...env, CHROMIUM_PATH: process.execPath }), 'DOWNLOADER_ALLOW=10.0.0.0/8\nDOWNLOADER_CONNECT_TO=a.test=127.0.0.1:8080,*.test:443=[::1]:8443\nDOWNLOADER_MAX_BODY_MB=1.5'),
+  "the downloader's settings": settings(
+    (env) => readDownloaderConfig({ ...env, CHROMIUM_PATH: process.execPath }),
+    'DOWNLOADER_ALLOW=10.0.0.0/8\nDOWNLOADER_CONNECT_TO=a.test=127.0.0.1:8080,*.test:443=[::1]:8443\nDOWNLOADER_MAX_BODY_MB=1.5',
+  ),
 };
 
 /** Resolves if the parser takes the input or refuses it as documented. */

@@ -11,7 +11,8 @@ import { FUZZ_SCALE, SEED } from './settings.ts';
 const HOOKS = fileURLToPath(new URL('hooks.py', import.meta.url));
 const CHECKS = 'not_a_server_error,status_code_conformance,content_type_conformance,response_schema_conformance';
 // Trying every boundary of every field, and what the document forbids, takes minutes.
-const DEPTH = FUZZ_SCALE >= 10 ? ['--phases', 'coverage,fuzzing', '--mode', 'all'] : ['--phases', 'fuzzing', '--mode', 'positive'];
+const DEPTH =
+  FUZZ_SCALE >= 10 ? ['--phases', 'coverage,fuzzing', '--mode', 'all'] : ['--phases', 'fuzzing', '--mode', 'positive'];
 
 // Preparing an operation costs more than its requests, so the short run takes only every so many.
 const SHORT_RUN_STRIDE = 5;

@@ -28,5 +28,6 @@ for (const [name, text, fragment] of ONCE_SLOW) {
 }
 for (const [index, [name, { samples }]] of Object.entries(PARSERS).entries()) {
   const inputs = fc.noBias(fc.tuple(fc.constantFrom(...samples), fc.nat(), fc.constantFrom(...FRAGMENTS)));
-  for (const input of fc.sample(inputs, { seed: SEED + index, numRuns: 2 * FUZZ_SCALE })) await tryStretched(name, ...input);
+  for (const input of fc.sample(inputs, { seed: SEED + index, numRuns: 2 * FUZZ_SCALE }))
+    await tryStretched(name, ...input);
 }
