@@ -1,7 +1,7 @@
 import { requirePackage } from '../../catalog/packages/require-package.ts';
 import type { Overlap, OverlapQuery } from '../../core/contracts/overlap.ts';
 import { resolveDayRange } from '../../warehouse/day-range.ts';
-import type { FiguresContext } from '../../warehouse/figures/scope.ts';
+import type { ReadContext } from '../../warehouse/subject.ts';
 import { nameSources } from './name-sources.ts';
 import { rankedPage } from './ranked-page.ts';
 import { readRunCounts, readWrites } from './read-writes.ts';
@@ -13,7 +13,7 @@ const sum = (values: number[]) => values.reduce((total, value) => total + value,
 
 /** Every source of the package has a row, and a deleted one if it ran in the range. */
 export async function readOverlap(
-  { db, clickhouse, clock }: FiguresContext,
+  { db, clickhouse, clock }: ReadContext,
   package_id: string,
   query: OverlapQuery,
 ): Promise<Overlap> {

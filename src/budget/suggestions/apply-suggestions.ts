@@ -8,7 +8,7 @@ import { LADDER } from '../../core/vocabulary.ts';
 import { applyChanges } from '../../scheduler/controls/manual-changes.ts';
 import { lockSchedules } from '../../scheduler/schedule-lock.ts';
 import type { Transaction } from '../../storage/database.ts';
-import type { FiguresContext } from '../../warehouse/figures/scope.ts';
+import type { ReadContext } from '../../warehouse/subject.ts';
 import { describeFindings } from './describe.ts';
 import { readEvidence } from './evidence.ts';
 import { idsOf, makePlan } from './plan.ts';
@@ -17,7 +17,7 @@ import { readRoster } from './roster.ts';
 
 /** Applies all that the request names, or none. */
 export async function applySuggestions(
-  context: FiguresContext,
+  context: ReadContext,
   actor: Actor,
   package_id: string,
   request: ApplySuggestions,

@@ -4,7 +4,7 @@ import { addDays, businessDayOf, type DayRange } from '../../core/business-day.t
 import type { Suggestion } from '../../core/contracts/suggestions.ts';
 import { completeRules, type PackageRules } from '../../core/package-rules.ts';
 import { statement } from '../../storage/sql-files.ts';
-import type { FiguresContext } from '../../warehouse/figures/scope.ts';
+import type { ReadContext } from '../../warehouse/subject.ts';
 import { readBySource, readWrites, type PackageDays, type RunCounts } from '../overlap/read-writes.ts';
 import type { Writes } from '../overlap/writes.ts';
 import { COMPARED_DAYS, FEWEST_RUNS, LOOKBACK_DAYS, REJECTED, SATURATED } from './thresholds.ts';
@@ -35,7 +35,7 @@ export interface Evidence {
   full: Map<string, FullListings>;
 }
 
-export async function readEvidence(context: FiguresContext, package_id: string): Promise<Evidence> {
+export async function readEvidence(context: ReadContext, package_id: string): Promise<Evidence> {
   const { db, clickhouse, clock } = context;
   const { version_id } = await requirePackage(db, package_id);
   const to = businessDayOf(clock.now());
@@ -58,7 +58,7 @@ export async function readEvidence(context: FiguresContext, package_id: string):
 
 /** The evidence that depends on the rules under which each run was made. */
 async function readListings(
-  context: FiguresContext,
+  context: ReadContext,
   lookback: PackageDays,
   versionInForce: string | null,
 ): Promise<Pick<Evidence, 'rejected' | 'full'>> {
@@ -89,7 +89,7 @@ async function readListings(
 
 /** By version: of those that ran in these days, and of the one in force. */
 async function readRules(
-  { db, clickhouse }: FiguresContext,
+  { db, clickhouse }: ReadContext,
   days: PackageDays,
   versionInForce: string | null,
 ): Promise<Map<string, PackageRules>> {

@@ -4,7 +4,7 @@ import {
   type Suggestions,
   type SuggestionsQuery,
 } from '../../core/contracts/suggestions.ts';
-import type { FiguresContext } from '../../warehouse/figures/scope.ts';
+import type { ReadContext } from '../../warehouse/subject.ts';
 import { rankedPage } from '../overlap/ranked-page.ts';
 import { describeFindings } from './describe.ts';
 import { readEvidence } from './evidence.ts';
@@ -20,7 +20,7 @@ const rankOf = ({ kind, tasks_saved_30d }: Finding) =>
 const ofKind = ({ findings }: Plan, kind: SuggestionKind) => findings.filter((finding) => finding.kind === kind);
 
 export async function listSuggestions(
-  context: FiguresContext,
+  context: ReadContext,
   package_id: string,
   query: SuggestionsQuery,
 ): Promise<Suggestions> {
