@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { deliveryOf, toHeaders } from '../core/delivery.ts';
-import { batchesOf } from '../storage/kafka-batches.ts';
+import { batchesOf } from '../storage/batches.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogRecord } from '../storage/log.ts';
 import { BLOCK_BYTES, bodyOf, linesOf, type Block, type WriteBlock } from './format.ts';
 

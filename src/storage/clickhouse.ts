@@ -2,7 +2,7 @@ import { Readable } from 'node:stream';
 import { buffer } from 'node:stream/consumers';
 import type { ClickHouseClient, ClickHouseSettings } from '@clickhouse/client';
 import { MAX_SQL_ROWS } from '../core/contracts/sql.ts';
-import { batchesOf } from './kafka-batches.ts';
+import { batchesOf } from './batches.ts';
 
 export type QueryParameters = Record<string, unknown>;
 

@@ -3,7 +3,7 @@ import kafkajs, { type Producer } from 'kafkajs';
 import type { Logger } from 'pino';
 import { AppError, messageOf } from '../core/errors.ts';
 import { markUnread } from './kafka-backlog.ts';
-import { batchesOf } from './kafka-batches.ts';
+import { batchesOf } from './batches.ts';
 import { createKafka, protocolErrorOf, type KafkaConnection } from './kafka-client.ts';
 import { placesOf, type PlaceKeeping } from './kafka-places.ts';
 import { startKafkaReader } from './kafka-reader.ts';

@@ -1,19 +1,8 @@
-import type { KafkaMessage } from 'kafkajs';
 import { auditPlaces, type Audited } from './kafka-audit.ts';
 import { fingerprintOf } from './kafka-fingerprints.ts';
 import type { Stretch } from './kafka-places.ts';
 import { sentAtOf } from './kafka-records.ts';
-
-/** One partition's share of a fetch. */
-export interface Share {
-  partition: number;
-  messages: KafkaMessage[];
-  fetchedFrom: number;
-  /** It may be that of a transaction marker. */
-  lastOffset: number;
-  /** The consumer has since been sent elsewhere in the partition. */
-  isStale: () => boolean;
-}
+import type { Share } from './kafka-shares.ts';
 
 interface Steering {
   seek(partition: number, offset: number): void;

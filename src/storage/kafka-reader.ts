@@ -1,12 +1,19 @@
 import { setImmediate as yieldToEventLoop, setTimeout as sleep } from 'node:timers/promises';
-import kafkajs, { type Batch, type Cluster, type Consumer, type EachBatchHandler, type Kafka } from 'kafkajs';
+import kafkajs, {
+  type Batch,
+  type Cluster,
+  type Consumer,
+  type EachBatchHandler,
+  type EachBatchPayload,
+  type Kafka,
+} from 'kafkajs';
 import { SECOND } from '../core/clock.ts';
 import { reportFailure, retryPauseMs, startLoop } from './background-loop.ts';
 import type { Audited } from './kafka-audit.ts';
-import { batchesOf } from './kafka-batches.ts';
 import { fetchFingerprint } from './kafka-fingerprints.ts';
-import { trackProgress, type Progress, type Share } from './kafka-progress.ts';
+import { trackProgress, type Progress } from './kafka-progress.ts';
 import { toRecord } from './kafka-records.ts';
+import { servingsOf, type Share } from './kafka-shares.ts';
 import type { LogRecord, Subscription } from './log.ts';
 import { createNamedMutex } from './named-mutex.ts';
 
@@ -121,30 +128,27 @@ function createConsumer(kafka: Kafka, groupId: string, topic: string) {
 // kafkajs hands over each partition's share of a fetch separately. They are gathered into few, large handler calls.
 function batchHandlerOf({ name, handle, logger }: Reading, session: Session): EachBatchHandler {
   const { progress, stopping } = session;
-  let gathering: { shares: Share[]; handled: Promise<Share[]> } | undefined;
+  let gathering: { shares: Share[]; delivered: Promise<void> } | undefined;
   let failures = 0;
 
-  /** Gives the shares that were handled. */
-  async function deliver(shares: Share[], heartbeat: () => Promise<void>): Promise<Share[]> {
+  async function deliver(shares: Share[], payload: EachBatchPayload): Promise<void> {
     // A refused heartbeat means a rebalance, which kafkajs finds by itself after the batch.
-    const heartbeats = setInterval(() => void heartbeat().catch(() => undefined), HEARTBEAT_MS);
+    const heartbeats = setInterval(() => void payload.heartbeat().catch(() => undefined), HEARTBEAT_MS);
     const startedAt = performance.now();
     try {
       await yieldToEventLoop();
       gathering = undefined;
-      const admitted = await progress.admit(shares);
-      const records = admitted.flatMap(({ messages }) => messages.map(toRecord));
-      for (const some of batchesOf(records, ({ value }) => value.length, HANDLER_LIMITS)) {
-        if (stopping.aborted) return [];
-        await handle(some);
+      for (const [index, serving] of servingsOf(await progress.admit(shares), HANDLER_LIMITS).entries()) {
+        if (stopping.aborted || (index > 0 && !(await commitAsMember(payload)))) return;
+        await handle(serving.flatMap(({ messages }) => messages.map(toRecord)));
+        await progress.pass(serving);
+        // What is left unresolved is not committed, and the next fetch brings it again.
+        for (const { resolve, lastOffset } of serving) resolve(String(lastOffset));
+        failures = 0;
       }
-      await progress.pass(admitted);
-      failures = 0;
-      return admitted;
     } catch (err) {
       reportFailure(logger, name, err);
       await sleep(retryPauseMs(failures++), undefined, { signal: stopping }).catch(() => undefined);
-      return [];
     } finally {
       clearInterval(heartbeats);
       for (const share of shares) progress.inHand.delete(share);
@@ -155,10 +159,11 @@ function batchHandlerOf({ name, handle, logger }: Reading, session: Session): Ea
     }
   }
 
-  return async ({ batch, heartbeat, resolveOffset, isStale }) => {
+  return async (payload) => {
+    const { batch, resolveOffset, isStale } = payload;
     if (!gathering) {
       const shares: Share[] = [];
-      gathering = { shares, handled: session.inTurn(() => deliver(shares, heartbeat)) };
+      gathering = { shares, delivered: session.inTurn(() => deliver(shares, payload)) };
     }
     // kafkajs's types leave out where the fetch began.
     const { partition, messages, fetchedOffset } = batch as Batch & { fetchedOffset: string };
@@ -168,10 +173,22 @@ function batchHandlerOf({ name, handle, logger }: Reading, session: Session): Ea
       fetchedFrom: Number(fetchedOffset),
       lastOffset: Number(batch.lastOffset()),
       isStale,
+      resolve: resolveOffset,
     };
     gathering.shares.push(share);
     progress.inHand.add(share);
-    // What is left unresolved is not committed, and the next fetch brings it again.
-    if ((await gathering.handled).includes(share)) resolveOffset(batch.lastOffset());
+    await gathering.delivered;
   };
+}
+
+/** Keeps what a long fetch has achieved so far, and says whether to go on: a rebalance must not wait for its end. */
+async function commitAsMember(payload: EachBatchPayload): Promise<boolean> {
+  try {
+    await payload.commitOffsetsIfNecessary();
+    await payload.heartbeat();
+    return true;
+  } catch {
+    // kafkajs meets the same refusal after the batch, and joins again.
+    return false;
+  }
 }

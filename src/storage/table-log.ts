@@ -4,7 +4,7 @@ import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.ts';
 import { startLoop, type BackgroundLoop } from './background-loop.ts';
 import { onlyRow, type Database, type Queryable } from './database.ts';
-import { batchesOf } from './kafka-batches.ts';
+import { batchesOf } from './batches.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
 import { statement } from './sql-files.ts';
 

@@ -230,6 +230,14 @@ test('hands all partitions over in one call, and stays in the group while it out
   expect(sizes).toEqual([60]);
 });
 
+test('commits after each handler call, not only after all that one fetch brought', async () => {
+  const { log } = await logOnTopic();
+  await log.append(Array.from({ length: 5100 }, () => message('a', 'small')));
+  const lags = [];
+  const seen = await readToEnd(log, 'warehouse', async () => void lags.push(await log.lag('warehouse')));
+  expect([seen.length, lags]).toEqual([5100, [5100, 100]]);
+});
+
 test('reads on after a crash that kafkajs would not restart from', async () => {
   const { log } = await logOnTopic();
   await log.append([message('a', 'one')]);
