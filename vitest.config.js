@@ -22,7 +22,7 @@ const missingForSites = [
 const hasServers = Boolean(TEST_DATABASE_URL && TEST_KAFKA_BROKERS);
 
 // Running every integration file on both kinds of store takes too long for CI, so there most run on one.
-const ON_BOTH = ['storage', 'sampler'];
+const ON_BOTH = ['storage', 'sampler', 'bad-reports'];
 /** Races, leases and several readers show only on the servers. */
 const ON_SERVERS = [
   // `.ci/run` runs this one on the embedded stores too, with the oldest Node.
@@ -30,7 +30,6 @@ const ON_SERVERS = [
   'scheduler',
   'scheduler-control',
   'scheduler-workers',
-  'bad-reports',
   'queues',
   'drafts',
   'notifications',

@@ -61,6 +61,7 @@ describe('kill -9', () => {
   beforeAll(async () => {
     if (!service.url) await service.start();
     load ??= await createLoad(service);
+    load.add();
   });
 
   async function killUnderLoad(killAt) {
