@@ -3,6 +3,7 @@ import { pipeline, type Readable } from 'node:stream';
 import { createGunzip } from 'node:zlib';
 import { z } from 'zod';
 import { AppError } from '../core/errors.ts';
+import { parseJson } from '../core/json.ts';
 import { FORMAT_VERSION, headerSchema, headSchema, type Block, type Header } from './format.ts';
 
 const MOST_LINE_BYTES = 1024 * 1024;
@@ -62,13 +63,8 @@ export async function readBackup(source: Readable): Promise<BackupReader> {
   return { header, blocks: readBlocks(), checksum };
 }
 
-function parsed<Schema extends z.ZodType>(schema: Schema, line: Buffer): z.output<Schema> | undefined {
-  try {
-    return schema.parse(JSON.parse(line.toString()));
-  } catch {
-    return undefined;
-  }
-}
+const parsed = <Schema extends z.ZodType>(schema: Schema, line: Buffer): z.output<Schema> | undefined =>
+  schema.safeParse(parseJson(line.toString())).data;
 
 function inputOf(stream: AsyncIterable<Buffer>) {
   const chunks = stream[Symbol.asyncIterator]();

@@ -1,4 +1,6 @@
+import { SECOND } from '../core/clock.ts';
 import { errorSchema } from '../core/contracts/common.ts';
+import { retryAfterMs } from '../core/retry.ts';
 
 interface Failure {
   status: number | null;
@@ -40,10 +42,8 @@ export function refusalOf({ url, status, headers }: Response, body: unknown): Cr
   return new CrawlbookError({ status, ...error, retryAfterSeconds: retryAfterOf(headers) });
 }
 
-/** The header holds seconds or a date. A date is measured by the sender's own clock. */
+/** A date is measured by the sender's own clock. */
 function retryAfterOf(headers: Headers): number | null {
-  const value = headers.get('retry-after') ?? '';
-  if (/^\d+$/.test(value)) return Number(value);
-  const seconds = (Date.parse(value) - Date.parse(headers.get('date') ?? '')) / 1000;
-  return Number.isNaN(seconds) ? null : Math.max(0, seconds);
+  const ms = retryAfterMs(headers, new Date(headers.get('date') ?? ''));
+  return ms === null ? null : ms / SECOND;
 }

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../core/errors.ts';
+import { parseJson } from '../core/json.ts';
 import { CrawlbookError, refusalOf } from './error.ts';
 
 export interface ClientOptions {
@@ -72,12 +73,4 @@ export function createPost({ url, token, timeoutMs = 60_000 }: ClientOptions) {
     const message = `${reply.url} gave an answer that this client cannot read: ${z.prettifyError(parsed.error)}`;
     throw new CrawlbookError({ status: reply.status, code: 'UNEXPECTED_ANSWER', message });
   };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

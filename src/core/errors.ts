@@ -22,3 +22,9 @@ export class AppError extends Error {
 }
 
 export const messageOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));
+
+/** Why a `fetch` got no answer, such as `ECONNREFUSED`. Safe to show, whereas the message may repeat a secret URL. */
+export function networkCodeOf(error: unknown): string | undefined {
+  const cause = error instanceof Error ? error.cause : undefined;
+  return cause instanceof Error && 'code' in cause && typeof cause.code === 'string' ? cause.code : undefined;
+}

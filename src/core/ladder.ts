@@ -1,5 +1,6 @@
 import { DAY, MINUTE } from './clock.ts';
 import type { PackageRules } from './package-rules.ts';
+import { doublingPause } from './retry.ts';
 import { LADDER, ONE_OFF, type SchedulePeriod } from './vocabulary.ts';
 
 export type Yield = 'LOW_YIELD' | 'HIGH_YIELD';
@@ -32,8 +33,7 @@ export function nextRunAt(scheduledAt: number, period: SchedulePeriod, now: numb
 }
 
 /** How many milliseconds a task waits after this attempt, counted from 1, has failed. */
-export const retryDelay = (attempt: number): number =>
-  Math.min(FIRST_RETRY_DELAY * 2 ** (attempt - 1), LONGEST_RETRY_DELAY);
+export const retryDelay = (attempt: number): number => doublingPause(attempt, FIRST_RETRY_DELAY, LONGEST_RETRY_DELAY);
 
 /** How many milliseconds a platform rests after it was rate limited this many times in a row. */
-export const cooldownLength = (level: number): number => Math.min(FIRST_COOLDOWN * 2 ** (level - 1), LONGEST_COOLDOWN);
+export const cooldownLength = (level: number): number => doublingPause(level, FIRST_COOLDOWN, LONGEST_COOLDOWN);

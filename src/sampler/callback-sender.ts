@@ -1,8 +1,9 @@
 import { MINUTE, SECOND } from '../core/clock.ts';
 import type { DomainRule } from '../core/contracts/sampler.ts';
+import { doublingPause, retryAfterMs } from '../core/retry.ts';
 import { startLoop, type BackgroundLoop } from '../storage/background-loop.ts';
 import type { SamplerContext } from './context.ts';
-import { jsonEndpoint, retryAfterMs, whyUnanswered } from './endpoint.ts';
+import { jsonEndpoint, whyUnanswered } from './endpoint.ts';
 import { acknowledge, leaseCallbacks, sendAgain, type LeasedCallback } from './tables/outbox.ts';
 import { findRule, refuseUnjudged } from './tables/rules.ts';
 import { after } from './tables/values.ts';
@@ -27,7 +28,7 @@ export function startCallbacks({ db, clock, logger, instanceId }: SamplerContext
       });
       await answer.body?.cancel();
       if (answer.ok) return null;
-      return { error: `HTTP ${answer.status}`, waitMs: retryAfterMs(answer.headers.get('retry-after'), clock.now()) };
+      return { error: `HTTP ${answer.status}`, waitMs: retryAfterMs(answer.headers, clock.now()) ?? 0 };
     } catch (error) {
       return { error: whyUnanswered(error), waitMs: 0 };
     }
@@ -39,7 +40,8 @@ export function startCallbacks({ db, clock, logger, instanceId }: SamplerContext
     const failure = await failureOfSending(rule);
     if (!failure) return acknowledge(db, clock.now(), callback, rule.version);
     logger.warn({ domain, attempt_count, error: failure.error }, 'A callback failed and will be sent again');
-    const pauseMs = Math.min(Math.max(SECOND * 2 ** (attempt_count - 1), failure.waitMs), LONGEST_PAUSE_MS);
+    const askedMs = Math.min(failure.waitMs, LONGEST_PAUSE_MS);
+    const pauseMs = Math.max(doublingPause(attempt_count, SECOND, LONGEST_PAUSE_MS), askedMs);
     await sendAgain(db, callback, after(clock.now(), pauseMs), failure.error);
   }
 

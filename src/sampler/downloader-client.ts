@@ -2,7 +2,9 @@ import { z } from 'zod';
 import { MINUTE, type Clock } from '../core/clock.ts';
 import { errorSchema } from '../core/contracts/common.ts';
 import { renderRequestSchema, renderResponseSchema } from '../core/contracts/render.ts';
-import { jsonEndpoint, retryAfterMs, whyUnanswered } from './endpoint.ts';
+import { parseJson } from '../core/json.ts';
+import { retryAfterMs } from '../core/retry.ts';
+import { jsonEndpoint, whyUnanswered } from './endpoint.ts';
 import type { RenderPort } from './judge/render-port.ts';
 import { DownloaderDelay } from './patient-render.ts';
 
@@ -25,7 +27,7 @@ export function downloaderAt(address: string, clock: Clock): RenderPort {
       const answer = await fetch(endpoint, { method: 'POST', headers, body, redirect: 'manual', signal });
       return {
         status: answer.status,
-        retryAfter: answer.headers.get('retry-after'),
+        waitMs: retryAfterMs(answer.headers, clock.now()) ?? 0,
         json: parseJson(await answer.text()),
       };
     } catch (error) {
@@ -39,8 +41,7 @@ export function downloaderAt(address: string, clock: Clock): RenderPort {
   return async (url, shouldRender, stop) => {
     const request = renderRequestSchema.safeParse({ url, should_render: shouldRender });
     if (!request.success) return null;
-    const { status, retryAfter, json } = await post(JSON.stringify(request.data), stop);
-    const waitMs = retryAfterMs(retryAfter, clock.now());
+    const { status, waitMs, json } = await post(JSON.stringify(request.data), stop);
     if (status === 429) throw new DownloaderDelay('The downloader answered 429: rate limited', 'rate_limit', waitMs);
     if (status !== 200) {
       const code = errorSchema.safeParse(json).data?.error.code;
@@ -63,12 +64,4 @@ export function downloaderAt(address: string, clock: Clock): RenderPort {
       body: Buffer.from(body_base64, 'base64'),
     };
   };
-}
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
 }

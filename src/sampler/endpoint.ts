@@ -1,5 +1,5 @@
 import { unescape } from 'node:querystring';
-import { z } from 'zod';
+import { networkCodeOf } from '../core/errors.ts';
 
 /** `fetch` refuses a URL with a user and password, so they move to a header. */
 export function jsonEndpoint(address: string): { url: URL; headers: Record<string, string> } {
@@ -14,12 +14,6 @@ export function jsonEndpoint(address: string): { url: URL; headers: Record<strin
   return { url, headers };
 }
 
-const networkError = z.object({ cause: z.object({ code: z.string() }) });
-
-/** Only the code: the message may repeat a URL that holds a secret. */
 export const whyUnanswered = (error: unknown): string =>
-  networkError.safeParse(error).data?.cause.code ??
+  networkCodeOf(error) ??
   (error instanceof Error && error.name === 'TimeoutError' ? 'no answer in time' : 'the request failed');
-
-export const retryAfterMs = (header: string | null, now: Date): number =>
-  /^\d+(\.\d+)?$/.test(header ?? '') ? Number(header) * 1000 : Date.parse(header ?? '') - now.getTime() || 0;

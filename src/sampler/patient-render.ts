@@ -1,5 +1,6 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../core/clock.ts';
+import { doublingPause } from '../core/retry.ts';
 import type { RenderPort } from './judge/render-port.ts';
 
 const FIRST_PAUSE_MS = 250;
@@ -26,14 +27,14 @@ export function waitingOut(
 ): RenderPort {
   return async (url, shouldRender, signal) => {
     const waitedMs = { rate_limit: 0, outage: 0 };
-    for (let tries = 0; ; tries++) {
+    for (let tries = 1; ; tries++) {
       try {
         const reply = await render(url, shouldRender, signal);
         onDelay?.(null);
         return reply;
       } catch (error) {
         if (!(error instanceof DownloaderDelay)) throw error;
-        const backoffMs = Math.min(FIRST_PAUSE_MS * 2 ** tries, LONGEST_PAUSE_MS);
+        const backoffMs = doublingPause(tries, FIRST_PAUSE_MS, LONGEST_PAUSE_MS);
         const pauseMs = error.retryAfterMs > 0 ? error.retryAfterMs : backoffMs;
         waitedMs[error.kind] += pauseMs;
         if (waitedMs[error.kind] > patienceMs[error.kind]) throw error;

@@ -1,6 +1,7 @@
 import { setTimeout as delay } from 'node:timers/promises';
 import { CrawlbookError } from '../client/index.ts';
 import { SECOND } from '../core/clock.ts';
+import { doublingPause } from '../core/retry.ts';
 import { CrawlError } from './crawler.ts';
 
 const LONGEST_BACKOFF_MS = 60 * SECOND;
@@ -13,7 +14,7 @@ export const pause = (ms: number, signal: AbortSignal): Promise<void> =>
 /** Doubles with each failure, with jitter so that workers do not all come back at once. */
 export function backoffMs(firstMs: number, failures: number, error?: unknown): number {
   const asked = error instanceof CrawlbookError ? (error.retryAfterSeconds ?? 0) * SECOND : 0;
-  const own = Math.min(firstMs * 2 ** (failures - 1), LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
+  const own = doublingPause(failures, firstMs, LONGEST_BACKOFF_MS) * (1 - Math.random() / 4);
   return Math.max(own, Math.min(asked, LONGEST_RETRY_AFTER_MS));
 }
 

@@ -30,6 +30,7 @@ describe('the client', () => {
 
   test.each([
     [503, { 'retry-after': '7' }, { isRetryable: true, retryAfterSeconds: 7 }],
+    [429, { 'retry-after': '1.5' }, { isRetryable: true, retryAfterSeconds: 1.5 }],
     [
       429,
       { date: 'Tue, 10 Mar 2026 04:00:00 GMT', 'retry-after': 'Tue, 10 Mar 2026 04:01:00 GMT' },

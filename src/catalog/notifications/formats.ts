@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
 import type { WebhookFormat, WebhookLanguage } from '../../core/contracts/notifications.ts';
+import { parseJson } from '../../core/json.ts';
 import type { Message, Subject } from './wording.ts';
 
 export const SIGNING_SECRET_PREFIX = 'whsec_';
@@ -96,11 +97,3 @@ const slack: Format = {
 };
 
 export const FORMATS: Record<WebhookFormat, Format> = { generic, feishu, slack };
-
-function parseJson(text: string): unknown {
-  try {
-    return JSON.parse(text);
-  } catch {
-    return undefined;
-  }
-}

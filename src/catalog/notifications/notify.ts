@@ -1,7 +1,7 @@
 import { HOUR, MINUTE } from '../../core/clock.ts';
 import type { NotificationEvent } from '../../core/contracts/notifications.ts';
 import { newId } from '../../core/ids.ts';
-import { toStorableText } from '../../core/text.ts';
+import { toStorableJson } from '../../core/json.ts';
 import { onlyRow, type Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 
@@ -39,6 +39,6 @@ async function raiseAlert(tx: Queryable, alert: QualityAlert): Promise<void> {
 }
 
 async function insert(tx: Queryable, { kind, package_id, data, at }: Notification, delayMs: number): Promise<void> {
-  const json = JSON.stringify(data, (_, value: unknown) => (typeof value === 'string' ? toStorableText(value) : value));
+  const json = toStorableJson(data);
   await tx.query(INSERT, [newId('ntf'), kind, package_id, json, at, new Date(at.getTime() + delayMs), newId('dlv')]);
 }

@@ -1,6 +1,7 @@
-import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import type { WebhookFormat, WebhookLanguage } from '../../core/contracts/notifications.ts';
+import { networkCodeOf } from '../../core/errors.ts';
+import { retryAfterMs } from '../../core/retry.ts';
 import { toStorableText } from '../../core/text.ts';
 import { FORMATS, type Failure } from './formats.ts';
 import { wordMessage, type Subject } from './wording.ts';
@@ -49,10 +50,11 @@ export async function send(target: Target, subject: Subject, sending: Sending): 
     return {
       httpStatus: answer.status,
       failure: failure && { ...failure, error: toStorableText(failure.error) },
-      retryAfterMs: delayOf(answer.headers.get('retry-after') ?? '', now),
+      retryAfterMs: retryAfterMs(answer.headers, now) ?? 0,
     };
   } catch (cause) {
-    const error = signal.aborted ? `No answer within ${timeLimitMs / SECOND} s` : `Cannot connect: ${codeOf(cause)}`;
+    const reason = networkCodeOf(cause) ?? 'the request was not sent';
+    const error = signal.aborted ? `No answer within ${timeLimitMs / SECOND} s` : `Cannot connect: ${reason}`;
     return { httpStatus: null, failure: { error, isFinal: false }, retryAfterMs: 0 };
   }
 }
@@ -65,11 +67,3 @@ async function readStart({ body }: Response): Promise<string> {
   }
   return bytes.toString();
 }
-
-const delayOf = (retryAfter: string, now: Date): number =>
-  /^\d+$/.test(retryAfter) ? Number(retryAfter) * SECOND : Date.parse(retryAfter) - now.getTime() || 0;
-
-const networkError = z.object({ cause: z.object({ code: z.string() }) });
-
-// Only the code: the message may repeat the URL, which is a secret.
-const codeOf = (error: unknown): string => networkError.safeParse(error).data?.cause.code ?? 'the request was not sent';

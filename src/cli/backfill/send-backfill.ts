@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { MINUTE } from '../../core/clock.ts';
 import type { Backfill, BackfillPreview, BackfillReceipt, PreviewReceipt } from '../../core/contracts/backfills.ts';
 import type { Page } from '../../core/page-token.ts';
+import { doublingPause } from '../../core/retry.ts';
 import { RemoteError, type Remote } from '../remote.ts';
 import type { FileRecord } from './read-records.ts';
 
@@ -114,12 +115,13 @@ async function post<Answer>(remote: Remote, options: BackfillOptions, query: Que
 }
 
 async function patiently<Answer>({ onWait }: BackfillOptions, call: () => Promise<Answer>): Promise<Answer> {
-  for (let pause = FIRST_PAUSE_MS, waited = 0; ; pause = Math.min(pause * 2, LONGEST_PAUSE_MS)) {
+  for (let tries = 1, waited = 0; ; tries++) {
     try {
       return await call();
     } catch (error) {
       if (!(error instanceof RemoteError) || ![429, 503].includes(error.status) || waited > PATIENCE_MS) throw error;
       if (waited === 0) onWait?.(error.message);
+      const pause = doublingPause(tries, FIRST_PAUSE_MS, LONGEST_PAUSE_MS);
       await sleep(pause);
       waited += pause;
     }

@@ -1,14 +1,13 @@
+import { toStorableJson } from '../../core/json.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/page-token.ts';
 import { toHostName } from '../../core/host-name.ts';
 import { userText } from '../../core/contracts/common.ts';
-import { toStorableText } from '../../core/text.ts';
 import type { Queryable } from '../../storage/database.ts';
 
 export const after = (time: Date, ms: number): Date => new Date(time.getTime() + ms);
 
 /** A site's text may hold what Postgres refuses. */
-export const toJson = (value: object | null): string | null =>
-  value && JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? toStorableText(item) : item));
+export const toJson = (value: object | null): string | null => value && toStorableJson(value);
 
 export interface Search extends PageRequest {
   keyword?: string | undefined;

@@ -1,6 +1,7 @@
 import { readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { z } from 'zod';
+import { parseJson } from '../../core/json.ts';
 
 /** What the replies that `--write-pages` saved say, and yt-dlp does not. */
 export interface TikTokPages {
@@ -18,13 +19,7 @@ const soundPageSchema = z
   })
   .refine(({ itemList, hasMorePrevious }) => Boolean(itemList?.length) || hasMorePrevious !== undefined);
 
-function isHollow(reply: string): boolean {
-  try {
-    return !soundPageSchema.safeParse(JSON.parse(reply)).success;
-  } catch {
-    return true;
-  }
-}
+const isHollow = (reply: string): boolean => !soundPageSchema.safeParse(parseJson(reply)).success;
 
 export async function readTikTokPages(folder: string): Promise<TikTokPages> {
   const pages = { hasHollowPage: false, isAccountMissing: false };

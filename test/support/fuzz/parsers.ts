@@ -20,13 +20,14 @@ import { toHostName } from '../../../src/core/host-name.ts';
 import { readPageToken } from '../../../src/core/page-token.ts';
 import { parseReport } from '../../../src/core/parse-report.ts';
 import { findQualityFault } from '../../../src/core/report-checks.ts';
+import { retryAfterMs } from '../../../src/core/retry.ts';
 import { isStorable } from '../../../src/core/text.ts';
 import { assetKeyOf } from '../../../src/core/video-key.ts';
 import { PLATFORMS } from '../../../src/core/vocabulary.ts';
 import { readLegacyFiles } from '../../../src/ingest/legacy/read-files.ts';
 import { splitLines } from '../../../src/ingest/report-lines.ts';
 import { readLabels } from '../../../src/sampler/calibration/labels.ts';
-import { jsonEndpoint, retryAfterMs } from '../../../src/sampler/endpoint.ts';
+import { jsonEndpoint } from '../../../src/sampler/endpoint.ts';
 import { decodeRaw } from '../../../src/sampler/judge/decode.ts';
 import { readPage } from '../../../src/sampler/judge/read-page.ts';
 import { SiteAccess } from '../../../src/sampler/judge/site-access.ts';
@@ -231,7 +232,7 @@ export const PARSERS = {
   'Retry-After': {
     samples: ['120', '1.5', 'Tue, 10 Mar 2026 04:02:00 GMT'],
     maxBytes: 16 * 1024,
-    parse: (bytes) => assert(!Number.isNaN(retryAfterMs(`${bytes}`, NOW))),
+    parse: (bytes) => assert(!Number.isNaN(retryAfterMs({ get: () => `${bytes}` }, NOW))),
   },
   RowBinary: {
     samples: [Buffer.from([2, 0x71, 0x31, 1, 1, 2, 3, 4, 5, 6, 7, 8, 1, 0x72, 0])],
