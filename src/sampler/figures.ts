@@ -1,5 +1,8 @@
 import { addDays, businessDayOf, daysOf, weekEnding, type DayRange } from '../core/business-day.ts';
+import { VERDICTS } from '../core/contracts/judgement.ts';
 import type { Quality, Rates, SamplerSummary } from '../core/contracts/sampler.ts';
+import { rate } from '../core/funnel.ts';
+import { sumOf } from '../core/sum.ts';
 import type { SamplerContext } from './context.ts';
 import { countClaims } from './tables/claims.ts';
 import { talliesSince, totalsOn, type TallyName, type TallyRow } from './tables/tally.ts';
@@ -15,7 +18,7 @@ export async function summarize({ db, clock }: Pick<SamplerContext, 'db' | 'cloc
   const total = await totalsOn(db, businessDayOf(now));
   const verdicts = { csr: total('csr'), partial: total('partial'), ssr: total('ssr'), unknown: total('unknown') };
   return {
-    domain_count: Object.values(verdicts).reduce((sum, count) => sum + count),
+    domain_count: sumOf(VERDICTS, total),
     verdicts,
     task_count: total('tasks'),
     running_count: await countRunningTasks(db, now),
@@ -44,15 +47,14 @@ export async function measureQuality({ db, clock }: SamplerContext, dayCount: nu
 
 function ratesOf(tallies: TallyRow[], { from, to }: DayRange): Rates {
   const inRange = tallies.filter(({ day }) => day >= from && day <= to);
-  const sum = (name: TallyName) => inRange.reduce((total, row) => total + (row.name === name ? row.amount : 0), 0);
-  const share = (part: number, whole: number) => (whole === 0 ? null : part / whole);
+  const sum = (name: TallyName) => sumOf(inRange, (row) => (row.name === name ? row.amount : 0));
   return {
     decided_count: sum('decided'),
     exported_count: sum('exported'),
-    export_rate: share(sum('exported'), sum('decided') + sum('exported')),
+    export_rate: rate(sum('exported'), sum('decided') + sum('exported')),
     returned_count: sum('returned'),
     resolved_count: sum('resolved'),
-    resolution_rate: share(sum('resolved'), sum('returned')),
+    resolution_rate: rate(sum('resolved'), sum('returned')),
     expired_count: sum('expired'),
   };
 }

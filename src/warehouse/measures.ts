@@ -1,5 +1,6 @@
 import type { Counts, DayCounts, Losses } from '../core/contracts/figures.ts';
 import { rate } from '../core/funnel.ts';
+import { sumOf } from '../core/sum.ts';
 
 export const MEASURES = [
   'run_count',
@@ -60,5 +61,5 @@ export function lossesOf(counts: Counts): Losses {
   return { ...known, unexplained: counts.candidate_count - counts.ingested_count - explained };
 }
 
-export const addMeasures = (rows: Measures[] = []): Measures =>
-  Object.fromEntries(MEASURES.map((name) => [name, rows.reduce((sum, row) => sum + row[name], 0)])) as Measures;
+export const addMeasures = (rows: Measures[]): Measures =>
+  Object.fromEntries(MEASURES.map((name) => [name, sumOf(rows, (row) => row[name])])) as Measures;

@@ -2,6 +2,7 @@ import { isDeepStrictEqual } from 'node:util';
 import type { BusinessDay } from '../core/business-day.ts';
 import type { BackfillPreview } from '../core/contracts/backfills.ts';
 import { newId } from '../core/ids.ts';
+import { sumOf } from '../core/sum.ts';
 import type { ClickHouse } from '../storage/clickhouse.ts';
 import { onlyRow } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
@@ -57,7 +58,7 @@ export async function comparePreview(context: FoldContext, preview: string): Pro
   );
   const names = new Map(packages.map(({ package_id, name }) => [package_id, name]));
   return {
-    reports: { ...counted, held: held.reduce((sum, { count }) => sum + count, 0) },
+    reports: { ...counted, held: sumOf(held, ({ count }) => count) },
     held,
     days: changed.map((day) => ({
       ...day,

@@ -3,6 +3,7 @@ import type { PackageFigures, RecentFigures } from '../core/contracts/figures.ts
 import { rate } from '../core/funnel.ts';
 import { groupBy } from '../core/group-by.ts';
 import type { Page } from '../core/page-token.ts';
+import { sum } from '../core/sum.ts';
 import type { Stores } from '../storage/stores.ts';
 import { readRunTimes, sumRollup, type Narrowing } from './sum-rollup.ts';
 
@@ -17,8 +18,6 @@ export interface Week {
   ingested_count: number[];
 }
 
-const total = (values: number[]) => values.reduce((sum, value) => sum + value, 0);
-
 export const lastSevenDays = ({ clock }: Pick<Context, 'clock'>) => weekEnding(businessDayOf(clock.now()));
 
 export function toWeek(
@@ -32,9 +31,9 @@ export function toWeek(
 
 export function toRecentFigures({ candidate_count, ingested_count }: Week): RecentFigures {
   return {
-    candidate_count_7d: total(candidate_count),
-    ingested_count_7d: total(ingested_count),
-    ingest_rate_7d: rate(total(ingested_count), total(candidate_count)),
+    candidate_count_7d: sum(candidate_count),
+    ingested_count_7d: sum(ingested_count),
+    ingest_rate_7d: rate(sum(ingested_count), sum(candidate_count)),
     ingested_count_yesterday: ingested_count.at(-2) ?? 0,
   };
 }

@@ -2,6 +2,7 @@ import { daysOf, startOfDay, type DayRange } from '../../core/business-day.ts';
 import { DAY } from '../../core/clock.ts';
 import { spanOf } from '../../core/day-span.ts';
 import { groupBy } from '../../core/group-by.ts';
+import { sumOf } from '../../core/sum.ts';
 import type { Platform } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
@@ -66,7 +67,7 @@ export async function readPastDays(
     return days.map(({ business_day, running }, day) => {
       published = (periods.get(`${platform} ${day}`) ?? []).reduce(grow, published);
       const load = running.includes(platform) ? published : NO_LOAD;
-      const started = work.reduce((sum, row) => sum + (row.start_day === day ? row.task_count : 0), 0);
+      const started = sumOf(work, (row) => (row.start_day === day ? row.task_count : 0));
       const isWorkLeft = work.some((row) => row.due_day <= day && day < (row.start_day ?? Infinity));
       const isOutage = load.sources > 0 && started === 0 && isWorkLeft;
       return { ...load, business_day, platform, tasks: started, isOutage };

@@ -10,6 +10,7 @@ import {
 import { requireForwardRange } from '../../core/day-span.ts';
 import { AppError } from '../../core/errors.ts';
 import { groupBy } from '../../core/group-by.ts';
+import { sumOf } from '../../core/sum.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
 import type { SchedulerContext } from '../../scheduler/schedule-lock.ts';
 import { readPastDays, type PastDay } from './past-days.ts';
@@ -56,24 +57,21 @@ function resolvePastRange(now: Date, query: SavingsQuery): DayRange {
   return range;
 }
 
-const sum = (days: PastDay[], valueOf: (day: PastDay) => number): number =>
-  days.reduce((total, day) => total + valueOf(day), 0);
-
 function measure(days: PastDay[]): SavingsFigures['measured'] {
-  const daily_task_count = sum(days, (day) => day.sources);
-  const task_count = sum(days, (day) => day.tasks);
+  const daily_task_count = sumOf(days, (day) => day.sources);
+  const task_count = sumOf(days, (day) => day.tasks);
   return { daily_task_count, task_count, difference: daily_task_count - task_count };
 }
 
 function estimateCauses(days: PastDay[]): SavingsFigures['estimated'] {
   // Crawling daily would have started nothing in an outage either.
   const working = days.filter((day) => !day.isOutage);
-  const saved_by_ladder = Math.round(sum(working, (day) => day.atSetPeriods - day.atPeriodsInForce));
-  const saved_by_set_periods = Math.round(sum(working, (day) => day.sources - day.atSetPeriods));
+  const saved_by_ladder = Math.round(sumOf(working, (day) => day.atSetPeriods - day.atPeriodsInForce));
+  const saved_by_set_periods = Math.round(sumOf(working, (day) => day.sources - day.atSetPeriods));
   return {
     saved_by_ladder,
     saved_by_set_periods,
-    lost_to_outages: sum(days, (day) => (day.isOutage ? day.sources : 0)),
+    lost_to_outages: sumOf(days, (day) => (day.isOutage ? day.sources : 0)),
     other: measure(working).difference - saved_by_ladder - saved_by_set_periods,
   };
 }

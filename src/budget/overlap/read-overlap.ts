@@ -1,5 +1,6 @@
 import { requirePackage } from '../../catalog/packages/require-package.ts';
 import type { Overlap, OverlapQuery } from '../../core/contracts/overlap.ts';
+import { sumOf } from '../../core/sum.ts';
 import { resolveDayRange } from '../../warehouse/day-range.ts';
 import type { ReadContext } from '../../warehouse/subject.ts';
 import { nameSources } from './name-sources.ts';
@@ -8,8 +9,6 @@ import { readRunCounts, readWrites } from './read-writes.ts';
 
 const UNDELETED_SOURCES = `
   SELECT coalesce(json_agg(source_id), '[]') AS ids FROM source WHERE package_id = $1 AND deleted_at IS NULL`;
-
-const sum = (values: number[]) => values.reduce((total, value) => total + value, 0);
 
 /** Every source of the package has a row, and a deleted one if it ran in the range. */
 export async function readOverlap(
@@ -45,7 +44,7 @@ export async function readOverlap(
 
   const writing = rows.filter((row) => row.written_count > 0);
   const video_count = writes.videoCount;
-  const exclusive_count = sum(rows.map((row) => row.exclusive_count));
+  const exclusive_count = sumOf(rows, (row) => row.exclusive_count);
   return {
     ...range,
     items: page.items.map((row, index) => {
@@ -60,8 +59,8 @@ export async function readOverlap(
       video_count,
       exclusive_count,
       shared_count: video_count - exclusive_count,
-      uncompared_run_count: sum([...runs.values()].map((counts) => counts.uncompared_run_count)),
-      uncompared_write_count: sum(rows.map((row) => row.uncompared_write_count)),
+      uncompared_run_count: sumOf([...runs.values()], (counts) => counts.uncompared_run_count),
+      uncompared_write_count: sumOf(rows, (row) => row.uncompared_write_count),
     },
   };
 }

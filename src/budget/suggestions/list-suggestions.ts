@@ -4,6 +4,7 @@ import {
   type Suggestions,
   type SuggestionsQuery,
 } from '../../core/contracts/suggestions.ts';
+import { sumOf } from '../../core/sum.ts';
 import type { ReadContext } from '../../warehouse/subject.ts';
 import { rankedPage } from '../overlap/ranked-page.ts';
 import { describeFindings } from './describe.ts';
@@ -40,7 +41,7 @@ function totalsOf(plan: Plan): Suggestions['totals'] {
   return {
     ...plan.total(plan.findings),
     running_source_count: running.size,
-    tasks_30d: roundTasks(plan.running.reduce((sum, source) => sum + tasksAt(source.schedule_period), 0)),
+    tasks_30d: roundTasks(sumOf(plan.running, (source) => tasksAt(source.schedule_period))),
     video_count: writes.countVideosOf(running),
     by_kind: {
       covered: totalOf('covered'),

@@ -1,4 +1,5 @@
 import type { SuggestionTotal } from '../../core/contracts/suggestions.ts';
+import { sumOf } from '../../core/sum.ts';
 import { chooseCovered } from './choose-covered.ts';
 import type { Evidence } from './evidence.ts';
 import { findFruitless, findSaturated, pausing, type Finding } from './findings.ts';
@@ -40,7 +41,7 @@ export function makePlan(evidence: Evidence, roster: Roster, now: Date): Plan {
   const lostBy = ({ source_id }: Finding) => [...writes.setsOf(source_id).filter((set) => keptWriters[set] === 0)];
   const total = (findings: Finding[]) => ({
     source_count: findings.length,
-    tasks_saved_30d: roundTasks(findings.reduce((sum, finding) => sum + finding.tasks_saved_30d, 0)),
+    tasks_saved_30d: roundTasks(sumOf(findings, (finding) => finding.tasks_saved_30d)),
     lost_count: writes.countVideos(new Set(findings.flatMap(lostBy))),
   });
   return { evidence, running, findings: [...fruitless, ...others], kept, total };

@@ -8,6 +8,7 @@ import {
   type WhatIfEstimate,
   type YieldThresholds,
 } from '../../core/contracts/what-if.ts';
+import { sumOf } from '../../core/sum.ts';
 import { LADDER, type SchedulePeriod } from '../../core/vocabulary.ts';
 import type { SourceHistory } from './history.ts';
 import { replay } from './replay.ts';
@@ -27,9 +28,6 @@ const APPLIES: Record<WhatIfAssumption, (timelines: Timeline[]) => boolean> = {
   PAUSES_KEPT: (timelines) =>
     timelines.some(({ stretches }) => stretches.some(({ pausedFrom }) => pausedFrom !== null)),
 };
-
-const sumOf = <Item>(items: Item[], read: (item: Item) => number): number =>
-  items.reduce((sum, item) => sum + read(item), 0);
 
 const distributionOf = (periods: SchedulePeriod[]) =>
   LADDER.map((step) => ({ schedule_period: step, source_count: sumOf(periods, (period) => Number(period === step)) }));

@@ -1,6 +1,7 @@
 // What a source's recorded runs say about when its videos appeared.
 import { DAY } from '../../core/clock.ts';
 import type { LeftOutReason } from '../../core/contracts/what-if.ts';
+import { sumOf } from '../../core/sum.ts';
 import { ONE_OFF, type SchedulePeriod } from '../../core/vocabulary.ts';
 import type { RecordedRun, SourceHistory } from './history.ts';
 
@@ -89,8 +90,8 @@ function stretchesOf(runs: RecordedRun[], previousRunAt: number | null): Stretch
 
 /** A rejected video is judged again in every listing that shows it, so the share is of the listing and not of the new. */
 function passShareOf(runs: RecordedRun[]): number {
-  const listed = runs.reduce((sum, run) => sum + run.listed, 0);
-  return listed === 0 ? 1 : 1 - runs.reduce((sum, run) => sum + run.rejected, 0) / listed;
+  const listed = sumOf(runs, (run) => run.listed);
+  return listed === 0 ? 1 : 1 - sumOf(runs, (run) => run.rejected) / listed;
 }
 
 const isFull = ({ listed, rejected, passed }: RecordedRun, listingLimit: number): boolean =>

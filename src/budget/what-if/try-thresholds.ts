@@ -1,5 +1,6 @@
 import { foundPackage } from '../../catalog/packages/require-package.ts';
-import { addDays, businessDayOf, countDays, startOfDay, type DayRange } from '../../core/business-day.ts';
+import { addDays, countDays, startOfDay, type DayRange } from '../../core/business-day.ts';
+import type { Clock } from '../../core/clock.ts';
 import {
   WHAT_IF_DEFAULT_DAYS,
   WHAT_IF_MOST_DAYS,
@@ -7,10 +8,10 @@ import {
   type WhatIfQuery,
   type YieldThresholds,
 } from '../../core/contracts/what-if.ts';
-import { requireForwardRange } from '../../core/day-span.ts';
 import { AppError } from '../../core/errors.ts';
 import { completeRules, type PackageRules } from '../../core/package-rules.ts';
 import type { Stores } from '../../storage/stores.ts';
+import { resolveDayRange } from '../../warehouse/day-range.ts';
 import { modelThresholds } from './model.ts';
 import { readHistories } from './read-histories.ts';
 
@@ -27,7 +28,7 @@ export async function tryThresholds(
   query: WhatIfQuery,
 ): Promise<WhatIf> {
   const now = context.clock.now();
-  const range = rangeOf(query, now);
+  const range = rangeOf(query, context.clock);
   const versions = await context.db.query<Record<'published' | 'draft', PackageRules>>(RULES, [packageId]);
   const { published, draft } = foundPackage(versions, packageId);
   const question = {
@@ -39,10 +40,8 @@ export async function tryThresholds(
   return { ...range, ...modelThresholds(await readHistories(context, packageId, range), question) };
 }
 
-function rangeOf(query: WhatIfQuery, now: Date): DayRange {
-  const to = query.to ?? businessDayOf(now);
-  const range = { from: query.from ?? addDays(to, 1 - WHAT_IF_DEFAULT_DAYS), to };
-  requireForwardRange(range);
+function rangeOf(query: WhatIfQuery, clock: Clock): DayRange {
+  const range = resolveDayRange(clock, query, WHAT_IF_DEFAULT_DAYS);
   const days = countDays(range);
   if (days <= WHAT_IF_MOST_DAYS) return range;
   const message = `The range has ${days} days, and at most ${WHAT_IF_MOST_DAYS} can be replayed.`;

@@ -1,5 +1,6 @@
 import type { PeriodDistribution } from '../../core/contracts/sources.ts';
 import { rate } from '../../core/funnel.ts';
+import { sumOf } from '../../core/sum.ts';
 import { SCHEDULE_PERIODS, type SchedulePeriod } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
@@ -16,7 +17,7 @@ interface PeriodCount {
 export async function periodDistribution(db: Queryable, packageId: string): Promise<PeriodDistribution> {
   await requirePackage(db, packageId);
   const rows = await db.query<PeriodCount>(COUNT_PERIODS, [packageId]);
-  const total = rows.reduce((sum, row) => sum + row.query_count + row.account_count, 0);
+  const total = sumOf(rows, (row) => row.query_count + row.account_count);
   const shareOf = (period: SchedulePeriod | null) => {
     const { query_count = 0, account_count = 0 } = rows.find((row) => row.schedule_period === period) ?? {};
     const source_count = query_count + account_count;

@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page, Request } from 'playwright-core';
 import { z } from 'zod';
+import { sumOf } from '../../core/sum.ts';
 import { ownFrames } from './own-frames.ts';
 import { LONGEST_TIMER_MS, MEASURE } from './page-scripts.ts';
 import { within } from './within.ts';
@@ -100,7 +101,7 @@ async function measure(page: Page) {
   const [main, ...others] = await Promise.all([page.mainFrame(), ...ownFrames(page)].map(measureFrame));
   if (!main) return undefined;
   const frames = [main, ...others.filter((frame) => frame !== undefined)];
-  const text = frames.reduce((sum, frame) => sum + frame.text, 0);
+  const text = sumOf(frames, (frame) => frame.text);
   return {
     text,
     shape: frames.map((frame) => `${frame.nodes}/${frame.text}`).join(),

@@ -1,3 +1,4 @@
+import { sumOf } from '../../core/sum.ts';
 import { segmentsOf } from './urls.ts';
 
 /** Where an address sits in a site, from coarse to fine. Pages that differ here are likely to be built differently. */
@@ -35,7 +36,7 @@ export class Visits {
 
   /** Zero in an unvisited section. */
   familiarity(place: Place): number {
-    return LEVELS.reduce((sum, level) => sum + this.counts[level].of(place[level]), 0);
+    return sumOf(LEVELS, (level) => this.counts[level].of(place[level]));
   }
 }
 

@@ -1,6 +1,7 @@
 import type { RobotsCopy } from '../../core/contracts/judgement.ts';
 import type { RobotsRow } from '../../core/contracts/sampler.ts';
 import type { Page } from '../../core/page-token.ts';
+import { sumOf } from '../../core/sum.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { pageByDomain, toJson, type Search } from './values.ts';
@@ -15,7 +16,7 @@ export async function findRobots(db: Queryable, domain: string): Promise<RobotsC
 }
 
 export async function saveRobots(db: Queryable, domain: string, copy: RobotsCopy): Promise<void> {
-  const ruleCount = copy.rules.reduce((sum, { allow, disallow }) => sum + allow.length + disallow.length, 0);
+  const ruleCount = sumOf(copy.rules, ({ allow, disallow }) => allow.length + disallow.length);
   await db.query(
     `INSERT INTO sampler.robots_rule (${ROW}, copy) VALUES ($1, $2, $3, $4, $5, $6, $7, $8::text::jsonb)
      ON CONFLICT (domain) DO UPDATE

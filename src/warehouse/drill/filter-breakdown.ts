@@ -1,9 +1,10 @@
 import type { BreakdownQuery, FilterBreakdown, RuleBreakdown } from '../../core/contracts/runs.ts';
 import { rate } from '../../core/funnel.ts';
 import { groupBy } from '../../core/group-by.ts';
+import { sumOf } from '../../core/sum.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { resolveDayRange } from '../day-range.ts';
-import { lossesOf, MEASURES, NO_MEASURES, SUM_OF_MEASURES, toCounts, type Measures } from '../measures.ts';
+import { addMeasures, lossesOf, NO_MEASURES, SUM_OF_MEASURES, toCounts, type Measures } from '../measures.ts';
 import { keyOfRule, readRulesTried, type Rule, type TriedRule } from './rules-tried.ts';
 import type { ReadContext } from '../subject.ts';
 import { keysOfSet, narrow, selectRuns, type Scope } from './scope.ts';
@@ -12,7 +13,7 @@ const FIRST_REJECTIONS = statement('clickhouse', 'drill/first-rejections');
 
 type Rejection = Rule & { reason_code: string; rejected_count: number };
 
-const sumRejected = (rows: { rejected_count: number }[]) => rows.reduce((sum, row) => sum + row.rejected_count, 0);
+const sumRejected = (rows: { rejected_count: number }[]) => sumOf(rows, (row) => row.rejected_count);
 
 export async function readFilterBreakdown(
   context: ReadContext,
@@ -34,10 +35,8 @@ export async function readFilterBreakdown(
   const { sql, parameters } = keysOfSet(detailed);
   const rejections = groupBy(await clickhouse.query<Rejection>(`${sql}\n${FIRST_REJECTIONS}`, parameters), keyOfRule);
 
-  const sums = { ...NO_MEASURES };
-  for (const group of groups) for (const name of MEASURES) sums[name] += group[name];
   const countsOnly = groups.find((group) => group.is_counts_only) ?? NO_MEASURES;
-  const counts = toCounts(sums);
+  const counts = toCounts(addMeasures(groups));
   const losses = lossesOf(counts);
   const shareOf = (part: number | null) => (part === null ? null : rate(part, counts.candidate_count));
 

@@ -1,4 +1,5 @@
 import { groupBy } from '../../core/group-by.ts';
+import { sumOf } from '../../core/sum.ts';
 import type { ClickHouse } from '../../storage/clickhouse.ts';
 import { onlyRow } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
@@ -40,7 +41,7 @@ export async function readRulesTried(clickhouse: ClickHouse, runs: RunSet): Prom
   }
   return [...groupBy(tallies, keyOfRule)]
     .map(([key, ofRule]) => {
-      const sum = (name: Exclude<keyof Tally, keyof Rule>) => ofRule.reduce((total, row) => total + row[name], 0);
+      const sum = (name: Exclude<keyof Tally, keyof Rule>) => sumOf(ofRule, (row) => row[name]);
       const { stage_order, rule_id, rule_version } = onlyRow(ofRule);
       const place = sum('step_number_sum') / sum('step_count');
       return { key, place, stage_order, rule_id, rule_version, tried_count: sum('tried_count') };

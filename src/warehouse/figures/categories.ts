@@ -10,6 +10,7 @@ import {
 } from '../../core/contracts/figures.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/page-token.ts';
+import { sumOf } from '../../core/sum.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { resolveDayRange } from '../day-range.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
@@ -56,7 +57,7 @@ export async function readDistribution(context: ReadContext, query: Distribution
     by: ['category_l1', 'category_l2', 'category_l3', 'platform'],
     withoutDeletedPackages: true,
   });
-  const ingestedOf = (some: typeof rows) => some.reduce((sum, row) => sum + row.ingested_count, 0);
+  const ingestedOf = (some: typeof rows) => sumOf(some, (row) => row.ingested_count);
   const ingested_count = ingestedOf(rows);
 
   function sharesBy(...levels: (keyof Omit<Distribution, 'ingested_count'>)[]): Shares {

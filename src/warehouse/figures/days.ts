@@ -4,6 +4,7 @@ import type { Day, DayCounts, DaySummary, FiguresQuery, QueryResults } from '../
 import { rate } from '../../core/funnel.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/page-token.ts';
+import { sumOf } from '../../core/sum.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
 import type { ClickHouse } from '../../storage/clickhouse.ts';
 import { onlyRow } from '../../storage/database.ts';
@@ -56,7 +57,7 @@ export async function summarizeDays(context: ReadContext, package_id: string): P
   const [today, yesterday, dayBefore] = [daysAgo(0), daysAgo(1), daysAgo(2)];
   return {
     business_day: range.to,
-    ingested_count_7d: days.reduce((sum, day) => sum + day.ingested_count, 0),
+    ingested_count_7d: sumOf(days, (day) => day.ingested_count),
     ingested_count_today: today.ingested_count,
     ingested_count_yesterday: yesterday.ingested_count,
     ingested_count_day_before: dayBefore.ingested_count,
@@ -102,7 +103,7 @@ function sumDays(clickhouse: ClickHouse, where: Narrowing, range: DayRange): Pro
 }
 
 function toQueryResults(rows: SourceCounts[]): QueryResults {
-  const sum = (name: keyof SourceCounts) => rows.reduce((total, row) => total + row[name], 0);
+  const sum = (name: keyof SourceCounts) => sumOf(rows, (row) => row[name]);
   const [completed, productive] = [sum('completed_source_count'), sum('productive_source_count')];
   return {
     completed_query_count: completed,
