@@ -1,17 +1,20 @@
-import { isIP } from 'node:net';
 import { resolve } from 'node:path';
 import { z } from 'zod';
 import { SERVICE_ROLES, type ServiceRole } from './roles.ts';
-import {
-  findIdleSettings,
-  onOrOff,
-  securityConfigOf,
-  securitySchema,
-  type SecurityConfig,
-} from './security-variables.ts';
+import { findIdleSettings, securityConfigOf, securitySchema, type SecurityConfig } from './security-variables.ts';
 import { StartupError } from './startup-error.ts';
-
-const LOG_LEVELS = ['trace', 'debug', 'info', 'warn', 'error', 'fatal', 'silent'] as const;
+import {
+  isHttpUrl,
+  isNetwork,
+  itemsOf,
+  listenAddress,
+  logLevel,
+  onOrOff,
+  override,
+  readVariables,
+  textWhere,
+  type LogLevel,
+} from './variables.ts';
 
 export interface Config extends SecurityConfig {
   host: string;
@@ -31,7 +34,7 @@ export interface Config extends SecurityConfig {
   stepRetentionDays?: number | undefined;
   /** Load the sample packages before serving. */
   demo?: boolean | undefined;
-  logLevel?: (typeof LOG_LEVELS)[number];
+  logLevel?: LogLevel;
 }
 
 /** Command-line options. Each wins over its variable. */
@@ -43,35 +46,21 @@ export interface Flags {
   demo?: boolean;
 }
 
-const FLAG_BY_VARIABLE: Record<string, string> = {
-  HOST: '--host',
-  PORT: '--port',
-  CRAWLBOOK_DATA_DIR: '--data-dir',
-  CRAWLBOOK_ROLES: '--roles',
-};
-
 const isPort = (text: string) => /^\d{1,5}$/.test(text) && Number(text) <= 65535;
-const isHost = (text: string) => isIP(text) !== 0 || /^[\w.-]+$/.test(text);
 const isBroker = (text: string) => isPort(/^[\w.-]+:(\d+)$/.exec(text)?.[1] ?? '');
-const isNetwork = (text: string) => z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]).safeParse(text).success;
-export const isHttpUrl = (text: string) => /^https?:\/\//.test(text) && URL.canParse(text);
 const isOrigin = (text: string) => isHttpUrl(text) && new URL(text).href === `${new URL(text).origin}/`;
 // `postgres://user@/db?host=/run/postgresql` names a socket. The driver takes it, though it is no URL.
 const isPostgresUrl = (text: string) =>
   /^postgres(ql)?:\/\//.test(text) && URL.canParse(text.replace('@/', '@socket/'));
 
-export const textWhere = (isValid: (text: string) => boolean, expected: string) =>
-  z.string().refine(isValid, { error: `must be ${expected}` });
-
 const listWhere = (isValid: (item: string) => boolean, expected: string) =>
   z
     .string()
-    .transform((text) => text.split(',').map((item) => item.trim()))
+    .transform(itemsOf)
     .refine((items) => items.every(isValid), { error: `must be ${expected}, separated by commas` });
 
-// No message repeats a value: it may hold a password.
 const variablesSchema = securitySchema.extend({
-  HOST: textWhere(isHost, 'an IP address or a host name, without a port').default('127.0.0.1'),
+  HOST: listenAddress,
   PORT: textWhere(isPort, 'a whole number from 0 to 65535').transform(Number).default(3000),
   CRAWLBOOK_DATA_DIR: z.string().default('./data'),
   CRAWLBOOK_ROLES: listWhere(
@@ -85,7 +74,7 @@ const variablesSchema = securitySchema.extend({
     .transform((url) => new URL(url).origin)
     .optional(),
   CRAWLBOOK_TRUSTED_PROXIES: listWhere(isNetwork, 'IP addresses or CIDR ranges').optional(),
-  CRAWLBOOK_WEBHOOKS: onOrOff.optional(),
+  CRAWLBOOK_WEBHOOKS: onOrOff.transform((isOn) => (isOn ? 'on' : 'off')).optional(),
   CRAWLBOOK_STEP_RETENTION_DAYS: textWhere(
     (text) => /^[1-9]\d{0,3}$/.test(text),
     'a whole number of days from 1 to 9999',
@@ -99,28 +88,16 @@ const variablesSchema = securitySchema.extend({
     (topic) => /^[\w.-]{1,249}$/.test(topic),
     'up to 249 letters, digits, dots, dashes and underscores',
   ).default('crawlbook.run-reports'),
-  LOG_LEVEL: z
-    .string()
-    .toLowerCase()
-    .pipe(z.enum(LOG_LEVELS, { error: `must be one of ${LOG_LEVELS.join(', ')}` }))
-    .default('info'),
+  LOG_LEVEL: logLevel,
 });
 
 export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
-  const fromFlags = withoutBlanks({
-    HOST: flags.host,
-    PORT: flags.port,
-    CRAWLBOOK_DATA_DIR: flags.dataDir,
-    CRAWLBOOK_ROLES: flags.roles,
-  });
-  const { data, error } = variablesSchema.safeParse({ ...withoutBlanks(env), ...fromFlags });
-  if (error) {
-    const problems = error.issues.map(({ path, message }) => {
-      const name = String(path[0]);
-      return `${name in fromFlags ? `${FLAG_BY_VARIABLE[name]} (${name})` : name} ${message}.`;
-    });
-    throw new StartupError(problems.join(' '));
-  }
+  const data = readVariables(variablesSchema, env, [
+    override('--host', 'HOST', flags.host),
+    override('--port', 'PORT', flags.port),
+    override('--data-dir', 'CRAWLBOOK_DATA_DIR', flags.dataDir),
+    override('--roles', 'CRAWLBOOK_ROLES', flags.roles),
+  ]);
   const idleSettings = findIdleSettings(data);
   if (idleSettings.length > 0) throw new StartupError(idleSettings.join(' '));
   return {
@@ -141,10 +118,4 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     demo: flags.demo,
     logLevel: data.LOG_LEVEL,
   };
-}
-
-export function withoutBlanks(values: Record<string, string | undefined>): Record<string, string> {
-  return Object.fromEntries(
-    Object.entries(values).flatMap(([name, value]) => (value?.trim() ? [[name, value.trim()] as const] : [])),
-  );
 }

@@ -2,6 +2,7 @@ import type { Command } from 'commander';
 import { errorSchema } from '../core/contracts/common.ts';
 import { messageOf } from '../core/errors.ts';
 import { StartupError } from './startup-error.ts';
+import { isHttpUrl } from './variables.ts';
 
 export interface RemoteFlags {
   url?: string;
@@ -34,7 +35,7 @@ export const usesServer = (command: Command): Command =>
 export function connect(flags: RemoteFlags, env = process.env): Remote {
   const url = flags.url || env.CRAWLBOOK_URL || `http://127.0.0.1:${env.PORT || 3000}`;
   const token = (env.CRAWLBOOK_TOKEN || env.CRAWLBOOK_ADMIN_TOKEN)?.trim();
-  if (!/^https?:\/\//.test(url) || !URL.canParse(url)) {
+  if (!isHttpUrl(url)) {
     throw new StartupError('--url (CRAWLBOOK_URL) must be like http://host:3000.');
   }
   if (!token) throw new StartupError('Set CRAWLBOOK_TOKEN to a bearer token. An admin can create one.');

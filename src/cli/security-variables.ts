@@ -1,6 +1,6 @@
-import { resolve } from 'node:path';
 import type { SASLOptions } from 'kafkajs';
 import { z } from 'zod';
+import { filePath, onOrOff } from './variables.ts';
 
 const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 
@@ -20,16 +20,8 @@ export interface SecurityConfig {
   clickhouseTls?: TlsFiles | undefined;
 }
 
-export const onOrOff = z
-  .string()
-  .toLowerCase()
-  .pipe(z.enum(['on', 'off'], { error: 'must be on or off' }));
-
 const text = z.string().optional();
-const file = z
-  .string()
-  .transform((path) => resolve(path))
-  .optional();
+const file = filePath.optional();
 
 export const securitySchema = z.object({
   KAFKA_TLS: onOrOff.optional(),
@@ -60,7 +52,7 @@ const SASL = NAMES.filter((name) => name.startsWith('KAFKA_SASL_'));
 
 /** Settings that would be ignored, which would leave a connection less safe than its operator believes. */
 export function findIdleSettings(variables: Variables): string[] {
-  const given = NAMES.filter((name) => (name === 'KAFKA_TLS' ? variables[name] === 'on' : variables[name]));
+  const given = NAMES.filter((name) => variables[name]);
   const needing = (prefix: string, isMet: unknown, what: string) =>
     isMet
       ? []
@@ -71,7 +63,7 @@ export function findIdleSettings(variables: Variables): string[] {
   const missingSasl = SASL.filter((name) => !variables[name]);
   return [
     ...needing('KAFKA_', variables.KAFKA_BROKERS, 'KAFKA_BROKERS'),
-    ...needing('KAFKA_TLS_', variables.KAFKA_TLS !== 'off', 'KAFKA_TLS to be on or unset'),
+    ...needing('KAFKA_TLS_', variables.KAFKA_TLS !== false, 'KAFKA_TLS to be on or unset'),
     ...needing('KAFKA_SASL_', missingSasl.length === 0, missingSasl.join(' and ')),
     ...needing('CLICKHOUSE_', variables.CLICKHOUSE_URL?.startsWith('https:'), 'an https:// address in CLICKHOUSE_URL'),
     ...(['KAFKA_TLS', 'CLICKHOUSE_TLS'] as const).flatMap((tls) => [
@@ -84,7 +76,7 @@ export function findIdleSettings(variables: Variables): string[] {
 export function securityConfigOf(variables: Variables): SecurityConfig {
   const { KAFKA_SASL_MECHANISM: mechanism, KAFKA_SASL_USERNAME: username, KAFKA_SASL_PASSWORD: password } = variables;
   return {
-    kafkaTls: tlsFilesOf(variables, 'KAFKA_TLS') ?? (variables.KAFKA_TLS === 'on' ? {} : undefined),
+    kafkaTls: tlsFilesOf(variables, 'KAFKA_TLS') ?? (variables.KAFKA_TLS ? {} : undefined),
     kafkaSasl: mechanism && username && password ? ({ mechanism, username, password } as SASLOptions) : undefined,
     clickhouseTls: tlsFilesOf(variables, 'CLICKHOUSE_TLS'),
   };

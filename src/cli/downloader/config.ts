@@ -1,4 +1,3 @@
-import { isIP } from 'node:net';
 import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import { findChromium } from '../../downloader/browser/find-chromium.ts';
@@ -6,6 +5,18 @@ import { parseMapping } from '../../downloader/network/host-map.ts';
 import type { DownloaderSettings } from '../../downloader/settings.ts';
 import { manifest } from '../../storage/package-files.ts';
 import { StartupError } from '../startup-error.ts';
+import {
+  decimalIn,
+  isNetwork,
+  itemsOf,
+  listenAddress,
+  logLevel,
+  onOrOff,
+  readAs,
+  readVariables,
+  textWhere,
+  whole,
+} from '../variables.ts';
 
 export interface DownloaderConfig extends DownloaderSettings {
   host: string;
@@ -24,25 +35,13 @@ const HOW_TO_INSTALL =
   'Install it with "sudo apt install chromium" (Debian), "sudo snap install chromium" (Ubuntu) or ' +
   '"brew install --cask google-chrome" (macOS), or set CHROMIUM_PATH to a Chromium or Chrome program.';
 
-const textWhere = (isValid: (text: string) => boolean, expected: string) =>
-  z.string().refine(isValid, { error: `must be ${expected}` });
-const numberIn = (pattern: RegExp, min: number, max: number, expected: string) =>
-  textWhere((text) => pattern.test(text) && Number(text) >= min && Number(text) <= max, expected).transform(Number);
-const whole = (min: number, max: number) => numberIn(/^\d+$/, min, max, `a whole number from ${min} to ${max}`);
-const decimal = (min: number, max: number) => numberIn(/^\d+(\.\d+)?$/, min, max, `a number from ${min} to ${max}`);
-const onOrOff = z.stringbool({ truthy: ['on'], falsy: ['off'], error: 'must be on or off' });
-
-const itemsOf = (text: string) => text.split(',').map((item) => item.trim());
-const isRange = (text: string) => z.union([z.ipv4(), z.ipv6(), z.cidrv4(), z.cidrv6()]).safeParse(text).success;
+const decimal = (min: number, max: number) => readAs(`a number from ${min} to ${max}`, decimalIn(min, max));
 
 const variablesSchema = z.object({
-  DOWNLOADER_HOST: textWhere(
-    (text) => isIP(text) !== 0 || /^[\w.-]+$/.test(text),
-    'an IP address or a host name, without a port',
-  ).default('127.0.0.1'),
+  DOWNLOADER_HOST: listenAddress,
   DOWNLOADER_PORT: whole(0, 65535).default(3200),
   DOWNLOADER_ALLOW: textWhere(
-    (text) => text === 'all' || itemsOf(text).every(isRange),
+    (text) => text === 'all' || itemsOf(text).every(isNetwork),
     'all, or IP addresses and CIDR ranges separated by commas',
   ).optional(),
   DOWNLOADER_CONNECT_TO: textWhere(
@@ -66,17 +65,14 @@ const variablesSchema = z.object({
   DOWNLOADER_FETCH_SECONDS: decimal(0.1, 300).default(20),
   DOWNLOADER_SETTLE_SECONDS: decimal(1, 300).default(15),
   DOWNLOADER_SANDBOX: onOrOff.optional(),
-  LOG_LEVEL: z
-    .string()
-    .toLowerCase()
-    .regex(/^(trace|debug|info|warn|error|fatal|silent)$/, {
-      error: 'must be trace, debug, info, warn, error, fatal or silent',
-    })
-    .default('info'),
+  LOG_LEVEL: logLevel,
 });
 
 export function readDownloaderConfig(env: NodeJS.ProcessEnv, flags: DownloaderFlags = {}): DownloaderConfig {
-  const given = readVariables(env, flags);
+  const given = readVariables(variablesSchema, env, [
+    { variable: 'DOWNLOADER_HOST', label: '--host', value: flags.host },
+    { variable: 'DOWNLOADER_PORT', label: '--port', value: flags.port },
+  ]);
   const { DOWNLOADER_ALLOW: allow, DOWNLOADER_CONNECT_TO: connectTo } = given;
   return {
     host: given.DOWNLOADER_HOST,
@@ -99,24 +95,6 @@ export function readDownloaderConfig(env: NodeJS.ProcessEnv, flags: DownloaderFl
     chromiumPath: requireChromium(env),
     logLevel: given.LOG_LEVEL,
   };
-}
-
-function readVariables(env: NodeJS.ProcessEnv, { host, port }: DownloaderFlags) {
-  const values = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]));
-  const { data, error } = variablesSchema.safeParse({
-    ...values,
-    ...(host && { DOWNLOADER_HOST: host }),
-    ...(port && { DOWNLOADER_PORT: port }),
-  });
-  if (data) return data;
-  const flagOf: Record<string, string | undefined> = {
-    DOWNLOADER_HOST: host && '--host',
-    DOWNLOADER_PORT: port && '--port',
-  };
-  const problems = error.issues.map(
-    ({ path: [name], message }) => `${flagOf[String(name)] || String(name)} ${message}.`,
-  );
-  throw new StartupError(problems.join(' '));
 }
 
 function requireChromium(env: NodeJS.ProcessEnv): string {

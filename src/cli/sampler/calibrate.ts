@@ -12,6 +12,7 @@ import { decodeText } from '../../storage/decode-text.ts';
 import { readConfig } from '../config.ts';
 import { createLogger } from '../logger.ts';
 import { attempt, StartupError } from '../startup-error.ts';
+import { wholeIn } from '../variables.ts';
 import { samplerFolderOf } from './config.ts';
 
 export type OpenRender = (
@@ -47,7 +48,8 @@ export function readCalibration(path: string): Promise<Calibration | null> {
 }
 
 const wholeNumber = (least: number, most: number) => (text: string) => {
-  if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+  const value = wholeIn(least, most)(text);
+  if (value !== undefined) return value;
   throw new InvalidArgumentError(`It must be a whole number from ${least} to ${most}.`);
 };
 

@@ -1,7 +1,8 @@
-import { join, resolve } from 'node:path';
+import { join } from 'node:path';
 import { z } from 'zod';
-import { isHttpUrl, readConfig, textWhere, withoutBlanks, type Config, type Flags } from '../config.ts';
+import { readConfig, type Config, type Flags } from '../config.ts';
 import { StartupError } from '../startup-error.ts';
+import { filePath, isHttpUrl, readVariables, textWhere, withoutBlanks } from '../variables.ts';
 
 const DEFAULT_PORT = '3100';
 
@@ -20,21 +21,15 @@ const variablesSchema = z.object({
   SAMPLER_DOWNLOADER_URL: textWhere(isHttpUrl, 'like http://host:3200').optional(),
   SAMPLER_CALLBACK_URL: textWhere(isHttpUrl, 'like http://host:port/path').optional(),
   SAMPLER_PARTNER_TOKEN: z.string().optional(),
-  SAMPLER_CALIBRATION: z
-    .string()
-    .transform((path) => resolve(path))
-    .optional(),
+  SAMPLER_CALIBRATION: filePath.optional(),
   SAMPLER_CONCURRENCY: textWhere((text) => /^[1-9]\d?$/.test(text), 'a whole number from 1 to 99')
     .transform(Number)
     .default(4),
 });
 
 export function readSamplerConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): SamplerConfig {
-  const given = withoutBlanks(env);
-  const shared = readConfig({ PORT: DEFAULT_PORT, ...given }, flags);
-  const { data, error } = variablesSchema.safeParse(given);
-  if (error)
-    throw new StartupError(error.issues.map(({ path, message }) => `${String(path[0])} ${message}.`).join(' '));
+  const shared = readConfig({ PORT: DEFAULT_PORT, ...withoutBlanks(env) }, flags);
+  const data = readVariables(variablesSchema, env);
   if (shared.adminToken && shared.adminToken === data.SAMPLER_PARTNER_TOKEN) {
     throw new StartupError('SAMPLER_PARTNER_TOKEN must differ from CRAWLBOOK_ADMIN_TOKEN.');
   }

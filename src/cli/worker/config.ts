@@ -1,12 +1,12 @@
 import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
-import type { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import type { TaskKind } from '../../core/contracts/tasks.ts';
 import type { WorkerSettings } from '../../worker/context.ts';
 import type { BucketSettings } from '../../worker/media/bucket-store.ts';
 import { StartupError } from '../startup-error.ts';
+import { override, readVariables, type Override } from '../variables.ts';
 import {
   bucketSchema,
   connectionSchema,
@@ -56,13 +56,13 @@ export type WorkerFlags = { [Name in keyof typeof FLAGS]?: string };
 
 export function readWorkerConfig(env: NodeJS.ProcessEnv, flags: WorkerFlags = {}): WorkerConfig {
   const CRAWLBOOK_URL = env.CRAWLBOOK_URL?.trim() || `http://127.0.0.1:${env.PORT?.trim() || 3000}`;
-  const connection = read(connectionSchema, { ...env, CRAWLBOOK_URL }, flags);
+  const connection = readVariables(connectionSchema, { ...env, CRAWLBOOK_URL }, overridesOf(flags));
   return { ...readWorkerSetup(env, flags), url: connection.CRAWLBOOK_URL, token: connection.CRAWLBOOK_TOKEN };
 }
 
 export function readWorkerSetup(env: NodeJS.ProcessEnv, flags: WorkerFlags = {}): WorkerSetup {
-  const given = read(variablesSchema, env, flags);
-  const listers = read(listersSchema, env, flags);
+  const given = readVariables(variablesSchema, env, overridesOf(flags));
+  const listers = readVariables(listersSchema, env);
   const unknown = Object.keys(env).find(
     (name) => name.startsWith('CRAWLBOOK_LISTER_') && !(name in listersSchema.shape),
   );
@@ -115,7 +115,7 @@ function readMedia(place: string, env: NodeJS.ProcessEnv): WorkerSetup['media'] 
   if (place.toLowerCase() === 'none') return null;
   if (!/^s3:\/\//i.test(place)) return { folder: resolve(place) };
   const [, bucket = '', ...folders] = place.split('/').filter(Boolean);
-  const given = read(bucketSchema, env, {});
+  const given = readVariables(bucketSchema, env);
   return {
     bucket,
     prefix: folders.map((name) => `${name}/`).join(''),
@@ -127,19 +127,5 @@ function readMedia(place: string, env: NodeJS.ProcessEnv): WorkerSetup['media'] 
   };
 }
 
-function read<Values>(schema: z.ZodType<Values>, env: NodeJS.ProcessEnv, flags: WorkerFlags): Values {
-  const values = Object.fromEntries(Object.entries(env).map(([name, value]) => [name, value?.trim() || undefined]));
-  const labels = new Map<string, string>();
-  for (const [key, [flag, variable]] of Object.entries(FLAGS)) {
-    const value = flags[key as keyof WorkerFlags]?.trim();
-    if (!value) continue;
-    values[variable] = value;
-    labels.set(variable, `${flag} (${variable})`);
-  }
-  const { data, error } = schema.safeParse(values);
-  if (!error) return data;
-  const problems = error.issues.map(
-    ({ path: [name], message }) => `${labels.get(String(name)) ?? String(name)} ${message}.`,
-  );
-  throw new StartupError(problems.join(' '));
-}
+const overridesOf = (flags: WorkerFlags): Override[] =>
+  Object.entries(FLAGS).map(([key, [flag, variable]]) => override(flag, variable, flags[key as keyof WorkerFlags]));

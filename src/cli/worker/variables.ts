@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import type { TaskKind } from '../../core/contracts/tasks.ts';
 import { PLATFORMS, SOURCE_TYPES, type Platform } from '../../core/vocabulary.ts';
+import { decimalIn, itemsOf, logLevel, onOrOff, readAs, whole, wholeIn } from '../variables.ts';
 
 export const TASK_KINDS: TaskKind[] = PLATFORMS.flatMap((platform) =>
   SOURCE_TYPES.map((source_type) => ({ platform, source_type })),
@@ -10,27 +11,11 @@ export const nameOfKind = ({ platform, source_type }: TaskKind) => `${platform}:
 export const listerVariable = ({ platform, source_type }: TaskKind) =>
   `CRAWLBOOK_LISTER_${platform}_${source_type}`.toUpperCase();
 
-/** Text that `read` turns into a value, or into undefined when it is not what is expected. */
-const readAs = <Value>(expected: string, read: (text: string) => Value | undefined) =>
-  z.string().transform((text, context) => {
-    const value = read(text);
-    if (value !== undefined) return value;
-    context.addIssue({ code: 'custom', message: `must be ${expected}` });
-    return z.NEVER;
-  });
-
 const matching = (pattern: RegExp, expected: string) => z.string().regex(pattern, { error: `must be ${expected}` });
-const itemsOf = (text: string) => text.split(',').map((item) => item.trim().toLowerCase());
+const namesIn = (text: string) => itemsOf(text.toLowerCase());
 
-const numberIn = (pattern: RegExp, min: number, max: number) => (text: string) =>
-  pattern.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined;
-const wholeIn = (min: number, max: number) => numberIn(/^\d+$/, min, max);
-const decimalIn = (min: number, max: number) => numberIn(/^\d+(\.\d+)?$/, min, max);
-
-const whole = (min: number, max: number) => readAs(`a whole number from ${min} to ${max}`, wholeIn(min, max));
 const seconds = (min: number, max: number) => readAs(`from ${min} to ${max} seconds`, decimalIn(min, max));
 const inMs = (min: number, max: number) => seconds(min, max).transform((value) => value * SECOND);
-const onOrOff = z.stringbool({ truthy: ['on'], falsy: ['off'], error: 'must be on or off' });
 
 const httpUrl = (example: string) =>
   readAs(`like ${example}, with no password in it`, (text) =>
@@ -41,7 +26,7 @@ const httpUrl = (example: string) =>
 const perPlatform = (expected: string, read: (text: string) => number | undefined, fallback: number) =>
   readAs(`${expected}, for all platforms or like youtube=2,tiktok=1`, (text) => {
     const given = new Map<string, number>();
-    for (const item of itemsOf(text)) {
+    for (const item of namesIn(text)) {
       const [, platform = 'all', number = ''] = new RegExp(`^(?:(${PLATFORMS.join('|')})=)?(.*)$`).exec(item) ?? [];
       const value = read(number);
       if (value === undefined) return undefined;
@@ -62,7 +47,7 @@ const words = readAs('words without quotes, or a JSON array of strings', (text) 
 });
 
 const kinds = readAs('pairs like youtube:query,tiktok:account', (text) => {
-  const named = itemsOf(text).map((name) => TASK_KINDS.find((kind) => nameOfKind(kind) === name));
+  const named = namesIn(text).map((name) => TASK_KINDS.find((kind) => nameOfKind(kind) === name));
   return named.every((kind) => kind !== undefined) ? [...new Set(named)] : undefined;
 });
 
@@ -77,7 +62,6 @@ export const listersSchema = z.object(
   Object.fromEntries(TASK_KINDS.map((kind) => [listerVariable(kind), words.optional()])),
 );
 
-// No message repeats a value: it may hold a password.
 export const variablesSchema = z.object({
   CRAWLBOOK_DATA_DIR: z.string().default('./data'),
   CRAWLBOOK_WORKER_DIR: z.string().optional(),
@@ -110,11 +94,7 @@ export const variablesSchema = z.object({
   CRAWLBOOK_YT_DLP_ARGS: words.optional(),
   CRAWLBOOK_YT_DLP_GAP_SECONDS: seconds(0, 3600).default(1),
 
-  LOG_LEVEL: z
-    .string()
-    .toLowerCase()
-    .pipe(matching(/^(trace|debug|info|warn|error|fatal|silent)$/, 'trace, debug, info, warn, error, fatal or silent'))
-    .default('info'),
+  LOG_LEVEL: logLevel,
 });
 
 const forBucket = { error: 'must be set when media goes to a bucket' };
