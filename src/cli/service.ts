@@ -16,7 +16,7 @@ import type { Config } from './config.ts';
 import { openStores } from './open-stores.ts';
 import { hasEveryRole, rolesOf } from './roles.ts';
 import { attempt } from './startup-error.ts';
-import { createTeardown } from './teardown.ts';
+import { startOrClose } from './teardown.ts';
 
 export interface Service {
   url: string;
@@ -27,11 +27,10 @@ export interface Service {
   stop(): Promise<void>;
 }
 
-export async function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
+export function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
   const { host, port, adminToken, publicUrl, trustedProxies, webhooks } = config;
   const roles = rolesOf(config);
-  const teardown = createTeardown();
-  try {
+  return startOrClose(logger, async (teardown) => {
     const context = { ...(await openStores(config, clock, logger, teardown)), schedules };
     const loops: { stop(): Promise<void> }[] = [];
     teardown.add(() => Promise.all(loops.map((loop) => loop.stop())));
@@ -64,10 +63,7 @@ export async function startService(config: Config, clock: Clock, logger: Logger)
     // In the fragment, which a browser sends to no server or proxy.
     const setupUrl = setupToken && `${publicUrl ?? url}/setup#token=${setupToken}`;
     return { url, setupUrl, app, context, stop: teardown.run };
-  } catch (error) {
-    await teardown.run().catch((err: unknown) => logger.warn({ err }, 'Cleaning up after a failed start failed too'));
-    throw error;
-  }
+  });
 }
 
 function printProgress(loadedDays: number, totalDays: number): void {

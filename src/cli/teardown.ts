@@ -1,3 +1,5 @@
+import type { Logger } from 'pino';
+
 export interface Teardown {
   add(close: () => unknown): void;
   /** Closes the newest first, once. One failure does not keep the rest open; it is thrown at the end. */
@@ -21,4 +23,18 @@ export function createTeardown(): Teardown {
   }
 
   return { add: (close) => void steps.push(close), run: () => (finished ??= closeAll()) };
+}
+
+/** If `start` fails, what it had opened is closed, and the caller hears of that first failure. */
+export async function startOrClose<Started>(
+  logger: Logger,
+  start: (teardown: Teardown) => Promise<Started>,
+): Promise<Started> {
+  const teardown = createTeardown();
+  try {
+    return await start(teardown);
+  } catch (error) {
+    await teardown.run().catch((err: unknown) => logger.warn({ err }, 'Cleaning up after a failed start failed too'));
+    throw error;
+  }
 }

@@ -1,9 +1,10 @@
 import { resolve } from 'node:path';
+import { pino } from 'pino';
 import { expect, test } from 'vitest';
 import { readConfig } from '../../src/cli/config.ts';
 import { requireSharedStores } from '../../src/cli/roles.ts';
 import { attempt, StartupError } from '../../src/cli/startup-error.ts';
-import { createTeardown } from '../../src/cli/teardown.ts';
+import { createTeardown, startOrClose } from '../../src/cli/teardown.ts';
 
 test('an empty variable is unset, and the defaults stay on this machine', () => {
   expect(readConfig({ PORT: '', DATABASE_URL: ' ', KAFKA_BROKERS: '', CRAWLBOOK_ADMIN_TOKEN: '' })).toEqual({
@@ -105,4 +106,15 @@ test('a teardown closes everything once, newest first, even past a failure', asy
   await expect(teardown.run()).rejects.toThrow('Not everything closed');
   await expect(teardown.run()).rejects.toThrow('Not everything closed');
   expect(closed).toEqual(['last', 'first']);
+});
+
+test('a failed start closes what it opened, and gives its own reason even when closing fails too', async () => {
+  const closed = [];
+  const starting = startOrClose(pino({ level: 'silent' }), async (teardown) => {
+    teardown.add(() => closed.push('first'));
+    teardown.add(() => Promise.reject(new Error('Cannot close')));
+    throw new Error('The port is taken');
+  });
+  await expect(starting).rejects.toThrow('The port is taken');
+  expect(closed).toEqual(['first']);
 });

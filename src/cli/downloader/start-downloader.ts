@@ -7,7 +7,7 @@ import { startChromium } from '../../downloader/browser/chromium.ts';
 import { firstLineOf } from '../../downloader/failures.ts';
 import { drain } from '../../http/server.ts';
 import { attempt, StartupError } from '../startup-error.ts';
-import { createTeardown } from '../teardown.ts';
+import { startOrClose } from '../teardown.ts';
 import type { DownloaderConfig } from './config.ts';
 
 const SANDBOX_ADVICE =
@@ -18,10 +18,9 @@ export interface Downloader {
   stop(): Promise<void>;
 }
 
-export async function startDownloader(config: DownloaderConfig, clock: Clock, logger: Logger): Promise<Downloader> {
+export function startDownloader(config: DownloaderConfig, clock: Clock, logger: Logger): Promise<Downloader> {
   const { host, port, chromiumPath, sandbox } = config;
-  const teardown = createTeardown();
-  try {
+  return startOrClose(logger, async (teardown) => {
     const chromium = await startChromium(chromiumPath, sandbox, logger).catch((cause: unknown) => {
       const lacksSandbox =
         sandbox && /sandboxing failed|no usable sandbox|without --no-sandbox/i.test(messageOf(cause));
@@ -41,8 +40,5 @@ export async function startDownloader(config: DownloaderConfig, clock: Clock, lo
     if (!/^(127\.|::1$)/.test(bound.address)) logger.warn('The downloader has no sign-in, and listens beyond loopback');
     const name = bound.family === 'IPv6' ? `[${bound.address}]` : bound.address;
     return { url: `http://${name}:${bound.port}`, stop: teardown.run };
-  } catch (error) {
-    await teardown.run();
-    throw error;
-  }
+  });
 }

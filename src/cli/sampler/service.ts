@@ -13,7 +13,7 @@ import { migrateSampler } from '../../storage/migrate.ts';
 import { openPGlite } from '../../storage/pglite-database.ts';
 import { openPostgres } from '../../storage/postgres-database.ts';
 import { attempt } from '../startup-error.ts';
-import { createTeardown } from '../teardown.ts';
+import { startOrClose } from '../teardown.ts';
 import { calibrationInUse } from './calibration-in-use.ts';
 import { samplerFolderOf, type SamplerConfig } from './config.ts';
 import { openDownloader } from './open-render.ts';
@@ -28,7 +28,7 @@ export interface Sampler {
 }
 
 /** `env` configures the built-in downloader, which runs when `config` names no other. */
-export async function startSampler(
+export function startSampler(
   config: SamplerConfig,
   env: NodeJS.ProcessEnv,
   clock: Clock,
@@ -36,8 +36,7 @@ export async function startSampler(
 ): Promise<Sampler> {
   const { host, port, databaseUrl, callbackUrl } = config;
   const folder = samplerFolderOf(config);
-  const teardown = createTeardown();
-  try {
+  return startOrClose(logger, async (teardown) => {
     const lock = await attempt(`use the folder ${folder} (CRAWLBOOK_DATA_DIR)`, () => lockFolder(folder));
     teardown.add(() => lock.release());
     const calibration = await calibrationInUse(config);
@@ -63,10 +62,7 @@ export async function startSampler(
     // In the fragment, which a browser sends to no server or proxy.
     const signInUrl = config.adminToken ? null : `${config.publicUrl ?? url}/sign-in#token=${adminToken}`;
     return { url, signInUrl, app, context, stop: teardown.run };
-  } catch (error) {
-    await teardown.run().catch((err: unknown) => logger.warn({ err }, 'Cleaning up after a failed start failed too'));
-    throw error;
-  }
+  });
 }
 
 /** The file's text. A missing or empty file first gets a random one. */

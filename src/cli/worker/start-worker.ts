@@ -10,7 +10,7 @@ import { openFolderStore } from '../../worker/media/folder-store.ts';
 import type { MediaStore } from '../../worker/media/media-store.ts';
 import { openSpool } from '../../worker/spool.ts';
 import { attempt, StartupError } from '../startup-error.ts';
-import { createTeardown, type Teardown } from '../teardown.ts';
+import { startOrClose, type Teardown } from '../teardown.ts';
 import type { WorkerConfig } from './config.ts';
 import { openCrawler } from './open-crawler.ts';
 import { nameOfKind } from './variables.ts';
@@ -29,15 +29,9 @@ export interface Worker {
 }
 
 /** `crawler` stands in for the configured listers and yt-dlp. */
-export async function startWorker(
-  config: WorkerConfig,
-  clock: Clock,
-  logger: Logger,
-  crawler?: Crawler,
-): Promise<Worker> {
+export function startWorker(config: WorkerConfig, clock: Clock, logger: Logger, crawler?: Crawler): Promise<Worker> {
   const { settings, folder, url, token } = config;
-  const teardown = createTeardown();
-  try {
+  return startOrClose(logger, async (teardown) => {
     const { listers, fetcher } = crawler ?? (await openCrawler(config, logger));
     const client = createClient({ url, token });
     const { tempFolder } = config.access;
@@ -62,10 +56,7 @@ export async function startWorker(
       return finished;
     };
     return { serves, finished, stop };
-  } catch (error) {
-    await teardown.run().catch((err: unknown) => logger.warn({ err }, 'Cleaning up after a failed start failed too'));
-    throw error;
-  }
+  });
 }
 
 async function openStore({ media }: WorkerConfig, clock: Clock, teardown: Teardown): Promise<MediaStore | null> {
