@@ -1,7 +1,7 @@
-import { hashSecret } from '../catalog/people/secrets.ts';
 import { MINUTE, SECOND, type Clock } from '../core/clock.ts';
 import type { Actor } from '../core/roles.ts';
 import { inTime } from '../http/bounded-check.ts';
+import { hashSecret } from '../http/secrets.ts';
 
 const LOOKUP_LIMIT_MS = 2 * SECOND;
 const FORGOTTEN_WHEN_IDLE_MS = 10 * MINUTE;

@@ -21,7 +21,7 @@ const PATIENCE_MS = 4 * MINUTE;
 const asOnlyDemo = ({ db }: DemoContext, work: () => Promise<void>) => db.exclusive('demo', work);
 
 /** Carries out the load or removal that was asked for. A load that was cut short starts over. */
-export function settleDemo(context: DemoContext, signal: AbortSignal, onProgress?: OnProgress): Promise<void> {
+function settleDemo(context: DemoContext, signal: AbortSignal, onProgress?: OnProgress): Promise<void> {
   return asOnlyDemo(context, async () => {
     const state = await readDemoState(context.db);
     if (!state || state.status === 'running') return;

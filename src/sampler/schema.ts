@@ -51,18 +51,3 @@ export const TABLES: SamplerTable[] = [
   }),
   table('browser_session', 'secret_hash', null, 'sessions.ts', { en: 'Signed-in browsers', zh: '已登录的浏览器会话' }),
 ];
-
-export const tableListAsMarkdown = (): string =>
-  [
-    ['Table', 'Kind', 'Key', 'Holds', 'Only writer'],
-    ['---', '---', '---', '---', '---'],
-    ...TABLES.map(({ name, suffix, key, purpose, writer }) => [
-      `\`${name}\``,
-      suffix?.slice(1) ?? 'support',
-      `\`${key}\``,
-      purpose.en,
-      `\`${writer}\``,
-    ]),
-  ]
-    .map((cells) => `| ${cells.join(' | ')} |`)
-    .join('\n');

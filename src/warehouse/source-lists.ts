@@ -7,22 +7,20 @@ import type { SourceFilter, SourceSearch, SourceWithFigures } from '../core/cont
 import { readPageToken, toPage, type Page, type PageRequest } from '../core/page-token.ts';
 import type { Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
-import type { Stores } from '../storage/stores.ts';
 import { withSourceFigures } from './recent-figures.ts';
-
-type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
+import type { ReadContext } from './subject.ts';
 
 const LAST_RUNS_AS_OF = statement('clickhouse', 'sources/last-runs-as-of');
 const NEVER = 0;
 const lastRunCursor = z.object({ asOf: z.int().min(0), ranAt: z.int().min(0), source_id: idText });
 
-export async function searchSources(context: Context, search: SourceSearch): Promise<Page<SourceWithFigures>> {
+export async function searchSources(context: ReadContext, search: SourceSearch): Promise<Page<SourceWithFigures>> {
   const page =
     search.sort === 'last_run' ? await pageByLastRun(context, search) : await pageByCreation(context.db, search);
   return { ...page, items: await showSources(context, page.items) };
 }
 
-export async function showSource(context: Context, key: SourceKey): Promise<SourceWithFigures> {
+export async function showSource(context: ReadContext, key: SourceKey): Promise<SourceWithFigures> {
   const [source] = await showSources(context, [await findSource(context.db, key)]);
   if (!source) throw sourceNotFound(key);
   return source;
@@ -35,7 +33,7 @@ async function pageByCreation(db: Queryable, search: SourceFilter & PageRequest)
 
 /** Later pages keep to the reports that the first one knew, so a source that runs meanwhile keeps its place. */
 async function pageByLastRun(
-  { db, clickhouse }: Context,
+  { db, clickhouse }: ReadContext,
   search: SourceFilter & PageRequest,
 ): Promise<Page<SourceRef>> {
   const after = readPageToken(search.page_token, lastRunCursor);
@@ -56,7 +54,7 @@ async function pageByLastRun(
   return toPage(rest, search.page_size, ({ ranAt, source_id }) => ({ asOf, ranAt, source_id }));
 }
 
-async function showSources(context: Context, refs: SourceRef[]): Promise<SourceWithFigures[]> {
+async function showSources(context: ReadContext, refs: SourceRef[]): Promise<SourceWithFigures[]> {
   if (refs.length === 0) return [];
   return withSourceFigures(context, await describeSources(context.db, refs, context.clock.now()));
 }

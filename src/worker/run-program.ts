@@ -1,9 +1,10 @@
 import { spawn, type ChildProcessWithoutNullStreams } from 'node:child_process';
 import { basename } from 'node:path';
+import { messageOf } from '../core/errors.ts';
 import { CrawlError } from './crawler.ts';
 
-export const MAX_LINE_BYTES = 1024 * 1024;
-export const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
+const MAX_LINE_BYTES = 1024 * 1024;
+const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
 const KEPT_STDERR_BYTES = 64 * 1024;
 const GRACE_MS = 2000;
 const NEWLINE = 0x0a;
@@ -32,7 +33,7 @@ export interface Exit {
 
 export class ProgramStartError extends CrawlError {
   constructor(name: string, cause: unknown) {
-    super('CRAWLER_ERROR', `Cannot start ${name}: ${cause instanceof Error ? cause.message : String(cause)}`);
+    super('CRAWLER_ERROR', `Cannot start ${name}: ${messageOf(cause)}`);
   }
 }
 

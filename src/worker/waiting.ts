@@ -40,7 +40,7 @@ export async function withTimeout<Result>(
 }
 
 /** Waits for `promise`, or throws the signal's reason. */
-export function untilAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<void> {
+function untilAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<void> {
   signal.throwIfAborted();
   return new Promise((resolve, reject) => {
     const giveUp = () => reject(signal.reason);

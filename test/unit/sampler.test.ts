@@ -5,8 +5,23 @@ import { describe, expect, it } from 'vitest';
 import { readSamplerConfig } from '../../src/cli/sampler/config.ts';
 import { toHostName } from '../../src/core/host-name.ts';
 import { readExportRate, readResolutionRate } from '../../src/sampler/figures.ts';
-import { tableListAsMarkdown, TABLES } from '../../src/sampler/schema.ts';
+import { TABLES } from '../../src/sampler/schema.ts';
 import { weighSampling } from '../../src/sampler/weigh-sampling.ts';
+
+const tableListAsMarkdown = () =>
+  [
+    ['Table', 'Kind', 'Key', 'Holds', 'Only writer'],
+    ['---', '---', '---', '---', '---'],
+    ...TABLES.map(({ name, suffix, key, purpose, writer }) => [
+      `\`${name}\``,
+      suffix?.slice(1) ?? 'support',
+      `\`${key}\``,
+      purpose.en,
+      `\`${writer}\``,
+    ]),
+  ]
+    .map((cells) => `| ${cells.join(' | ')} |`)
+    .join('\n');
 
 describe('host names', () => {
   it.each([

@@ -1,7 +1,7 @@
-import { z } from 'zod';
 import { errorRowsSheet, templateSheet } from '../../catalog/exports/import-sheets.ts';
-import { idText, packageParams } from '../../core/contracts/common.ts';
+import { packageParams } from '../../core/contracts/common.ts';
 import { spreadsheetQuery, templateQuery } from '../../core/contracts/exports.ts';
+import { importParams } from '../../core/contracts/imports.ts';
 import { exportSources } from '../../warehouse/export-sources.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { sendSheet, SHEET_TYPES } from '../download.ts';
@@ -50,7 +50,7 @@ export function exportRoutes(api: Api, context: ApiContext): void {
       schema: {
         tags,
         summary: "Download a batch's error rows, to fix and upload again",
-        params: z.object({ batch_id: idText }),
+        params: importParams,
         produces: SHEET_TYPES,
         querystring: spreadsheetQuery,
       },

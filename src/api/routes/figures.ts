@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { idText, packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
+import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
 import {
   contributionSchema,
   dayRangeQuery,
@@ -10,6 +10,7 @@ import {
   sourceFiguresSchema,
 } from '../../core/contracts/figures.ts';
 import { listedRevisionSchema, revisionsQuery } from '../../core/contracts/revisions.ts';
+import { sourceParams } from '../../core/contracts/sources.ts';
 import { listSourceFigures } from '../../warehouse/figures/by-source.ts';
 import { listDays, summarizeDays } from '../../warehouse/figures/days.ts';
 import { readContribution, readMetrics } from '../../warehouse/figures/metrics.ts';
@@ -32,7 +33,7 @@ const SUBJECTS: { path: string; one: string; params: z.ZodType<Subject> }[] = [
   ...SOURCE_KINDS.map(({ source_type, collection, one }) => ({
     path: `/${collection}/:source_id`,
     one,
-    params: z.object({ source_id: idText }).transform((params) => ({ ...params, source_type })),
+    params: sourceParams.transform((params) => ({ ...params, source_type })),
   })),
 ];
 

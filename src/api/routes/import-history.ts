@@ -1,9 +1,9 @@
-import { z } from 'zod';
 import { listImportRows, listImports } from '../../catalog/imports/history.ts';
-import { idText, packageParams, pageOf } from '../../core/contracts/common.ts';
+import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import {
   importBatchSchema,
   importHistoryQuery,
+  importParams,
   importRowSchema,
   importRowsQuery,
 } from '../../core/contracts/imports.ts';
@@ -34,7 +34,7 @@ export function importHistoryRoutes(api: Api, { db }: ApiContext): void {
       schema: {
         tags,
         summary: "List a batch's rows with their outcomes, in the file's order",
-        params: z.object({ batch_id: idText }),
+        params: importParams,
         querystring: importRowsQuery,
         response: { 200: pageOf(importRowSchema) },
       },

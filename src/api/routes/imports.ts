@@ -1,9 +1,13 @@
-import { z } from 'zod';
 import { commitImport } from '../../catalog/imports/commit-import.ts';
 import { listImportErrors } from '../../catalog/imports/results.ts';
 import { validateImport } from '../../catalog/imports/validate-import.ts';
-import { idText, packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
-import { importCommitSchema, importErrorSchema, importResultSchema } from '../../core/contracts/imports.ts';
+import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
+import {
+  importCommitSchema,
+  importErrorSchema,
+  importParams,
+  importResultSchema,
+} from '../../core/contracts/imports.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { acceptUploads, readUpload, uploadBody } from '../import-upload.ts';
 import { importHistoryRoutes } from './import-history.ts';
@@ -60,7 +64,7 @@ export function importRoutes(api: Api, context: ApiContext): void {
       schema: {
         tags,
         summary: "List a batch's errors, in the file's order",
-        params: z.object({ batch_id: idText }),
+        params: importParams,
         querystring: pageQuery,
         response: { 200: pageOf(importErrorSchema) },
       },

@@ -1,11 +1,11 @@
-import { z } from 'zod';
-import { idText, packageParams, pageOf } from '../../core/contracts/common.ts';
+import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import {
   frequencyEventQuery,
   frequencyEventSchema,
   revertRequestSchema,
   revertResultSchema,
 } from '../../core/contracts/frequency-events.ts';
+import { sourceParams } from '../../core/contracts/sources.ts';
 import { dueSourceSchema } from '../../core/contracts/tasks.ts';
 import { listFrequencyEvents } from '../../scheduler/frequency-events.ts';
 import { requireReportsRead } from '../../scheduler/require-reports-read.ts';
@@ -24,7 +24,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
           tags: ['Schedules'],
           summary: `Make ${one} due now`,
           description: 'Answers 409 when it is a draft, paused, completed or running.',
-          params: z.object({ source_id: idText }),
+          params: sourceParams,
           response: { 200: dueSourceSchema },
         },
       },

@@ -1,10 +1,9 @@
 import { z } from 'zod';
-import { confirmationSchema } from '../../core/contracts/packages.ts';
+import { confirmationQuery, confirmationSchema } from '../../core/contracts/packages.ts';
 import {
   bulkChangeSchema,
   bulkResultSchema,
   DELETING_PERIOD,
-  sourceDeletionQuery,
   sourcePatchSchema,
   sourceResumeSchema,
   type ScheduleChange,
@@ -75,7 +74,7 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
       path,
       {
         config,
-        schema: { ...common, summary: `Delete ${one}`, querystring: sourceDeletionQuery, response: { 204: deleted } },
+        schema: { ...common, summary: `Delete ${one}`, querystring: confirmationQuery, response: { 204: deleted } },
       },
       async ({ actor, params }, reply) => {
         await deleteSource(context, actor, { ...params, source_type });

@@ -1,8 +1,7 @@
-import { z } from 'zod';
 import { addSource, copySource } from '../../catalog/drafts/add-source.ts';
-import { idText, packageParams } from '../../core/contracts/common.ts';
+import { packageParams } from '../../core/contracts/common.ts';
 import { newAccountSchema, newQuerySchema, sourceCopySchema } from '../../core/contracts/source-drafts.ts';
-import { accountSchema, querySchema } from '../../core/contracts/sources.ts';
+import { accountSchema, querySchema, sourceParams } from '../../core/contracts/sources.ts';
 import type { Api, ApiContext } from '../context.ts';
 
 const tags = ['Sources'];
@@ -37,7 +36,7 @@ export function sourceDraftRoutes(api: Api, context: ApiContext): void {
         schema: {
           tags,
           summary: `Copy ${noun} into another package's draft`,
-          params: z.object({ source_id: idText }),
+          params: sourceParams,
           body: sourceCopySchema,
           response: { 201: source },
         },

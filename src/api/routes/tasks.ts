@@ -1,5 +1,5 @@
-import { z } from 'zod';
-import { idText, pageOf } from '../../core/contracts/common.ts';
+import { pageOf } from '../../core/contracts/common.ts';
+import { runParams } from '../../core/contracts/runs.ts';
 import { leasedTaskSchema, leaseRequestSchema, releaseSchema, renewalSchema } from '../../core/contracts/tasks.ts';
 import { leaseTasks, renewLease } from '../../scheduler/leases.ts';
 import { releaseRun } from '../../scheduler/release-run.ts';
@@ -31,7 +31,7 @@ export function taskRoutes(api: Api, context: ApiContext): void {
         tags: ['Workers'],
         summary: "Renew a run's lease",
         description: 'Answers 409 once the lease is lost.',
-        params: z.object({ run_id: idText }),
+        params: runParams,
         response: { 200: renewalSchema },
       },
     },
@@ -46,7 +46,7 @@ export function taskRoutes(api: Api, context: ApiContext): void {
         tags: ['Workers'],
         summary: 'Hand an unfinished run back',
         description: 'Its task can be leased at once, and uses up no retry. Safe to repeat.',
-        params: z.object({ run_id: idText }),
+        params: runParams,
         response: { 200: releaseSchema },
       },
     },

@@ -1,8 +1,6 @@
 /** Up to this size a count is drawn exactly; beyond it the normal curve is close enough. */
 const MOST_DRAWN_EXACTLY = 40;
 
-export type Chance = ReturnType<typeof chanceOf>;
-
 /** Draws counts. The same seed gives the same ones, and it is cheap enough to ask for every replayed run. */
 export function chanceOf(seed: string) {
   let state = 0;

@@ -1,3 +1,4 @@
+import { DELETING_PERIOD } from '../../core/contracts/source-controls.ts';
 import type { Query } from '../../core/contracts/sources.ts';
 import {
   ONE_OFF,
@@ -8,9 +9,6 @@ import {
   type SchedulePeriod,
 } from '../../core/vocabulary.ts';
 import type { Choices } from './row-reader.ts';
-
-/** The period that asks for a source to be deleted. */
-export const DELETE = -1;
 
 const spelt = <const Value>(value: Value, ...spellings: string[]) =>
   [String(value), ...spellings].map((spelling) => [spelling, value] as const);
@@ -26,11 +24,11 @@ export const PRIORITY: Choices<Priority> = {
   whenBlank: 'normal',
 };
 
-export const PERIOD: Choices<SchedulePeriod | typeof DELETE> = {
-  values: new Map<string, SchedulePeriod | typeof DELETE>([
+export const PERIOD: Choices<SchedulePeriod | typeof DELETING_PERIOD> = {
+  values: new Map<string, SchedulePeriod | typeof DELETING_PERIOD>([
     ...SCHEDULE_PERIODS.flatMap((days) => spelt(days, `${days}天`, `${days}day`, `${days}days`)),
     ...spelt(ONE_OFF, '一次性'),
-    ...spelt(DELETE, '\u22121'),
+    ...spelt(DELETING_PERIOD, '\u22121'),
   ]),
   expected: '1, 3, 5, 7, 14 or 30 days, 0 to run once, or -1 to delete',
 };

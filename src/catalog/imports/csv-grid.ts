@@ -1,7 +1,7 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
 import { countColumnNames } from './columns.ts';
-import { countMatches, malformedFile } from '../../core/text-files.ts';
+import { countMatches, DELIMITER_HINT, isRunawayCell, malformedFile, UNCLOSED_QUOTE } from '../../core/text-files.ts';
 import { HEADER_SEARCH_ROWS, isBlank, MAX_COLUMNS, tooManyRows, type Grid } from './grid.ts';
 import { refuseIfTooLong, TOP_ROWS } from './row-limit.ts';
 
@@ -11,8 +11,6 @@ const SNIFFED_CHARACTERS = 64 * 1024;
 const MAX_ROW_BYTES = 1024 * 1024;
 // Excel saves a whole sheet of blank rows once a column has been formatted.
 const MAX_SHEET_ROWS = 1_048_576;
-// Excel obeys this first line and does not show it.
-const DELIMITER_HINT = /^"?sep=."?\r?\n/i;
 // An export puts an apostrophe before what a spreadsheet would take for a formula, and before an apostrophe.
 const FORMULA_GUARD = /^'[=+\-@\t\r']/;
 
@@ -23,8 +21,6 @@ const OPTIONS: Options = {
   ignore_last_delimiters: MAX_COLUMNS,
   max_record_size: MAX_ROW_BYTES,
 };
-
-const UNCLOSED_QUOTE = 'A quotation mark opens this cell and none closes it';
 
 /** Reads text whose cells are separated by commas, tabs, semicolons or bars. */
 export function readCsvGrid(content: string): Grid {
@@ -114,9 +110,8 @@ function parseGrid(text: string, delimiter: string, quoting: 'strict' | 'lenient
 
   try {
     const grid = toGrid(parse(text, { ...OPTIONS, delimiter, relax_quotes: quoting === 'lenient' }));
-    // Leniency lets a stray mark further down close a cell, and swallow the rows between.
     for (const { row_number, cells } of quoting === 'lenient' ? grid : []) {
-      const runaway = cells.findIndex((cell) => /^"[^\r\n]*[\r\n]/.test(cell));
+      const runaway = cells.findIndex(isRunawayCell);
       if (runaway >= 0) throw fault(row_number, runaway, UNCLOSED_QUOTE);
     }
     return grid;

@@ -1,12 +1,13 @@
 import { accountKeyOf } from '../../core/account-key.ts';
 import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
+import { DELETING_PERIOD } from '../../core/contracts/source-controls.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
 import { parsePlatformUrl } from '../../core/platform-url.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Platform, SourceType } from '../../core/vocabulary.ts';
 import { MAX_KEY_BYTES, type NewSource, type SourceSubject } from '../sources/new-source.ts';
-import { DELETE, ORIGIN, PERIOD, PLATFORM, PRIORITY } from './choices.ts';
+import { ORIGIN, PERIOD, PLATFORM, PRIORITY } from './choices.ts';
 import { findHeader, type Header } from './columns.ts';
 import { malformedFile } from '../../core/text-files.ts';
 import { tooManyRows, type Grid, type GridRow } from './grid.ts';
@@ -100,7 +101,7 @@ function checkPackage(row: RowReader, { package_id, package_name, is_name_shared
 
 function readChange(row: RowReader, sourceType: SourceType): Change | undefined {
   const schedule_period = row.choice('schedule_period', PERIOD);
-  if (schedule_period === DELETE) {
+  if (schedule_period === DELETING_PERIOD) {
     const source_id = row.text('source_id', MAX_CHARACTERS.id)?.trim();
     return source_id === undefined ? undefined : { action: 'delete', source_id };
   }

@@ -1,6 +1,6 @@
 import { DAY, type Clock } from '../../core/clock.ts';
+import { hashSecret, newSecret } from '../../http/secrets.ts';
 import type { Queryable } from '../../storage/database.ts';
-import { hashSecret, newSecret } from './secrets.ts';
 
 export const BROWSER_LIFETIME_MS = 365 * DAY;
 const MAX_BROWSERS_PER_USER = 20;

@@ -2,10 +2,10 @@ import { DAY, type Clock } from '../../core/clock.ts';
 import type { SignInRequest } from '../../core/contracts/people.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
+import { hashSecret, newSecret } from '../../http/secrets.ts';
 import type { Database, Queryable, Transaction } from '../../storage/database.ts';
 import { isKnownBrowser, rememberBrowser } from './known-browsers.ts';
 import { decoyHash, isPasswordOf } from './passwords.ts';
-import { hashSecret, newSecret } from './secrets.ts';
 import { limitAttempts } from './sign-in-limit.ts';
 import { findUser } from './users.ts';
 

@@ -1,9 +1,9 @@
 import type { Clock } from '../../core/clock.ts';
 import type { SetupRequest } from '../../core/contracts/people.ts';
 import { AppError } from '../../core/errors.ts';
+import { hashSecret, newSecret } from '../../http/secrets.ts';
 import type { Database } from '../../storage/database.ts';
 import { hashPassword } from './passwords.ts';
-import { hashSecret, newSecret } from './secrets.ts';
 import { openSession, type Session } from './sessions.ts';
 import { hasUsers, insertUser } from './users.ts';
 

@@ -2,9 +2,9 @@ import ipaddr from 'ipaddr.js';
 import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
+import { hashSecret } from '../../http/secrets.ts';
 import { onlyRow, type Database, type Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
-import { hashSecret } from './secrets.ts';
 
 const FIND_BLOCKING_ATTEMPT = statement('postgres', 'people/find-blocking-attempt');
 

@@ -5,9 +5,9 @@ import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
 import type { Actor } from '../../core/roles.ts';
+import { hashSecret, newSecret } from '../../http/secrets.ts';
 import { onlyRow, type Database, type Queryable } from '../../storage/database.ts';
 import { recordAudit } from '../audit/record-audit.ts';
-import { hashSecret, newSecret } from './secrets.ts';
 
 // A busy worker must not cause a write with each request.
 const LAST_USED_PRECISION_MS = MINUTE;

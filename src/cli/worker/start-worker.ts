@@ -15,8 +15,6 @@ import type { WorkerConfig } from './config.ts';
 import { openCrawler } from './open-crawler.ts';
 import { nameOfKind } from './variables.ts';
 
-export { readWorkerConfig } from './config.ts';
-
 const LAST_DELIVERY_MS = 5 * SECOND;
 
 export interface Worker {

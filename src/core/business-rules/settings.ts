@@ -78,7 +78,6 @@ export const businessRuleChangesSchema = someOf({
   year: someOf(shapes.year),
   access: someOf(shapes.access),
 });
-export type BusinessRuleChanges = z.infer<typeof businessRuleChangesSchema>;
 
 const off = { enabled: false, when_unknown: 'pass' } as const;
 

@@ -14,7 +14,7 @@ const ENDS_IN_WORD = new RegExp(`${WORD_CHARACTER}$`, 'u');
 export const plainForm = (text: string): string => normalized(text.replace(INVISIBLE, ''), 'NFKC');
 
 /** Going through upper case joins ß with ss; the two replacements mend what lower case does by context. */
-export const foldText = (text: string): string =>
+const foldText = (text: string): string =>
   plainForm(text)
     .toLowerCase()
     .toUpperCase()

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { businessDay, count, idText, pageQuery, time, userText } from './common.ts';
 import { countsSchema } from './figures.ts';
+import { confirmationSchema } from './packages.ts';
 
 const reason = userText.trim().max(1000).optional();
 const fileSha256 = z.string().regex(/^[0-9a-f]{64}$/, { error: 'Expected 64 hexadecimal digits' });
@@ -26,10 +27,7 @@ export const backfillListQuery = pageQuery.extend({ file_sha256: fileSha256.opti
 export type BackfillListQuery = z.infer<typeof backfillListQuery>;
 
 export const backfillParams = z.object({ batch_id: idText });
-export const undoBackfillSchema = z.object({
-  confirm: z.literal(true, { error: 'Send "confirm": true to go ahead' }),
-  reason,
-});
+export const undoBackfillSchema = confirmationSchema.extend({ reason });
 
 export const backfillReceiptSchema = z.object({ batch_id: z.string(), accepted: count });
 export type BackfillReceipt = z.infer<typeof backfillReceiptSchema>;

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { count, share } from './common.ts';
 import { judgeSettingsSchema, SKELETON_FEATURES, thresholdsSchema, verdictSchema } from './judgement.ts';
 
 export const GATE_LANGUAGES = ['zh', 'en', 'ja', 'ko'] as const;
@@ -13,9 +14,6 @@ export const MISS_RATE_LIMIT = 0.05;
 export const REQUIRED_HUMAN_LABELS = 200;
 /** Among fewer csr and partial domains, a miss rate of 5% is less than one domain. */
 export const REQUIRED_HELD_OUT = 20;
-
-const count = z.int().min(0);
-const share = z.number().min(0).max(1);
 
 export const rateSchema = z.object({
   count,

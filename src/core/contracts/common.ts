@@ -4,6 +4,8 @@ import { PLATFORMS } from '../vocabulary.ts';
 
 export const time = z.string().meta({ format: 'date-time' });
 export const count = z.int().min(0);
+export const share = z.number().min(0).max(1);
+export const bilingual = z.object({ en: z.string(), zh: z.string() });
 
 /** Text from a user. Every string in a request builds on this, so none can reach a database that would refuse it. */
 export const userText = z.string().refine(isStorable, { error: 'Contains NUL or a broken character' });
@@ -12,6 +14,10 @@ export const idText = userText.min(1).max(256);
 export const businessDay = z.iso
   .date()
   .refine((day) => day >= '1982' && day < '2149', { error: 'Expected a day between 1982 and 2148' });
+
+/** An http or https URL with no user name or password. */
+export const isWebUrl = (text: string) =>
+  /^https?:\/\//i.test(text) && URL.canParse(text) && !new URL(text).username && !new URL(text).password;
 
 export const MAX_PAGE_SIZE = 1000;
 export const pageQuery = z.object({
@@ -26,7 +32,6 @@ export const listFilters = z.object({
   from: businessDay.optional().describe('The first business day'),
   to: businessDay.optional().describe('The last business day'),
 });
-export type ListFilters = z.infer<typeof listFilters>;
 
 export const pageOf = <Item extends z.ZodType>(item: Item) =>
   z.object({ items: z.array(item), next_page_token: z.string().nullable() });

@@ -21,7 +21,6 @@ const daySchema = z.object({
   due_task_count: count.describe('Forecast: the tasks of all packages that are still to start'),
   over_budget_count: count.describe('By how many tasks started and due together exceed the budget'),
 });
-export type ForecastDay = z.infer<typeof daySchema>;
 
 const platformForecastSchema = z.object({
   platform,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
-import { count, pageQuery, time, userText } from './common.ts';
+import { count, idText, pageQuery, time, userText } from './common.ts';
 
 export const MAX_IMPORT_ROWS = 200_000;
 export const MAX_IMPORT_BYTES = 50 * 1024 * 1024;
@@ -12,6 +12,8 @@ export const batchId = z.string().regex(/^[\w-][\w.:-]{0,99}$/, {
   error: 'Expected up to 100 letters, digits, dashes, underscores, dots or colons',
 });
 const idempotencyKey = userText.min(1).max(200);
+
+export const importParams = z.object({ batch_id: idText });
 
 export const importUploadSchema = z.object({
   batch_id: batchId.optional(),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { count, share } from './common.ts';
 
 export const VERDICTS = ['csr', 'partial', 'ssr', 'unknown'] as const;
 export const verdictSchema = z.enum(VERDICTS);
@@ -65,9 +66,6 @@ export const SKELETON_FEATURES = [
 export type SkeletonFeature = (typeof SKELETON_FEATURES)[number];
 
 export const EXCERPT_LENGTH = 1500;
-
-const count = z.int().min(0);
-const share = z.number().min(0).max(1);
 
 /** A token is a word or one CJK character; a shingle is three tokens in a row. */
 export const pageMeasuresSchema = z.object({

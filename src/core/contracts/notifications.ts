@@ -1,5 +1,6 @@
 import { z } from 'zod';
-import { count, idText, pageQuery, time, userText } from './common.ts';
+import { count, idText, isWebUrl, pageQuery, time, userText } from './common.ts';
+import { ATTENTION_REASONS } from './packages.ts';
 import { shortName } from './people.ts';
 
 export const NOTIFICATION_KINDS = [
@@ -17,7 +18,7 @@ const accountPaused = z.object({
 });
 const packageNeedsAttention = z.object({
   kind: z.literal('package_needs_attention'),
-  data: z.object({ reasons: z.array(z.enum(['LOW_INGEST_RATE', 'TASKS_FAILING'])) }),
+  data: z.object({ reasons: z.array(z.enum(ATTENTION_REASONS)) }),
 });
 const qualityAlert = z.object({
   kind: z.literal('quality_alert'),
@@ -89,15 +90,9 @@ export type WebhookFormat = z.infer<typeof format>;
 const language = z.enum(['zh', 'en']);
 export type WebhookLanguage = z.infer<typeof language>;
 
-function isWebhookUrl(text: string): boolean {
-  if (!/^https?:\/\//i.test(text) || !URL.canParse(text)) return false;
-  const { username, password } = new URL(text);
-  return !username && !password;
-}
-
 const webhookSettings = z.object({
   name: shortName,
-  url: userText.trim().max(2048).refine(isWebhookUrl, { error: 'Expected an http or https URL with no user name' }),
+  url: userText.trim().max(2048).refine(isWebUrl, { error: 'Expected an http or https URL with no user name' }),
   secret: userText.trim().min(1).max(256).nullable(),
   language,
   kinds: z.array(kind).min(1).max(NOTIFICATION_KINDS.length),

@@ -16,7 +16,6 @@ export type NamedSource = z.infer<typeof namedSourceSchema>;
 export const coverSchema = namedSourceSchema.extend({
   shared_count: count.describe('Videos that both sources wrote'),
 });
-export type Cover = z.infer<typeof coverSchema>;
 
 export const overlapQuery = dayRangeQuery.extend({
   ...pageQuery.shape,

@@ -1,16 +1,13 @@
 import { z } from 'zod';
+import { isWebUrl } from './common.ts';
 
 const MAX_URL_LENGTH = 8192;
-
-const isWebUrl = (text: string) =>
-  /^https?:\/\//i.test(text) && URL.canParse(text) && !new URL(text).username && !new URL(text).password;
 
 /** What `POST /v1/render` takes. */
 export const renderRequestSchema = z.object({
   url: z.string().max(MAX_URL_LENGTH).refine(isWebUrl, { error: 'Must be an http or https URL with no password' }),
   should_render: z.boolean(),
 });
-export type RenderRequest = z.infer<typeof renderRequestSchema>;
 
 /** Its 200, whatever the site's own status. Another downloader may leave out the optional fields. */
 export const renderResponseSchema = z.object({
@@ -24,4 +21,3 @@ export const renderResponseSchema = z.object({
   /** On a rendered page: false when it was still loading or growing at the time limit. */
   settled: z.boolean().optional(),
 });
-export type RenderResponse = z.infer<typeof renderResponseSchema>;

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { notAHostName, toHostName } from '../host-name.ts';
 import { calibrationSchema, gatesSchema } from './calibration.ts';
-import { businessDay, count, idText, pageQuery, time, userText } from './common.ts';
+import { bilingual, businessDay, count, idText, pageQuery, time, userText } from './common.ts';
 import {
   judgeLanguageSchema,
   judgementSchema,
@@ -69,7 +69,7 @@ export const recheckAcceptedSchema = z.object({
 export type RecheckAccepted = z.infer<typeof recheckAcceptedSchema>;
 
 export const VERDICT_SOURCES = ['sampled', 'hint', 'overrule'] as const;
-export type VerdictSource = (typeof VERDICT_SOURCES)[number];
+
 /** The judge's reasons, and `judge_failed` for a domain on which it kept crashing. */
 export const RULE_REASONS = [...REASON_CODES, 'judge_failed', 'hint'] as const;
 export type RuleReason = (typeof RULE_REASONS)[number];
@@ -229,7 +229,6 @@ export const qualitySchema = z.object({
 });
 export type Quality = z.infer<typeof qualitySchema>;
 
-const bilingual = z.object({ en: z.string(), zh: z.string() });
 /** GET /v1/tables, on one page */
 export const samplerTableSchema = z.object({
   name: z.string(),

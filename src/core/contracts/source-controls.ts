@@ -33,10 +33,6 @@ export type SourcePatch = z.infer<typeof sourcePatchSchema>;
 
 export const sourceResumeSchema = z.object({ catch_up: catchUp }).nullish();
 
-export const sourceDeletionQuery = z.object({
-  confirm: z.literal('true', { error: 'Add ?confirm=true to go ahead' }),
-});
-
 export const bulkChangeSchema = z
   .strictObject({
     filter: sourceFilterSchema.strict().optional().describe('`{}` is every source of every package'),

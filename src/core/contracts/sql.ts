@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, idText, listFilters, pageQuery, time, userText } from './common.ts';
+import { bilingual, count, idText, listFilters, pageQuery, time, userText } from './common.ts';
 
 export const MAX_SQL_CHARACTERS = 10_000;
 export const MAX_SQL_ROWS = 100_000;
@@ -21,22 +21,21 @@ export const sqlResultSchema = z.object({
 });
 export type SqlResult = z.infer<typeof sqlResultSchema>;
 
-const wording = z.object({ en: z.string(), zh: z.string() });
-export type Wording = z.infer<typeof wording>;
+export type Wording = z.infer<typeof bilingual>;
 
 export const sqlSchemaSchema = z.object({
   views: z.array(
     z.object({
       name: z.string(),
-      description: wording,
-      columns: z.array(z.object({ name: z.string(), type: z.string(), description: wording })),
+      description: bilingual,
+      columns: z.array(z.object({ name: z.string(), type: z.string(), description: bilingual })),
     }),
   ),
   limits: z.object({ seconds: z.number(), memory_bytes: count, result_bytes: count, rows: count }),
 });
 export type SqlSchema = z.infer<typeof sqlSchemaSchema>;
 
-export const sqlExampleSchema = z.object({ example_id: z.string(), name: wording, query: z.string() });
+export const sqlExampleSchema = z.object({ example_id: z.string(), name: bilingual, query: z.string() });
 export type SqlExample = z.infer<typeof sqlExampleSchema>;
 
 const savedFields = z.object({

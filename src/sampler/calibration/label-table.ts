@@ -1,6 +1,6 @@
 import { CsvError, parse } from 'csv-parse/sync';
 import { AppError } from '../../core/errors.ts';
-import { malformedFile } from '../../core/text-files.ts';
+import { DELIMITER_HINT, isRunawayCell, malformedFile, UNCLOSED_QUOTE } from '../../core/text-files.ts';
 import { decodeText } from '../../storage/decode-text.ts';
 import { columnOf, type Column } from './label-words.ts';
 
@@ -12,11 +12,8 @@ const HEADER_SEARCH_ROWS = 20;
 // Blank ones too. The parser builds an error for each row of another width, so a million of them take minutes.
 const MAX_RECORDS = 50_000;
 const WORKBOOK_SIGNATURES = ['PK\x03\x04', '\xD0\xCF\x11\xE0'];
-// Excel obeys this first line and does not show it.
-const DELIMITER_HINT = /^"?sep=."?\r?\n/i;
 // A comment, or the fence around a table copied from a chat.
 const NOT_A_ROW = /^(#|```)/;
-const UNCLOSED_QUOTE = 'A quotation mark opens this cell and none closes it';
 
 const clean = (cell: string) => cell.replace(/\p{Default_Ignorable_Code_Point}/gu, '').trim();
 const isHeader = (cells: string[]) => REQUIRED.every((column) => cells.some((cell) => columnOf(cell) === column));
@@ -83,8 +80,7 @@ function parseRecords(text: string, delimiter: string): string[][] {
     );
   }
   return records.map((cells, index) => {
-    // A stray mark further down can close a cell, and swallow the rows between.
-    const runaway = cells.findIndex((cell) => /^"[^\r\n]*[\r\n]/.test(cell));
+    const runaway = cells.findIndex(isRunawayCell);
     if (runaway >= 0) throw malformedFile(index + 1, `column ${runaway + 1}`, UNCLOSED_QUOTE);
     return cells.map(clean);
   });

@@ -31,7 +31,7 @@ export function openRange({ from = '1982-01-01', to = '2148-12-31' }: RunFilters
 export const runNotFound = (runId: string): AppError =>
   new AppError('not_found', 'RUN_NOT_FOUND', `No report of run ${runId} is counted.`);
 
-export async function locateRun({ clickhouse }: ReadContext, run_id: string) {
+async function locateRun({ clickhouse }: ReadContext, run_id: string) {
   type Place = { package_id: string; source_id: string; business_day: BusinessDay; status: string };
   const [run] = await clickhouse.query<Place>(LOCATE_RUN, { run_id });
   if (!run) throw runNotFound(run_id);

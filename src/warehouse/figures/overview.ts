@@ -2,13 +2,12 @@ import { daysOf, startOfDay } from '../../core/business-day.ts';
 import type { Overview } from '../../core/contracts/figures.ts';
 import { onlyRow } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
-import type { Stores } from '../../storage/stores.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
 import { INTAKE, lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
 import { readState } from '../state.ts';
+import type { ReadContext } from '../subject.ts';
 import { sumRollup } from '../sum-rollup.ts';
 
-type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
 type CoreFigures = Pick<
   Overview,
   | 'running_package_count'
@@ -22,7 +21,7 @@ type CoreFigures = Pick<
 
 const CORE_FIGURES = statement('postgres', 'warehouse/core-figures');
 
-export async function readOverview(context: Context): Promise<Overview> {
+export async function readOverview(context: ReadContext): Promise<Overview> {
   const { db, clickhouse } = context;
   await refreshMirrorsBriefly(context);
   const range = lastSevenDays(context);

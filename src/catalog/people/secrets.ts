@@ -1,1 +1,0 @@
-export { hashSecret, isSameSecret, newSecret } from '../../http/secrets.ts';
