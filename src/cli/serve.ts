@@ -4,12 +4,12 @@ import { readConfig, type Flags } from './config.ts';
 import { createLogger } from './logger.ts';
 import { hasEveryRole, requireSharedStores, rolesOf } from './roles.ts';
 import type { Service } from './service.ts';
+import { warnOfShortToken } from './short-token.ts';
 import { StartupError } from './startup-error.ts';
 import { stopRequest } from './stop-request.ts';
 import { readWorkerSetup, type WorkerSetup } from './worker/config.ts';
 import { stopLimitOf } from './worker/work.ts';
 
-const SHORTEST_SAFE_TOKEN = 16;
 const SHUTDOWN_LIMIT_MS = 30 * SECOND;
 
 /** Serves until a signal says to stop. */
@@ -51,10 +51,4 @@ async function prepareWorker(setup: WorkerSetup, logger: Logger) {
   const crawler = await openCrawler(setup, logger);
   return ({ url, app }: Service) =>
     startWorker({ ...setup, url, token: app.ownWorkerToken }, systemClock, logger, crawler);
-}
-
-export function warnOfShortToken(logger: Logger, variable: string, token: string | undefined): void {
-  if (token && token.length < SHORTEST_SAFE_TOKEN) {
-    logger.warn(`${variable} has under ${SHORTEST_SAFE_TOKEN} characters, so it may be guessed`);
-  }
 }

@@ -2,7 +2,8 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { calibrateCommand, readCalibration } from '../../src/cli/sampler/calibrate.ts';
+import { calibrateCommand } from '../../src/cli/sampler/calibrate.ts';
+import { readCalibration } from '../../src/cli/sampler/calibration-in-use.ts';
 import { systemClock } from '../../src/core/clock.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../src/core/contracts/judgement.ts';
 import { judgeDomain } from '../../src/sampler/judge/index.ts';

@@ -1,14 +1,12 @@
-import { mkdir, readFile, stat } from 'node:fs/promises';
+import { mkdir, stat } from 'node:fs/promises';
 import { dirname, join, resolve } from 'node:path';
 import { Command, InvalidArgumentError } from 'commander';
 import type { Logger } from 'pino';
 import { systemClock, type Clock } from '../../core/clock.ts';
-import { calibrationSchema, type Calibration } from '../../core/contracts/calibration.ts';
 import { messageOf } from '../../core/errors.ts';
 import type { Sample } from '../../sampler/calibration/evaluate.ts';
 import type { LabelledDomain } from '../../sampler/calibration/labels.ts';
 import type { RenderPort } from '../../sampler/judge/render-port.ts';
-import { decodeText } from '../../storage/decode-text.ts';
 import { readConfig } from '../config.ts';
 import { createLogger } from '../logger.ts';
 import { attempt, StartupError } from '../startup-error.ts';
@@ -31,21 +29,6 @@ interface CalibrateFlags {
 }
 
 const SHOWN_FAILURES = 10;
-
-/** Null when there is no such file. */
-export function readCalibration(path: string): Promise<Calibration | null> {
-  return attempt(`read the calibration ${path}`, async () => {
-    const bytes = await readFile(path).catch((error: NodeJS.ErrnoException) => {
-      if (error.code === 'ENOENT') return null;
-      throw error;
-    });
-    if (!bytes) return null;
-    const { data, error } = calibrationSchema.safeParse(JSON.parse(decodeText(bytes)));
-    if (data) return data;
-    const problems = error.issues.slice(0, 3).map((issue) => `${issue.path.join('.') || 'file'}: ${issue.message}`);
-    throw new Error(`${problems.join('; ')}. Run \`crawlbook sampler calibrate\` to write it again.`);
-  });
-}
 
 const wholeNumber = (least: number, most: number) => (text: string) => {
   const value = wholeIn(least, most)(text);

@@ -1,7 +1,7 @@
 import { SECOND, systemClock } from '../../core/clock.ts';
 import type { Flags } from '../config.ts';
 import { createLogger } from '../logger.ts';
-import { warnOfShortToken } from '../serve.ts';
+import { warnOfShortToken } from '../short-token.ts';
 import { stopRequest } from '../stop-request.ts';
 import { readSamplerConfig } from './config.ts';
 

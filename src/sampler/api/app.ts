@@ -6,9 +6,10 @@ import { serveReference } from '../../http/reference.ts';
 import { answerUnknownRoutes, createServer } from '../../http/server.ts';
 import { SAMPLER_DASHBOARD_FOLDER } from '../../storage/package-files.ts';
 import type { SamplerContext } from '../context.ts';
-import { guardRoutes, SESSION_COOKIE, sessionRoutes, type AccessSettings } from './access.ts';
+import { guardRoutes, SESSION_COOKIE, type AccessSettings } from './access.ts';
 import { claimRoutes } from './claims.ts';
 import { domainRoutes } from './domains.ts';
+import { sessionRoutes } from './session.ts';
 import { statusRoutes } from './status.ts';
 
 interface Settings extends AccessSettings {

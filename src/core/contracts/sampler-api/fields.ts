@@ -1,0 +1,19 @@
+import { z } from 'zod';
+import { notAHostName, toHostName } from '../../host-name.ts';
+import { pageQuery, userText } from '../common.ts';
+
+export const hostName = z
+  .string()
+  .transform((text, context) => {
+    const name = toHostName(text);
+    if (name === null) context.addIssue({ code: 'custom', message: notAHostName(text) });
+    return name ?? z.NEVER;
+  })
+  .describe('A host name. It is kept in lower case and punycode');
+
+export const actorName = userText.trim().min(1).max(100);
+export const note = userText.trim().min(1).max(1000);
+const keyword = userText.trim().max(253).optional().describe('Part of the domain, in any letter case');
+
+export const domainParams = z.object({ domain: hostName });
+export const searchQuery = pageQuery.extend({ keyword });
