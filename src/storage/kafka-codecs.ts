@@ -7,6 +7,8 @@ const { CompressionCodecs, CompressionTypes } = kafkajs;
 // Java clients wrap snappy blocks in a stream: this mark, two version numbers, then each block after its length.
 const SNAPPY_STREAM_MARK = Buffer.from('\x82SNAPPY\0', 'latin1');
 const SNAPPY_STREAM_HEADER_BYTES = 16;
+// Each chunk is a trip to another thread and back, which at the default of 16 KB costs more than inflating it.
+const UNZIP_CHUNK_BYTES = 256 * 1024;
 
 async function unsnappy(compressed: Buffer): Promise<Buffer> {
   const { uncompress } = await import('snappy');
@@ -26,7 +28,7 @@ export function registerCodecs(): void {
   // Its own gzip takes the default level, at which compressing a report costs more than checking it.
   CompressionCodecs[CompressionTypes.GZIP] = () => ({
     compress: ({ buffer }: { buffer: Buffer }) => promisify(gzip)(buffer, { level: constants.Z_BEST_SPEED }),
-    decompress: (compressed: Buffer) => promisify(unzip)(compressed),
+    decompress: (compressed: Buffer) => promisify(unzip)(compressed, { chunkSize: UNZIP_CHUNK_BYTES }),
   });
   CompressionCodecs[CompressionTypes.Snappy] = () => ({ decompress: unsnappy });
   CompressionCodecs[CompressionTypes.LZ4] = () => ({

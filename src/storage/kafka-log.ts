@@ -2,8 +2,9 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs, { type Producer } from 'kafkajs';
 import type { Logger } from 'pino';
 import { AppError, messageOf } from '../core/errors.ts';
-import { markUnread } from './kafka-backlog.ts';
+import { paceAppends } from './append-pacing.ts';
 import { batchesOf } from './batches.ts';
+import { markUnread } from './kafka-backlog.ts';
 import { createKafka, protocolErrorOf, type KafkaConnection } from './kafka-client.ts';
 import { placesOf, type PlaceKeeping } from './kafka-places.ts';
 import { startKafkaReader } from './kafka-reader.ts';
@@ -17,6 +18,7 @@ const SEND_BYTES = 900 * 1024;
 const RECORD_OVERHEAD_BYTES = 32;
 const ALL_REPLICAS = -1;
 const WAIT_POLL_MS = 25;
+const PACING_POLL_MS = 200;
 
 /** The log as a Kafka topic, with a consumer group for each reader. */
 export async function openKafkaLog(
@@ -32,7 +34,7 @@ export async function openKafkaLog(
   });
   const topic = topicOf(kafka, admin, name);
   const watch = watchForSilence('log', () => admin.describeCluster().then(() => true));
-  const subscriptions = new Set<Subscription>();
+  const subscriptions = new Map<Subscription, LogReader>();
   const groupOf = (reader: LogReader) => `${name}.${reader}`;
 
   const ask = <Result>(question: () => Promise<Result>) =>
@@ -43,7 +45,7 @@ export async function openKafkaLog(
     );
 
   async function close(): Promise<void> {
-    await Promise.all([...subscriptions].map((subscription) => subscription.stop()));
+    await Promise.all([...subscriptions.keys()].map((subscription) => subscription.stop()));
     watch.stop();
     await Promise.all([producer.disconnect(), admin.disconnect()]);
   }
@@ -56,6 +58,15 @@ export async function openKafkaLog(
       0,
     );
   }
+
+  async function waitForReader(reader: LogReader, signal?: AbortSignal, pollMs = WAIT_POLL_MS): Promise<void> {
+    const extents = await ask(topic.extents);
+    while ((await lagBehind(extents, reader)) > 0) await sleep(pollMs, undefined, { signal });
+  }
+
+  const pace = paceAppends((signal) =>
+    Promise.all([...subscriptions.values()].map((reader) => waitForReader(reader, signal, PACING_POLL_MS))),
+  );
 
   try {
     await admin.connect();
@@ -72,18 +83,16 @@ export async function openKafkaLog(
       // One after another, to keep the order of a key.
       for (const batch of batchesOf(messages, bytesOf, { bytes: SEND_BYTES }))
         await watch.guard(() => send(producer, name, batch));
+      await pace(messages.reduce((bytes, { value }) => bytes + value.length, 0));
     },
     async subscribe(reader, handle) {
       const places = placesOf(keeping, name, reader);
       const reading = { name: `${reader} reader`, topic, groupId: groupOf(reader), places, handle, logger };
       const subscription = startKafkaReader(kafka, reading);
-      subscriptions.add(subscription);
+      subscriptions.set(subscription, reader);
       return { stop: () => subscription.stop().finally(() => subscriptions.delete(subscription)) };
     },
-    async waitForReader(reader, signal) {
-      const extents = await ask(topic.extents);
-      while ((await lagBehind(extents, reader)) > 0) await sleep(WAIT_POLL_MS, undefined, { signal });
-    },
+    waitForReader,
     lag: async (reader) => lagBehind(await ask(topic.extents), reader),
     ping: async () => void (await ask(() => admin.fetchTopicOffsets(name))),
     markUnread: () =>
