@@ -230,6 +230,36 @@ test('the inbox words its notifications, counts the unread and leads to the pack
   await page.getByRole('link', { name: '收件箱', exact: true }).waitFor();
 });
 
+test('reports lost from Kafka show on the monitoring panel, which leads to the inbox', async () => {
+  await draftPackage(service, 'Rowing');
+  const page = await visit('/');
+  const notice = page.getByRole('region', { name: 'Monitoring' }).getByRole('status').filter({ hasText: 'Kafka' });
+  expect(await notice.count()).toBe(0);
+
+  const at = service.clock.now();
+  await service.context.db.query(
+    `INSERT INTO log_gap (topic, reader, partition, cause, first_offset, last_offset, found_at)
+     VALUES ('reports', 'warehouse', 2, 'EXPIRED', 40, 57, $1), ('reports', 'scheduler', 2, 'REPLACED', 58, NULL, $1)`,
+    [at],
+  );
+  const gap = {
+    partition: 2,
+    cause: 'EXPIRED',
+    first_offset: 40,
+    last_offset: 57,
+    last_message_at: '2026-03-09T02:00:00.000Z',
+  };
+  const data = { topic: 'reports', reader: 'warehouse', count: 18, gaps: [gap] };
+  await notify(service.context.db, { kind: 'reports_lost', package_id: null, data, at });
+
+  await page.reload();
+  await expectText(notice).toMatch(/2 gaps .* missed 18 reports/);
+  await notice.getByRole('link').click();
+  await expectText(page.getByRole('listitem').filter({ hasText: 'Reports lost from Kafka' })).toMatch(
+    /deleted 18 reports before the warehouse read them.* 2: 40–57 .* sent at 2026-03-09 10:00/,
+  );
+});
+
 test('the audit log is filtered in the URL, shows before and after, and marks a deleted package', async () => {
   const pack = await publishedPackage(service, { name: 'Short-lived', queries: ['gone'] });
   await service.ok('POST', `${pack.path}/pause`, { confirm: true });

@@ -1,5 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
+import { DAY } from '../../src/core/clock.ts';
+import { expireSteps } from '../../src/warehouse/step-retention.ts';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
@@ -78,6 +80,27 @@ test('a list turns by 50 rows, and its page survives a reload', async () => {
   await rows().toBe(50);
 });
 
+test('rows that came in one answer turn too', async () => {
+  const page = await browser.open({ as: ADMIN });
+  const group = {
+    reason_code: 'COUNTS_GROW',
+    source_id: null,
+    package_id: null,
+    count: 1,
+    last_received_at: service.clock.now(),
+  };
+  await page.route('**/quality-queue/summary*', (route) =>
+    route.fulfill({ json: { total: 7, groups: Array(7).fill(group) } }),
+  );
+  await page.goto('/engineering/quality');
+  const summary = page.getByRole('region', { name: 'By reason and source' });
+  const button = (name) => summary.getByRole('button', { name });
+  await button('Next').click();
+  expect([await summary.locator('tbody tr').count(), await button('Next').isDisabled()]).toEqual([2, true]);
+  await button('Previous').click();
+  expect([await summary.locator('tbody tr').count(), await button('Previous').isDisabled()]).toEqual([5, true]);
+});
+
 test('markup in a Query stays text', async () => {
   const page = await visit(`/packages/${countsOnly.id}/sources`);
   await expectText(page.locator('tbody strong')).toBe(MARKUP);
@@ -103,6 +126,45 @@ test('figures stay, and say so, while the server cannot be reached', async () =>
   await notice.waitFor({ state: 'detached' });
 });
 
+// The answers of a server in trouble. The fault suites test that it gives them.
+const refuse = (page, path, status, code, message = 'In English.') =>
+  page.route(`**/api/v1${path}`, (route) => route.fulfill({ status, json: { error: { code, message } } }));
+
+test.each([
+  ['WAREHOUSE_UNAVAILABLE', 503, '数据仓库（ClickHouse）无响应，请稍后再试。'],
+  ['INTERNAL_ERROR', 500, '服务器出错，请把这句话转给管理员：In English.'],
+  ['FROM_A_NEWER_SERVER', 409, 'In English.'],
+])('a panel words %s for a Chinese reader', async (code, status, wording) => {
+  const page = await browser.open({ as: ADMIN, locale: 'zh-CN' });
+  await refuse(page, '/monitoring', status, code);
+  await page.goto('/');
+  await expectText(page.getByRole('alert').locator('p')).toBe(wording);
+});
+
+test.each([
+  ['/', '/session'],
+  ['/setup', '/setup'],
+])('%s says that the database is down', async (path, call) => {
+  const page = await browser.open({ as: ADMIN });
+  await refuse(page, call, 503, 'DATABASE_UNAVAILABLE');
+  await page.goto(path);
+  await page.getByText('The database (Postgres) does not answer. Try again shortly.').waitFor();
+});
+
+test.each([
+  ['INVALID_SETUP_TOKEN', 'This link is not valid.'],
+  ['CROSS_ORIGIN', 'check CRAWLBOOK_PUBLIC_URL'],
+])('setting up tells %s from other refusals', async (code, wording) => {
+  const page = await browser.open();
+  await page.route('**/api/v1/setup', (route) => route.fulfill({ json: { needed: true } }));
+  await page.goto('/setup#token=old');
+  await page.getByLabel('Username').fill(ADMIN.username);
+  for (const field of await page.locator('[type=password]').all()) await field.fill(ADMIN.password);
+  await refuse(page, '/setup', 403, code);
+  await page.getByRole('button', { name: 'Create the admin' }).click();
+  await expectText(page.getByRole('alert')).toContain(wording);
+});
+
 test('a very long package name overflows no tab of a phone', async () => {
   const page = await browser.open({ as: ADMIN, width: 375 });
   for (const path of ['/', `/packages/${large.id}`, `/packages/${large.id}/config`]) {
@@ -110,6 +172,13 @@ test('a very long package name overflows no tab of a phone', async () => {
     await settled(page);
     expect(await overflowOf(page), path).toBe(0);
   }
+});
+
+test("on a phone, a card's filters stay inside it", async () => {
+  const page = await visit(`/packages/${large.id}/videos`, { width: 320 });
+  const card = page.getByRole('region', { name: 'Videos', exact: true });
+  const [outer, inner] = await Promise.all([card.boundingBox(), card.getByRole('navigation').boundingBox()]);
+  expect(inner.x + inner.width).toBeLessThan(outer.x + outer.width);
 });
 
 test('the overview ships under 250 KB of gzipped JavaScript', async () => {
@@ -121,4 +190,25 @@ test('the overview ships under 250 KB of gzipped JavaScript', async () => {
   const bytes = (await Promise.all(scripts)).reduce((total, script) => total + gzipSync(script).length, 0);
   expect(bytes).toBeGreaterThan(0);
   expect(bytes).toBeLessThan(250_000);
+});
+
+test('a video of an expired day says so and where it was dropped, and its run keeps its filter reasons', async () => {
+  const at = service.clock.now().getTime() - 5 * DAY;
+  await send(
+    service,
+    report({ ...large.sources[1], run_id: 'old' }, at, {
+      candidates: [...candidates(100, 1, 4, at), ...candidates(101, 2, 1, at)],
+    }),
+  );
+  const page = await visit(`/packages/${large.id}/videos?run=old&status=dropped`);
+  await page.getByRole('button', { name: 'Filter reasons' }).click();
+  const reasons = page.getByRole('table', { name: 'Filter reasons' });
+  const before = await reasons.innerText();
+
+  await expireSteps(service.context, 3);
+  await page.reload();
+  await page.getByRole('button', { name: 'Filter reasons' }).click();
+  expect(await reasons.innerText()).toBe(before);
+  await page.getByRole('button', { name: 'Steps' }).first().click();
+  await expectText(page.getByRole('region', { name: 'Steps' })).toMatch(/have expired.* Dropped at: .*quality.* CHECK/);
 });

@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { IntlMessageFormat } from 'intl-messageformat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { markNewText } from '../../dashboard/sampler/src/lib/mark-new-text.ts';
@@ -24,6 +25,30 @@ describe('messages', () => {
       for (const locale of LOCALES) expect(translations[locale], `${key} in ${locale}`).toMatch(/\S/);
       expect(placeholders(translations.en), key).toEqual(placeholders(translations.zh));
     }
+  });
+
+  test("every error code of the server's has wording, unless no page needs any", () => {
+    const unworded = [
+      // Only crawlers, probes, the command line and other API clients meet these.
+      ...['BATCH_ID_TAKEN', 'CLAIM_NOT_HELD', 'DASHBOARD_NOT_BUILT', 'DIRECTION_NOT_FOUND', 'DRAFT_EXISTS'],
+      ...[
+        'IDEMPOTENCY_KEY_REUSED',
+        'INVALID_LEGACY_ROWS',
+        'INVALID_SELECTION',
+        'LEASE_LOST',
+        'NOT_READY',
+        'UNSUPPORTED_MEDIA_TYPE',
+      ],
+      // The code that catches these words them.
+      ...['FORBIDDEN', 'NOT_A_VIDEO_URL', 'SUGGESTION_STALE'],
+    ];
+    const worded = areas.flatMap(([, area]) => Object.keys(area));
+    const sources = readdirSync('src', { recursive: true })
+      .filter((file) => /^(api|budget|catalog|core|demo|http|ingest|scheduler|warehouse)\/.*\.ts$/.test(file))
+      .map((file) => readFileSync(`src/${file}`, 'utf8'));
+    const codes = sources.join().match(/(?<=(?:AppError\(\s*'\w+',|answer\(\d+,)\s*')[A-Z_]+|\w+_UNAVAILABLE/g);
+    expect(codes).toContain('WAREHOUSE_UNAVAILABLE');
+    expect(codes.filter((code) => !worded.includes(code) && !unworded.includes(code))).toEqual([]);
   });
 
   test.each([

@@ -5,9 +5,13 @@ type Changes = Record<string, string | undefined>;
 
 export const getParam = (name: string): string | undefined => page.url.searchParams.get(name) || undefined;
 
+/** A parameter that may be left out. A value that is not among these counts as left out. */
+export const getOption = <Value extends string | number>(name: string, values: readonly Value[]): Value | undefined =>
+  values.find((value) => String(value) === getParam(name));
+
 /** A parameter with a fixed set of values, of which the first is the default. */
 export const getChoice = <const Value extends string>(name: string, values: readonly [Value, ...Value[]]): Value =>
-  values.find((value) => value === getParam(name)) ?? values[0];
+  getOption(name, values) ?? values[0];
 
 export const getDayRange = () => ({ from: getParam('from'), to: getParam('to') });
 

@@ -1,8 +1,11 @@
 import { common } from '$lib/messages/common';
-import { publishFailures, refusals, rowErrors } from '$lib/messages/refusals';
+import { detailedRefusals, publishFailures, refusals } from '$lib/messages/refusals';
+import { rowErrors } from '$lib/messages/row-errors';
 import { ApiError } from './client';
 
-const REFUSALS = new Map(Object.entries({ ...publishFailures, ...refusals }));
+const REFUSALS = new Map<string, (values: { detail: string }) => string>(
+  Object.entries({ ...publishFailures, ...refusals, ...detailedRefusals }),
+);
 const FIELD_ERRORS = new Map(Object.entries(rowErrors));
 
 /** For an app whose API has error codes of its own. */
@@ -17,8 +20,7 @@ export function describeError(error: unknown): string {
   if (status === 0) return common.unreachable();
   // An address typed by hand is refused with the same codes as one in an imported row.
   const [first]: { field?: string; code: string }[] = Array.isArray(details) ? details : [];
-  const wording = (first?.field === 'account_url' ? FIELD_ERRORS.get(first.code) : REFUSALS.get(code))?.();
-  if (!wording) return status === 403 ? common.forbidden() : message;
-  // Only the server's sentence says where a file went wrong.
-  return code === 'MALFORMED_FILE' ? `${wording} (${message})` : wording;
+  const wording = (first?.field === 'account_url' && FIELD_ERRORS.get(first.code)) || REFUSALS.get(code);
+  if (wording) return wording({ detail: message });
+  return status === 403 ? common.forbidden() : message;
 }

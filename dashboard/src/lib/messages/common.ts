@@ -7,6 +7,7 @@ export const common = defineMessages({
   previous: { zh: '上一页', en: 'Previous' },
   next: { zh: '下一页', en: 'Next' },
   all: { zh: '全部', en: 'All' },
+  anyValue: { zh: '{name}：全部', en: '{name}: all' },
   other: { zh: '其他', en: 'Other' },
   otherCount: { zh: '其他（{count, number} 个）', en: 'Other ({count, number})' },
   total: { zh: '总量', en: 'Total' },

@@ -31,6 +31,10 @@ export const inbox = defineMessages({
     zh: 'Kafka 主题 {topic} 被截断或重建，{reader}尚未读取的上报（如有）已丢失，请重新上报。分区与偏移量 {offsets}',
     en: 'The Kafka topic {topic} was cut short or made anew, and whatever the {reader} had yet to read is lost. Have the crawlers report again. Partition and offsets {offsets}',
   },
+  lastRead: {
+    zh: '缺口前读到的最后一条上报发送于 {time}。',
+    en: 'The last report read before the gap was sent at {time}.',
+  },
   scheduler: { zh: '调度器', en: 'scheduler' },
   warehouse: { zh: '数据仓库', en: 'warehouse' },
 });

@@ -90,30 +90,3 @@ export const attentionReasons = defineMessages({
   LOW_INGEST_RATE: { zh: '入库率低于阈值', en: 'Ingest rate under its threshold' },
   TASKS_FAILING: { zh: '最近 3 个任务均失败', en: 'Its last 3 tasks failed' },
 });
-
-export const monitoringText = defineMessages({
-  title: { zh: '研发技术基建监控', en: 'Monitoring' },
-  schedulerLag: { zh: '日志积压 · 调度', en: 'Log lag, scheduler' },
-  warehouseLag: { zh: '日志积压 · 数仓', en: 'Log lag, warehouse' },
-  logSilent: { zh: '日志无响应', en: 'The log does not answer' },
-  rollupAge: { zh: '汇总延迟', en: 'Age of the rollups' },
-  seconds: { zh: '{count, number} 秒', en: '{count, number} s' },
-  runsWaiting: { zh: '{count, number} 次运行待汇总', en: '{count, plural, one {# run waits} other {# runs wait}}' },
-  dueTasks: { zh: '到期任务', en: 'Due tasks' },
-  runningTasks: { zh: '执行中任务', en: 'Running tasks' },
-  failedRuns: { zh: '近 7 天失败运行', en: 'Failed runs, 7 days' },
-  qualityAlerts: { zh: '数据质量告警', en: 'Quality alerts' },
-  unassigned: { zh: '待归属队列', en: 'Unassigned queue' },
-  toHandle: { zh: '待处理', en: 'To handle' },
-  workers: { zh: '爬虫', en: 'Workers' },
-  worker: { zh: '爬虫', en: 'Worker' },
-  lastSeen: { zh: '最近在线', en: 'Last seen' },
-  noWorkers: { zh: '还没有爬虫连接过', en: 'No worker has connected yet' },
-  moreWorkers: { zh: '另有 {count, number} 个更早在线的爬虫', en: 'And {count, number} more, seen earlier' },
-  failures: { zh: '按错误码的失败', en: 'Failures by code' },
-  noFailures: { zh: '近 7 天没有失败的运行', en: 'No run failed in the last 7 days' },
-  rebuildProgress: {
-    zh: '{actor} 发起的重建已处理 {done, number} / {total, number} 次运行。',
-    en: 'The rebuild that {actor} started has done {done, number} of {total, number} runs.',
-  },
-});

@@ -1,7 +1,6 @@
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const packageText = defineMessages({
-  unknown: { zh: '策略包不存在或已删除。', en: 'That package does not exist, or was deleted.' },
   tabs: { zh: '策略包页签', en: 'Package pages' },
   overview: { zh: '概览', en: 'Overview' },
   daily: { zh: '每天', en: 'Daily' },
@@ -18,7 +17,6 @@ export const packageText = defineMessages({
     en: 'This package is a draft. It gets no tasks until it is published.',
   },
   goToConfig: { zh: '导入并发布', en: 'Import and publish' },
-  figures: { zh: '包级数据', en: 'Package figures' },
   about: { zh: '基础信息', en: 'About' },
   description: { zh: '策略包描述', en: 'Description' },
   created: { zh: '创建时间', en: 'Created' },

@@ -2,9 +2,50 @@ import { defineMessages } from '../i18n/define-messages.ts';
 
 /** By the API's error code. */
 export const refusals = defineMessages({
+  DATABASE_UNAVAILABLE: {
+    zh: '数据库（Postgres）无响应，请稍后再试。',
+    en: 'The database (Postgres) does not answer. Try again shortly.',
+  },
+  LOG_UNAVAILABLE: {
+    zh: '上报日志（Kafka）无响应，请稍后再试。',
+    en: 'The log of reports (Kafka) does not answer. Try again shortly.',
+  },
+  WAREHOUSE_UNAVAILABLE: {
+    zh: '数据仓库（ClickHouse）无响应，请稍后再试。',
+    en: 'The warehouse (ClickHouse) does not answer. Try again shortly.',
+  },
+  INTAKE_BUSY: {
+    zh: '服务器正在接收的上报过多，请稍后再试。',
+    en: 'The server is receiving too many reports at once. Try again.',
+  },
+  SYNC_TIMED_OUT: {
+    zh: '等待 4 分钟后仍有上报未计入，请稍后再试。',
+    en: 'The figures did not catch up with the reports in 4 minutes. Try again.',
+  },
+  SQL_CANCELLED: {
+    zh: '查询已中止：连接已断开，或服务器正在停止。',
+    en: 'The query was stopped: its client left, or the server is stopping.',
+  },
+  NOT_FOUND: { zh: '服务器没有这个接口，请刷新页面。', en: 'The server has no such address. Reload the page.' },
+  TOO_LARGE: { zh: '提交的内容过大。', en: 'This is too large to send.' },
+  INVALID_PAGE_TOKEN: {
+    zh: '链接中的翻页位置无效，请回到上一页。',
+    en: 'The address names a page that this list does not have. Go to the previous one.',
+  },
+  CROSS_ORIGIN: {
+    zh: '服务器不接受来自这个地址的修改。如果前面有代理，请管理员检查 CRAWLBOOK_PUBLIC_URL。',
+    en: 'The server takes no changes from this address. Behind a proxy, have an admin check CRAWLBOOK_PUBLIC_URL.',
+  },
+
   DEMO_BEING_REMOVED: {
     zh: '样例数据正在移除，请稍后再载入。',
     en: 'The sample data is being removed. Load it once that ends.',
+  },
+  UNAUTHENTICATED: { zh: '登录已失效，请重新登录。', en: 'You are signed out. Sign in again.' },
+  SETUP_DONE: { zh: '管理员已创建，请直接登录。', en: 'The first admin already exists. Sign in.' },
+  INVALID_SETUP_TOKEN: {
+    zh: '链接无效或已过期。请使用服务器最近一次启动时打印的链接。',
+    en: 'This link is not valid. Use the one that the server printed at its latest start.',
   },
   WRONG_CREDENTIALS: { zh: '用户名或密码不正确。', en: 'The username or password is wrong.' },
   WRONG_PASSWORD: { zh: '当前密码不正确。', en: 'The current password is wrong.' },
@@ -19,6 +60,7 @@ export const refusals = defineMessages({
     zh: '这是最后一位启用的管理员。请先指定另一位管理员。',
     en: 'This is the last enabled admin. Make another admin first.',
   },
+  TOKEN_NOT_FOUND: { zh: '该令牌不存在。', en: 'There is no such token.' },
   INVALID_SECRET: {
     zh: '密钥须为 whsec_ 加至少 24 字节的 Base64。留空则自动生成。',
     en: 'A secret is whsec_ and at least 24 bytes in Base64. Leave it empty to have one made.',
@@ -50,6 +92,12 @@ export const refusals = defineMessages({
   },
   NOTHING_TO_PUBLISH: { zh: '没有未发布的修改。', en: 'There are no unpublished changes.' },
   NOTHING_TO_DISCARD: { zh: '没有未发布的修改。', en: 'There are no unpublished changes.' },
+  DRAFT_NOT_FOUND: { zh: '没有未发布的修改。', en: 'There are no unpublished changes.' },
+  NEVER_PUBLISHED: {
+    zh: '策略包从未发布，没有可恢复的版本。如不再需要，请删除它。',
+    en: 'There is no version to go back to. Delete the package instead.',
+  },
+  VERSION_NOT_FOUND: { zh: '该版本不存在。', en: 'There is no such version.' },
   PACKAGE_COMPLETED: { zh: '策略包已完成，只读。', en: 'This package is completed, and read-only.' },
   PACKAGE_NOT_FOUND: { zh: '策略包不存在或已删除。', en: 'That package does not exist, or was deleted.' },
   PACKAGE_NOT_PAUSED: { zh: '策略包当前不是暂停状态。', en: 'The package is not paused.' },
@@ -79,10 +127,6 @@ export const refusals = defineMessages({
     zh: '不支持这种文件，请另存为 xlsx、xls 或 CSV。',
     en: 'This kind of file cannot be read. Save it as xlsx, xls or CSV.',
   },
-  MALFORMED_FILE: {
-    zh: '无法读取列表：表头须包含全部必填列，且其下至少有一行。',
-    en: 'The list cannot be read. It needs a header with the required columns, and rows under it.',
-  },
   FILE_TOO_LARGE: { zh: '文件超过 50 MB，请拆分后导入。', en: 'The file is over 50 MB. Split it.' },
   TOO_MANY_ROWS: { zh: '文件超过 200,000 行，请拆分后导入。', en: 'The file has over 200,000 rows. Split it.' },
   WORKBOOK_TOO_LARGE: {
@@ -102,6 +146,36 @@ export const refusals = defineMessages({
 
   RUN_NOT_FOUND: { zh: '该运行不存在。', en: 'There is no such run.' },
   RUN_VOIDED: { zh: '该运行已作废，不再计入任何数据。', en: 'This run was voided, and is in no figure.' },
+  CANDIDATE_NOT_FOUND: {
+    zh: '该运行中没有这个视频，上报可能已被更正。',
+    en: 'The run does not list this video. Its report may have been corrected.',
+  },
+  HELD_REPORT_NOT_FOUND: { zh: '队列中没有这条上报。', en: 'The queue has no such report.' },
+  BACKFILL_NOT_FOUND: { zh: '该回补批次不存在。', en: 'There is no such backfill.' },
+  BACKFILL_UNDONE: { zh: '该回补批次已撤销，请新建一批。', en: 'This backfill was undone. Start a new one.' },
+  PREVIEW_NOT_FOUND: {
+    zh: '试运行结果已过期，请重新选择文件。',
+    en: 'This dry run has expired. Choose the file again.',
+  },
+  SAVED_QUERY_NOT_FOUND: { zh: '该查询不存在或已删除。', en: 'That query does not exist, or was deleted.' },
+  NOT_THE_OWNER: {
+    zh: '只有保存者或管理员可以修改这个查询，请另存一份。',
+    en: 'Only its owner or an admin can change this query. Save a copy.',
+  },
+});
+
+/** Where only the server's English sentence, `detail`, says what or where. */
+export const detailedRefusals = defineMessages({
+  INTERNAL_ERROR: { zh: '服务器出错，请把这句话转给管理员：{detail}', en: '{detail}' },
+  DISK_FULL: { zh: '服务器磁盘空间不足，请在腾出空间后重试。（{detail}）', en: '{detail}' },
+  INVALID_REQUEST: { zh: '填写的内容不合法：{detail}', en: '{detail}' },
+  INVALID_REPORT: { zh: '上报格式有误：{detail}', en: '{detail}' },
+  REPORT_TOO_LARGE: { zh: '上报过大：{detail}', en: '{detail}' },
+  PACKAGE_REQUIRED: { zh: '迁移已完成，上报必须带 package_id：{detail}', en: '{detail}' },
+  MALFORMED_FILE: {
+    zh: '无法读取列表：表头须包含全部必填列，且其下至少有一行。（{detail}）',
+    en: 'The list cannot be read. It needs a header with the required columns, and rows under it. ({detail})',
+  },
 });
 
 export const publishFailures = defineMessages({
@@ -135,53 +209,5 @@ export const publishFailures = defineMessages({
   INVALID_SCHEDULE_PERIOD: {
     zh: '部分 Query 或账号的调度周期不合法。',
     en: 'Some Queries or accounts have a period that is not allowed.',
-  },
-});
-
-export const rowErrors = defineMessages({
-  REQUIRED: { zh: '必填，不能为空', en: 'Must not be blank' },
-  INVALID_VALUE: { zh: '取值不合法', en: 'This value is not allowed' },
-  TOO_LONG: {
-    zh: '过长：Query 最多 500 字，URL 最多 2,000 字，名称和类目最多 200 字',
-    en: 'Too long: a Query holds 500 characters, an address 2,000, a name or category 200',
-  },
-  BROKEN_TEXT: { zh: '含有乱码或不可见的损坏字符，请重新输入', en: 'Holds a broken character. Type it again' },
-  CONFLICTING_COLUMNS: {
-    zh: '有两列对应这个字段，且取值不同',
-    en: 'Two columns give this field, with different values',
-  },
-  EXTRA_CELL: {
-    zh: '这一行的单元格比表头多；含逗号的内容请加引号',
-    en: 'The row has more cells than the header. Put quotes around text with a comma',
-  },
-  OTHER_PACKAGE: { zh: '填写的不是当前策略包', en: 'Names a package other than this one' },
-  AMBIGUOUS_PACKAGE: {
-    zh: '多个策略包同名，请改填 package_id',
-    en: 'Several packages have this name. Give the package_id',
-  },
-  UNKNOWN_SOURCE: { zh: '当前策略包中没有这个 source_id', en: 'This package has no such source_id' },
-  NOT_A_PLATFORM_URL: {
-    zh: '不是 YouTube、TikTok 或 Instagram 的链接',
-    en: 'Not an address on YouTube, TikTok or Instagram',
-  },
-  WRONG_PLATFORM: { zh: 'URL 的域名与平台不一致', en: 'The address is on another platform than the row says' },
-  SHORT_LINK: {
-    zh: '这是短链接，请打开后复制账号主页的完整链接',
-    en: 'A short link. Open it and copy the profile’s full address',
-  },
-  VIDEO_URL: { zh: '这是视频链接，请填写账号主页', en: 'The address of a video. Give the account’s profile' },
-  NOT_AN_ACCOUNT: { zh: '不是账号主页的链接', en: 'Not the address of an account’s profile' },
-  DATE_CELL: {
-    zh: '单元格被识别成了日期，请设为文本格式后重新输入',
-    en: 'The cell became a date. Format it as text and type it again',
-  },
-  ROUNDED_NUMBER: {
-    zh: '超过 15 位的数字已被舍入，请设为文本格式后重新输入',
-    en: 'A number of over 15 digits was rounded. Format it as text and type it again',
-  },
-  FORMULA_ERROR: { zh: '公式的结果是错误值', en: 'The formula gives an error' },
-  FORMULA_NOT_CALCULATED: {
-    zh: '公式没有保存计算结果，请用 Excel 打开并重新保存',
-    en: 'The formula has no saved result. Open the file in Excel and save it again',
   },
 });

@@ -17,8 +17,4 @@ export const signInText = defineMessages({
   newPassword: { zh: '新密码', en: 'New password' },
   changeEffect: { zh: '修改后，你在其他浏览器中的登录会失效。', en: 'This signs you out in every other browser.' },
   changed: { zh: '密码已修改', en: 'Your password is changed' },
-  badLink: {
-    zh: '链接无效或已过期。请使用服务器最近一次启动时打印的链接。',
-    en: 'This link is not valid. Use the one that the server printed at its latest start.',
-  },
 });

@@ -21,7 +21,6 @@ export const sources = defineMessages({
   noAccounts: { zh: '还没有订阅账号', en: 'No accounts yet' },
   noMatch: { zh: '没有符合筛选条件的结果', en: 'Nothing matches these filters' },
   clearFilters: { zh: '清除筛选', en: 'Clear filters' },
-  anyValue: { zh: '{name}：全部', en: '{name}: all' },
   viewVideos: { zh: '查看视频', en: 'View videos' },
   viewDetails: { zh: '查看详情', en: 'View details' },
   latestTask: { zh: 'task_id（最近一次）', en: 'task_id (latest)' },

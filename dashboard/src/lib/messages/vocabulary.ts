@@ -10,7 +10,6 @@ export const terms = defineMessages({
   accounts: { zh: '订阅账号数', en: 'Accounts' },
   fetched: { zh: '抓回', en: 'Fetched' },
   ingested: { zh: '入库', en: 'Ingested' },
-  notIngested: { zh: '未入库', en: 'Not ingested' },
   ingestRate: { zh: '入库率', en: 'Ingest rate' },
   fetched7d: { zh: '近 7 天抓回', en: 'Fetched, 7 days' },
   ingested7d: { zh: '近 7 天入库', en: 'Ingested, 7 days' },

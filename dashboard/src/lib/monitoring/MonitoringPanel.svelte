@@ -5,7 +5,7 @@
   import { sum } from '$lib/charts/series';
   import ShareBars from '$lib/charts/ShareBars.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
-  import { monitoringText as text } from '$lib/messages/overview';
+  import { monitoringText as text } from '$lib/messages/monitoring';
   import { runErrorName } from '$lib/messages/runs';
   import { platforms } from '$lib/messages/vocabulary';
   import UnservedNotice from '$lib/sources/UnservedNotice.svelte';
@@ -53,6 +53,14 @@
       </StatGrid>
     </div>
     <div class="details">
+      {#if data.log_gap_count > 0}
+        <div class="wide">
+          <Notice tone="warn">
+            {text.losses({ gaps: data.log_gap_count, count: data.lost_report_count })}
+            <a href="/inbox">{text.seeLosses()}</a>
+          </Notice>
+        </div>
+      {/if}
       {#if data.rebuild}
         {const { actor, done_runs, total_runs } = $derived(data.rebuild)}
         <div class="wide"><Notice>{text.rebuildProgress({ actor, done: done_runs, total: total_runs })}</Notice></div>

@@ -8,6 +8,7 @@
   import { common } from '$lib/messages/common';
   import { config, settingNames } from '$lib/messages/config';
   import Field from '$lib/ui/Field.svelte';
+  import Select from '$lib/ui/Select.svelte';
   import type { Users } from './users.svelte';
 
   interface Props {
@@ -18,8 +19,8 @@
   let { values, users, set }: Props = $props();
 
   const NOT_BLANK = { required: true, pattern: '.*\\S.*', maxlength: 200 };
-  const id = $props.id();
-  const linked = $derived(values.owner_user_id);
+  const linked = $derived(values.owner_user_id ?? '');
+  const usernames = $derived(new Map(users.items.map(({ user_id, username }) => [user_id, username])));
 </script>
 
 <Field label={settingNames.name()} {...NOT_BLANK} bind:value={() => values.name, (name) => set('name', name)} />
@@ -30,21 +31,13 @@
     {...NOT_BLANK}
     bind:value={() => values.owner, (owner) => set('owner', owner)}
   />
-  <div class="link">
-    <label for={id}>{settingNames.owner_user_id()}</label>
-    <select
-      {id}
-      aria-describedby="{id}-note"
-      bind:value={() => linked ?? '', (user) => set('owner_user_id', user || null)}
-    >
-      <option value="">{config.noUser()}</option>
-      {#each users.items as { user_id, username } (user_id)}<option value={user_id}>{username}</option>{/each}
-      {#if linked && !users.items.some(({ user_id }) => user_id === linked)}
-        <option value={linked}>{common.other()}</option>
-      {/if}
-    </select>
-    <p id="{id}-note" class="small muted">{users.failed ? config.usersFailed() : config.ownerUserHint()}</p>
-  </div>
+  <Select
+    label={settingNames.owner_user_id()}
+    hint={users.failed ? config.usersFailed() : config.ownerUserHint()}
+    values={[...new Set(['', ...usernames.keys(), linked])]}
+    name={(user) => (user ? (usernames.get(user) ?? common.other()) : config.noUser())}
+    bind:value={() => linked, (user) => set('owner_user_id', user || null)}
+  />
 </div>
 <Field
   label={settingNames.description()}
@@ -61,14 +54,7 @@
     align-items: start;
     gap: var(--gap);
   }
-  .link {
-    display: grid;
-    gap: 5px;
-  }
-  label {
-    font-weight: 500;
-  }
-  select {
+  .pair :global(select) {
     height: 35px;
   }
 </style>

@@ -5,7 +5,7 @@ import type { PackageWithFigures } from '$core/contracts/packages';
 import { hasStatus } from '$lib/api/client';
 import { packageOf } from '$lib/api/packages';
 import { Resource } from '$lib/api/resource.svelte';
-import { packageText } from '$lib/messages/package';
+import { refusals } from '$lib/messages/refusals';
 
 /** A package named by the URL. An unknown one leads back to the overview, with a message. */
 export function openPackage(id: () => string | undefined): Resource<PackageWithFigures> {
@@ -18,7 +18,7 @@ export function openPackage(id: () => string | undefined): Resource<PackageWithF
   $effect(() => {
     if (!isUnknown) return;
     untrack(() => {
-      toast.error(packageText.unknown());
+      toast.error(refusals.PACKAGE_NOT_FOUND());
       void goto('/', { replaceState: true });
     });
   });

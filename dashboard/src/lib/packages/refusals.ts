@@ -3,7 +3,8 @@ import type { PublishFailure } from '$core/contracts/versions';
 import { ApiError } from '$lib/api/client';
 import { allowedValues } from '$lib/messages/importing';
 import { publishing } from '$lib/messages/publishing';
-import { publishFailures, rowErrors } from '$lib/messages/refusals';
+import { publishFailures } from '$lib/messages/refusals';
+import { rowErrors } from '$lib/messages/row-errors';
 
 type Wordings = Partial<Record<string, () => string>>;
 

@@ -7,9 +7,9 @@
   import { periodName, platforms, priorities, sourceStatuses, sourceTypes, terms } from '$lib/messages/vocabulary';
   import Button from '$lib/ui/Button.svelte';
   import Choice from '$lib/ui/Choice.svelte';
+  import FilterSelect from '$lib/ui/FilterSelect.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getChoice, setParams } from '$lib/url-state';
-  import FilterSelect from './FilterSelect.svelte';
   import { getSourceFilter, isNarrowed, LISTED_STATUSES } from './source-filter';
   import SourceList from './SourceList.svelte';
 

@@ -98,14 +98,9 @@
 </FormDialog>
 
 <style>
-  fieldset {
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
   legend {
-    padding: 0 0 8px;
+    padding-bottom: 8px;
+    font-weight: 400;
   }
   fieldset,
   .levels {

@@ -1,12 +1,8 @@
 import type { SourceFilter } from '$core/contracts/sources';
 import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS } from '$core/vocabulary';
-import { getParam } from '$lib/url-state';
+import { getOption, getParam } from '$lib/url-state';
 
 export const LISTED_STATUSES = ['active', 'pending', 'paused', 'error', 'completed', 'draft'] as const;
-
-/** A parameter that may be left out. A value that is not among these counts as left out. */
-export const getOption = <Value extends string | number>(name: string, values: readonly Value[]): Value | undefined =>
-  values.find((value) => String(value) === getParam(name));
 
 export const getSourceFilter = () =>
   ({

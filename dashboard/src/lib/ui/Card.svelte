@@ -24,7 +24,7 @@
         <h2>{title}</h2>
         {#if hint}<p class="small muted">{hint}</p>{/if}
       </div>
-      {#if actions}<div class="row">{@render actions()}</div>{/if}
+      {#if actions}<div class="row actions">{@render actions()}</div>{/if}
     </header>
   {/if}
   <div class={{ padded: !flush }}>{@render children()}</div>
@@ -36,6 +36,9 @@
   }
   header {
     padding: 16px var(--inset) 12px;
+  }
+  .actions {
+    min-width: 0;
   }
   .padded {
     padding: var(--inset);

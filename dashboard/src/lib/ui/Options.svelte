@@ -11,15 +11,8 @@
 </fieldset>
 
 <style>
-  fieldset {
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
   legend {
-    padding: 0 0 4px;
-    font-weight: 500;
+    padding-bottom: 4px;
   }
   div {
     max-height: 14rem;

@@ -13,6 +13,7 @@
   import Table from '$lib/ui/Table.svelte';
   import NamedCode from './NamedCode.svelte';
   import { tracePath } from './video-paths';
+  import VideoOutcome from './VideoOutcome.svelte';
 
   let { video }: { video: Video } = $props();
   const resource = new Resource(() => stepsOf(video), DRILL_DOWN);
@@ -37,7 +38,13 @@
       {#if video.asset_key}<a href={tracePath(video.asset_key)}>{videos.traceIt()}</a>{/if}
     {/snippet}
     {#snippet children({ steps, steps_expired })}
-      {#if steps_expired}<div class="expired"><Notice tone="neutral">{videos.stepsExpired()}</Notice></div>{/if}
+      {#if steps_expired}
+        <div class="expired stack">
+          <Notice tone="neutral">{videos.stepsExpired()}</Notice>
+          <!-- The one step that is left is a pass, even for a video that was dropped. -->
+          <div class="row small"><VideoOutcome {video} /></div>
+        </div>
+      {/if}
       <Table label={videos.steps()} rows={steps} key={(step) => step.processing_result_id}>
         {#snippet head()}
           <th>{videos.stage()}</th>

@@ -2,11 +2,10 @@
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import { Action } from '$lib/api/action.svelte';
-  import { hasStatus } from '$lib/api/client';
   import { setUp } from '$lib/api/session';
   import { signInText } from '$lib/messages/sign-in';
   import EntryPage from '$lib/shell/EntryPage.svelte';
-  import NewPasswordField from '$lib/shell/NewPasswordField.svelte';
+  import RepeatedPasswordFields from '$lib/shell/RepeatedPasswordFields.svelte';
   import Field from '$lib/ui/Field.svelte';
   import Form from '$lib/ui/Form.svelte';
   import Notice from '$lib/ui/Notice.svelte';
@@ -18,9 +17,7 @@
 
   async function createAdmin(token: string) {
     if (repeated !== credentials.password) throw new Error(signInText.mismatch());
-    await setUp({ token, ...credentials }).catch((error: unknown) => {
-      throw hasStatus(error, 401) || hasStatus(error, 403) ? new Error(signInText.badLink()) : error;
-    });
+    await setUp({ token, ...credentials });
     await goto('/', { replaceState: true });
   }
 </script>
@@ -36,14 +33,7 @@
         required
         bind:value={credentials.username}
       />
-      <NewPasswordField label={signInText.password()} bind:value={credentials.password} />
-      <Field
-        label={signInText.repeatPassword()}
-        type="password"
-        autocomplete="new-password"
-        required
-        bind:value={repeated}
-      />
+      <RepeatedPasswordFields label={signInText.password()} bind:value={credentials.password} bind:repeated />
     </Form>
   {:else}
     <Notice>{signInText.setupNeeded()}</Notice>

@@ -3,7 +3,7 @@
   import { changeOwnPassword } from '$lib/api/people';
   import { shell } from '$lib/messages/shell';
   import { signInText } from '$lib/messages/sign-in';
-  import NewPasswordField from '$lib/shell/NewPasswordField.svelte';
+  import RepeatedPasswordFields from '$lib/shell/RepeatedPasswordFields.svelte';
   import Field from '$lib/ui/Field.svelte';
   import Form from '$lib/ui/Form.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
@@ -36,13 +36,10 @@
       required
       bind:value={typed.current_password}
     />
-    <NewPasswordField label={signInText.newPassword()} bind:value={typed.new_password} />
-    <Field
-      label={signInText.repeatPassword()}
-      type="password"
-      autocomplete="new-password"
-      required
-      bind:value={typed.repeated}
+    <RepeatedPasswordFields
+      label={signInText.newPassword()}
+      bind:value={typed.new_password}
+      bind:repeated={typed.repeated}
     />
   </Form>
 </div>

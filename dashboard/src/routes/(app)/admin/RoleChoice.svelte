@@ -17,15 +17,6 @@
 </fieldset>
 
 <style>
-  fieldset {
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
-  legend {
-    padding: 0 0 5px;
-    font-weight: 500;
-  }
   label {
     display: flex;
     align-items: baseline;

@@ -30,6 +30,12 @@
     }
   });
 
+  // Crawlers must report again from the earliest gap on, so one without a time leaves that open.
+  const lastReadAt = $derived.by(() => {
+    const times = item.kind === 'reports_lost' ? item.data.gaps.map((gap) => gap.last_message_at) : [];
+    return times.includes(null) ? undefined : times.toSorted()[0];
+  });
+
   const href = $derived.by(() => {
     if (item.kind === 'quality_alert' && can('engineer')) {
       const filter = { reason_code: item.data.reason_code, ...(item.package_id && { package_id: item.package_id }) };
@@ -51,6 +57,7 @@
       {#if item.is_mine}<Badge tone="accent">{inbox.mine()}</Badge>{/if}
     </h2>
     <p class="muted">{text}</p>
+    {#if lastReadAt}<p class="muted">{inbox.lastRead({ time: formatTime(lastReadAt) })}</p>{/if}
   </div>
   <div class="row small muted">
     {#if onread}<Button variant="quiet" onclick={onread}>{inbox.markRead()}</Button>{/if}

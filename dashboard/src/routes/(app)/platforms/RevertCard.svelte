@@ -12,21 +12,21 @@
   import Field from '$lib/ui/Field.svelte';
   import Form from '$lib/ui/Form.svelte';
   import Notice from '$lib/ui/Notice.svelte';
+  import Select from '$lib/ui/Select.svelte';
   import Table from '$lib/ui/Table.svelte';
 
   const MOST_LISTED = 50;
   const LIMITS = { min: '2000-01-01T00:00', max: '2148-12-31T23:59' };
 
-  const id = $props.id();
   const action = new Action({ inline: true });
-  const typed = $state({ from: '', to: '', platform: undefined as Platform | undefined });
+  const typed = $state({ from: '', to: '', platform: '' as Platform | '' });
   let tried = $state.raw<{ request: Omit<RevertRequest, 'dry_run'>; result: RevertResult }>();
 
   // The fields hold a minute with no zone. It is read as Singapore's, and the last one counts whole.
   const request = $derived({
     from: `${typed.from}:00+08:00`,
     to: typed.to ? `${typed.to}:59.999+08:00` : undefined,
-    platform: typed.platform,
+    platform: typed.platform || undefined,
   });
   // Changing a field makes a new request, so only what was tried can be reverted.
   const preview = $derived(tried?.request === request ? tried.result : undefined);
@@ -57,13 +57,12 @@
       <div class="fields">
         <Field label={revert.from()} type="datetime-local" {...LIMITS} required bind:value={typed.from} />
         <Field label={revert.to()} hint={revert.toHint()} type="datetime-local" {...LIMITS} bind:value={typed.to} />
-        <div class="field">
-          <label for={id}>{terms.platform()}</label>
-          <select {id} bind:value={typed.platform}>
-            <option value={undefined}>{revert.allPlatforms()}</option>
-            {#each PLATFORMS as value (value)}<option {value}>{platforms[value]()}</option>{/each}
-          </select>
-        </div>
+        <Select
+          label={terms.platform()}
+          values={['', ...PLATFORMS] as const}
+          name={(value) => (value ? platforms[value]() : revert.allPlatforms())}
+          bind:value={typed.platform}
+        />
       </div>
     </Form>
     {#if preview?.source_count === 0}
@@ -105,14 +104,7 @@
     gap: var(--gap);
     max-width: 52rem;
   }
-  .field {
-    display: grid;
-    gap: 5px;
-  }
-  label {
-    font-weight: 500;
-  }
-  select {
+  .fields :global(select) {
     min-height: 36px;
   }
 </style>

@@ -10,7 +10,7 @@
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import { getParam, setParams } from '$lib/url-state';
   import VideoList from '$lib/videos/VideoList.svelte';
-  import Outcome from './Outcome.svelte';
+  import VideoOutcome from '$lib/videos/VideoOutcome.svelte';
 
   const url = $derived(getParam('url'));
   let typed = $derived(url ?? '');
@@ -52,7 +52,7 @@
   {#if url && !refusal}
     <VideoList title={trace.fetches()} hint={videos.order()} {list} empty={trace.never()}>
       {#snippet actions()}<Freshness resource={list} />{/snippet}
-      {#snippet outcome(video)}<Outcome {video} />{/snippet}
+      {#snippet outcome(video)}<VideoOutcome {video} />{/snippet}
     </VideoList>
   {/if}
 </div>

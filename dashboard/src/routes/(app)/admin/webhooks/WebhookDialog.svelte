@@ -101,13 +101,6 @@
 <style>
   fieldset {
     gap: 6px 18px;
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
-  legend {
-    padding: 0 0 5px;
-    font-weight: 500;
   }
   label {
     display: flex;

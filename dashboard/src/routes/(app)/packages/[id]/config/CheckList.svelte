@@ -28,16 +28,6 @@
 </fieldset>
 
 <style>
-  fieldset {
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
-  legend {
-    padding: 0 0 5px;
-    font-weight: 500;
-  }
   p {
     color: var(--bad);
   }

@@ -66,14 +66,8 @@
 </Card>
 
 <style>
-  fieldset {
-    min-width: 0;
-    margin: 0;
-    padding: 0;
-    border: 0;
-  }
   legend {
-    padding: 0 0 6px;
+    padding-bottom: 6px;
     font-weight: 600;
   }
   .rule {

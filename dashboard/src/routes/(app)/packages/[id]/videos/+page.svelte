@@ -8,15 +8,14 @@
   import { platforms, sourceTypes, terms } from '$lib/messages/vocabulary';
   import { getOpenPackage } from '$lib/packages/context';
   import { packagePath } from '$lib/paths';
-  import Disclosure from '$lib/ui/Disclosure.svelte';
-  import FilterSelect from '$lib/sources/FilterSelect.svelte';
-  import { getOption } from '$lib/sources/source-filter';
   import SourceSummary from '$lib/sources/SourceSummary.svelte';
   import Choice from '$lib/ui/Choice.svelte';
+  import Disclosure from '$lib/ui/Disclosure.svelte';
+  import FilterSelect from '$lib/ui/FilterSelect.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
-  import { getChoice, getDayRange, getParam } from '$lib/url-state';
+  import { getChoice, getDayRange, getOption, getParam } from '$lib/url-state';
   import DayRecords from '$lib/videos/DayRecords.svelte';
   import FilterReasons from '$lib/videos/FilterReasons.svelte';
   import RunRecords from '$lib/videos/RunRecords.svelte';

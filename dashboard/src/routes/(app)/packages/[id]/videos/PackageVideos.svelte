@@ -3,9 +3,9 @@
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { videosOf } from '$lib/api/videos';
   import { videos, videoViews } from '$lib/messages/videos';
-  import { getOption, isNarrowed } from '$lib/sources/source-filter';
+  import { isNarrowed } from '$lib/sources/source-filter';
   import Choice from '$lib/ui/Choice.svelte';
-  import { getChoice, getDayRange, getParam } from '$lib/url-state';
+  import { getChoice, getDayRange, getOption, getParam } from '$lib/url-state';
   import VideoList from '$lib/videos/VideoList.svelte';
 
   const SHOWN = ['ingested', 'duplicate', 'dropped', 'all'] as const;

@@ -1,9 +1,10 @@
+<!-- @component What became of a video: where it was dropped and why, or how it was counted. -->
 <script lang="ts">
   import type { Video } from '$core/contracts/videos';
   import { reasonName, ruleName } from '$lib/messages/rules';
   import { stepStages, trace } from '$lib/messages/videos';
   import Badge from '$lib/ui/Badge.svelte';
-  import NamedCode from '$lib/videos/NamedCode.svelte';
+  import NamedCode from './NamedCode.svelte';
 
   const TONES = { ingested: 'good', duplicate: 'neutral', pending: 'accent' } as const;
 

@@ -1,8 +1,7 @@
 <!-- @component A filter that may be left open, kept in a URL parameter; read it with `getOption`. -->
 <script lang="ts" generics="Value extends string | number">
-  import { sources } from '$lib/messages/sources';
-  import { setParams } from '$lib/url-state';
-  import { getOption } from './source-filter';
+  import { common } from '$lib/messages/common';
+  import { getOption, setParams } from '$lib/url-state';
 
   let {
     label,
@@ -18,7 +17,7 @@
   value={String(getOption(param, values) ?? '')}
   onchange={(event) => setParams({ [param]: event.currentTarget.value })}
 >
-  <option value="">{sources.anyValue({ name: label })}</option>
+  <option value="">{common.anyValue({ name: label })}</option>
   {#each values as value (value)}<option value={String(value)}>{name(value)}</option>{/each}
 </select>
 
