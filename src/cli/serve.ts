@@ -1,3 +1,5 @@
+import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import { SECOND, systemClock } from '../core/clock.ts';
 import { readConfig, type Flags } from './config.ts';
@@ -24,6 +26,8 @@ export async function serve(flags: Flags & { worker?: boolean }): Promise<void> 
   warnOfShortToken(logger, 'CRAWLBOOK_ADMIN_TOKEN', config.adminToken);
   const stopRequested = stopRequest(logger, SHUTDOWN_LIMIT_MS + (workerSetup ? stopLimitOf(workerSetup) : 0));
 
+  // With no core to spare, the collector's helper threads spin while they wait for each other.
+  if (availableParallelism() <= 2) setFlagsFromString('--no-parallel-scavenge');
   // Loaded only now, so that --help and a bad setting answer at once.
   const startOwnWorker = workerSetup && (await prepareWorker(workerSetup, logger));
   const { startService } = await import('./service.ts');

@@ -5,8 +5,8 @@ import { statement } from '../storage/sql-files.ts';
 
 const MEASURE = statement('postgres', 'ingest/measure-backlog');
 
-/** Each is some seconds of work. */
-const LIMITS = { unread_bytes: 96 * 1024 * 1024, unread_reports: 50_000, unfolded_candidates: 250_000 };
+/** Each is some seconds of work. More unread bytes would also outlast the memory of what the intake has parsed. */
+const LIMITS = { unread_bytes: 48 * 1024 * 1024, unread_reports: 50_000, unfolded_candidates: 250_000 };
 type Backlog = typeof LIMITS;
 
 export const warehouseBusy = () =>

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { notify } from '../catalog/notifications/notify.ts';
 import type { Queue } from '../core/contracts/queues.ts';
 import { toStorableText } from '../core/text.ts';
+import { groupBy } from '../core/group-by.ts';
 import type { Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
@@ -57,8 +58,7 @@ interface OpenItem {
 /** Closes the open items that these stored reports settle. */
 export async function resolveHeldReports(db: Queryable, stored: CountedArrival[]): Promise<void> {
   if (stored.length === 0) return;
-  const byRun = new Map<string, CountedArrival[]>(stored.map(({ row }) => [row.run_id, []]));
-  for (const arrival of stored) byRun.get(arrival.row.run_id)?.push(arrival);
+  const byRun = groupBy(stored, ({ row }) => row.run_id);
   const open = await db.query<OpenItem>(
     `SELECT held_number, queue, run_id, revision, message_sha256 FROM held_report
      WHERE status = 'open' AND run_id = ANY($1::text[])`,

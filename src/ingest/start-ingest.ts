@@ -1,4 +1,5 @@
 import { deliveryOf } from '../core/delivery.ts';
+import { sumOf } from '../core/sum.ts';
 import { startLoop } from '../storage/background-loop.ts';
 import type { Subscription } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
@@ -10,6 +11,8 @@ import { ingestReports } from './ingest-reports.ts';
 
 // A stored report wakes the fold at once; this only finds another process's reports, and the hour of the seal.
 const FOLD_IDLE_MS = 2000;
+// A batch this large means that the reader is behind. It catches up sooner if the fold takes several at a time.
+const BACKLOG_BYTES = 8 * 1024 * 1024;
 const MIRROR_IDLE_MS = 2000;
 const REVIEW_IDLE_MS = 30_000;
 
@@ -34,7 +37,7 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
     const reader = await log.subscribe('warehouse', async (records) => {
       const arrivals = records.map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
       await ingestReports(stores, arrivals);
-      folding.wake();
+      if (sumOf(records, ({ value }) => value.length) < BACKLOG_BYTES) folding.wake();
     });
     return { stop: () => reader.stop().finally(stopLoops) };
   } catch (error) {

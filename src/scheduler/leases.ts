@@ -1,9 +1,15 @@
 import { businessDayOf, toBusinessTime } from '../core/business-day.ts';
 import { SECOND } from '../core/clock.ts';
-import type { LeasedTask, LeaseRequest, Renewal, TaskKind } from '../core/contracts/tasks.ts';
+import {
+  TASK_KINDS,
+  type LeasedTask,
+  type LeaseRequest,
+  type Renewal,
+  type TaskKind,
+} from '../core/contracts/tasks.ts';
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
-import { PLATFORMS, SOURCE_TYPES, type PackageStatus } from '../core/vocabulary.ts';
+import type { PackageStatus } from '../core/vocabulary.ts';
 import type { Transaction } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import { findAllowances, sampleAllowances } from './allowances.ts';
@@ -67,9 +73,7 @@ function kindsWantedBy({ platforms, source_types, serves }: LeaseRequest): TaskK
     (platforms?.includes(platform) ?? true) &&
     (source_types?.includes(source_type) ?? true) &&
     (serves?.some((kind) => kind.platform === platform && kind.source_type === source_type) ?? true);
-  return PLATFORMS.flatMap((platform) => SOURCE_TYPES.map((source_type) => ({ platform, source_type }))).filter(
-    isWanted,
-  );
+  return TASK_KINDS.filter(isWanted);
 }
 
 async function startRuns(

@@ -1,6 +1,7 @@
 import { requirePackage } from '../catalog/packages/require-package.ts';
 import type { SchedulerMonitoring, UnservedKind } from '../core/contracts/tasks.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../core/vocabulary.ts';
+import { sumOf } from '../core/sum.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { SchedulerContext } from './schedule-lock.ts';
 
@@ -17,8 +18,8 @@ export async function readSchedulerMonitoring({ db, clock }: SchedulerContext): 
     db.query<SchedulerMonitoring['workers'][number]>(LIST_WORKERS, [MAX_WORKERS]),
   ]);
   return {
-    due_task_count: queues.reduce((sum, queue) => sum + queue.due_task_count, 0),
-    running_task_count: queues.reduce((sum, queue) => sum + queue.running_task_count, 0),
+    due_task_count: sumOf(queues, (queue) => queue.due_task_count),
+    running_task_count: sumOf(queues, (queue) => queue.running_task_count),
     oldest_due_at: queues.flatMap((queue) => queue.oldest_due_at ?? []).sort()[0] ?? null,
     queues,
     unserved,

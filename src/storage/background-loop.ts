@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { doublingPause } from '../core/retry.ts';
 import { announceLoopFailure } from './loop-failures.ts';
 
 export interface BackgroundLoop {
@@ -12,7 +13,7 @@ const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 10_000;
 
 export const retryPauseMs = (earlierFailures: number): number =>
-  Math.min(FIRST_RETRY_MS * 2 ** earlierFailures, LONGEST_RETRY_MS);
+  doublingPause(earlierFailures + 1, FIRST_RETRY_MS, LONGEST_RETRY_MS);
 
 export function reportFailure(logger: Logger, loop: string, err: unknown): void {
   logger.error({ err, loop }, 'A background step failed and will be retried');

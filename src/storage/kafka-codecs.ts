@@ -1,5 +1,5 @@
 import { promisify } from 'node:util';
-import { constants, gzip, unzip } from 'node:zlib';
+import { constants, gzip, gzipSync, unzip } from 'node:zlib';
 import kafkajs from 'kafkajs';
 
 const { CompressionCodecs, CompressionTypes } = kafkajs;
@@ -7,8 +7,14 @@ const { CompressionCodecs, CompressionTypes } = kafkajs;
 // Java clients wrap snappy blocks in a stream: this mark, two version numbers, then each block after its length.
 const SNAPPY_STREAM_MARK = Buffer.from('\x82SNAPPY\0', 'latin1');
 const SNAPPY_STREAM_HEADER_BYTES = 16;
-// Each chunk is a trip to another thread and back, which at the default of 16 KB costs more than inflating it.
-const UNZIP_CHUNK_BYTES = 256 * 1024;
+
+// kafkajs takes the default level, at which compressing a report costs more than checking it.
+const FASTEST = { level: constants.Z_BEST_SPEED };
+// A trip to another thread and back costs more than zlib's work on this much. Each chunk of output is such a trip.
+const SMALL_BYTES = 32 * 1024;
+const USUAL_RATIO = 10;
+const chunkSizeFor = (compressed: Buffer) =>
+  Math.max(constants.Z_MIN_CHUNK, Math.min(compressed.length * USUAL_RATIO, 1024 * 1024));
 
 async function unsnappy(compressed: Buffer): Promise<Buffer> {
   const { uncompress } = await import('snappy');
@@ -25,10 +31,10 @@ async function unsnappy(compressed: Buffer): Promise<Buffer> {
 
 /** kafkajs reads only gzip, while other producers and the topic's own setting may choose any codec. */
 export function registerCodecs(): void {
-  // Its own gzip takes the default level, at which compressing a report costs more than checking it.
   CompressionCodecs[CompressionTypes.GZIP] = () => ({
-    compress: ({ buffer }: { buffer: Buffer }) => promisify(gzip)(buffer, { level: constants.Z_BEST_SPEED }),
-    decompress: (compressed: Buffer) => promisify(unzip)(compressed, { chunkSize: UNZIP_CHUNK_BYTES }),
+    compress: async ({ buffer }: { buffer: Buffer }) =>
+      buffer.length < SMALL_BYTES ? gzipSync(buffer, FASTEST) : promisify(gzip)(buffer, FASTEST),
+    decompress: (compressed: Buffer) => promisify(unzip)(compressed, { chunkSize: chunkSizeFor(compressed) }),
   });
   CompressionCodecs[CompressionTypes.Snappy] = () => ({ decompress: unsnappy });
   CompressionCodecs[CompressionTypes.LZ4] = () => ({

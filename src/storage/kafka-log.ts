@@ -2,6 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs, { type Producer } from 'kafkajs';
 import type { Logger } from 'pino';
 import { AppError, messageOf } from '../core/errors.ts';
+import { sumOf } from '../core/sum.ts';
 import { paceAppends } from './append-pacing.ts';
 import { batchesOf } from './batches.ts';
 import { markUnread } from './kafka-backlog.ts';
@@ -83,7 +84,7 @@ export async function openKafkaLog(
       // One after another, to keep the order of a key.
       for (const batch of batchesOf(messages, bytesOf, { bytes: SEND_BYTES }))
         await watch.guard(() => send(producer, name, batch));
-      await pace(messages.reduce((bytes, { value }) => bytes + value.length, 0));
+      await pace(sumOf(messages, ({ value }) => value.length));
     },
     async subscribe(reader, handle) {
       const places = placesOf(keeping, name, reader);

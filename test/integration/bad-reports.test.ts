@@ -193,7 +193,7 @@ describe('reports that come too fast', () => {
   it('are refused while the table log is full, and never for what waits in Kafka', async () => {
     const nextBody = () => padded(run(), 7 * MEGABYTE);
     if (!service.config.kafkaBrokers) {
-      expect(await expectRefusalWhileHolding('log reader warehouse', nextBody, 1)).toBe(14);
+      expect(await expectRefusalWhileHolding('log reader warehouse', nextBody, 1)).toBe(7);
     } else {
       const reply = await post(nextBody());
       expect([reply.status, await service.context.db.query('SELECT FROM log_message')]).toEqual([202, []]);

@@ -2,19 +2,12 @@ import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { SECOND } from '../../core/clock.ts';
-import type { TaskKind } from '../../core/contracts/tasks.ts';
+import { TASK_KINDS, type TaskKind } from '../../core/contracts/tasks.ts';
 import type { WorkerSettings } from '../../worker/context.ts';
 import type { BucketSettings } from '../../worker/media/bucket-store.ts';
 import { StartupError } from '../startup-error.ts';
 import { override, readVariables, type Override } from '../variables.ts';
-import {
-  bucketSchema,
-  connectionSchema,
-  listersSchema,
-  listerVariable,
-  TASK_KINDS,
-  variablesSchema,
-} from './variables.ts';
+import { bucketSchema, connectionSchema, listersSchema, listerVariable, variablesSchema } from './variables.ts';
 
 /** Everything but the server, which `serve --worker` supplies itself. */
 export interface WorkerSetup {

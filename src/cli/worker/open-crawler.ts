@@ -1,14 +1,14 @@
 import { access, constants } from 'node:fs/promises';
 import { delimiter, resolve } from 'node:path';
 import type { Logger } from 'pino';
-import type { TaskKind } from '../../core/contracts/tasks.ts';
+import { TASK_KINDS, type TaskKind } from '../../core/contracts/tasks.ts';
 import { messageOf } from '../../core/errors.ts';
 import { commandLister } from '../../worker/command-lister.ts';
 import type { Crawler } from '../../worker/context.ts';
 import { openYtDlp, YtDlpMissingError } from '../../worker/yt-dlp/index.ts';
 import { attempt, StartupError } from '../startup-error.ts';
 import type { WorkerSetup } from './config.ts';
-import { listerVariable, nameOfKind, TASK_KINDS } from './variables.ts';
+import { listerVariable, nameOfKind } from './variables.ts';
 
 const isKind = (one: TaskKind) => (other: TaskKind) => nameOfKind(one) === nameOfKind(other);
 

@@ -1,12 +1,9 @@
 import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
-import type { TaskKind } from '../../core/contracts/tasks.ts';
-import { PLATFORMS, SOURCE_TYPES, type Platform } from '../../core/vocabulary.ts';
+import { TASK_KINDS, type TaskKind } from '../../core/contracts/tasks.ts';
+import { PLATFORMS, type Platform } from '../../core/vocabulary.ts';
 import { decimalIn, itemsOf, logLevel, onOrOff, readAs, whole, wholeIn } from '../variables.ts';
 
-export const TASK_KINDS: TaskKind[] = PLATFORMS.flatMap((platform) =>
-  SOURCE_TYPES.map((source_type) => ({ platform, source_type })),
-);
 export const nameOfKind = ({ platform, source_type }: TaskKind) => `${platform}:${source_type}`;
 export const listerVariable = ({ platform, source_type }: TaskKind) =>
   `CRAWLBOOK_LISTER_${platform}_${source_type}`.toUpperCase();

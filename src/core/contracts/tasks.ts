@@ -5,6 +5,9 @@ import { count, idText, time } from './common.ts';
 
 export const taskKindSchema = z.object({ platform: z.enum(PLATFORMS), source_type: z.enum(SOURCE_TYPES) });
 export type TaskKind = z.infer<typeof taskKindSchema>;
+export const TASK_KINDS: TaskKind[] = PLATFORMS.flatMap((platform) =>
+  SOURCE_TYPES.map((source_type) => ({ platform, source_type })),
+);
 
 export const leaseRequestSchema = z.object({
   worker_id: idText,
