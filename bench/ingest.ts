@@ -14,6 +14,8 @@ const CANDIDATES_IN_A_RUN = 100;
 const RUNS_IN_A_REQUEST = 100;
 const SOURCES = 1000;
 const ROUNDS = 3;
+// Long enough for the large merges, which are what takes memory.
+const FLOOD_IN_ROUNDS = 3;
 const STEADY = { seconds: 30, requestsASecond: 10, pollMs: 100 };
 const IDLE = { settleMs: 15_000, ms: 15_000 };
 const PRD_SECONDS = 15 * 60;
@@ -46,17 +48,22 @@ async function deliver(server, body) {
   }
 }
 
-async function measurePeak(server, pack, { bodies, factRows }) {
-  const cpuBefore = cpuTimeOf(server.pid);
+/** Sends as fast as the server accepts, and waits until all shows. Gives how often it was told to come back. */
+async function flood(server, bodies) {
   let refusals = 0;
   const waiting = bodies.values();
   const sender = async () => {
     for (const body of waiting) await deliver(server, body).then((times) => (refusals += times));
   };
-  const ms = await timed(async () => {
-    await Promise.all([sender(), sender()]);
-    await server.sync();
-  });
+  await Promise.all([sender(), sender()]);
+  await server.sync();
+  return refusals;
+}
+
+async function measurePeak(server, pack, { bodies, factRows }) {
+  const cpuBefore = cpuTimeOf(server.pid);
+  let refusals;
+  const ms = await timed(async () => (refusals = await flood(server, bodies)));
   const cpuMs = cpuTimeOf(server.pid) - cpuBefore;
 
   const shown = await server.get(`${pack.path}/metrics`);
@@ -66,7 +73,7 @@ async function measurePeak(server, pack, { bodies, factRows }) {
   if (stored !== factRows || shown.candidate_count !== bodies.length * RUNS_IN_A_REQUEST * CANDIDATES_IN_A_RUN) {
     throw new Error(`${factRows} fact rows were sent, but ${stored} are stored and ${shown.candidate_count} fetched`);
   }
-  return { rate: factRows / (ms / 1000), cpuMs, refusals, megabytes: peakMegabytesOf(server.pid) };
+  return { rate: factRows / (ms / 1000), cpuMs, refusals };
 }
 
 /** Sends at a steady rate. Each request has one run of a source of its own, which is watched for in the rollups. */
@@ -120,7 +127,7 @@ async function withServer(mode, use) {
 async function measureMode(mode, scale) {
   const requests = Math.ceil((scale * CANDIDATES) / CANDIDATES_IN_A_RUN / RUNS_IN_A_REQUEST);
   const [peaks, bareRates] = [[], []];
-  let delays, idlePercent;
+  let delays, idlePercent, megabytes;
   for (let round = 1; round <= ROUNDS; round++) {
     const nextRun = createRuns(round);
     const load = await withServer(mode, async (server) => {
@@ -136,6 +143,11 @@ async function measureMode(mode, scale) {
         seconds: Math.min(1, scale) * STEADY.seconds,
       });
       idlePercent = await measureIdle(server);
+      if (mode === 'embedded') {
+        const size = { requests: FLOOD_IN_ROUNDS * requests, runsEach: RUNS_IN_A_REQUEST };
+        await flood(server, makeRequests(nextRun, pack.sources, size).bodies);
+        megabytes = peakMegabytesOf(server.pid);
+      }
       return load;
     });
     const bare = await runBareLoop(load.bodies);
@@ -160,8 +172,8 @@ async function measureMode(mode, scale) {
     row('accepted to visible', median(peaks.map(({ rate }) => rate)), median(bareRates), 'fact rows/s', '≥ 1×'),
     row('report to visible at half load, median', median(delays), PRD_SECONDS, 's'),
     row('report to visible at half load, p99', quantile(delays, 0.99), PRD_SECONDS, 's', '≤ 5 s'),
-    row('peak memory', Math.max(...peaks.map(({ megabytes }) => megabytes)), undefined, 'MB', '< 1,500 MB'),
     row('idle CPU', idlePercent, undefined, '% of a core'),
+    ...(megabytes ? [row('peak memory', megabytes, undefined, 'MB', '< 1,500 MB')] : []),
   ];
 }
 

@@ -18,8 +18,8 @@ const JOBS_AN_INSERT = 1000;
 
 // pg-boss has no warehouse to fill, so the like for like is a server without the role `ingest`.
 const CASES = [
-  { sources: 100_000, batch: 1000, rounds: 1, withWarehouse: true },
-  { sources: 5000, batch: 20, rounds: 3 },
+  { sources: 100_000, batch: 1000, rounds: 3, withWarehouse: true },
+  { sources: 100_000, batch: 10, rounds: 1 },
 ];
 
 /** One run in ten yields little, so its period moves, with an event and an audit entry. */
@@ -53,7 +53,7 @@ export async function measure({ scale = 1 } = {}) {
       target,
     });
     const work = `lease and close ${load.count.toLocaleString('en')} in batches of ${batch.toLocaleString('en')}`;
-    rows.push(rowOf(work, median(ours), withWarehouse ? '≥ 1×' : ''));
+    rows.push(rowOf(work, median(ours), '≥ 1×'));
     if (withWarehouse) {
       const { perSecond } = await leaseAndClose(load, { hasWarehouse: true });
       rows.push(rowOf('the same, while the process also fills its warehouse', perSecond, ''));
