@@ -3,13 +3,15 @@ import { compressSync, uncompressSync } from 'lz4-napi';
 import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.ts';
 import { startLoop, type BackgroundLoop } from './background-loop.ts';
-import { onlyRow, type Database, type Queryable } from './database.ts';
 import { batchesOf } from './batches.ts';
+import { onlyRow, type Database, type Queryable } from './database.ts';
+import { createLogTail } from './log-tail.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
 import { statement } from './sql-files.ts';
 
 const APPEND = statement('postgres', 'log/append');
 const READ_BATCH = statement('postgres', 'log/read-batch');
+const READ_VALUES = statement('postgres', 'log/read-values');
 const ADVANCE = statement('postgres', 'log/advance');
 
 const BATCH = { items: 5000, bytes: 16 * 1024 * 1024 };
@@ -17,19 +19,26 @@ const BATCH = { items: 5000, bytes: 16 * 1024 * 1024 };
 const POLL_MS = 5000;
 const WAIT_POLL_MS = 20;
 
-interface StoredMessage {
+interface Placed {
   position: number;
+}
+
+interface Envelope extends Placed {
   key: string;
-  value: string;
-  is_compressed: boolean;
   headers: Record<string, string>;
   appended_at: string;
+}
+
+interface StoredValue extends Placed {
+  value: string;
+  is_compressed: boolean;
 }
 
 /** The log as a Postgres table, trimmed once every reader is past a message. */
 export async function openTableLog(db: Database, clock: Clock, logger: Logger): Promise<Log> {
   await db.query('INSERT INTO log_reader (reader) SELECT unnest($1::text[]) ON CONFLICT DO NOTHING', [LOG_READERS]);
   const loops = new Set<BackgroundLoop>();
+  const tail = createLogTail();
 
   const placeOf = async (reader: LogReader) =>
     onlyRow(
@@ -39,12 +48,25 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
       ),
     );
 
+  async function toRecords(envelopes: Envelope[]): Promise<LogRecord[]> {
+    const values = new Map(envelopes.map(({ position }) => [position, tail.valueAt(position)]));
+    const missing = [...values.keys()].filter((position) => !values.get(position));
+    for (const row of missing.length > 0 ? await db.query<StoredValue>(READ_VALUES, [missing]) : [])
+      values.set(row.position, unpacked(row));
+    return envelopes.map(({ position, key, headers, appended_at }) => {
+      const value = values.get(position);
+      if (!value) throw new Error(`Another process has handled message ${position} of the log meanwhile`);
+      return { key, value, headers, timestamp: new Date(appended_at) };
+    });
+  }
+
   async function readBatch(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<boolean> {
-    const rows = await db.query<StoredMessage>(READ_BATCH, [reader, BATCH.items, BATCH.bytes]);
+    const rows = await db.query<Envelope>(READ_BATCH, [reader, BATCH.items, BATCH.bytes]);
     const last = rows.at(-1);
     if (!last) return false;
-    await handle(rows.map(toRecord));
-    await db.query(ADVANCE, [reader, last.position]);
+    await handle(await toRecords(rows));
+    const trimmed = await db.query<Placed>(ADVANCE, [reader, last.position]);
+    tail.forget(trimmed.map(({ position }) => position));
     return true;
   }
 
@@ -52,9 +74,17 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
     async append(messages) {
       const batches = [...batchesOf(messages, ({ value }) => value.length, BATCH)];
       const insert = async (into: Queryable) => {
-        for (const batch of batches) await into.query(APPEND, [...packed(batch), clock.now()]);
+        let last = 0;
+        for (const batch of batches)
+          last = onlyRow(await into.query<Placed>(APPEND, [...packed(batch), clock.now()])).position;
+        return last;
       };
-      await (batches.length > 1 ? db.transaction(insert) : insert(db));
+      const last = await (batches.length > 1 ? db.transaction(insert) : insert(db));
+      if (loops.size > 0)
+        tail.keep(
+          last - messages.length + 1,
+          messages.map(({ value }) => value),
+        );
       for (const loop of loops) loop.wake();
     },
     async subscribe(reader, handle) {
@@ -90,7 +120,7 @@ function packed(messages: LogMessage[]): [string, string] {
   return [Buffer.concat(values).toString('base64'), JSON.stringify(parts)];
 }
 
-function toRecord({ key, value, is_compressed, headers, appended_at }: StoredMessage): LogRecord {
+function unpacked({ value, is_compressed }: StoredValue): Buffer {
   const stored = Buffer.from(value, 'base64');
-  return { key, value: is_compressed ? uncompressSync(stored) : stored, headers, timestamp: new Date(appended_at) };
+  return is_compressed ? uncompressSync(stored) : stored;
 }

@@ -8,3 +8,4 @@ moved AS (
 )
 DELETE FROM log_message
 WHERE position <= (SELECT min(CASE WHEN reader = $1 THEN $2 ELSE position END) FROM places)
+RETURNING position
