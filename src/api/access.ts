@@ -6,6 +6,7 @@ import { AppError } from '../core/errors.ts';
 import { may, rolesWith, type Actor } from '../core/roles.ts';
 import { askForCredential, bearerTokenOf, refuseOtherOrigins, requireDeclaredAccess } from '../http/credentials.ts';
 import { isSameSecret, newSecret } from '../http/secrets.ts';
+import { StoreDownError } from '../storage/outage.ts';
 import type { Api, ApiContext } from './context.ts';
 import { rememberTokens } from './remembered-tokens.ts';
 import { sessionSecretOf } from './session-cookie.ts';
@@ -47,12 +48,19 @@ export async function guardRoutes(app: Api, { db, clock }: Pick<ApiContext, 'db'
   app.decorateRequest('actor');
   app.addHook('onRequest', async (request, reply) => {
     // Only a request that matches no route has no declared access.
-    const { access = 'signed_in' } = request.routeOptions.config;
+    const { access = 'signed_in', isPage } = request.routeOptions.config;
     const token = bearerTokenOf(request);
     refuseOtherOrigins(request, app.settings.publicUrl);
     if (access === 'public') return;
 
-    const actor = await identify(request, token);
+    let actor;
+    try {
+      actor = await identify(request, token);
+    } catch (error) {
+      // A page's shell holds no data, and can say in the reader's language what is down.
+      if (isPage && error instanceof StoreDownError) return;
+      throw error;
+    }
     if (!actor) return askForCredential(request, reply);
     if (access !== 'signed_in' && !may(actor.role, access)) {
       const message = `The role ${actor.role} may not do this. It takes one of: ${rolesWith(access).join(', ')}.`;

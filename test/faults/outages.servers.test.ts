@@ -25,6 +25,7 @@ const reportAgain = () => service.call('POST', '/worker/reports', ndjson(load.ac
 const listPlatforms = () => service.call('GET', '/platforms');
 const readOverview = () => service.call('GET', '/overview');
 const runSql = () => service.call('POST', '/sql', { query: 'SELECT count() FROM task_run' });
+const openPage = () => fetch(`${service.url}/inbox`, { headers: { authorization: 'Bearer unknown' }, redirect: 'manual' });
 const sync = () => service.call('POST', '/system/sync');
 
 function expectRefusal({ status, headers, body }, store) {
@@ -75,7 +76,7 @@ test('ends the wait for servers that freeze, and goes on when they thaw', { time
 );
 
 test.for([
-  { store: 'postgres', refused: [reportAgain, listPlatforms, readOverview, sync], served: [] },
+  { store: 'postgres', refused: [reportAgain, listPlatforms, readOverview, sync], served: [openPage] },
   { store: 'clickhouse', refused: [readOverview, runSql, sync], served: [reportAgain, listPlatforms] },
   { store: 'log', refused: [reportAgain, sync], served: [listPlatforms, readOverview] },
 ])(
