@@ -259,8 +259,14 @@ describe('callbacks', () => {
     await overrule('ssr');
     await until(() => expect(release).toBeDefined());
     await overrule('partial');
+    let attempts;
+    sampler.receiver.statusFor = async () => {
+      attempts = await sampler.context.db.query('SELECT attempt_count FROM sampler.callback_outbox');
+      return 204;
+    };
     release(204);
     await sampler.idle();
+    expect(attempts).toEqual([{ attempt_count: 1 }]);
     expect(sampler.receiver.verdictsOf('csr.test')).toEqual(['csr', 'ssr', 'partial']);
   });
 

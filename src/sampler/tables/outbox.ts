@@ -55,7 +55,10 @@ export async function sendAgain(
   error: string | null,
 ): Promise<void> {
   await db.query(
-    `UPDATE sampler.callback_outbox SET lease_id = NULL, leased_by = NULL, send_at = $3, last_error = $4 WHERE ${HELD}`,
+    `UPDATE sampler.callback_outbox
+     SET lease_id = NULL, leased_by = NULL, send_at = $3, last_error = $4,
+       attempt_count = CASE WHEN $4::text IS NULL THEN 0 ELSE attempt_count END
+     WHERE ${HELD}`,
     [domain, lease_id, at, error],
   );
 }
