@@ -1,10 +1,8 @@
 import type { Backfill, BackfillDetail, BackfillPreview } from '../../core/contracts/backfills.ts';
+import { plural } from '../../core/plural.ts';
 import type { Remote } from '../remote.ts';
 
 const CHANGE_COLUMNS = ['run_count', 'candidate_count', 'asset_write_count', 'ingested_count'] as const;
-
-export const plural = (count: number, noun: string): string =>
-  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;
 
 // Names and reasons are users' text, and a terminal would obey their control characters.
 const printable = (text: string) => text.replace(/\p{Cc}/gu, ' ');

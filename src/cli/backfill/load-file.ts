@@ -4,9 +4,10 @@ import { appendFile, stat, writeFile } from 'node:fs/promises';
 import { basename } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { describeShapeFault, parseReport } from '../../core/parse-report.ts';
+import { plural } from '../../core/plural.ts';
 import { connect, type Remote, type RemoteFlags } from '../remote.ts';
 import { attempt, StartupError } from '../startup-error.ts';
-import { describePreview, describeStoredBatch, plural } from './describe.ts';
+import { describePreview, describeStoredBatch } from './describe.ts';
 import { readRecords, type FileRecord } from './read-records.ts';
 import { previewBackfill, sendBackfill, type BackfillOptions, type SentBackfill } from './send-backfill.ts';
 

@@ -1,8 +1,9 @@
 import type { Backfill } from '../../core/contracts/backfills.ts';
 import type { Page } from '../../core/page-token.ts';
+import { plural } from '../../core/plural.ts';
 import { connect, type RemoteFlags } from '../remote.ts';
 import { StartupError } from '../startup-error.ts';
-import { describeBatches, fetchBatch, plural } from './describe.ts';
+import { describeBatches, fetchBatch } from './describe.ts';
 
 export async function listBatches(flags: RemoteFlags): Promise<void> {
   const remote = connect(flags);

@@ -1,7 +1,7 @@
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { basename, join } from 'node:path';
 import { MAX_LEGACY_BYTES, type LegacyFile, type MigrationResult } from '../../core/contracts/legacy.ts';
-import { plural } from '../backfill/describe.ts';
+import { plural } from '../../core/plural.ts';
 import { sendBackfill } from '../backfill/send-backfill.ts';
 import { connect, type RemoteFlags } from '../remote.ts';
 import { attempt, StartupError } from '../startup-error.ts';

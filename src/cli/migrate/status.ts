@@ -1,5 +1,5 @@
 import type { MigrationStatus } from '../../core/contracts/legacy.ts';
-import { plural } from '../backfill/describe.ts';
+import { plural } from '../../core/plural.ts';
 import { connect, type RemoteFlags } from '../remote.ts';
 
 export const showStatus = async (flags: RemoteFlags): Promise<void> =>

@@ -4,6 +4,7 @@ import { Command, InvalidArgumentError } from 'commander';
 import type { Logger } from 'pino';
 import { systemClock, type Clock } from '../../core/clock.ts';
 import { messageOf } from '../../core/errors.ts';
+import { plural } from '../../core/plural.ts';
 import type { Sample } from '../../sampler/calibration/evaluate.ts';
 import type { LabelledDomain } from '../../sampler/calibration/labels.ts';
 import type { RenderPort } from '../../sampler/judge/render-port.ts';
@@ -102,6 +103,6 @@ async function sampleAll(
   if (failures.length === 0) return samples;
   const reasons = failures.slice(0, SHOWN_FAILURES).map(({ domain, error }) => `\n  ${domain}: ${messageOf(error)}`);
   throw new StartupError(
-    `Measured ${samples.length} of ${labels.length} domains. Run the command again to go on.${reasons.join('')}`,
+    `Measured ${samples.length} of ${plural(labels.length, 'domain')}. Run the command again to go on.${reasons.join('')}`,
   );
 }

@@ -1,3 +1,4 @@
+import { plural } from '../../core/plural.ts';
 import type { Sample } from './evaluate.ts';
 import type { LabelledDomain } from './labels.ts';
 import { loadMeasures, saveMeasures, type Measures } from './measure-store.ts';
@@ -28,7 +29,7 @@ export async function collectSamples(
     if (stored && (stored.is_reachable || !retryUnreachable)) samples.push({ ...label, ...stored });
     else pending.push(label);
   }
-  progress(`${labels.length} domains: ${samples.length} already measured, ${pending.length} to sample`);
+  progress(`${plural(labels.length, 'domain')}: ${samples.length} already measured, ${pending.length} to sample`);
 
   const failures: { domain: string; error: unknown }[] = [];
   const queue = pending.values();

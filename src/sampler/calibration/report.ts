@@ -8,6 +8,7 @@ import {
   type LanguageCalibration,
   type Rate,
 } from '../../core/contracts/calibration.ts';
+import { plural } from '../../core/plural.ts';
 
 const SHOWN_DOMAINS = 8;
 const BARS = '·▁▂▃▄▅▆▇█';
@@ -60,7 +61,7 @@ function languageReport(result: LanguageCalibration): string[] {
   const limits = Object.entries(result.thresholds).map(([name, value]) => `${name} ${value}`);
   const mistakes = held_out.mistakes.map(({ domain, label, verdict }) => `${domain} (${label} as ${verdict})`);
   return [
-    `${language}: ${domain_count} domains, ${result.human_count} human-labelled; ${result.fitting_count} for fitting, ${held_out.domain_count} held out`,
+    `${language}: ${plural(domain_count, 'domain')}, ${result.human_count} human-labelled; ${result.fitting_count} for fitting, ${held_out.domain_count} held out`,
     `  Thresholds (${FITS[result.fit]}): ${limits.join(', ')}`,
     ...(unreachable.length > 0 ? [`  Unreachable (${unreachable.length}): ${some(unreachable)}`] : []),
     ...(other_language_count > 0 ? [`  Found to be in another language: ${other_language_count}`] : []),
