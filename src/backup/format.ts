@@ -29,7 +29,7 @@ export const headSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('messages'), count }),
   z.object({ kind: z.literal('sampler_file'), name: z.string().regex(/^\w[\w.-]*$/) }),
 ]);
-export type Head = z.infer<typeof headSchema>;
+type Head = z.infer<typeof headSchema>;
 
 export type Block<Kind extends Head['kind'] = Head['kind']> = Extract<Head, { kind: Kind }> & { body?: Buffer };
 export type WriteBlock = (block: Block) => Promise<void>;

@@ -3,6 +3,7 @@ import type { Database } from '../storage/database.ts';
 import type { Log } from '../storage/log.ts';
 import { migrationsOf } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
+import { WRITER_LOCKS } from '../storage/writer-locks.ts';
 import { dropCopies, tablesOf } from './clickhouse-catalog.ts';
 import { dumpCopy, fillCopies, prepareCopies } from './dump-clickhouse.ts';
 import { dumpPostgres } from './dump-postgres.ts';
@@ -12,8 +13,8 @@ import type { BackupWriter } from './writer.ts';
 /** A log that is a table needs no opening: it is copied with the others. */
 type Source = Pick<Stores, 'db' | 'clickhouse'> & { log?: Pick<Log, 'markUnread'> | undefined };
 
-/** Who writes to both Postgres and ClickHouse. The leader may wait for the others, so its lock comes first. */
-const WRITERS = ['migrate', 'fold', 'log reader warehouse', 'mirror'];
+// The leader may wait for the others, so its lock comes first.
+const WRITERS = [WRITER_LOCKS.migrate, WRITER_LOCKS.fold, WRITER_LOCKS.ofReader('warehouse'), WRITER_LOCKS.mirror];
 
 const holding = <Result>(db: Database, [name, ...others]: string[], work: () => Promise<Result>): Promise<Result> =>
   name === undefined ? work() : db.exclusive(name, () => holding(db, others, work));

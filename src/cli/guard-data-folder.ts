@@ -24,8 +24,8 @@ export async function guardDataFolder(config: Config, stores: Stores): Promise<S
 
 const needingRoom = (log: Log, disk: Disk): Log => ({
   ...log,
-  async append(messages) {
-    await disk.requireRoom();
-    await log.append(messages);
+  async append(messages, options) {
+    if (!options?.isFromReader) await disk.requireRoom();
+    await log.append(messages, options);
   },
 });

@@ -1,8 +1,8 @@
 import { createHash } from 'node:crypto';
 import { notify } from '../catalog/notifications/notify.ts';
 import type { Queue } from '../core/contracts/queues.ts';
-import { toStorableText } from '../core/text.ts';
 import { groupBy } from '../core/group-by.ts';
+import { toStorableText } from '../core/text.ts';
 import type { Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
@@ -61,14 +61,29 @@ export async function resolveHeldReports(db: Queryable, stored: CountedArrival[]
   const byRun = groupBy(stored, ({ row }) => row.run_id);
   const open = await db.query<OpenItem>(
     `SELECT held_number, queue, run_id, revision, message_sha256 FROM held_report
-     WHERE status = 'open' AND run_id = ANY($1::text[])`,
+     WHERE (status = 'open' OR resolved_by_batch IS NOT NULL) AND run_id = ANY($1::text[])`,
     [[...byRun.keys()]],
   );
-  const settled = open.filter((item) => byRun.get(item.run_id)?.some((arrival) => settles(arrival, item)));
+  const settled = open.flatMap((item) => {
+    const settling = byRun.get(item.run_id)?.filter((arrival) => settles(arrival, item)) ?? [];
+    const lasting = settling.find(({ delivery }) => !delivery.batch_id) ?? settling.at(-1);
+    return lasting ? [{ number: item.held_number, batch_id: lasting.delivery.batch_id }] : [];
+  });
   if (settled.length === 0) return;
-  await db.query(`UPDATE held_report SET status = 'resolved' WHERE held_number = ANY($1::bigint[])`, [
-    settled.map((item) => item.held_number),
-  ]);
+  await db.query(
+    `UPDATE held_report SET status = 'resolved', resolved_by_batch = settled.batch_id
+     FROM json_to_recordset($1::text::json) AS settled (number bigint, batch_id text) WHERE held_number = settled.number`,
+    [JSON.stringify(settled)],
+  );
+}
+
+/** For an undone backfill: what only it had settled waits again, unless it came with that backfill too. */
+export async function reopenSettledBy(db: Queryable, batchId: string): Promise<void> {
+  await db.query(
+    `UPDATE held_report SET status = 'open', resolved_by_batch = NULL
+     WHERE resolved_by_batch = $1 AND batch_id IS DISTINCT FROM $1`,
+    [batchId],
+  );
 }
 
 function settles({ row, message }: CountedArrival, item: OpenItem): boolean {

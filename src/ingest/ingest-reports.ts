@@ -24,7 +24,7 @@ export async function ingestReports(stores: Stores, arrivals: Arrival[]): Promis
   const refusedMessages = new Set(refused.map(({ message }) => message));
   const stored = counted.filter(({ message }) => !refusedMessages.has(message));
   const copies = copiesForScheduler(stored);
-  if (copies.length > 0) await stores.log.append(copies);
+  if (copies.length > 0) await stores.log.append(copies, { isFromReader: true });
   await resolveHeldReports(stores.db, stored);
 }
 

@@ -1,3 +1,4 @@
+import { groupBy } from '../core/group-by.ts';
 import type { SourceOwnership } from '../core/report-checks.ts';
 import type { ReportHead } from '../core/run-report.ts';
 import type { Platform } from '../core/vocabulary.ts';
@@ -18,7 +19,7 @@ export interface KnownLease {
   schedule_period_before: number;
 }
 
-export type Assignment = KnownSource & { run_id: string; revision: number };
+type Assignment = KnownSource & { run_id: string; revision: number };
 
 export interface RunFacts {
   /** By run, highest revision first. */
@@ -50,10 +51,8 @@ export async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Prom
      WHERE a.run_id = ANY($1::text[]) ORDER BY a.revision DESC`,
     [reports.map((report) => report.run_id)],
   );
-  const assignments = new Map<string, Assignment[]>();
-  for (const row of assigned) assignments.set(row.run_id, [...(assignments.get(row.run_id) ?? []), row]);
   return {
-    assignments,
+    assignments: groupBy(assigned, (row) => row.run_id),
     sources: new Map(sources.map((source) => [source.source_id, source])),
     leases: new Map(leases.map((lease) => [lease.run_id, lease])),
   };

@@ -9,7 +9,7 @@ import { refreshMirrors } from '../warehouse/mirror.ts';
 import { reviewPackages } from '../warehouse/package-health.ts';
 import { ingestReports } from './ingest-reports.ts';
 
-// A stored report wakes the fold at once; this only finds another process's reports, and the hour of the seal.
+// A stored report wakes the fold. This finds a backlog's reports, another process's, and the hour of the seal.
 const FOLD_IDLE_MS = 2000;
 // A batch this large means that the reader is behind. It catches up sooner if the fold takes several at a time.
 const BACKLOG_BYTES = 8 * 1024 * 1024;
@@ -33,15 +33,10 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
   });
   const stopLoops = async () => void (await Promise.all([folding.stop(), mirroring.stop(), reviewing.stop()]));
 
-  try {
-    const reader = await log.subscribe('warehouse', async (records) => {
-      const arrivals = records.map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
-      await ingestReports(stores, arrivals);
-      if (sumOf(records, ({ value }) => value.length) < BACKLOG_BYTES) folding.wake();
-    });
-    return { stop: () => reader.stop().finally(stopLoops) };
-  } catch (error) {
-    await stopLoops();
-    throw error;
-  }
+  const reader = await log.subscribe('warehouse', async (records) => {
+    const arrivals = records.map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
+    await ingestReports(stores, arrivals);
+    if (sumOf(records, ({ value }) => value.length) < BACKLOG_BYTES) folding.wake();
+  });
+  return { stop: () => reader.stop().finally(stopLoops) };
 }

@@ -3,7 +3,7 @@ import type { Transaction } from '../storage/database.ts';
 import { isCoolingDown, remainingBudget } from './platform-control.ts';
 import { countDueToday, loadPlatforms } from './platform-store.ts';
 
-export interface Allowance {
+interface Allowance {
   platform: Platform;
   priority: Priority;
   rank: number;

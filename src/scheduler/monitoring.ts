@@ -1,7 +1,7 @@
 import { requirePackage } from '../catalog/packages/require-package.ts';
 import type { SchedulerMonitoring, UnservedKind } from '../core/contracts/tasks.ts';
-import { PLATFORMS, SOURCE_TYPES } from '../core/vocabulary.ts';
 import { sumOf } from '../core/sum.ts';
+import { PLATFORMS, SOURCE_TYPES } from '../core/vocabulary.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { SchedulerContext } from './schedule-lock.ts';
 

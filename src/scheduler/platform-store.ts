@@ -8,7 +8,7 @@ const LOAD_PLATFORMS = statement('postgres', 'scheduler/load-platforms');
 const SAVE_PLATFORMS = statement('postgres', 'scheduler/save-platforms');
 const COUNT_DUE_TODAY = statement('postgres', 'scheduler/count-due-today');
 
-export type PlatformControls = Record<Platform, PlatformControl>;
+type PlatformControls = Record<Platform, PlatformControl>;
 
 export async function loadPlatforms(db: Queryable, now: Date): Promise<PlatformControls> {
   const rows = await db.query<PlatformControl>(LOAD_PLATFORMS, [businessDayOf(now)]);

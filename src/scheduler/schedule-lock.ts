@@ -1,4 +1,5 @@
-import type { Transaction } from '../storage/database.ts';
+import type { Database, Transaction } from '../storage/database.ts';
+import { createNamedMutex, type NamedMutex } from '../storage/named-mutex.ts';
 import type { Stores } from '../storage/stores.ts';
 
 export type SchedulerContext = Pick<Stores, 'db' | 'clock'>;
@@ -11,13 +12,23 @@ export async function lockSchedules(tx: Transaction): Promise<void> {
   await tx.query("SELECT pg_advisory_xact_lock(hashtextextended('schedules', 0))");
 }
 
+// Callers wait here, not each on a connection: behind a long change they would use up the pool.
+const queues = new WeakMap<Database, NamedMutex>();
+// One holds the lock, and one is ready to take it.
+const CONNECTIONS = 2;
+let turn = 0;
+
 /** A transaction that holds the lock. `now` is read after the wait for it. */
 export function changeSchedules<Result>(
   { db, clock }: SchedulerContext,
   work: (tx: Transaction, now: Date) => Promise<Result>,
 ): Promise<Result> {
-  return db.transaction(async (tx) => {
-    await lockSchedules(tx);
-    return work(tx, clock.now());
-  });
+  const inTurn = queues.get(db) ?? createNamedMutex();
+  queues.set(db, inTurn);
+  return inTurn(String(turn++ % CONNECTIONS), () =>
+    db.transaction(async (tx) => {
+      await lockSchedules(tx);
+      return work(tx, clock.now());
+    }),
+  );
 }

@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 import { AppError } from '../core/errors.ts';
 
-export interface FolderLock {
+interface FolderLock {
   release(): void;
 }
 

@@ -10,7 +10,7 @@ export interface Audited {
 }
 
 /** What a member of the group knows. */
-export interface Member {
+interface Member {
   assigned: number[];
   /** Where the fetch began whose messages it holds, unhandled. */
   fetchedFrom(partition: number): number | undefined;

@@ -1,18 +1,7 @@
-import type { Admin, Kafka, KafkaMessage } from 'kafkajs';
-
-/** A place in the topic, from which all that follows can be read again without moving any reader. */
-export interface Bookmark<Message> {
-  /** Fixes the end at this moment, and gives the function that reads up to it. */
-  untilNow(): Promise<(handle: (messages: Message[]) => Promise<void>) => Promise<void>>;
-}
-
-interface Topic<Message> {
-  kafka: Kafka;
-  admin: Admin;
-  topic: string;
-  groupIds: string[];
-  toRecord: (message: KafkaMessage) => Message;
-}
+import type { Kafka } from 'kafkajs';
+import { toRecord } from './kafka-records.ts';
+import type { Topic } from './kafka-topic.ts';
+import type { Bookmark, LogRecord } from './log.ts';
 
 interface Range {
   from: number;
@@ -23,27 +12,25 @@ const HEARTBEAT_MS = 1000;
 const FETCH_WAIT_MS = 250;
 
 /** Marks, in each partition, the first message that some group has yet to handle. */
-export async function markUnread<Message>(source: Topic<Message>): Promise<Bookmark<Message>> {
-  const { admin, topic, groupIds } = source;
-  const committed = await Promise.all(groupIds.map((groupId) => admin.fetchOffsets({ groupId, topics: [topic] })));
-  const placesIn = (partition: number) =>
-    committed.map(([group]) => Number(group?.partitions.find((place) => place.partition === partition)?.offset ?? 0));
+export async function markUnread(kafka: Kafka, topic: Topic, groupIds: string[]): Promise<Bookmark> {
+  const committed = await Promise.all(groupIds.map((groupId) => topic.committed(groupId)));
   return {
     async untilNow() {
       const ranges = new Map<number, Range>();
-      for (const { partition, low, high } of await admin.fetchTopicOffsets(topic)) {
-        const from = Math.max(Number(low), Math.min(...placesIn(partition)));
-        if (from < Number(high)) ranges.set(partition, { from, to: Number(high) });
+      for (const { partition, low, high } of await topic.extents()) {
+        const from = Math.max(low, Math.min(...committed.map((places) => places.get(partition) ?? 0)));
+        if (from < high) ranges.set(partition, { from, to: high });
       }
-      return async (handle) => (ranges.size > 0 ? readRanges(source, ranges, handle) : undefined);
+      return async (handle) => (ranges.size > 0 ? readRanges(kafka, topic.name, ranges, handle) : undefined);
     },
   };
 }
 
-async function readRanges<Message>(
-  { kafka, topic, toRecord }: Topic<Message>,
+async function readRanges(
+  kafka: Kafka,
+  topic: string,
   ranges: Map<number, Range>,
-  handle: (messages: Message[]) => Promise<void>,
+  handle: (records: LogRecord[]) => Promise<void>,
 ): Promise<void> {
   // kafkajs reads only as a member of a group. This one commits nothing.
   const consumer = kafka.consumer({

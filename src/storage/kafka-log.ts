@@ -9,8 +9,7 @@ import { markUnread } from './kafka-backlog.ts';
 import { createKafka, protocolErrorOf, type KafkaConnection } from './kafka-client.ts';
 import { placesOf, type PlaceKeeping } from './kafka-places.ts';
 import { startKafkaReader } from './kafka-reader.ts';
-import { toRecord } from './kafka-records.ts';
-import { MAX_MESSAGE_BYTES, onceSettled, topicOf, type Extent } from './kafka-topic.ts';
+import { MAX_MESSAGE_BYTES, topicOf, type Extent } from './kafka-topic.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogReader, type Subscription } from './log.ts';
 import { StoreDownError, watchForSilence } from './outage.ts';
 
@@ -47,6 +46,7 @@ export async function openKafkaLog(
 
   async function close(): Promise<void> {
     await Promise.all([...subscriptions.keys()].map((subscription) => subscription.stop()));
+    await pacing.stop();
     watch.stop();
     await Promise.all([producer.disconnect(), admin.disconnect()]);
   }
@@ -65,8 +65,8 @@ export async function openKafkaLog(
     while ((await lagBehind(extents, reader)) > 0) await sleep(pollMs, undefined, { signal });
   }
 
-  const pace = paceAppends((signal) =>
-    Promise.all([...subscriptions.values()].map((reader) => waitForReader(reader, signal, PACING_POLL_MS))),
+  const pacing = paceAppends((signal) =>
+    Promise.allSettled([...subscriptions.values()].map((reader) => waitForReader(reader, signal, PACING_POLL_MS))),
   );
 
   try {
@@ -80,11 +80,11 @@ export async function openKafkaLog(
   }
 
   return {
-    async append(messages) {
+    async append(messages, { isFromReader = false } = {}) {
       // One after another, to keep the order of a key.
       for (const batch of batchesOf(messages, bytesOf, { bytes: SEND_BYTES }))
         await watch.guard(() => send(producer, name, batch));
-      await pace(sumOf(messages, ({ value }) => value.length));
+      if (!isFromReader) await pacing.afterAppending(sumOf(messages, ({ value }) => value.length));
     },
     async subscribe(reader, handle) {
       const places = placesOf(keeping, name, reader);
@@ -96,8 +96,7 @@ export async function openKafkaLog(
     waitForReader,
     lag: async (reader) => lagBehind(await ask(topic.extents), reader),
     ping: async () => void (await ask(() => admin.fetchTopicOffsets(name))),
-    markUnread: () =>
-      onceSettled(() => markUnread({ kafka, admin, topic: name, groupIds: LOG_READERS.map(groupOf), toRecord })),
+    markUnread: () => markUnread(kafka, topic, LOG_READERS.map(groupOf)),
     close,
   };
 }

@@ -75,3 +75,9 @@ function countOf(gaps: LogGap[]): number | null {
 
 export const countLosses = async (db: Queryable): Promise<{ log_gap_count: number; lost_report_count: number }> =>
   onlyRow(await db.query(COUNT_LOSSES));
+
+/** Empty for a database that was last migrated before places were kept. */
+export async function topicsRead(db: Queryable): Promise<string[]> {
+  if ((await db.query("SELECT WHERE to_regclass('log_place') IS NOT NULL")).length === 0) return [];
+  return (await db.query<{ topic: string }>('SELECT DISTINCT topic FROM log_place')).map(({ topic }) => topic);
+}

@@ -58,7 +58,7 @@ async function create(kafka: Kafka, topic: string): Promise<void> {
 }
 
 /** A new topic has no leaders, and a new or restarted broker no group coordinator, for a moment. kafkajs does not wait. */
-export async function onceSettled<Result>(ask: () => Promise<Result>): Promise<Result> {
+async function onceSettled<Result>(ask: () => Promise<Result>): Promise<Result> {
   const deadline = performance.now() + SETTLING.limitMs;
   for (;;) {
     try {

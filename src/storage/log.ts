@@ -1,5 +1,3 @@
-import type { Bookmark } from './kafka-backlog.ts';
-
 export interface LogMessage {
   key: string;
   value: Uint8Array;
@@ -19,10 +17,16 @@ export interface Subscription {
   stop(): Promise<void>;
 }
 
+/** A place in the log, from which all that follows can be read again without moving any reader. */
+export interface Bookmark {
+  /** Fixes the end at this moment, and gives the function that reads up to it. */
+  untilNow(): Promise<(handle: (records: LogRecord[]) => Promise<void>) => Promise<void>>;
+}
+
 /** The stream of run reports. Delivery is at least once, and in order for one key. */
 export interface Log {
-  /** Resolves once the messages are stored. */
-  append(messages: LogMessage[]): Promise<void>;
+  /** Resolves once the messages are stored. What holds other writers back must not hold up a reader's own messages. */
+  append(messages: LogMessage[], options?: { isFromReader?: boolean }): Promise<void>;
   /** The reader moves past a batch when `handle` resolves; if it throws, the batch comes again after a pause. */
   subscribe(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<Subscription>;
   /** Resolves once the reader, in whichever process, is past all that the log holds now. Rejects on abort. */
@@ -30,7 +34,7 @@ export interface Log {
   /** How many messages the reader has yet to handle. */
   lag(reader: LogReader): Promise<number>;
   /** Marks the first message that some reader has yet to handle. Only a log that is kept outside the database has this. */
-  markUnread?(): Promise<Bookmark<LogRecord>>;
+  markUnread?(): Promise<Bookmark>;
   ping(): Promise<void>;
   close(): Promise<void>;
 }

@@ -1,14 +1,15 @@
-import { refuseUnknownMigrations } from './applied-migrations.ts';
+import { LEDGERS, refuseUnknownMigrations } from './applied-migrations.ts';
 import type { ClickHouse } from './clickhouse.ts';
 import type { Database } from './database.ts';
 import { migrationsOf, type Migration } from './sql-files.ts';
+import { WRITER_LOCKS } from './writer-locks.ts';
 
 const CREATE_CLICKHOUSE_LEDGER = `
   CREATE TABLE IF NOT EXISTS schema_migration (name String) ENGINE MergeTree ORDER BY name
   SETTINGS fsync_after_insert = 1, fsync_part_directory = 1, min_rows_to_fsync_after_merge = 1`;
 
 export const migratePostgres = (db: Database, migrations = migrationsOf('postgres')): Promise<void> =>
-  db.exclusive('migrate', () => applyMigrations(db, migrations, 'schema_migration'));
+  db.exclusive(WRITER_LOCKS.migrate, () => applyMigrations(db, migrations, LEDGERS.postgres));
 
 /** The sampler keeps its tables and its list of migrations in a schema of its own, so it can share a database. */
 export const migrateSampler = (db: Database, migrations = migrationsOf('sampler')): Promise<void> =>
@@ -16,7 +17,7 @@ export const migrateSampler = (db: Database, migrations = migrationsOf('sampler'
     // IF NOT EXISTS would still need the right to create schemas.
     const existing = await db.query("SELECT FROM pg_namespace WHERE nspname = 'sampler'");
     if (existing.length === 0) await db.query('CREATE SCHEMA sampler');
-    await applyMigrations(db, migrations, 'sampler.applied_migration');
+    await applyMigrations(db, migrations, LEDGERS.sampler);
   });
 
 async function applyMigrations(db: Database, migrations: Migration[], ledger: string): Promise<void> {
@@ -36,7 +37,7 @@ export async function migrateClickHouse(
   clickhouse: ClickHouse,
   migrations = migrationsOf('clickhouse'),
 ): Promise<void> {
-  await db.exclusive('migrate', async () => {
+  await db.exclusive(WRITER_LOCKS.migrate, async () => {
     await clickhouse.command(CREATE_CLICKHOUSE_LEDGER);
     const applied = await clickhouse.query<{ name: string }>('SELECT name FROM schema_migration');
     for (const { name, sql } of unapplied('ClickHouse', migrations, applied)) {

@@ -1,5 +1,7 @@
+export type NamedMutex = <Result>(name: string, work: () => Promise<Result>) => Promise<Result>;
+
 /** Runs work that shares a name one at a time, in the order it came, within this process. */
-export function createNamedMutex(): <Result>(name: string, work: () => Promise<Result>) => Promise<Result> {
+export function createNamedMutex(): NamedMutex {
   const tails = new Map<string, Promise<unknown>>();
   return (name, work) => {
     const result = (tails.get(name) ?? Promise.resolve()).then(work);

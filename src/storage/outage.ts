@@ -29,7 +29,7 @@ const TICKS_FOR_PROBE = 8;
  * a long statement, so while a call waits, the server is probed. Once a probe goes unanswered, all calls fail at once,
  * until one is answered again. Time is counted in ticks, so that a stall of this process is not blamed on the server.
  */
-export function watchForSilence(store: StoreName, isAnswering: () => Promise<boolean>, tickMs = SECOND): SilenceWatch {
+export function watchForSilence(store: StoreName, isAnswering: () => Promise<boolean>): SilenceWatch {
   const waiting = new Set<{ since: number; giveUp: (error: Error) => void }>();
   const silence = () => new StoreDownError(store, 'The server does not answer');
   let ticks = 0;
@@ -55,7 +55,7 @@ export function watchForSilence(store: StoreName, isAnswering: () => Promise<boo
       .catch(() => false)
       .then((answered) => probe === started && conclude(answered));
   }
-  const timer = setInterval(tick, tickMs).unref();
+  const timer = setInterval(tick, SECOND).unref();
 
   return {
     guard: (ask) =>

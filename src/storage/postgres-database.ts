@@ -6,7 +6,7 @@ import { createNamedMutex } from './named-mutex.ts';
 import { watchForSilence } from './outage.ts';
 import { createPool, isAnswering, type Connection } from './postgres-pool.ts';
 
-// Postgres ends a session that is silent for this long, so a holder that is frozen or cut off loses its lock.
+// Postgres ends a session that is silent for this long, so a holder that is frozen or cut off loses its locks.
 const LOCK_LEASE_MS = 30 * SECOND;
 const RENEWALS_IN_A_LEASE = 6;
 // Through pg_settings, since Postgres 13 has no such setting.
@@ -47,7 +47,7 @@ export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEA
     transaction: (work) =>
       pool.lend(async ({ query, discard }) => {
         try {
-          await query('BEGIN');
+          await query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${lockLeaseMs}`);
           const result = await work({ query, runScript: async (sql) => void (await query(sql)) });
           await query('COMMIT');
           return result;

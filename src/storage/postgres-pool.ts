@@ -15,7 +15,7 @@ export interface Connection {
   discard: () => void;
 }
 
-export interface Pool {
+interface Pool {
   lend<Result>(use: (connection: Connection) => Promise<Result>): Promise<Result>;
   end(): Promise<void>;
 }

@@ -3,7 +3,7 @@ import { LRUCache } from 'lru-cache';
 import { parseReport, type ShapeFault } from '../core/parse-report.ts';
 import { digestReport, type ReportDigest } from '../core/report-digest.ts';
 
-export type ReadReport = { report: ReportDigest; fault?: never } | { report?: never; fault: ShapeFault };
+type ReadReport = { report: ReportDigest; fault?: never } | { report?: never; fault: ShapeFault };
 
 const MOST_REMEMBERED_CHARACTERS = 48 * 1024 * 1024;
 const CHARACTERS_OF_A_DIGEST = 500;

@@ -8,6 +8,7 @@ import { onlyRow, type Database, type Queryable } from './database.ts';
 import { createLogTail } from './log-tail.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
 import { statement } from './sql-files.ts';
+import { WRITER_LOCKS } from './writer-locks.ts';
 
 const APPEND = statement('postgres', 'log/append');
 const READ_BATCH = statement('postgres', 'log/read-batch');
@@ -15,7 +16,7 @@ const READ_VALUES = statement('postgres', 'log/read-values');
 const ADVANCE = statement('postgres', 'log/advance');
 
 const BATCH = { items: 5000, bytes: 16 * 1024 * 1024 };
-// Appends in this process wake the readers at once; this only finds those of another that has since stopped.
+// Appends in this process wake the readers at once; this finds those of other processes.
 const POLL_MS = 5000;
 const WAIT_POLL_MS = 20;
 
@@ -49,7 +50,7 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
     );
 
   async function toRecords(envelopes: Envelope[]): Promise<LogRecord[]> {
-    const values = new Map(envelopes.map(({ position }) => [position, tail.valueAt(position)]));
+    const values = new Map(envelopes.map((envelope) => [envelope.position, tail.find(envelope)]));
     const missing = [...values.keys()].filter((position) => !values.get(position));
     for (const row of missing.length > 0 ? await db.query<StoredValue>(READ_VALUES, [missing]) : [])
       values.set(row.position, unpacked(row));
@@ -73,23 +74,19 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
   return {
     async append(messages) {
       const batches = [...batchesOf(messages, ({ value }) => value.length, BATCH)];
+      const now = clock.now();
       const insert = async (into: Queryable) => {
         let last = 0;
-        for (const batch of batches)
-          last = onlyRow(await into.query<Placed>(APPEND, [...packed(batch), clock.now()])).position;
+        for (const batch of batches) last = onlyRow(await into.query<Placed>(APPEND, [...packed(batch), now])).position;
         return last;
       };
       const last = await (batches.length > 1 ? db.transaction(insert) : insert(db));
-      if (loops.size > 0)
-        tail.keep(
-          last - messages.length + 1,
-          messages.map(({ value }) => value),
-        );
+      if (loops.size > 0) tail.keep(last - messages.length + 1, messages, now);
       for (const loop of loops) loop.wake();
     },
     async subscribe(reader, handle) {
       const loop = startLoop({ name: `${reader} reader`, idleMs: POLL_MS, logger }, () =>
-        db.exclusive(`log reader ${reader}`, () => readBatch(reader, handle)),
+        db.exclusive(WRITER_LOCKS.ofReader(reader), () => readBatch(reader, handle)),
       );
       loops.add(loop);
       return { stop: () => loop.stop().finally(() => loops.delete(loop)) };

@@ -1,6 +1,7 @@
 import type { Transaction } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
+import { WRITER_LOCKS } from '../storage/writer-locks.ts';
 import { explainChange, findChangedDays, recordDayRevisions } from './day-revisions.ts';
 import { nextRunsToFold, removeFromQueue } from './fold-queue.ts';
 import { nextVersion, readState } from './state.ts';
@@ -15,19 +16,19 @@ const APPLYING = [MOVE_PRIMARIES, ...['4-note-other-runs', '5-total-runs', '6-ro
 
 /** Whoever holds this lock is the leader: the only writer of totals, rollups and seals. */
 export const asLeader = <Result>({ db }: FoldContext, work: () => Promise<Result>): Promise<Result> =>
-  db.exclusive('fold', work);
+  db.exclusive(WRITER_LOCKS.fold, work);
 
 /** Recomputes all that these runs touch. Every step may run again. Gives the version that the mark moves to. */
 export async function recomputeRuns(context: FoldContext, runIds: string[], mark: number): Promise<number> {
   const { db, clickhouse } = context;
   const version = await nextVersion(context);
-  await db.confirmLock?.('fold');
+  await db.confirmLock?.(WRITER_LOCKS.fold);
   const notes = [...new Set(runIds)].map((run_id) => JSON.stringify({ version, run_id }));
   await clickhouse.insert('fold_run', notes);
   for (const steps of [FINDING, APPLYING]) {
     for (const step of steps) await clickhouse.command(step, { version, mark });
     // A leader that has lost the lock may have read what its successor was changing.
-    await db.confirmLock?.('fold');
+    await db.confirmLock?.(WRITER_LOCKS.fold);
   }
   return version;
 }

@@ -2,6 +2,7 @@ import type { ClickHouse } from '../storage/clickhouse.ts';
 import { onlyRow, type Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
+import { WRITER_LOCKS } from '../storage/writer-locks.ts';
 import { nextVersion } from './state.ts';
 
 type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
@@ -43,7 +44,7 @@ export async function refreshMirrors(context: Context, enough?: AbortSignal): Pr
   );
   if (last === null) return;
   // Locked for one step at a time, so that a caller in a hurry does not wait for another's whole backlog.
-  while (!enough?.aborted && (await context.db.exclusive('mirror', () => copyNextChanges(context, last))));
+  while (!enough?.aborted && (await context.db.exclusive(WRITER_LOCKS.mirror, () => copyNextChanges(context, last))));
 }
 
 /** For a page, so that an edit shows at once. After a huge import it does not wait for all of it. */
@@ -52,7 +53,7 @@ export const refreshMirrorsBriefly = (context: Context): Promise<void> =>
 
 async function seedFreshWarehouse({ db, clickhouse }: Context): Promise<void> {
   if (seeded.has(clickhouse)) return;
-  await db.exclusive('mirror', async () => {
+  await db.exclusive(WRITER_LOCKS.mirror, async () => {
     if ((await clickhouse.query('SELECT is_seeded FROM mirror_seeded')).length > 0) return;
     await requeueAllMirrors(db);
     await clickhouse.insert('mirror_seeded', [JSON.stringify({ is_seeded: true })]);

@@ -1,7 +1,9 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { changeSchedules, lockSchedules } from '../../src/scheduler/schedule-lock.ts';
 import { openPostgres } from '../../src/storage/postgres-database.ts';
 import { provisionStorage, withKafkaAdmin } from '../support/adapters.ts';
+import { createClock } from '../support/clock.ts';
 import { createLoad } from '../support/faults/load.ts';
 import { serviceProcess } from '../support/faults/service-process.ts';
 import { startGate } from '../support/outages/gate.ts';
@@ -111,4 +113,26 @@ test('a lock outlasts its lease while the holder runs, and lapses when it freeze
     await expect(holder.confirmLock('job')).rejects.toMatchObject({ store: 'postgres' });
   });
   await holder.exclusive('job', () => holder.confirmLock('job'));
+});
+
+test('a holder that freezes inside a transaction loses its locks too', async () => {
+  const leaseMs = 300;
+  const holder = openPostgres(storage.config.databaseUrl, logger, leaseMs);
+  onTestFinished(() => holder.close());
+  const frozen = holder.transaction(async (tx) => {
+    await lockSchedules(tx);
+    await db.transaction(lockSchedules);
+  });
+  await expect(frozen).rejects.toMatchObject({ store: 'postgres' });
+});
+
+test('callers that wait behind a long change of schedules leave connections for others', async () => {
+  let waiting;
+  await db.transaction(async (tx) => {
+    await lockSchedules(tx);
+    waiting = Array.from({ length: 30 }, () => changeSchedules({ db, clock: createClock() }, async () => 'changed'));
+    await sleep(50);
+    expect(await db.query('SELECT 1 AS answer')).toEqual([{ answer: 1 }]);
+  });
+  expect(await Promise.all(waiting)).toEqual(Array(30).fill('changed'));
 });

@@ -72,6 +72,36 @@ describe('a batch', () => {
 });
 
 describe('an undo', () => {
+  const heldOf = ({ run_id }) => service.list(`/unassigned-queue?status=all&run_id=${run_id}`);
+  async function assign(pack, { run_id }) {
+    const { source_id } = pack.sources[0];
+    await service.ok('POST', '/unassigned-queue:assign', { filter: { run_id }, source_id });
+  }
+
+  test('opens again the held live report that the backfill had settled', async () => {
+    const pack = await newPackage();
+    const live = run(pack, 4, 0, 2, { package_id: null });
+    await send(service, live);
+    const { batch_id } = await load([{ ...live, package_id: pack.id }]);
+    expect([await ingested(pack), await heldOf(live)]).toMatchObject([{ 4: 2 }, [{ status: 'resolved' }]]);
+    await undo(batch_id);
+    expect(await ingested(pack)).toEqual({});
+    expect(await heldOf(live)).toMatchObject([{ status: 'open' }]);
+    await assign(pack, live);
+    expect(await ingested(pack)).toEqual({ 4: 2 });
+  });
+
+  test('leaves a held report that also came live free to be counted', async () => {
+    const pack = await newPackage();
+    const stray = run(pack, 4, 0, 2, { package_id: null });
+    const { batch_id } = await load([stray]);
+    await service.sync();
+    await send(service, stray);
+    await undo(batch_id);
+    await assign(pack, stray);
+    expect(await ingested(pack)).toEqual({ 4: 2 });
+  });
+
   test('brings back the earlier revision and its primaries, and keeps what also came live', async () => {
     const pack = await newPackage();
     const [first, both] = [run(pack, 5, 0, 3), run(pack, 6, 10, 1)];

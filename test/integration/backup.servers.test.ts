@@ -118,6 +118,9 @@ test('a backup of servers at work has all that was acknowledged before it, and a
     expect((await checkBackup(Readable.from(parts))).messages).toBe(3);
   });
 
+  const mistyped = await runOn({ ...servers, kafkaTopic: 'crawlbook_test_mistyped' }, ['backup', scratch('none')]);
+  expect([mistyped.code, mistyped.stderr]).toEqual([1, expect.stringContaining('Set KAFKA_TOPIC')]);
+
   // Into a log that is a table.
   second = { ...(await emptyServers()), kafkaBrokers: undefined };
   await withStores(second, (main) => restoreInto(main, file));

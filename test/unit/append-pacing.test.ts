@@ -1,17 +1,36 @@
+import { once } from 'node:events';
 import { setImmediate as tick } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
 import { paceAppends } from '../../src/storage/append-pacing.ts';
 
 const MEGABYTE = 1024 * 1024;
 const isHeld = (append) => Promise.race([append.then(() => false), tick(true)]);
 
-test.for(['resolve', 'reject'])('a writer waits only at 64 MB ahead, until the waits for readers %s', async (end) => {
+test.for([
+  ['its readers catch up', (wait) => wait.resolve()],
+  ['they cannot be asked', (wait) => wait.reject()],
+  ['ten seconds pass', () => vi.advanceTimersByTime(10_000)],
+])('a writer that is 64 MB ahead waits until %s', async ([, end]) => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => vi.useRealTimers());
   const waits = [];
-  const pace = paceAppends(() => new Promise((resolve, reject) => waits.push({ resolve, reject })));
-  expect(await isHeld(pace(32 * MEGABYTE))).toBe(false);
-  expect(await isHeld(pace(31 * MEGABYTE))).toBe(false);
-  const append = pace(MEGABYTE);
+  const { afterAppending } = paceAppends(() => new Promise((resolve, reject) => waits.push({ resolve, reject })));
+  expect(await isHeld(afterAppending(32 * MEGABYTE))).toBe(false);
+  expect(await isHeld(afterAppending(31 * MEGABYTE))).toBe(false);
+  const append = afterAppending(MEGABYTE);
   expect(await isHeld(append)).toBe(true);
-  waits[0][end]();
+  end(waits[0]);
   expect(await isHeld(append)).toBe(false);
+});
+
+test('no wait outlives a stop', async () => {
+  let hasEnded = false;
+  const pacing = paceAppends((signal) =>
+    once(signal, 'abort')
+      .then(tick)
+      .then(() => (hasEnded = true)),
+  );
+  await pacing.afterAppending(32 * MEGABYTE);
+  await pacing.stop();
+  expect(hasEnded).toBe(true);
 });

@@ -8,6 +8,8 @@ import { newHeader, writeBackup, type BackupWriter } from '../../backup/writer.t
 import { systemClock } from '../../core/clock.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { appliedInPostgres, LEDGERS } from '../../storage/applied-migrations.ts';
+import type { Database } from '../../storage/database.ts';
+import { topicsRead } from '../../storage/kafka-places.ts';
 import { hasLostWrites } from '../../storage/power-cut.ts';
 import { readConfig, type Config } from '../config.ts';
 import { createLogger } from '../logger.ts';
@@ -86,6 +88,7 @@ async function fromStores(config: Config, flags: BackupFlags, teardown: Teardown
       `The machine went down while ${dataDir} was in use. Start the server, which mends it, first.`,
     );
   }
+  if (hasMain && kafkaBrokers) await requireOwnTopic(db, config.kafkaTopic);
   const log = hasMain && kafkaBrokers ? await openLog(config, db, systemClock, logger, teardown) : undefined;
   const places = [databaseUrl ? 'DATABASE_URL' : dataDir, clickhouse && (clickhouseUrl ? 'CLICKHOUSE_URL' : dataDir)];
   return {
@@ -96,6 +99,14 @@ async function fromStores(config: Config, flags: BackupFlags, teardown: Teardown
       return hasSampler;
     },
   };
+}
+
+/** Opening another topic would create it, and the backup would lack the reports that wait in the real one. */
+async function requireOwnTopic(db: Database, topic: string): Promise<void> {
+  const read = await topicsRead(db);
+  if (read.length > 0 && !read.includes(topic)) {
+    throw new StartupError(`This data was read from the topic ${read.join(', ')}, not ${topic}. Set KAFKA_TOPIC.`);
+  }
 }
 
 function fromServer(flags: BackupFlags): Source {

@@ -35,11 +35,15 @@ export async function loadBackfill(
   try {
     return await add(batchId);
   } catch (error) {
-    const wasRefused = error instanceof AppError && ['invalid', 'too_large'].includes(error.kind);
-    if (wasRefused) await db.query('DELETE FROM backfill_batch WHERE batch_id = $1', [batchId]);
+    if (wasRefusedWhole(error)) await db.query('DELETE FROM backfill_batch WHERE batch_id = $1', [batchId]);
     throw error;
   }
 }
+
+// A line that is too large is named before anything is appended. Kafka's own refusal may follow lines that it took.
+const wasRefusedWhole = (error: unknown): boolean =>
+  error instanceof AppError &&
+  (error.kind === 'invalid' || (error.kind === 'too_large' && error.details !== undefined));
 
 async function addToBatch(
   { db, log, clock }: Stores,

@@ -4,6 +4,7 @@ import type { Backfill } from '../../core/contracts/backfills.ts';
 import { startLoop, type BackgroundLoop } from '../../storage/background-loop.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { markBatchUndone, refoldBatch } from '../../warehouse/undo-batch.ts';
+import { reopenSettledBy } from '../held-reports.ts';
 import { getBatch, withBatch } from './batches.ts';
 
 const REQUEST_PATIENCE_MS = 30 * SECOND;
@@ -51,6 +52,7 @@ export async function finishUndos(stores: Stores, signal: AbortSignal): Promise<
     // Only then is every report of the batch either stored or held.
     await log.waitForReader('warehouse', signal);
     await refoldBatch(stores, undo);
+    await reopenSettledBy(db, undo.batch_id);
     await db.query("UPDATE backfill_batch SET status = 'undone' WHERE batch_id = $1", [undo.batch_id]);
   }
 }

@@ -1,5 +1,6 @@
 import type { HeldSelection, HeldStatus, Queue } from '../../core/contracts/queues.ts';
 import { AppError } from '../../core/errors.ts';
+import { batchesOf } from '../../storage/batches.ts';
 import type { Queryable } from '../../storage/database.ts';
 import { conditionsOf, heldNotFound, MATCH_HELD } from './read-queue.ts';
 
@@ -42,15 +43,4 @@ export const selectWaitingRevisions = (db: Queryable, items: Item[]): Promise<It
 export const numbersOf = (items: Item[]): number[] => items.map((item) => item.held_number);
 
 /** Parts whose messages fit in memory together. */
-export function* chunksBySize(items: Item[]): Generator<Item[]> {
-  let chunk: Item[] = [];
-  let bytes = 0;
-  for (const item of items) {
-    chunk.push(item);
-    bytes += item.bytes;
-    if (chunk.length < CHUNK.items && bytes < CHUNK.bytes) continue;
-    yield chunk;
-    [chunk, bytes] = [[], 0];
-  }
-  if (chunk.length > 0) yield chunk;
-}
+export const chunksBySize = (items: Item[]): Generator<Item[]> => batchesOf(items, ({ bytes }) => bytes, CHUNK);

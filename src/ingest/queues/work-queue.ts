@@ -10,7 +10,7 @@ import { sortReports } from '../sort-reports.ts';
 import { copiesForScheduler } from './scheduler-copies.ts';
 import { chunksBySize, numbersOf, selectItems, selectWaitingRevisions, type Item } from './select-items.ts';
 
-export type QueueRequest = HeldSelection & { queue: Queue; reason?: string | undefined };
+type QueueRequest = HeldSelection & { queue: Queue; reason?: string | undefined };
 
 interface Handling {
   action: 'assign' | 'retry' | 'dismiss' | 'reopen';

@@ -26,7 +26,7 @@ interface PlannedChange {
   next_run_after: string | null;
 }
 
-export interface ManualChange {
+interface ManualChange {
   sourceIds: string[];
   change: ScheduleChange;
   now: Date;

@@ -10,8 +10,9 @@ WITH held AS (
   FROM json_populate_recordset(NULL::held_report, $1::text::json)
   ON CONFLICT (message_sha256) DO UPDATE SET
     queue = excluded.queue, reason_code = excluded.reason_code, detail = excluded.detail,
-    -- It follows the latest backfill that held it: the earlier one may have been undone.
-    batch_id = CASE WHEN held_report.batch_id IS NOT NULL THEN coalesce(excluded.batch_id, held_report.batch_id) END
+    -- What a backfill brought follows its latest delivery, since that backfill may be undone.
+    batch_id = CASE WHEN held_report.batch_id IS NOT NULL THEN excluded.batch_id END,
+    origin = CASE WHEN held_report.batch_id IS NOT NULL THEN excluded.origin ELSE held_report.origin END
   WHERE held_report.status <> 'resolved'
   RETURNING queue, status, package_id, reason_code, run_id, message_sha256
 )
