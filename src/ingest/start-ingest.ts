@@ -12,17 +12,18 @@ import { ingestReports } from './ingest-reports.ts';
 // A stored report wakes the fold. This finds a backlog's reports, another process's, and the hour of the seal.
 const FOLD_IDLE_MS = 2000;
 // A batch this large means that the reader is behind. It catches up sooner if the fold takes several at a time.
-const BACKLOG_BYTES = 8 * 1024 * 1024;
+const BACKLOG_BYTES = 12 * 1024 * 1024;
 const MIRROR_IDLE_MS = 2000;
 const REVIEW_IDLE_MS = 30_000;
 
 /** Starts the way from the log into the warehouse: the reader, the fold, and what follows from them. */
 export async function startIngest(stores: Stores): Promise<Subscription> {
   const { log, logger } = stores;
-  const folding = startLoop(
-    { name: 'fold', idleMs: FOLD_IDLE_MS, logger },
-    async (stopping) => (await hasLeaderWork(stores)) && advance(stores, stopping),
-  );
+  let isReaderBehind = false;
+  const folding = startLoop({ name: 'fold', idleMs: FOLD_IDLE_MS, logger }, async (stopping) => {
+    isReaderBehind = false;
+    return (await hasLeaderWork(stores)) && (await advance(stores, stopping)) && !isReaderBehind;
+  });
   const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
     await refreshMirrors(stores);
     return false;
@@ -36,7 +37,8 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
   const reader = await log.subscribe('warehouse', async (records) => {
     const arrivals = records.map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
     await ingestReports(stores, arrivals);
-    if (sumOf(records, ({ value }) => value.length) < BACKLOG_BYTES) folding.wake();
+    isReaderBehind = sumOf(records, ({ value }) => value.length) >= BACKLOG_BYTES;
+    if (!isReaderBehind) folding.wake();
   });
   return { stop: () => reader.stop().finally(stopLoops) };
 }

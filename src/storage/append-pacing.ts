@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { SECOND } from '../core/clock.ts';
 
-const STRETCH_BYTES = 32 * 1024 * 1024;
+const STRETCH_BYTES = 40 * 1024 * 1024;
 const PATIENCE_MS = 10 * SECOND;
 
 /**

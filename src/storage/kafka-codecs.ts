@@ -1,6 +1,7 @@
 import { promisify } from 'node:util';
-import { constants, gzip, gzipSync, unzip } from 'node:zlib';
+import { gzip, unzip } from 'node:zlib';
 import kafkajs from 'kafkajs';
+import { compressFrameSync, decompressFrameSync } from 'lz4-napi';
 
 const { CompressionCodecs, CompressionTypes } = kafkajs;
 
@@ -8,13 +9,8 @@ const { CompressionCodecs, CompressionTypes } = kafkajs;
 const SNAPPY_STREAM_MARK = Buffer.from('\x82SNAPPY\0', 'latin1');
 const SNAPPY_STREAM_HEADER_BYTES = 16;
 
-// kafkajs takes the default level, at which compressing a report costs more than checking it.
-const FASTEST = { level: constants.Z_BEST_SPEED };
-// A trip to another thread and back costs more than zlib's work on this much. Each chunk of output is such a trip.
-const SMALL_BYTES = 32 * 1024;
-const USUAL_RATIO = 10;
-const chunkSizeFor = (compressed: Buffer) =>
-  Math.max(constants.Z_MIN_CHUNK, Math.min(compressed.length * USUAL_RATIO, 1024 * 1024));
+// Each chunk of output is a trip to another thread and back, which at the default of 16 KB costs more than inflating it.
+const UNZIP_CHUNK_BYTES = 256 * 1024;
 
 async function unsnappy(compressed: Buffer): Promise<Buffer> {
   const { uncompress } = await import('snappy');
@@ -29,16 +25,16 @@ async function unsnappy(compressed: Buffer): Promise<Buffer> {
   return Buffer.concat(blocks);
 }
 
-/** kafkajs reads only gzip, while other producers and the topic's own setting may choose any codec. */
+/** kafkajs has only gzip, while other producers and the topic's own setting may choose any codec. */
 export function registerCodecs(): void {
   CompressionCodecs[CompressionTypes.GZIP] = () => ({
-    compress: async ({ buffer }: { buffer: Buffer }) =>
-      buffer.length < SMALL_BYTES ? gzipSync(buffer, FASTEST) : promisify(gzip)(buffer, FASTEST),
-    decompress: (compressed: Buffer) => promisify(unzip)(compressed, { chunkSize: chunkSizeFor(compressed) }),
+    compress: ({ buffer }: { buffer: Buffer }) => promisify(gzip)(buffer),
+    decompress: (compressed: Buffer) => promisify(unzip)(compressed, { chunkSize: UNZIP_CHUNK_BYTES }),
   });
   CompressionCodecs[CompressionTypes.Snappy] = () => ({ decompress: unsnappy });
   CompressionCodecs[CompressionTypes.LZ4] = () => ({
-    decompress: async (compressed: Buffer) => (await import('lz4-napi')).decompressFrame(compressed),
+    compress: async ({ buffer }: { buffer: Buffer }) => compressFrameSync(buffer),
+    decompress: async (compressed: Buffer) => decompressFrameSync(compressed),
   });
   CompressionCodecs[CompressionTypes.ZSTD] = () => ({
     decompress: async (compressed: Buffer) => Buffer.from((await import('fzstd')).decompress(compressed)),

@@ -18,7 +18,7 @@ const SEND_BYTES = 900 * 1024;
 const RECORD_OVERHEAD_BYTES = 32;
 const ALL_REPLICAS = -1;
 const WAIT_POLL_MS = 25;
-const PACING_POLL_MS = 200;
+const PACING_POLL_MS = 100;
 
 /** The log as a Kafka topic, with a consumer group for each reader. */
 export async function openKafkaLog(
@@ -104,6 +104,10 @@ export async function openKafkaLog(
 const bytesOf = ({ key, value, headers }: LogMessage) =>
   value.length + Buffer.byteLength(key + JSON.stringify(headers)) + RECORD_OVERHEAD_BYTES;
 
+// LZ4 costs far less, but gzip may bring a large report under a topic's limit.
+const compressionOf = (batch: LogMessage[]) =>
+  sumOf(batch, bytesOf) > SEND_BYTES ? kafkajs.CompressionTypes.GZIP : kafkajs.CompressionTypes.LZ4;
+
 async function send(producer: Producer, topic: string, batch: LogMessage[]): Promise<void> {
   const messages = batch.map(({ key, value, headers }) => ({
     key,
@@ -111,7 +115,7 @@ async function send(producer: Producer, topic: string, batch: LogMessage[]): Pro
     headers,
   }));
   try {
-    await producer.send({ topic, messages, acks: ALL_REPLICAS, compression: kafkajs.CompressionTypes.GZIP });
+    await producer.send({ topic, messages, acks: ALL_REPLICAS, compression: compressionOf(batch) });
   } catch (error) {
     const refusal = protocolErrorOf(error);
     if (refusal === undefined) throw new StoreDownError('log', error);

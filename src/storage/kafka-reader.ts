@@ -17,7 +17,8 @@ import { servingsOf, type Share } from './kafka-shares.ts';
 import type { LogRecord, Subscription } from './log.ts';
 import { createNamedMutex } from './named-mutex.ts';
 
-const HANDLER_LIMITS = { items: 5000, bytes: 16 * 1024 * 1024 };
+// Large, since each call leaves parts in ClickHouse that must be merged.
+const HANDLER_LIMITS = { items: 5000, bytes: 48 * 1024 * 1024 };
 // How long a killed process keeps its partitions from its successor.
 const SESSION_TIMEOUT_MS = 9000;
 const HEARTBEAT_MS = 1000;

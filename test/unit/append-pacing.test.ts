@@ -10,13 +10,13 @@ test.for([
   ['its readers catch up', (wait) => wait.resolve()],
   ['they cannot be asked', (wait) => wait.reject()],
   ['ten seconds pass', () => vi.advanceTimersByTime(10_000)],
-])('a writer that is 64 MB ahead waits until %s', async ([, end]) => {
+])('a writer that is 80 MB ahead waits until %s', async ([, end]) => {
   vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
   onTestFinished(() => vi.useRealTimers());
   const waits = [];
   const { afterAppending } = paceAppends(() => new Promise((resolve, reject) => waits.push({ resolve, reject })));
-  expect(await isHeld(afterAppending(32 * MEGABYTE))).toBe(false);
-  expect(await isHeld(afterAppending(31 * MEGABYTE))).toBe(false);
+  expect(await isHeld(afterAppending(40 * MEGABYTE))).toBe(false);
+  expect(await isHeld(afterAppending(39 * MEGABYTE))).toBe(false);
   const append = afterAppending(MEGABYTE);
   expect(await isHeld(append)).toBe(true);
   end(waits[0]);
@@ -30,7 +30,7 @@ test('no wait outlives a stop', async () => {
       .then(tick)
       .then(() => (hasEnded = true)),
   );
-  await pacing.afterAppending(32 * MEGABYTE);
+  await pacing.afterAppending(40 * MEGABYTE);
   await pacing.stop();
   expect(hasEnded).toBe(true);
 });
