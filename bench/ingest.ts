@@ -4,6 +4,7 @@ import { provisionStorage } from '../test/support/adapters.ts';
 import { publishedPackage } from '../test/support/packages.ts';
 import { ndjson } from '../test/support/reports.ts';
 import { runBareLoop } from './support/bare-loop.ts';
+import { deliver } from './support/deliver.ts';
 import { createRuns } from './support/lifelike-runs.ts';
 import { median, quantile, timed } from './support/measure.ts';
 import { cpuTimeOf, peakMegabytesOf } from './support/process-use.ts';
@@ -36,16 +37,6 @@ function makeRequests(nextRun, sources, { requests, runsEach, extra = [] }) {
     return Buffer.from(ndjson(runs.map((run) => run.report)));
   });
   return { bodies, factRows };
-}
-
-/** Gives how often it was told to come back. */
-async function deliver(server, body) {
-  for (let refusals = 0; ; refusals++) {
-    const reply = await server.call('POST', '/worker/reports', body);
-    if (reply.status === 202) return refusals;
-    if (reply.status !== 429) throw new Error(`A request was refused: ${reply.status} ${reply.bytes}`);
-    await sleep(1000 * Number(reply.headers.get('retry-after')));
-  }
 }
 
 /** Sends as fast as the server accepts, and waits until all shows. Gives how often it was told to come back. */

@@ -6,6 +6,7 @@ import pg from 'pg';
 import PgBoss from 'pg-boss';
 import { provisionStorage } from '../test/support/adapters.ts';
 import { ndjson, report } from '../test/support/reports.ts';
+import { deliver } from './support/deliver.ts';
 import { addDueSources } from './support/due-sources.ts';
 import { median, timed } from './support/measure.ts';
 import { startServer } from './support/server.ts';
@@ -42,6 +43,7 @@ export async function measure({ scale = 1 } = {}) {
       task = run.task;
       ours.push(run.perSecond);
       theirs.push(await fetchAndComplete(load, task));
+      console.log(`Batches of ${batch}: ${Math.round(ours.at(-1))} a second. pg-boss: ${Math.round(theirs.at(-1))}.`);
     }
     const baseline = median(theirs);
     const rowOf = (work, rate, target) => ({
@@ -102,7 +104,8 @@ function leaseAndClose({ count, batch }, { hasWarehouse }) {
           task ??= items[0];
           const now = Date.now();
           const reports = items.map((item, index) => report(item, now, { counts: countsOf(index) }));
-          return server.ok('POST', '/worker/reports', ndjson(reports));
+          await deliver(server, ndjson(reports));
+          return true;
         });
         await untilNoLeaseIsHeld(db);
       });
