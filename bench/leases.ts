@@ -20,7 +20,7 @@ const JOBS_AN_INSERT = 1000;
 // pg-boss has no warehouse to fill, so the like for like is a server without the role `ingest`.
 const CASES = [
   { sources: 100_000, batch: 1000, rounds: 3, withWarehouse: true },
-  { sources: 100_000, batch: 10, rounds: 1 },
+  { sources: 100_000, batch: 100, rounds: 1 },
 ];
 
 /** One run in ten yields little, so its period moves, with an event and an audit entry. */
