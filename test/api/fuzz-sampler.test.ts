@@ -1,4 +1,4 @@
-import { expect, test } from 'vitest';
+import { test } from 'vitest';
 import { expectConformance, TIME_LIMIT_MS } from '../support/fuzz/schemathesis.ts';
 import { SAMPLER_TOKEN, useSampler } from '../support/sampler.ts';
 
