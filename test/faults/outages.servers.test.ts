@@ -25,7 +25,8 @@ const reportAgain = () => service.call('POST', '/worker/reports', ndjson(load.ac
 const listPlatforms = () => service.call('GET', '/platforms');
 const readOverview = () => service.call('GET', '/overview');
 const runSql = () => service.call('POST', '/sql', { query: 'SELECT count() FROM task_run' });
-const openPage = () => fetch(`${service.url}/inbox`, { headers: { authorization: 'Bearer unknown' }, redirect: 'manual' });
+const openPage = () =>
+  fetch(`${service.url}/inbox`, { headers: { authorization: 'Bearer unknown' }, redirect: 'manual' });
 const sync = () => service.call('POST', '/system/sync');
 
 function expectRefusal({ status, headers, body }, store) {
