@@ -17,6 +17,22 @@ const RETRY_AFTER_SECONDS = 1;
 const intakeBusy = () =>
   new AppError('rate_limited', 'INTAKE_BUSY', 'The server is receiving too many reports at once. Try again.');
 
+/**
+ * For a body of unknown length. Once there is no room, the rest is read and dropped: an error now would close the
+ * connection, and a client that is still sending would never see the 429.
+ */
+function meter(take: (bytes: number) => boolean): Transform {
+  let dropped = 0;
+  return new Transform({
+    transform(chunk: Buffer, _, done) {
+      if (dropped === 0 && take(chunk.length)) return done(null, chunk);
+      dropped += chunk.length;
+      done(dropped > MAX_REQUEST_BYTES ? intakeBusy() : null);
+    },
+    flush: (done) => done(dropped > 0 ? intakeBusy() : null),
+  });
+}
+
 /** Makes this scope's routes answer 429 before they read a body that there is no room for. */
 export function limitIntake(api: Api, db: Queryable): void {
   let bytesInHand = 0;
@@ -50,9 +66,7 @@ export function limitIntake(api: Api, db: Queryable): void {
     await requireShortBacklog();
     const take = roomFor(reply);
     if (Number.isNaN(declared)) {
-      const metered = new Transform({
-        transform: (chunk: Buffer, _, done) => done(take(chunk.length) ? null : intakeBusy(), chunk),
-      });
+      const metered = meter(take);
       return body.on('error', (error) => metered.destroy(error)).pipe(metered);
     }
     if (!take(declared)) throw intakeBusy();

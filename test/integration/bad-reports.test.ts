@@ -213,7 +213,7 @@ describe('reports that come too fast', () => {
     const [refusal] = await Promise.any(uploads.map((upload) => once(upload, 'response')));
     expect(refusal.statusCode).toBe(429);
     expect((await post(large)).body.error.code).toBe('INTAKE_BUSY');
-    expect((await inChunks()).status).toBe(429);
+    for (let times = 0; times < 10; times++) expect((await inChunks()).status).toBe(429);
     expect((await post(run())).status).toBe(202);
     for (const upload of uploads) upload.destroy();
     await expect.poll(async () => (await post(large)).status, { timeout: MINUTE }).toBe(202);
