@@ -241,7 +241,7 @@ test('commits after each handler call, not only after all that one fetch brought
 test('reads on after a crash that kafkajs would not restart from', async () => {
   const { log } = await logOnTopic();
   await log.append([message('a', 'one')]);
-  const codec = vi.spyOn(kafkajs.CompressionCodecs, kafkajs.CompressionTypes.GZIP).mockImplementationOnce(() => {
+  const codec = vi.spyOn(kafkajs.CompressionCodecs, kafkajs.CompressionTypes.LZ4).mockImplementationOnce(() => {
     throw new kafkajs.KafkaJSNotImplemented('No codec');
   });
   onTestFinished(() => codec.mockRestore());
