@@ -7,6 +7,7 @@ import {
   type PackageForecast,
   type PackageForecastDay,
 } from '../../core/contracts/forecast.ts';
+import { sumOf } from '../../core/sum.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
 import { sampleControl, type PlatformControl } from '../../scheduler/platform-control.ts';
 import { loadPlatforms } from '../../scheduler/platform-store.ts';
@@ -39,7 +40,7 @@ export function forecastPackage({ db, clock }: SchedulerContext, package_id: str
       forecastPlatform(is_sample ? sampleControl(name) : controls[name], cohorts, now),
     );
     const total = (field: 'draft_added_count' | 'draft_removed_count') =>
-      platforms.flatMap(({ days }) => days).reduce((sum, day) => sum + day[field], 0);
+      sumOf(platforms, ({ days }) => sumOf(days, (day) => day[field]));
     const effect = { added_task_count: total('draft_added_count'), removed_task_count: total('draft_removed_count') };
     return {
       ...headOf(now),
