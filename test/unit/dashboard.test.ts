@@ -4,7 +4,7 @@ import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { markNewText } from '../../dashboard/sampler/src/lib/mark-new-text.ts';
 import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
 import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
-import { LOCALES, pickLocale } from '../../dashboard/src/lib/i18n/locale.ts';
+import { LANGUAGES, pickLanguage } from '../../src/core/language.ts';
 import { isWebUrl, localPath } from '../../dashboard/src/lib/paths.ts';
 
 describe('messages', () => {
@@ -22,7 +22,7 @@ describe('messages', () => {
 
   test.each(areas)('%s has every text in both languages, with the same placeholders', (_, area) => {
     for (const [key, { translations }] of Object.entries(area)) {
-      for (const locale of LOCALES) expect(translations[locale], `${key} in ${locale}`).toMatch(/\S/);
+      for (const locale of LANGUAGES) expect(translations[locale], `${key} in ${locale}`).toMatch(/\S/);
       expect(placeholders(translations.en), key).toEqual(placeholders(translations.zh));
     }
   });
@@ -57,7 +57,7 @@ describe('messages', () => {
     [['en-GB', 'zh'], 'en'],
     [['fr'], 'en'],
   ])('a browser that asks for %j gets %s', (languages, expected) => {
-    expect(pickLocale(languages)).toBe(expected);
+    expect(pickLanguage(languages)).toBe(expected);
   });
 });
 

@@ -1,6 +1,7 @@
 import { createHmac } from 'node:crypto';
 import { z } from 'zod';
-import type { WebhookFormat, WebhookLanguage } from '../../core/contracts/notifications.ts';
+import type { WebhookFormat } from '../../core/contracts/notifications.ts';
+import type { Language } from '../../core/language.ts';
 import { parseJson } from '../../core/json.ts';
 import type { Message, Subject } from './wording.ts';
 
@@ -10,7 +11,7 @@ interface Letter {
   deliveryId: string;
   subject: Subject;
   message: Message;
-  language: WebhookLanguage;
+  language: Language;
   secret: string | null;
   /** Unix seconds. */
   timestamp: string;

@@ -1,5 +1,6 @@
 import { SECOND } from '../../core/clock.ts';
-import type { WebhookFormat, WebhookLanguage } from '../../core/contracts/notifications.ts';
+import type { WebhookFormat } from '../../core/contracts/notifications.ts';
+import type { Language } from '../../core/language.ts';
 import { networkCodeOf } from '../../core/errors.ts';
 import { retryAfterMs } from '../../core/retry.ts';
 import { toStorableText } from '../../core/text.ts';
@@ -11,7 +12,7 @@ const MAX_ANSWER_BYTES = 16 * 1024;
 
 export interface Target {
   format: WebhookFormat;
-  language: WebhookLanguage;
+  language: Language;
   url: string;
   secret: string | null;
 }

@@ -1,4 +1,5 @@
-import type { NotificationEvent, WebhookLanguage } from '../../core/contracts/notifications.ts';
+import type { NotificationEvent } from '../../core/contracts/notifications.ts';
+import type { Language } from '../../core/language.ts';
 import { describeGaps } from '../../core/log-gaps.ts';
 
 /** What a webhook is told about. */
@@ -73,7 +74,7 @@ const zh: typeof en = {
 
 type Fact = [label: string, value: string | null];
 
-export function wordMessage(subject: Subject, language: WebhookLanguage, publicUrl: string | undefined): Message {
+export function wordMessage(subject: Subject, language: Language, publicUrl: string | undefined): Message {
   const words = { en, zh }[language];
   const facts: Fact[] = [
     [words.package, subject.package_name],

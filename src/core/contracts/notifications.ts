@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LANGUAGES } from '../language.ts';
 import { count, idText, isWebUrl, pageQuery, time, userText } from './common.ts';
 import { ATTENTION_REASONS } from './packages.ts';
 import { shortName } from './people.ts';
@@ -87,8 +88,7 @@ export type MarkReadRequest = z.infer<typeof markReadRequest>;
 
 const format = z.enum(['generic', 'feishu', 'slack']);
 export type WebhookFormat = z.infer<typeof format>;
-const language = z.enum(['zh', 'en']);
-export type WebhookLanguage = z.infer<typeof language>;
+const language = z.enum(LANGUAGES);
 
 const webhookSettings = z.object({
   name: shortName,

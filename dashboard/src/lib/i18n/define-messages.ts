@@ -1,8 +1,5 @@
-import { IntlMessageFormat } from 'intl-messageformat';
-import { LANGUAGE_TAGS, locale, type Locale } from './locale.ts';
-
-type Translations = Record<Locale, string>;
-type Values<Name extends string> = Record<Name, string | number>;
+import { translate, type MessageValues, type Translations } from '../../../../src/core/language.ts';
+import { locale } from './locale.ts';
 
 // Read from the Chinese text, which has no plural branches to nest its braces.
 type Placeholders<Text> = Text extends `${string}{${infer Inner}}${infer Rest}`
@@ -11,7 +8,7 @@ type Placeholders<Text> = Text extends `${string}{${infer Inner}}${infer Rest}`
 
 type Message<Text> = [Placeholders<Text>] extends [never]
   ? () => string
-  : (values: Values<Placeholders<Text>>) => string;
+  : (values: MessageValues<Placeholders<Text>>) => string;
 
 /** Turns ICU messages into functions that answer in the current language, and follow it when it changes. */
 export function defineMessages<const Area extends Record<string, Translations>>(area: Area) {
@@ -19,12 +16,5 @@ export function defineMessages<const Area extends Record<string, Translations>>(
   return Object.fromEntries(messages) as { [Key in keyof Area]: Message<Area[Key]['zh']> };
 }
 
-function toMessage(translations: Translations) {
-  const compiled: Partial<Record<Locale, IntlMessageFormat>> = {};
-  function message(values?: Values<string>): string {
-    const { current } = locale;
-    compiled[current] ??= new IntlMessageFormat(translations[current], LANGUAGE_TAGS[current], {}, { ignoreTag: true });
-    return String(compiled[current].format(values));
-  }
-  return Object.assign(message, { translations });
-}
+const toMessage = (translations: Translations) =>
+  Object.assign((values?: MessageValues) => translate(translations, locale.current, values), { translations });

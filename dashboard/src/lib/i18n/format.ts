@@ -1,10 +1,11 @@
 import { BUSINESS_TIME_ZONE, startOfDay, toBusinessTime, type BusinessDay } from '$core/business-day';
-import { LANGUAGE_TAGS, locale, type Locale } from './locale';
+import { LANGUAGE_TAGS, type Language } from '$core/language';
+import { locale } from './locale';
 
 export const DASH = '–';
 
 function perLocale<Format>(create: (tag: string) => Format): () => Format {
-  const formats: Partial<Record<Locale, Format>> = {};
+  const formats: Partial<Record<Language, Format>> = {};
   return () => (formats[locale.current] ??= create(LANGUAGE_TAGS[locale.current]));
 }
 const numbers = (options?: Intl.NumberFormatOptions) => perLocale((tag) => new Intl.NumberFormat(tag, options));

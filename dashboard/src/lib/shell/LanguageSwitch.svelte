@@ -1,6 +1,7 @@
 <script lang="ts">
   import Languages from '@lucide/svelte/icons/languages';
-  import { LANGUAGE_TAGS, locale } from '$lib/i18n/locale';
+  import { LANGUAGE_TAGS } from '$core/language';
+  import { locale } from '$lib/i18n/locale';
   import Button from '$lib/ui/Button.svelte';
 
   const OWN_NAMES = { zh: '中文', en: 'English' };

@@ -4,7 +4,8 @@
   import '$lib/styles/base.css';
   import type { Snippet } from 'svelte';
   import { Toaster } from 'svelte-sonner';
-  import { LANGUAGE_TAGS, locale } from '$lib/i18n/locale';
+  import { LANGUAGE_TAGS } from '$core/language';
+  import { locale } from '$lib/i18n/locale';
   import { shell } from '$lib/messages/shell';
   import { theme } from '$lib/shell/theme';
   import ConfirmDialog from '$lib/ui/ConfirmDialog.svelte';

@@ -4,7 +4,7 @@ import { sql, SQLDialect } from '@codemirror/lang-sql';
 import type { Extension } from '@codemirror/state';
 import { tags } from '@lezer/highlight';
 import type { SqlSchema } from '$core/contracts/sql';
-import type { Locale } from '$lib/i18n/locale';
+import type { Language } from '$core/language';
 
 type View = SqlSchema['views'][number];
 
@@ -29,12 +29,12 @@ const highlighting = HighlightStyle.define([
   { tag: tags.comment, color: 'var(--muted)', fontStyle: 'italic' },
 ]);
 
-const columnsOf = ({ columns }: View, locale: Locale) =>
+const columnsOf = ({ columns }: View, locale: Language) =>
   columns.map(({ name, type, description }) => ({ label: name, detail: type, info: description[locale], boost: 1 }));
 
 /** CodeMirror offers columns only after `view.`. This offers those of every view that the query names. */
 const bareColumns =
-  (views: View[], locale: Locale): CompletionSource =>
+  (views: View[], locale: Language): CompletionSource =>
   (context) => {
     const word = context.matchBefore(/[\w.]*/);
     if (!word || word.text.includes('.') || (word.text === '' && !context.explicit)) return null;
@@ -47,7 +47,7 @@ const bareColumns =
   };
 
 /** Highlighting, and completion from the schema with descriptions in this language. */
-export function sqlLanguage(views: View[], locale: Locale): Extension {
+export function sqlLanguage(views: View[], locale: Language): Extension {
   const schema = Object.fromEntries(
     views.map((view) => [
       view.name,
