@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { publicationTime, reportTime } from './report-time.ts';
 import { toStorableId, toStorableText } from './text.ts';
 import { RUN_STATUSES, SOURCE_TYPES, STAGES } from './vocabulary.ts';
 
@@ -17,13 +18,12 @@ const id = z
   .meta({ maxLength: MAX_ID_CHARACTERS })
   .overwrite(toStorableId);
 const text = z.string().overwrite(toStorableText);
-const time = z.iso.datetime({ offset: true, error: 'Expected an ISO 8601 time with an offset' });
 const count = z.int().min(0).max(MAX_COUNT);
 
 const stepSchema = z.object({
   stage: z.enum(STAGES),
   result: z.enum(['pass', 'reject']),
-  processed_at: time,
+  processed_at: reportTime,
   rule_id: text.nullish(),
   rule_version: text.nullish(),
   reason_code: text.nullish(),
@@ -35,8 +35,8 @@ const candidateSchema = z.object({
   url: text,
   title: text.nullish(),
   author: text.nullish(),
-  published_at: time.nullish(),
-  fetched_at: time.nullish(),
+  published_at: publicationTime.nullish(),
+  fetched_at: reportTime.nullish(),
   media_ref: text.nullish(),
   steps: z.array(stepSchema),
 });
@@ -60,8 +60,8 @@ export const runReportSchema = z
     account_name: text.nullish().describe("The account's display name on its platform, as this run saw it"),
     status: z.enum(RUN_STATUSES),
     error_code: text.nullish(),
-    started_at: time,
-    finished_at: time.nullish(),
+    started_at: reportTime,
+    finished_at: reportTime.nullish(),
     candidates: z.array(candidateSchema).max(MAX_CANDIDATES).nullish(),
     counts: countsSchema.nullish(),
   })

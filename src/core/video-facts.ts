@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { publicationTime } from './report-time.ts';
 
 export const AVAILABILITIES = [
   'public',
@@ -19,7 +20,7 @@ export const videoFactsSchema = z.object({
   description: text,
   author: text.describe("The account's display name"),
   author_id: text.describe("The account's handle or id"),
-  published_at: z.iso.datetime({ offset: true }).nullish(),
+  published_at: publicationTime.nullish(),
   duration_seconds: amount,
   width: amount,
   height: amount,

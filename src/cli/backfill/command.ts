@@ -8,7 +8,7 @@ type Flags = LoadFlags & { list?: boolean; undo?: string; yes?: boolean };
 export const backfillCommand = (): Command =>
   usesServer(new Command('backfill'))
     .description('load past run reports from a file; list or undo such batches')
-    .argument('[file]', 'NDJSON (also gzipped), Arrow or Parquet')
+    .argument('[file]', 'NDJSON (also gzip or Zstandard), Arrow or Parquet, or a folder of such files')
     .option('--reason <text>', 'why; kept with the batch and with each sealed day that it changes')
     .option('--dry-run', 'show which days would change and by how much, and load nothing')
     .option('--skip-invalid <file>', 'write records that are not run reports to this file instead of stopping')

@@ -1,14 +1,14 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import { appendFile, stat, writeFile } from 'node:fs/promises';
-import { basename } from 'node:path';
+import { basename, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import { describeShapeFault, parseReport } from '../../core/parse-report.ts';
 import { plural } from '../../core/plural.ts';
 import { connect, type Remote, type RemoteFlags } from '../remote.ts';
 import { attempt, StartupError } from '../startup-error.ts';
 import { describePreview, describeStoredBatch } from './describe.ts';
-import { readRecords, type FileRecord } from './read-records.ts';
+import { partsOf, readRecords, type FileRecord } from './read-records.ts';
 import { previewBackfill, sendBackfill, type BackfillOptions, type SentBackfill } from './send-backfill.ts';
 
 export interface LoadFlags extends RemoteFlags {
@@ -22,8 +22,8 @@ export async function loadFile(path: string, flags: LoadFlags): Promise<void> {
   if (!dryRun && !reason?.trim()) throw new StartupError('Say why with --reason, or look first with --dry-run.');
   const remote = connect(flags);
   const sha256 = await attempt(`read ${path}`, () => hashOf(path));
-  if (skipInvalid && (await isSameFile(path, skipInvalid))) {
-    throw new StartupError('--skip-invalid names the file being loaded. Give it another.');
+  if (skipInvalid && (await isAmongInput(path, skipInvalid))) {
+    throw new StartupError('--skip-invalid names the file being loaded, or one in its folder. Give it another.');
   }
 
   const reading = { progress: 0, skipped: 0 };
@@ -72,10 +72,10 @@ async function* validRecords(
       yield record;
       continue;
     }
-    const problem = `${path}, ${record.unit} ${record.number}: ${describeShapeFault(fault)}`;
+    const problem = `${path}, ${record.place}: ${describeShapeFault(fault)}`;
     if (!asidePath) {
       throw new StartupError(
-        `${problem}\nEach ${record.unit} must be one run report. Correct it, or keep it aside with --skip-invalid FILE.`,
+        `${problem}\nEach record must be one run report. Correct it, or keep it aside with --skip-invalid FILE.`,
       );
     }
     console.error(`Skipped ${problem}`);
@@ -86,13 +86,14 @@ async function* validRecords(
 }
 
 async function hashOf(path: string): Promise<string> {
-  if (!(await stat(path)).isFile()) throw new Error('it must be a regular file, because it is read twice');
   const hash = createHash('sha256');
-  await pipeline(createReadStream(path), hash);
+  for (const part of await partsOf(path))
+    await pipeline(createReadStream(part.path), hash.update(part.name), { end: false });
   return hash.digest('hex');
 }
 
-async function isSameFile(path: string, otherPath: string): Promise<boolean> {
+async function isAmongInput(path: string, otherPath: string): Promise<boolean> {
+  if (resolve(otherPath).startsWith(resolve(path) + sep)) return true;
   const [one, other] = await Promise.all([stat(path), stat(otherPath).catch(() => null)]);
   return one.dev === other?.dev && one.ino === other.ino;
 }

@@ -11,7 +11,7 @@ import {
 } from 'apache-arrow';
 import { decompress } from 'fzstd';
 import { decompressFrameSync } from 'lz4-napi';
-import { timeWithoutZone, type Row } from './read-records.ts';
+import { REPORT_SHAPE, timeWithoutZone, toDay, type Row, type Shape } from './report-columns.ts';
 
 // Copied, because Arrow lays typed arrays over the result and those must be aligned.
 compressionRegistry.set(CompressionType.LZ4_FRAME, {
@@ -22,7 +22,8 @@ compressionRegistry.set(CompressionType.ZSTD, { decode: (bytes) => new Uint8Arra
 /** Holds one record batch at a time. */
 export async function* readArrow(path: string, size: number, isFileFormat: boolean): AsyncGenerator<Row> {
   for await (const { batch, progress } of isFileFormat ? batchesOfFile(path) : batchesOfStream(path, size)) {
-    for (const row of batch) yield { value: toObject(row, batch.schema.fields), progress };
+    refuseTimesWithoutZone(batch.schema.fields, REPORT_SHAPE);
+    for (const row of batch) yield { value: toObject(row, batch.schema.fields, REPORT_SHAPE), progress };
   }
 }
 
@@ -47,17 +48,41 @@ async function* batchesOfStream(path: string, size: number): AsyncGenerator<{ ba
   }
 }
 
-const toObject = (struct: Record<string, unknown>, fields: Field<DataType>[]): Record<string, unknown> =>
-  Object.fromEntries(fields.map((field) => [field.name, toPlain(struct[field.name], field)]));
+/** For the schema that Arrow's writers keep in a Parquet file. */
+export function checkStoredSchema(message: Uint8Array): void {
+  refuseTimesWithoutZone(RecordBatchReader.from(message).open().schema.fields, REPORT_SHAPE);
+}
 
-function toPlain(value: unknown, { name, type }: Field<DataType>): unknown {
-  if (value === null || value === undefined) return null;
-  if (DataType.isTimestamp(type)) {
-    if (!type.timezone) throw timeWithoutZone(name);
-    return new Date(Math.floor(Number(value)));
+const usedFields = (fields: Field<DataType>[], { fields: shapes }: Shape) =>
+  fields.flatMap(({ name, type }) => {
+    const shape = shapes.get(name);
+    return shape ? [{ name, type, shape }] : [];
+  });
+
+/** Of a list's items, and otherwise undefined. */
+const itemTypeOf = (type: DataType): DataType | undefined =>
+  DataType.isStruct(type) || DataType.isMap(type) ? undefined : (type.children?.[0] as Field<DataType>)?.type;
+
+function refuseTimesWithoutZone(fields: Field<DataType>[], within: Shape): void {
+  for (const { name, type: outer, shape } of usedFields(fields, within)) {
+    const type = itemTypeOf(outer) ?? outer;
+    if (DataType.isTimestamp(type) && !type.timezone) throw timeWithoutZone(name);
+    if (DataType.isStruct(type)) refuseTimesWithoutZone(type.children, shape);
   }
-  if (DataType.isStruct(type)) return toObject(value as Record<string, unknown>, type.children);
-  const [item] = type.children ?? [];
-  if (item && !DataType.isMap(type)) return Array.from(value as Vector, (element) => toPlain(element, item));
-  return value;
+}
+
+const toObject = (struct: Record<string, unknown>, fields: Field<DataType>[], within: Shape): Record<string, unknown> =>
+  Object.fromEntries(
+    usedFields(fields, within).map(({ name, type, shape }) => [name, toPlain(struct[name], type, shape)]),
+  );
+
+function toPlain(value: unknown, type: DataType, shape: Shape): unknown {
+  if (value === null || value === undefined) return null;
+  if (DataType.isTimestamp(type)) return new Date(Math.floor(Number(value)));
+  if (DataType.isDate(type)) return toDay(Number(value));
+  // Databases export whole numbers as decimals, whose digits Arrow gives without their point.
+  if (DataType.isDecimal(type)) return type.scale === 0 ? BigInt(String(value)) : Number(value) / 10 ** type.scale;
+  if (DataType.isStruct(type)) return toObject(value as Record<string, unknown>, type.children, shape);
+  const itemType = itemTypeOf(type);
+  return itemType ? Array.from(value as Vector, (item) => toPlain(item, itemType, shape)) : value;
 }

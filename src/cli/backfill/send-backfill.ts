@@ -14,7 +14,7 @@ const PATIENCE_MS = 15 * MINUTE;
 const NEWLINE = Buffer.from('\n');
 
 /** `number` must rise from one to the next, and be the same each time that the same input is read. */
-type Report = Pick<FileRecord, 'number' | 'bytes'> & Partial<Pick<FileRecord, 'unit'>>;
+type Report = Omit<FileRecord, 'progress'>;
 
 export interface BackfillOptions {
   reason?: string | undefined;
@@ -105,10 +105,7 @@ async function post<Answer>(remote: Remote, options: BackfillOptions, query: Que
   } catch (error) {
     // The server counts lines within the request.
     if (error instanceof RemoteError) {
-      error.message = error.message.replace(/^Line (\d+)/, (_, line: string) => {
-        const report = lines[Number(line) - 1];
-        return `${report?.unit === 'row' ? 'Row' : 'Line'} ${report?.number}`;
-      });
+      error.message = error.message.replace(/^Line (\d+)/, (_, line: string) => `At ${lines[Number(line) - 1]?.place}`);
     }
     throw error;
   }

@@ -40,9 +40,9 @@ export async function* placeHistory(path: string, sources: LegacySource[]) {
 export async function checkHistory(paths: string[]): Promise<void> {
   const faults: string[] = [];
   for (const path of paths) {
-    for await (const { unit, number, bytes } of placeHistory(path, [])) {
+    for await (const { place, bytes } of placeHistory(path, [])) {
       const { fault } = parseReport(bytes);
-      if (fault) faults.push(`${basename(path)} ${unit} ${number}, ${describeShapeFault(fault)}`);
+      if (fault) faults.push(`${basename(path)} ${place}, ${describeShapeFault(fault)}`);
       if (faults.length >= MOST_FAULTS_SHOWN) break;
     }
   }

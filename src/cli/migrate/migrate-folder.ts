@@ -9,7 +9,7 @@ import { checkHistory, placeHistory, surveyHistory } from './history.ts';
 import { showStatus } from './status.ts';
 
 const LIST_NAME = /^(directions|queries|accounts)\.(csv|tsv|txt|xlsx|xls)$/i;
-const HISTORY_NAME = /^history.*\.(ndjson|jsonl|gz|arrow|arrows|feather|parquet)$/i;
+const HISTORY_NAME = /^history([^.]*|.*\.(ndjson|jsonl|gz|zst|arrow|arrows|feather|parquet))$/i;
 
 export async function migrateFolder(folder: string, flags: RemoteFlags & { dryRun?: boolean }): Promise<void> {
   const remote = connect(flags);
