@@ -279,6 +279,6 @@ test('the audit log is filtered in the URL, shows before and after, and marks a 
   await expectText(dialog(page).getByRole('table')).toBe('字段 变更前 变更后 状态 待启动 已暂停');
   await page.getByRole('link', { name: '此策略包的记录' }).click();
   await page.waitForURL(`/audit?package_id=${pack.id}`);
-  await button(rowOf(page, '新增来源'), '详情').click();
+  await button(rowOf(page, '新增抓取单元'), '详情').click();
   await expectText(dialog(page)).toMatch(/文件 SHA-256 [0-9a-f]{64} 行号 2 /);
 });

@@ -27,6 +27,41 @@ describe('messages', () => {
     }
   });
 
+  test.each([
+    ['抓取单元', /来源(?!类型)|数据源/],
+    ['一级类目, 二级类目 or 三级运动', /[一二三]级(品类|分类)|三级类目/],
+    ['回补', /回填|补数/],
+    ['固化', /封账|封存/],
+    ['规范化', /标准化|归一化/],
+    ['样例', /(示例|演示)(数据|策略包)/],
+    ['爬虫', /抓取程序|采集器|Worker \p{sc=Han}/u],
+    ['下次执行', /下次运行|下一次(运行|执行|计划)/],
+    ['写库', /资产写入|写入(内容库|量|率)/],
+  ])('the Chinese texts say %s, and never %s', (_, otherWords) => {
+    const texts = import.meta.glob(
+      [
+        '../../dashboard/{src,sampler/src}/**/*.{ts,svelte}',
+        '../../src/**/*.ts',
+        '../../*.zh.md',
+        '../../docs/*.zh.md',
+        // These list the headers that other people's files have.
+        '!../../src/catalog/imports/columns.ts',
+        '!../../src/sampler/calibration/label-words.ts',
+      ],
+      { eager: true, query: '?raw', import: 'default' },
+    );
+    expect(Object.keys(texts)).toContain('../../README.zh.md');
+    const lines = Object.values(texts).flatMap((text) => text.split('\n'));
+    expect(lines.filter((line) => otherWords.test(line))).toEqual([]);
+  });
+
+  test('what is written in English is never 入库 in Chinese', () => {
+    const texts = areas.flatMap(([, area]) => Object.values(area).map(({ translations }) => translations));
+    const aboutWrites = texts.filter(({ en }) => /\bwrit(e|ten)\b/i.test(en) && !/ingest/i.test(en));
+    expect(aboutWrites).toContainEqual({ zh: '写库率', en: 'Write rate' });
+    expect(aboutWrites.filter(({ zh }) => zh.includes('入库'))).toEqual([]);
+  });
+
   test("every error code of the server's has wording, unless no page needs any", () => {
     const unworded = [
       // Only crawlers, probes, the command line and other API clients meet these.

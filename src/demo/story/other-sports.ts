@@ -7,7 +7,7 @@ export const OTHER_SPORTS: SamplePackage[] = [
   {
     name: '雪与浪 Snow and surf',
     description:
-      '换季：滑雪来源在加速，冲浪来源在放缓。The season turns: ski sources speed up while surf sources slow down.',
+      '换季：滑雪抓取单元在加速，冲浪抓取单元在放缓。The season turns: ski sources speed up while surf sources slow down.',
     sports: [
       {
         categories: [OUTDOOR, '冰雪 Snow', '滑雪 Skiing'],
@@ -40,7 +40,7 @@ export const OTHER_SPORTS: SamplePackage[] = [
   {
     name: '耐力 Endurance',
     description:
-      '产量平稳，几个贫瘠的来源已降到最慢。Steady supply, with a few barren sources near the slow end of the ladder.',
+      '产量平稳，几个贫瘠的抓取单元已降到最慢。Steady supply, with a few barren sources near the slow end of the ladder.',
     sports: [
       {
         categories: [OUTDOOR, '耐力 Endurance', '跑步 Running'],

@@ -32,7 +32,7 @@ export const roleDuties = defineMessages({
     en: 'Reads, imports, publishes, pauses, deletes, changes periods, exports and reads the audit log',
   },
   engineer: {
-    zh: '同分析师，并可处理队列、回填和查看审计',
+    zh: '同分析师，并可处理队列、回补和查看审计',
     en: 'As an analyst, and works the queues, backfills and reads the audit log',
   },
   admin: { zh: '全部权限，并管理用户、令牌和 Webhook', en: 'Does everything, and manages users, tokens and webhooks' },

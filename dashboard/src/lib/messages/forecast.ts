@@ -50,7 +50,7 @@ export const savings = defineMessages({
   daily: { zh: '每天抓取需要的任务', en: 'Tasks if crawled daily' },
   used: { zh: '实际使用的任务', en: 'Tasks used' },
   difference: { zh: '少用的任务', en: 'Tasks not spent' },
-  causes: { zh: '差额的来源', en: 'Where the difference comes from' },
+  causes: { zh: '差额的构成', en: 'Where the difference comes from' },
   saved_by_ladder: { zh: '动态频控节省', en: 'Saved by frequency control' },
   saved_by_set_periods: { zh: '运营设置的周期节省', en: 'Saved by the periods you set' },
   lost_to_outages: { zh: '故障期间未运行', en: 'Not run during outages' },
@@ -58,19 +58,19 @@ export const savings = defineMessages({
   negative: { zh: '负数表示多用了任务。', en: 'A negative figure means more tasks were spent.' },
   empty: { zh: '还没有可比较的日期', en: 'No days to compare yet' },
   emptyHint: {
-    zh: '周期性来源发布满一天后即可比较。',
+    zh: '周期性抓取单元发布满一天后即可比较。',
     en: 'This appears the day after recurring sources are published.',
   },
 });
 
 export const forecastAssumptions = defineMessages({
-  PERIODS_STAY: { zh: '假设各来源的周期保持不变。', en: 'It assumes that periods stay as they are.' },
+  PERIODS_STAY: { zh: '假设各抓取单元的周期保持不变。', en: 'It assumes that periods stay as they are.' },
   RETRIES_NOT_COUNTED: { zh: '不含重试。', en: 'Retries are not counted.' },
   TASKS_START_WHEN_DUE: {
     zh: '超出预算的任务仍画在到期当天，实际会顺延。',
     en: 'Work over the budget is drawn on its due day, though it will wait.',
   },
-  ONE_TASK_PER_PERIOD: { zh: '每个来源按每周期一个任务计。', en: 'A source counts as one task per period.' },
+  ONE_TASK_PER_PERIOD: { zh: '每个抓取单元按每周期一个任务计。', en: 'A source counts as one task per period.' },
   FIRST_PERIOD_IS_OPERATORS: {
     zh: '发布时的周期视为运营设置的周期。',
     en: 'Its period at publication counts as set by you.',

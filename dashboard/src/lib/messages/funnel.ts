@@ -15,7 +15,7 @@ export const stages = defineMessages({
   canonical_count: { zh: '规范化去重后', en: 'Canonicalized' },
   business_pass_count: { zh: '业务规则通过', en: 'Passed the rules' },
   download_success_count: { zh: '下载成功', en: 'Downloaded' },
-  asset_write_count: { zh: '写入内容库', en: 'Written' },
+  asset_write_count: { zh: '写库', en: 'Written' },
   ingested_count: { zh: '最终入库', en: 'Ingested' },
 });
 

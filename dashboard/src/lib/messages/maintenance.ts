@@ -43,7 +43,7 @@ export const maintenance = defineMessages({
   unassigned: { zh: '待归属上报', en: 'Unassigned reports' },
   dismissed: { zh: '已忽略上报', en: 'Dismissed reports' },
   directions: { zh: '已迁移方向', en: 'Migrated directions' },
-  sources: { zh: '已迁移来源', en: 'Migrated sources' },
+  sources: { zh: '已迁移抓取单元', en: 'Migrated sources' },
   required: { zh: '缺少 package_id 的上报会被拒绝。', en: 'Reports without a package_id are refused.' },
   optional: {
     zh: '缺少 package_id 的上报会进入待归属队列。',
@@ -68,15 +68,18 @@ export const rebuildPhases = defineMessages({
 export const checks = defineMessages({
   'current-revision': { zh: '每次运行以最高的有效修订为准', en: 'The highest valid revision of each run counts' },
   'facts-complete': {
-    zh: '每个候选视频、处理步骤和写入都恰好记录一次',
+    zh: '每个候选视频、处理步骤和写库都恰好记录一次',
     en: 'Every candidate, step and write is in the facts, once',
   },
   'run-funnel': { zh: '运行的数量等于其处理步骤之和', en: 'A run’s counts are what its steps add up to' },
   'funnel-narrows': { zh: '漏斗每一层都不多于上一层', en: 'No stage holds more than the one before it' },
-  'run-owner': { zh: '每次运行都属于已知来源及其策略包', en: 'Every run belongs to a known source and its package' },
-  'content-url': { zh: '每个入库视频都保留内容链接', en: 'Every written video keeps its content URL' },
+  'run-owner': {
+    zh: '每次运行都属于已知抓取单元及其策略包',
+    en: 'Every run belongs to a known source and its package',
+  },
+  'content-url': { zh: '每个写库的视频都保留内容链接', en: 'Every written video keeps its content URL' },
   'primary-attribution': {
-    zh: '主归因是视频在包内的首次写入',
+    zh: '主归因是视频在包内的首次写库',
     en: 'A primary attribution is the first write in its package',
   },
   'run-ingested': { zh: '运行的入库量等于其主归因数', en: 'A run has ingested the videos whose primary it holds' },
@@ -85,11 +88,14 @@ export const checks = defineMessages({
     en: 'Queries and accounts add up to the package’s videos',
   },
   'library-total': { zh: '内容库总量跨包只计一次', en: 'The library counts each video once' },
-  'run-total-by-source': { zh: '来源的运行记录与运行一致', en: 'A source’s run records match its runs' },
+  'run-total-by-source': { zh: '抓取单元的运行记录与运行一致', en: 'A source’s run records match its runs' },
   'rollup-15min': { zh: '15 分钟数据等于各运行之和', en: 'The 15-minute figures are the sums of their runs' },
   'rollup-daily': { zh: '策略包每日数据等于各运行之和', en: 'A package’s daily figures are the sums of its runs' },
-  'rollup-source-daily': { zh: '来源每日数据等于各运行之和', en: 'A source’s daily figures are the sums of its runs' },
-  'rollup-source': { zh: '来源累计数据等于各运行之和', en: 'A source’s lifetime figures are the sums of its runs' },
+  'rollup-source-daily': {
+    zh: '抓取单元每日数据等于各运行之和',
+    en: 'A source’s daily figures are the sums of its runs',
+  },
+  'rollup-source': { zh: '抓取单元累计数据等于各运行之和', en: 'A source’s lifetime figures are the sums of its runs' },
   'sealed-days': {
     zh: '已固化的日期等于固化值或最近一次修订',
     en: 'A sealed day stands at its seal or its last revision',

@@ -57,22 +57,25 @@ export const revert = defineMessages({
   preview: { zh: '试运行', en: 'Dry run' },
   nothing: { zh: '这段时间内没有可撤销的自动调频。', en: 'No automatic change in this span can be reverted.' },
   would: {
-    zh: '将恢复 {count, number} 个来源的周期，目前尚未做任何修改。',
+    zh: '将恢复 {count, number} 个抓取单元的周期，目前尚未做任何修改。',
     en: '{count, plural, one {# source} other {# sources}} would get the earlier period back. Nothing has changed yet.',
   },
   firstShown: { zh: '仅列出前 {count, number} 个', en: 'Only the first {count, number} are listed' },
   source: { zh: '抓取单元', en: 'Source' },
   present: { zh: '当前周期', en: 'Period now' },
   restored: { zh: '恢复为', en: 'Goes back to' },
-  nextRun: { zh: '下次运行时间', en: 'Next run' },
+  nextRun: { zh: '下次执行时间', en: 'Next run' },
   apply: { zh: '撤销', en: 'Revert' },
   applyTitle: {
-    zh: '恢复 {count, number} 个来源的周期？',
+    zh: '恢复 {count, number} 个抓取单元的周期？',
     en: 'Revert {count, plural, one {# source} other {# sources}}?',
   },
   applyEffect: {
-    zh: '每个来源恢复到这段时间内首次自动调频之前的周期，此后的自动调频一并撤销。',
+    zh: '每个抓取单元恢复到这段时间内首次自动调频之前的周期，此后的自动调频一并撤销。',
     en: 'Each gets the period it had before its first automatic change in the span. Later automatic changes go too.',
   },
-  done: { zh: '已恢复 {count, number} 个来源的周期', en: 'Reverted {count, plural, one {# source} other {# sources}}' },
+  done: {
+    zh: '已恢复 {count, number} 个抓取单元的周期',
+    en: 'Reverted {count, plural, one {# source} other {# sources}}',
+  },
 });

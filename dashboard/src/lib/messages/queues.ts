@@ -9,13 +9,13 @@ export const queues = defineMessages({
     zh: '没有明确归属的上报。指定 Query 或账号后才会计入，绝不默认归到某个策略包。',
     en: 'Reports that do not say where they belong. They count once they are assigned, and never in a default package.',
   },
-  summary: { zh: '按原因和来源汇总', en: 'By reason and source' },
+  summary: { zh: '按原因和抓取单元汇总', en: 'By reason and source' },
   total: { zh: '共 {count, number} 条上报', en: '{count, plural, one {# report} other {# reports}}' },
   empty: { zh: '没有待处理的上报', en: 'No report is waiting' },
   anyReason: { zh: '全部原因', en: 'Any reason' },
   anyPlatform: { zh: '全部平台', en: 'Any platform' },
   claimedPackage: { zh: '上报的策略包', en: 'Claimed package' },
-  claimedSource: { zh: '上报的来源', en: 'Claimed source' },
+  claimedSource: { zh: '上报的抓取单元', en: 'Claimed source' },
   reports: { zh: '上报数', en: 'Reports' },
   lastReceived: { zh: '最近接收', en: 'Last received' },
   received: { zh: '接收时间', en: 'Received' },
@@ -59,7 +59,7 @@ export const queueVerbs = defineMessages({
 
 export const queueEffects = defineMessages({
   assign: {
-    zh: '上报将计入该来源及其策略包；已固化的日期会留下修订记录。',
+    zh: '上报将计入该抓取单元及其策略包；已固化的日期会留下修订记录。',
     en: 'They will count for that source and its package. A sealed day gets a revision record.',
   },
   retry: {
@@ -85,18 +85,18 @@ export const qualityReasons = defineMessages({
   TOO_LARGE: { zh: '消息过大', en: 'Too large' },
   STAGE_SKIPPED: { zh: '跳过了处理环节', en: 'A stage was skipped' },
   COUNTS_GROW: { zh: '漏斗数量不降反升', en: 'Counts grow along the funnel' },
-  NO_CONTENT_URL: { zh: '入库视频缺少内容链接', en: 'Written without a content URL' },
+  NO_CONTENT_URL: { zh: '写库的视频缺少内容链接', en: 'Written without a content URL' },
   STARTS_IN_FUTURE: { zh: '开始时间在未来', en: 'Starts in the future' },
   TIME_OUT_OF_RANGE: { zh: '时间超出范围', en: 'A time is out of range' },
-  LEASED_TO_OTHER_SOURCE: { zh: '该运行属于其他来源', en: 'Leased for another source' },
+  LEASED_TO_OTHER_SOURCE: { zh: '该运行属于其他抓取单元', en: 'Leased for another source' },
   REVISION_CONFLICT: { zh: '同一修订号内容不同', en: 'Same revision, other content' },
   WAREHOUSE_REFUSED: { zh: '数据仓库拒绝写入', en: 'Refused by the warehouse' },
 });
 
 export const unassignedReasons = defineMessages({
   NO_PACKAGE: { zh: '缺少策略包', en: 'No package' },
-  UNKNOWN_SOURCE: { zh: '未知来源', en: 'Unknown source' },
-  SOURCE_OF_OTHER_PACKAGE: { zh: '来源属于其他策略包', en: 'Source of another package' },
+  UNKNOWN_SOURCE: { zh: '未知抓取单元', en: 'Unknown source' },
+  SOURCE_OF_OTHER_PACKAGE: { zh: '抓取单元属于其他策略包', en: 'Source of another package' },
 });
 
 const REASONS = new Map(Object.entries({ ...qualityReasons, ...unassignedReasons }));

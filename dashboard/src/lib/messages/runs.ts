@@ -6,8 +6,8 @@ export const runs = defineMessages({
   byDayHint: { zh: '按业务日汇总', en: 'Summed by business day' },
   byRun: { zh: '按次', en: 'By run' },
   byRunHint: {
-    zh: '按执行时间倒序。入库按当次写入内容库计；其中本包首次入库的才计入按天汇总。',
-    en: 'Latest first. A run counts what it wrote; the days count only what was new to the package.',
+    zh: '按执行时间倒序。写库是当次写下的全部视频；其中本包首次得到的才算入库，与按天汇总一致。',
+    en: 'Latest first. Of what a run wrote, only what was new to the package is ingested, as in the days.',
   },
   one: { zh: '单次执行', en: 'One run' },
   day: { zh: '日期', en: 'Day' },
@@ -15,10 +15,9 @@ export const runs = defineMessages({
   filtered: { zh: '过滤（未入库）', en: 'Not ingested' },
   productive: { zh: '有结果 Query', en: 'Query had results' },
   startedAt: { zh: '执行时间', en: 'Started' },
-  notWritten: { zh: '未入库', en: 'Not written' },
-  written: { zh: '入库量', en: 'Written' },
-  writeRate: { zh: '入库率', en: 'Write rate' },
-  fresh: { zh: '本包首次入库', en: 'New to the package' },
+  notWritten: { zh: '未写库', en: 'Not written' },
+  written: { zh: '写库', en: 'Written' },
+  writeRate: { zh: '写库率', en: 'Write rate' },
   period: { zh: '当次调度周期', en: 'Period' },
   decision: { zh: '调频结果', en: 'Period change' },
   status: { zh: '执行状态', en: 'Status' },
@@ -68,9 +67,9 @@ const runErrors = defineMessages({
   VIDEOS_REFUSED: { zh: '视频均被拒绝访问', en: 'Its videos were refused' },
   INCOMPLETE_LISTING: { zh: '列表不完整', en: 'Listing broke off' },
   TOO_LARGE: { zh: '超过大小上限', en: 'Over the size limit' },
-  CRAWLER_ERROR: { zh: '抓取程序出错', en: 'The crawler failed' },
+  CRAWLER_ERROR: { zh: '爬虫出错', en: 'The crawler failed' },
   STORAGE_ERROR: { zh: '存储失败', en: 'Storing failed' },
-  WORKER_STOPPED: { zh: 'Worker 已停止', en: 'The worker stopped' },
+  WORKER_STOPPED: { zh: '爬虫已停止', en: 'The worker stopped' },
 });
 
 /** Crawlers may send codes of their own, which show as they are. */

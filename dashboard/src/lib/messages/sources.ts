@@ -49,16 +49,16 @@ export const origins = defineMessages({
 });
 
 export const categoryLevels = defineMessages({
-  category_l1: { zh: '一级品类', en: 'Category, level 1' },
-  category_l2: { zh: '二级品类', en: 'Category, level 2' },
-  category_l3: { zh: '三级品类', en: 'Category, level 3' },
+  category_l1: { zh: '一级类目', en: 'Category, level 1' },
+  category_l2: { zh: '二级类目', en: 'Category, level 2' },
+  category_l3: { zh: '三级运动', en: 'Category, level 3' },
 });
 
 export const nextTask = defineMessages({
-  title: { zh: '下一次计划任务', en: 'Next planned task' },
+  title: { zh: '下次执行', en: 'Next planned task' },
   planned: { zh: '{time}，周期 {period}，优先级{priority}', en: '{time} · {period} · {priority} priority' },
   waiting: { zh: '已到期或等待重试，等待爬虫领取', en: 'Due or between attempts, waiting for a crawler' },
-  running: { zh: '正在执行，结束后安排下一次', en: 'Running now; the next is planned when it ends' },
+  running: { zh: '正在执行，结束后安排下次执行', en: 'Running now; the next is planned when it ends' },
   draft: { zh: '无：策略包发布后才会调度', en: 'None until the package is published' },
   paused: { zh: '无：已暂停', en: 'None while it is paused' },
   disabled: { zh: '无：策略包已暂停或平台已关闭', en: 'None while its package is paused or its platform is off' },

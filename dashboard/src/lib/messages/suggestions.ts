@@ -2,7 +2,7 @@ import type { StaleSuggestion, SuggestionKind } from '../../../../src/core/contr
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const suggestionKinds = defineMessages({
-  covered: { zh: '被其他来源覆盖', en: 'Covered by others' },
+  covered: { zh: '被其他抓取单元覆盖', en: 'Covered by others' },
   barren: { zh: '长期无产出', en: 'Barren' },
   rejected: { zh: '几乎全被一条规则拒绝', en: 'Rejected by one rule' },
   saturated: { zh: '可能漏抓', en: 'Probably missing videos' },
@@ -10,7 +10,7 @@ export const suggestionKinds = defineMessages({
 
 export const kindHints = defineMessages({
   covered: {
-    zh: '继续运行的来源也能抓到它们的视频。只靠彼此覆盖的两个来源不会同时列出。',
+    zh: '继续运行的抓取单元也能抓到它们的视频。只靠彼此覆盖的两个抓取单元不会同时列出。',
     en: 'Sources that keep running find the same videos. Two that only cover each other are never both listed.',
   },
   barren: {
@@ -18,7 +18,7 @@ export const kindHints = defineMessages({
     en: 'They are at the slowest period and still bring in nothing.',
   },
   rejected: {
-    zh: '暂停来源；如果是规则过严，请到配置中放宽。',
+    zh: '暂停抓取单元；如果是规则过严，请到配置中放宽。',
     en: 'Pause them, or loosen the rule in Config if it is the rule that is wrong.',
   },
   saturated: {
@@ -30,10 +30,10 @@ export const kindHints = defineMessages({
 export const suggestions = defineMessages({
   summary: { zh: '全部采纳的效果', en: 'If you apply them all' },
   summaryHint: {
-    zh: '任务数按当前周期推算未来 30 天；损失按 {range} 实际写入的视频计算。',
+    zh: '任务数按当前周期推算未来 30 天；损失按 {range} 实际写库的视频计算。',
     en: 'Tasks are for the next 30 days at today’s periods. Losses are counted in the videos written from {range}.',
   },
-  sources: { zh: '有建议的来源', en: 'Sources to look at' },
+  sources: { zh: '有建议的抓取单元', en: 'Sources to look at' },
   saved: { zh: '暂停节省的任务', en: 'Tasks saved by pausing' },
   lost: { zh: '损失的视频', en: 'Videos lost' },
   added: { zh: '提速增加的任务', en: 'Tasks added by speeding up' },
@@ -42,15 +42,15 @@ export const suggestions = defineMessages({
     zh: '未来 30 天的 {count, number} 个任务花在哪里',
     en: 'Where the {count, number} tasks of the next 30 days go',
   },
-  kept: { zh: '其余来源', en: 'All other sources' },
+  kept: { zh: '其余抓取单元', en: 'All other sources' },
   kind: { zh: '建议类型', en: 'Kind of suggestion' },
   counted: { zh: '{name}（{count, number}）', en: '{name} ({count, number})' },
   none: { zh: '没有发现浪费', en: 'No waste found' },
   noneHint: {
-    zh: '已检查 {count, number} 个周期性来源。来源要运行过几次，才有足够依据给出建议。',
+    zh: '已检查 {count, number} 个周期性抓取单元。抓取单元要运行过几次，才有足够依据给出建议。',
     en: '{count, plural, one {# recurring source was} other {# recurring sources were}} checked. A source needs several runs before there is evidence against it.',
   },
-  noSources: { zh: '没有正在运行的周期性来源', en: 'No recurring source is running' },
+  noSources: { zh: '没有正在运行的周期性抓取单元', en: 'No recurring source is running' },
   noSourcesHint: {
     zh: '发布带有 Query 或账号的策略包，运行几次后这里会给出建议。',
     en: 'Publish the package with Queries or accounts. Suggestions appear after a few runs.',
@@ -70,7 +70,7 @@ export const suggestions = defineMessages({
 
 export const evidence = defineMessages({
   covered: {
-    zh: '{runs, number} 次运行写入 {written, number} 个视频，其中 {covered, number} 个其他来源也写入了，“{cover}”占 {shared, number} 个。',
+    zh: '{runs, number} 次运行写库 {written, number} 个视频，其中 {covered, number} 个其他抓取单元也写库了，“{cover}”占 {shared, number} 个。',
     en: 'Other sources also wrote {covered, number} of the {written, plural, one {# video} other {# videos}} from its {runs, plural, one {# run} other {# runs}}; “{cover}” wrote {shared, number}.',
   },
   barren: {
@@ -95,12 +95,15 @@ export const applying = defineMessages({
   pause: { zh: '暂停', en: 'Pause' },
   pauseQuestion: { zh: '暂停“{name}”？', en: 'Pause “{name}”?' },
   pauseAll: { zh: '全部暂停（{count, number}）', en: 'Pause all {count, number}' },
-  pauseAllQuestion: { zh: '暂停这 {count, number} 个来源？', en: 'Pause these {count, number} sources?' },
+  pauseAllQuestion: { zh: '暂停这 {count, number} 个抓取单元？', en: 'Pause these {count, number} sources?' },
   pauseEffect: {
-    zh: '30 天节省 {tasks, number} 个任务。按 {range} 计，会损失 {lost, number} 个只有被暂停来源写入的视频。可随时在“抓取详情”中恢复。',
+    zh: '30 天节省 {tasks, number} 个任务。按 {range} 计，会损失 {lost, number} 个只有被暂停抓取单元写库的视频。可随时在“抓取详情”中恢复。',
     en: 'This saves {tasks, plural, one {# task} other {# tasks}} in 30 days. From {range} it would have lost {lost, plural, =0 {no videos} one {# video} other {# videos}}. You can resume under Sources at any time.',
   },
-  paused: { zh: '已暂停 {count, number} 个来源。', en: 'Paused {count, plural, one {# source} other {# sources}}.' },
+  paused: {
+    zh: '已暂停 {count, number} 个抓取单元。',
+    en: 'Paused {count, plural, one {# source} other {# sources}}.',
+  },
   speedUp: { zh: '周期改为 {period}', en: 'Set period to {period}' },
   speedUpQuestion: { zh: '加快“{name}”？', en: 'Run “{name}” more often?' },
   speedUpEffect: {
@@ -111,7 +114,7 @@ export const applying = defineMessages({
   raise: { zh: '上限提高到 {limit, number}', en: 'Raise limit to {limit, number}' },
   raiseQuestion: { zh: '提高单次抓取上限？', en: 'Raise the listing limit?' },
   raiseEffect: {
-    zh: '上限 {limit, number} 会写入草稿，适用于本策略包的所有来源，发布后生效。',
+    zh: '上限 {limit, number} 会写入草稿，适用于本策略包的所有抓取单元，发布后生效。',
     en: 'A limit of {limit, number} goes into the draft. Once published, it holds for every source of this package.',
   },
   raised: { zh: '已写入草稿，发布后生效。', en: 'Saved to the draft. Publish it to take effect.' },
@@ -120,11 +123,11 @@ export const applying = defineMessages({
 });
 
 export const staleReasons = defineMessages({
-  NOT_RUNNING: { zh: '该来源已不在运行。', en: 'The source is no longer running.' },
+  NOT_RUNNING: { zh: '该抓取单元已不在运行。', en: 'The source is no longer running.' },
   NO_LONGER_SUGGESTED: { zh: '这条建议已不再成立。', en: 'This suggestion no longer holds.' },
   LOSES_MORE: { zh: '现在的损失会比页面上显示的更多。', en: 'It would now lose more videos than the page said.' },
   LIST_CHANGED: {
-    zh: '打开页面后，建议的来源有了变化。',
+    zh: '打开页面后，建议的抓取单元有了变化。',
     en: 'The suggested sources have changed since the page loaded.',
   },
 }) satisfies Record<StaleSuggestion['reason'], () => string>;

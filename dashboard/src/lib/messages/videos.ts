@@ -7,7 +7,7 @@ export const videos = defineMessages({
   which: { zh: '视频范围', en: 'Which videos' },
   video: { zh: '视频与原始 URL', en: 'Video and original URL' },
   untitled: { zh: '未上报标题', en: 'No title reported' },
-  source: { zh: '来源', en: 'Source' },
+  source: { zh: '抓取单元', en: 'Source' },
   query: { zh: 'Query 爬取', en: 'Query' },
   account: { zh: '账号订阅', en: 'Account' },
   chain: { zh: '追踪链', en: 'Trace chain' },
@@ -47,7 +47,7 @@ export const stepStages = defineMessages({
   canonicalized: { zh: '规范化去重', en: 'Canonicalizing' },
   business_passed: { zh: '业务过滤', en: 'Business rules' },
   downloaded: { zh: '下载', en: 'Download' },
-  asset_written: { zh: '写入内容库', en: 'Writing' },
+  asset_written: { zh: '写库', en: 'Writing' },
 });
 
 export const trace = defineMessages({
@@ -66,7 +66,7 @@ export const trace = defineMessages({
   never: { zh: '没有任务抓回过这条视频', en: 'No run has fetched this video' },
   outcome: { zh: '去向', en: 'What became of it' },
   ingested: { zh: '计入本包入库', en: 'Counted in this package' },
-  duplicate: { zh: '已写入，本包已有', en: 'Written, but counted earlier' },
+  duplicate: { zh: '已写库，本包已有', en: 'Written, but counted earlier' },
   pending: { zh: '等待下载', en: 'Download pending' },
   dropped: { zh: '止于{stage}', en: 'Dropped at: {stage}' },
   no_video: {

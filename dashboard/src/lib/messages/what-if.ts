@@ -21,17 +21,17 @@ export const whatIf = defineMessages({
   measured: { zh: '实际发生', en: 'What really happened' },
   measuredBadge: { zh: '实测', en: 'Measured' },
   sourceCount: {
-    zh: '同一批 {count, number} 个来源',
+    zh: '同一批 {count, number} 个抓取单元',
     en: 'The same {count, plural, one {# source} other {# sources}}',
   },
   tasks: { zh: '使用的任务', en: 'Tasks used' },
   videos: { zh: '入库的视频', en: 'Videos ingested' },
   videosExpected: { zh: '预计入库的视频', en: 'Videos expected' },
   waiting: {
-    zh: '另有约 {count, number} 个视频在等下一次运行，并未丢失。',
+    zh: '另有约 {count, number} 个视频在等下次执行，并未丢失。',
     en: 'About {count, plural, one {# more video waits} other {# more videos wait}} for the next run, not lost.',
   },
-  periods: { zh: '期末各周期的来源数', en: 'Sources by period, at the end' },
+  periods: { zh: '期末各周期的抓取单元数', en: 'Sources by period, at the end' },
   noChange: { zh: '不变', en: 'No change' },
   assumptions: { zh: '模型的假设', en: 'What the model assumes' },
   howToRead: {
@@ -40,12 +40,12 @@ export const whatIf = defineMessages({
   },
   leftOut: { zh: '未纳入试算', en: 'Left out of all three' },
   leftOutLine: {
-    zh: '{reason}：{sources, number} 个来源，实测 {tasks, number} 个任务、{videos, number} 个视频',
+    zh: '{reason}：{sources, number} 个抓取单元，实测 {tasks, number} 个任务、{videos, number} 个视频',
     en: '{reason}: {sources, plural, one {# source} other {# sources}}, with a measured {tasks, plural, one {# task} other {# tasks}} and {videos, plural, one {# video} other {# videos}}',
   },
   empty: { zh: '还没有可重放的运行', en: 'No runs to replay yet' },
   emptyHint: {
-    zh: '至少要有一个未锁定周期的周期性来源成功运行过两次。请扩大日期范围，或稍后再看。',
+    zh: '至少要有一个未锁定周期的周期性抓取单元成功运行过两次。请扩大日期范围，或稍后再看。',
     en: 'It takes a recurring source with two successful runs and a period that is not locked. Choose more days, or come back later.',
   },
 });
@@ -60,7 +60,7 @@ export const assumptions = defineMessages({
     en: 'Every run starts on time and succeeds, with no budget, cool-down, freeze or change by hand.',
   },
   INDEPENDENT_SOURCES: {
-    zh: '一个来源发现什么，与其他来源何时运行无关。',
+    zh: '一个抓取单元发现什么，与其他抓取单元何时运行无关。',
     en: 'What a source finds does not depend on when the others run.',
   },
   FIRST_RUNS_KEPT: {
@@ -72,7 +72,7 @@ export const assumptions = defineMessages({
     en: 'Some listings held only new videos. There may have been more, so faster runs may find more than is shown.',
   },
   PAUSES_KEPT: {
-    zh: '来源曾因暂停等原因推迟运行的，重放时同样等待。',
+    zh: '抓取单元曾因暂停等原因推迟运行的，重放时同样等待。',
     en: 'Where a source ran much later than its period, as after a pause, the replay waits too.',
   },
 }) satisfies Record<WhatIfAssumption, () => string>;

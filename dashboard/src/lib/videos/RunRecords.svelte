@@ -22,7 +22,7 @@
     <th class="number">{runs.notWritten()}</th>
     <th class="number">{runs.written()}</th>
     <th class="number">{runs.writeRate()}</th>
-    <th class="number">{runs.fresh()}</th>
+    <th class="number">{terms.ingested()}</th>
     <th>{runs.period()}</th>
     <th>{runs.decision()}</th>
     <th>{runs.status()}</th>

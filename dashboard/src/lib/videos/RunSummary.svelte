@@ -41,7 +41,7 @@
       <Stat label={runs.notWritten()} value={run.not_written_count} />
       <Stat label={runs.written()} value={run.asset_write_count} />
       <Stat label={runs.writeRate()} value={formatRate(run.write_rate)} />
-      <Stat label={runs.fresh()} value={run.ingested_count} />
+      <Stat label={terms.ingested()} value={run.ingested_count} />
     </StatGrid>
   {/snippet}
 </Panel>

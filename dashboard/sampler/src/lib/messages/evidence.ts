@@ -9,7 +9,7 @@ export const evidence = defineMessages({
   none: { zh: '没有取到任何页面', en: 'No page was fetched' },
   setAside: { zh: '未计入的页面', en: 'Pages set aside' },
   page: { zh: '页面', en: 'Page' },
-  foundBy: { zh: '来源', en: 'Found by' },
+  foundBy: { zh: '发现方式', en: 'Found by' },
   raw: { zh: '原始响应', en: 'Raw' },
   rendered: { zh: '渲染后', en: 'Rendered' },
   tokens: { zh: '{count, number} 个词元', en: '{count, plural, one {# token} other {# tokens}}' },

@@ -10,7 +10,7 @@ export const terms = defineMessages({
     zh: 'ratio 是渲染后的正文中，原始响应里没有的部分所占的比例。',
     en: 'The ratio is the share of the rendered content that the raw page lacks.',
   },
-  source: { zh: '结论来源', en: 'Decided by' },
+  source: { zh: '判定方式', en: 'Decided by' },
   judgedAt: { zh: '判定时间', en: 'Judged' },
   nextCheck: { zh: '下次复核', en: 'Next recheck' },
   exported: { zh: '已导出', en: 'Exported' },
