@@ -72,6 +72,18 @@ export const packageListQuery = pageQuery
   .refine(({ from, to }) => !from || !to || from <= to, { path: ['from'], error: 'Must not be after `to`' });
 export type PackageListQuery = z.infer<typeof packageListQuery>;
 
+const completionTime = z.enum(['at_once', 'after_last_runs']);
+
+export const completionSchema = completionTime
+  .nullable()
+  .describe('When the change would complete the package, which is then read-only; null if it stays open');
+export type Completion = z.infer<typeof completionSchema>;
+
+export const completingPackageSchema = packageSchema
+  .pick({ package_id: true, name: true })
+  .extend({ completion: completionTime });
+export type CompletingPackage = z.infer<typeof completingPackageSchema>;
+
 export const confirmationSchema = z.object({
   confirm: z.literal(true, { error: 'Send "confirm": true to go ahead' }),
 });

@@ -21,3 +21,15 @@ export const packageText = defineMessages({
   description: { zh: '策略包描述', en: 'Description' },
   created: { zh: '创建时间', en: 'Created' },
 });
+
+/** The warning in the question before a change, by the `completion` that the server foresees. */
+export const completionWarnings = defineMessages({
+  at_once: {
+    zh: '此后包内没有待执行的抓取单元，策略包将立即变为“已完成”并只读。可在“配置”页重新开启。',
+    en: 'No source will be left to run, so the package becomes completed and read-only at once. You can reopen it under Config.',
+  },
+  after_last_runs: {
+    zh: '此后包内只剩一次性的抓取单元，执行完后策略包将变为“已完成”并只读。可在“配置”页重新开启。',
+    en: 'Only one-off sources will be left. Once they have run, the package becomes completed and read-only. You can reopen it under Config.',
+  },
+});

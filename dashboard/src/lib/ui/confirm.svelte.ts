@@ -2,6 +2,8 @@ export interface Question {
   title: string;
   /** What will happen. */
   effect: string;
+  /** A consequence that the reader would not expect. */
+  warning?: string | null;
   /** The confirming button's label: a verb, not "OK". */
   verb: string;
   danger?: boolean;

@@ -2,7 +2,7 @@
 SELECT package_id
 FROM strategy_package package
 WHERE ($1::text[] IS NULL OR package_id = ANY ($1::text[]))
-  AND status IN ('pending', 'running', 'needs_attention', 'paused')
+  AND status IN ('pending', 'running', 'needs_attention', 'paused') AND NOT is_kept_open
   -- Scalar subqueries stay one index probe a package, where EXISTS may become a scan of every schedule.
   AND (
     SELECT true FROM schedule_policy WHERE package_id = package.package_id AND status = 'completed' LIMIT 1
