@@ -5,7 +5,7 @@ import { defineConfig } from 'vitest/config';
 import { findChromium } from './src/downloader/browser/find-chromium.ts';
 import { CORPUS } from './test/support/corpus/location.js';
 
-const { CI, PATH = '', SCHEMATHESIS_PATH, WEED_PATH, YT_DLP_PATH } = process.env;
+const { CI, PATH = '', SCHEMATHESIS_PATH, TEST_CLICKHOUSE_URL, WEED_PATH, YT_DLP_PATH } = process.env;
 const { TEST_CERTIFICATES, TEST_DATABASE_URL, TEST_INSTALLED_IN, TEST_KAFKA_BROKERS, TEST_ON_BOTH } = process.env;
 const isOnPath = (program) => PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
 const hasChromium = findChromium(process.env);
@@ -19,7 +19,7 @@ const missingForSites = [
   !existsSync(CORPUS) && 'its corpus (node test/support/corpus/install.js)',
 ].filter(Boolean);
 
-const hasServers = Boolean(TEST_DATABASE_URL && TEST_KAFKA_BROKERS);
+const hasServers = Boolean(TEST_DATABASE_URL && TEST_KAFKA_BROKERS && TEST_CLICKHOUSE_URL);
 
 // Running every integration file on both kinds of store takes too long for CI, so there most run on one.
 const ON_BOTH = ['storage', 'sampler', 'bad-reports'];
@@ -45,7 +45,7 @@ const FAULTS_OF_SERVERS = 'test/faults/**/*.servers.test.ts';
 const OVER_TLS = 'test/integration/tls.servers.test.ts';
 const FROM_SERVERS = '(.ci/servers start; eval "$(.ci/servers env)")';
 const FROM_TOOLS = '(.ci/tools install; eval "$(.ci/tools env)")';
-const missingServers = !hasServers && `TEST_DATABASE_URL and TEST_KAFKA_BROKERS ${FROM_SERVERS}`;
+const missingServers = !hasServers && `TEST_DATABASE_URL, TEST_KAFKA_BROKERS and TEST_CLICKHOUSE_URL ${FROM_SERVERS}`;
 
 const globalSetup = 'test/support/empty-cluster.ts';
 const SUITES = [

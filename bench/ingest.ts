@@ -170,7 +170,7 @@ async function measureMode(mode, scale) {
 
 export async function measure({ scale }) {
   const rows = await measureMode('embedded', scale);
-  if (process.env.TEST_DATABASE_URL && process.env.TEST_KAFKA_BROKERS) {
+  if (process.env.TEST_DATABASE_URL && process.env.TEST_KAFKA_BROKERS && process.env.TEST_CLICKHOUSE_URL) {
     return [...rows, ...(await measureMode('Kafka', scale))];
   }
   console.log('NOT MEASURED: through Kafka. First run: .ci/servers start; eval "$(.ci/servers env)"');

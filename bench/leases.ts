@@ -27,10 +27,10 @@ const CASES = [
 const countsOf = (index) => ({ candidate_count: 40, business_pass_count: index % 10 ? 10 : 2, asset_write_count: 2 });
 
 export async function measure({ scale = 1 } = {}) {
-  if (!process.env.TEST_DATABASE_URL || !process.env.TEST_KAFKA_BROKERS) {
+  if (!process.env.TEST_DATABASE_URL || !process.env.TEST_KAFKA_BROKERS || !process.env.TEST_CLICKHOUSE_URL) {
     throw new Error(
-      'This benchmark needs TEST_DATABASE_URL and TEST_KAFKA_BROKERS. ' +
-        'To get both: .ci/servers start && eval "$(.ci/servers env)"',
+      'This benchmark needs TEST_DATABASE_URL, TEST_KAFKA_BROKERS and TEST_CLICKHOUSE_URL. ' +
+        'To get them: .ci/servers start && eval "$(.ci/servers env)"',
     );
   }
   const rows = [];

@@ -32,19 +32,18 @@ const logger = pino({ level: 'trace' }, { write: (line) => said.push(line) });
 let storage;
 let clickHouseOverTls;
 
-/** Ends TLS before the test's ClickHouse, and signs users in by the headers that a server reads. */
+/** The tests' ClickHouse has no TLS listener, so this ends TLS and checks certificates. Passwords are passed on. */
 async function startTlsFront(target) {
   const [key, cert, ca] = ['server.key', 'server.crt', 'ca.crt'].map((name) => readFileSync(file(name)));
   const server = createServer({ key, cert, ca, requestCert: true, maxHeaderSize: 2 ** 20 }, (request, response) => {
     const { authorization, 'x-clickhouse-user': user, 'x-clickhouse-ssl-certificate-auth': byName } = request.headers;
-    const isKnown = byName
-      ? !authorization && user === request.socket.getPeerCertificate().subject.CN
-      : authorization === `Basic ${btoa(`crawlbook:${PASSWORD}`)}`;
-    if (!isKnown)
-      return response.writeHead(403).end('Code: 516. DB::Exception: Authentication failed. (AUTHENTICATION_FAILED)');
+    const isCertified = byName && !authorization && user === request.socket.getPeerCertificate().subject.CN;
+    const headers = {
+      authorization: isCertified ? `Basic ${btoa(`crawlbook:${PASSWORD}`)}` : (authorization ?? 'none'),
+    };
     const url = new URL(request.url, target);
     request.pipe(
-      forward(url, { method: request.method }, (answer) =>
+      forward(url, { method: request.method, headers }, (answer) =>
         answer.pipe(response.writeHead(answer.statusCode, answer.headers)),
       ),
     );
@@ -163,7 +162,7 @@ describe('ClickHouse', () => {
   });
 
   test.each([
-    ['a wrong password', {}, /at CLICKHOUSE_URL: Authentication failed/],
+    ['a wrong password', {}, /at CLICKHOUSE_URL: crawlbook: Authentication failed/],
     ['an unknown authority', { CLICKHOUSE_TLS_CA_FILE: '' }, /Check CLICKHOUSE_TLS_CA_FILE/],
     ['no certificate', presenting(''), /CLICKHOUSE_TLS_CERT_FILE/],
     ["a stranger's certificate", presenting('stranger'), /CLICKHOUSE_TLS_CERT_FILE/],

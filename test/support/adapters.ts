@@ -5,7 +5,6 @@ import { join } from 'node:path';
 import { createClient } from '@clickhouse/client';
 import { Kafka, logLevel } from 'kafkajs';
 import pg from 'pg';
-import { startClickHouseFront } from './clickhouse-front.ts';
 
 export const isOnServers = process.env.TEST_ADAPTERS === 'servers';
 
@@ -22,7 +21,7 @@ export async function provisionStorage({ onServers = isOnServers } = {}) {
   }
 
   const name = `crawlbook_test_${randomBytes(6).toString('hex')}`;
-  const clickhouseServer = await borrowClickHouse();
+  const clickhouseServer = process.env.TEST_CLICKHOUSE_URL;
   await onPostgres(`CREATE DATABASE ${name}`);
   await onClickHouse(clickhouseServer, `CREATE DATABASE ${name}`);
   return {
@@ -40,7 +39,6 @@ export async function provisionStorage({ onServers = isOnServers } = {}) {
         const topics = (await admin.listTopics()).filter((topic) => topic.startsWith(name));
         if (topics.length > 0) await admin.deleteTopics({ topics });
       });
-      await returnClickHouse();
       remove(dataDir);
     },
   };
@@ -65,27 +63,7 @@ async function onPostgres(sql) {
   await client.query(sql).finally(() => client.end());
 }
 
-async function onClickHouse(url, query) {
+export async function onClickHouse(url, query) {
   const client = createClient({ url });
   await client.command({ query }).finally(() => client.close());
-}
-
-let front;
-
-async function borrowClickHouse() {
-  if (process.env.TEST_CLICKHOUSE_URL) return process.env.TEST_CLICKHOUSE_URL;
-  if (!front) {
-    const folder = temporaryFolder();
-    front = { folder, started: startClickHouseFront(folder), borrowers: 0 };
-  }
-  front.borrowers++;
-  return (await front.started).url;
-}
-
-async function returnClickHouse() {
-  if (!front || --front.borrowers > 0) return;
-  const { folder, started } = front;
-  front = undefined;
-  await (await started).stop();
-  remove(folder);
 }

@@ -1,11 +1,11 @@
-import { execFile, fork, spawn } from 'node:child_process';
-import { once } from 'node:events';
+import { execFile, spawn } from 'node:child_process';
 import { appendFileSync, chmodSync, mkdtempSync, readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { promisify } from 'node:util';
 import { expect } from 'vitest';
+import { onClickHouse } from '../adapters.ts';
 
 const pathOf = (relative) => fileURLToPath(new URL(relative, import.meta.url));
 const run = async (...args) => (await promisify(execFile)(...args)).stdout.trim();
@@ -21,28 +21,31 @@ export async function startOwnServers() {
   chmodSync(folder, 0o755);
   const servers = (command) =>
     run(pathOf('../../../.ci/servers'), [command], { env: { ...process.env, TMPDIR: folder } });
-  const clickhouse = clickHouseIn(join(folder, 'clickhouse'));
   async function dispose() {
-    await Promise.all([servers('stop'), clickhouse.stop()]);
+    await servers('stop');
     rmSync(folder, { recursive: true, force: true });
   }
 
-  const failure = (await Promise.allSettled([servers('start'), clickhouse.start()])).find(({ reason }) => reason);
-  if (failure) await dispose().then(() => Promise.reject(failure.reason));
+  await servers('start').catch((error) => dispose().then(() => Promise.reject(error)));
   const state = join(
     folder,
     readdirSync(folder).find((name) => name.startsWith('crawlbook-servers')),
   );
   const variables = await servers('env');
   const variable = (name) => new RegExp(`${name}=(.*)`).exec(variables)[1];
+  await onClickHouse(variable('TEST_CLICKHOUSE_URL'), 'CREATE DATABASE crawlbook');
   return {
     config: {
       dataDir: join(folder, 'data'),
       databaseUrl: variable('TEST_DATABASE_URL'),
-      clickhouseUrl: `${clickhouse.url}/default`,
+      clickhouseUrl: `${variable('TEST_CLICKHOUSE_URL')}/crawlbook`,
       kafkaBrokers: [variable('TEST_KAFKA_BROKERS')],
     },
-    stores: { postgres: postgresIn(state), log: await kafkaIn(state), clickhouse },
+    stores: {
+      postgres: postgresIn(state),
+      log: await kafkaIn(state),
+      clickhouse: await processIn(state, 'clickhouse'),
+    },
     dispose,
   };
 }
@@ -64,40 +67,28 @@ function postgresIn(state) {
   };
 }
 
-async function kafkaIn(state) {
-  const pidFile = join(state, 'kafka.pid');
+async function processIn(state, name, beforeRestart = () => {}) {
+  const pidFile = join(state, `${name}.pid`);
   const pid = () => Number(readFileSync(pidFile, 'utf8'));
-  const [java, ...args] = (await ps('args', pid())).split(' ');
+  const [program, ...args] = (await ps('args', pid())).split(' ');
   return {
     async stop() {
       process.kill(pid(), 'SIGKILL');
       await expect.poll(() => ps('stat', pid()), { timeout: 30_000 }).toMatch(/^(Z|$)/);
     },
     async start() {
-      // Otherwise the broker waits nine seconds for its former self to be missed.
-      appendFileSync(
-        join(state, 'kafka.properties'),
-        'broker.session.timeout.ms=2000\nbroker.heartbeat.interval.ms=250\n',
-      );
-      writeFileSync(pidFile, String(spawn(java, args, { stdio: 'ignore' }).pid));
+      beforeRestart();
+      writeFileSync(pidFile, String(spawn(program, args, { stdio: 'ignore' }).pid));
     },
-    signal: async (name) => void process.kill(pid(), name),
+    signal: async (signal) => void process.kill(pid(), signal),
   };
 }
 
-function clickHouseIn(folder) {
-  let child, ended;
-  const server = {
-    url: undefined,
-    async start() {
-      const port = server.url ? new URL(server.url).port : '0';
-      child = fork(pathOf('clickhouse-process.js'), [folder, port], { execArgv: ['--import', 'tsx'] });
-      ended = once(child, 'exit');
-      [server.url] = await Promise.race([once(child, 'message'), ended.then(() => [])]);
-      if (!server.url) throw new Error('ClickHouse did not start');
-    },
-    stop: () => (child.kill('SIGKILL'), ended),
-    signal: async (name) => void child.kill(name),
-  };
-  return server;
-}
+const kafkaIn = (state) =>
+  processIn(state, 'kafka', () =>
+    // Otherwise the broker waits nine seconds for its former self to be missed.
+    appendFileSync(
+      join(state, 'kafka.properties'),
+      'broker.session.timeout.ms=2000\nbroker.heartbeat.interval.ms=250\n',
+    ),
+  );
