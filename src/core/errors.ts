@@ -1,3 +1,5 @@
+import type { Fault } from './faults.ts';
+
 export type ErrorKind =
   | 'invalid'
   | 'unauthenticated'
@@ -16,6 +18,7 @@ export class AppError extends Error {
     readonly code: string,
     message: string,
     readonly details?: unknown,
+    readonly faults?: Fault[],
   ) {
     super(message);
   }

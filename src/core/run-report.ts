@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refusedAs } from './faults.ts';
 import { publicationTime, reportTime } from './report-time.ts';
 import { toStorableId, toStorableText } from './text.ts';
 import { RUN_STATUSES, SOURCE_TYPES, STAGES } from './vocabulary.ts';
@@ -12,9 +13,10 @@ const MAX_COUNT = 2 ** 31 - 1;
 const id = z
   .string()
   .min(1)
-  .refine((value) => value.length <= MAX_ID_CHARACTERS || [...value].length <= MAX_ID_CHARACTERS, {
-    error: `Too long: at most ${MAX_ID_CHARACTERS} characters`,
-  })
+  .refine(
+    (value) => value.length <= MAX_ID_CHARACTERS || [...value].length <= MAX_ID_CHARACTERS,
+    refusedAs('TOO_LONG', `Too long: at most ${MAX_ID_CHARACTERS} characters`, { max: MAX_ID_CHARACTERS }),
+  )
   .meta({ maxLength: MAX_ID_CHARACTERS })
   .overwrite(toStorableId);
 const text = z.string().overwrite(toStorableText);
@@ -66,15 +68,26 @@ export const runReportSchema = z
     counts: countsSchema.nullish(),
   })
   .superRefine((report, context) => {
-    const refuse = (path: PropertyKey[], message: string) => context.addIssue({ code: 'custom', path, message });
-    if (report.status === 'failed' && !report.error_code) refuse(['error_code'], 'A failed run needs an error_code');
-    if (report.candidates && report.counts) refuse(['counts'], 'Send candidates or counts, not both');
+    const refuse = (path: PropertyKey[], code: string, message: string) =>
+      context.addIssue({ code: 'custom', path, message, params: { code } });
+    if (report.status === 'failed' && !report.error_code) {
+      refuse(['error_code'], 'NO_ERROR_CODE', 'A failed run needs an error_code');
+    }
+    if (report.candidates && report.counts) {
+      refuse(['counts'], 'CANDIDATES_AND_COUNTS', 'Send candidates or counts, not both');
+    }
     if (!report.candidates && !report.counts && (report.status === 'filtered' || report.status === 'succeeded')) {
-      refuse(['candidates'], `A ${report.status} run needs candidates (an empty list if it found none) or counts`);
+      refuse(
+        ['candidates'],
+        'NO_CANDIDATES_OR_COUNTS',
+        `A ${report.status} run needs candidates (an empty list if it found none) or counts`,
+      );
     }
     const seen = new Set<string>();
     for (const [index, { candidate_id }] of report.candidates?.entries() ?? []) {
-      if (seen.has(candidate_id)) return refuse(['candidates', index, 'candidate_id'], 'Repeated within this run');
+      if (seen.has(candidate_id)) {
+        return refuse(['candidates', index, 'candidate_id'], 'REPEATED', 'Repeated within this run');
+      }
       seen.add(candidate_id);
     }
   });

@@ -1,6 +1,8 @@
 import type { FastifyError, FastifyReply, FastifyRequest } from 'fastify';
 import { hasZodFastifySchemaValidationErrors } from 'fastify-type-provider-zod';
+import type { z } from 'zod';
 import { AppError, type ErrorKind } from '../core/errors.ts';
+import { faultOf, type Fault } from '../core/faults.ts';
 import { StoreDownError, type StoreName } from '../storage/outage.ts';
 
 const STATUS_BY_KIND: Record<ErrorKind, number> = {
@@ -35,14 +37,16 @@ const isDiskFull = (error: FastifyError) =>
   ('type' in error && error.type === 'NOT_ENOUGH_SPACE') ||
   /^Code: 243\./.test(error.message);
 
+const fieldAt = (instancePath: string) => instancePath.slice(1).replaceAll('/', '.');
+
 export function refuseUnknownRoute({ method, url }: FastifyRequest): never {
   throw new AppError('not_found', 'NOT_FOUND', `There is no ${method} ${url.split('?')[0]}. See /api/docs.`);
 }
 
 export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
-  function answer(status: number, code: string, message: string, details?: unknown): FastifyReply {
+  function answer(status: number, code: string, message: string, details?: unknown, faults?: Fault[]): FastifyReply {
     if (status === 503 && !reply.hasHeader('retry-after')) reply.header('retry-after', RETRY_AFTER_SECONDS);
-    return reply.status(status).type('application/json').send({ error: { code, message, details } });
+    return reply.status(status).type('application/json').send({ error: { code, message, details, faults } });
   }
 
   if (error instanceof StoreDownError) {
@@ -51,17 +55,25 @@ export function answerError(error: FastifyError, request: FastifyRequest, reply:
     const { code, title } = OUTAGES[error.store];
     return answer(503, code, `${title} does not answer. Try again shortly.`, { down: [error.store] });
   }
-  if (error instanceof AppError) return answer(STATUS_BY_KIND[error.kind], error.code, error.message, error.details);
+  if (error instanceof AppError) {
+    return answer(STATUS_BY_KIND[error.kind], error.code, error.message, error.details, error.faults);
+  }
   if (isDiskFull(error)) {
     request.log.error({ err: error }, 'A request found a disk full');
     return answer(503, 'DISK_FULL', 'The disk of a store is full. Try again once there is room.');
   }
   if (hasZodFastifySchemaValidationErrors(error)) {
     const issues = error.validation.map(({ instancePath, message }) => ({
-      field: instancePath.slice(1).replaceAll('/', '.') || (error.validationContext ?? 'request'),
+      field: fieldAt(instancePath) || (error.validationContext ?? 'request'),
       reason: message ?? 'Invalid',
     }));
-    return answer(400, 'INVALID_REQUEST', issues.map(({ field, reason }) => `${field}: ${reason}`).join('; '), issues);
+    // Fastify has taken zod's issues apart.
+    const faults = error.validation.map(({ keyword, params, instancePath, message }) => ({
+      ...faultOf({ ...params, code: keyword, message } as z.core.$ZodIssue),
+      field: fieldAt(instancePath) || undefined,
+    }));
+    const sentence = issues.map(({ field, reason }) => `${field}: ${reason}`).join('; ');
+    return answer(400, 'INVALID_REQUEST', sentence, issues, faults);
   }
   if (error.code === 'FST_ERR_CTP_INVALID_MEDIA_TYPE') {
     const accepted = request.routeOptions.schema?.consumes ?? ['application/json'];
@@ -70,5 +82,6 @@ export function answerError(error: FastifyError, request: FastifyRequest, reply:
   const status = error.statusCode ?? 500;
   if (status < 500) return answer(status, CODE_BY_STATUS[status] ?? 'INVALID_REQUEST', error.message);
   request.log.error({ err: error }, 'A request failed');
-  return answer(500, 'INTERNAL_ERROR', `Something went wrong. The server's log has it under request ${request.id}.`);
+  const sentence = `Something went wrong. The server's log has it under request ${request.id}.`;
+  return answer(500, 'INTERNAL_ERROR', sentence, undefined, [{ code: 'INTERNAL_ERROR', values: { id: request.id } }]);
 }

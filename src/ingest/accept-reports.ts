@@ -25,13 +25,16 @@ export async function* checkLines(
     if (fault) {
       const message = `Line ${number}: ${describeShapeFault(fault)}`;
       const details = { line: number, field: fault.field, reason: fault.reason };
+      const faults = [{ ...fault.cause, line: number, field: fault.field ?? undefined }];
       throw fault.code === 'TOO_LARGE'
-        ? new AppError('too_large', 'REPORT_TOO_LARGE', message, details)
-        : new AppError('invalid', 'INVALID_REPORT', message, details);
+        ? new AppError('too_large', 'REPORT_TOO_LARGE', message, details, faults)
+        : new AppError('invalid', 'INVALID_REPORT', message, details, faults);
     }
     if (package_required && !report.package_id) {
       const details = { line: number, field: 'package_id', reason: 'Required now that the migration is complete' };
-      throw new AppError('invalid', 'PACKAGE_REQUIRED', `Line ${number}: package_id: ${details.reason}`, details);
+      throw new AppError('invalid', 'PACKAGE_REQUIRED', `Line ${number}: package_id: ${details.reason}`, details, [
+        { code: 'PACKAGE_REQUIRED', line: number, field: 'package_id' },
+      ]);
     }
     isEmpty = false;
     yield { report, bytes };

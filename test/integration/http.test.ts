@@ -4,7 +4,10 @@ import { gzipSync } from 'node:zlib';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
 import { buildApp } from '../../src/api/app.ts';
+import { draftPackage } from '../support/packages.ts';
+import { ndjson, report } from '../support/reports.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';
+import { inChinese } from '../support/wording.ts';
 
 const service = useService();
 const asAdmin = { authorization: `Bearer ${ADMIN_TOKEN}` };
@@ -51,6 +54,45 @@ test.each([
 ])('%s %s fails in the shape of every error', async (method, path, body, status) => {
   const error = { code: expect.any(String), message: expect.any(String) };
   expect(await service.call(method, path, body)).toMatchObject({ status, body: { error } });
+});
+
+describe('a refusal can be said in Chinese', () => {
+  const refusalOf = async (...request) => (await service.call(...request)).body.error;
+
+  test('beside the English sentence and details', async () => {
+    const reason = 'Too small: expected string to have >=8 characters';
+    const error = await refusalOf('POST', '/users', { username: 'li', password: 'short', role: 'viewer' });
+    expect(error.message).toBe(`password: ${reason}`);
+    expect(error.details).toEqual([{ field: 'password', reason }]);
+    expect(inChinese(error)).toBe('密码：至少 8 个字符。');
+  });
+
+  test.each([
+    [{ name: ' ' }, '名称：不能为空。'],
+    [{ owner: 'a\0' }, '负责人：含有无法保存的字符，请重新输入。'],
+    [{ owner_user_id: 'nobody' }, '关联用户：该用户不存在。'],
+    [{ rules: { max_retries: 11 } }, '最大重试次数：不能大于 10。'],
+    [{ rules: { low_yield_threshold: 1.5 } }, '低产阈值：应为整数。'],
+    [{ enabled_platforms: ['vine'] }, '平台启用范围：只能是 youtube, tiktok, instagram 之一。'],
+    [{ rules: { business_rules: { year: { from_year: 2020, to_year: 2010 } } } }, '年份 · 截止年份：不能小于下限。'],
+    [
+      { rules: { business_rules: { blacklist: { patterns: ['a|'] } } } },
+      '黑名单 · 正则表达式：“a|”会匹配任何文本，请检查多余的 | 或 *。',
+    ],
+  ])("with a form's own name for the field of %j", async (change, sentence) => {
+    const { path } = await draftPackage(service);
+    expect(inChinese(await refusalOf('PATCH', path, change))).toBe(sentence);
+  });
+
+  test.each([
+    [{ run_id: undefined, status: undefined, revision: 0 }, '第 2 行，run_id：不能为空。'],
+    [{ started_at: '2026-03-10 09:00' }, '第 2 行，started_at：应为带时区的时间，如 2026-03-10T09:00:00+08:00。'],
+    [{ status: 'failed' }, '第 2 行，error_code：失败的运行必须给出错误码。'],
+  ])("with a file's own line and name for the field of %j", async (change, sentence) => {
+    const good = report({ source_type: 'query', source_id: 'q' }, '2026-03-10');
+    const lines = ndjson([good, { ...good, ...change }]);
+    expect(inChinese(await refusalOf('POST', '/backfills?dry_run=true', lines))).toBe(sentence);
+  });
 });
 
 test('an unknown path tells nothing without a credential', async () => {

@@ -86,6 +86,22 @@ describe('messages', () => {
     expect(codes.filter((code) => !worded.includes(code) && !unworded.includes(code))).toEqual([]);
   });
 
+  test('every fault that the server names has wording', () => {
+    const sources = import.meta.glob('../../src/{catalog,core,http,ingest,warehouse/analyst}/**/*.ts', {
+      eager: true,
+      query: '?raw',
+      import: 'default',
+    });
+    const named = /(?<=(?:refusedAs\(|invalidField\([^,]+,)\s*')[A-Z_]+|(?<=')SQL_[A-Z_]+(?=')/g;
+    const codes = [
+      ...Object.values(sources).join().match(named),
+      ...sources['../../src/core/faults.ts'].match(/(?<=')[A-Z_]+(?=')/g),
+    ];
+    const worded = areas.flatMap(([, area]) => Object.keys(area));
+    expect(codes).toEqual(expect.arrayContaining(['BROKEN_TEXT', 'USER_NOT_FOUND', 'SQL_WRITES', 'TOO_SMALL']));
+    expect(codes.filter((code) => !worded.includes(code))).toEqual([]);
+  });
+
   test.each([
     [['zh-TW', 'en'], 'zh'],
     [['fr', 'zh-CN'], 'zh'],

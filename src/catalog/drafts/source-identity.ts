@@ -1,3 +1,4 @@
+import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
 import { accountKeyOf } from '../../core/account-key.ts';
 import type { SourceFields } from '../../core/contracts/source-drafts.ts';
 import { AppError } from '../../core/errors.ts';
@@ -19,7 +20,9 @@ export function sourceKeyOf({ query_text = '', account_url, platform }: SourceFi
   const key = queryKeyOf(query_text);
   if (key === '') throw invalidField('query_text', 'REQUIRED', 'Must not be blank');
   if (Buffer.byteLength(key) > MAX_KEY_BYTES) {
-    throw invalidField('query_text', 'TOO_LONG', `Longer than ${MAX_KEY_BYTES} bytes once normalized`);
+    throw invalidField('query_text', 'TOO_LONG', `Longer than ${MAX_KEY_BYTES} bytes once normalized`, {
+      max: MAX_SOURCE_CHARACTERS.query,
+    });
   }
   return key;
 }

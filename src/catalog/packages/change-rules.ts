@@ -13,6 +13,6 @@ export function changeRules(before: PackageRules, { business_rules, ...limits }:
   const entries = BUSINESS_RULE_IDS.map((id) => [id, { ...before.business_rules[id], ...business_rules[id] }]);
   after.business_rules = Object.fromEntries(entries) as BusinessRules;
   const [problem] = findRuleProblems(after.business_rules);
-  if (problem) throw invalidField(problem.field, problem.code, problem.reason);
+  if (problem) throw invalidField(problem.field, problem.code, problem.reason, { entry: problem.entry ?? '' });
   return after;
 }

@@ -7,6 +7,8 @@ export interface RuleProblem {
   field: string;
   code: PatternProblem['code'] | 'RANGE_REVERSED';
   reason: string;
+  /** The pattern at fault. */
+  entry?: string;
 }
 
 type AnyRule = BusinessRules[keyof BusinessRules];
@@ -24,8 +26,12 @@ export function findRuleProblems(rules: BusinessRules): RuleProblem[] {
   return BUSINESS_RULE_IDS.flatMap((id): RuleProblem[] => {
     const rule = rules[id];
     const path = `rules.business_rules.${id}`;
-    const pattern = 'patterns' in rule ? findPatternProblem(rule.patterns) : undefined;
-    if (pattern) return [{ field: `${path}.patterns.${pattern.index}`, code: pattern.code, reason: pattern.message }];
+    const patterns = 'patterns' in rule ? rule.patterns : [];
+    const problem = findPatternProblem(patterns);
+    if (problem) {
+      const { index, code, message } = problem;
+      return [{ field: `${path}.patterns.${index}`, code, reason: message, entry: patterns[index] }];
+    }
     const end = findReversedRange(rule);
     const reason = 'The end of the range is under its start, so no video could pass.';
     return end ? [{ field: `${path}.${end}`, code: 'RANGE_REVERSED', reason }] : [];

@@ -1,10 +1,15 @@
 import { z } from 'zod';
+import { refusedAs } from '../faults.ts';
 import { isStorable } from '../text.ts';
 import { AVAILABILITIES } from '../video-facts.ts';
 import { BOUNDS, LANGUAGE_TAG, MAX_LANGUAGES, SEARCHED_FIELDS, TEXT_LIMITS } from './vocabulary.ts';
 
 const entry = (maxLength: number) =>
-  z.string().max(maxLength).regex(/\S/, 'Must not be blank').refine(isStorable, 'Must be well-formed text without NUL');
+  z
+    .string()
+    .max(maxLength)
+    .regex(/\S/, 'Must not be blank')
+    .refine(isStorable, refusedAs('BROKEN_TEXT', 'Must be well-formed text without NUL'));
 const bound = ([min, max]: readonly [number, number], meaning: string) =>
   z.int().min(min).max(max).nullable().describe(`${meaning}; null for no limit`);
 

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refusedAs } from '../faults.ts';
 import { isStorable } from '../text.ts';
 import { PLATFORMS } from '../vocabulary.ts';
 
@@ -8,12 +9,15 @@ export const share = z.number().min(0).max(1);
 export const bilingual = z.object({ en: z.string(), zh: z.string() });
 
 /** Text from a user. Every string in a request builds on this, so none can reach a database that would refuse it. */
-export const userText = z.string().refine(isStorable, { error: 'Contains NUL or a broken character' });
+export const userText = z.string().refine(isStorable, refusedAs('BROKEN_TEXT', 'Contains NUL or a broken character'));
 export const idText = userText.min(1).max(256);
 
 export const businessDay = z.iso
   .date()
-  .refine((day) => day >= '1982' && day < '2149', { error: 'Expected a day between 1982 and 2148' });
+  .refine(
+    (day) => day >= '1982' && day < '2149',
+    refusedAs('DAY_OUT_OF_RANGE', 'Expected a day between 1982 and 2148'),
+  );
 
 /** An http or https URL with no user name or password. */
 export const isWebUrl = (text: string) =>
@@ -38,6 +42,21 @@ export const pageOf = <Item extends z.ZodType>(item: Item) =>
 
 export const packageParams = z.object({ package_id: idText });
 
+const faultSchema = z.object({
+  code: z.string(),
+  values: z.record(z.string(), z.union([z.string(), z.number()])).optional(),
+  field: z.string().optional(),
+  line: z.int().optional(),
+});
+
 export const errorSchema = z.object({
-  error: z.object({ code: z.string(), message: z.string(), details: z.unknown().optional() }),
+  error: z.object({
+    code: z.string(),
+    message: z.string(),
+    details: z.unknown().optional(),
+    faults: z
+      .array(faultSchema)
+      .optional()
+      .describe('What `message` says, for a client that words it in another language'),
+  }),
 });

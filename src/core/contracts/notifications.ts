@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refusedAs } from '../faults.ts';
 import { LANGUAGES } from '../language.ts';
 import { count, idText, isWebUrl, pageQuery, time, userText } from './common.ts';
 import { ATTENTION_REASONS } from './packages.ts';
@@ -92,7 +93,10 @@ const language = z.enum(LANGUAGES);
 
 const webhookSettings = z.object({
   name: shortName,
-  url: userText.trim().max(2048).refine(isWebUrl, { error: 'Expected an http or https URL with no user name' }),
+  url: userText
+    .trim()
+    .max(2048)
+    .refine(isWebUrl, refusedAs('NOT_A_WEB_URL', 'Expected an http or https URL with no user name')),
   secret: userText.trim().min(1).max(256).nullable(),
   language,
   kinds: z.array(kind).min(1).max(NOTIFICATION_KINDS.length),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refusedAs } from '../faults.ts';
 import { packageRuleChangesSchema } from '../package-rules.ts';
 import { PACKAGE_STATUSES, PLATFORMS } from '../vocabulary.ts';
 import { businessDay, count, idText, pageQuery, time, userText } from './common.ts';
@@ -69,7 +70,10 @@ export const packageListQuery = pageQuery
     to: businessDay.optional().describe('Created on this day or earlier'),
     only_abnormal: z.stringbool().optional().describe('Only those that need attention'),
   })
-  .refine(({ from, to }) => !from || !to || from <= to, { path: ['from'], error: 'Must not be after `to`' });
+  .refine(({ from, to }) => !from || !to || from <= to, {
+    path: ['from'],
+    ...refusedAs('AFTER_THE_END', 'Must not be after `to`'),
+  });
 export type PackageListQuery = z.infer<typeof packageListQuery>;
 
 const completionTime = z.enum(['at_once', 'after_last_runs']);

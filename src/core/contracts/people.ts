@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refusedAs } from '../faults.ts';
 import { ROLES } from '../roles.ts';
 import { normalized } from '../text.ts';
 import { idText, pageQuery, time, userText } from './common.ts';
@@ -13,7 +14,7 @@ export const shortName = userText
   .overwrite((text) => normalized(text, 'NFC'))
   .min(1)
   .max(MAX_NAME_LENGTH)
-  .refine((text) => !/\p{Control}/u.test(text), { error: 'Contains a control character' });
+  .refine((text) => !/\p{Control}/u.test(text), refusedAs('CONTROL_CHARACTER', 'Contains a control character'));
 const password = userText.max(MAX_PASSWORD_LENGTH);
 export const newPassword = password.min(MIN_PASSWORD_LENGTH);
 

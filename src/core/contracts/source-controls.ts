@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refusedAs } from '../faults.ts';
 import { PRIORITIES, SCHEDULE_PERIODS } from '../vocabulary.ts';
 import { count, idText } from './common.ts';
 import { draftRevision } from './packages.ts';
@@ -37,9 +38,10 @@ export const bulkChangeSchema = z
   .strictObject({
     filter: sourceFilterSchema.strict().optional().describe('`{}` is every source of every package'),
     source_ids: z.array(idText).min(1).max(MOST_IDS).optional(),
-    changes: scheduleChangeSchema.refine((changes) => Object.keys(changes).some((field) => field !== 'catch_up'), {
-      error: 'Name something to change',
-    }),
+    changes: scheduleChangeSchema.refine(
+      (changes) => Object.keys(changes).some((field) => field !== 'catch_up'),
+      refusedAs('NO_CHANGE', 'Name something to change'),
+    ),
     dry_run: z.boolean().default(false),
     confirm: z.boolean().optional(),
   })

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { refusedAs } from '../faults.ts';
 import { queryKeyOf } from '../query-key.ts';
 import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS } from '../vocabulary.ts';
 import { idText, userText } from './common.ts';
@@ -9,10 +10,10 @@ export const MAX_SOURCE_CHARACTERS = { query: 500, url: 2000, name: 200 };
 const text = (maxCharacters: number, base = userText.trim()) =>
   base
     .refine((value) => value.length <= 2 * maxCharacters && [...value].length <= maxCharacters, {
-      error: `Longer than ${maxCharacters} characters`,
+      ...refusedAs('TOO_LONG', `Longer than ${maxCharacters} characters`, { max: maxCharacters }),
       abort: true,
     })
-    .refine((value) => queryKeyOf(value) !== '', { error: 'Must not be blank' });
+    .refine((value) => queryKeyOf(value) !== '', refusedAs('REQUIRED', 'Must not be blank'));
 
 const name = text(MAX_SOURCE_CHARACTERS.name);
 const placement = { platform: z.enum(PLATFORMS), category_l1: name, category_l2: name, category_l3: name };

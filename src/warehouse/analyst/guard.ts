@@ -1,11 +1,21 @@
 import { AppError } from '../../core/errors.ts';
 import type { ClickHouse } from '../../storage/clickhouse.ts';
+import { findWrite, quoteNames } from './as-typed.ts';
 import { PURE_TABLE_FUNCTIONS, readOffLimits, type OffLimits } from './engine-names.ts';
+import { engineErrorType } from './failures.ts';
 
 // The engine's own printing has no comments and one way to quote, so three kinds of token are enough to read it.
 const TOKEN = /'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`|[\w$]+|\S/gs;
 
-const refuse = (reason: string) => new AppError('invalid', 'SQL_REFUSED', reason);
+const ONE_SELECT = 'Only one SELECT statement can be run.';
+
+const refuse = (code: string, reason: string, name?: string) =>
+  new AppError('invalid', 'SQL_REFUSED', reason, undefined, [{ code, values: name ? { name } : undefined }]);
+
+function refuseAsWrite(sql: string): AppError | undefined {
+  const verb = findWrite(sql);
+  return verb ? refuse('SQL_WRITES', `${ONE_SELECT} ${verb} writes, and the views are read-only.`, verb) : undefined;
+}
 
 /**
  * Returns the statement as the engine prints it after parsing, or throws. Only that text is checked and run, so
@@ -15,12 +25,18 @@ export async function guardSelect(clickhouse: ClickHouse, sql: string): Promise<
   // Not a bound parameter: chdb would make it wait for the fold's queries, and them for it.
   const [printed = ''] = await readTexts(
     clickhouse,
-    `SELECT formatQuerySingleLine(unhex('${Buffer.from(sql).toString('hex')}'))`,
-  );
+    `SELECT formatQuerySingleLine(unhex('${Buffer.from(quoteNames(sql)).toString('hex')}'))`,
+  ).catch((error: unknown) => {
+    // Nobody should be helped to mend the syntax of a write.
+    throw (engineErrorType(error) === 'SYNTAX_ERROR' && refuseAsWrite(sql)) || error;
+  });
   if (/^(DESC|SHOW|EXISTS)/.test(printed)) {
-    throw refuse('Only SELECT can be run. The views and their columns are listed at GET /api/v1/sql/schema.');
+    throw refuse(
+      'SQL_DESCRIBES',
+      'Only SELECT can be run. The views and their columns are listed at GET /api/v1/sql/schema.',
+    );
   }
-  if (!/^\(*(SELECT|WITH) /.test(printed)) throw refuse('Only one SELECT statement can be run.');
+  if (!/^\(*(SELECT|WITH) /.test(printed)) throw refuseAsWrite(sql) ?? refuse('SQL_NOT_A_SELECT', ONE_SELECT);
   const offLimits = await readOffLimits(clickhouse);
   const tokens: string[] = printed.match(TOKEN) ?? [];
   checkWords(tokens, offLimits);
@@ -30,7 +46,10 @@ export async function guardSelect(clickhouse: ClickHouse, sql: string): Promise<
   checkTree(nodes, offLimits);
   const checkedSelects = nodes.filter((node) => node.startsWith('SelectQuery ')).length;
   if (tokens.filter((token) => token === 'SELECT').length > checkedSelects) {
-    throw refuse('A subquery cannot stand in a window definition or a column transformer. Move it into WITH.');
+    throw refuse(
+      'SQL_HIDDEN_SUBQUERY',
+      'A subquery cannot stand in a window definition or a column transformer. Move it into WITH.',
+    );
   }
   return printed;
 }
@@ -45,24 +64,33 @@ function checkWords(tokens: string[], offLimits: OffLimits): void {
   for (const [index, token] of tokens.entries()) {
     const next = tokens[index + 1];
     const word = token.replace(/^`|`$/g, '');
-    if (token === 'SETTINGS') throw refuse('A query cannot change settings.');
-    if (token === 'INTO' && next === 'OUTFILE') throw refuse('A query cannot write a file.');
-    if (token === 'FORMAT' && next !== '(') throw refuse('Leave out FORMAT: the request chooses the format.');
+    if (token === 'SETTINGS') throw refuse('SQL_SETTINGS', 'A query cannot change settings.');
+    if (token === 'INTO' && next === 'OUTFILE') throw refuse('SQL_OUTFILE', 'A query cannot write a file.');
+    if (token === 'FORMAT' && next !== '(')
+      throw refuse('SQL_FORMAT', 'Leave out FORMAT: the request chooses the format.');
     if (offLimits('function', word) || (next === '(' && offLimits('table function', word))) {
-      throw refuse(`${word} reaches beyond the warehouse's views and cannot be used, not even as an alias.`);
+      throw refuse(
+        'SQL_OFF_LIMITS',
+        `${word} reaches beyond the warehouse's views and cannot be used, not even as an alias.`,
+        word,
+      );
     }
     // `x IN name` reads a table, which the syntax tree shows as a plain identifier.
     if (offLimits('internal table', word) && tokens.slice(0, index).findLast((before) => before !== '(') === 'IN') {
-      throw refuse(`${word} is not one of the documented views.`);
+      throw refuse('SQL_UNKNOWN_VIEW', `${word} is not one of the documented views.`, word);
     }
     if (next === '.' && offLimits('database', word)) {
-      throw refuse(`The database ${word} cannot be named. Use the documented views by their plain names.`);
+      throw refuse(
+        'SQL_DATABASE',
+        `The database ${word} cannot be named. Use the documented views by their plain names.`,
+        word,
+      );
     }
   }
 }
 
 function checkTree(nodes: string[], offLimits: OffLimits): void {
-  if (!nodes[0]?.startsWith('SelectWithUnionQuery')) throw refuse('Only one SELECT statement can be run.');
+  if (!nodes[0]?.startsWith('SelectWithUnionQuery')) throw refuse('SQL_NOT_A_SELECT', ONE_SELECT);
   for (const [index, node] of nodes.entries()) {
     const [kind, name = ''] = node.split(' ');
     // The engine puts system.one where a SELECT has no FROM.
@@ -71,11 +99,11 @@ function checkTree(nodes: string[], offLimits: OffLimits): void {
       name !== 'system.one' &&
       (/[./]/.test(name) || offLimits('internal table', name))
     ) {
-      throw refuse(`${name} is not one of the documented views.`);
+      throw refuse('SQL_UNKNOWN_VIEW', `${name} is not one of the documented views.`, name);
     }
     const isTableFunction = kind === 'Function' && nodes[index - 1]?.startsWith('TableExpression');
     if (isTableFunction && !PURE_TABLE_FUNCTIONS.includes(name.toLowerCase())) {
-      throw refuse(`The table function ${name} cannot be used.`);
+      throw refuse('SQL_OFF_LIMITS', `The table function ${name} cannot be used.`, name);
     }
   }
 }

@@ -3,10 +3,12 @@ import type { SqlRequest, SqlResult } from '../../core/contracts/sql.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
-import type { ClickHouse, RestrictedLimits } from '../../storage/clickhouse.ts';
+import { toStorableText } from '../../core/text.ts';
+import type { ClickHouse } from '../../storage/clickhouse.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
 import { readerOf } from './column-types.ts';
+import { explained, resultTooLarge } from './failures.ts';
 import { guardSelect } from './guard.ts';
 
 type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
@@ -17,7 +19,6 @@ interface CompactResult {
   totals?: unknown[];
 }
 
-const MEBIBYTE = 1024 ** 2;
 const WATCH_MS = 500;
 const OUTCOME_BY_CODE: Record<string, string> = {
   SQL_REFUSED: 'refused',
@@ -27,6 +28,9 @@ const OUTCOME_BY_CODE: Record<string, string> = {
 };
 
 const admitted = new WeakMap<ClickHouse, number>();
+
+// The engine can quote a NUL that the query computed, and Postgres refuses one.
+const storable = (_: string, value: unknown) => (typeof value === 'string' ? toStorableText(value) : value);
 
 /** Runs an analyst's statement, and audits it whatever comes of it. It is stopped once `isAbandoned`. */
 export async function runAnalystQuery(
@@ -38,7 +42,8 @@ export async function runAnalystQuery(
   const { db, clock, clickhouse } = context;
   const at = clock.now();
   const audit = (outcome: object) => {
-    const after_value = { ...request, ...outcome, duration_ms: clock.now().getTime() - at.getTime() };
+    const record = { ...request, ...outcome, duration_ms: clock.now().getTime() - at.getTime() };
+    const after_value: unknown = JSON.parse(JSON.stringify(record, storable));
     const scope = { actor: actor.name, at, package_id: null };
     return db.transaction((tx) => recordAudit(tx, scope, [{ action: 'sql.query', after_value }]));
   };
@@ -47,8 +52,8 @@ export async function runAnalystQuery(
     async (cause: unknown) => {
       const error = explained(cause, clickhouse.restrictedLimits);
       const outcome = (error instanceof AppError && OUTCOME_BY_CODE[error.code]) || 'failed';
-      // The engine can quote a NUL that the query computed, and Postgres refuses one.
-      await audit({ outcome, message: messageOf(error).replaceAll('\0', '\uFFFD') });
+      const fault = error instanceof AppError ? error.faults?.[0] : undefined;
+      await audit({ outcome, message: messageOf(error), fault });
       throw error;
     },
   );
@@ -95,7 +100,7 @@ async function select(context: Context, sql: string, isAbandoned: () => boolean)
   await refreshMirrorsBriefly(context);
   const bytes = await queryWhileWanted(clickhouse, `SELECT * FROM (${guarded}) LIMIT ${resultRows + 1}`, isAbandoned);
   // The engine counts a result's bytes in memory, where a constant column is one value.
-  if (bytes.length > resultBytes) throw overLimit(tooLarge(resultBytes));
+  if (bytes.length > resultBytes) throw resultTooLarge(resultBytes);
 
   const { meta: columns, data, totals } = JSON.parse(bytes.toString()) as CompactResult;
   const readers = columns.map(({ type }) => readerOf(type));
@@ -106,41 +111,4 @@ async function select(context: Context, sql: string, isAbandoned: () => boolean)
     ...(totals && { totals: readRow(totals) }),
     truncated: data.length > resultRows,
   };
-}
-
-const tooLarge = (bytes: number) => `The result is over ${bytes / MEBIBYTE} MB.`;
-const overLimit = (what: string) =>
-  new AppError('invalid', 'SQL_LIMIT_EXCEEDED', `${what} Narrow it, or read a daily view.`);
-
-// Told by shape: the embedded engine throws another copy of the client's error class, or one that it could not parse.
-function engineErrorType(error: Error): string | undefined {
-  if ('type' in error && typeof error.type === 'string') return error.type;
-  return /Code: \d+\..*\(([A-Z_]{6,})\)/s.exec(error.message)?.[1];
-}
-
-function explained(error: unknown, limits: RestrictedLimits): unknown {
-  if (!(error instanceof Error)) return error;
-  switch (engineErrorType(error)) {
-    case undefined:
-      return error;
-    case 'TIMEOUT_EXCEEDED':
-    case 'TOO_SLOW':
-      return overLimit(`The query was stopped at the time limit of ${limits.seconds} s.`);
-    case 'QUERY_WAS_CANCELLED':
-      return new AppError(
-        'unavailable',
-        'SQL_CANCELLED',
-        'The query was stopped: its client left, or the server is stopping.',
-      );
-    case 'MEMORY_LIMIT_EXCEEDED':
-      return overLimit(`The query was stopped at ${limits.memoryBytes / MEBIBYTE} MB of memory.`);
-    case 'TOO_MANY_ROWS_OR_BYTES':
-      return overLimit(tooLarge(limits.resultBytes));
-    default:
-      return new AppError(
-        'invalid',
-        'SQL_ERROR',
-        error.message.replace(/[\s:]*In scope SELECT formatQuery.*$/s, '').trim(),
-      );
-  }
 }

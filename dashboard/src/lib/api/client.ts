@@ -1,4 +1,5 @@
 import { goto } from '$app/navigation';
+import type { Fault } from '$core/faults';
 import { signInPath } from '$lib/paths';
 
 let prefix = '/api/v1';
@@ -32,6 +33,7 @@ export class ApiError extends Error {
     readonly code: string,
     message: string,
     readonly details?: unknown,
+    readonly faults: Fault[] = [],
   ) {
     super(message);
   }
@@ -84,6 +86,6 @@ const isJson = (response: Response) =>
 async function errorOf(response: Response): Promise<ApiError> {
   // A proxy in front of the server may answer in a shape of its own.
   const body: { error?: Partial<ApiError> } | null = await response.json().catch(() => null);
-  const { code = 'HTTP_ERROR', message = `HTTP ${response.status}`, details } = body?.error ?? {};
-  return new ApiError(response.status, code, message, details);
+  const { code = 'HTTP_ERROR', message = `HTTP ${response.status}`, details, faults } = body?.error ?? {};
+  return new ApiError(response.status, code, message, details, faults);
 }

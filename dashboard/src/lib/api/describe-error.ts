@@ -1,12 +1,13 @@
+import { joinSentences } from '$lib/i18n/join-sentences';
 import { common } from '$lib/messages/common';
+import { describeFault } from '$lib/messages/faults';
 import { detailedRefusals, publishFailures, refusals } from '$lib/messages/refusals';
-import { rowErrors } from '$lib/messages/row-errors';
 import { ApiError } from './client';
 
 const REFUSALS = new Map<string, (values: { detail: string }) => string>(
   Object.entries({ ...publishFailures, ...refusals, ...detailedRefusals }),
 );
-const FIELD_ERRORS = new Map(Object.entries(rowErrors));
+const MOST_FAULTS = 3;
 
 /** For an app whose API has error codes of its own. */
 export function addRefusals(words: Record<string, () => string>): void {
@@ -16,11 +17,11 @@ export function addRefusals(words: Record<string, () => string>): void {
 /** In the user's language when the error's code is known, and otherwise in the server's words. */
 export function describeError(error: unknown): string {
   if (!(error instanceof ApiError)) return error instanceof Error ? error.message : String(error);
-  const { status, code, message, details } = error;
+  const { status, code, message, faults } = error;
   if (status === 0) return common.unreachable();
-  // An address typed by hand is refused with the same codes as one in an imported row.
-  const [first]: { field?: string; code: string }[] = Array.isArray(details) ? details : [];
-  const wording = (first?.field === 'account_url' && FIELD_ERRORS.get(first.code)) || REFUSALS.get(code);
+  const sentences = new Set(faults.flatMap((fault) => describeFault(fault) ?? []));
+  if (sentences.size > 0) return joinSentences([...sentences].slice(0, MOST_FAULTS));
+  const wording = REFUSALS.get(code);
   if (wording) return wording({ detail: message });
   return status === 403 ? common.forbidden() : message;
 }

@@ -1,6 +1,6 @@
 import { defineMessages } from '../i18n/define-messages.ts';
 
-/** By the API's error code. */
+/** By the API's error code, for an error without faults. */
 export const refusals = defineMessages({
   DATABASE_UNAVAILABLE: {
     zh: '数据库（Postgres）无响应，请稍后再试。',
@@ -13,6 +13,10 @@ export const refusals = defineMessages({
   WAREHOUSE_UNAVAILABLE: {
     zh: '数据仓库（ClickHouse）无响应，请稍后再试。',
     en: 'The warehouse (ClickHouse) does not answer. Try again shortly.',
+  },
+  DISK_FULL: {
+    zh: '服务器磁盘空间不足，请在腾出空间后重试。',
+    en: 'The server’s disk is full, or nearly. Try again once there is room.',
   },
   INTAKE_BUSY: {
     zh: '服务器正在接收的上报过多，请稍后再试。',
@@ -150,6 +154,11 @@ export const refusals = defineMessages({
     zh: '该运行中没有这个视频，上报可能已被更正。',
     en: 'The run does not list this video. Its report may have been corrected.',
   },
+  INVALID_REPORT: { zh: '文件中没有上报。', en: 'The file holds no report.' },
+  REPORT_TOO_LARGE: {
+    zh: '有一条上报超过了 Kafka 主题允许的大小，请管理员调高主题的 max.message.bytes。',
+    en: 'A report is larger than the Kafka topic allows. Have an admin raise its max.message.bytes.',
+  },
   HELD_REPORT_NOT_FOUND: { zh: '队列中没有这条上报。', en: 'The queue has no such report.' },
   BACKFILL_NOT_FOUND: { zh: '该回补批次不存在。', en: 'There is no such backfill.' },
   BACKFILL_UNDONE: { zh: '该回补批次已撤销，请新建一批。', en: 'This backfill was undone. Start a new one.' },
@@ -166,12 +175,7 @@ export const refusals = defineMessages({
 
 /** Where only the server's English sentence, `detail`, says what or where. */
 export const detailedRefusals = defineMessages({
-  INTERNAL_ERROR: { zh: '服务器出错，请把这句话转给管理员：{detail}', en: '{detail}' },
-  DISK_FULL: { zh: '服务器磁盘空间不足，请在腾出空间后重试。（{detail}）', en: '{detail}' },
   INVALID_REQUEST: { zh: '填写的内容不合法：{detail}', en: '{detail}' },
-  INVALID_REPORT: { zh: '上报格式有误：{detail}', en: '{detail}' },
-  REPORT_TOO_LARGE: { zh: '上报过大：{detail}', en: '{detail}' },
-  PACKAGE_REQUIRED: { zh: '迁移已完成，上报必须带 package_id：{detail}', en: '{detail}' },
   MALFORMED_FILE: {
     zh: '无法读取列表：表头须包含全部必填列，且其下至少有一行。（{detail}）',
     en: 'The list cannot be read. It needs a header with the required columns, and rows under it. ({detail})',

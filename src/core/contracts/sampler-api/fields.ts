@@ -6,8 +6,10 @@ export const hostName = z
   .string()
   .transform((text, context) => {
     const name = toHostName(text);
-    if (name === null) context.addIssue({ code: 'custom', message: notAHostName(text) });
-    return name ?? z.NEVER;
+    if (name !== null) return name;
+    const params = { code: 'NOT_A_HOST_NAME', values: { text: text.slice(0, 300) } };
+    context.addIssue({ code: 'custom', message: notAHostName(text), params });
+    return z.NEVER;
   })
   .describe('A host name. It is kept in lower case and punycode');
 

@@ -3,14 +3,13 @@ import type { AuditRecord } from '$core/contracts/audit';
 import { DASH, formatTime } from '$lib/i18n/format';
 import { wordFor } from '$lib/i18n/word-for';
 import { audit } from '$lib/messages/audit';
-import { auditFields } from '$lib/messages/audit-fields';
+import { auditFields, fieldName, fieldOf, ruleOf } from '$lib/messages/audit-fields';
 import { common } from '$lib/messages/common';
 import { changeReasons } from '$lib/messages/daily';
 import { notificationKinds } from '$lib/messages/inbox';
 import { attentionReasons } from '$lib/messages/overview';
 import { qualityReasons, unassignedReasons } from '$lib/messages/queues';
 import { ruleSettings } from '$lib/messages/rule-settings';
-import { ruleName } from '$lib/messages/rules';
 import { runErrorName } from '$lib/messages/runs';
 import {
   packageStatuses,
@@ -57,9 +56,6 @@ function flatten(value: unknown, path = ''): [string, unknown][] {
   return Object.entries(value).flatMap(([name, inner]) => flatten(inner, path ? `${path}.${name}` : name));
 }
 
-const fieldOf = (path: string) => path.slice(path.lastIndexOf('.') + 1);
-const ruleOf = (path: string) => /^rules\.business_rules\.(\w+)\./.exec(path)?.[1];
-
 function wordValue(action: string, field: string, value: unknown): string {
   if (value === null || value === '') return DASH;
   if (Array.isArray(value)) return value.map((item) => wordValue(action, field, item)).join(', ') || DASH;
@@ -97,9 +93,7 @@ export function fieldsOf({ action, before_value, after_value }: AuditRecord): Fi
     const side = (values: Map<string, unknown>) => (values.has(path) ? word(values.get(path)) : undefined);
     return {
       path,
-      label: rule
-        ? `${ruleName(rule)} · ${wordFor(ruleSettings, field)}`
-        : wordFor(auditFields, field) || audit.value(),
+      label: fieldName(path) || audit.value(),
       before: side(before),
       after: side(after),
       isChanged: isChanged(path),

@@ -42,9 +42,9 @@
       sql.summary({ count: answer.result.rowCount, seconds: answer.seconds.toFixed(2) }) +
         (answer.text === text ? '' : ` · ${sql.earlierQuery()}`),
   );
-  const known = $derived(
-    Object.entries(sqlFailures).find(([code]) => failure instanceof ApiError && failure.code === code)?.[1],
-  );
+  const refusal = $derived(failure instanceof ApiError ? failure : undefined);
+  const known = $derived(Object.entries(sqlFailures).find(([code]) => code === refusal?.code)?.[1]);
+  const isWorded = $derived(!known || Boolean(refusal?.faults.length));
 
   async function download({ text, arrow }: Answer, { format, file }: (typeof FORMATS)[number]) {
     const href = URL.createObjectURL(format === 'arrow' ? arrow : await runQuery(text, format));
@@ -78,7 +78,13 @@
       <div class="notice">
         <Notice tone="bad">
           <strong>{(known ?? sqlFailures.other)()}</strong>
-          <code>{known && failure instanceof Error ? failure.message : describeError(failure)}</code>
+          {#if isWorded}<p>{describeError(failure)}</p>{/if}
+          {#if refusal?.code === 'SQL_ERROR'}
+            <details open={!isWorded}>
+              <summary class="small">{sql.engineText()}</summary>
+              <code>{refusal.message}</code>
+            </details>
+          {/if}
         </Notice>
       </div>
     {:else if !answer}
@@ -104,6 +110,11 @@
   .notice {
     padding: 0 var(--inset) var(--gap);
   }
+  summary {
+    cursor: pointer;
+  }
+  p,
+  details,
   code {
     display: block;
     margin-top: 4px;
