@@ -44,11 +44,18 @@ export const quoteNames = (sql: string): string =>
     .map((token) => (/^[\p{L}\p{M}\p{N}_]+$/u.test(token) && /\P{ASCII}/u.test(token) ? `\`${token}\`` : token))
     .join('');
 
-/** The verb of a write, well-formed or not, that opens a statement or follows a WITH clause. */
+/** The verb of a write, well-formed or not, that opens a statement or follows its WITH clause. */
 export function findWrite(sql: string): string | undefined {
   const words = tokensOf(sql.toUpperCase()).filter((token) => !COMMENT_OR_SPACE.test(token));
-  return words.find((word, index) => {
+  let depth = 0;
+  let isSelecting = false;
+  for (const [index, word] of words.entries()) {
     const before = words[index - 1] ?? ';';
-    return WRITES.test(word) && (before === ';' || (before === ')' && words[0] === 'WITH'));
-  });
+    const opens = before === ';' || (before === ')' && depth === 0 && words[0] === 'WITH' && !isSelecting);
+    // replace() and truncate() are functions too.
+    if (opens && WRITES.test(word) && words[index + 1] !== '(') return word;
+    depth += Number(word === '(') - Number(word === ')');
+    isSelecting ||= word === 'SELECT' && depth === 0;
+  }
+  return undefined;
 }

@@ -22,6 +22,8 @@ const COMPLAINTS: [type: RegExp, code: string, name?: RegExp][] = [
 ];
 
 function faultsOfComplaint(type: string, message: string): Fault[] | undefined {
+  // The client takes the first capitals in brackets for the type, and in a syntax error they can be the query's.
+  if (/^Syntax error.* position \d+$/.test(message)) return [{ code: 'SQL_SYNTAX_NEAR', values: { name: type } }];
   const [, code, pattern] =
     COMPLAINTS.find(([types, , name]) => types.test(type) && (name?.test(message) ?? true)) ?? [];
   const name = pattern?.exec(message)?.[1];
@@ -37,7 +39,7 @@ export const resultTooLarge = (bytes: number): AppError =>
   overLimit('SQL_RESULT_LIMIT', bytes / MEBIBYTE, `The result is over ${bytes / MEBIBYTE} MB.`);
 
 // Told by shape: the embedded engine throws another copy of the client's error class, or one that it could not parse.
-export function engineErrorType(error: unknown): string | undefined {
+function engineErrorType(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   if ('type' in error && typeof error.type === 'string') return error.type;
   return /Code: \d+\..*\(([A-Z_]{6,})\)/s.exec(error.message)?.[1];

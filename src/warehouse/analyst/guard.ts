@@ -2,7 +2,6 @@ import { AppError } from '../../core/errors.ts';
 import type { ClickHouse } from '../../storage/clickhouse.ts';
 import { findWrite, quoteNames } from './as-typed.ts';
 import { PURE_TABLE_FUNCTIONS, readOffLimits, type OffLimits } from './engine-names.ts';
-import { engineErrorType } from './failures.ts';
 
 // The engine's own printing has no comments and one way to quote, so three kinds of token are enough to read it.
 const TOKEN = /'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`|[\w$]+|\S/gs;
@@ -12,31 +11,26 @@ const ONE_SELECT = 'Only one SELECT statement can be run.';
 const refuse = (code: string, reason: string, name?: string) =>
   new AppError('invalid', 'SQL_REFUSED', reason, undefined, [{ code, values: name ? { name } : undefined }]);
 
-function refuseAsWrite(sql: string): AppError | undefined {
-  const verb = findWrite(sql);
-  return verb ? refuse('SQL_WRITES', `${ONE_SELECT} ${verb} writes, and the views are read-only.`, verb) : undefined;
-}
-
 /**
  * Returns the statement as the engine prints it after parsing, or throws. Only that text is checked and run, so
  * nothing can hide in a comment or an escape. The read-only connection alone is not enough: it still reads files.
  */
 export async function guardSelect(clickhouse: ClickHouse, sql: string): Promise<string> {
+  // The engine would call a malformed write a syntax error, or read `DELETE FROM x` as `SELECT DELETE FROM x`.
+  const verb = findWrite(sql);
+  if (verb) throw refuse('SQL_WRITES', `${ONE_SELECT} ${verb} writes, and the views are read-only.`, verb);
   // Not a bound parameter: chdb would make it wait for the fold's queries, and them for it.
   const [printed = ''] = await readTexts(
     clickhouse,
     `SELECT formatQuerySingleLine(unhex('${Buffer.from(quoteNames(sql)).toString('hex')}'))`,
-  ).catch((error: unknown) => {
-    // Nobody should be helped to mend the syntax of a write.
-    throw (engineErrorType(error) === 'SYNTAX_ERROR' && refuseAsWrite(sql)) || error;
-  });
+  );
   if (/^(DESC|SHOW|EXISTS)/.test(printed)) {
     throw refuse(
       'SQL_DESCRIBES',
       'Only SELECT can be run. The views and their columns are listed at GET /api/v1/sql/schema.',
     );
   }
-  if (!/^\(*(SELECT|WITH) /.test(printed)) throw refuseAsWrite(sql) ?? refuse('SQL_NOT_A_SELECT', ONE_SELECT);
+  if (!/^\(*(SELECT|WITH) /.test(printed)) throw refuse('SQL_NOT_A_SELECT', ONE_SELECT);
   const offLimits = await readOffLimits(clickhouse);
   const tokens: string[] = printed.match(TOKEN) ?? [];
   checkWords(tokens, offLimits);
