@@ -66,6 +66,19 @@ test("a range in the past has the periods of its time, and the draft's threshold
   expect(await whatIf('to=2026-01-01')).toMatchObject({ modelled_source_count: 0, tried: { task_count: 0 } });
 });
 
+test("the tried estimate has the draft's listing limit, and the present one the published", async () => {
+  const tryWith = async (listing_limit) => {
+    await service.ok('PATCH', pack.path, { rules: { listing_limit } });
+    return whatIf('low_yield_threshold=0&high_yield_threshold=5000');
+  };
+  // The first run is kept, with its 10 videos. The eight after it can list 4 each.
+  expect(await tryWith(4)).toMatchObject({
+    present: { listing_limit: 100, video_count: 90 },
+    tried: { listing_limit: 4, video_count: 42 },
+  });
+  expect((await tryWith(500)).tried).toMatchObject({ listing_limit: 500, video_count: 90 });
+});
+
 test('a question that cannot be answered is refused with its cause', async () => {
   const refusal = async (query, path = pack.path) => {
     const { status, body } = await service.call('GET', `${path}/what-if?${query}`);

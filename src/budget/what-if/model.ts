@@ -3,6 +3,7 @@ import {
   LEFT_OUT_REASONS,
   WHAT_IF_ASSUMPTIONS,
   type LeftOutReason,
+  type ReplayedRules,
   type WhatIf,
   type WhatIfAssumption,
   type WhatIfEstimate,
@@ -16,7 +17,8 @@ import { timelineOf, type Bounds, type Timeline } from './timeline.ts';
 
 export interface Question extends Bounds {
   present: YieldThresholds;
-  tried: YieldThresholds;
+  /** Its listing limit is the published one unless it has its own. */
+  tried: YieldThresholds & Partial<ReplayedRules>;
 }
 
 const APPLIES: Record<WhatIfAssumption, (timelines: Timeline[]) => boolean> = {
@@ -37,11 +39,12 @@ const measure = (histories: SourceHistory[]) => ({
   video_count: sumOf(histories, ({ runs }) => sumOf(runs, ({ ingested }) => ingested)),
 });
 
-function estimate(timelines: Timeline[], thresholds: YieldThresholds): WhatIfEstimate {
-  const replays = timelines.map((timeline) => replay(timeline, thresholds));
+function estimate(timelines: Timeline[], rules: ReplayedRules): WhatIfEstimate {
+  const replays = timelines.map((timeline) => replay(timeline, rules));
   return {
-    low_yield_threshold: thresholds.low_yield_threshold,
-    high_yield_threshold: thresholds.high_yield_threshold,
+    low_yield_threshold: rules.low_yield_threshold,
+    high_yield_threshold: rules.high_yield_threshold,
+    listing_limit: rules.listing_limit,
     task_count: sumOf(replays, ({ tasks }) => tasks),
     video_count: Math.round(sumOf(replays, ({ videos }) => videos)),
     waiting_video_count: Math.round(sumOf(replays, ({ waitingVideos }) => waitingVideos)),
@@ -64,8 +67,8 @@ export function modelThresholds(histories: SourceHistory[], question: Question):
   }
   return {
     measured: { ...measure(modelled), periods: distributionOf(modelled.map(({ finalPeriod }) => finalPeriod)) },
-    present: estimate(timelines, question.present),
-    tried: estimate(timelines, question.tried),
+    present: estimate(timelines, { listing_limit: question.listingLimit, ...question.present }),
+    tried: estimate(timelines, { listing_limit: question.listingLimit, ...question.tried }),
     assumptions: WHAT_IF_ASSUMPTIONS.filter((code) => APPLIES[code](timelines)),
     modelled_source_count: modelled.length,
     unmodelled_source_count: histories.length - modelled.length,

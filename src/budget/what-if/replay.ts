@@ -1,4 +1,4 @@
-import type { YieldThresholds } from '../../core/contracts/what-if.ts';
+import type { ReplayedRules } from '../../core/contracts/what-if.ts';
 import { judgeYield, nextRunAt, stepPeriod } from '../../core/ladder.ts';
 import type { SchedulePeriod } from '../../core/vocabulary.ts';
 import { chanceOf } from './chance.ts';
@@ -13,14 +13,14 @@ export interface Replay {
 }
 
 /** Runs one source down its timeline as the scheduler would. */
-export function replay(timeline: Timeline, thresholds: YieldThresholds): Replay {
+export function replay(timeline: Timeline, rules: ReplayedRules): Replay {
   const { opening, tail } = timeline;
-  const supply = supplyOf(timeline);
+  const supply = supplyOf(timeline, rules.listing_limit);
   let { at, period, passed } = opening;
   let tasks = 1;
   let videos = opening.ingested;
   for (;;) {
-    period = stepPeriod(period, judgeYield(passed, thresholds));
+    period = stepPeriod(period, judgeYield(passed, rules));
     at = supply.afterPause(nextRunAt(at, period, at) ?? Infinity);
     if (at >= tail.to) return { tasks, videos, waitingVideos: supply.collect(tail.to).ingested, period };
     const found = supply.collect(at);
@@ -34,7 +34,8 @@ export function replay(timeline: Timeline, thresholds: YieldThresholds): Replay 
  * Hands out a timeline's videos in order of time. Part of a stretch brings its even share of the ingested videos, but
  * the count that the ladder judges is drawn: an average of 5 a run is never under 5, while real runs often are.
  */
-function supplyOf({ seed, stretches, tail, capacity }: Timeline) {
+function supplyOf({ seed, stretches, tail, listingLimit, passShare }: Timeline, limit: number) {
+  const shrinkage = Math.min(1, limit / listingLimit);
   const chance = chanceOf(seed);
   const all = [...stretches, tail];
   const drawnInTail = chance.poisson(tail.passed);
@@ -53,7 +54,7 @@ function supplyOf({ seed, stretches, tail, capacity }: Timeline) {
     let drawn = 0;
     let passed = 0;
     let ingested = 0;
-    let room = capacity;
+    let room = limit * passShare;
     for (let stretch = all[index]; stretch; stretch = all[++index]) {
       const isWhole = stretch.to <= until;
       const share = isWhole ? 1 : (until - stretch.from) / (stretch.to - stretch.from);
@@ -63,8 +64,8 @@ function supplyOf({ seed, stretches, tail, capacity }: Timeline) {
       drawn += taken;
       passed += stretch.passed * (share - shareTaken);
       ingested += stretch.ingested * (share - shareTaken);
-      // What one recorded listing held, a replayed one can hold too.
-      if (stretch !== tail) room = Math.max(room, stretch.passed);
+      // What one recorded listing held, a replayed one can hold too, or its share under a lower limit.
+      if (stretch !== tail) room = Math.max(room, stretch.passed * shrinkage);
       shareTaken = isWhole ? 0 : share;
       drawnTaken = isWhole ? 0 : drawnTaken + taken;
       if (!isWhole) break;

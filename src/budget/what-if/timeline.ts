@@ -25,8 +25,10 @@ export interface Timeline {
   stretches: Stretch[];
   /** From the last run, at the rate before it, until the range ends or the source fails to run again. */
   tail: Stretch;
-  /** How many videos that pass the rules one listing holds. */
-  capacity: number;
+  /** The published limit, under which it was recorded. */
+  listingLimit: number;
+  /** The share of a listing that passes the rules. */
+  passShare: number;
   opensWithBacklog: boolean;
   hasFullListing: boolean;
 }
@@ -59,7 +61,8 @@ export function timelineOf(history: SourceHistory, { listingLimit, endsAt }: Bou
     opening: { at: first.to, period, passed: first.passed, ingested: first.ingested },
     stretches,
     tail: { from: last.to, to: tailEnd, passed, ingested, pausedFrom: null },
-    capacity: listingLimit * passShareOf(successes),
+    listingLimit,
+    passShare: passShareOf(successes),
     opensWithBacklog: previousRunAt === null,
     hasFullListing: successes.slice(previousRunAt === null ? 1 : 0).some((run) => isFull(run, listingLimit)),
   };

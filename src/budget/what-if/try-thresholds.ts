@@ -21,7 +21,7 @@ const RULES = `SELECT coalesce(published.rules, draft.rules) AS published, coale
   LEFT JOIN package_version draft ON draft.package_id = p.package_id AND draft.published_at IS NULL
   WHERE p.package_id = $1 AND p.deleted_at IS NULL`;
 
-/** Replays a package's recorded runs under its published thresholds and under the tried ones. It only reads. */
+/** Replays a package's recorded runs under its published rules, and under the tried thresholds and its draft's limit. */
 export async function tryThresholds(
   context: Pick<Stores, 'db' | 'clickhouse' | 'clock'>,
   packageId: string,
@@ -33,7 +33,7 @@ export async function tryThresholds(
   const { published, draft } = foundPackage(versions, packageId);
   const question = {
     present: published,
-    tried: thresholdsOf(query, draft),
+    tried: { ...thresholdsOf(query, draft), listing_limit: completeRules(draft).listing_limit },
     listingLimit: completeRules(published).listing_limit,
     endsAt: Math.min(now.getTime(), startOfDay(addDays(range.to, 1)).getTime()),
   };

@@ -11,6 +11,9 @@ export const WHAT_IF_MOST_DAYS = 92;
 const thresholdsSchema = packageRulesSchema.pick({ low_yield_threshold: true, high_yield_threshold: true });
 export type YieldThresholds = z.infer<typeof thresholdsSchema>;
 
+const replayedRulesSchema = thresholdsSchema.extend({ listing_limit: packageRulesSchema.shape.listing_limit });
+export type ReplayedRules = z.infer<typeof replayedRulesSchema>;
+
 // Not coerced, which would read an empty value as 0.
 const triedThreshold = (rule: z.ZodInt) =>
   z
@@ -73,7 +76,7 @@ const outcomeSchema = z.object({
 export type WhatIfOutcome = z.infer<typeof outcomeSchema>;
 
 const estimateSchema = outcomeSchema.extend({
-  ...thresholdsSchema.shape,
+  ...replayedRulesSchema.shape,
   waiting_video_count: count.describe(
     'Not in video_count, and not lost: the first run after the range would find them',
   ),
@@ -88,7 +91,9 @@ export const whatIfSchema = z.object({
   present: estimateSchema.describe(
     'Estimated under the published thresholds. Its gap to `measured` is what the model leaves out',
   ),
-  tried: estimateSchema.describe('Estimated under the tried thresholds. Compare it with `present`'),
+  tried: estimateSchema.describe(
+    "Estimated under the tried thresholds and the draft's listing limit. Compare it with `present`",
+  ),
   assumptions: z.array(z.enum(WHAT_IF_ASSUMPTIONS)),
   modelled_source_count: count,
   unmodelled_source_count: count.describe('Sources that ran in the range and are in none of the three'),
