@@ -23,12 +23,14 @@ export interface DraftSchedule extends InheritedControls {
  */
 export interface Schedules {
   addDrafts(tx: Transaction, packageId: string, drafts: DraftSchedule[]): Promise<void>;
+  /** For draft sources. A lock that one has already stays. */
+  passOnControls(tx: Transaction, heirs: (InheritedControls & { source_id: string })[]): Promise<void>;
   /** Called once the new version is the package's: its draft sources become due, and its rules and platforms apply. */
   publish(tx: Transaction, packageId: string, now: Date): Promise<void>;
   remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;
   /** Runs under way may finish; no task and no retry starts. */
   pausePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;
-  /** Periods stay. Missed slots are skipped, or with `catchUp` made up for by one run, now. */
+  /** Periods and runs that were already due stay. Missed slots are skipped, or with `catchUp` made up for by one run. */
   resumePackage(tx: Transaction, packageId: string, now: Date, options: { catchUp: boolean }): Promise<void>;
   removePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;
 }

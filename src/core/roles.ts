@@ -24,3 +24,13 @@ export interface Actor {
   role: Role;
   userId: string | null;
 }
+
+/** What the audit log and revisions call those that are neither a user nor a stored token. */
+export const RESERVED_NAMES = [
+  'system',
+  'admin-token',
+  'built-in-worker',
+  'command-line',
+  'sample-operator',
+  'sample-crawler',
+];

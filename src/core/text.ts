@@ -3,6 +3,9 @@ const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
 export const isStorable = (text: string): boolean => text.isWellFormed() && !text.includes('\0');
 
+/** Whether there is nothing to see: only white space, zero-width characters and the like. */
+export const isBlank = (text: string): boolean => !/[^\p{White_Space}\p{Default_Ignorable_Code_Point}]/u.test(text);
+
 /** For prose such as titles: what cannot be stored becomes U+FFFD. */
 export const toStorableText = (text: string): string => (isStorable(text) ? text : text.replace(UNSTORABLE, '\uFFFD'));
 

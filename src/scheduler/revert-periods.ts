@@ -1,4 +1,5 @@
 import { requirePackage } from '../catalog/packages/require-package.ts';
+import { fingerprintOf, refuseIfSelectionChanged } from '../catalog/selection.ts';
 import { startOfDay, toBusinessTime } from '../core/business-day.ts';
 import { DAY } from '../core/clock.ts';
 import { MAX_LISTED_REVERSIONS, type RevertRequest, type RevertResult } from '../core/contracts/frequency-events.ts';
@@ -28,27 +29,33 @@ export async function revertPeriods(
 ): Promise<RevertResult> {
   const { db, clock } = context;
   if (request.package_id) await requirePackage(db, request.package_id);
+  const span = { ...request, to: request.to ?? toBusinessTime(clock.now()) };
   const reversions = request.dry_run
-    ? await findReversions(db, request, clock.now())
+    ? await findReversions(db, span, clock.now())
     : await changeSchedules(context, async (tx, now) => {
-        const changes = (await findReversions(tx, request, now)).map((reversion) => ({
+        const changes = (await findReversions(tx, span, now)).map((reversion) => ({
           ...reversion,
           frequency_event_id: newId('fev'),
           reason_code: 'REVERT' as const,
         }));
+        refuseIfSelectionChanged(changes.map(outcomeOf), request.fingerprint);
         await tx.query(REVERT_PERIODS, [JSON.stringify(changes), actor.name, now]);
         await auditPeriodChanges(tx, { actor: actor.name, at: now, action: 'source.revert_period' }, changes);
         return changes;
       });
   return {
     dry_run: request.dry_run,
+    to: span.to,
+    fingerprint: fingerprintOf(reversions.map(outcomeOf)),
     source_count: reversions.length,
     changes: reversions.slice(0, MAX_LISTED_REVERSIONS),
   };
 }
 
-async function findReversions(db: Queryable, request: RevertRequest, now: Date): Promise<Reversion[]> {
-  const { from, to = toBusinessTime(now), platform = null, package_id = null } = request;
+const outcomeOf = ({ source_id, new_schedule_period }: Reversion): string => `${source_id} ${new_schedule_period}`;
+
+async function findReversions(db: Queryable, request: RevertRequest & { to: string }, now: Date): Promise<Reversion[]> {
+  const { from, to, platform = null, package_id = null } = request;
   const [start, end] = [spanOf(from).start, spanOf(to).end];
   if (start >= end) throw new AppError('invalid', 'INVALID_RANGE', `"from" (${from}) is after "to" (${to}).`);
   const rows = await db.query<Reversion>(FIND_REVERSIONS, [start, end, platform, package_id]);

@@ -17,6 +17,17 @@ export const schedules: Schedules = {
     await tx.query(ADD_DRAFTS, [packageId, JSON.stringify(rows)]);
   },
 
+  async passOnControls(tx, heirs) {
+    if (heirs.length === 0) return;
+    await tx.query(
+      `UPDATE schedule_policy policy
+       SET starts_paused = heir.starts_paused, is_period_locked = policy.is_period_locked OR heir.is_period_locked
+       FROM json_to_recordset($1::text::json) AS heir (source_id text, starts_paused boolean, is_period_locked boolean)
+       WHERE policy.source_id = heir.source_id`,
+      [JSON.stringify(heirs)],
+    );
+  },
+
   async publish(tx, packageId, now) {
     await tx.query(FOLLOW_DRAFT_PLATFORMS, [packageId]);
     await lockSchedules(tx);
@@ -29,9 +40,13 @@ export const schedules: Schedules = {
     await tx.query(REMOVE, [sourceIds, now]);
   },
 
-  async pausePackage(tx, packageId) {
+  async pausePackage(tx, packageId, now) {
     await lockSchedules(tx);
-    await tx.query('UPDATE schedule_policy SET enabled = false WHERE package_id = $1 AND enabled', [packageId]);
+    await tx.query(
+      `UPDATE schedule_policy SET enabled = false, held_at = CASE status WHEN 'paused' THEN held_at ELSE $2 END
+       WHERE package_id = $1 AND enabled`,
+      [packageId, now],
+    );
   },
 
   async resumePackage(tx, packageId, now, { catchUp }) {

@@ -312,6 +312,50 @@ describe('sources in the draft', () => {
     expect(textsOf(await lease(pack))).toEqual(['still resting']);
   });
 
+  it('stay as an operator left them when an earlier text is restored', async () => {
+    const pack = await publishedPackage(service, { queries: ['resting', 'late', 'resumed', 'deleted'] });
+    const [resting, late, resumed, deleted] = pack.sources;
+    const held = { status: 'paused', is_period_locked: true };
+    const named = async (text) => (await queriesOf(pack)).find((source) => source.query_text === text);
+    for (const source of [resumed, deleted]) await edit(source, held);
+    await service.ok('DELETE', `${pathOf(deleted)}?confirm=true`);
+    for (const source of [resting, late, resumed]) await edit(source, { query_text: `${source.query_text} 2` });
+    await publish(pack);
+    await edit(await named('resting 2'), { ...held, priority: 'low', schedule_period: 30, query_text: 'resting 3' });
+    await edit(await named('resumed 2'), { status: 'active', is_period_locked: false });
+    await publish(pack);
+
+    await post(pack, 'versions/1/restore');
+    await edit(await named('late 2'), held);
+    await publish(pack);
+    expect(await Promise.all(pack.sources.map((source) => named(source.query_text)))).toMatchObject([
+      { ...held, priority: 'low', schedule_period: 30 },
+      held,
+      { status: 'pending', is_period_locked: false },
+      held,
+    ]);
+
+    await post(pack, 'versions/2/restore');
+    await publish(pack);
+    expect([await named('resting 2'), await named('late 2')]).toMatchObject([held, held]);
+    expect(textsOf(await lease(pack))).toEqual(['resumed 2']);
+  });
+
+  it('may be added paused and locked', async () => {
+    const pack = await draftPackage(service);
+    const held = { status: 'paused', is_period_locked: true };
+    await addQuery(pack, 'held', held);
+    await addQuery(pack, 'copied from a list', { status: 'draft' });
+    await publish(pack);
+    expect(await queriesOf(pack)).toMatchObject([held, { status: 'pending' }]);
+  });
+
+  it('are not deleted by a period of -1 that names an earlier draft', async () => {
+    const pack = await publishedPackage(service, { queries: ['kept'] });
+    const reply = await service.call('PATCH', pathOf(pack.sources[0]), { schedule_period: -1, draft_revision: 1 });
+    expect(refusal(reply)).toBe('409 DRAFT_CHANGED');
+  });
+
   it('may swap their texts, and lose an edit that is undone', async () => {
     const pack = await publishedPackage(service, { queries: [{ text: 'a', period: 1 }, 'b', 'c'] });
     const [a, b, c] = pack.sources;

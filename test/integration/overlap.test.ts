@@ -228,6 +228,21 @@ describe('suggestions', () => {
     expect(await labels()).toEqual(before);
   });
 
+  it('refuses another action than was shown, and another list of the same length', async () => {
+    const action = { type: 'speed_up', schedule_period: 5 };
+    expect((await apply({ suggestions: [one('full daily', 'saturated', { action })] })).status).toBe(409);
+
+    const setStatus = (label, status) => service.ok('PATCH', `/queries/${idOf[label]}`, { status });
+    await setStatus('full weekly', 'paused');
+    const shown = (await read()).totals.by_kind.saturated;
+    await setStatus('full daily', 'paused');
+    await setStatus('full weekly', 'active');
+    expect((await read()).totals.by_kind.saturated.source_count).toBe(shown.source_count);
+    const reply = await apply({ all: { kind: 'saturated', ...shown } });
+    expect(reply.body.error.details.stale).toMatchObject([{ reason: 'LIST_CHANGED' }]);
+    await setStatus('full daily', 'active');
+  });
+
   it('refuses a suggestion whose cover was paused meanwhile', async () => {
     await service.ok('PATCH', `/queries/${idOf.whole}`, { status: 'paused' });
     expect((await apply({ suggestions: [one('part', 'covered')] })).status).toBe(409);
@@ -242,7 +257,7 @@ describe('suggestions', () => {
     expect(audited.map(({ action }) => action)).toContain('source.pause');
     expect((await service.get(`/queries/${first.source_id}`)).status).toBe('paused');
 
-    const reply = await apply({ all: { kind: 'covered', source_count: 1, lost_count: 1 } });
+    const reply = await apply({ all: { kind: 'covered', ...(await read()).totals.by_kind.covered } });
     expect(reply.body).toMatchObject({ paused_count: 1, lost_count: 1 });
     expect(await labels()).toEqual(['barren', 'rejected', 'full daily', 'full weekly']);
   });

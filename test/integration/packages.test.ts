@@ -2,10 +2,12 @@ import { describe, expect, it } from 'vitest';
 import { setAttention } from '../../src/catalog/packages/package-status.ts';
 import { DAY } from '../../src/core/clock.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
+import { signedInUser } from '../support/people.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
+const SOURCE = { platform: 'youtube', schedule_period: 7, category_l1: 'a', category_l2: 'b', category_l3: 'c' };
 const refusal = ({ status, body }) => `${status} ${body?.error?.code}`;
 const act = (pack, action, body = {}) => service.ok('POST', `${pack.path}/${action}`, { confirm: true, ...body });
 const attempt = async (pack, action) =>
@@ -172,6 +174,138 @@ describe("a package's life", () => {
       expect(await attend(pack, ['TASKS_FAILING'])).toEqual([]);
       expect(await service.get(pack.path)).toMatchObject({ status: 'paused', attention_reasons: [] });
     });
+  });
+});
+
+describe('a new package', () => {
+  const basics = { name: 'New', owner: 'ops', description: 'A test' };
+  const create = (body, caller = service) => caller.call('POST', '/strategy-packages', { ...basics, ...body });
+
+  it('takes rules and platforms, and checks them as an edit does', async () => {
+    const rules = { listing_limit: 7, business_rules: { popularity: { enabled: true } } };
+    const { package_id } = (await create({ rules, enabled_platforms: ['tiktok', 'youtube', 'tiktok'] })).body;
+    expect(await service.get(`/strategy-packages/${package_id}/draft`)).toMatchObject({
+      rules: { ...rules, max_retries: 3 },
+      enabled_platforms: ['youtube', 'tiktok'],
+    });
+    for (const bad of [{ listing_limit: 0 }, { business_rules: { blacklist: { patterns: ['('] } } }]) {
+      expect(refusal(await create({ rules: bad }))).toBe('400 INVALID_REQUEST');
+    }
+  });
+
+  it.each(['name', 'owner', 'description'])('needs a %s that can be seen', async (field) => {
+    for (const blank of ['  ', '\u3000', '\u200b \u2060']) {
+      expect(refusal(await create({ [field]: blank }))).toBe('400 INVALID_REQUEST');
+    }
+  });
+
+  it('is owned by its creator unless it names another user or none, and notifies them', async () => {
+    const [ann, bo] = [await signedInUser(service, 'ann', 'operator'), await signedInUser(service, 'bo', 'operator')];
+    const ownerOf = async (body, caller) => (await create(body, caller)).body.owner_user_id;
+    expect(await ownerOf({ owner_user_id: bo.user_id }, ann)).toBe(bo.user_id);
+    expect(await ownerOf({ owner_user_id: null }, ann)).toBe(null);
+    expect(await ownerOf({}, service)).toBe(null);
+
+    const { package_id } = (await create({ rules: { max_retries: 0 } }, ann)).body;
+    const pack = { id: package_id, path: `/strategy-packages/${package_id}` };
+    const account = { account_url: 'https://www.youtube.com/@gone', account_name: 'Gone', ...SOURCE };
+    const { source_id } = await service.ok('POST', `${pack.path}/accounts`, account);
+    await act(pack, 'publish');
+    for (let task = 0; task < 3; task++) {
+      await service.ok('POST', `/accounts/${source_id}/run`);
+      const [run] = await lease(pack);
+      await send(service, report(run, service.clock.now(), { status: 'failed', error_code: 'NOT_FOUND' }));
+    }
+    expect((await ann.get('/inbox?mine=true')).items).toMatchObject([{ kind: 'account_paused', package_id }]);
+    expect((await bo.get('/inbox?mine=true')).items).toEqual([]);
+  });
+});
+
+describe('completion', () => {
+  const ONCE = { text: 'once', period: 0 };
+  const foresee = async (pack, change) => (await service.get(`${pack.path}/completion?${change}`)).completion;
+  const addQuery = (pack, query_text, more) =>
+    service.ok('POST', `${pack.path}/queries`, { query_text, ...SOURCE, ...more });
+  const deleteQuery = ({ source_id }) => service.ok('DELETE', `/queries/${source_id}?confirm=true`);
+  async function statusOf(pack) {
+    await service.sync();
+    return (await service.get(pack.path)).status;
+  }
+
+  it('is foreseen for deleting the last recurring source, and for making it a one-off', async () => {
+    const pack = await publishedPackage(service, { queries: [ONCE, 'first', 'last'] });
+    const [once, first, last] = pack.sources;
+    expect(await foresee(pack, `delete_source_id=${last.source_id}`)).toBe(null);
+    expect(await foresee(pack, `one_off_source_id=${last.source_id}`)).toBe(null);
+    await deleteQuery(first);
+    expect(await foresee(pack, `delete_source_id=${last.source_id}`)).toBe('after_last_runs');
+
+    await runDue(pack);
+    expect(await foresee(pack, `delete_source_id=${once.source_id}`)).toBe(null);
+    expect(await foresee(pack, `one_off_source_id=${last.source_id}`)).toBe('after_last_runs');
+    expect(await foresee(pack, `delete_source_id=${last.source_id}`)).toBe('at_once');
+    await deleteQuery(last);
+    expect(await statusOf(pack)).toBe('completed');
+    expect(refusal(await service.call('GET', `${pack.path}/completion`))).toBe('400 INVALID_REQUEST');
+  });
+
+  it('is foreseen for restoring a version, and again for publishing it', async () => {
+    const pack = await publishedPackage(service, { queries: [ONCE] });
+    await addQuery(pack, 'weekly');
+    expect(await foresee(pack, 'draft=published')).toBe(null);
+    await act(pack, 'publish');
+    await runDue(pack);
+    await addQuery(pack, 'unpublished');
+    expect([await foresee(pack, 'restore_version=1'), await foresee(pack, 'restore_version=2')]).toEqual([
+      'at_once',
+      null,
+    ]);
+
+    await act(pack, 'versions/1/restore');
+    expect([await foresee(pack, 'draft=published'), await foresee(pack, 'draft=discarded')]).toEqual(['at_once', null]);
+    expect((await act(pack, 'publish')).status).toBe('completed');
+  });
+
+  it('is foreseen for discarding the last source to run, and for setting all to one-off', async () => {
+    const pack = await publishedPackage(service, { queries: [ONCE] });
+    const other = await publishedPackage(service, { queries: ['chosen', 'left'] });
+    const added = await addQuery(pack, 'weekly');
+    await runDue(pack);
+    const bulk = { source_ids: [added.source_id, other.sources[0].source_id], changes: { schedule_period: 0 } };
+    expect((await service.ok('POST', '/sources:bulk-update', { ...bulk, dry_run: true })).completing_packages).toEqual([
+      { package_id: pack.id, name: pack.name, completion: 'after_last_runs' },
+    ]);
+    expect(await foresee(pack, 'draft=discarded')).toBe('at_once');
+    expect((await act(pack, 'draft/discard')).status).toBe('completed');
+  });
+
+  it('leaves a draft that can be discarded', async () => {
+    const pack = await publishedPackage(service, { queries: [ONCE] });
+    await service.ok('PATCH', pack.path, { name: 'Stuck' });
+    await runDue(pack);
+    expect(await act(pack, 'draft/discard')).toMatchObject({ status: 'completed', has_draft: false });
+  });
+
+  it('is undone by reopening, until a source that is published later is done too', async () => {
+    const pack = await publishedPackage(service, { queries: [ONCE, { text: 'twice', period: 0 }] });
+    expect(await attempt(pack, 'reopen')).toBe('409 PACKAGE_NOT_COMPLETED');
+    await runDue(pack);
+    expect((await act(pack, 'reopen')).status).toBe('running');
+    expect(await service.list(`/audit-log?package_id=${pack.id}&action=package.reopen`)).toHaveLength(1);
+
+    await deleteQuery(pack.sources[1]);
+    await addQuery(pack, 'dropped');
+    expect(await foresee(pack, 'draft=discarded')).toBe(null);
+    await act(pack, 'draft/discard');
+    await service.ok('PATCH', pack.path, { name: 'Reopened' });
+    await act(pack, 'publish');
+    expect([await statusOf(pack), await lease(pack)]).toEqual(['running', []]);
+
+    await addQuery(pack, 'twice', { schedule_period: 0 });
+    expect(await foresee(pack, 'draft=published')).toBe('after_last_runs');
+    await act(pack, 'publish');
+    await runDue(pack);
+    expect(await statusOf(pack)).toBe('completed');
   });
 });
 

@@ -28,6 +28,34 @@ describe('users', () => {
     );
   });
 
+  test('no new user or token takes a name of the service, and a stored one still signs in', async () => {
+    for (const name of [
+      'system',
+      'Admin-Token',
+      'ｓｙｓｔｅｍ',
+      'sys\u200btem',
+      'command-line',
+      'built-in-worker',
+      'sample-operator',
+    ]) {
+      const replies = [
+        await service.call('POST', '/users', { username: name, role: 'viewer', password: PASSWORD }),
+        await service.call('POST', '/tokens', { name, role: 'viewer' }),
+      ];
+      expect(replies.map(({ body }) => body.error.code)).toEqual(['NAME_RESERVED', 'NAME_RESERVED']);
+    }
+    expect((await service.call('POST', '/tokens', { name: '\u200b', role: 'viewer' })).status).toBe(400);
+
+    const { user_id } = await signedInUser(service, 'stored', 'viewer');
+    await service.context.db.query("UPDATE app_user SET username = 'system' WHERE user_id = $1", [user_id]);
+    expect((await signIn('system', PASSWORD)).body).toMatchObject({ user_id });
+  });
+
+  test('one can be created disabled', async () => {
+    await service.ok('POST', '/users', { username: 'later', role: 'viewer', password: PASSWORD, is_disabled: true });
+    expect((await signIn('later', PASSWORD)).status).toBe(401);
+  });
+
   test('a new role holds for an open session, and disabling ends it for good', async () => {
     const ann = await signedInUser(service, 'Ann', 'viewer');
     const change = (body) => service.ok('PATCH', `/users/${ann.user_id}`, body);

@@ -177,6 +177,21 @@ describe('reverting', () => {
     expect(await periodsOf(other)).toEqual({ other: 14 });
   });
 
+  test('reverts no more than the dry run showed', async () => {
+    const shown = await publishedPackage(service, { queries: ['shown'] });
+    await runAll(0);
+    const from = today();
+    const { to, fingerprint } = await revert({ from, dry_run: true });
+    clock.advance(MINUTE);
+    const late = await publishedPackage(service, { queries: ['late'] });
+    await runAll(0);
+
+    const { status, body } = await service.call('POST', '/frequency-events:revert', { from, fingerprint });
+    expect([status, body.error.code, await periodsOf(shown)]).toEqual([409, 'SELECTION_CHANGED', { shown: 14 }]);
+    await revert({ from, to, fingerprint });
+    expect([await periodsOf(shown), await periodsOf(late)]).toEqual([{ shown: 7 }, { late: 14 }]);
+  });
+
   test.each([
     [{}, 400],
     [{ from: 'yesterday' }, 400],

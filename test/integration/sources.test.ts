@@ -206,15 +206,48 @@ describe('pausing', () => {
     expect(idsOf(await lease())).toEqual(catch_up ? [weekly.source_id] : []);
   });
 
+  const enable = (enabled_platforms) => async (pack) => {
+    await service.ok('PATCH', pack.path, { enabled_platforms });
+    await service.ok('POST', `${pack.path}/publish`, confirm);
+  };
+  const setStatus = (status) => (pack) => patch(pack.sources[0], { status });
+  const act = (action) => (pack) => service.ok('POST', `${pack.path}/${action}`, confirm);
+
+  test.each([
+    ['a source', setStatus('paused'), setStatus('active')],
+    ['a package', act('pause'), act('resume')],
+    ['a platform', enable(['tiktok']), enable(['youtube'])],
+  ])('%s keeps a run that was already due', async (_, hold, release) => {
+    const pack = await afterFirstRun('weekly');
+    const next_run_at = fromNow(7 * DAY);
+    clock.advance(7 * DAY + HOUR);
+    await hold(pack);
+    clock.advance(MINUTE);
+    await release(pack);
+    expect(await read(pack.sources[0])).toMatchObject({ next_run_at, task_status: 'waiting' });
+    expect(idsOf(await lease())).toEqual(idsOf(pack.sources));
+  });
+
+  test('twice over owes only the runs that were due before the first pause', async () => {
+    const pack = await afterFirstRun({ text: 'due', period: 1 }, 'source first', 'package first');
+    const [due, sourceFirst, packageFirst] = pack.sources;
+    clock.advance(2 * DAY);
+    await patch(sourceFirst, { status: 'paused' });
+    await act('pause')(pack);
+    clock.advance(6 * DAY);
+    for (const source of [due, packageFirst]) await patch(source, { status: 'paused' });
+    await act('resume')(pack);
+    await act('pause')(pack);
+    await act('resume')(pack);
+    await bulk({ filter: {}, changes: { status: 'active' }, ...confirm });
+    expect(idsOf(await lease())).toEqual([due.source_id]);
+  });
+
   test('a platform that is switched on again skips the slots that it missed', async () => {
     const pack = await afterFirstRun('dunks', { text: 'dunks', platform: 'tiktok', period: 30 });
-    const enable = async (enabled_platforms) => {
-      await service.ok('PATCH', pack.path, { enabled_platforms });
-      await service.ok('POST', `${pack.path}/publish`, confirm);
-    };
-    await enable(['tiktok']);
+    await enable(['tiktok'])(pack);
     clock.advance(20 * DAY);
-    await enable(['tiktok', 'youtube']);
+    await enable(['tiktok', 'youtube'])(pack);
     expect([await lease(), await read(pack.sources[0])]).toMatchObject([[], { next_run_at: fromNow(DAY) }]);
   });
 });
@@ -265,7 +298,7 @@ describe('changes in bulk', () => {
     const elsewhere = await publishedPackage(service, { queries: ['nba a'] });
     const request = { filter: { package_id: pack.id, keyword: 'NBA' }, changes: { schedule_period: 3 } };
     const counts = { matched_count: 3, changed_count: 1 };
-    expect([await bulk({ ...request, dry_run: true }), await eventsOf(pack)]).toEqual([
+    expect([await bulk({ ...request, dry_run: true }), await eventsOf(pack)]).toMatchObject([
       { dry_run: true, ...counts },
       [],
     ]);
@@ -279,6 +312,22 @@ describe('changes in bulk', () => {
     expect(await auditOf(chosen[1])).toMatchObject([
       { package_id: elsewhere.id, after_value: { is_period_locked: true } },
     ]);
+  });
+
+  test('change no more than the dry run showed, given its fingerprint or its ids', async () => {
+    const { sources } = await publishedPackage(service, { queries: ['nba a', 'nba b'] });
+    const request = { filter: { keyword: 'nba' }, changes: { priority: 'low' } };
+    const { fingerprint, source_ids } = await bulk({ ...request, dry_run: true });
+    await publishedPackage(service, { queries: ['nba late'] });
+    await patch(sources[1], { priority: 'low' });
+    const stale = { ...request, fingerprint, ...confirm };
+    expect(await refusal('POST', '/sources:bulk-update', stale)).toEqual([409, 'SELECTION_CHANGED']);
+    expect(labelsOf(await service.list('/sources?priority=low'))).toEqual(['nba b']);
+
+    await bulk({ ...request, source_ids, ...confirm });
+    expect(labelsOf(await service.list('/sources?priority=low'))).toEqual(['nba a', 'nba b']);
+    const again = await bulk({ ...request, dry_run: true });
+    expect((await bulk({ ...stale, fingerprint: again.fingerprint })).changed_count).toBe(1);
   });
 
   test.each([

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { createPackage } from '../../catalog/packages/create-package.ts';
 import { editPackage } from '../../catalog/packages/edit-package.ts';
-import { deletePackage, pausePackage, resumePackage } from '../../catalog/packages/package-life.ts';
+import { deletePackage, pausePackage, reopenPackage, resumePackage } from '../../catalog/packages/package-life.ts';
 import { publishPackage } from '../../catalog/packages/publish-package.ts';
 import { getPackage, listPackages } from '../../catalog/packages/read-packages.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
@@ -124,6 +124,22 @@ export function packageRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ actor, params, body }) => resumePackage(context, actor, params.package_id, body),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/reopen',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Reopen a completed package',
+        description: 'It can be changed again, and stays open until the sources that it next publishes are done.',
+        params: packageParams,
+        body: confirmationSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params }) => reopenPackage(context, actor, params.package_id),
   );
 
   api.delete(

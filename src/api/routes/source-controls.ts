@@ -46,7 +46,7 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
         const key = { ...params, source_type };
         const { priority, schedule_period, is_period_locked, status, catch_up } = body;
         if (schedule_period === DELETING_PERIOD) {
-          await deleteSource(context, actor, key);
+          await deleteSource(context, actor, key, body.draft_revision);
           return reply.status(204).send();
         }
         await changeSource(context, actor, key, {
@@ -90,7 +90,8 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
       schema: {
         tags,
         summary: 'Pause, resume, lock, or set the priority or period of many sources',
-        description: 'Over a filter, a list of ids, or the ids that pass the filter. A dry run only counts.',
+        description:
+          'Over a filter, a list of ids, or the ids that pass the filter. A dry run only says what would change.',
         body: bulkChangeSchema,
         response: { 200: bulkResultSchema },
       },

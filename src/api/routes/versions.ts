@@ -1,16 +1,20 @@
 import { discardDraft } from '../../catalog/drafts/discard-draft.ts';
 import { diffDraft, getDraft, listDraftSources } from '../../catalog/drafts/read-draft.ts';
-import { restoreVersion } from '../../catalog/drafts/restore-version.ts';
+import { proposeRestoration, restoreVersion } from '../../catalog/drafts/restore-version.ts';
 import { listVersionSources } from '../../catalog/drafts/version-sources.ts';
+import { foreseeCompletion } from '../../catalog/packages/completion.ts';
+import { requirePackage } from '../../catalog/packages/require-package.ts';
 import { getPublishedVersion, listVersions } from '../../catalog/packages/versions.ts';
 import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
 import { packageSchema } from '../../core/contracts/packages.ts';
 import {
+  completionQuery,
   discardSchema,
   draftDiffSchema,
   draftSchema,
   draftSourceSchema,
   draftSourcesQuery,
+  foreseenCompletionSchema,
   publishedVersionSchema,
   restorationSchema,
   versionParams,
@@ -19,6 +23,8 @@ import {
 import type { Api, ApiContext } from '../context.ts';
 
 const tags = ['Drafts and versions'];
+
+const listOf = (id: string | undefined) => (id ? [id] : []);
 
 export function versionRoutes(api: Api, context: ApiContext): void {
   api.get(
@@ -132,5 +138,26 @@ export function versionRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ actor, params, body }) => restoreVersion(context, actor, params, body ?? {}),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/completion',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags,
+        summary: 'See whether a change would complete a package, and so make it read-only',
+        params: packageParams,
+        querystring: completionQuery,
+        response: { 200: foreseenCompletionSchema },
+      },
+    },
+    async ({ params: { package_id }, query: { delete_source_id, one_off_source_id, draft, restore_version } }) => {
+      await requirePackage(context.db, package_id);
+      const change = restore_version
+        ? await proposeRestoration(context.db, { package_id, version_number: restore_version })
+        : { deletedIds: listOf(delete_source_id), oneOffIds: listOf(one_off_source_id), draft };
+      return { completion: await foreseeCompletion(context.db, package_id, change) };
+    },
   );
 }

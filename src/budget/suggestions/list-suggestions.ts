@@ -11,6 +11,7 @@ import { describeFindings } from './describe.ts';
 import { readEvidence } from './evidence.ts';
 import { tasksAt, type Finding } from './findings.ts';
 import { idsOf, makePlan, roundTasks, type Plan } from './plan.ts';
+import { fingerprintOfFindings } from './recheck.ts';
 import { readPeriodChanges, readSchedules } from './roster.ts';
 import { COMPARED_DAYS } from './thresholds.ts';
 
@@ -37,7 +38,10 @@ export async function listSuggestions(
 function totalsOf(plan: Plan): Suggestions['totals'] {
   const { writes } = plan.evidence;
   const running = new Set(idsOf(plan.running));
-  const totalOf = (kind: SuggestionKind) => plan.total(ofKind(plan, kind));
+  const totalOf = (kind: SuggestionKind) => {
+    const findings = ofKind(plan, kind);
+    return { ...plan.total(findings), fingerprint: fingerprintOfFindings(findings) };
+  };
   return {
     ...plan.total(plan.findings),
     running_source_count: running.size,

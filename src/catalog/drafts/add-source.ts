@@ -5,7 +5,7 @@ import type { SourceType } from '../../core/vocabulary.ts';
 import { onlyRow } from '../../storage/database.ts';
 import { recordAudit } from '../audit/record-audit.ts';
 import { lockForEditing } from '../packages/require-package.ts';
-import type { CatalogContext } from '../schedules.ts';
+import type { CatalogContext, InheritedControls } from '../schedules.ts';
 import type { SourceSettings } from '../sources/new-source.ts';
 import { getSources, type SourceList } from '../sources/read-sources.ts';
 import { addSources, newSourceId, type SourceWrite } from '../sources/write-sources.ts';
@@ -16,11 +16,14 @@ export function addSource(
   { db, clock, schedules }: CatalogContext,
   actor: Actor,
   list: SourceList,
-  { draft_revision, ...values }: NewQuery | NewAccount,
+  { draft_revision, status, ...values }: NewQuery | NewAccount,
 ): Promise<Source> {
   return db.transaction(async (tx) => {
     await lockForEditing(tx, list.package_id, draft_revision);
-    return addToDraft({ ...list, tx, schedules, now: clock.now() }, actor, values);
+    return addToDraft({ ...list, tx, schedules, now: clock.now() }, actor, {
+      ...values,
+      ...(status === 'paused' && { starts_paused: true }),
+    });
   });
 }
 
@@ -42,7 +45,7 @@ export function copySource(
 async function addToDraft(
   write: SourceWrite,
   actor: Actor,
-  values: SourceFields & SourceSettings & { copied_from_source_id?: string },
+  values: SourceFields & SourceSettings & InheritedControls & { copied_from_source_id?: string },
 ): Promise<Source> {
   const { tx, now, package_id, source_type } = write;
   const source_key = sourceKeyOf(values);

@@ -10,7 +10,7 @@ import {
   type SourceUpdate,
   type SourceWrite,
 } from '../sources/write-sources.ts';
-import { changedSources } from './stored-source.ts';
+import { changedSources, controlsOf, relativesAmong, type StoredSource } from './stored-source.ts';
 
 /** Carries out the draft's edits and removals of published sources, and says what it did. */
 export async function applyPendingChanges(write: PackageWrite): Promise<AuditEntry[]> {
@@ -44,8 +44,7 @@ async function applyToList(write: SourceWrite): Promise<AuditEntry[]> {
       ...after,
       priority,
       schedule_period,
-      is_period_locked: source.is_period_locked,
-      starts_paused: source.is_paused_by_hand,
+      ...controlsOf(source),
       source_id: newSourceId(write.source_type),
       replaces_source_id: source_id,
     };
@@ -56,9 +55,24 @@ async function applyToList(write: SourceWrite): Promise<AuditEntry[]> {
     );
   }
 
+  await passOnControls(
+    write,
+    changed.filter(({ change }) => change === 'removed'),
+  );
   // Those that leave go first: a successor may take the text of any of them.
   await deleteSources(write, leaving);
   await addSources(write, successors);
   await updateSources(write.tx, write.source_type, updates);
   return entries;
+}
+
+/** A source that gives way to its earlier text may have been paused or locked since the version was restored. */
+async function passOnControls(write: SourceWrite, removed: StoredSource[]): Promise<void> {
+  if (removed.length === 0) return;
+  const relativeOf = await relativesAmong(write.tx, write, removed);
+  const heirs = (await changedSources(write.tx, write, ['added'])).flatMap(({ source_id }) => {
+    const relative = relativeOf(source_id);
+    return relative ? { source_id, ...controlsOf(relative) } : [];
+  });
+  await write.schedules.passOnControls(write.tx, heirs);
 }

@@ -2,11 +2,14 @@ import type { Draft, Restoration, VersionKey } from '../../core/contracts/versio
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
 import { SOURCE_TYPES } from '../../core/vocabulary.ts';
+import type { Queryable } from '../../storage/database.ts';
 import { recordAudit, type AuditEntry } from '../audit/record-audit.ts';
+import type { ProposedChange } from '../packages/completion.ts';
 import { markDraftChanged } from '../packages/package-status.ts';
 import { lockForEditing } from '../packages/require-package.ts';
 import { findDraft, getLatestVersion, getPublishedVersion, openDraft, saveDraft } from '../packages/versions.ts';
 import type { CatalogContext } from '../schedules.ts';
+import type { SourceList } from '../sources/read-sources.ts';
 import {
   addSources,
   newSourceId,
@@ -17,7 +20,7 @@ import {
 } from '../sources/write-sources.ts';
 import { dropDraft } from './discard-draft.ts';
 import { getDraft } from './read-draft.ts';
-import { pendingEdit, storedSources } from './stored-source.ts';
+import { controlsOf, pendingEdit, relativesAmong, storedSources, type StoredSource } from './stored-source.ts';
 import { sourcesOfVersion, type PastSource } from './version-sources.ts';
 
 /** Opens the draft that, once published, gives the package the settings and sources of an earlier version. */
@@ -49,10 +52,7 @@ export function restoreVersion(
     await saveDraft(tx, package_id, version, version_number);
 
     const past = await sourcesOfVersion(tx, key);
-    for (const source_type of SOURCE_TYPES) {
-      const wanted = past.filter((source) => source.source_type === source_type);
-      entries.push(await restoreList({ ...write, source_type }, wanted));
-    }
+    for (const source_type of SOURCE_TYPES) entries.push(await restoreList({ ...write, source_type }, past));
     await markDraftChanged(tx, package_id, now);
     await recordAudit(tx, { actor: actor.name, at: now, package_id }, entries.flat());
     return getDraft(tx, package_id);
@@ -62,36 +62,72 @@ export function restoreVersion(
 const identityOf = ({ fields, source_key }: PastSource): string => `${fields.platform} ${source_key}`;
 
 /** Matches by what a source fetches, not by id, so one that was deleted and imported again keeps running. */
-async function restoreList(write: SourceWrite, wanted: PastSource[]): Promise<AuditEntry[]> {
+async function planList(db: Queryable, list: SourceList, past: PastSource[]) {
+  const wanted = past.filter((source) => source.source_type === list.source_type);
   const missing = new Map(wanted.map((source) => [identityOf(source), source]));
-  const pending: PendingChange[] = [];
-  const entries: AuditEntry[] = [];
-
-  for (const source of await storedSources(write.tx, write)) {
-    const { source_id, fields } = source;
-    const past = missing.get(identityOf(source));
+  const staying: { source: StoredSource; was: PastSource }[] = [];
+  const leaving: StoredSource[] = [];
+  for (const source of await storedSources(db, list)) {
+    if (source.status === 'draft') continue;
+    const was = missing.get(identityOf(source));
     missing.delete(identityOf(source));
-    const change: PendingChange = past
-      ? pendingEdit(source, past.fields, past.source_key)
-      : { source_id, draft_removal: true };
-    if (past && !change.draft_changes) continue;
-    pending.push(change);
-    entries.push({
-      action: 'source.edit',
-      source_id,
-      before_value: fields,
-      after_value: past?.fields ?? { draft_removal: true },
-    });
+    if (was) staying.push({ source, was });
+    else leaving.push(source);
   }
 
-  const returning: SourceToAdd[] = [];
-  for (const { source_id: replaces_source_id, source_key, fields, priority, schedule_period } of missing.values()) {
+  // One whose text was edited since is scheduled as its successor is now.
+  const successorOf = await relativesAmong(db, list, leaving);
+  const returning = [...missing.values()].map((was) => {
+    const latest = successorOf(was.source_id) ?? was;
+    const { priority, schedule_period } = latest;
+    const values = {
+      ...was.fields,
+      priority,
+      schedule_period,
+      ...controlsOf(latest),
+      replaces_source_id: was.source_id,
+    };
+    return { values, source_key: was.source_key };
+  });
+  return { staying, leaving, returning };
+}
+
+async function restoreList(write: SourceWrite, past: PastSource[]): Promise<AuditEntry[]> {
+  const { staying, leaving, returning } = await planList(write.tx, write, past);
+  const pending: PendingChange[] = [];
+  const entries: AuditEntry[] = [];
+  function stage({ source_id, fields }: StoredSource, change: PendingChange, after_value: object): void {
+    pending.push(change);
+    entries.push({ action: 'source.edit', source_id, before_value: fields, after_value });
+  }
+  for (const { source, was } of staying) {
+    const edit = pendingEdit(source, was.fields, was.source_key);
+    if (edit.draft_changes) stage(source, edit, was.fields);
+  }
+  for (const source of leaving) {
+    stage(source, { source_id: source.source_id, draft_removal: true }, { draft_removal: true });
+  }
+
+  const toAdd: SourceToAdd[] = [];
+  for (const { values, source_key } of returning) {
     const source_id = newSourceId(write.source_type);
-    const values = { ...fields, priority, schedule_period, replaces_source_id };
-    returning.push({ ...values, source_id, source_key, idempotency_key: null });
+    toAdd.push({ ...values, source_id, source_key, idempotency_key: null });
     entries.push({ action: 'source.create', source_id, after_value: values });
   }
   await stageChanges(write.tx, write.source_type, pending);
-  await addSources(write, returning);
+  await addSources(write, toAdd);
   return entries;
+}
+
+/** What restoring a version and then publishing it would do to the package's sources. */
+export async function proposeRestoration(db: Queryable, key: VersionKey): Promise<ProposedChange> {
+  await getPublishedVersion(db, key);
+  const past = await sourcesOfVersion(db, key);
+  const plans = [];
+  for (const source_type of SOURCE_TYPES) plans.push(await planList(db, { ...key, source_type }, past));
+  return {
+    draft: 'discarded',
+    deletedIds: plans.flatMap(({ leaving }) => leaving.map((source) => source.source_id)),
+    addedPeriods: plans.flatMap(({ returning }) => returning.map(({ values }) => values.schedule_period)),
+  };
 }

@@ -53,3 +53,28 @@ export function pendingEdit({ source_id, fields }: StoredSource, wanted: SourceF
   const changes = changedFields(fields, wanted);
   return Object.keys(changes).length > 0 ? { source_id, draft_changes: changes, draft_source_key: key } : { source_id };
 }
+
+/** What an operator set on a source, for the one that takes its place. */
+export const controlsOf = (source: Pick<StoredSource, 'is_period_locked' | 'is_paused_by_hand'>) => ({
+  is_period_locked: source.is_period_locked,
+  starts_paused: source.is_paused_by_hand,
+});
+
+/** Gives a look-up of the one among `sources` that is the same as another source, but for edits and restores. */
+export async function relativesAmong(
+  db: Queryable,
+  { package_id }: SourceList,
+  sources: StoredSource[],
+): Promise<(sourceId: string) => StoredSource | undefined> {
+  const rows = await db.query<{ source_id: string; replaces_source_id: string }>(
+    'SELECT source_id, replaces_source_id FROM source WHERE package_id = $1 AND replaces_source_id IS NOT NULL',
+    [package_id],
+  );
+  const replaced = new Map(rows.map((row) => [row.source_id, row.replaces_source_id]));
+  function firstOf(sourceId: string): string {
+    const earlier = replaced.get(sourceId);
+    return earlier ? firstOf(earlier) : sourceId;
+  }
+  const byFirst = new Map(sources.map((source) => [firstOf(source.source_id), source]));
+  return (sourceId) => byFirst.get(firstOf(sourceId));
+}

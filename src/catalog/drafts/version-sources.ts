@@ -8,10 +8,17 @@ import type { StoredSource } from './stored-source.ts';
 
 const SELECT_VERSION_SOURCES = statement('postgres', 'catalog/select-version-sources');
 
-/** Its fields as they were published. Priority and period are not versioned: they are the last that it had. */
+/** Its fields as they were published. Its schedule is not versioned: that is the last that it had. */
 export type PastSource = Pick<
   StoredSource,
-  'source_id' | 'source_type' | 'source_key' | 'fields' | 'priority' | 'schedule_period'
+  | 'source_id'
+  | 'source_type'
+  | 'source_key'
+  | 'fields'
+  | 'priority'
+  | 'schedule_period'
+  | 'is_period_locked'
+  | 'is_paused_by_hand'
 >;
 
 export const sourcesOfVersion = (

@@ -49,15 +49,16 @@ export async function countUnread(db: Queryable, actor: Actor): Promise<UnreadCo
 export async function markRead(
   db: Queryable,
   actor: Actor,
-  { notification_ids }: MarkReadRequest,
+  { notification_ids, up_to }: MarkReadRequest,
 ): Promise<UnreadCount> {
   if (!actor.userId) throw new AppError('conflict', 'NOT_A_USER', 'A token has no read state. Sign in as a user.');
   await db.query(
     `INSERT INTO notification_read (user_id, notification_id)
      SELECT $1::text, notification_id FROM ${VISIBLE}
      WHERE NOT is_read AND ($3::text[] IS NULL OR notification_id = ANY ($3))
+       AND ($4::text IS NULL OR notification_id <= $4)
      ORDER BY notification_id ON CONFLICT DO NOTHING`,
-    [...readerOf(actor), notification_ids ?? null],
+    [...readerOf(actor), notification_ids ?? null, up_to ?? null],
   );
   return countUnread(db, actor);
 }

@@ -10,7 +10,7 @@ export interface ProposedChange {
   deletedIds?: string[];
   oneOffIds?: string[];
   addedPeriods?: SchedulePeriod[];
-  draft?: 'published' | 'discarded';
+  draft?: 'published' | 'discarded' | undefined;
 }
 
 /** Those of the packages that the change would complete, and so make read-only. */

@@ -58,6 +58,25 @@ export function resumePackage(
   });
 }
 
+/** Its completed sources stay completed. It stays open until it has published another, and that is done too. */
+export function reopenPackage({ db, clock }: CatalogContext, actor: Actor, package_id: string): Promise<Package> {
+  return db.transaction(async (tx) => {
+    const { status } = await lockPackage(tx, package_id);
+    if (status !== 'completed') {
+      throw new AppError('conflict', 'PACKAGE_NOT_COMPLETED', 'Only a completed package can be reopened.', { status });
+    }
+    const now = clock.now();
+    await tx.query(
+      `UPDATE strategy_package SET status = 'running', is_kept_open = true, updated_at = $2 WHERE package_id = $1`,
+      [package_id, now],
+    );
+    await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
+      { action: 'package.reopen', before_value: { status }, after_value: { status: 'running' } },
+    ]);
+    return getPackage(tx, package_id);
+  });
+}
+
 /** Only the configuration goes. Runs, videos and figures stay in the warehouse. */
 export function deletePackage(
   { db, clock, schedules }: CatalogContext,

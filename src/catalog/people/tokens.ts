@@ -8,6 +8,7 @@ import type { Actor } from '../../core/roles.ts';
 import { hashSecret, newSecret } from '../../http/secrets.ts';
 import { onlyRow, type Database, type Queryable } from '../../storage/database.ts';
 import { recordAudit } from '../audit/record-audit.ts';
+import { refuseReservedName } from './users.ts';
 
 // A busy worker must not cause a write with each request.
 const LAST_USED_PRECISION_MS = MINUTE;
@@ -18,6 +19,7 @@ export function issueToken(
   actor: Actor,
   { name, role }: TokenRequest,
 ): Promise<IssuedToken> {
+  refuseReservedName(name);
   // The prefix lets a secret scanner recognize a leaked token.
   const token = `cbk_${newSecret()}`;
   const token_id = newId('tok');

@@ -1,9 +1,11 @@
 import type { Clock } from '../../core/clock.ts';
 import { idText } from '../../core/contracts/common.ts';
-import type { User, UsersQuery } from '../../core/contracts/people.ts';
+import type { User, UserRequest, UsersQuery } from '../../core/contracts/people.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { readPageToken, toPage, type Page } from '../../core/page-token.ts';
+import { queryKeyOf } from '../../core/query-key.ts';
+import { RESERVED_NAMES } from '../../core/roles.ts';
 import type { Queryable, Transaction } from '../../storage/database.ts';
 import { recordAudit } from '../audit/record-audit.ts';
 
@@ -42,17 +44,24 @@ export async function listUsers(db: Queryable, query: UsersQuery & { onlyEnabled
   return toPage(rows, query.page_size, (user) => user.username);
 }
 
+/** For a new user or token, which must not pass for the service in the audit log. */
+export function refuseReservedName(name: string): void {
+  if (!RESERVED_NAMES.includes(queryKeyOf(name))) return;
+  throw new AppError('invalid', 'NAME_RESERVED', `The service itself acts under the name ${name}. Choose another.`);
+}
+
 export async function insertUser(
   tx: Transaction,
   clock: Clock,
   actor: string,
-  { username, role, password_hash }: Pick<StoredUser, 'username' | 'role' | 'password_hash'>,
+  { username, role, password_hash, is_disabled = false }: Omit<UserRequest, 'password'> & { password_hash: string },
 ): Promise<User> {
+  refuseReservedName(username);
   const at = clock.now();
   const [user] = await tx.query<User>(
-    `INSERT INTO app_user (user_id, username, role, password_hash, created_at) VALUES ($1, $2, $3, $4, $5)
-     ON CONFLICT DO NOTHING RETURNING ${COLUMNS}`,
-    [newId('usr'), username, role, password_hash, at],
+    `INSERT INTO app_user (user_id, username, role, password_hash, is_disabled, created_at)
+     VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING ${COLUMNS}`,
+    [newId('usr'), username, role, password_hash, is_disabled, at],
   );
   if (!user) throw new AppError('conflict', 'USERNAME_TAKEN', `There is already a user named ${username}.`);
   await recordAudit(tx, { actor, at, package_id: null }, [{ action: 'user.create', after_value: auditedUser(user) }]);

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { refusedAs } from '../faults.ts';
-import { isStorable } from '../text.ts';
+import { isBlank, isStorable } from '../text.ts';
 import { PLATFORMS } from '../vocabulary.ts';
 
 export const time = z.string().meta({ format: 'date-time' });
@@ -11,6 +11,18 @@ export const bilingual = z.object({ en: z.string(), zh: z.string() });
 /** Text from a user. Every string in a request builds on this, so none can reach a database that would refuse it. */
 export const userText = z.string().refine(isStorable, refusedAs('BROKEN_TEXT', 'Contains NUL or a broken character'));
 export const idText = userText.min(1).max(256);
+
+/** Empty text is left to `min`, so that it is refused once. */
+export const notBlank = z.refine<string>(
+  (text) => text === '' || !isBlank(text),
+  refusedAs('REQUIRED', 'Must not be blank'),
+);
+/** A name or a reason that must be given. */
+export const requiredText = (most: number) => userText.trim().min(1).max(most).check(notBlank);
+
+export const fingerprint = idText
+  .optional()
+  .describe('As it was answered before. If it no longer stands for what would be changed, the answer is 409');
 
 export const businessDay = z.iso
   .date()

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { PLATFORMS, SCHEDULE_PERIODS, SOURCE_TYPES } from '../vocabulary.ts';
-import { businessDay, count, idText, listFilters, pageQuery, time } from './common.ts';
+import { businessDay, count, fingerprint, idText, listFilters, pageQuery, time } from './common.ts';
 
 export const FREQUENCY_REASONS = ['LOW_YIELD', 'HIGH_YIELD', 'MANUAL', 'REVERT'] as const;
 
@@ -42,6 +42,7 @@ export const revertRequestSchema = z.strictObject({
   platform: z.enum(PLATFORMS).optional(),
   package_id: idText.optional(),
   dry_run: z.boolean().default(false),
+  fingerprint,
 });
 export type RevertRequest = z.infer<typeof revertRequestSchema>;
 
@@ -49,6 +50,8 @@ export const MAX_LISTED_REVERSIONS = 1000;
 
 export const revertResultSchema = z.object({
   dry_run: z.boolean(),
+  to: z.string().describe('The end of the span. Sent back after a dry run, it leaves later changes alone'),
+  fingerprint: z.string(),
   source_count: count.describe('Sources whose period goes back'),
   changes: z
     .array(

@@ -81,7 +81,11 @@ export const unreadCountSchema = z.object({ unread_count: count, mine_unread_cou
 export type UnreadCount = z.infer<typeof unreadCountSchema>;
 
 export const markReadRequest = z
-  .object({ notification_ids: z.array(idText).max(1000).optional(), all: z.literal(true).optional() })
+  .object({
+    notification_ids: z.array(idText).max(1000).optional(),
+    all: z.literal(true).optional(),
+    up_to: idText.optional().describe('The newest notification that was seen. Later ones stay unread'),
+  })
   .refine(({ notification_ids, all }) => (notification_ids === undefined) !== (all === undefined), {
     error: 'Expected either notification_ids or all',
   });

@@ -2,17 +2,21 @@ import { z } from 'zod';
 import { refusedAs } from '../faults.ts';
 import { packageRuleChangesSchema } from '../package-rules.ts';
 import { PACKAGE_STATUSES, PLATFORMS } from '../vocabulary.ts';
-import { businessDay, count, idText, pageQuery, time, userText } from './common.ts';
+import { businessDay, count, idText, pageQuery, requiredText, time, userText } from './common.ts';
 import { packageFiguresSchema } from './figures.ts';
 
 export const ATTENTION_REASONS = ['LOW_INGEST_RATE', 'TASKS_FAILING'] as const;
 export type AttentionReason = (typeof ATTENTION_REASONS)[number];
 
 export const newPackageSchema = z.object({
-  name: userText.trim().min(1).max(200),
-  owner: userText.trim().min(1).max(200),
-  owner_user_id: idText.nullish().describe('The user who is notified as the owner'),
-  description: userText.trim().min(1).max(5000),
+  name: requiredText(200),
+  owner: requiredText(200),
+  owner_user_id: idText
+    .nullish()
+    .describe('The user who is notified as the owner; for a new package, its creator by default'),
+  description: requiredText(5000),
+  rules: packageRuleChangesSchema.optional().describe('Rules and settings that are left out keep their values'),
+  enabled_platforms: z.array(z.enum(PLATFORMS)).max(100).optional(),
 });
 export type NewPackage = z.infer<typeof newPackageSchema>;
 
@@ -24,8 +28,6 @@ export const draftRevision = z
 
 export const packageChangesSchema = z.strictObject({
   ...newPackageSchema.partial().shape,
-  rules: packageRuleChangesSchema.optional().describe('Rules and settings that are left out keep their values'),
-  enabled_platforms: z.array(z.enum(PLATFORMS)).max(100).optional(),
   draft_revision: draftRevision,
 });
 export type PackageChanges = z.infer<typeof packageChangesSchema>;

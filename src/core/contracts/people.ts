@@ -2,23 +2,25 @@ import { z } from 'zod';
 import { refusedAs } from '../faults.ts';
 import { ROLES } from '../roles.ts';
 import { normalized } from '../text.ts';
-import { idText, pageQuery, time, userText } from './common.ts';
+import { idText, notBlank, pageQuery, time, userText } from './common.ts';
 
 export const MIN_PASSWORD_LENGTH = 8;
 export const MAX_PASSWORD_LENGTH = 256;
 export const MAX_NAME_LENGTH = 100;
 
 const role = z.enum(ROLES);
-export const shortName = userText
+// Signing in takes any name that may be stored.
+const storedName = userText
   .trim()
   .overwrite((text) => normalized(text, 'NFC'))
   .min(1)
   .max(MAX_NAME_LENGTH)
   .refine((text) => !/\p{Control}/u.test(text), refusedAs('CONTROL_CHARACTER', 'Contains a control character'));
+export const shortName = storedName.check(notBlank);
 const password = userText.max(MAX_PASSWORD_LENGTH);
 export const newPassword = password.min(MIN_PASSWORD_LENGTH);
 
-export const signInRequest = z.object({ username: shortName, password });
+export const signInRequest = z.object({ username: storedName, password });
 export type SignInRequest = z.infer<typeof signInRequest>;
 
 export const setupRequest = z.object({
@@ -63,7 +65,12 @@ export const userParams = z.object({ user_id: idText });
 export const usersQuery = pageQuery.extend({ keyword: userText.trim().max(MAX_NAME_LENGTH).optional() });
 export type UsersQuery = z.infer<typeof usersQuery>;
 
-export const userRequest = z.object({ username: shortName, password: newPassword, role });
+export const userRequest = z.object({
+  username: shortName,
+  password: newPassword,
+  role,
+  is_disabled: z.boolean().optional(),
+});
 export type UserRequest = z.infer<typeof userRequest>;
 
 export const userChange = z.strictObject({ role: role.optional(), is_disabled: z.boolean().optional() });

@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { refusedAs } from '../faults.ts';
 import { queryKeyOf } from '../query-key.ts';
-import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS } from '../vocabulary.ts';
+import { PLATFORMS, POLICY_STATUSES, PRIORITIES, SCHEDULE_PERIODS } from '../vocabulary.ts';
 import { idText, userText } from './common.ts';
 import { draftRevision } from './packages.ts';
 
@@ -20,7 +20,13 @@ const placement = { platform: z.enum(PLATFORMS), category_l1: name, category_l2:
 // A Query is stored as typed, so it is not trimmed.
 const query = { query_text: text(MAX_SOURCE_CHARACTERS.query, userText), origin: z.enum(['direct', 'combination']) };
 const account = { account_url: text(MAX_SOURCE_CHARACTERS.url), account_name: name };
-const schedule = { priority: z.enum(PRIORITIES).default('normal'), schedule_period: z.literal(SCHEDULE_PERIODS) };
+const schedule = {
+  priority: z.enum(PRIORITIES).default('normal'),
+  schedule_period: z.literal(SCHEDULE_PERIODS),
+  is_period_locked: z.boolean().optional(),
+  // Any status, so that a listed source can be sent as it is.
+  status: z.enum(POLICY_STATUSES).optional().describe('With `paused`, it is published paused'),
+};
 
 /** The part of a source that goes through the draft. A Query has no account fields, and the other way round. */
 export const sourceFieldsSchema = z.object({ ...z.object({ ...query, ...account }).partial().shape, ...placement });

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { bilingual, count, idText, listFilters, pageQuery, time, userText } from './common.ts';
+import { bilingual, count, idText, listFilters, pageQuery, requiredText, time, userText } from './common.ts';
 
 export const MAX_SQL_CHARACTERS = 10_000;
 export const MAX_SQL_ROWS = 100_000;
@@ -39,7 +39,7 @@ export const sqlExampleSchema = z.object({ example_id: z.string(), name: bilingu
 export type SqlExample = z.infer<typeof sqlExampleSchema>;
 
 const savedFields = z.object({
-  name: userText.trim().min(1).max(200),
+  name: requiredText(200),
   query: sqlText,
   description: userText.trim().max(2000),
   is_shared: z.boolean().describe('Whether everyone who may run SQL sees it'),

@@ -3,7 +3,7 @@
 //      or 409 SUGGESTION_STALE with `staleSuggestionsSchema` as its details, and then nothing is applied.
 import { z } from 'zod';
 import { SCHEDULE_PERIODS } from '../vocabulary.ts';
-import { businessDay, count, idText, pageOf, pageQuery } from './common.ts';
+import { businessDay, count, fingerprint, idText, pageOf, pageQuery } from './common.ts';
 import { coverSchema, namedSourceSchema } from './overlap.ts';
 
 export const SUGGESTION_KINDS = ['covered', 'barren', 'rejected', 'saturated'] as const;
@@ -94,24 +94,28 @@ export const suggestionsSchema = pageOf(suggestionSchema).extend({
       running_source_count: count.describe('The recurring sources that were looked at'),
       tasks_30d: z.number().describe('What those cost in 30 days at their present periods'),
       video_count: count.describe('Distinct videos that they wrote from `from` to `to`'),
-      by_kind: z.record(kind, totalSchema),
+      by_kind: z.record(kind, totalSchema.extend({ fingerprint: z.string() })),
     })
     .describe('Of the whole package, whatever the page and `kind`'),
 });
 export type Suggestions = z.infer<typeof suggestionsSchema>;
 
 const seenLoss = count.describe('As it was shown. The request is refused if more would be lost now');
+const seenAction = z
+  .discriminatedUnion('type', [pause, speedUp, raiseListingLimit.partial({ is_in_draft: true })])
+  .describe('As it was shown. The request is refused if another would be taken now');
+export type SeenAction = z.infer<typeof seenAction>;
 
 export const applySuggestionsSchema = z
   .strictObject({
     suggestions: z
-      .array(z.object({ source_id: idText, kind, lost_count: seenLoss.optional() }))
+      .array(z.object({ source_id: idText, kind, lost_count: seenLoss.optional(), action: seenAction.optional() }))
       .min(1)
       .max(MOST_SUGGESTIONS_APPLIED)
       .optional()
       .describe('Items of the list can be sent as they are'),
     all: z
-      .object({ kind, source_count: count.describe('As it was shown'), lost_count: seenLoss })
+      .object({ kind, source_count: count.describe('As it was shown'), lost_count: seenLoss, fingerprint })
       .optional()
       .describe('Every suggestion of one kind, with its figures from `totals.by_kind`'),
   })

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { packageRulesSchema } from '../package-rules.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
-import { count, packageParams, pageQuery, time } from './common.ts';
-import { confirmationSchema, draftRevision } from './packages.ts';
+import { count, idText, packageParams, pageQuery, time } from './common.ts';
+import { completionSchema, confirmationSchema, draftRevision } from './packages.ts';
 import { sourceFieldsSchema } from './source-drafts.ts';
 
 /** The part of a package that goes through its draft, sources aside. */
@@ -92,3 +92,18 @@ export const restorationSchema = z.object({
   draft_revision: draftRevision,
 });
 export type Restoration = z.infer<typeof restorationSchema>;
+
+export const completionQuery = z
+  .strictObject({
+    delete_source_id: idText.optional().describe('Deleting this source'),
+    one_off_source_id: idText.optional().describe('Giving this source the period 0'),
+    draft: z.enum(['published', 'discarded']).optional().describe('Publishing or discarding the draft'),
+    restore_version: versionParams.shape.version_number
+      .optional()
+      .describe('Restoring this version, and publishing it'),
+  })
+  .refine((query) => Object.keys(query).length === 1, { error: 'Name exactly one change' });
+export type CompletionQuery = z.infer<typeof completionQuery>;
+
+export const foreseenCompletionSchema = z.object({ completion: completionSchema });
+export type ForeseenCompletion = z.infer<typeof foreseenCompletionSchema>;

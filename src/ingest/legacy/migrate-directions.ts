@@ -79,7 +79,9 @@ async function createPackageOf({ tx, actor, ...context }: Migration, direction: 
   const { direction_id, name, owner, description = `Migrated from direction ${direction_id}` } = direction;
   // It joins this transaction, so that no package exists without its row in the map.
   const db: CatalogContext['db'] = { ...context.db, transaction: (work) => work(tx) };
-  const { package_id } = await createPackage({ ...context, db }, actor, { name, owner, description });
+  // Whoever runs the migration does not own what it brings.
+  const basics = { name, owner, owner_user_id: null, description };
+  const { package_id } = await createPackage({ ...context, db }, actor, basics);
   await tx.query('INSERT INTO legacy_direction (direction_id, name, package_id) VALUES ($1, $2, $3)', [
     direction_id,
     name,

@@ -42,9 +42,14 @@ export function changeSource(
 }
 
 /** Its runs and figures stay with the package. */
-export function deleteSource({ db, clock, schedules }: CatalogContext, actor: Actor, key: SourceKey): Promise<void> {
+export function deleteSource(
+  { db, clock, schedules }: CatalogContext,
+  actor: Actor,
+  key: SourceKey,
+  draftRevision?: number,
+): Promise<void> {
   return db.transaction(async (tx) => {
-    const source = await lockSource(tx, key);
+    const source = await lockSource(tx, key, draftRevision);
     const { package_id, source_type, source_id } = source;
     const now = clock.now();
     await deleteSources({ tx, schedules, now, package_id, source_type }, [source_id]);

@@ -37,11 +37,13 @@ function plan(db: Queryable, { sourceIds, change, now }: ManualChange): Promise<
   return db.query(PLAN_CHANGES, [sourceIds, now, ...settings.map((value) => value ?? null), change.catch_up ?? false]);
 }
 
-/** How many of the sources the change would alter. */
-export async function countChanges(db: Queryable, request: ManualChange): Promise<number> {
-  let count = 0;
-  for (const sourceIds of chunksOf(request.sourceIds)) count += (await plan(db, { ...request, sourceIds })).length;
-  return count;
+/** Those of the sources that the change would alter. */
+export async function findAltered(db: Queryable, request: ManualChange): Promise<string[]> {
+  const altered: string[] = [];
+  for (const sourceIds of chunksOf(request.sourceIds)) {
+    for (const { source_id } of await plan(db, { ...request, sourceIds })) altered.push(source_id);
+  }
+  return altered;
 }
 
 /** Gives how many sources it altered. The caller holds the locks of their packages. */

@@ -24,6 +24,7 @@ export const auditFields = defineMessages({
   language: { zh: '语言', en: 'Language' },
   priority: { zh: '优先级', en: 'Priority' },
   schedule_period: { zh: '调度周期', en: 'Period' },
+  starts_paused: { zh: '发布后暂停', en: 'Published paused' },
   is_period_locked: { zh: '锁定周期', en: 'Period locked' },
   next_run_at: { zh: '下次执行时间', en: 'Next run' },
   paused_reason: { zh: '暂停原因', en: 'Reason for the pause' },

@@ -50,6 +50,7 @@ export const auditActions = defineMessages({
   'package.publish': { zh: '发布策略包', en: 'Published a package' },
   'package.pause': { zh: '暂停策略包', en: 'Paused a package' },
   'package.resume': { zh: '恢复策略包', en: 'Resumed a package' },
+  'package.reopen': { zh: '重新开启策略包', en: 'Reopened a package' },
   'package.delete': { zh: '删除策略包', en: 'Deleted a package' },
   'package.export': { zh: '导出策略包', en: 'Exported a package' },
   'package.attention': { zh: '需关注状态变化', en: 'Need for attention changed' },

@@ -59,6 +59,10 @@ export const refusals = defineMessages({
   },
   SIGN_IN_BUSY: { zh: '服务器繁忙，请几秒后再试。', en: 'The server is busy. Try again in a few seconds.' },
   NOT_A_USER: { zh: '令牌不能执行此操作，请以用户身份登录。', en: 'A token cannot do this. Sign in as a user.' },
+  NAME_RESERVED: {
+    zh: '这个名称由系统保留，请换一个。',
+    en: 'The service itself acts under this name. Choose another.',
+  },
   USERNAME_TAKEN: { zh: '已有同名用户。', en: 'There is already a user of this name.' },
   LAST_ADMIN: {
     zh: '这是最后一位启用的管理员。请先指定另一位管理员。',
@@ -102,7 +106,15 @@ export const refusals = defineMessages({
     en: 'There is no version to go back to. Delete the package instead.',
   },
   VERSION_NOT_FOUND: { zh: '该版本不存在。', en: 'There is no such version.' },
-  PACKAGE_COMPLETED: { zh: '策略包已完成，只读。', en: 'This package is completed, and read-only.' },
+  SELECTION_CHANGED: {
+    zh: '受影响的抓取单元在此期间有变化，本次未做任何修改。请重新查看后再确认。',
+    en: 'The sources that this affects have changed meanwhile, so nothing was done. Look at them again, then confirm.',
+  },
+  PACKAGE_COMPLETED: {
+    zh: '策略包已完成，只读。可在“配置”页重新开启。',
+    en: 'This package is completed, and read-only. You can reopen it under Config.',
+  },
+  PACKAGE_NOT_COMPLETED: { zh: '策略包当前不是已完成状态。', en: 'The package is not completed.' },
   PACKAGE_NOT_FOUND: { zh: '策略包不存在或已删除。', en: 'That package does not exist, or was deleted.' },
   PACKAGE_NOT_PAUSED: { zh: '策略包当前不是暂停状态。', en: 'The package is not paused.' },
   PACKAGE_NOT_RUNNING: { zh: '策略包当前不在运行。', en: 'The package is not running.' },

@@ -19,7 +19,7 @@ effect AS (
     open_task_id IS NOT NULL AS is_started,
     CASE
       WHEN open_task_id IS NOT NULL THEN started_for
-      WHEN will_run AND status = 'active' THEN resumed_run_at(next_run_at, schedule_period, true, false, $1)
+      WHEN will_run AND status = 'active' THEN resumed_run_at(next_run_at, schedule_period, true, held_at, false, $1)
       ELSE leasable_at
     END AS anchor
   FROM scheduled

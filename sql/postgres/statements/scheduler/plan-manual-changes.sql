@@ -43,7 +43,7 @@ SELECT source_id, package_id, task_id,
   next_run_at AS next_run_before,
   CASE
     WHEN status = 'paused' AND new_status <> 'paused' AND open_task_id IS NULL
-      THEN resumed_run_at(planned, new_period, task_id IS NOT NULL, $7, $2)
+      THEN resumed_run_at(planned, new_period, task_id IS NOT NULL, held_at, $7, $2)
     ELSE planned
   END AS next_run_after
 FROM retimed

@@ -15,11 +15,12 @@ UPDATE schedule_policy policy SET
       SELECT CASE
         WHEN status = 'draft' THEN $2
         WHEN status = 'active' AND open_task_id IS NULL AND NOT enabled AND platform = ANY (published.platforms)
-          THEN resumed_run_at(next_run_at, schedule_period, true, false, $2)
+          THEN resumed_run_at(next_run_at, schedule_period, true, held_at, false, $2)
       END AS run_at
     ) planned
   ),
   rule_version = published.rule_version,
+  held_at = CASE WHEN enabled AND status <> 'paused' AND platform <> ALL (published.platforms) THEN $2 ELSE held_at END,
   enabled = platform = ANY (published.platforms)
 FROM published
 WHERE package_id = $1 AND status <> 'deleted' AND (

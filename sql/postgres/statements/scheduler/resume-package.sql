@@ -2,7 +2,7 @@
 WITH resumed AS (
   SELECT policy.source_id,
     CASE WHEN policy.status IN ('pending', 'active') AND policy.open_task_id IS NULL THEN
-      resumed_run_at(policy.next_run_at, policy.schedule_period, policy.status = 'active', $3, $2)
+      resumed_run_at(policy.next_run_at, policy.schedule_period, policy.status = 'active', policy.held_at, $3, $2)
     END AS run_at
   FROM schedule_policy policy
   JOIN strategy_package package USING (package_id)

@@ -14,6 +14,7 @@ saved AS (
     END,
     -- An open task keeps the time of its retry.
     leasable_at = CASE WHEN open_task_id IS NULL THEN change.next_run_at ELSE leasable_at END,
+    held_at = CASE WHEN enabled AND policy.status <> 'paused' AND change.status = 'paused' THEN $3 ELSE held_at END,
     paused_reason = CASE WHEN change.status = 'paused' THEN paused_reason END,
     consecutive_unreachable_tasks = CASE
       WHEN policy.status = 'paused' AND change.status <> 'paused' THEN 0 ELSE consecutive_unreachable_tasks

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { notAHostName, toHostName } from '../../host-name.ts';
-import { pageQuery, userText } from '../common.ts';
+import { pageQuery, requiredText, userText } from '../common.ts';
 
 export const hostName = z
   .string()
@@ -13,8 +13,8 @@ export const hostName = z
   })
   .describe('A host name. It is kept in lower case and punycode');
 
-export const actorName = userText.trim().min(1).max(100);
-export const note = userText.trim().min(1).max(1000);
+export const actorName = requiredText(100);
+export const note = requiredText(1000);
 const keyword = userText.trim().max(253).optional().describe('Part of the domain, in any letter case');
 
 export const domainParams = z.object({ domain: hostName });
