@@ -6,14 +6,16 @@ import type { Stores } from '../storage/stores.ts';
 import { remakeFromReports } from '../warehouse/recover.ts';
 import type { Config } from './config.ts';
 
-/** Looks after the embedded stores: mends what a power cut took, and takes no reports that the disk has no room for. */
+/** Looks after the embedded stores: mends lost writes, and takes no reports that the disk has no room for. */
 export async function guardDataFolder(config: Config, stores: Stores): Promise<Stores> {
   const { dataDir, databaseUrl, clickhouseUrl } = config;
   if (databaseUrl && clickhouseUrl) return stores;
 
   const warehouseFolder = join(dataDir, 'clickhouse');
   if (!clickhouseUrl && hasLostWrites(warehouseFolder)) {
-    stores.logger.warn('The machine went down while crawlbook ran, so the figures are rebuilt from the stored reports');
+    stores.logger.warn(
+      'A power cut or a full disk has lost writes, so the figures are rebuilt from the stored reports',
+    );
     await remakeFromReports(stores);
     await forgetLostWrites(warehouseFolder);
   }

@@ -15,6 +15,7 @@ import {
 } from './clickhouse.ts';
 import { SETTINGS_AFTER_POWER_CUT } from './package-files.ts';
 import { beginUnflushedWrites, endUnflushedWrites, hasLostWrites } from './power-cut.ts';
+import { exitOnTornWrites } from './torn-writes.ts';
 
 const DATABASE = 'crawlbook';
 // Each running query holds one of Node's four pool threads, so one is always left for files and hashing.
@@ -53,11 +54,12 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   const withClient = await openPool(CONNECTIONS, SETTINGS);
   const withRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
   first?.close();
-  return clickHouseOver(withClient, withRestrictedClient, limits, async () => {
+  const clickhouse = clickHouseOver(withClient, withRestrictedClient, limits, async () => {
     await Promise.all(clients.map((client) => client.close()));
     await drainPending();
     await endUnflushedWrites(folder);
   });
+  return exitOnTornWrites(clickhouse, folder);
 }
 
 // A connection runs one query at a time.

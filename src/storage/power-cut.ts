@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs';
+import { existsSync, renameSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import { flush, flushTree } from './flush.ts';
@@ -27,6 +27,9 @@ export async function endUnflushedWrites(folder: string): Promise<void> {
   await rm(join(folder, UNFLUSHED), { force: true });
   await flush(folder);
 }
+
+/** For a process that is about to end. A new name takes no room on the disk. */
+export const noteLostWrites = (folder: string): void => renameSync(join(folder, UNFLUSHED), join(folder, LOST));
 
 export const hasLostWrites = (folder: string): boolean => existsSync(join(folder, LOST));
 

@@ -11,6 +11,7 @@ import { canMount, createVolume, isBlockDevice } from '../support/faults/volume.
 
 const MB = 1024 ** 2;
 const PATIENCE = { timeout: 60_000, interval: 250 };
+const REFUSAL = { status: 503, body: { error: { code: 'DISK_FULL' } } };
 let volume, service, load;
 
 const readiness = async () => (await fetch(`${service.url}/readyz`)).json();
@@ -33,7 +34,7 @@ describe.runIf(canMount || process.env.CI)('on a disk of its own (Linux, with mo
   async function expectRefusal() {
     load.add();
     expect(await load.send()).toBe(false);
-    expect(load.refusals.at(-1)).toMatchObject({ status: 503, body: { error: { code: 'DISK_FULL' } } });
+    expect(load.refusals.at(-1)).toMatchObject(REFUSAL);
     expect(await readiness()).toMatchObject({ error: { details: { down: ['disk'] } } });
   }
 
@@ -69,13 +70,33 @@ describe.runIf(canMount || process.env.CI)('on a disk of its own (Linux, with mo
     await expect
       .poll(async () => {
         volume.fill();
-        await service.call('POST', '/strategy-packages', { name: crypto.randomUUID(), owner: 'o', description: 'd' });
+        const pack = { name: crypto.randomUUID(), owner: 'o', description: 'd' };
+        await service.call('POST', '/strategy-packages', pack).catch(() => undefined);
         return service.stderr;
       }, PATIENCE)
-      .toMatch(/NOT_ENOUGH_SPACE|No space left on device/);
-    await expectRefusal();
+      .toMatch(/NOT_ENOUGH_SPACE|No space left on device|cannot go on/);
+    load.add();
+    expect(await load.send()).toBe(false);
 
     volume.free();
+    // A write that was under way as the disk filled ends the process, at its next command. Chance decides if one was.
+    await service.command('SELECT 1');
+    if (service.url) expect(load.refusals.at(-1)).toMatchObject(REFUSAL);
+    else {
+      expect(service.stderr).toMatch(/^crawlbook: The embedded \w+ cannot go on/m);
+      await service.start();
+    }
+    await load.expectExact();
+  });
+
+  it('when a merge of the stored reports is not written, it exits, says why, and starts with every report', async () => {
+    load.add();
+    await load.expectExact();
+    expect(await service.failWritesOf('OPTIMIZE TABLE report FINAL')).toEqual({ code: 1, signal: null });
+    expect(service.stderr).toMatch(/^crawlbook: The embedded ClickHouse cannot go on: a write to .* failed/m);
+
+    await service.start();
+    expect(service.stderr).toContain('the figures are rebuilt');
     await load.expectExact();
   });
 

@@ -85,7 +85,7 @@ async function fromStores(config: Config, flags: BackupFlags, teardown: Teardown
   const clickhouse = hasMain && (await openWarehouse(config, teardown));
   if (hasMain && !clickhouseUrl && hasLostWrites(join(dataDir, 'clickhouse'))) {
     throw new StartupError(
-      `The machine went down while ${dataDir} was in use. Start the server, which mends it, first.`,
+      `A power cut or a full disk has lost writes to ${dataDir}. Start the server, which mends it, first.`,
     );
   }
   if (hasMain && kafkaBrokers) await requireOwnTopic(db, config.kafkaTopic);

@@ -1,4 +1,5 @@
 // The real service, as `crawlbook serve` runs it, but on a clock that the parent sets. See service-process.ts.
+import { execFileSync } from 'node:child_process';
 import { pino } from 'pino';
 
 const { isBuilt, overrides, now, killAt } = JSON.parse(process.argv[2]);
@@ -6,9 +7,19 @@ const load = (module) => import(isBuilt ? `../../../dist/${module}.js` : `../../
 
 const armKillSwitch = async (killAt) => (await import('./kill-switch.js')).armKillSwitch(killAt);
 
+/** No file takes a byte any more. The transaction keeps the embedded Postgres from meeting that first. */
+const failWritesOf = (statement, { db, clickhouse }) =>
+  db.transaction(async () => {
+    execFileSync('prlimit', [`--pid=${process.pid}`, '--fsize=0']);
+    await clickhouse.query(statement);
+    await new Promise(() => {});
+  });
+
 let time = now;
 let service;
-process.on('message', async ({ setClock, killAt, query }) => {
+process.on('message', async ({ setClock, killAt, query, command, failingStatement }) => {
+  if (command) await service.context.clickhouse.command(command);
+  if (failingStatement) await failWritesOf(failingStatement, service.context);
   if (setClock !== undefined) time = setClock;
   if (killAt) await armKillSwitch(killAt);
   const rows = query && (await service.context.db.query(query).catch(({ code }) => ({ code })));

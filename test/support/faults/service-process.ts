@@ -23,7 +23,8 @@ export function serviceProcess({ config = {}, env = {}, start, wrapper = [] }) {
 
   async function tell(message) {
     const answer = once(child, 'message');
-    child.send(message);
+    // With a callback, a process that has ended is no error.
+    child.send(message, () => {});
     return Promise.race([answer.then(([{ rows }]) => rows), service.ended]);
   }
 
@@ -89,6 +90,10 @@ export function serviceProcess({ config = {}, env = {}, start, wrapper = [] }) {
     },
     /** Runs a statement on the service's own Postgres. Gives the rows, the error's `{ code }`, or how the process ended. */
     query: (query) => tell({ query }),
+    /** Runs a statement on its warehouse. Gives nothing, or how the process ended. */
+    command: (command) => tell({ command }),
+    /** Runs a statement on its warehouse, whose writes all fail from then on. Gives how the process ended. */
+    failWritesOf: (failingStatement) => tell({ failingStatement }),
     killAt: (killAt) => tell({ killAt }),
   };
   return service;
