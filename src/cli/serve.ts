@@ -48,11 +48,12 @@ export async function serve(flags: Flags & { worker?: boolean }): Promise<void> 
   logger.info('Stopped');
 }
 
-/** Finds yt-dlp before the service starts, so that its absence is told at once. */
+/** Finds yt-dlp, the folder and the media store before the service starts, so that a fault is told at once. */
 async function prepareWorker(setup: WorkerSetup, logger: Logger) {
   const { openCrawler } = await import('./worker/open-crawler.ts');
-  const { startWorker } = await import('./worker/start-worker.ts');
+  const { checkWorkplace, startWorker } = await import('./worker/start-worker.ts');
   const crawler = await openCrawler(setup, logger);
+  await checkWorkplace(setup, systemClock, logger);
   return ({ url, app }: Service) =>
     startWorker({ ...setup, url, token: app.ownWorkerToken }, systemClock, logger, crawler);
 }

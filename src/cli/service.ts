@@ -13,6 +13,7 @@ import { schedules } from '../scheduler/schedules.ts';
 import { startScheduler } from '../scheduler/start-scheduler.ts';
 import { startStepExpiry } from '../warehouse/step-retention.ts';
 import type { Config } from './config.ts';
+import { listenerAt } from './listen.ts';
 import { openStores } from './open-stores.ts';
 import { hasEveryRole, rolesOf } from './roles.ts';
 import { attempt } from './startup-error.ts';
@@ -28,9 +29,11 @@ export interface Service {
 }
 
 export function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
-  const { host, port, adminToken, publicUrl, trustedProxies, webhooks } = config;
+  const { adminToken, publicUrl, trustedProxies, webhooks } = config;
   const roles = rolesOf(config);
+  const listener = listenerAt(config);
   return startOrClose(logger, async (teardown) => {
+    await listener.check();
     const context = { ...(await openStores(config, clock, logger, teardown)), schedules };
     const loops: { stop(): Promise<void> }[] = [];
     teardown.add(() => Promise.all(loops.map((loop) => loop.stop())));
@@ -57,7 +60,7 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
     const app = await build(context, { adminToken, publicUrl, trustedProxies, webhooks });
     teardown.add(() => drain(app));
     await app.ready();
-    const url = await attempt(`listen on ${host}, port ${port} (HOST, PORT)`, () => app.listen({ host, port }));
+    const url = await listener.listen(app);
 
     const setupToken = roles.includes('api') ? await issueSetupToken(context.db) : null;
     // In the fragment, which a browser sends to no server or proxy.

@@ -1,6 +1,6 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -88,10 +88,38 @@ test('one process has the folder until it is killed, and only the latest setup l
   for (const secret of [token, admin.password, 'tiny']) expect(third.stderr).not.toContain(secret);
 });
 
-test('a taken port is named', async () => {
-  const run = launch({}, [...CLI, 'serve', '--port', String(await occupiedPort())]);
+test.each([
+  ['serve --demo', 'PORT'],
+  ['sampler serve', 'PORT'],
+  ['downloader', 'DOWNLOADER_PORT'],
+])('%s names a taken port before it starts anything', async (command, variable) => {
+  const unused = join(dataDir, 'unused');
+  // As a browser, Node would fail to start.
+  const env = { [variable]: String(await occupiedPort()), CRAWLBOOK_DATA_DIR: unused, CHROMIUM_PATH: process.execPath };
+  const run = launch(env, [...CLI, ...command.split(' ')]);
   expect(await run.ended).toBe(1);
-  expect(run.stderr).toMatch(/crawlbook: Cannot listen on .*PORT.*already in use/);
+  expect(run.stderr).toMatch(new RegExp(`crawlbook: Cannot listen on .* ${variable}\\).*already in use`));
+  expect(existsSync(unused)).toBe(false);
+});
+
+test.each([
+  ['CRAWLBOOK_WORKER_DIR', ['--worker']],
+  ['KAFKA_TLS_CA_FILE', []],
+])('an unusable %s is named before the stores are opened', async (variable, flags) => {
+  const folder = mkdtempSync(join(dataDir, 'early-'));
+  writeFileSync(join(folder, 'file'), '');
+  const env = {
+    CRAWLBOOK_DATA_DIR: folder,
+    CRAWLBOOK_YT_DLP: 'off',
+    CRAWLBOOK_MEDIA: 'none',
+    CRAWLBOOK_LISTER_YOUTUBE_QUERY: process.execPath,
+    KAFKA_BROKERS: `127.0.0.1:${await occupiedPort()}`,
+    [variable]: join(folder, 'file', 'below'),
+  };
+  const run = launch(env, [...CLI, 'serve', '--demo', ...flags]);
+  expect(await run.ended).toBe(1);
+  expect(run.stderr).toContain(variable);
+  expect(existsSync(join(folder, 'postgres'))).toBe(false);
 });
 
 test('SIGTERM to npm stops the server cleanly', async () => {

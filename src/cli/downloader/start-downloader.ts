@@ -6,7 +6,8 @@ import { buildDownloaderApp } from '../../downloader/app.ts';
 import { startChromium } from '../../downloader/browser/chromium.ts';
 import { firstLineOf } from '../../downloader/failures.ts';
 import { drain } from '../../http/server.ts';
-import { attempt, StartupError } from '../startup-error.ts';
+import { listenerAt } from '../listen.ts';
+import { StartupError } from '../startup-error.ts';
 import { startOrClose } from '../teardown.ts';
 import type { DownloaderConfig } from './config.ts';
 
@@ -19,8 +20,10 @@ export interface Downloader {
 }
 
 export function startDownloader(config: DownloaderConfig, clock: Clock, logger: Logger): Promise<Downloader> {
-  const { host, port, chromiumPath, sandbox } = config;
+  const { chromiumPath, sandbox } = config;
+  const listener = listenerAt(config, 'DOWNLOADER_HOST, DOWNLOADER_PORT');
   return startOrClose(logger, async (teardown) => {
+    await listener.check();
     const chromium = await startChromium(chromiumPath, sandbox, logger).catch((cause: unknown) => {
       const lacksSandbox =
         sandbox && /sandboxing failed|no usable sandbox|without --no-sandbox/i.test(messageOf(cause));
@@ -34,7 +37,7 @@ export function startDownloader(config: DownloaderConfig, clock: Clock, logger: 
 
     const app = buildDownloaderApp(config, chromium, clock, logger);
     teardown.add(() => drain(app));
-    await attempt(`listen on ${host}:${port}`, () => app.listen({ host, port }));
+    await listener.listen(app);
 
     const bound = app.server.address() as AddressInfo;
     if (!/^(127\.|::1$)/.test(bound.address)) logger.warn('The downloader has no sign-in, and listens beyond loopback');

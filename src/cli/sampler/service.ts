@@ -12,6 +12,7 @@ import { lockFolder } from '../../storage/folder-lock.ts';
 import { migrateSampler } from '../../storage/migrate.ts';
 import { openPGlite } from '../../storage/pglite-database.ts';
 import { openPostgres } from '../../storage/postgres-database.ts';
+import { listenerAt } from '../listen.ts';
 import { attempt } from '../startup-error.ts';
 import { startOrClose } from '../teardown.ts';
 import { calibrationInUse } from './calibration-in-use.ts';
@@ -34,9 +35,11 @@ export function startSampler(
   clock: Clock,
   logger: Logger,
 ): Promise<Sampler> {
-  const { host, port, databaseUrl, callbackUrl } = config;
+  const { databaseUrl, callbackUrl } = config;
   const folder = samplerFolderOf(config);
+  const listener = listenerAt(config);
   return startOrClose(logger, async (teardown) => {
+    await listener.check();
     const lock = await attempt(`use the folder ${folder} (CRAWLBOOK_DATA_DIR)`, () => lockFolder(folder));
     teardown.add(() => lock.release());
     const calibration = await calibrationInUse(config);
@@ -57,7 +60,7 @@ export function startSampler(
     const app = await buildSamplerApp(context, { ...config, adminToken, calibration, onWrite: work.wake });
     teardown.add(() => drain(app));
     await app.ready();
-    const url = await attempt(`listen on ${host}, port ${port} (HOST, PORT)`, () => app.listen({ host, port }));
+    const url = await listener.listen(app);
 
     // In the fragment, which a browser sends to no server or proxy.
     const signInUrl = config.adminToken ? null : `${config.publicUrl ?? url}/sign-in#token=${adminToken}`;

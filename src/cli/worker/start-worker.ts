@@ -11,7 +11,7 @@ import type { MediaStore } from '../../worker/media/media-store.ts';
 import { openSpool } from '../../worker/spool.ts';
 import { attempt, StartupError } from '../startup-error.ts';
 import { startOrClose, type Teardown } from '../teardown.ts';
-import type { WorkerConfig } from './config.ts';
+import type { WorkerConfig, WorkerSetup } from './config.ts';
 import { openCrawler } from './open-crawler.ts';
 import { nameOfKind } from './variables.ts';
 
@@ -33,14 +33,14 @@ export function startWorker(config: WorkerConfig, clock: Clock, logger: Logger, 
     const { listers, fetcher } = crawler ?? (await openCrawler(config, logger));
     const client = createClient({ url, token });
     const { tempFolder } = config.access;
-    const spool = await attempt(`use the folder ${folder} (CRAWLBOOK_WORKER_DIR)`, async () => {
+    const spool = await attempt(useFolder(folder), async () => {
       teardown.add(lockFolder(folder).release);
       await rm(tempFolder, { recursive: true, force: true });
       await mkdir(tempFolder);
       return openSpool({ folder: join(folder, 'spool'), client, retryMs: settings.retryMs, logger });
     });
     teardown.add(() => spool.close(LAST_DELIVERY_MS));
-    const store = await attempt('store media (CRAWLBOOK_MEDIA)', () => openStore(config, clock, teardown));
+    const store = await openStore(config, clock, teardown);
 
     const stopping = new AbortController();
     const context = { settings, client, listers, fetcher, store, spool, tempFolder, clock, logger };
@@ -57,15 +57,28 @@ export function startWorker(config: WorkerConfig, clock: Clock, logger: Logger, 
   });
 }
 
-async function openStore({ media }: WorkerConfig, clock: Clock, teardown: Teardown): Promise<MediaStore | null> {
+/** Tries the folder and the media store, for a worker that can start only after something slow. */
+export function checkWorkplace(setup: WorkerSetup, clock: Clock, logger: Logger): Promise<void> {
+  return startOrClose(logger, async (teardown) => {
+    await attempt(useFolder(setup.folder), () => teardown.add(lockFolder(setup.folder).release));
+    await openStore(setup, clock, teardown);
+    await teardown.run();
+  });
+}
+
+const useFolder = (folder: string) => `use the folder ${folder} (CRAWLBOOK_WORKER_DIR)`;
+
+async function openStore({ media }: WorkerSetup, clock: Clock, teardown: Teardown): Promise<MediaStore | null> {
   if (!media) return null;
-  const store =
-    'folder' in media
-      ? await openFolderStore(media.folder, clock)
-      : (await import('../../worker/media/bucket-store.ts')).openBucketStore(media);
-  teardown.add(() => store.close());
-  await store.check(AbortSignal.timeout(MINUTE));
-  return store;
+  return attempt('store media (CRAWLBOOK_MEDIA)', async () => {
+    const store =
+      'folder' in media
+        ? await openFolderStore(media.folder, clock)
+        : (await import('../../worker/media/bucket-store.ts')).openBucketStore(media);
+    teardown.add(() => store.close());
+    await store.check(AbortSignal.timeout(MINUTE));
+    return store;
+  });
 }
 
 function explainRefusal(cause: unknown): never {
