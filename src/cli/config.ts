@@ -1,5 +1,6 @@
 import { resolve } from 'node:path';
 import { z } from 'zod';
+import type { Replication } from '../storage/kafka-topic.ts';
 import { SERVICE_ROLES, type ServiceRole } from './roles.ts';
 import { findIdleSettings, securityConfigOf, securitySchema, type SecurityConfig } from './security-variables.ts';
 import { StartupError } from './startup-error.ts';
@@ -27,6 +28,7 @@ export interface Config extends SecurityConfig {
   clickhouseUrl?: string | undefined;
   kafkaBrokers?: string[] | undefined;
   kafkaTopic: string;
+  kafkaReplication?: Replication | undefined;
   publicUrl?: string | undefined;
   trustedProxies?: string[] | undefined;
   webhooks?: 'on' | 'off' | undefined;
@@ -59,6 +61,10 @@ const listWhere = (isValid: (item: string) => boolean, expected: string) =>
     .transform(itemsOf)
     .refine((items) => items.every(isValid), { error: `must be ${expected}, separated by commas` });
 
+const brokerCount = textWhere((text) => /^[1-9]\d?$/.test(text), 'a whole number from 1 to 99')
+  .transform(Number)
+  .optional();
+
 const variablesSchema = securitySchema.extend({
   HOST: listenAddress,
   PORT: textWhere(isPort, 'a whole number from 0 to 65535').transform(Number).default(3000),
@@ -88,6 +94,8 @@ const variablesSchema = securitySchema.extend({
     (topic) => /^[\w.-]{1,249}$/.test(topic),
     'up to 249 letters, digits, dots, dashes and underscores',
   ).default('crawlbook.run-reports'),
+  KAFKA_TOPIC_REPLICATION_FACTOR: brokerCount,
+  KAFKA_TOPIC_MIN_INSYNC_REPLICAS: brokerCount,
   LOG_LEVEL: logLevel,
 });
 
@@ -100,6 +108,10 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
   ]);
   const idleSettings = findIdleSettings(data);
   if (idleSettings.length > 0) throw new StartupError(idleSettings.join(' '));
+  const { KAFKA_TOPIC_REPLICATION_FACTOR: factor, KAFKA_TOPIC_MIN_INSYNC_REPLICAS: minInSync } = data;
+  // Kafka would create such a topic, and refuse every report.
+  if (minInSync && minInSync > (factor ?? 0))
+    throw new StartupError('KAFKA_TOPIC_MIN_INSYNC_REPLICAS needs a KAFKA_TOPIC_REPLICATION_FACTOR at least as large.');
   return {
     ...securityConfigOf(data),
     host: data.HOST,
@@ -111,6 +123,7 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     clickhouseUrl: data.CLICKHOUSE_URL,
     kafkaBrokers: data.KAFKA_BROKERS,
     kafkaTopic: data.KAFKA_TOPIC,
+    kafkaReplication: factor ? { factor, minInSync } : undefined,
     publicUrl: data.CRAWLBOOK_PUBLIC_URL,
     trustedProxies: data.CRAWLBOOK_TRUSTED_PROXIES,
     webhooks: data.CRAWLBOOK_WEBHOOKS,

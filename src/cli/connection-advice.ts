@@ -26,6 +26,7 @@ export const KAFKA_ADVICE: Advice = [
   [WRONG_NAME, "Use the host names that are in the brokers' certificates."],
   [UNTRUSTED_SERVER, 'Check KAFKA_TLS_CA_FILE.'],
   [CLIENT_REFUSED, 'Check KAFKA_TLS_CERT_FILE.'],
+  [/replication.factor/i, 'KAFKA_TOPIC_REPLICATION_FACTOR can be at most the number of brokers.'],
   [/SASL/, 'Check KAFKA_SASL_MECHANISM, KAFKA_SASL_USERNAME and KAFKA_SASL_PASSWORD.'],
   [
     /Closed connection|disconnected|ECONNRESET/,

@@ -29,6 +29,9 @@ const useClickHouse = (config: Config) =>
 
 /** Opens and migrates each store, embedded or on its server, and leaves closing it to `teardown`. */
 export async function openStores(config: Config, clock: Clock, logger: Logger, teardown: Teardown): Promise<Stores> {
+  // Ahead of their use, which may come after minutes of migrating.
+  if (config.clickhouseTls) await readTls('CLICKHOUSE_TLS', config.clickhouseTls);
+  if (config.kafkaTls) await readTls('KAFKA_TLS', config.kafkaTls);
   await holdFolder(config, teardown);
   const db = await openDatabase(config, logger, teardown);
   const clickhouse = await openWarehouse(config, teardown);
@@ -92,11 +95,11 @@ async function openKafka(
   config: Config,
   { db, clock, logger }: Pick<Stores, 'db' | 'clock' | 'logger'>,
 ): Promise<Log> {
-  const { kafkaTopic: topic, kafkaTls, kafkaSasl: sasl } = config;
+  const { kafkaTopic: topic, kafkaReplication: replication, kafkaTls, kafkaSasl: sasl } = config;
   if (sasl?.mechanism === 'plain' && !kafkaTls)
     logger.warn('Without KAFKA_TLS, the mechanism PLAIN sends KAFKA_SASL_PASSWORD unencrypted');
   const ssl = kafkaTls && (await readTls('KAFKA_TLS', kafkaTls));
-  const settings = { brokers, topic, ...(ssl && { ssl }), ...(sasl && { sasl }) };
+  const settings = { brokers, topic, replication, ...(ssl && { ssl }), ...(sasl && { sasl }) };
   const open = () => openKafkaLog(settings, logger, { db, clock, alert: alertOfLostReports });
   return attempt('use Kafka at KAFKA_BROKERS', open, KAFKA_ADVICE);
 }

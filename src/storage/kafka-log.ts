@@ -9,7 +9,7 @@ import { markUnread } from './kafka-backlog.ts';
 import { createKafka, protocolErrorOf, type KafkaConnection } from './kafka-client.ts';
 import { placesOf, type PlaceKeeping } from './kafka-places.ts';
 import { startKafkaReader } from './kafka-reader.ts';
-import { MAX_MESSAGE_BYTES, topicOf, type Extent } from './kafka-topic.ts';
+import { MAX_MESSAGE_BYTES, topicOf, type Extent, type Replication } from './kafka-topic.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogReader, type Subscription } from './log.ts';
 import { StoreDownError, watchForSilence } from './outage.ts';
 
@@ -22,7 +22,7 @@ const PACING_POLL_MS = 100;
 
 /** The log as a Kafka topic, with a consumer group for each reader. */
 export async function openKafkaLog(
-  { topic: name, ...connection }: KafkaConnection & { topic: string },
+  { topic: name, replication, ...connection }: KafkaConnection & { topic: string; replication?: Replication },
   logger: Logger,
   keeping: PlaceKeeping,
 ): Promise<Log> {
@@ -32,7 +32,7 @@ export async function openKafkaLog(
     allowAutoTopicCreation: false,
     createPartitioner: kafkajs.Partitioners.DefaultPartitioner,
   });
-  const topic = topicOf(kafka, admin, name);
+  const topic = topicOf(kafka, admin, name, replication);
   const watch = watchForSilence('log', () => admin.describeCluster().then(() => true));
   const subscriptions = new Map<Subscription, LogReader>();
   const groupOf = (reader: LogReader) => `${name}.${reader}`;
@@ -72,6 +72,9 @@ export async function openKafkaLog(
   try {
     await admin.connect();
     await topic.ensure();
+    const replicas = replication && (await topic.replicas());
+    if (replicas !== replication?.factor)
+      logger.warn({ topic: name, replicas }, 'The topic exists with other replication than is set, and keeps its own');
     await producer.connect();
   } catch (error) {
     await close();

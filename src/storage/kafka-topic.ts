@@ -15,16 +15,24 @@ export interface Extent {
   high: number;
 }
 
+/** For a topic that has to be created. What is unset is up to the brokers. */
+export interface Replication {
+  factor: number;
+  minInSync?: number | undefined;
+}
+
 export interface Topic {
   name: string;
   /** Creates it if it is missing, and waits until it can be used. */
   ensure(): Promise<void>;
+  /** Of the partition that has the fewest. */
+  replicas(): Promise<number>;
   extents: () => Promise<Extent[]>;
   /** By partition, where the group has committed an offset. */
   committed(groupId: string): Promise<Map<number, number>>;
 }
 
-export function topicOf(kafka: Kafka, admin: Admin, topic: string): Topic {
+export function topicOf(kafka: Kafka, admin: Admin, topic: string, replication?: Replication): Topic {
   async function extents(): Promise<Extent[]> {
     const partitions = await onceSettled(() => admin.fetchTopicOffsets(topic));
     return partitions.map(({ partition, low, high }) => ({ partition, low: Number(low), high: Number(high) }));
@@ -33,8 +41,12 @@ export function topicOf(kafka: Kafka, admin: Admin, topic: string): Topic {
     name: topic,
     extents,
     async ensure() {
-      if (!(await admin.listTopics()).includes(topic)) await create(kafka, topic);
+      if (!(await admin.listTopics()).includes(topic)) await create(kafka, topic, replication);
       await extents();
+    },
+    async replicas() {
+      const { topics } = await onceSettled(() => admin.fetchTopicMetadata({ topics: [topic] }));
+      return Math.min(...topics.flatMap(({ partitions }) => partitions.map(({ replicas }) => replicas.length)));
     },
     async committed(groupId) {
       const [group] = await onceSettled(() => admin.fetchOffsets({ groupId, topics: [topic] }));
@@ -45,13 +57,18 @@ export function topicOf(kafka: Kafka, admin: Admin, topic: string): Topic {
 }
 
 // With a client of its own: one that knew the topic before it was deleted fails whenever it asks for metadata.
-async function create(kafka: Kafka, topic: string): Promise<void> {
+async function create(kafka: Kafka, topic: string, replication: Replication | undefined): Promise<void> {
   const admin = kafka.admin();
   const configEntries = [{ name: 'max.message.bytes', value: String(MAX_MESSAGE_BYTES) }];
+  if (replication?.minInSync) configEntries.push({ name: 'min.insync.replicas', value: String(replication.minInSync) });
+  const topics = [{ topic, numPartitions: PARTITIONS, replicationFactor: replication?.factor, configEntries }];
   try {
     await admin.connect();
     // kafkajs's own wait for leaders fails while a new topic is not yet in the metadata.
-    await admin.createTopics({ topics: [{ topic, numPartitions: PARTITIONS, configEntries }], waitForLeaders: false });
+    await admin.createTopics({ topics, waitForLeaders: false });
+  } catch (error) {
+    // Its own message is only "Topic creation errors".
+    throw error instanceof Error && 'errors' in error && Array.isArray(error.errors) ? error.errors[0] : error;
   } finally {
     await admin.disconnect();
   }

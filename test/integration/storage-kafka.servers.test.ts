@@ -4,9 +4,12 @@ import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { openLog as openConfiguredLog } from '../../src/cli/open-stores.ts';
+import { createTeardown } from '../../src/cli/teardown.ts';
 import { migratePostgres } from '../../src/storage/migrate.ts';
 import { provisionStorage, testKafka, withKafkaAdmin } from '../support/adapters.ts';
-import { message, openDatabase, openLog, readToEnd, textsOf } from '../support/storage.ts';
+import { createClock } from '../support/clock.ts';
+import { logger, message, openDatabase, openLog, readToEnd, textsOf } from '../support/storage.ts';
 
 let storage, db;
 beforeAll(async () => {
@@ -54,6 +57,32 @@ async function otherProducer(options = {}) {
   onTestFinished(() => producer.disconnect());
   return producer;
 }
+
+test('creates its topic with the replication that is set, and says when that cannot be had', async () => {
+  const kafkaTopic = `crawlbook_test_${randomUUID()}`;
+  const teardown = createTeardown();
+  const warn = vi.spyOn(logger, 'warn');
+  onTestFinished(async () => {
+    warn.mockRestore();
+    await teardown.run();
+    await withKafkaAdmin((admin) => admin.deleteTopics({ topics: [kafkaTopic] }));
+  });
+  const open = (kafkaReplication) =>
+    openConfiguredLog({ ...storage.config, kafkaTopic, kafkaReplication }, db, createClock(), logger, teardown);
+
+  await expect(open({ factor: 99 })).rejects.toThrow(/KAFKA_TOPIC_REPLICATION_FACTOR can be at most/);
+  await open({ factor: 1, minInSync: 1 });
+  const resources = [
+    { type: kafkajs.ConfigResourceTypes.TOPIC, name: kafkaTopic, configNames: ['min.insync.replicas'] },
+  ];
+  const described = await withKafkaAdmin((admin) => admin.describeConfigs({ resources }));
+  expect(described.resources[0].configEntries).toMatchObject([
+    { configValue: '1', configSource: kafkajs.ConfigSource.TOPIC_CONFIG },
+  ]);
+
+  await open({ factor: 3 });
+  expect(warn).toHaveBeenCalledWith({ topic: kafkaTopic, replicas: 1 }, expect.stringContaining('keeps its own'));
+});
 
 test.each(['1048588', '300000'])('fits batches to a topic that allows %s bytes', async (limit) => {
   const { log } = await logOnTopic({ 'max.message.bytes': limit });

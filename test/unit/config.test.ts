@@ -47,6 +47,8 @@ test.each([
   ['CLICKHOUSE_URL', 'tcp://ops:hunter2@db:9000'],
   ['KAFKA_BROKERS', 'one:9092,two'],
   ['KAFKA_TOPIC', 'a b'],
+  ['KAFKA_TOPIC_REPLICATION_FACTOR', '0'],
+  ['KAFKA_TOPIC_MIN_INSYNC_REPLICAS', 'all'],
   ['CRAWLBOOK_PUBLIC_URL', 'https://crawlbook.test/sub'],
   ['CRAWLBOOK_TRUSTED_PROXIES', 'true'],
   ['LOG_LEVEL', 'loud'],
@@ -56,6 +58,12 @@ test.each([
   ['KAFKA_SASL_MECHANISM', 'GSSAPI'],
 ])('%s=%s is refused by name, without its value', (name, value) => {
   expect(() => readConfig({ [name]: value })).toThrow(new RegExp(`^${name} must be (?!.*hunter2)`));
+});
+
+test("the topic's replication is read, and refused if no report could be confirmed", () => {
+  const env = { KAFKA_TOPIC_REPLICATION_FACTOR: '3', KAFKA_TOPIC_MIN_INSYNC_REPLICAS: '2' };
+  expect(readConfig(env).kafkaReplication).toEqual({ factor: 3, minInSync: 2 });
+  expect(() => readConfig({ ...env, KAFKA_TOPIC_MIN_INSYNC_REPLICAS: '4' })).toThrow('at least as large');
 });
 
 const KAFKA_BROKERS = 'one:9092';
