@@ -2,11 +2,14 @@ import { createHmac } from 'node:crypto';
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { text } from 'node:stream/consumers';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { afterAll, beforeAll, beforeEach, describe, expect, onTestFinished, test } from 'vitest';
+import { locale } from '../../dashboard/src/lib/i18n/locale.ts';
+import { deliveryErrorText } from '../../dashboard/src/lib/messages/webhooks.ts';
 import { notify } from '../../src/catalog/notifications/notify.ts';
 import { claimDue, deliver, sendTestMessage, trimOutbox } from '../../src/catalog/notifications/outbox.ts';
 import { send } from '../../src/catalog/notifications/send.ts';
 import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
+import { QUALITY_REASON_NAMES } from '../../src/core/reason-names.ts';
 import { draftPackage } from '../support/packages.ts';
 import { signedInUser } from '../support/people.ts';
 import { useService } from '../support/service.ts';
@@ -63,6 +66,16 @@ describe('the inbox', () => {
     for (let index = 0; index < 120; index++) await raise(alert, `pkg_${index % 40}`);
     const counts = (await service.list('/inbox?kind=quality_alert')).map(({ data }) => data.count);
     expect(counts).toEqual([180, ...Array(10).fill(6), 2]);
+  });
+
+  test('shows an alert that was read as unread once more reports are held', async () => {
+    service.clock.advance(HOUR);
+    const engineer = await signedInUser(service, 'second-engineer', 'engineer');
+    await raise(alert);
+    await engineer.call('POST', '/inbox/read', { all: true });
+    await raise({ ...alert, data: { ...alert.data, count: 40 } });
+    expect((await engineer.get('/inbox?unread=true')).items).toMatchObject([{ data: { count: 42 }, is_read: false }]);
+    expect((await engineer.call('POST', '/inbox/read', { all: true })).body.unread_count).toBe(0);
   });
 });
 
@@ -143,6 +156,64 @@ describe('a webhook', () => {
     const target = { format: 'feishu', language: 'zh', url, secret: 'demo' };
     await send(target, { kind: 'test', data: {} }, { now: new Date(100_000) });
     expect(received[2].body).toMatchObject({ timestamp: '100', sign: 'jquNHnVOwmDRfw+vqTIrY5dooJAgi5EcRtLsQE4wfXg=' });
+  });
+
+  test('to Feishu is sent again after throttling, which has the code of a malformed message', async () => {
+    const webhook = await addWebhook('feishu');
+    answers.push({ status: 400, body: '{"code":9499,"msg":"too many request","data":{}}' });
+    await raise(paused());
+    await work();
+    await work(MINUTE);
+    expect(await webhook.latest()).toMatchObject({ status: 'delivered', attempts: 2 });
+
+    answers.push({ status: 400, body: '{"code":9499,"msg":"Bad Request","data":{}}' });
+    await raise(paused());
+    await work();
+    expect(await webhook.latest()).toMatchObject({ status: 'failed', attempts: 1 });
+  });
+
+  test('in Chinese has no English, code or id', async () => {
+    const { package_id } = await service.ok('POST', '/strategy-packages', {
+      name: '篮球',
+      owner: '小王',
+      description: '测试',
+    });
+    const { webhook_id } = await addWebhook('feishu');
+    const events = [
+      paused('湖人'),
+      { kind: 'account_paused', data: { ...paused('湖人').data, error_code: 'ACCESS_DENIED' } },
+      { kind: 'package_needs_attention', data: { reasons: ['LOW_INGEST_RATE', 'TASKS_FAILING'] } },
+      ...Object.keys(QUALITY_REASON_NAMES).map((reason_code) => ({ ...alert, data: { ...alert.data, reason_code } })),
+      { kind: 'reports_lost', data: { topic: '上报', reader: 'warehouse', count: null, gaps: [] } },
+    ];
+    for (const event of events) {
+      service.clock.advance(HOUR);
+      await raise(event, package_id);
+      await work(MINUTE);
+    }
+    await sendTestMessage(service.context.db, service.clock, settings, webhook_id);
+    const texts = received.map(({ body: { content } }) =>
+      [content.post.zh_cn.title, ...content.post.zh_cn.content.map(([{ text }]) => text)].join('\n'),
+    );
+    expect(texts).toHaveLength(events.length + 1);
+    expect(texts[0]).toContain('策略包：篮球\n负责人：小王\n账号：湖人\n原因：不存在');
+    expect(texts.join('\n').replace(/crawlbook|Kafka/g, '')).not.toMatch(/[a-z]/i);
+  });
+
+  test('has its errors worded in Chinese on the page', async () => {
+    const { webhook_id } = await addWebhook('feishu');
+    const before = locale.current;
+    onTestFinished(() => void (locale.current = before));
+    locale.current = 'zh';
+    for (const [answer, words] of [
+      [{ status: 307, body: '' }, 'HTTP 307：不跟随重定向'],
+      [{ body: 'ok' }, '响应不是飞书的格式'],
+      [{ body: '{"code":19024,"msg":"缺少关键词"}' }, '飞书返回 19024: 缺少关键词'],
+    ]) {
+      answers.push(answer);
+      const { error } = await sendTestMessage(service.context.db, service.clock, settings, webhook_id);
+      expect(deliveryErrorText(error)).toBe(words);
+    }
   });
 
   test('to Slack mentions nobody, waits as told, and stops at a final error', async () => {

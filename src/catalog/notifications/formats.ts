@@ -59,6 +59,8 @@ const generic: Format = {
 const feishuAnswer = z.object({ code: z.number(), msg: z.string().catch('') });
 // A malformed body, a wrong signature, an address that is not allowed, a missing keyword.
 const FINAL_FEISHU_CODES = new Set([9499, 19021, 19022, 19024]);
+// Feishu also answers 9499, with HTTP 400, when it throttles. Only the words tell the two apart.
+const THROTTLED = /too many|frequen|rate.?limit|限流|频/i;
 
 const feishu: Format = {
   write({ message: { title, lines, link }, language, secret, timestamp }) {
@@ -76,7 +78,8 @@ const feishu: Format = {
     const answer = feishuAnswer.safeParse(parseJson(body)).data;
     if (!answer) return failureOfStatus(status) ?? { error: 'The answer is not one of Feishu', isFinal: false };
     if (answer.code === 0) return failureOfStatus(status);
-    const isFinal = status !== 429 && FINAL_FEISHU_CODES.has(answer.code);
+    const isPassing = status === 429 || status >= 500 || THROTTLED.test(answer.msg);
+    const isFinal = !isPassing && FINAL_FEISHU_CODES.has(answer.code);
     return { error: `Feishu ${answer.code}: ${answer.msg.slice(0, 200)}`, isFinal };
   },
 };

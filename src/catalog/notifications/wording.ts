@@ -1,6 +1,7 @@
 import type { NotificationEvent } from '../../core/contracts/notifications.ts';
-import type { Language } from '../../core/language.ts';
+import { translate, type Language, type Translations } from '../../core/language.ts';
 import { describeGaps } from '../../core/log-gaps.ts';
+import { ATTENTION_REASON_NAMES, QUALITY_REASON_NAMES, RUN_ERROR_NAMES } from '../../core/reason-names.ts';
 
 /** What a webhook is told about. */
 export type Subject = (NotificationEvent | { kind: 'test'; data: Record<string, never> }) & {
@@ -33,7 +34,6 @@ const en = {
   account: 'Account',
   reason: 'Reason',
   reports: 'Reports held back',
-  run: 'First run',
   topic: 'Topic',
   reader: 'Not read by',
   scheduler: 'The scheduler',
@@ -42,8 +42,6 @@ const en = {
   unknown: 'Unknown',
   offsets: 'Partition and offsets',
   open: 'Open in crawlbook',
-  LOW_INGEST_RATE: 'The 7-day ingest rate is under its threshold',
-  TASKS_FAILING: 'The last 3 tasks failed',
 };
 
 const zh: typeof en = {
@@ -52,14 +50,13 @@ const zh: typeof en = {
   quality_alert: '数据质量告警',
   reports_lost: 'Kafka 中的上报丢失',
   test: '测试消息',
-  testBody: 'Webhook 配置成功。',
+  testBody: '配置成功，通知会发送到这里。',
   separator: '：',
   package: '策略包',
   owner: '负责人',
   account: '账号',
   reason: '原因',
   reports: '未计入的上报数',
-  run: '首个运行',
   topic: '主题',
   reader: '未读取方',
   scheduler: '调度器',
@@ -68,43 +65,46 @@ const zh: typeof en = {
   unknown: '未知',
   offsets: '分区与偏移量',
   open: '在 crawlbook 中查看',
-  LOW_INGEST_RATE: '近 7 天入库率低于阈值',
-  TASKS_FAILING: '最近 3 个任务均失败',
 };
+
+const WORDS = { en, zh };
 
 type Fact = [label: string, value: string | null];
 
 export function wordMessage(subject: Subject, language: Language, publicUrl: string | undefined): Message {
-  const words = { en, zh }[language];
+  const words = WORDS[language];
   const facts: Fact[] = [
     [words.package, subject.package_name],
     [words.owner, subject.owner],
-    ...factsOf(subject, words),
+    ...factsOf(subject, language),
   ];
   const lines = facts.flatMap(([label, value]) => (value ? [label + words.separator + toOneLine(value)] : []));
-  const path = subject.package_id && subject.package_name ? `/packages/${encodeURIComponent(subject.package_id)}` : '/';
   return {
     title: `[crawlbook] ${words[subject.kind]}`,
     lines: subject.kind === 'test' ? [words.testBody] : lines,
-    link: publicUrl ? { label: words.open, url: publicUrl + path } : null,
+    link: publicUrl ? { label: words.open, url: publicUrl + pathOf(subject) } : null,
   };
 }
 
-function factsOf({ kind, data }: Subject, words: typeof en): Fact[] {
+/** An alert about no package that exists is read in full in the inbox. */
+function pathOf({ kind, package_id, package_name }: Subject): string {
+  if (package_id && package_name) return `/packages/${encodeURIComponent(package_id)}`;
+  return kind === 'test' ? '/' : '/inbox';
+}
+
+function factsOf({ kind, data }: Subject, language: Language): Fact[] {
+  const words = WORDS[language];
+  function reason(names: Record<string, Translations>, code: string): Fact {
+    const name = new Map(Object.entries(names)).get(code);
+    return [words.reason, name ? translate(name, language) : code];
+  }
   switch (kind) {
     case 'account_paused':
-      return [
-        [words.account, data.account_name],
-        [words.reason, data.error_code],
-      ];
+      return [[words.account, data.account_name], reason(RUN_ERROR_NAMES, data.error_code)];
     case 'package_needs_attention':
-      return data.reasons.map((reason) => [words.reason, words[reason]]);
+      return data.reasons.map((code) => reason(ATTENTION_REASON_NAMES, code));
     case 'quality_alert':
-      return [
-        [words.reason, data.reason_code],
-        [words.reports, String(data.count)],
-        [words.run, data.run_id],
-      ];
+      return [reason(QUALITY_REASON_NAMES, data.reason_code), [words.reports, String(data.count)]];
     case 'reports_lost':
       return [
         [words.topic, data.topic],

@@ -23,6 +23,7 @@ export const inbox = defineMessages({
     zh: '{count, number} 条上报未计入：{reason}',
     en: '{count, plural, one {# report was} other {# reports were}} held back: {reason}',
   },
+  latest: { zh: '最近一条于 {time} 收到。', en: 'The latest came at {time}.' },
   lost: {
     zh: 'Kafka 在{reader}读取前删除了 {count, number} 条上报，请重新上报。主题 {topic}，分区与偏移量 {offsets}',
     en: 'Kafka deleted {count, plural, one {# report} other {# reports}} before the {reader} read {count, plural, one {it} other {them}}. Have the crawlers report again. Topic {topic}, partition and offsets {offsets}',

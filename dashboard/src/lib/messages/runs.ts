@@ -1,3 +1,4 @@
+import { RUN_ERROR_NAMES } from '../../../../src/core/reason-names.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const runs = defineMessages({
@@ -57,20 +58,7 @@ export const breakdown = defineMessages({
   },
 });
 
-const runErrors = defineMessages({
-  ACCESS_DENIED: { zh: '无权访问', en: 'Access denied' },
-  NOT_FOUND: { zh: '不存在', en: 'Not found' },
-  RATE_LIMITED: { zh: '被平台限流', en: 'Rate limited' },
-  LEASE_EXPIRED: { zh: '租约过期', en: 'Lease expired' },
-  NETWORK_ERROR: { zh: '网络错误', en: 'Network error' },
-  TIMEOUT: { zh: '超时', en: 'Timed out' },
-  VIDEOS_REFUSED: { zh: '视频均被拒绝访问', en: 'Its videos were refused' },
-  INCOMPLETE_LISTING: { zh: '列表不完整', en: 'Listing broke off' },
-  TOO_LARGE: { zh: '超过大小上限', en: 'Over the size limit' },
-  CRAWLER_ERROR: { zh: '爬虫出错', en: 'The crawler failed' },
-  STORAGE_ERROR: { zh: '存储失败', en: 'Storing failed' },
-  WORKER_STOPPED: { zh: '爬虫已停止', en: 'The worker stopped' },
-});
+const runErrors = defineMessages(RUN_ERROR_NAMES);
 
 /** Crawlers may send codes of their own, which show as they are. */
 export const runErrorName = (code: string): string => new Map(Object.entries(runErrors)).get(code)?.() ?? code;

@@ -48,3 +48,30 @@ export const deliveryStatuses = defineMessages({
   delivered: { zh: '已送达', en: 'Delivered' },
   failed: { zh: '失败', en: 'Failed' },
 });
+
+const deliveryErrors = defineMessages({
+  redirected: { zh: 'HTTP {value}：不跟随重定向', en: 'HTTP {value}: redirects are not followed' },
+  silent: { zh: '{value} 秒内没有响应', en: 'No answer within {value} s' },
+  notSent: { zh: '无法连接：请求未发出', en: 'Cannot connect: the request was not sent' },
+  unreachable: { zh: '无法连接：{value}', en: 'Cannot connect: {value}' },
+  notFeishu: { zh: '响应不是飞书的格式', en: 'The answer is not one of Feishu' },
+  ofFeishu: { zh: '飞书返回 {value}', en: 'Feishu {value}' },
+  tooOld: { zh: '等待过久，不再发送', en: 'Too old to send' },
+});
+
+/** A delivery's error is stored in the English above. What the receiver itself said stays as it is. */
+export function deliveryErrorText(error: string): string {
+  for (const [pattern, word] of [
+    [/^HTTP (\d+): redirects/, deliveryErrors.redirected],
+    [/^No answer within (\S+) s$/, deliveryErrors.silent],
+    [/^Cannot connect: the request/, deliveryErrors.notSent],
+    [/^Cannot connect: (.+)/, deliveryErrors.unreachable],
+    [/^The answer is not one of Feishu$/, deliveryErrors.notFeishu],
+    [/^Feishu (.+)/s, deliveryErrors.ofFeishu],
+    [/^Too old to send$/, deliveryErrors.tooOld],
+  ] as const) {
+    const match = pattern.exec(error);
+    if (match) return word({ value: match[1] ?? '' });
+  }
+  return error;
+}

@@ -57,6 +57,9 @@
       {#if item.is_mine}<Badge tone="accent">{inbox.mine()}</Badge>{/if}
     </h2>
     <p class="muted">{text}</p>
+    {#if item.updated_at !== item.created_at}
+      <p class="muted">{inbox.latest({ time: formatTime(item.updated_at) })}</p>
+    {/if}
     {#if lastReadAt}<p class="muted">{inbox.lastRead({ time: formatTime(lastReadAt) })}</p>{/if}
   </div>
   <div class="row small muted">

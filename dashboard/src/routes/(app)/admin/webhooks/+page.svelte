@@ -6,7 +6,7 @@
   import { admin } from '$lib/messages/admin';
   import { notificationKinds } from '$lib/messages/inbox';
   import { terms } from '$lib/messages/vocabulary';
-  import { webhookFormats, webhooks } from '$lib/messages/webhooks';
+  import { deliveryErrorText, webhookFormats, webhooks } from '$lib/messages/webhooks';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
@@ -25,7 +25,7 @@
 
   async function sendTest({ webhook_id }: Webhook) {
     const { status, error } = await testWebhook(webhook_id);
-    if (status !== 'delivered') throw new Error(webhooks.testFailed({ error: error ?? '' }));
+    if (status !== 'delivered') throw new Error(webhooks.testFailed({ error: deliveryErrorText(error ?? '') }));
   }
 
   const toggle = ({ webhook_id, is_enabled }: Webhook) =>

@@ -7,7 +7,7 @@
   import { common } from '$lib/messages/common';
   import { notificationKinds } from '$lib/messages/inbox';
   import { terms } from '$lib/messages/vocabulary';
-  import { deliveryStatuses, webhooks } from '$lib/messages/webhooks';
+  import { deliveryErrorText, deliveryStatuses, webhooks } from '$lib/messages/webhooks';
   import Badge from '$lib/ui/Badge.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
@@ -53,7 +53,13 @@
     <td>{notificationKinds[delivery.kind]()}</td>
     <td><Badge tone={TONES[delivery.status]}>{deliveryStatuses[delivery.status]()}</Badge></td>
     <td class="number">{delivery.attempts}</td>
-    <td class="text">{delivery.error ?? (delivery.http_status ? `HTTP ${delivery.http_status}` : DASH)}</td>
+    <td class="text">
+      {delivery.error
+        ? deliveryErrorText(delivery.error)
+        : delivery.http_status
+          ? `HTTP ${delivery.http_status}`
+          : DASH}
+    </td>
     <td class="muted">{formatTime(delivery.last_attempt_at)}</td>
     <td class="muted">{formatTime(delivery.next_attempt_at)}</td>
   {/snippet}

@@ -1,0 +1,36 @@
+// What the dashboard and chat messages both call a reason's code.
+import type { AttentionReason } from './contracts/packages.ts';
+import type { Translations } from './language.ts';
+
+export const ATTENTION_REASON_NAMES = {
+  LOW_INGEST_RATE: { zh: '入库率低于阈值', en: 'Ingest rate under its threshold' },
+  TASKS_FAILING: { zh: '最近 3 个任务均失败', en: 'Its last 3 tasks failed' },
+} as const satisfies Record<AttentionReason, Translations>;
+
+export const RUN_ERROR_NAMES = {
+  ACCESS_DENIED: { zh: '无权访问', en: 'Access denied' },
+  NOT_FOUND: { zh: '不存在', en: 'Not found' },
+  RATE_LIMITED: { zh: '被平台限流', en: 'Rate limited' },
+  LEASE_EXPIRED: { zh: '租约过期', en: 'Lease expired' },
+  NETWORK_ERROR: { zh: '网络错误', en: 'Network error' },
+  TIMEOUT: { zh: '超时', en: 'Timed out' },
+  VIDEOS_REFUSED: { zh: '视频均被拒绝访问', en: 'Its videos were refused' },
+  INCOMPLETE_LISTING: { zh: '列表不完整', en: 'Listing broke off' },
+  TOO_LARGE: { zh: '超过大小上限', en: 'Over the size limit' },
+  CRAWLER_ERROR: { zh: '爬虫出错', en: 'The crawler failed' },
+  STORAGE_ERROR: { zh: '存储失败', en: 'Storing failed' },
+  WORKER_STOPPED: { zh: '爬虫已停止', en: 'The worker stopped' },
+} as const;
+
+export const QUALITY_REASON_NAMES = {
+  MALFORMED: { zh: '不是运行上报', en: 'Not a run report' },
+  TOO_LARGE: { zh: '消息过大', en: 'Too large' },
+  STAGE_SKIPPED: { zh: '跳过了处理环节', en: 'A stage was skipped' },
+  COUNTS_GROW: { zh: '漏斗数量不降反升', en: 'Counts grow along the funnel' },
+  NO_CONTENT_URL: { zh: '写库的视频缺少内容链接', en: 'Written without a content URL' },
+  STARTS_IN_FUTURE: { zh: '开始时间在未来', en: 'Starts in the future' },
+  TIME_OUT_OF_RANGE: { zh: '时间超出范围', en: 'A time is out of range' },
+  LEASED_TO_OTHER_SOURCE: { zh: '该运行属于其他抓取单元', en: 'Leased for another source' },
+  REVISION_CONFLICT: { zh: '同一修订号内容不同', en: 'Same revision, other content' },
+  WAREHOUSE_REFUSED: { zh: '数据仓库拒绝写入', en: 'Refused by the warehouse' },
+} as const;
