@@ -2,7 +2,7 @@ import { probeRoutes } from '../http/probes.ts';
 import type { Api, ApiContext } from './context.ts';
 
 export const pingsOf = ({ db, log, clickhouse, disk }: ApiContext) => ({
-  postgres: () => db.query('SELECT 1'),
+  postgres: () => db.ping(),
   log: () => log.ping(),
   clickhouse: () => clickhouse.query('SELECT 1'),
   ...(disk && { disk: () => disk.requireRoom() }),

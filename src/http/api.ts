@@ -20,5 +20,7 @@ declare module 'fastify' {
     access?: Access;
     /** A caller without a credential is sent to the sign-in page instead of getting a 401. */
     isPage?: boolean;
+    /** It waits for locks as long as its client stays, as a crawler's calls do, and is never refused as busy. */
+    isPatient?: boolean;
   }
 }

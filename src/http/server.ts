@@ -2,6 +2,8 @@ import Fastify, { LogController, type FastifyBaseLogger, type FastifyError } fro
 import { serializerCompiler, type ZodTypeProvider } from 'fastify-type-provider-zod';
 import type { Logger } from 'pino';
 import { SECOND } from '../core/clock.ts';
+import { AppError } from '../core/errors.ts';
+import { BusyError, callers } from '../storage/lock-waits.ts';
 import type { Api } from './api.ts';
 import { answerError, refuseUnknownRoute } from './errors.ts';
 import {
@@ -14,6 +16,7 @@ import {
 
 const REQUEST_GRACE_MS = 10 * SECOND;
 const IDLE_SWEEP_MS = 50;
+const BUSY_RETRY_SECONDS = 5;
 
 // An id of 256 characters, each four bytes and percent-encoded.
 const MAX_PARAMETER_LENGTH = 256 * 12;
@@ -48,8 +51,26 @@ export function createServer(logger: Logger, { trustedProxies }: { trustedProxie
   );
   app.addHook('onRequest', async (_, reply) => void reply.headers(DEFAULT_HEADERS));
   readBodiesAsJson(app);
+  limitLockWaits(app);
   return app;
 }
+
+/** Tells the database for whom a change is made, so that it waits only briefly, and not for a client that has left. */
+function limitLockWaits(app: Api): void {
+  app.addHook('preHandler', ({ method, routeOptions: { config } }, { raw }, done) => {
+    if (method === 'GET' || method === 'HEAD') return done();
+    // Checking its credential may have waited behind a long change.
+    if (raw.destroyed) return done(clientLeft());
+    const left = new AbortController();
+    raw.once('close', () => raw.writableEnded || left.abort(clientLeft()));
+    callers.run({ left: left.signal, isPatient: config.isPatient ?? config.access === 'crawl' }, done);
+  });
+  app.addHook('onError', async (_, reply, error) => {
+    if (error instanceof BusyError) reply.header('retry-after', BUSY_RETRY_SECONDS);
+  });
+}
+
+const clientLeft = () => new AppError('unavailable', 'CLIENT_LEFT', 'The client left while its request was waiting.');
 
 /** Many clients send a JSON content type with every POST, also with those that have no body. */
 function readBodiesAsJson(app: Api): void {

@@ -1,4 +1,5 @@
 import type { Database, Transaction } from '../storage/database.ts';
+import { impatientCaller, withinPatience } from '../storage/lock-waits.ts';
 import { createNamedMutex, type NamedMutex } from '../storage/named-mutex.ts';
 import type { Stores } from '../storage/stores.ts';
 
@@ -16,19 +17,19 @@ export async function lockSchedules(tx: Transaction): Promise<void> {
 const queues = new WeakMap<Database, NamedMutex>();
 // One holds the lock, and one is ready to take it.
 const CONNECTIONS = 2;
-let turn = 0;
 
 /** A transaction that holds the lock. `now` is read after the wait for it. */
 export function changeSchedules<Result>(
   { db, clock }: SchedulerContext,
   work: (tx: Transaction, now: Date) => Promise<Result>,
 ): Promise<Result> {
-  const inTurn = queues.get(db) ?? createNamedMutex();
+  const inTurn = queues.get(db) ?? createNamedMutex(CONNECTIONS);
   queues.set(db, inTurn);
-  return inTurn(String(turn++ % CONNECTIONS), () =>
+  const change = () =>
     db.transaction(async (tx) => {
       await lockSchedules(tx);
       return work(tx, clock.now());
-    }),
-  );
+    });
+  // An operator's turn may be spent waiting for a connection, so crawlers and readers have a line of their own.
+  return withinPatience((giveUp) => inTurn(impatientCaller() ? 'operators' : 'crawlers', change, giveUp));
 }

@@ -14,7 +14,10 @@ export interface Transaction extends Queryable {
 }
 
 export interface Database extends Queryable {
-  /** Query only through `tx` inside: the embedded database has one connection, and would wait for itself. */
+  /**
+   * Query only through `tx` inside: the embedded database has one connection, and would wait for itself.
+   * `work` begins again if a package is busy, so it does nothing outside the database before it has its locks.
+   */
   transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
   /** Runs `work` once no other caller, in any process, holds this name. It opens no transaction. */
   exclusive<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
@@ -23,6 +26,8 @@ export interface Database extends Queryable {
    * The embedded database, which cannot lose one, lacks this.
    */
   confirmLock?(name: string): Promise<void>;
+  /** Rejects if the database does not answer. One that is only busy does. */
+  ping(): Promise<void>;
   close(): Promise<void>;
 }
 

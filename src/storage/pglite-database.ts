@@ -9,6 +9,7 @@ import { Worker } from 'node:worker_threads';
 import { PGlite, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import { COLUMN_PARSERS, type Database, type Queryable } from './database.ts';
 import { flush, flushTree } from './flush.ts';
+import { callers } from './lock-waits.ts';
 import { createNamedMutex } from './named-mutex.ts';
 import { realFsync, START_WITH_FSYNC } from './pglite-fsync.ts';
 import { keepUp } from './pglite-upkeep.ts';
@@ -41,11 +42,24 @@ export async function openPGlite(folder: string): Promise<Database> {
     upkeep ??= Promise.allSettled([keepUp(db)]).then(() => (upkeep = undefined));
   }, UPKEEP_EVERY_MS).unref();
 
+  // PGlite has a queue of its own, but nobody can leave that one.
+  const inTurn = createNamedMutex();
+  const oneHolderAtATime = createNamedMutex();
+  let transactions = 0;
+
   return {
     ...db,
-    transaction: (work) =>
-      pglite.transaction((tx) => work({ ...queryableOf(tx), runScript: async (sql) => void (await tx.exec(sql)) })),
-    exclusive: createNamedMutex(),
+    transaction(work) {
+      const transact = () =>
+        pglite.transaction((tx) => work({ ...queryableOf(tx), runScript: async (sql) => void (await tx.exec(sql)) }));
+      transactions++;
+      return inTurn('', transact, callers.getStore()?.left).finally(() => transactions--);
+    },
+    exclusive: (name, work) => oneHolderAtATime(name, () => callers.run(undefined, work), callers.getStore()?.left),
+    async ping() {
+      // A query would wait for the end of a long import.
+      if (transactions === 0) await db.query('SELECT');
+    },
     async close() {
       clearInterval(timer);
       await upkeep;

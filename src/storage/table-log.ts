@@ -99,7 +99,7 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
       const { position, head } = await placeOf(reader);
       return head - position;
     },
-    ping: async () => void (await db.query('SELECT FROM log_head')),
+    ping: () => db.ping(),
     close: async () => void (await Promise.all([...loops].map((loop) => loop.stop()))),
   };
 }

@@ -18,7 +18,7 @@ export function systemRoutes(api: Api, context: ApiContext): void {
   api.post(
     '/system/sync',
     {
-      config: { access: 'read' },
+      config: { access: 'read', isPatient: true },
       schema: {
         tags: ['System'],
         summary: 'Wait until every report accepted so far shows in schedules and figures',

@@ -22,15 +22,14 @@ export async function markPackagesRunning(tx: Transaction, packageIds: string[],
   if (packageIds.length === 0) return;
   await tx.query(
     `UPDATE strategy_package SET status = 'running', updated_at = $2 WHERE package_id = ANY ($1) AND status = 'pending'`,
-    [packageIds, now],
+    [await lockIdlePackages(tx, packageIds), now],
   );
 }
 
 /** Those whose undeleted sources are all completed. */
 export async function markPackagesCompleted(tx: Transaction, packageIds: string[], now: Date): Promise<void> {
   if (packageIds.length === 0) return;
-  await lockPackages(tx, packageIds);
-  await tx.query(COMPLETE_PACKAGES, [packageIds, now]);
+  await tx.query(COMPLETE_PACKAGES, [await lockIdlePackages(tx, packageIds), now]);
 }
 
 export async function markDraftChanged(tx: Transaction, packageId: string, now: Date): Promise<void> {
@@ -47,11 +46,13 @@ export async function markPackageChanged(tx: Transaction, packageId: string, now
 /** Moves packages between running and needs_attention, and no others. Gives those that newly need attention. */
 export async function setAttention(tx: Transaction, changes: AttentionChange[], now: Date): Promise<PackageInNeed[]> {
   if (changes.length === 0) return [];
-  await lockPackages(
+  const idle = await lockIdlePackages(
     tx,
     changes.map((change) => change.package_id),
   );
-  const given = changes.map(({ package_id, reasons }) => ({ package_id, reasons: [...new Set(reasons)].sort() }));
+  const given = changes
+    .filter(({ package_id }) => idle.includes(package_id))
+    .map(({ package_id, reasons }) => ({ package_id, reasons: [...new Set(reasons)].sort() }));
   const changed = await tx.query<PackageInNeed & { reasons_before: AttentionReason[] }>(SET_ATTENTION, [
     JSON.stringify(given),
     now,
@@ -71,9 +72,14 @@ export async function setAttention(tx: Transaction, changes: AttentionChange[], 
   return newlyInNeed;
 }
 
-/** A statement of its own, so that the next one sees what the last holder changed. */
-async function lockPackages(tx: Transaction, packageIds: string[]): Promise<void> {
-  await tx.query('SELECT FROM strategy_package WHERE package_id = ANY ($1) ORDER BY package_id FOR NO KEY UPDATE', [
-    packageIds,
-  ]);
+/**
+ * A statement of its own, so that the next one sees what the last holder changed. One that somebody else is changing
+ * is passed over, since no reader or fold may wait for an import: the next round comes back to it.
+ */
+async function lockIdlePackages(tx: Transaction, packageIds: string[]): Promise<string[]> {
+  const rows = await tx.query<{ package_id: string }>(
+    'SELECT package_id FROM strategy_package WHERE package_id = ANY ($1) FOR NO KEY UPDATE SKIP LOCKED',
+    [packageIds],
+  );
+  return rows.map(({ package_id }) => package_id);
 }

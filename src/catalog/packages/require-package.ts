@@ -1,6 +1,7 @@
 import { AppError } from '../../core/errors.ts';
 import type { PackageStatus } from '../../core/vocabulary.ts';
 import type { Queryable, Transaction } from '../../storage/database.ts';
+import { BusyError } from '../../storage/lock-waits.ts';
 
 export interface PackageRow {
   package_id: string;
@@ -23,10 +24,17 @@ export async function requirePackage(db: Queryable, packageId: string): Promise<
   return foundPackage(await db.query<PackageRow>(SELECT_ONE, [packageId]), packageId);
 }
 
-/** The first step of every change to a package, so that its changes happen one at a time. */
+/**
+ * The first step of every change to a package, so that its changes happen one at a time. It never waits on its
+ * connection: while another change is under way, the transaction ends and begins again.
+ */
 export async function lockPackage(tx: Transaction, packageId: string): Promise<PackageRow> {
   // This strength lets other transactions go on inserting rows that refer to the package.
-  return foundPackage(await tx.query<PackageRow>(`${SELECT_ONE} FOR NO KEY UPDATE`, [packageId]), packageId);
+  const [pack] = await tx.query<PackageRow>(`${SELECT_ONE} FOR NO KEY UPDATE SKIP LOCKED`, [packageId]);
+  if (pack) return pack;
+  await requirePackage(tx, packageId);
+  const message = 'This package is busy with another change, such as a large import. Try again shortly.';
+  throw new BusyError('PACKAGE_BUSY', message, packageId);
 }
 
 export function refuseIfCompleted({ status }: PackageRow): void {

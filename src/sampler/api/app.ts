@@ -36,7 +36,7 @@ export async function buildSamplerApp(context: SamplerContext, settings: Setting
     rolesOf: ({ access, admitsPartners }) =>
       access === 'public' ? null : ['admin', ...(admitsPartners ? ['partner'] : [])],
   });
-  probeRoutes(app, logger, 'Check that Postgres answers', { postgres: () => db.query('SELECT 1') });
+  probeRoutes(app, logger, 'Check that Postgres answers', { postgres: () => db.ping() });
   sessionRoutes(app, context, settings);
   domainRoutes(app, context);
   claimRoutes(app, context);

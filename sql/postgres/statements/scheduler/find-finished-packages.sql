@@ -1,4 +1,5 @@
 -- $1 the packages to look at, or null for all. Locks only those that seem finished; the catalog decides.
+-- The log's reader does not wait for a package that is being edited: housekeeping comes back to it.
 SELECT package_id
 FROM strategy_package package
 WHERE ($1::text[] IS NULL OR package_id = ANY ($1::text[]))
@@ -12,5 +13,4 @@ WHERE ($1::text[] IS NULL OR package_id = ANY ($1::text[]))
     WHERE package_id = package.package_id AND status IN ('draft', 'pending', 'active', 'paused', 'error')
     LIMIT 1
   ) IS NULL
-ORDER BY package_id
-FOR NO KEY UPDATE OF package
+FOR NO KEY UPDATE OF package SKIP LOCKED
