@@ -18,6 +18,15 @@ export const refusals = defineMessages({
     zh: '服务器磁盘空间不足，请在腾出空间后重试。',
     en: 'The server’s disk is full, or nearly. Try again once there is room.',
   },
+  PACKAGE_BUSY: {
+    zh: '这个策略包正忙于另一项修改（例如大批量导入），本次操作未执行。请稍后再试。',
+    en: 'This package is busy with another change, such as a large import, so nothing was done. Try again shortly.',
+  },
+  DATABASE_BUSY: {
+    zh: '服务器正在保存另一项较大的修改，本次操作未执行。请稍后再试。',
+    en: 'Another large change is being saved, so this one was not made. Try again shortly.',
+  },
+  CLIENT_LEFT: { zh: '等待期间连接已断开，请重试。', en: 'The connection closed while the request waited. Try again.' },
   INTAKE_BUSY: {
     zh: '服务器正在接收的上报过多，请稍后再试。',
     en: 'The server is receiving too many reports at once. Try again.',
