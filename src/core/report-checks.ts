@@ -8,6 +8,8 @@ import { STAGES, type SourceType } from './vocabulary.ts';
 export interface ReportFault<Code extends string = string> {
   code: Code;
   detail: string;
+  /** The values in `detail`, for a page to word in its reader's language. */
+  facts?: Record<string, string | number>;
 }
 
 export type QualityCode =
@@ -45,10 +47,12 @@ export function findQualityFault(
 ): ReportFault<QualityCode> | null {
   const startedAt = Date.parse(report.started_at);
   if (startedAt > receivedAt.getTime() + ALLOWED_CLOCK_SKEW) {
-    return { code: 'STARTS_IN_FUTURE', detail: `started_at ${report.started_at} is over 5 minutes after receipt` };
+    const detail = `started_at ${report.started_at} is over 5 minutes after receipt`;
+    return { code: 'STARTS_IN_FUTURE', detail, facts: { started_at: report.started_at } };
   }
   if (startedAt < EARLIEST_TIME) {
-    return { code: 'TIME_OUT_OF_RANGE', detail: `started_at ${report.started_at} is before ${FIRST_BUSINESS_DAY}` };
+    const detail = `started_at ${report.started_at} is before ${FIRST_BUSINESS_DAY}`;
+    return { code: 'TIME_OUT_OF_RANGE', detail, facts: { started_at: report.started_at } };
   }
   if (lease && lease.source_id !== report.source_id) {
     return { code: 'LEASED_TO_OTHER_SOURCE', detail: `This run was leased for source ${lease.source_id}` };
@@ -60,7 +64,9 @@ export function findQualityFault(
 export function findContentFault(report: RunReport): ReportFault<QualityCode> | null {
   for (const candidate of report.candidates ?? []) {
     const fault = findCandidateFault(candidate);
-    if (fault) return { code: fault.code, detail: `Candidate ${candidate.candidate_id}: ${fault.detail}` };
+    if (!fault) continue;
+    const { candidate_id } = candidate;
+    return { ...fault, detail: `Candidate ${candidate_id}: ${fault.detail}`, facts: { candidate_id, ...fault.facts } };
   }
   return report.counts ? findGrowingCount(report) : null;
 }
@@ -69,9 +75,12 @@ function findCandidateFault(candidate: Candidate): ReportFault<QualityCode> | nu
   const passed = stagesPassed(candidate);
   for (const { stage, processed_at } of candidate.steps) {
     if (STAGES.indexOf(stage) > passed) {
-      return { code: 'STAGE_SKIPPED', detail: `has a ${stage} step but did not pass ${STAGES[passed]}` };
+      const facts = { stage, skipped_stage: String(STAGES[passed]) };
+      return { code: 'STAGE_SKIPPED', detail: `has a ${stage} step but did not pass ${facts.skipped_stage}`, facts };
     }
-    if (!isStorableTime(processed_at)) return { code: 'TIME_OUT_OF_RANGE', detail: `processed_at is ${processed_at}` };
+    if (!isStorableTime(processed_at)) {
+      return { code: 'TIME_OUT_OF_RANGE', detail: `processed_at is ${processed_at}`, facts: { processed_at } };
+    }
   }
   if (passed > 0 && assetKeyOf(candidate.url) === null) {
     return { code: 'NO_CONTENT_URL', detail: 'passed canonicalized, but its url is not the address of a video' };
@@ -84,7 +93,8 @@ function findGrowingCount(report: RunReport): ReportFault<QualityCode> | null {
   for (const [name, count] of Object.entries<number | null>({ ...countRun(report) })) {
     if (count === null) continue;
     if (count > previous.count) {
-      return { code: 'COUNTS_GROW', detail: `${name} ${count} exceeds ${previous.name} ${previous.count}` };
+      const facts = { figure: name, count, earlier_figure: previous.name, earlier_count: previous.count };
+      return { code: 'COUNTS_GROW', detail: `${name} ${count} exceeds ${previous.name} ${previous.count}`, facts };
     }
     previous = { name, count };
   }

@@ -1,7 +1,7 @@
 import { messageOf } from '../core/errors.ts';
 import type { Stores } from '../storage/stores.ts';
 import { storeReports } from '../warehouse/store-reports.ts';
-import { holdReports, resolveHeldReports } from './held-reports.ts';
+import { holdReports, keepPlacedReports, resolveHeldReports } from './held-reports.ts';
 import { copiesForScheduler } from './queues/scheduler-copies.ts';
 import { sortReports, type Arrival, type CountedArrival, type HeldArrival } from './sort-reports.ts';
 
@@ -25,6 +25,7 @@ export async function ingestReports(stores: Stores, arrivals: Arrival[]): Promis
   const stored = counted.filter(({ message }) => !refusedMessages.has(message));
   const copies = copiesForScheduler(stored);
   if (copies.length > 0) await stores.log.append(copies, { isFromReader: true });
+  await keepPlacedReports(stores, stored);
   await resolveHeldReports(stores.db, stored);
 }
 

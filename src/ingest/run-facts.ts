@@ -48,7 +48,7 @@ export async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Prom
   const assigned = await db.query<Assignment>(
     `SELECT a.run_id, a.revision, source_id, s.source_type, s.package_id, s.platform, s.version_id
      FROM run_assignment a JOIN source s USING (source_id)
-     WHERE a.run_id = ANY($1::text[]) ORDER BY a.revision DESC`,
+     WHERE a.run_id = ANY($1::text[]) AND a.withdrawn_by IS NULL ORDER BY a.revision DESC`,
     [reports.map((report) => report.run_id)],
   );
   return {

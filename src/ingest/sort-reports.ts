@@ -1,6 +1,6 @@
 import type { Queue } from '../core/contracts/queues.ts';
 import type { Delivery } from '../core/delivery.ts';
-import { describeShapeFault } from '../core/parse-report.ts';
+import { describeShapeFault, type ShapeFault } from '../core/parse-report.ts';
 import { findOwnershipFault, findQualityFault, type ReportFault, type SourceOwnership } from '../core/report-checks.ts';
 import type { ReportDigest } from '../core/report-digest.ts';
 import { readReport } from '../storage/read-report.ts';
@@ -14,15 +14,20 @@ export interface Arrival {
   delivery: Delivery;
 }
 
-export interface HeldArrival extends Arrival {
+interface Hold {
   queue: Queue;
   fault: ReportFault;
+}
+
+export interface HeldArrival extends Arrival, Hold {
   report?: ReportDigest;
 }
 
 export interface CountedArrival extends Arrival {
   report: ReportDigest;
   row: ReportRow;
+  /** Set when an assignment placed it: why it would be held without one. */
+  otherwise?: Hold;
   /** Set when an assignment placed a leased run, whose task the scheduler cannot find from the message. */
   assignedTask?: SourceOwnership;
 }
@@ -32,17 +37,18 @@ const CONFLICT: ReportFault = {
   detail: 'This run_id and revision were already counted with other content; send a higher revision',
 };
 
-/** Tells the reports that count from those that must be held. It writes nothing. */
+/** Tells the reports that count from those that must be held, as if assigned to `trial` if given. It writes nothing. */
 export async function sortReports(
   context: Pick<Stores, 'db' | 'clickhouse'>,
   arrivals: Arrival[],
+  trial?: KnownSource,
 ): Promise<{ rows: ReportRow[]; held: HeldArrival[]; counted: CountedArrival[] }> {
   const held: HeldArrival[] = [];
   const parsed: (Arrival & { report: ReportDigest })[] = [];
   for (const arrival of arrivals) {
     const { report, fault } = readReport(arrival.message);
     if (report) parsed.push({ ...arrival, report });
-    else held.push({ ...arrival, queue: 'quality', fault: { code: fault.code, detail: describeShapeFault(fault) } });
+    else held.push({ ...arrival, queue: 'quality', fault: toReportFault(fault) });
   }
 
   const facts = await lookUpRunFacts(
@@ -53,17 +59,20 @@ export async function sortReports(
   for (const arrival of parsed) {
     const { delivery } = arrival;
     const lease = facts.leases.get(arrival.report.run_id);
-    const assigned = findAssignment(arrival.report, facts);
-    const source = assigned ?? facts.sources.get(arrival.report.source_id);
+    const claimed = facts.sources.get(arrival.report.source_id);
+    const assigned = canPlaceItself(arrival.report, claimed, lease)
+      ? undefined
+      : (trial ?? findAssignment(arrival.report, facts));
+    const source = assigned ?? claimed;
     const report = assigned ? { ...arrival.report, ...ownershipOf(assigned) } : arrival.report;
-    const qualityFault = findQualityFault(report, delivery.received_at, lease);
-    const fault = qualityFault ?? findOwnershipFault(report, source);
-    if (fault) {
-      held.push({ ...arrival, queue: qualityFault ? 'quality' : 'unassigned', fault });
+    const hold = findHold(report, delivery, source, lease);
+    if (hold) {
+      held.push({ ...arrival, ...hold });
     } else if (source) {
       const row = toReportRow(report, runContextOf(source, lease), delivery);
-      const hasTask = lease && delivery.origin === 'live';
-      sound.set(row, { ...arrival, row, ...(assigned && hasTask && { assignedTask: ownershipOf(assigned) }) });
+      const otherwise = assigned && findHold(arrival.report, delivery, claimed, lease);
+      const assignedTask = assigned && lease && delivery.origin === 'live' ? ownershipOf(assigned) : undefined;
+      sound.set(row, { ...arrival, row, ...(otherwise && { otherwise }), ...(assignedTask && { assignedTask }) });
     }
   }
 
@@ -76,13 +85,30 @@ export async function sortReports(
   return { rows: counted.map(({ row }) => row), held, counted };
 }
 
-/** A report that can be placed by what it says is never moved. */
-function findAssignment(report: ReportDigest, { assignments, sources, leases }: RunFacts): KnownSource | undefined {
+const toReportFault = (fault: ShapeFault): ReportFault => ({
+  code: fault.code,
+  detail: describeShapeFault(fault),
+  facts: { ...fault.cause.values, fault: fault.cause.code, ...(fault.field && { field: fault.field }) },
+});
+
+function findHold(
+  report: ReportDigest,
+  { received_at }: Delivery,
+  source: KnownSource | undefined,
+  lease: KnownLease | undefined,
+): Hold | null {
+  const qualityFault = findQualityFault(report, received_at, lease);
+  const fault = qualityFault ?? findOwnershipFault(report, source);
+  return fault && { queue: qualityFault ? 'quality' : 'unassigned', fault };
+}
+
+/** Such a report is never moved. */
+const canPlaceItself = (report: ReportDigest, source: KnownSource | undefined, lease: KnownLease | undefined) =>
+  (lease ?? report).source_id === report.source_id && !findOwnershipFault(report, source);
+
+function findAssignment(report: ReportDigest, { assignments }: RunFacts): KnownSource | undefined {
   const ofRun = assignments.get(report.run_id);
-  if (!ofRun) return undefined;
-  const fitsLease = (leases.get(report.run_id) ?? report).source_id === report.source_id;
-  if (fitsLease && !findOwnershipFault(report, sources.get(report.source_id))) return undefined;
-  return ofRun.find(({ revision }) => revision <= report.revision) ?? ofRun.at(-1);
+  return ofRun?.find(({ revision }) => revision <= report.revision) ?? ofRun?.at(-1);
 }
 
 const ownershipOf = ({ package_id, source_type, source_id }: SourceOwnership): SourceOwnership => ({

@@ -8,6 +8,7 @@ import { hasLeaderWork } from '../warehouse/leader-work.ts';
 import { refreshMirrors } from '../warehouse/mirror.ts';
 import { reviewPackages } from '../warehouse/package-health.ts';
 import { ingestReports } from './ingest-reports.ts';
+import { isSchedulerCopy } from './queues/scheduler-copies.ts';
 
 // A stored report wakes the fold. This finds a backlog's reports, another process's, and the hour of the seal.
 const FOLD_IDLE_MS = 2000;
@@ -35,7 +36,9 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
   const stopLoops = async () => void (await Promise.all([folding.stop(), mirroring.stop(), reviewing.stop()]));
 
   const reader = await log.subscribe('warehouse', async (records) => {
-    const arrivals = records.map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
+    const arrivals = records
+      .filter((record) => !isSchedulerCopy(record))
+      .map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
     await ingestReports(stores, arrivals);
     isReaderBehind = sumOf(records, ({ value }) => value.length) >= BACKLOG_BYTES;
     if (!isReaderBehind) folding.wake();

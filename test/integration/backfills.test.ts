@@ -63,6 +63,26 @@ describe('a batch', () => {
     expect((await service.call('POST', `/backfills?batch_id=${batch_id}`, ndjson(rest))).status).toBe(409);
   });
 
+  test('is recognised by a dry run of the same file, until it is undone', async () => {
+    const file = [run(await newPackage(), 1, 0, 1)];
+    const earlier = async () => (await load(file, 'dry_run=true')).earlier_load;
+    expect(await earlier()).toBeNull();
+    const { batch_id } = await load(file);
+    const file_sha256 = createHash('sha256').update(ndjson(file)).digest('hex');
+    expect(await earlier()).toMatchObject({ batch_id, file_sha256 });
+    await undo(batch_id);
+    expect(await earlier()).toBeNull();
+  });
+
+  test('takes no reason that is only spaces, nor does its undo', async () => {
+    const file = [run(await newPackage(), 1, 0, 1)];
+    expect((await service.call('POST', '/backfills?reason=%20%E3%80%80', ndjson(file))).status).toBe(400);
+    const { batch_id } = await load(file, 'reason=');
+    expect((await service.call('POST', `/backfills/${batch_id}/undo`, { confirm: true, reason: ' ' })).status).toBe(
+      400,
+    );
+  });
+
   test('is not started by a malformed request', async () => {
     const before = await service.list('/backfills');
     const { body } = await service.call('POST', '/backfills', '\n{"run_id":1}');
@@ -100,6 +120,60 @@ describe('an undo', () => {
     await undo(batch_id);
     await assign(pack, stray);
     expect(await ingested(pack)).toEqual({ 4: 2 });
+  });
+
+  test.each([
+    ['second', 'after'],
+    ['second', 'before'],
+    ['first', 'after'],
+    ['first', 'before'],
+  ])('of the %s of two loads leaves their held report to the other, assigned %s', async (which, when) => {
+    const pack = await newPackage();
+    const stray = run(pack, 4, 0, 2, { package_id: null });
+    const ids = [(await load([stray])).batch_id, (await load([stray])).batch_id];
+    const [gone, kept] = which === 'first' ? ids : ids.toReversed();
+    await service.sync();
+    for (const id of ids) expect((await service.get(`/backfills/${id}`)).held_count).toBe(1);
+    if (when === 'before') await assign(pack, stray);
+    await undo(gone);
+    if (when === 'after') await assign(pack, stray);
+    expect(await ingested(pack)).toEqual({ 4: 2 });
+    expect(await heldOf(stray)).toMatchObject([{ status: 'resolved', batch_id: kept }]);
+    await undo(kept);
+    expect([await ingested(pack), await heldOf(stray)]).toMatchObject([{}, [{ status: 'undone' }]]);
+  });
+
+  test('ends its held reports and their assignments, so that the next load starts afresh', async () => {
+    const pack = await newPackage();
+    const file = [0, 1].map((video) => run(pack, 4, video, 1, { package_id: null }));
+    const { batch_id } = await load(file);
+    await service.sync();
+    await assign(pack, file[0]);
+    expect(await undo(batch_id)).toMatchObject({ held_count: 0 });
+    const ended = { status: 'undone', assigned_source_id: null };
+    const filter = { batch_id, status: 'all' };
+    expect(await service.list(`/unassigned-queue?${new URLSearchParams(filter)}`)).toMatchObject([ended, ended]);
+    expect(await service.ok('POST', '/unassigned-queue:retry', { filter })).toMatchObject({
+      skipped_for: [{ reason_code: 'BATCH_UNDONE', count: 2 }],
+    });
+
+    await load(file);
+    expect(await ingested(pack)).toEqual({});
+    expect(await heldOf(file[0])).toMatchObject([{ status: 'open', assigned_source_id: null }, ended]);
+    await assign(pack, file[0]);
+    expect(await ingested(pack)).toEqual({ 4: 1 });
+  });
+
+  test('leaves resolved a live report that another backfill settles too', async () => {
+    const pack = await newPackage();
+    const live = run(pack, 4, 0, 2, { package_id: null });
+    await send(service, live);
+    const file = [{ ...live, package_id: pack.id }];
+    const [first, second] = [await load(file), await load(file)];
+    await undo(second.batch_id);
+    expect(await heldOf(live)).toMatchObject([{ status: 'resolved' }]);
+    await undo(first.batch_id);
+    expect(await heldOf(live)).toMatchObject([{ status: 'open' }]);
   });
 
   test('brings back the earlier revision and its primaries, and keeps what also came live', async () => {

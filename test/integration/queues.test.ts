@@ -1,10 +1,14 @@
-import { beforeAll, expect, it } from 'vitest';
+import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { HOUR } from '../../src/core/clock.ts';
+import { migratePostgres } from '../../src/storage/migrate.ts';
+import { migrationsOf } from '../../src/storage/sql-files.ts';
+import { provisionStorage } from '../support/adapters.ts';
 import { runCli } from '../support/cli.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, ndjson, report, send } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
+import { openDatabase } from '../support/storage.ts';
 
 const service = useService();
 const now = () => service.clock.now().getTime();
@@ -115,13 +119,213 @@ it('shows a message that is not text, and does not retry it', async () => {
   await service.sync();
   const [{ held_id }] = await service.list('/quality-queue?reason_code=MALFORMED');
   expect(await service.get(`/quality-queue/${held_id}`)).toMatchObject({ message: '/wA=', message_encoding: 'base64' });
-  expect(await service.ok('POST', `/quality-queue/${held_id}/retry`)).toEqual({ handled: 0, skipped: 1 });
+  expect(await service.ok('POST', `/quality-queue/${held_id}/retry`)).toEqual({
+    handled: 0,
+    skipped: 1,
+    skipped_for: [{ reason_code: 'NOT_A_REPORT', count: 1, held_ids: [held_id] }],
+  });
+});
+
+const reasonsOf = ({ skipped_for = [] }) => Object.fromEntries(skipped_for.map((one) => [one.reason_code, one.count]));
+
+describe('a bulk action with a snapshot', () => {
+  it.each(['assign', 'retry', 'dismiss'])('does not %s what arrived after the count', async (action) => {
+    const { source_id } = (await newPackage()).sources[0];
+    const filter = { source_id: `late-${action}` };
+    const arrive = (count) => send(service, ...Array.from({ length: count }, () => stray(filter.source_id, 1)));
+    await arrive(3);
+    const { total, snapshot } = await service.get(`/unassigned-queue/summary?source_id=${filter.source_id}`);
+    await arrive(2);
+    expect(await act(`/unassigned-queue:${action}`, { filter, snapshot, source_id })).toEqual({
+      handled: total,
+      skipped: 0,
+    });
+    const items = await service.list(`/unassigned-queue?status=all&source_id=${filter.source_id}`);
+    expect(items.map((item) => item.handled_by !== null)).toEqual([false, false, true, true, true]);
+  });
+
+  it('is refused when an older item has taken the place of one that was counted', async () => {
+    const filter = { source_id: 'swapped' };
+    await send(service, stray('swapped', 1), stray('swapped', 1), stray('swapped', 1));
+    const [, middle, oldest] = await service.list('/unassigned-queue?source_id=swapped');
+    await act(`/unassigned-queue/${oldest.held_id}/dismiss`);
+    const { snapshot } = await service.get('/unassigned-queue/summary?source_id=swapped');
+    await act(`/unassigned-queue/${oldest.held_id}/reopen`);
+    await act(`/unassigned-queue/${middle.held_id}/dismiss`);
+    const { status, body } = await service.call('POST', '/unassigned-queue:dismiss', { filter, snapshot });
+    expect([status, body.error.code]).toEqual([409, 'QUEUE_CHANGED']);
+    expect(await service.list('/unassigned-queue?source_id=swapped')).toHaveLength(2);
+  });
+});
+
+it('assigns only what will then count, and says why it skipped the rest', async () => {
+  const [pack, other] = [await newPackage(), await newPackage()];
+  const { source_id } = pack.sources[0];
+  const grows = report(pack.sources[0], now(), { counts: { candidate_count: 1, asset_write_count: 2 } });
+  const early = run(other.sources[0], 1, { started_at: new Date(now() + HOUR).toISOString() });
+  const earlyStray = stray('old-5', 4, { started_at: early.started_at });
+  await send(service, grows, early, earlyStray);
+  service.clock.advance(HOUR);
+  const items = (await Promise.all([grows, early, earlyStray].map((one) => itemsOf('quality', one)))).flat();
+  expect(items[0].facts).toEqual({
+    figure: 'asset_write_count',
+    count: 2,
+    earlier_figure: 'candidate_count',
+    earlier_count: 1,
+  });
+  const held_ids = items.map((item) => item.held_id);
+
+  const result = await act('/quality-queue:assign', { held_ids, source_id });
+  expect([result.handled, reasonsOf(result)]).toEqual([1, { COUNTS_GROW: 1, NAMES_ITS_SOURCE: 1 }]);
+  expect([await fetched(pack), await fetched(other)]).toEqual([4, 0]);
+  expect(await itemsOf('quality', grows)).toMatchObject([
+    { status: 'open', assigned_source_id: null, handled_by: null },
+  ]);
+  const reopened = await act('/quality-queue:reopen', { held_ids: held_ids.slice(0, 2) });
+  expect(reasonsOf(reopened)).toEqual({ ALREADY_OPEN: 2 });
+});
+
+describe('an assignment that is taken back', () => {
+  const assign = ({ run_id }, { source_id }) => act('/unassigned-queue:assign', { filter: { run_id }, source_id });
+  const unassign = ({ run_id }) => act('/unassigned-queue:unassign', { filter: { run_id } });
+  const statusesOf = async (one) => (await itemsOf('unassigned', one)).map((item) => [item.revision, item.status]);
+  const expectVerified = async () =>
+    expect(await service.ok('POST', '/system/verify')).toMatchObject({ is_consistent: true });
+
+  it('returns the figures to what they were, opens every revision, and can be made again', async () => {
+    const [wrong, right] = [await newPackage(), await newPackage()];
+    const at = now() - 72 * HOUR;
+    const written = (count) => ({ started_at: new Date(at).toISOString(), candidates: candidates(900, count, 4, at) });
+    await send(service, run(wrong.sources[0], 0, { candidates: candidates(900, 2, 4, now()) }));
+    const figures = () => Promise.all([`${wrong.path}/metrics`, `${wrong.path}/queries`, '/overview'].map(service.get));
+    const first = stray('old-6', 0, written(3));
+    await send(service, first);
+    const before = await figures();
+    await assign(first, wrong.sources[0]);
+    await send(service, { ...first, revision: 2, ...written(5) });
+    expect(await fetched(wrong)).toBe(7);
+
+    const [{ held_id }] = await itemsOf('unassigned', first);
+    const result = await engineer.ok('POST', `/unassigned-queue/${held_id}/unassign`, { reason: 'Wrong package' });
+    expect(result).toEqual({ handled: 1, skipped: 0 });
+    await send(service, first);
+    expect(await figures()).toEqual(before);
+    expect(await itemsOf('unassigned', first)).toMatchObject([
+      { revision: 2, status: 'open', reason_code: 'NO_PACKAGE', assigned_source_id: null },
+      { revision: 1, status: 'open', assigned_source_id: null, note: 'Wrong package' },
+    ]);
+    expect(await service.list(`/audit-log?package_id=${wrong.id}&action=queue.unassign`)).toMatchObject([
+      { source_id: wrong.sources[0].source_id, actor: expect.stringContaining('eng') },
+    ]);
+    expect((await service.list(`/revisions?package_id=${wrong.id}`))[0]).toMatchObject({
+      reason: 'Wrong package',
+      after: { candidate_count: 0 },
+    });
+    await expectVerified();
+    expect(reasonsOf(await act(`/unassigned-queue/${held_id}/unassign`))).toEqual({ NOT_ASSIGNED: 1 });
+
+    await assign(first, wrong.sources[0]);
+    expect(await fetched(wrong)).toBe(7);
+    await unassign(first);
+    await assign(first, right.sources[0]);
+    expect((await runCli(service, ['rebuild'])).code).toBe(0);
+    expect([await fetched(wrong), await fetched(right)]).toEqual([2, 5]);
+    await expectVerified();
+  });
+
+  it('stops a leased run counting, though the scheduler was sent a copy of it', async () => {
+    const pack = await publishedPackage(service, { queries: ['leased'] });
+    const task = (await schedulingOf(service).lease()).find((one) => one.package_id === pack.id);
+    await send(service, run(task, 3, { package_id: null }));
+    await service.ok('POST', '/unassigned-queue:assign', {
+      filter: { run_id: task.run_id },
+      source_id: task.source_id,
+    });
+    expect(await unassign(task)).toEqual({ handled: 1, skipped: 0 });
+    expect([await fetched(pack), await statusesOf(task)]).toEqual([0, [[1, 'open']]]);
+  });
+
+  it.each([1, 2])('leaves a run that its crawler has since placed, as revision %i', async (revision) => {
+    const pack = await newPackage();
+    const lost = run(pack.sources[0], 2, { package_id: null });
+    await send(service, lost);
+    await assign(lost, pack.sources[0]);
+    await send(service, { ...lost, package_id: pack.id, revision });
+    expect(reasonsOf(await unassign(lost))).toEqual({ REPLACED: 1 });
+    expect([await fetched(pack), await statusesOf(lost)]).toEqual([2, [[1, 'resolved']]]);
+  });
+
+  it('is finished without being asked for again, after failing halfway', async () => {
+    const pack = await newPackage();
+    const lost = stray('old-7', 2);
+    await send(service, lost);
+    await assign(lost, pack.sources[0]);
+    const { clickhouse } = service.context;
+    const { command } = clickhouse;
+    const failing = vi
+      .spyOn(clickhouse, 'command')
+      .mockImplementation((sql, values) =>
+        sql.startsWith('DELETE FROM report') ? Promise.reject(new Error('A planted fault')) : command(sql, values),
+      );
+    await expect(unassign(lost)).rejects.toThrow();
+    failing.mockRestore();
+    await service.sync();
+    expect([await fetched(pack), await statusesOf(lost)]).toEqual([0, [[1, 'open']]]);
+  });
+});
+
+it('upgrades the items and assignments that earlier undos left behind', async () => {
+  const storage = await provisionStorage();
+  const db = await openDatabase(storage.config);
+  onTestFinished(() => db.close().finally(storage.dispose));
+  await migratePostgres(
+    db,
+    migrationsOf('postgres').filter(({ name }) => name < '0019'),
+  );
+  await db.transaction((tx) =>
+    tx.runScript(`
+      INSERT INTO backfill_batch (batch_id, status, actor, created_at)
+      VALUES ('first', 'loaded', 'eng', '2026-01-01'), ('second', 'undone', 'eng', '2026-01-02');
+      INSERT INTO operation_audit (audit_id, action, actor, batch_id, created_at)
+      SELECT batch_id, 'backfill.load', actor, batch_id, created_at FROM backfill_batch;
+      INSERT INTO held_report (
+        queue, revision, reason_code, detail, message, origin, actor, message_sha256, run_id, batch_id, received_at, status
+      )
+      SELECT 'unassigned', 1, 'NO_PACKAGE', '', '', 'backfill', 'eng', run, run, batch, day::timestamptz, status
+      FROM (VALUES
+        ('twice', 'second', '2026-01-01', 'open'), ('undone', 'second', '2026-01-02', 'resolved'),
+        ('assigned', 'first', '2026-01-01', 'resolved')
+      ) AS item (run, batch, day, status);
+      INSERT INTO run_assignment VALUES ('undone', 1, 'a'), ('assigned', 1, 'a')`),
+  );
+  await migratePostgres(db);
+  expect(await db.query('SELECT * FROM held_report ORDER BY run_id')).toMatchObject([
+    { run_id: 'assigned', status: 'resolved', is_placed: true },
+    { run_id: 'twice', status: 'open', batch_id: 'first', batch_ids: ['first'] },
+    { run_id: 'undone', status: 'undone', is_placed: false },
+  ]);
+  expect(await db.query('SELECT run_id FROM run_assignment')).toEqual([{ run_id: 'assigned' }]);
+});
+
+it('names packages and sources, and finds items by those names', async () => {
+  const claimed = await publishedPackage(service, { name: '羽毛球', queries: ['smash'] });
+  const owner = await publishedPackage(service, { name: 'Curling', queries: ['Épée 集锦'] });
+  const mixed = run(owner.sources[0], 1, { package_id: claimed.id });
+  await send(service, mixed);
+  const names = { package: { name: '羽毛球' }, source: { name: 'Épée 集锦', package: { name: 'Curling' } } };
+  const found = (keyword) => service.list(`/unassigned-queue?status=all&keyword=${encodeURIComponent(keyword)}`);
+  for (const keyword of ['羽毛', 'éPÉE', 'curling']) expect(await found(keyword)).toMatchObject([names]);
+  expect((await service.get(`/unassigned-queue/summary?run_id=${mixed.run_id}`)).groups).toMatchObject([names]);
+  await act('/unassigned-queue:assign', { filter: { run_id: mixed.run_id }, source_id: claimed.sources[0].source_id });
+  expect(await found('smash')).toMatchObject([{ assigned_source: { name: 'smash', package: { name: '羽毛球' } } }]);
 });
 
 it.each([
   ['dismiss', {}, 400],
   ['dismiss', { filter: { sorce_id: 'x' } }, 400],
   ['dismiss', { held_ids: ['999999'] }, 404],
+  ['dismiss', { filter: {}, reason: ' \u3000' }, 400],
+  ['dismiss', { held_ids: ['1'], snapshot: '1_1' }, 400],
   ['assign', { filter: {} }, 400],
   ['assign', { filter: {}, source_id: 'nothing' }, 404],
 ])('refuses to %s with %j', async (action, body, status) => {

@@ -1,3 +1,4 @@
+import { hash } from 'node:crypto';
 import { z } from 'zod';
 import {
   backfillDetailSchema,
@@ -82,9 +83,12 @@ export function loadBackfillRoute(api: Api, context: ApiContext): void {
         response: { 200: z.union([backfillPreviewSchema, previewReceiptSchema]), 202: backfillReceiptSchema },
       },
     },
-    async ({ query, body, actor }, reply) =>
-      query.dry_run
+    async ({ query: asked, body, actor }, reply) => {
+      const file = asked.partial || asked.batch_id || asked.preview_id ? undefined : body.bytes;
+      const query = { ...asked, file_sha256: asked.file_sha256 ?? (file && hash('sha256', file)) };
+      return query.dry_run
         ? reply.status(200).send(await dryRunBackfill(context, actor.name, query, body))
-        : reply.status(202).send(await loadBackfill(context, actor.name, query, body)),
+        : reply.status(202).send(await loadBackfill(context, actor.name, query, body));
+    },
   );
 }

@@ -14,6 +14,7 @@ import {
   type Queue,
 } from '../../core/contracts/queues.ts';
 import { inspectHeldReport, listHeldReports, summarizeQueue } from '../../ingest/queues/read-queue.ts';
+import { unassignItems } from '../../ingest/queues/unassign.ts';
 import { assignItems, dismissItems, reopenItems, retryItems } from '../../ingest/queues/work-queue.ts';
 import type { Api, ApiContext } from '../context.ts';
 
@@ -26,6 +27,7 @@ const ACTIONS = [
   { name: 'retry', verb: 'Retry', act: retryItems },
   { name: 'dismiss', verb: 'Dismiss', act: dismissItems },
   { name: 'reopen', verb: 'Reopen', act: reopenItems },
+  { name: 'unassign', verb: 'Take back the assignment of', act: unassignItems },
 ];
 
 export function queueRoutes(api: Api, context: ApiContext): void {

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import { businessDay, count, idText, pageQuery, time, userText } from './common.ts';
+import { businessDay, count, idText, notBlank, pageQuery, time, userText } from './common.ts';
 import { countsSchema } from './figures.ts';
 import { confirmationSchema } from './packages.ts';
 
-const reason = userText.trim().max(1000).optional();
+const reason = userText.check(notBlank).trim().max(1000).optional();
 const fileSha256 = z.string().regex(/^[0-9a-f]{64}$/, { error: 'Expected 64 hexadecimal digits' });
 
 export const backfillQuery = z.object({
@@ -13,7 +13,9 @@ export const backfillQuery = z.object({
   preview_id: idText.optional().describe('Add to this dry run instead of starting one'),
   partial: z.stringbool().default(false).describe('More requests follow'),
   file_name: userText.max(256).optional(),
-  file_sha256: fileSha256.optional().describe('Lets an interrupted load find its batch again'),
+  file_sha256: fileSha256
+    .optional()
+    .describe("Lets a file be recognised. By default the body's, when one request is the whole batch"),
   position: z.coerce
     .number()
     .int()
@@ -61,6 +63,7 @@ export const previewReceiptSchema = z.object({ dry_run: z.literal(true), preview
 export type PreviewReceipt = z.infer<typeof previewReceiptSchema>;
 
 export const backfillPreviewSchema = previewReceiptSchema.extend({
+  earlier_load: backfillSchema.nullable().describe('The latest batch of the same file that was not undone'),
   reports: z.object({
     new: count.describe('Would be the report that counts for its run'),
     repeated: count.describe('Already stored, or earlier in the same load'),

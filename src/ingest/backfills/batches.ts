@@ -8,7 +8,7 @@ import { daysOfBatch } from '../../warehouse/undo-batch.ts';
 
 const SELECT_BATCHES = `
   SELECT b.*,
-    (SELECT count(*) FROM held_report h WHERE h.batch_id = b.batch_id AND h.status = 'open') AS held_count,
+    (SELECT count(*) FROM held_report h WHERE h.batch_ids @> ARRAY[b.batch_id] AND h.status = 'open') AS held_count,
     (SELECT count(DISTINCT (package_id, business_day)) FROM day_revision r
      WHERE r.batch_id = b.batch_id AND cause != 'undo') AS revised_day_count
   FROM backfill_batch b`;
@@ -21,6 +21,15 @@ export async function getBatch(db: Queryable, batchId: string): Promise<Backfill
   const [batch] = await db.query<Backfill>(`${SELECT_BATCHES} WHERE batch_id = $1`, [batchId]);
   if (!batch) throw new AppError('not_found', 'BACKFILL_NOT_FOUND', `There is no backfill ${batchId}.`);
   return batch;
+}
+
+/** The latest batch of this file that was not undone. */
+export async function findLoadOf(db: Queryable, fileSha256: string): Promise<Backfill | null> {
+  const [batch] = await db.query<Backfill>(
+    `${SELECT_BATCHES} WHERE file_sha256 = $1 AND status IN ('loading', 'loaded') ORDER BY batch_number DESC LIMIT 1`,
+    [fileSha256],
+  );
+  return batch ?? null;
 }
 
 /** Newest first. */

@@ -11,6 +11,7 @@ import { checkLines } from '../accept-reports.ts';
 import { readLineRules } from '../legacy/completion.ts';
 import type { ReportLine } from '../report-lines.ts';
 import { sortReports, type Arrival } from '../sort-reports.ts';
+import { findLoadOf } from './batches.ts';
 import { waitOrRefuse } from './keep-pace.ts';
 
 /** Stages one request of a dry run. The last, which is not `partial`, answers for all of them. */
@@ -47,7 +48,7 @@ export async function dryRunBackfill(
       { action: 'backfill.dry_run', after_value: { reason, ...outcome.reports, days: outcome.days.length } },
     ]),
   );
-  return { ...receipt, ...outcome };
+  return { ...receipt, ...outcome, earlier_load: file_sha256 ? await findLoadOf(db, file_sha256) : null };
 }
 
 async function stage(stores: Stores, previewId: string, arrivals: Arrival[]): Promise<void> {

@@ -5,14 +5,21 @@ import { warehouseBusy } from '../backlog.ts';
 const PATIENCE_MS = 30 * SECOND;
 const MOST_RUNS_TO_FOLD = 50_000;
 
-/** Runs `wait` with a signal that ends it after a while, and then asks the caller to come back. */
-export async function waitOrRefuse(wait: (signal: AbortSignal) => Promise<void>): Promise<void> {
+/** Runs `wait` with a signal that ends it after a while, and says whether it finished before then. */
+export async function waitAWhile(wait: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
     await wait(signal);
+    return true;
   } catch (error) {
-    throw signal.aborted ? warehouseBusy() : error;
+    if (!signal.aborted) throw error;
+    return false;
   }
+}
+
+/** Asks the caller to come back when the wait is too long. */
+export async function waitOrRefuse(wait: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  if (!(await waitAWhile(wait))) throw warehouseBusy();
 }
 
 /** Keeps a long load one request ahead of the warehouse, so that live reports never queue behind a whole file. */

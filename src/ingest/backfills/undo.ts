@@ -4,10 +4,11 @@ import type { Backfill } from '../../core/contracts/backfills.ts';
 import { startLoop, type BackgroundLoop } from '../../storage/background-loop.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { markBatchUndone, refoldBatch } from '../../warehouse/undo-batch.ts';
-import { reopenSettledBy } from '../held-reports.ts';
+import { releaseBatch } from '../held-reports.ts';
+import { finishUnassigning } from '../queues/unassign.ts';
 import { getBatch, withBatch } from './batches.ts';
+import { waitAWhile } from './keep-pace.ts';
 
-const REQUEST_PATIENCE_MS = 30 * SECOND;
 const IDLE_MS = 5 * SECOND;
 
 /** Safe to repeat. If the log is far behind, it answers `undoing` and the rest follows in the background. */
@@ -32,16 +33,11 @@ export async function undoBackfill(
       ]);
     }),
   );
-  const signal = AbortSignal.timeout(REQUEST_PATIENCE_MS);
-  try {
-    await finishUndos(stores, signal);
-  } catch (error) {
-    if (!signal.aborted) throw error;
-  }
+  await waitAWhile((signal) => finishUndos(stores, signal));
   return getBatch(db, batch_id);
 }
 
-/** Carries out every undo that was asked for. Each step may run again, and the status moves last. */
+/** Carries out every undo that was asked for, of backfills and of assignments. Each step may run again, and the status moves last. */
 export async function finishUndos(stores: Stores, signal: AbortSignal): Promise<void> {
   const { db, log, clickhouse } = stores;
   const undos = await db.query<{ batch_id: string; actor: string; reason: string | null }>(
@@ -52,9 +48,10 @@ export async function finishUndos(stores: Stores, signal: AbortSignal): Promise<
     // Only then is every report of the batch either stored or held.
     await log.waitForReader('warehouse', signal);
     await refoldBatch(stores, undo);
-    await reopenSettledBy(db, undo.batch_id);
+    await releaseBatch(stores, undo.batch_id);
     await db.query("UPDATE backfill_batch SET status = 'undone' WHERE batch_id = $1", [undo.batch_id]);
   }
+  await finishUnassigning(stores, signal);
 }
 
 /** Finishes the undos that a crash or a slow log left behind. */

@@ -3,9 +3,13 @@ import { MAX_REPORT_BYTES } from '../../core/run-report.ts';
 import type { LogMessage } from '../../storage/log.ts';
 import type { CountedArrival } from '../sort-reports.ts';
 
+const COPY_HEADER = 'crawlbook-scheduler-copy';
+
+export const isSchedulerCopy = ({ headers }: Pick<LogMessage, 'headers'>): boolean => COPY_HEADER in headers;
+
 /**
  * The scheduler goes by the message alone, so an assigned report closes its task through a copy that names the source.
- * To the warehouse that copy is a redelivery.
+ * The warehouse passes over that copy, which would go on counting after the assignment was taken back.
  */
 export function copiesForScheduler(arrivals: CountedArrival[]): LogMessage[] {
   return arrivals.flatMap(({ assignedTask, message, report, delivery }) => {
@@ -13,6 +17,7 @@ export function copiesForScheduler(arrivals: CountedArrival[]): LogMessage[] {
     // Of a repeated JSON key the last wins, so the rest of the report stays as it was sent.
     const opening = message.subarray(0, message.lastIndexOf('}'.charCodeAt(0)));
     const value = Buffer.concat([opening, Buffer.from(`,${JSON.stringify(assignedTask).slice(1)}`)]);
-    return value.length > MAX_REPORT_BYTES ? [] : [{ key: report.run_id, value, headers: toHeaders(delivery) }];
+    const headers = { ...toHeaders(delivery), [COPY_HEADER]: 'true' };
+    return value.length > MAX_REPORT_BYTES ? [] : [{ key: report.run_id, value, headers }];
   });
 }

@@ -1,24 +1,20 @@
-import { recordAudit } from '../../catalog/audit/record-audit.ts';
-import type { AssignmentRequest, HeldSelection, HeldStatus, Queue, QueueResult } from '../../core/contracts/queues.ts';
+import type { AssignmentRequest, HeldStatus, QueueResult, SkipReason } from '../../core/contracts/queues.ts';
 import { toHeaders, type Delivery } from '../../core/delivery.ts';
 import { AppError } from '../../core/errors.ts';
-import type { SourceOwnership } from '../../core/report-checks.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../storage/database.ts';
 import type { Stores } from '../../storage/stores.ts';
+import { deliveriesOf, type Deliveries } from '../held-reports.ts';
+import type { KnownSource } from '../run-facts.ts';
 import { sortReports } from '../sort-reports.ts';
+import { recordHandling, SKIPS_BY_STATUS, Tally, type Handling, type QueueRequest } from './handling.ts';
 import { copiesForScheduler } from './scheduler-copies.ts';
 import { chunksBySize, numbersOf, selectItems, selectWaitingRevisions, type Item } from './select-items.ts';
 
-type QueueRequest = HeldSelection & { queue: Queue; reason?: string | undefined };
-
-interface Handling {
-  action: 'assign' | 'retry' | 'dismiss' | 'reopen';
-  actor: Actor;
-  queue: Queue;
-  reason: string | undefined;
-  source?: SourceOwnership;
-}
+const ASSIGN = `
+  INSERT INTO run_assignment (run_id, revision, source_id)
+  SELECT DISTINCT run_id, revision, $2::text FROM held_report WHERE held_number = ANY($1::bigint[])
+  ON CONFLICT (run_id, revision) DO UPDATE SET source_id = excluded.source_id`;
 
 export async function assignItems(
   stores: Stores,
@@ -27,7 +23,7 @@ export async function assignItems(
 ): Promise<QueueResult> {
   const source = await requireSource(stores.db, request);
   const { queue, reason = `Assigned from the ${queue} queue` } = request;
-  return sendAgain(stores, { action: 'assign', actor, queue, reason, source }, request);
+  return sendAgain(stores, { action: 'assign', actor, queue, reason }, request, source);
 }
 
 export function retryItems(stores: Stores, actor: Actor, request: QueueRequest): Promise<QueueResult> {
@@ -42,77 +38,96 @@ export const reopenItems = (stores: Stores, actor: Actor, request: QueueRequest)
   changeStatus(stores, { action: 'reopen', actor, queue: request.queue, reason: request.reason }, request, 'dismissed');
 
 async function changeStatus(
-  stores: Stores,
+  { db, clock }: Stores,
   handling: Handling,
-  { held_ids, filter }: HeldSelection,
+  request: QueueRequest,
   from: HeldStatus,
 ): Promise<QueueResult> {
-  const selected = await selectItems(stores.db, handling.queue, {
-    held_ids,
-    filter: filter && { status: from, ...filter },
-  });
-  let handled = 0;
-  for (const chunk of chunksBySize(selected.filter(({ status }) => status === from))) {
-    handled += await recordHandling(stores, handling, chunk);
+  const tally = new Tally(await selectItems(db, handling.queue, request, from));
+  tally.skip(({ status }) => status !== from && SKIPS_BY_STATUS[status]);
+  for (const chunk of chunksBySize(tally.items)) {
+    tally.confirm(chunk, await db.transaction((tx) => recordHandling(tx, clock.now(), handling, chunk)));
   }
-  return { handled, skipped: selected.length - handled };
+  return tally.result();
+}
+
+function whyNotSent({ status, run_id, is_being_unassigned }: Item): SkipReason | false {
+  if (status === 'resolved' || status === 'undone') return SKIPS_BY_STATUS[status];
+  if (run_id === null) return 'NOT_A_REPORT';
+  return is_being_unassigned && 'BEING_UNASSIGNED';
 }
 
 /** An item stays open until the reader has stored it, so dying at any point here leaves it to be sent again. */
-async function sendAgain(stores: Stores, handling: Handling, selection: HeldSelection): Promise<QueueResult> {
-  const selected = await selectItems(stores.db, handling.queue, selection);
-  const undone = await stores.clickhouse.query<{ batch_id: string }>('SELECT batch_id FROM undone_batch');
-  const undoneIds = new Set<string | null>(undone.map(({ batch_id }) => batch_id));
-  const canCount = (item: Item) => item.status !== 'resolved' && item.run_id !== null && !undoneIds.has(item.batch_id);
-  const items = selected.filter(canCount);
+async function sendAgain(
+  stores: Stores,
+  handling: Handling,
+  request: QueueRequest,
+  source?: KnownSource,
+): Promise<QueueResult> {
+  const { db, clock } = stores;
+  const tally = new Tally(await selectItems(db, handling.queue, request));
+  const undoing = await db.query<{ batch_id: string }>("SELECT batch_id FROM backfill_batch WHERE status = 'undoing'");
+  const isGoing = (id: string | null) => undoing.some(({ batch_id }) => batch_id === id);
+  tally.skip((item) => whyNotSent(item) || (deliveriesOf(item).every(isGoing) && 'BATCH_UNDONE'));
+  if (source) {
+    const obstacles = await findObstacles(stores, handling, tally.items, source);
+    tally.skip((item) => obstacles.get(item.held_number));
+  }
 
   // Every assignment is stored before any report is sent, so that each revision finds its own.
-  let handled = 0;
-  for (const chunk of chunksBySize(items)) handled += await recordHandling(stores, handling, chunk);
-  const followers = handling.source ? (await selectWaitingRevisions(stores.db, items)).filter(canCount) : [];
+  for (const chunk of chunksBySize(tally.items)) {
+    const changed = await db.transaction(async (tx) => {
+      const numbers = await recordHandling(tx, clock.now(), handling, chunk, source);
+      if (source) await tx.query(ASSIGN, [numbers, source.source_id]);
+      return numbers;
+    });
+    tally.confirm(chunk, changed);
+  }
+  const { items } = tally;
+  const followers = source ? await selectWaitingRevisions(db, items) : [];
   for (const chunk of chunksBySize(items.concat(followers))) await appendToLog(stores, handling, chunk);
-  return { handled, skipped: selected.length - handled };
+  return tally.result();
 }
 
-/** Gives how many were handled: the reader may have resolved some since they were selected. */
-function recordHandling({ db, clock }: Stores, handling: Handling, items: Item[]): Promise<number> {
-  const { action, actor, queue, reason = null, source } = handling;
-  const at = clock.now();
-  return db.transaction(async (tx) => {
-    const changed = await tx.query<{ held_id: string }>(
-      `UPDATE held_report SET status = $2, handled_by = $3, handled_at = $4, note = $5
-       WHERE held_number = ANY($1::bigint[]) AND status <> 'resolved'
-       RETURNING held_number::text AS held_id, run_id, revision, reason_code`,
-      [numbersOf(items), action === 'dismiss' ? 'dismissed' : 'open', actor.name, at, reason],
-    );
-    if (source) {
-      await tx.query(
-        `INSERT INTO run_assignment (run_id, revision, source_id)
-         SELECT DISTINCT run_id, revision, $2::text FROM held_report WHERE held_number = ANY($1::bigint[])
-         ON CONFLICT (run_id, revision) DO UPDATE SET source_id = excluded.source_id`,
-        [changed.map(({ held_id }) => held_id), source.source_id],
-      );
+/** By item, why it would not count under this source. */
+async function findObstacles(stores: Stores, handling: Handling, items: Item[], source: KnownSource) {
+  // Only storing it can tell whether the warehouse still refuses a report, and no other source would help.
+  const refused = items.filter(({ reason_code }) => reason_code === 'WAREHOUSE_REFUSED');
+  const obstacles = new Map(refused.map((item) => [item.held_number, item.reason_code]));
+  for (const chunk of chunksBySize(items)) {
+    const arrivals = await arrivalsOf(stores, handling, chunk);
+    const { held, counted } = await sortReports(stores, arrivals, source);
+    const elsewhere = counted.filter(({ otherwise, report }) => !otherwise && report.source_id !== source.source_id);
+    const reasons = new Map<Uint8Array, string>([
+      ...held.map(({ message, fault }) => [message, fault.code] as const),
+      ...elsewhere.map(({ message }) => [message, 'NAMES_ITS_SOURCE' satisfies SkipReason] as const),
+    ]);
+    for (const { held_number, message } of arrivals) {
+      const reason = reasons.get(message);
+      if (reason) obstacles.set(held_number, reason);
     }
-    await recordAudit(
-      tx,
-      { actor: actor.name, at, package_id: source?.package_id ?? null },
-      changed.map((item) => ({
-        action: `queue.${action}`,
-        ...(source && { source_id: source.source_id }),
-        after_value: { queue, ...item, reason },
-      })),
-    );
-    return changed.length;
-  });
+  }
+  return obstacles;
 }
 
-async function appendToLog(stores: Stores, { actor, reason }: Handling, items: Item[]): Promise<void> {
-  const rows = await stores.db.query<Pick<Delivery, 'origin' | 'batch_id'> & { run_id: string; message: Uint8Array }>(
-    'SELECT run_id, message, origin, batch_id FROM held_report WHERE held_number = ANY($1::bigint[]) ORDER BY held_number',
+/** One for each way that an item came, so that undoing one backfill leaves it counting through the others. */
+async function arrivalsOf({ db, clock }: Stores, { actor, reason }: Handling, items: Item[]) {
+  type Kept = Deliveries & Pick<Delivery, 'origin'> & { held_number: number; run_id: string; message: Uint8Array };
+  const rows = await db.query<Kept>(
+    `SELECT held_number, run_id, message, origin, batch_id, batch_ids FROM held_report
+     WHERE held_number = ANY($1::bigint[]) ORDER BY held_number`,
     [numbersOf(items)],
   );
-  const sender = { actor: actor.name, reason: reason ?? null, received_at: stores.clock.now() };
-  const arrivals = rows.map(({ run_id, message, ...kept }) => ({ run_id, message, delivery: { ...kept, ...sender } }));
+  const sender = { actor: actor.name, reason: reason ?? null, received_at: clock.now() };
+  return rows.flatMap(({ held_number, run_id, message, origin, ...kept }) =>
+    (kept.batch_id === null ? [null] : kept.batch_ids).map((batch_id) => {
+      return { held_number, run_id, message, delivery: { origin, batch_id, ...sender } };
+    }),
+  );
+}
+
+async function appendToLog(stores: Stores, handling: Handling, items: Item[]): Promise<void> {
+  const arrivals = await arrivalsOf(stores, handling, items);
   // The reader would add these copies too, but after the point up to which a sync that starts now waits.
   const { counted } = await sortReports(
     stores,
@@ -125,9 +140,9 @@ async function appendToLog(stores: Stores, { actor, reason }: Handling, items: I
 }
 
 /** A deleted source will do: its history still counts. */
-async function requireSource(db: Queryable, { source_id, package_id }: AssignmentRequest): Promise<SourceOwnership> {
-  const [source] = await db.query<SourceOwnership>(
-    'SELECT source_id, source_type, package_id FROM source WHERE source_id = $1',
+async function requireSource(db: Queryable, { source_id, package_id }: AssignmentRequest): Promise<KnownSource> {
+  const [source] = await db.query<KnownSource>(
+    'SELECT source_id, source_type, package_id, platform, version_id FROM source WHERE source_id = $1',
     [source_id],
   );
   if (!source) throw new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no Query or account ${source_id}.`);

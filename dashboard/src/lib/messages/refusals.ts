@@ -181,6 +181,10 @@ export const refusals = defineMessages({
     en: 'A report is larger than the Kafka topic allows. Have an admin raise its max.message.bytes.',
   },
   HELD_REPORT_NOT_FOUND: { zh: '队列中没有这条上报。', en: 'The queue has no such report.' },
+  QUEUE_CHANGED: {
+    zh: '选中之后，这些上报已有变化，本次没有处理任何一条。请取消并重新选择。',
+    en: 'These reports have changed since you selected them, so none was handled. Cancel, and select them again.',
+  },
   BACKFILL_NOT_FOUND: { zh: '该回补批次不存在。', en: 'There is no such backfill.' },
   BACKFILL_UNDONE: { zh: '该回补批次已撤销，请新建一批。', en: 'This backfill was undone. Start a new one.' },
   PREVIEW_NOT_FOUND: {
