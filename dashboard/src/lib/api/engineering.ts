@@ -14,7 +14,7 @@ import type { ListedRevision, RevisionsQuery } from '$core/contracts/revisions';
 import { call, endpoint, type Page } from './client';
 import type { PageQuery } from './paged-list.svelte';
 
-export type QueueAction = 'assign' | 'retry' | 'dismiss' | 'reopen';
+export type QueueAction = 'assign' | 'unassign' | 'retry' | 'dismiss' | 'reopen';
 
 export const heldReports = (queue: Queue, query: HeldFilter & PageQuery) =>
   endpoint<Page<HeldReport>>(`/${queue}-queue`, query);

@@ -27,8 +27,8 @@ export const backfills = defineMessages({
   superseded: { zh: '已被更高修订取代', en: 'Superseded' },
   held: { zh: '进入队列', en: 'Held' },
   heldFor: {
-    zh: '{reason}：{count, number} 条。例如 {run}：{detail}',
-    en: '{reason}: {count, number}. For example {run}: {detail}',
+    zh: '{reason}：{count, number} 条，例如运行 {run}。{detail}',
+    en: '{reason}: {count, number}. For example run {run}. {detail}',
   },
   changedDays: { zh: '将变化的日期', en: 'Days that would change' },
   sealed: { zh: '已固化', en: 'Sealed' },
@@ -37,6 +37,18 @@ export const backfills = defineMessages({
     en: 'Kept with the batch, and in the revision record of each sealed day',
   },
   load: { zh: '导入 {count, number} 条上报', en: 'Load {count, plural, one {# report} other {# reports}}' },
+  loadAgain: {
+    zh: '仍然再次导入 {count, number} 条上报',
+    en: 'Load {count, plural, one {# report} other {# reports}} again',
+  },
+  loadedBefore: {
+    zh: '这个文件已经导入过。再次导入会新建一个批次，相同的上报只计一次。此前的批次：',
+    en: 'This file was loaded before. Loading it again makes another batch, and no report counts twice. The earlier batch:',
+  },
+  partlyLoadedBefore: {
+    zh: '这个文件此前的导入没有完成。再次导入会新建一个批次，相同的上报只计一次。此前的批次：',
+    en: 'A load of this file is unfinished. Loading it again makes another batch, and no report counts twice. The earlier batch:',
+  },
   loaded: { zh: '已接收 {count, number} 条上报', en: 'Accepted {count, plural, one {# report} other {# reports}}' },
   batches: { zh: '回补批次', en: 'Batches' },
   noBatches: { zh: '还没有回补', en: 'No backfill yet' },
@@ -50,8 +62,8 @@ export const backfills = defineMessages({
   undo: { zh: '撤销', en: 'Undo' },
   undoTitle: { zh: '撤销这次回补？', en: 'Undo this backfill?' },
   undoEffect: {
-    zh: '它的 {count, number} 条上报将不再计入，各运行恢复到此前的修订。也经其他途径收到的上报会保留。',
-    en: 'Its {count, plural, one {# report stops} other {# reports stop}} counting, and each run returns to its earlier revision. A report that also came another way stays.',
+    zh: '它的 {count, number} 条上报将不再计入，各运行恢复到此前的修订。它在队列中的上报及其归属一并撤销。也经其他途径收到的上报会保留。',
+    en: 'Its {count, plural, one {# report stops} other {# reports stop}} counting, and each run returns to its earlier revision. Its held reports and their assignments are undone too. A report that also came another way stays.',
   },
   undone: { zh: '回补已撤销', en: 'The backfill was undone' },
 });

@@ -10,7 +10,7 @@ export const engineering = defineMessages({
   trace: { zh: '视频追踪', en: 'Trace a video' },
   audit: { zh: '审计日志', en: 'Audit log' },
   search: { zh: '搜索', en: 'Search' },
-  removeFilter: { zh: '移除筛选 {value}', en: 'Remove the filter {value}' },
+  removeFilter: { zh: '移除筛选', en: 'Remove the filter' },
   noMatch: { zh: '没有符合筛选条件的记录', en: 'Nothing matches these filters' },
   reason: { zh: '原因', en: 'Reason' },
   actor: { zh: '操作人', en: 'By' },

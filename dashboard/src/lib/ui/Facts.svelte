@@ -1,12 +1,16 @@
 <script lang="ts">
-  let { facts }: { facts: [label: string, value: string][] } = $props();
+  import type { Snippet } from 'svelte';
+
+  /** `children` are further `dt` and `dd` pairs, for values that are more than text. */
+  let { facts, children }: { facts: [label: string, value: string][]; children?: Snippet } = $props();
 </script>
 
 <dl>
   {#each facts as [label, value] (label)}
-    <dt class="muted">{label}</dt>
+    <dt>{label}</dt>
     <dd>{value}</dd>
   {/each}
+  {@render children?.()}
 </dl>
 
 <style>
@@ -15,6 +19,9 @@
     grid-template-columns: auto minmax(0, 1fr);
     gap: 10px 20px;
     font-size: var(--text-small);
+  }
+  dl :global(dt) {
+    color: var(--muted);
   }
   dd {
     white-space: pre-line;

@@ -7,13 +7,17 @@
   import Button from '$lib/ui/Button.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getParam, setParams } from '$lib/url-state';
+  import BatchName from './BatchName.svelte';
+  import PackageName from './PackageName.svelte';
 
   interface Props {
     choices: { param: string; label: string; any: string; options: Record<string, () => string> }[];
     ids: string[];
+    /** Of the source that the list is narrowed to, if it is a known one. */
+    sourceName?: string;
     children?: Snippet;
   }
-  let { choices, ids, children }: Props = $props();
+  let { choices, ids, sourceName, children }: Props = $props();
 
   function change({
     currentTarget: { name, value, validity },
@@ -48,15 +52,25 @@
   {#each ids as param (param)}
     {const value = $derived(getParam(param))}
     {#if value}
-      <Button aria-label={engineering.removeFilter({ value })} onclick={() => setParams({ [param]: undefined })}>
-        <code class="truncate">{value}</code> ×
+      <Button onclick={() => setParams({ [param]: undefined })}>
+        <span class="visually-hidden">{engineering.removeFilter()}</span>
+        <span class="truncate name">
+          {#if param === 'package_id'}
+            <PackageName id={value} plain />
+          {:else if param === 'batch_id'}
+            <BatchName id={value} />
+          {:else}
+            {(param === 'source_id' && sourceName) || value}
+          {/if}
+        </span>
+        <span aria-hidden="true">×</span>
       </Button>
     {/if}
   {/each}
 </div>
 
 <style>
-  code {
+  .name {
     max-width: 16rem;
   }
 </style>

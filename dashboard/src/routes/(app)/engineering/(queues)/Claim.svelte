@@ -1,4 +1,4 @@
-<!-- @component An id as a report gave it, which may be missing or of any length. -->
+<!-- @component An id as a report gave it, for what has no name. It may be missing or of any length. -->
 <script lang="ts">
   import { DASH } from '$lib/i18n/format';
 
@@ -10,6 +10,6 @@
 <style>
   code {
     display: block;
-    max-width: 17rem;
+    max-width: 14rem;
   }
 </style>

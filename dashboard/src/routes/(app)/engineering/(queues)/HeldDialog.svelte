@@ -3,15 +3,20 @@
   import { heldMessageOf } from '$lib/api/engineering';
   import { Resource } from '$lib/api/resource.svelte';
   import { formatTime } from '$lib/i18n/format';
+  import { wordFor } from '$lib/i18n/word-for';
   import { engineering } from '$lib/messages/engineering';
-  import { heldReasonName, heldStatuses, queues, queueVerbs } from '$lib/messages/queues';
+  import { defaultNotes, heldReasonName, heldStatuses, queues, queueVerbs } from '$lib/messages/queues';
   import { terms } from '$lib/messages/vocabulary';
   import Button from '$lib/ui/Button.svelte';
   import Dialog from '$lib/ui/Dialog.svelte';
   import Facts from '$lib/ui/Facts.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import Notice from '$lib/ui/Notice.svelte';
-  import { ACTIONS_BY_STATUS, type Work } from './work';
+  import BatchName from '../BatchName.svelte';
+  import PackageLink from '../PackageLink.svelte';
+  import { describeHold } from './held-detail';
+  import SourceLink from './SourceLink.svelte';
+  import { actionsFor, type Work } from './work';
 
   let { queue, id, onwork, onclose }: { queue: Queue; id: string; onwork: (work: Work) => void; onclose: () => void } =
     $props();
@@ -29,21 +34,18 @@
   }
 
   function factsOf(item: HeldMessage) {
+    const note = item.note && wordFor(defaultNotes, item.note);
     const facts: [string, string | null | undefined][] = [
-      [engineering.reason(), `${heldReasonName(item.reason_code)} (${item.reason_code})`],
-      [queues.detail(), item.detail],
+      [engineering.reason(), heldReasonName(item.reason_code)],
+      [queues.detail(), describeHold(item)],
       [terms.status(), heldStatuses[item.status]()],
       [queues.run(), item.run_id],
       [queues.revision(), item.revision?.toString()],
-      [queues.claimedPackage(), item.package_id],
-      [queues.claimedSource(), item.source_id],
       [queues.received(), formatTime(item.received_at)],
       [queues.sender(), item.actor],
-      [engineering.batch(), item.batch_id],
-      [queues.assignedTo(), item.assigned_source_id],
       [
         queues.handled(),
-        item.handled_at && [item.handled_by, formatTime(item.handled_at), item.note].filter(Boolean).join(' · '),
+        item.handled_at && [item.handled_by, formatTime(item.handled_at), note].filter(Boolean).join(' · '),
       ],
     ];
     return facts.filter((fact): fact is [string, string] => Boolean(fact[1]));
@@ -55,7 +57,40 @@
     {#snippet children(item)}
       {const readable = $derived(indented(item.message))}
       <div class="stack">
-        <Facts facts={factsOf(item)} />
+        <Facts facts={factsOf(item)}>
+          {#if item.package_id}
+            <dt>{queues.claimedPackage()}</dt>
+            <dd>
+              {#if item.package}<PackageLink of={item.package} />{:else}<code>{item.package_id}</code>{/if}
+            </dd>
+          {/if}
+          {#if item.source_id}
+            <dt>{queues.claimedSource()}</dt>
+            <dd>
+              {#if item.source}<SourceLink of={item.source} />{:else}<code>{item.source_id}</code>{/if}
+            </dd>
+          {/if}
+          {#if item.leased_source}
+            <dt>{queues.leasedFor()}</dt>
+            <dd><SourceLink of={item.leased_source} /></dd>
+          {/if}
+          {#if item.assigned_source}
+            <dt>{queues.assignedTo()}</dt>
+            <dd><SourceLink of={item.assigned_source} /></dd>
+          {/if}
+          {#if item.batch_id}
+            <dt>{engineering.batch()}</dt>
+            <dd>
+              <a href="/engineering/backfills?batch={encodeURIComponent(item.batch_id)}">
+                <BatchName id={item.batch_id} />
+              </a>
+            </dd>
+          {/if}
+        </Facts>
+        <details class="small">
+          <summary class="muted">{queues.original()}</summary>
+          <code>{item.reason_code}: {item.detail}</code>
+        </details>
         {#if item.message_encoding === 'base64'}<Notice>{queues.base64()}</Notice>{/if}
         <div class="row spread">
           <h3>{queues.message()}</h3>
@@ -69,7 +104,7 @@
   </Loaded>
   <div class="row" style:justify-content="end">
     <Button onclick={onclose}>{engineering.close()}</Button>
-    {#each held.data ? ACTIONS_BY_STATUS[held.data.status] : [] as action (action)}
+    {#each held.data ? actionsFor(held.data) : [] as action (action)}
       <Button onclick={() => onwork({ action, count: 1, selection: { held_ids: [id] } })}>
         {queueVerbs[action]()}
       </Button>

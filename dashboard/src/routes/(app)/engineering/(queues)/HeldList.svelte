@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { HeldFilter, Queue } from '$core/contracts/queues';
+  import type { HeldFilter, Queue, QueueSummary } from '$core/contracts/queues';
   import { heldReports, type QueueAction } from '$lib/api/engineering';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';
@@ -10,29 +10,41 @@
   import Button from '$lib/ui/Button.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import Claim from './Claim.svelte';
+  import { describeHold } from './held-detail';
   import HeldDialog from './HeldDialog.svelte';
-  import { ACTIONS_BY_STATUS, type Work } from './work';
+  import SourceLink from './SourceLink.svelte';
+  import { ACTIONS_BY_STATUS, actionsFor, canBeAssigned, type Work } from './work';
   import WorkDialog from './WorkDialog.svelte';
 
-  const TONES = { open: 'warn', resolved: 'good', dismissed: 'neutral' } as const;
+  const TONES = { open: 'warn', resolved: 'good', dismissed: 'neutral', undone: 'neutral' } as const;
 
-  let { queue, filter, total }: { queue: Queue; filter: HeldFilter; total: number | undefined } = $props();
+  let { queue, filter, summary }: { queue: Queue; filter: HeldFilter; summary: QueueSummary | undefined } = $props();
 
   const list = new PagedList('held', (page) => heldReports(queue, { ...filter, ...page }));
   let inspected = $state<string>();
   let work = $state.raw<Work>();
 
-  // Another filter starts with nothing chosen, or "all" would come to mean other reports.
-  let chosen = $derived.by<string[] | 'all'>(() => (void filter, []));
-  const onPage = $derived((list.data?.items ?? []).map(({ held_id }) => held_id));
-  const ticked = $derived(onPage.filter((id) => chosen === 'all' || chosen.includes(id)));
-  const count = $derived(chosen === 'all' ? (total ?? 0) : ticked.length);
+  // Ids, or all that a summary counted when it was chosen. Another filter starts with nothing chosen.
+  let chosen = $derived.by<string[] | QueueSummary>(() => (void filter, []));
+  const all = $derived(Array.isArray(chosen) ? undefined : chosen);
+  const isChosen = (id: string) =>
+    Array.isArray(chosen) ? chosen.includes(id) : Number(id) <= Number(chosen.last_held_id);
+  const items = $derived(list.data?.items ?? []);
+  const onPage = $derived(items.map(({ held_id }) => held_id));
+  const ticked = $derived(onPage.filter(isChosen));
+  const count = $derived(all?.total ?? ticked.length);
   const bulkActions = $derived(ACTIONS_BY_STATUS[filter.status ?? 'open']);
+  const showsAssignments = $derived(items.some((item) => item.assigned_source));
   const isFiltered = $derived(Object.values(filter).some((value) => value && value !== 'open'));
 
   const toggle = (id: string) => (chosen = ticked.includes(id) ? ticked.filter((one) => one !== id) : [...ticked, id]);
   const begin = (action: QueueAction) =>
-    (work = { action, count, selection: chosen === 'all' ? { filter } : { held_ids: ticked } });
+    (work = { action, count, selection: all ? { filter, snapshot: all.snapshot } : { held_ids: ticked } });
+
+  function canApply(action: QueueAction): boolean {
+    if (all) return action !== 'assign' || all.groups.some(canBeAssigned);
+    return items.some((item) => isChosen(item.held_id) && actionsFor(item).includes(action));
+  }
 </script>
 
 <ListPanel
@@ -44,11 +56,11 @@
   {#snippet actions()}
     {#if onPage.length > 0 && bulkActions.length > 0}
       {#if count > 0}<span class="small muted" role="status">{queues.selected({ count })}</span>{/if}
-      {#if total && count < total}
-        <Button variant="quiet" onclick={() => (chosen = 'all')}>{queues.selectAll({ count: total })}</Button>
+      {#if summary?.total && (all ? all.snapshot !== summary.snapshot : count < summary.total)}
+        <Button variant="quiet" onclick={() => (chosen = summary)}>{queues.selectAll({ count: summary.total })}</Button>
       {/if}
       {#each bulkActions as action (action)}
-        <Button disabled={count === 0} onclick={() => begin(action)}>{queueVerbs[action]()}</Button>
+        <Button disabled={!canApply(action)} onclick={() => begin(action)}>{queueVerbs[action]()}</Button>
       {/each}
     {/if}
   {/snippet}
@@ -63,13 +75,15 @@
       />
     </th>
     <th>{engineering.reason()}</th>
-    <th>{queues.run()}</th>
     <th>{queues.claimedSource()}</th>
+    {#if showsAssignments}<th>{queues.assignedTo()}</th>{/if}
+    <th>{queues.run()}</th>
     <th>{queues.received()}</th>
     <th>{terms.status()}</th>
     <th><span class="visually-hidden">{engineering.actions()}</span></th>
   {/snippet}
-  {#snippet row({ held_id, run_id, ...item })}
+  {#snippet row(item)}
+    {const { held_id, run_id, source, assigned_source } = $derived(item)}
     <td>
       <input
         type="checkbox"
@@ -78,12 +92,19 @@
         onchange={() => toggle(held_id)}
       />
     </td>
-    <td>
+    <td class="text reason">
       {heldReasonName(item.reason_code)}
-      <p class="muted truncate" title={item.detail}>{item.detail}</p>
+      <p class="muted">{describeHold(item)}</p>
     </td>
+    <td class="text">
+      {#if source}<SourceLink of={source} />{:else}<Claim id={item.source_id} />{/if}
+    </td>
+    {#if showsAssignments}
+      <td class="text">
+        {#if assigned_source}<SourceLink of={assigned_source} />{/if}
+      </td>
+    {/if}
     <td><Claim id={run_id} /></td>
-    <td><Claim id={item.source_id} /></td>
     <td>{formatTime(item.received_at)}</td>
     <td><Badge tone={TONES[item.status]}>{heldStatuses[item.status]()}</Badge></td>
     <td><Button variant="quiet" onclick={() => (inspected = held_id)}>{queues.inspect()}</Button></td>
@@ -102,7 +123,7 @@
 {/if}
 
 <style>
-  p {
-    max-width: 19rem;
+  .reason p {
+    min-width: 14rem;
   }
 </style>

@@ -13,10 +13,12 @@
   import { getChoice, getDayRange, getParam, hrefWith } from '$lib/url-state';
   import Filters from '../Filters.svelte';
   import LongTable from '../LongTable.svelte';
+  import PackageLink from '../PackageLink.svelte';
   import Claim from './Claim.svelte';
   import HeldList from './HeldList.svelte';
+  import SourceLink from './SourceLink.svelte';
 
-  const STATUSES = ['open', 'resolved', 'dismissed', 'all'] as const;
+  const STATUSES = ['open', 'resolved', 'dismissed', 'undone', 'all'] as const;
   const IDS = ['package_id', 'source_id', 'run_id', 'batch_id'];
 
   let { queue }: { queue: Queue } = $props();
@@ -37,6 +39,7 @@
 </div>
 <Filters
   ids={IDS}
+  sourceName={summary.data?.groups.find(({ source_id }) => source_id === filter.source_id)?.source?.name}
   choices={[
     { param: 'reason_code', label: engineering.reason(), any: queues.anyReason(), options: reasons },
     { param: 'platform', label: terms.platform(), any: queues.anyPlatform(), options: platforms },
@@ -55,19 +58,23 @@
         <th>{queues.claimedPackage()}</th>
         <th>{queues.lastReceived()}</th>
       {/snippet}
-      {#snippet row({ reason_code, source_id, package_id, count, last_received_at })}
+      {#snippet row({ reason_code, source_id, package_id, count, last_received_at, ...named })}
         <td>
           <a href={hrefWith({ reason_code, source_id: source_id ?? '', package_id: package_id ?? '' })}>
             {heldReasonName(reason_code)}
           </a>
         </td>
         <td class="number">{formatCount(count)}</td>
-        <td><Claim id={source_id} /></td>
-        <td><Claim id={package_id} /></td>
+        <td class="text">
+          {#if named.source}<SourceLink of={named.source} />{:else}<Claim id={source_id} />{/if}
+        </td>
+        <td class="text">
+          {#if named.package}<PackageLink of={named.package} />{:else}<Claim id={package_id} />{/if}
+        </td>
         <td>{formatTime(last_received_at)}</td>
       {/snippet}
     </LongTable>
   </Card>
 {/if}
 
-<HeldList {queue} {filter} total={summary.outdated ? undefined : summary.data?.total} />
+<HeldList {queue} {filter} summary={summary.outdated ? undefined : summary.data} />

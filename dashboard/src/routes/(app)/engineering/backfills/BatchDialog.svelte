@@ -13,12 +13,13 @@
   import Facts from '$lib/ui/Facts.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import LongTable from '../LongTable.svelte';
-  import PackageName from './PackageName.svelte';
+  import PackageName from '../PackageName.svelte';
 
   let { id, onclose }: { id: string; onclose: () => void } = $props();
   const batch = new Resource(() => backfillOf(id), { refreshMs: 10_000 });
+  const isUndone = $derived(batch.data?.status === 'undone');
   const related: ('revisions' | Queue)[] = $derived(
-    batch.data?.held_count ? ['revisions', 'quality', 'unassigned'] : ['revisions'],
+    batch.data?.held_count || isUndone ? ['revisions', 'quality', 'unassigned'] : ['revisions'],
   );
 
   const act = (actor: string | null, time: string, reason: string | null) =>
@@ -26,7 +27,6 @@
 
   function factsOf({ actor, created_at, reason, undone_at, ...rest }: Backfill) {
     const facts: [string, string][] = [
-      [engineering.batch(), id],
       [backfills.file(), rest.file_name ?? DASH],
       [backfills.created(), act(actor, created_at, reason)],
     ];
@@ -64,7 +64,8 @@
   </Loaded>
   <div class="row" style:justify-content="end">
     {#each related as tab (tab)}
-      <Button href="/engineering/{tab}?batch_id={encodeURIComponent(id)}">{engineering[tab]()}</Button>
+      {const status = $derived(isUndone && tab !== 'revisions' ? '&status=undone' : '')}
+      <Button href="/engineering/{tab}?batch_id={encodeURIComponent(id)}{status}">{engineering[tab]()}</Button>
     {/each}
     <Button onclick={onclose}>{engineering.close()}</Button>
   </div>

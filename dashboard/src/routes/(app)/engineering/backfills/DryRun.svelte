@@ -1,20 +1,22 @@
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { BackfillPreview } from '$core/contracts/backfills';
+  import { wordFor } from '$lib/i18n/word-for';
   import { backfills } from '$lib/messages/backfills';
   import { engineering } from '$lib/messages/engineering';
   import { stages } from '$lib/messages/funnel';
-  import { heldReasonName } from '$lib/messages/queues';
+  import { heldExplanations, heldReasonName } from '$lib/messages/queues';
   import { terms } from '$lib/messages/vocabulary';
   import Badge from '$lib/ui/Badge.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
+  import { batchName } from '../batch-name';
   import Change from '../Change.svelte';
   import { CHANGED_FIGURES } from '../changed-figures';
   import LongTable from '../LongTable.svelte';
-  import PackageName from './PackageName.svelte';
+  import PackageName from '../PackageName.svelte';
 
   let { name, preview, children }: { name: string; preview: BackfillPreview; children: Snippet } = $props();
 </script>
@@ -46,7 +48,15 @@
     </LongTable>
   {/if}
   <div class="stack">
-    {#each preview.held as { reason_code, count, first_run_id: run, first_detail: detail } (reason_code)}
+    {#if preview.earlier_load}
+      {const earlier = $derived(preview.earlier_load)}
+      <Notice tone="warn">
+        {backfills[earlier.status === 'loaded' ? 'loadedBefore' : 'partlyLoadedBefore']()}
+        <a href="?batch={encodeURIComponent(earlier.batch_id)}">{batchName(earlier)}</a>
+      </Notice>
+    {/if}
+    {#each preview.held as { reason_code, count, first_run_id: run } (reason_code)}
+      {const detail = $derived(wordFor(heldExplanations, reason_code))}
       <Notice tone="warn">{backfills.heldFor({ reason: heldReasonName(reason_code), count, run, detail })}</Notice>
     {/each}
     {@render children()}

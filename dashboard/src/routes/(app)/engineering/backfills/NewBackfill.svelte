@@ -50,7 +50,8 @@
 {#if checked}
   {const { file, preview } = $derived(checked)}
   <DryRun name={file.name} {preview}>
-    <Form action={loading} verb={backfills.load({ count: preview.accepted })} onsubmit={() => load(file)}>
+    {const verb = $derived(backfills[preview.earlier_load ? 'loadAgain' : 'load']({ count: preview.accepted }))}
+    <Form action={loading} {verb} onsubmit={() => load(file)}>
       <Field label={engineering.reason()} hint={backfills.reasonHint()} required maxlength={1000} bind:value={reason} />
     </Form>
   </DryRun>

@@ -5,6 +5,7 @@
   import { engineering } from '$lib/messages/engineering';
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
+  import { batchName } from '../batch-name';
 
   let { batch, onclose }: { batch: Backfill; onclose: () => void } = $props();
   let reason = $state('');
@@ -12,7 +13,7 @@
 </script>
 
 <FormDialog title={backfills.undoTitle()} verb={backfills.undo()} {save} done={backfills.undone} {onclose}>
-  <p>{batch.reason ?? batch.file_name ?? batch.batch_id}</p>
+  <p>{batchName(batch)}</p>
   <p class="muted">{backfills.undoEffect({ count: batch.accepted_count })}</p>
   <Field label={engineering.reason()} required maxlength={1000} bind:value={reason} />
 </FormDialog>

@@ -3,9 +3,11 @@
   import { revisionList } from '$lib/api/engineering';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';
+  import { wordFor } from '$lib/i18n/word-for';
   import { revisionCauses } from '$lib/messages/daily';
   import { engineering } from '$lib/messages/engineering';
   import { stages } from '$lib/messages/funnel';
+  import { defaultNotes } from '$lib/messages/queues';
   import { terms } from '$lib/messages/vocabulary';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import { packagePath } from '$lib/paths';
@@ -56,7 +58,7 @@
       {:else}
         {revisionCauses[cause]()}
       {/if}
-      {#if reason !== cause}<p class="muted">{reason}</p>{/if}
+      {#if reason !== cause}<p class="muted">{wordFor(defaultNotes, reason)}</p>{/if}
     </td>
     {#each CHANGED_FIGURES as figure (figure)}
       <td class="number"><Change before={before[figure]} after={after[figure]} /></td>

@@ -1,4 +1,4 @@
-<!-- @component The name and sample mark of a package that an answer gives only by id. -->
+<!-- @component The name of a package that an answer gives only by id. -->
 <script lang="ts" module>
   import type { Package } from '$core/contracts/packages';
   import { call } from '$lib/api/client';
@@ -10,9 +10,13 @@
 </script>
 
 <script lang="ts">
-  import SampleBadge from '$lib/packages/SampleBadge.svelte';
+  import PackageLink from './PackageLink.svelte';
 
-  let { id }: { id: string } = $props();
+  let { id, plain = false }: { id: string; plain?: boolean } = $props();
 </script>
 
-{#await read(id) then found}{found.name} <SampleBadge of={found} />{:catch}<code>{id}</code>{/await}
+{#await read(id) then found}
+  {#if plain}{found.name}{:else}<PackageLink of={{ ...found, is_deleted: found.status === 'deleted' }} />{/if}
+{:catch}
+  <code>{id}</code>
+{/await}
