@@ -1,5 +1,5 @@
 import { appliedInClickHouse, UNFINISHED_RESTORE } from '../storage/applied-migrations.ts';
-import type { ClickHouse } from '../storage/clickhouse.ts';
+import { emptyTable, type ClickHouse } from '../storage/clickhouse.ts';
 import { migrateClickHouse } from '../storage/migrate.ts';
 import type { Stores } from '../storage/stores.ts';
 import { copyNameOf, createCopy, dropCopies, dropTable, linkRows, quoted, tablesOf } from './clickhouse-catalog.ts';
@@ -32,7 +32,7 @@ export function clickHouseDestination({ db, clickhouse }: Pick<Stores, 'db' | 'c
 async function startLoading(clickhouse: ClickHouse): Promise<Loader> {
   const tables = await tablesOf(clickhouse);
   // In case a migration has put rows there.
-  for (const { name } of tables) await clickhouse.command(`TRUNCATE TABLE ${quoted(name)}`);
+  for (const { name } of tables) await emptyTable(clickhouse, quoted(name));
   const loaded = new Set<string>();
 
   return {

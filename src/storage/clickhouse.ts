@@ -7,16 +7,14 @@ import { batchesOf } from './batches.ts';
 export type QueryParameters = Record<string, unknown>;
 
 export interface ClickHouse {
-  /** Parameters bind to `{name: Type}`. Integers of any width come back as numbers. */
+  /** Parameters bind to `{name: Type}`, and a list may be long. Integers of any width come back as numbers. */
   query<Row>(sql: string, parameters?: QueryParameters): Promise<Row[]>;
-  /** For a list too long to bind at once: runs the query for each part of it, bound as `{keys: Array(String)}`. */
-  queryInChunks<Row>(sql: string, keys: string[], parameters?: QueryParameters): Promise<Row[]>;
   /** The answer in the RowBinary format, for more numbers than JSON carries quickly. */
   queryBinary(sql: string, parameters?: QueryParameters): Promise<Buffer>;
   command(sql: string, parameters?: QueryParameters): Promise<void>;
   /** Each row is one JSON object, already serialized. A field that the table lacks is an error. */
   insert(table: string, jsonRows: string[]): Promise<void>;
-  /** Runs a statement on a connection that cannot write and is limited in time and memory. */
+  /** Runs a statement on a connection that cannot write and is limited in time, memory and the size of its answer. */
   queryRestricted(sql: string, format: string): Promise<Buffer>;
   restrictedLimits: RestrictedLimits;
   close(): Promise<void>;
@@ -66,46 +64,85 @@ export const restrictedSettings = (limits: RestrictedLimits): ClickHouseSettings
   readonly: '1',
 });
 
+export class ResultTooLargeError extends Error {
+  /** As the engine names its own refusal. */
+  readonly type = 'TOO_MANY_ROWS_OR_BYTES';
+}
+
+/** The engine otherwise refuses once the table is over 50 GB. */
+export const emptyTable = (clickhouse: ClickHouse, table: string): Promise<void> =>
+  clickhouse.command(`TRUNCATE TABLE ${table} SETTINGS max_table_size_to_drop = 0`);
+
 export function clickHouseOver(
   withClient: WithClient,
   withRestrictedClient: WithClient,
   restrictedLimits: RestrictedLimits,
   close: () => Promise<void>,
+  settingsOfWrite: () => ClickHouseSettings = () => ({}),
 ): ClickHouse {
-  const query = <Row>(sql: string, query_params?: QueryParameters) =>
-    withClient(async (client) => (await client.query({ query: sql, query_params, format: 'JSONEachRow' })).json<Row>());
   return {
-    query,
-    async queryInChunks<Row>(sql: string, keys: string[], parameters?: QueryParameters) {
-      const results: Row[][] = [];
-      for (const chunk of batchesOf(keys, bytesAsParameter, { bytes: MOST_PARAMETER_BYTES }))
-        results.push(await query<Row>(sql, { ...parameters, keys: chunk }));
-      return results.flat();
-    },
-    queryBinary: (sql, query_params) =>
+    query: <Row>(sql: string, parameters?: QueryParameters) =>
+      withClient(async (client) =>
+        (await client.query({ ...bind(sql, parameters), format: 'JSONEachRow' })).json<Row>(),
+      ),
+    queryBinary: (sql, parameters) =>
       withClient(async (client) => {
         // Otherwise a server's late error would arrive inside a 200, and be read as rows.
         const clickhouse_settings = { wait_end_of_query: 1 } as const;
-        const { stream } = await client.exec({ query: `${sql}\nFORMAT RowBinary`, query_params, clickhouse_settings });
+        const { stream } = await client.exec({ ...bind(`${sql}\nFORMAT RowBinary`, parameters), clickhouse_settings });
         return Buffer.concat(await stream.toArray());
       }),
-    command: (query, query_params) =>
-      withClient(async (client) => void (await client.command({ query, query_params }))),
+    command: (sql, parameters) =>
+      withClient(async (client) => {
+        await client.command({ ...bind(sql, parameters), clickhouse_settings: settingsOfWrite() });
+      }),
     async insert(table, jsonRows) {
       if (jsonRows.length === 0) return;
       const query = `INSERT INTO ${table} FORMAT JSONEachRow`;
       await withClient(async (client) => {
-        const { stream } = await client.exec({ query, values: Readable.from([jsonRows.join('\n')]) });
+        const values = Readable.from([jsonRows.join('\n')]);
+        const { stream } = await client.exec({ query, values, clickhouse_settings: settingsOfWrite() });
         await buffer(stream);
       });
     },
     queryRestricted: (sql, format) =>
-      withRestrictedClient(async (client) => buffer((await client.exec({ query: `${sql}\nFORMAT ${format}` })).stream)),
+      withRestrictedClient(async (client) => {
+        const { stream } = await client.exec({ query: `${sql}\nFORMAT ${format}` });
+        return readAtMost(stream, restrictedLimits.resultBytes);
+      }),
     restrictedLimits,
     close,
   };
 }
 
+async function readAtMost(stream: AsyncIterable<Buffer>, mostBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) {
+    bytes += chunk.length;
+    // Leaving the loop closes the connection.
+    if (bytes > mostBytes) throw new ResultTooLargeError(`The result is over ${mostBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
 // A server refuses a parameter over 128 KiB, and in a URL a byte can take three.
 const MOST_PARAMETER_BYTES = 40_000;
-const bytesAsParameter = (key: string) => Buffer.byteLength(key) + "'',".length;
+const bytesAsParameter = (item: unknown) => Buffer.byteLength(String(item)) + "'',".length;
+
+/** A list that is too long for one parameter travels in several, which the engine joins into one constant again. */
+function bind(sql: string, parameters: QueryParameters = {}) {
+  let query = sql;
+  const bound = Object.entries(parameters).flatMap(([name, value]): [string, unknown][] => {
+    const parts = Array.isArray(value) ? [...batchesOf(value, bytesAsParameter, { bytes: MOST_PARAMETER_BYTES })] : [];
+    if (parts.length < 2) return [[name, value]];
+    const named = parts.map((part, index): [string, unknown] => [`${name}__${index}`, part]);
+    query = query.replace(
+      new RegExp(`\\{${name}:([^}]+)\\}`, 'g'),
+      (_, type: string) => `arrayConcat(${named.map(([partName]) => `{${partName}:${type}}`).join(', ')})`,
+    );
+    return named;
+  });
+  return { query, query_params: Object.fromEntries(bound) };
+}

@@ -1,3 +1,4 @@
+import { randomUUID } from 'node:crypto';
 import { Agent } from 'node:https';
 import type { SecureContextOptions } from 'node:tls';
 import { ClickHouseLogLevel, createClient, type ClickHouseSettings } from '@clickhouse/client';
@@ -12,6 +13,22 @@ import {
   type RestrictedLimits,
 } from './clickhouse.ts';
 
+// On ClickHouse Cloud each statement may reach another replica, which must have all that the last one wrote.
+// A single server ignores these.
+const READ_AFTER_WRITE: ClickHouseSettings = {
+  select_sequential_consistency: '1',
+  // 3 waits for every replica that is running.
+  alter_sync: '3',
+  lightweight_deletes_sync: '3',
+};
+
+const settingsOfWrite = (): ClickHouseSettings => ({
+  wait_end_of_query: 1,
+  // Replicated tables drop an insert that repeats an earlier one, but a retry or a rebuild repeats rows on purpose.
+  // The setting that turns this off differs between releases, and a token of its own does it in all of them.
+  insert_deduplication_token: randomUUID(),
+});
+
 /** `url` is `http(s)://user:password@host:port/database`. The database must exist. */
 export function openServerClickHouse(
   url: string,
@@ -20,7 +37,9 @@ export function openServerClickHouse(
   const connect = (clickhouse_settings: ClickHouseSettings, max_open_connections: number) =>
     createClient({
       url,
-      clickhouse_settings,
+      clickhouse_settings: { ...READ_AFTER_WRITE, ...clickhouse_settings },
+      // A URL may have 1 MB at most, so a query's long parameters go in the body.
+      use_multipart_params_auto: true,
       max_open_connections,
       request_timeout: 5 * MINUTE,
       log: { level: ClickHouseLogLevel.OFF },
@@ -37,6 +56,7 @@ export function openServerClickHouse(
     lending(restricted),
     limits,
     async () => void (await Promise.all([client.close(), restricted.close(), close()])),
+    settingsOfWrite,
   );
 }
 

@@ -1,4 +1,4 @@
-import type { ClickHouse } from '../storage/clickhouse.ts';
+import { emptyTable, type ClickHouse } from '../storage/clickhouse.ts';
 import { onlyRow, type Queryable } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
@@ -33,7 +33,7 @@ export async function requeueAllMirrors(db: Queryable): Promise<void> {
 }
 
 export async function emptyMirrors(clickhouse: ClickHouse): Promise<void> {
-  for (const name of [...Object.keys(KEY_COLUMNS), 'seeded']) await clickhouse.command(`TRUNCATE TABLE mirror_${name}`);
+  for (const name of [...Object.keys(KEY_COLUMNS), 'seeded']) await emptyTable(clickhouse, `mirror_${name}`);
 }
 
 /** Copies into ClickHouse what has changed in Postgres until now, or as much as it can before `enough` fires. */

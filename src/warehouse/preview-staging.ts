@@ -21,11 +21,10 @@ export async function findStagedConflicts(
   preview: string,
   rows: ReportRow[],
 ): Promise<Set<ReportRow>> {
-  const staged = await clickhouse.queryInChunks<Revision>(
+  const staged = await clickhouse.query<Revision>(
     `SELECT run_id, revision, toString(report_id) AS report_id FROM preview_report
      WHERE preview_id = {preview: String} AND run_id IN {keys: Array(String)} AND queue = ''`,
-    [...new Set(rows.map((row) => row.run_id))],
-    { preview },
+    { preview, keys: [...new Set(rows.map((row) => row.run_id))] },
   );
   const keyOf = ({ run_id, revision }: Revision) => `${revision} ${run_id}`;
   const contents = new Map(staged.map((report) => [keyOf(report), report.report_id]));

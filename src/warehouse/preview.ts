@@ -73,7 +73,8 @@ const packagesOf = (days: Day[]) => [...new Set(days.map((day) => day.package_id
 /** The days whose figures differ once the changes are added to them, oldest first. */
 async function applyChanges(clickhouse: ClickHouse, changes: DayChange[]) {
   changes.sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
-  const rows = await clickhouse.queryInChunks<Day & Measures>(DAYS_NOW, packagesOf(changes), {
+  const rows = await clickhouse.query<Day & Measures>(DAYS_NOW, {
+    keys: packagesOf(changes),
     first: changes[0]?.business_day,
     last: changes.at(-1)?.business_day,
   });

@@ -8,10 +8,10 @@ const revisionKey = ({ run_id, revision }: Pick<ReportRow, 'run_id' | 'revision'
 
 /** The rows whose run and revision are already stored, or come earlier in the list, with other content. */
 export async function findConflicts({ clickhouse }: Context, rows: ReportRow[]): Promise<Set<ReportRow>> {
-  const stored = await clickhouse.queryInChunks<Pick<ReportRow, 'run_id' | 'revision' | 'report_id'>>(
+  const stored = await clickhouse.query<Pick<ReportRow, 'run_id' | 'revision' | 'report_id'>>(
     `SELECT run_id, revision, toString(report_id) AS report_id FROM report
      WHERE run_id IN {keys: Array(String)} AND batch_id NOT IN (SELECT batch_id FROM undone_batch)`,
-    [...new Set(rows.map((row) => row.run_id))],
+    { keys: [...new Set(rows.map((row) => row.run_id))] },
   );
   const contentByRevision = new Map(stored.map((report) => [revisionKey(report), report.report_id]));
   const conflicts = new Set<ReportRow>();

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
 import { MAX_REPORT_BYTES } from '../../src/core/run-report.ts';
+import { ResultTooLargeError } from '../../src/storage/clickhouse.ts';
 import { LOG_READERS } from '../../src/storage/log.ts';
 import { migrateClickHouse, migratePostgres } from '../../src/storage/migrate.ts';
 import { migrationsOf } from '../../src/storage/sql-files.ts';
@@ -182,6 +183,24 @@ describe('ClickHouse', () => {
     const sql = `SELECT {text: String} AS text, {list: Array(String)} AS list, {big: UInt64} AS big,
       {none: Nullable(String)} AS none`;
     expect(await clickhouse.query(sql, parameters)).toEqual([parameters]);
+  });
+
+  test('binds a list of any length, and still finds its rows by the primary key', async () => {
+    const list = Array.from({ length: 50_000 }, (_, index) => `${index} ${awkward}`);
+    const numbers = list.map((_, index) => index + 100);
+    const sql = `SELECT {list: Array(String)} AS list, length({list:Array(String)}) AS count, {text: String} AS text`;
+    expect(await clickhouse.query(sql, { list, text: awkward })).toEqual([{ list, count: 50_000, text: awkward }]);
+    const byKey = 'SELECT n FROM note WHERE n IN {numbers: Array(UInt64)} SETTINGS force_primary_key = 1';
+    await clickhouse.insert('note', ['{"n":50099}', '{"n":50100}']);
+    expect(await clickhouse.query(byKey, { numbers })).toEqual([{ n: 50_099 }]);
+    await clickhouse.command('DELETE FROM note WHERE n IN {numbers: Array(UInt64)} OR n = 50100', { numbers });
+    expect(await clickhouse.query('SELECT n FROM note')).toEqual([]);
+  });
+
+  test('stops reading a restricted answer at its limit, where the engine counts too little', async () => {
+    const constants = clickhouse.queryRestricted("SELECT repeat('x', 7000) FROM numbers(10000)", 'RawBLOB');
+    await expect(constants).rejects.toThrow(ResultTooLargeError);
+    expect(String(await clickhouse.queryRestricted('SELECT 1', 'CSV'))).toBe('1\n');
   });
 
   test('works in Singapore time', async () => {

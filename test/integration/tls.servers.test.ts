@@ -39,6 +39,7 @@ async function startTlsFront(target) {
     const { authorization, 'x-clickhouse-user': user, 'x-clickhouse-ssl-certificate-auth': byName } = request.headers;
     const isCertified = byName && !authorization && user === request.socket.getPeerCertificate().subject.CN;
     const headers = {
+      'content-type': request.headers['content-type'] ?? 'text/plain',
       authorization: isCertified ? `Basic ${btoa(`crawlbook:${PASSWORD}`)}` : (authorization ?? 'none'),
     };
     const url = new URL(request.url, target);

@@ -20,20 +20,20 @@ export async function checkAssets(
   if (!task) throw new AppError('not_found', 'RUN_NOT_FOUND', `Run ${run_id} was never leased.`);
 
   const checked = urls.map((url) => ({ url, asset_key: assetKeyOf(url) }));
-  const known = await clickhouse.queryInChunks<{ asset_key: string; written_by_source: boolean }>(
-    KNOWN_ASSETS,
-    [...new Set(checked.flatMap(({ asset_key }) => asset_key ?? []))],
-    {
-      source_id: task.source_id,
-      own_run_ids: task.own_run_ids,
-      until_ms: task.closed_at ? Date.parse(task.closed_at) : Number.MAX_SAFE_INTEGER,
-    },
-  );
+  const known = await clickhouse.query<{ asset_key: string; written_by_source: boolean }>(KNOWN_ASSETS, {
+    keys: [...new Set(checked.flatMap(({ asset_key }) => asset_key ?? []))],
+    source_id: task.source_id,
+    own_run_ids: task.own_run_ids,
+    until_ms: task.closed_at ? Date.parse(task.closed_at) : Number.MAX_SAFE_INTEGER,
+  });
   const library = new Map<string | null, boolean>(known.map((row) => [row.asset_key, row.written_by_source]));
-  const copies = await clickhouse.queryInChunks<{ asset_key: string; latest_media_ref: string }>(
-    MEDIA_REFS,
-    known.map(({ asset_key }) => asset_key),
-  );
+  // Most checks find nothing known, and are spared the second read.
+  const copies =
+    known.length === 0
+      ? []
+      : await clickhouse.query<{ asset_key: string; latest_media_ref: string }>(MEDIA_REFS, {
+          keys: known.map(({ asset_key }) => asset_key),
+        });
   const mediaRefs = new Map<string | null, string>(copies.map((row) => [row.asset_key, row.latest_media_ref]));
   return checked.map((item) => ({
     ...item,

@@ -90,7 +90,7 @@ export const keysOfSet = ({ sql, parameters, range }: RunSet): RunKeys => ({
   parameters: { ...parameters, ...range },
 });
 
-/** As many keys as fit in bound parameters. */
+/** How many runs one statement reads the facts of. */
 export const MOST_LISTED_RUNS = 500;
 
 export const keysOfList = (runs: RunKey[]): RunKeys => ({

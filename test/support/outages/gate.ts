@@ -12,11 +12,11 @@ export async function startGate(clickhouseUrl) {
       const body = await buffer(request);
       const url = new URL(request.url, origin);
       const sql = url.searchParams.get('query') ?? body.toString();
-      const { authorization } = request.headers;
+      const { authorization, 'content-type': type = 'text/plain' } = request.headers;
       async function pass() {
         const answer = await fetch(url, {
           method: request.method,
-          headers: { authorization },
+          headers: { authorization, 'content-type': type },
           body: body.length > 0 ? body : null,
         });
         response.writeHead(answer.status).end(Buffer.from(await answer.arrayBuffer()));
