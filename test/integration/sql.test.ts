@@ -4,7 +4,8 @@ import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
 import excel from 'exceljs';
-import { afterAll, beforeAll, describe, expect, it, onTestFinished } from 'vitest';
+import { afterAll, beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
+import { SQL_FORMATS } from '../../src/core/contracts/sql.ts';
 import { RESTRICTED_LIMITS } from '../../src/storage/clickhouse.ts';
 import { openEmbeddedClickHouse } from '../../src/storage/embedded-clickhouse.ts';
 import { openServerClickHouse } from '../../src/storage/server-clickhouse.ts';
@@ -342,6 +343,21 @@ describe('limits', () => {
       code: 'SQL_LIMIT_EXCEEDED',
       message: expect.stringContaining(message),
     });
+  });
+
+  // The embedded engine prints a whole answer before any of it can be read, so the engine itself must refuse.
+  it.each([
+    "SELECT repeat('x', 900000) FROM numbers(3)",
+    "SELECT toLowCardinality(materialize(repeat('x', 900000))) FROM numbers(3)",
+    'SELECT repeat(char(1 + number), 100000) FROM numbers(3)',
+  ])('have the engine refuse before it prints %s', async (query) => {
+    const read = vi.spyOn(service.context.clickhouse, 'queryRestricted');
+    onTestFinished(() => read.mockRestore());
+    for (const format of SQL_FORMATS) {
+      const { status, body } = await ask(query, format);
+      expect([status, body.error.message]).toEqual([400, expect.stringContaining('over 1 MB')]);
+      expect(read.mock.settledResults.at(-1).value.message).toContain('throwIf');
+    }
   });
 
   it('never truncate silently', async () => {

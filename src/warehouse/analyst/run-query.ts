@@ -4,14 +4,14 @@ import { AppError, messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import { toStorableText } from '../../core/text.ts';
-import type { ClickHouse } from '../../storage/clickhouse.ts';
+import type { ClickHouse, RestrictedLimits } from '../../storage/clickhouse.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
 import { readerOf } from './column-types.ts';
-import { explained, resultTooLarge } from './failures.ts';
+import { engineErrorType, explained, resultTooLarge } from './failures.ts';
 import { guardSelect } from './guard.ts';
 
-type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
+type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock' | 'logger'>;
 
 interface CompactResult {
   meta: SqlResult['columns'];
@@ -20,6 +20,7 @@ interface CompactResult {
 }
 
 const WATCH_MS = 500;
+const TOO_MUCH_TO_PRINT = 'The printed rows pass the limit';
 const OUTCOME_BY_CODE: Record<string, string> = {
   SQL_REFUSED: 'refused',
   SQL_BUSY: 'busy',
@@ -79,12 +80,19 @@ async function admit<Result>(clickhouse: ClickHouse, work: () => Promise<Result>
 }
 
 /** Dropping the connection does not stop the engine. It is told again and again, as the query may still be waiting. */
-async function queryWhileWanted(clickhouse: ClickHouse, sql: string, isAbandoned: () => boolean): Promise<Buffer> {
+async function queryWhileWanted(
+  { clickhouse, logger }: Context,
+  sql: string,
+  isAbandoned: () => boolean,
+): Promise<Buffer> {
   const label = `/* ${newId('sql')} */`;
   const watch = setInterval(() => {
     if (!isAbandoned()) return;
-    // Where this is not allowed, the time limit still ends the query.
-    clickhouse.command('KILL QUERY WHERE startsWith(query, {label: String}) ASYNC', { label }).catch(() => undefined);
+    clickhouse.command('KILL QUERY WHERE startsWith(query, {label: String}) ASYNC', { label }).catch((err: unknown) => {
+      if (engineErrorType(err) !== 'ACCESS_DENIED') return;
+      clearInterval(watch);
+      logger.warn({ err }, 'A query whose client has left cannot be stopped, so it runs until its time limit');
+    });
   }, WATCH_MS);
   try {
     return await clickhouse.queryRestricted(`${label} ${sql}`, 'JSONCompact');
@@ -93,14 +101,28 @@ async function queryWhileWanted(clickhouse: ClickHouse, sql: string, isAbandoned
   }
 }
 
+/**
+ * The engine's own limit counts bytes in memory, where a constant or a repeated text is one value, and the embedded
+ * engine prints a whole answer before it hands over any. So the statement itself stops once its rows would print too long.
+ */
+const withinLimits = (sql: string, { resultRows, resultBytes }: RestrictedLimits) => `
+  SELECT * FROM (SELECT * FROM (${sql}) LIMIT ${resultRows + 1})
+  QUALIFY NOT throwIf(
+    sum(length(formatRow('JSONCompactEachRow', *))) OVER (ROWS UNBOUNDED PRECEDING) > ${resultBytes},
+    '${TOO_MUCH_TO_PRINT}')`;
+
+const isTooMuchToPrint = (error: unknown) =>
+  engineErrorType(error) === 'FUNCTION_THROW_IF_VALUE_IS_NON_ZERO' && messageOf(error).includes(TOO_MUCH_TO_PRINT);
+
 async function select(context: Context, sql: string, isAbandoned: () => boolean): Promise<SqlResult> {
   const { clickhouse } = context;
   const { resultRows, resultBytes } = clickhouse.restrictedLimits;
   const guarded = await guardSelect(clickhouse, sql);
   await refreshMirrorsBriefly(context);
-  const bytes = await queryWhileWanted(clickhouse, `SELECT * FROM (${guarded}) LIMIT ${resultRows + 1}`, isAbandoned);
-  // The engine counts a result's bytes in memory, where a constant column is one value.
-  if (bytes.length > resultBytes) throw resultTooLarge(resultBytes);
+  const limited = withinLimits(guarded, clickhouse.restrictedLimits);
+  const bytes = await queryWhileWanted(context, limited, isAbandoned).catch((error: unknown) => {
+    throw isTooMuchToPrint(error) ? resultTooLarge(resultBytes) : error;
+  });
 
   const { meta: columns, data, totals } = JSON.parse(bytes.toString()) as CompactResult;
   const readers = columns.map(({ type }) => readerOf(type));
