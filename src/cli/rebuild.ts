@@ -4,7 +4,8 @@ import { connect, type RemoteFlags } from './remote.ts';
 
 const POLL_MS = 500;
 
-function describe({ phase, done_runs, total_runs }: Rebuild): string {
+function describe({ phase, done_runs, total_runs, failure }: Rebuild): string {
+  if (failure) return `A step failed, and the server keeps retrying it: ${failure.message}`;
   if (phase === 'clearing') return 'Clearing the derived tables';
   return phase === 'refilling' ? `Rebuilt ${done_runs} of ${total_runs} runs` : 'Comparing sealed days';
 }

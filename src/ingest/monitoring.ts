@@ -5,6 +5,8 @@ import { onlyRow } from '../storage/database.ts';
 import { countLosses } from '../storage/kafka-places.ts';
 import type { LogReader } from '../storage/log.ts';
 import type { Stores } from '../storage/stores.ts';
+import { readFailure } from '../warehouse/job-failures.ts';
+import { readRebuild } from '../warehouse/rebuild.ts';
 import { lastSevenDays } from '../warehouse/recent-figures.ts';
 import { readState } from '../warehouse/state.ts';
 
@@ -33,13 +35,16 @@ export async function readMonitoring(stores: Stores): Promise<Monitoring> {
   const { db, clickhouse, log } = stores;
   // The rest is worth seeing most of all when the log is down.
   const lagOf = (reader: LogReader) => log.lag(reader).catch(() => null);
-  const [tasks, scheduler, warehouse, { folded_at, rebuild }, backlog, failures] = await Promise.all([
-    readSchedulerMonitoring(stores),
-    lagOf('scheduler'),
-    lagOf('warehouse'),
-    readState(db),
-    readBacklog(stores),
-    clickhouse.query<Monitoring['failures'][number]>(FAILURES, { ...lastSevenDays(stores) }),
-  ]);
-  return { ...tasks, ...backlog, log_lag: { scheduler, warehouse }, folded_at, rebuild, failures };
+  const [tasks, scheduler, warehouse, { folded_at }, { rebuild }, retention_failure, backlog, failures] =
+    await Promise.all([
+      readSchedulerMonitoring(stores),
+      lagOf('scheduler'),
+      lagOf('warehouse'),
+      readState(db),
+      readRebuild(db),
+      readFailure(db, 'retention'),
+      readBacklog(stores),
+      clickhouse.query<Monitoring['failures'][number]>(FAILURES, { ...lastSevenDays(stores) }),
+    ]);
+  return { ...tasks, ...backlog, log_lag: { scheduler, warehouse }, folded_at, rebuild, retention_failure, failures };
 }

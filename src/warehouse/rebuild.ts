@@ -2,10 +2,12 @@ import { recordAudit } from '../catalog/audit/record-audit.ts';
 import { toBusinessTime } from '../core/business-day.ts';
 import type { RebuildStatus } from '../core/contracts/maintenance.ts';
 import type { Actor } from '../core/roles.ts';
+import { emptyTable } from '../storage/clickhouse.ts';
 import { onlyRow, type Queryable } from '../storage/database.ts';
 import type { Stores } from '../storage/stores.ts';
 import { findChangedDays, recordDayRevisions } from './day-revisions.ts';
 import { asLeader, foldNext, moveMark, recomputeRuns, type FoldContext } from './fold.ts';
+import { attemptJob, forgetFailure, readFailure } from './job-failures.ts';
 import { requeueAllMirrors } from './mirror.ts';
 import { readState, type WarehouseState } from './state.ts';
 
@@ -36,9 +38,10 @@ const CANDIDATES_IN_A_STEP = 200_000;
 const saveProgress = (db: Queryable, progress: Progress | null) =>
   db.query('UPDATE warehouse_state SET rebuild = $1::text::jsonb', [progress && JSON.stringify(progress)]);
 
-export const readRebuild = async (db: Queryable): Promise<RebuildStatus> => ({
-  rebuild: (await readState(db)).rebuild,
-});
+export async function readRebuild(db: Queryable): Promise<RebuildStatus> {
+  const { rebuild } = await readState(db);
+  return { rebuild: rebuild && { ...rebuild, failure: await readFailure(db, 'rebuild') } };
+}
 
 /**
  * Only notes the wish; the leader does the work, and goes on with it after a restart.
@@ -63,8 +66,10 @@ export function startRebuild(
       'UPDATE warehouse_state SET rebuild = $1::text::jsonb WHERE rebuild IS NULL OR $2::boolean RETURNING 1',
       [JSON.stringify(progress), isAfresh],
     );
-    if (started.length > 0)
+    if (started.length > 0) {
+      await forgetFailure(tx, 'rebuild');
       await recordAudit(tx, { actor: actor.name, at, package_id: null }, [{ action: 'warehouse.rebuild' }]);
+    }
     return readRebuild(tx);
   });
 }
@@ -72,20 +77,22 @@ export function startRebuild(
 /** Does the next step of a rebuild, and says whether there was one. */
 export async function continueRebuild(context: Context, signal: AbortSignal): Promise<boolean> {
   if (!(await readState(context.db)).rebuild) return false;
-  await asLeader(context, async () => {
-    const { rebuild, mark } = await readState(context.db);
-    if (rebuild?.phase === 'clearing') await clear(context, rebuild, signal);
-    else if (rebuild?.phase === 'refilling') await refill(context, rebuild, mark);
-    else if (rebuild) await compare(context, rebuild, signal);
-  });
+  await asLeader(context, () => attemptJob(context, 'rebuild', signal, () => nextStep(context, signal)));
   return true;
+}
+
+async function nextStep(context: Context, signal: AbortSignal): Promise<void> {
+  const { rebuild, mark } = await readState(context.db);
+  if (rebuild?.phase === 'clearing') await clear(context, rebuild, signal);
+  else if (rebuild?.phase === 'refilling') await refill(context, rebuild, mark);
+  else if (rebuild) await compare(context, rebuild, signal);
 }
 
 async function clear({ db, clickhouse, log }: Context, progress: Progress, signal: AbortSignal): Promise<void> {
   for (const table of DERIVED_TABLES) {
     // A leader that has lost its lock must not empty what its successor refills.
     await db.confirmLock?.('fold');
-    await clickhouse.command(`TRUNCATE TABLE ${table}`);
+    await emptyTable(clickhouse, table);
   }
   // An insert that was under way may just have lost its facts. Once it has ended, the refill finds its reports.
   await log.waitForReader('warehouse', signal);

@@ -8,7 +8,7 @@ export interface WarehouseState {
   folded_at: string | null;
   /** Null until the first start has looked at the clock. */
   sealed_through: BusinessDay | null;
-  rebuild: (Rebuild & { after_run_id: string }) | null;
+  rebuild: (Omit<Rebuild, 'failure'> & { after_run_id: string }) | null;
 }
 
 export const readState = async (db: Queryable): Promise<WarehouseState> =>

@@ -6,6 +6,7 @@ import { onlyRow } from '../storage/database.ts';
 import { statement } from '../storage/sql-files.ts';
 import type { Stores } from '../storage/stores.ts';
 import { asLeader, type FoldContext } from './fold.ts';
+import { attemptJob } from './job-failures.ts';
 
 /** SQL for the first business day whose steps have not expired. Whoever reads steps must keep to it. */
 export const FIRST_DAY_WITH_STEPS = '(SELECT max(before) FROM step_expiry)';
@@ -28,9 +29,11 @@ const UNFINISHED = `
 
 /** Runs without a retention too: old reports and rebuilds bring back steps of days that expired earlier. */
 export const startStepExpiry = (stores: Stores, retentionDays: number | undefined): BackgroundLoop =>
-  startLoop({ name: 'step expiry', idleMs: HOUR, logger: stores.logger }, async () => {
-    if (retentionDays !== undefined) await expireSteps(stores, retentionDays);
-    await deleteExpiredSteps(stores.clickhouse);
+  startLoop({ name: 'step expiry', idleMs: HOUR, logger: stores.logger }, async (stopping) => {
+    await attemptJob(stores, 'retention', stopping, async () => {
+      if (retentionDays !== undefined) await expireSteps(stores, retentionDays);
+      await deleteExpiredSteps(stores.clickhouse);
+    });
     return false;
   });
 

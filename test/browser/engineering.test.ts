@@ -1,7 +1,7 @@
 import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { tableFromIPC } from 'apache-arrow';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DAY } from '../../src/core/clock.ts';
 import { expectText, settled, stat, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
@@ -238,6 +238,24 @@ describe('Engineering', () => {
     await page.getByText('No rebuild is under way.').waitFor();
     await button(page, 'Verify').click();
     await page.getByText(/All \d+ checks hold/).waitFor();
+  });
+
+  test('a failing rebuild says why, here and on the overview, until it recovers', async () => {
+    const { clickhouse, logger } = service.context;
+    const quiet = vi.spyOn(logger, 'error').mockReturnValue();
+    onTestFinished(() => quiet.mockRestore());
+    await clickhouse.command('RENAME TABLE fetch_fact TO mislaid');
+    await service.ok('POST', '/system/rebuild', { confirm: true });
+    const [page, overview] = [await visit('/engineering/maintenance'), await visit('/')];
+    try {
+      await expectText(page.getByRole('alert')).toMatch(/The rebuild has failed .* retried by itself.*fetch_fact/);
+      await overview.getByText('The rebuild of the figures has failed').waitFor();
+      await overview.getByRole('alert').filter({ hasText: 'fetch_fact' }).waitFor();
+    } finally {
+      await clickhouse.command('RENAME TABLE mislaid TO fetch_fact');
+    }
+    await service.sync();
+    await page.getByText('No rebuild is under way.').waitFor();
   });
 });
 

@@ -6,10 +6,11 @@ import { modelOf } from '../support/figures-model.ts';
 import { historyOf } from '../support/histories.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { ndjson, send } from '../support/reports.ts';
-import { useService } from '../support/service.ts';
+import { ADMIN_TOKEN, useService } from '../support/service.ts';
 
 const SEED = Number(process.env.TEST_SEED ?? 20260310);
 const MIDNIGHT = Date.parse('2026-03-10T00:00:00+08:00');
+const PATIENCE = { timeout: 60_000, interval: 200 };
 
 const service = useService();
 const sent = [];
@@ -106,6 +107,29 @@ describe('verify and rebuild', () => {
     await expectExact();
     expect(await failedChecks(service)).toEqual([]);
     expect(await service.list('/revisions')).toEqual(revisions);
+  });
+
+  it('a step that fails is shown, and retried until its cause is mended', async () => {
+    const { clickhouse, logger } = service.context;
+    const quiet = vi.spyOn(logger, 'error').mockReturnValue();
+    const status = async () => (await service.get('/system/rebuild')).rebuild;
+    const gauge = async () =>
+      (await fetch(`${service.url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } })).text();
+    await clickhouse.command('RENAME TABLE fetch_fact TO mislaid');
+    await service.ok('POST', '/system/rebuild', { confirm: true });
+    await expect.poll(async () => (await status()).failure?.attempt_count, PATIENCE).toBeGreaterThan(1);
+    const failure = { message: expect.stringContaining('fetch_fact'), failing_since: (await status()).started_at };
+    expect(await status()).toMatchObject({ phase: 'clearing', failure });
+    expect(await service.get('/monitoring')).toMatchObject({ rebuild: { failure }, retention_failure: null });
+    expect(await service.get('/overview')).toMatchObject({ is_rebuilding: true, is_rebuild_failing: true });
+    expect(await gauge()).toContain('crawlbook_maintenance_failing{task="rebuild"} 1');
+
+    await clickhouse.command('RENAME TABLE mislaid TO fetch_fact');
+    await expect.poll(status, PATIENCE).toBeNull();
+    quiet.mockRestore();
+    expect(await service.get('/overview')).toMatchObject({ is_rebuilding: false, is_rebuild_failing: false });
+    await expect.poll(gauge, PATIENCE).toContain('crawlbook_maintenance_failing{task="rebuild"} 0');
+    await expectExact();
   });
 
   it('a rebuild goes on after a restart, and takes in the reports that came meanwhile', async () => {

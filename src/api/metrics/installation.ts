@@ -3,6 +3,7 @@ import { SECOND } from '../../core/clock.ts';
 import { readBacklog } from '../../ingest/monitoring.ts';
 import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
 import { LOG_READERS } from '../../storage/log.ts';
+import { JOBS, readFailure } from '../../warehouse/job-failures.ts';
 import { readState } from '../../warehouse/state.ts';
 import type { ApiContext } from '../context.ts';
 import { gaugeReader, type Gauges, type Sample } from './gauges.ts';
@@ -38,6 +39,12 @@ async function warehouseGauges(context: ApiContext): Promise<Gauges> {
     ],
     crawlbook_log_gaps: ['Gaps that either reader has found in Kafka, ever.', backlog.log_gap_count],
     crawlbook_rebuilding: ['1 while a rebuild leaves the figures incomplete.', rebuild ? 1 : 0],
+    crawlbook_maintenance_failing: [
+      '1 while the latest attempt at a rebuild or at deleting expired steps has failed.',
+      await Promise.all(
+        JOBS.map(async (task): Promise<Sample> => [{ task }, (await readFailure(context.db, task)) ? 1 : 0]),
+      ),
+    ],
   };
 }
 

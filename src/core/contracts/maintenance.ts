@@ -1,12 +1,20 @@
 import { z } from 'zod';
 import { count, time } from './common.ts';
 
+export const jobFailureSchema = z.object({
+  message: z.string().describe('Of the latest attempt'),
+  attempt_count: count.describe('Attempts that failed in a row'),
+  failing_since: time,
+});
+export type JobFailure = z.infer<typeof jobFailureSchema>;
+
 export const rebuildSchema = z.object({
   phase: z.enum(['clearing', 'refilling', 'comparing']),
   actor: z.string(),
   started_at: time,
   done_runs: count,
   total_runs: count,
+  failure: jobFailureSchema.nullable().describe('Null unless its latest step failed. The step is retried by itself'),
 });
 export type Rebuild = z.infer<typeof rebuildSchema>;
 

@@ -2,6 +2,7 @@ import { daysOf, startOfDay } from '../../core/business-day.ts';
 import type { Overview } from '../../core/contracts/figures.ts';
 import { onlyRow } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
+import { readFailure } from '../job-failures.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
 import { INTAKE, lastSevenDays, toRecentFigures, toWeek } from '../recent-figures.ts';
 import { readState } from '../state.ts';
@@ -39,6 +40,7 @@ export async function readOverview(context: ReadContext): Promise<Overview> {
     ingested_count_today: week.ingested_count.at(-1) ?? 0,
     library_total: onlyRow(library).library_count,
     is_rebuilding: rebuild !== null,
+    is_rebuild_failing: rebuild !== null && (await readFailure(db, 'rebuild')) !== null,
     updated_at: folded_at,
   };
 }

@@ -62,6 +62,10 @@ export const overview = defineMessages({
     zh: '正在重建统计数据，完成前数字不完整。',
     en: 'The figures are being rebuilt, and are incomplete until that ends.',
   },
+  rebuildFailing: {
+    zh: '重建统计数据时出错，系统正在自动重试。恢复前数字不完整，新的上报也暂不计入。请工程师查看“维护”页面。',
+    en: 'The rebuild of the figures has failed, and is being retried. Until it recovers they are incomplete, and new reports wait. An engineer can see why on the Maintenance page.',
+  },
   welcome: { zh: '从第一个策略包开始', en: 'Start with a strategy package' },
   welcomeHint: {
     zh: '策略包是一批 Query 和账号。填写名称，导入 CSV 或 Excel 并发布，爬虫即可领取任务。',

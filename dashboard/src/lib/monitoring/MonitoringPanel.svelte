@@ -15,6 +15,7 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import Table from '$lib/ui/Table.svelte';
+  import JobFailureNotice from './JobFailureNotice.svelte';
 
   const MOST_WORKERS = 10;
 
@@ -61,7 +62,12 @@
           </Notice>
         </div>
       {/if}
-      {#if data.rebuild}
+      {#if data.retention_failure}
+        <div class="wide"><JobFailureNotice job="retention" failure={data.retention_failure} /></div>
+      {/if}
+      {#if data.rebuild?.failure}
+        <div class="wide"><JobFailureNotice job="rebuild" failure={data.rebuild.failure} /></div>
+      {:else if data.rebuild}
         {const { actor, done_runs, total_runs } = $derived(data.rebuild)}
         <div class="wide"><Notice>{text.rebuildProgress({ actor, done: done_runs, total: total_runs })}</Notice></div>
       {/if}

@@ -17,7 +17,11 @@
   const seenAt = $derived(needsNoWorker ? undefined : figures.data?.worker_last_seen_at);
 </script>
 
-{#if figures.data?.is_rebuilding}<Notice tone="warn">{overview.rebuilding()}</Notice>{/if}
+{#if figures.data?.is_rebuild_failing}
+  <Notice tone="bad">{overview.rebuildFailing()}</Notice>
+{:else if figures.data?.is_rebuilding}
+  <Notice tone="warn">{overview.rebuilding()}</Notice>
+{/if}
 {#if seenAt === null}
   <Notice tone="warn">{overview.noWorker()}</Notice>
 {:else if seenAt && (figures.loadedAt ?? 0) - Date.parse(seenAt) > WORKER_GONE_AFTER_MS}

@@ -13,6 +13,7 @@ export const overviewSchema = recentFiguresSchema.extend({
   period_changed_count_7d: count.describe('Sources with a frequency event in the last 7 days'),
   has_sample_data: z.boolean().describe('Whether sample packages are among these figures'),
   is_rebuilding: z.boolean().describe('While true, the figures are incomplete'),
+  is_rebuild_failing: z.boolean().describe('Its latest step failed, and no report is counted until a retry succeeds'),
   worker_last_seen_at: time.nullable(),
   updated_at: updatedAt,
 });

@@ -4,6 +4,7 @@
   import { Resource } from '$lib/api/resource.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { maintenance, rebuildPhases } from '$lib/messages/maintenance';
+  import JobFailureNotice from '$lib/monitoring/JobFailureNotice.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Panel from '$lib/ui/Panel.svelte';
 
@@ -33,6 +34,7 @@
       <p class="row spread"><strong>{rebuildPhases[phase]()}</strong>{maintenance.progress({ done, total })}</p>
       <progress aria-label={maintenance.rebuilding()} value={done} max={Math.max(total, 1)}></progress>
       <p class="small muted">{maintenance.startedBy({ actor, time: formatTime(started_at) })}</p>
+      {#if rebuild.failure}<div class="failure"><JobFailureNotice job="rebuild" failure={rebuild.failure} /></div>{/if}
     {:else}
       <p class="muted">{maintenance.idle()}</p>
     {/if}
@@ -43,5 +45,8 @@
   progress {
     width: 100%;
     accent-color: var(--accent);
+  }
+  .failure {
+    margin-top: 12px;
   }
 </style>
