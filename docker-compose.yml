@@ -128,6 +128,7 @@ services:
       nofile: 262144
     volumes:
       - clickhouse:/var/lib/clickhouse
+      - ./examples/clickhouse/logs.xml:/etc/clickhouse-server/config.d/logs.xml:ro
     healthcheck:
       <<: *health
       # By name: the server that the image runs while it initializes listens only on loopback.

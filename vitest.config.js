@@ -42,7 +42,8 @@ const filesOf = (names) => names.map((name) => `test/integration/${name}.test.ts
 const ONLY_FOR_SERVERS = 'test/integration/*.servers.test.ts';
 const ONLY_EMBEDDED = 'test/integration/backup.test.ts';
 const FAULTS_OF_SERVERS = 'test/faults/**/*.servers.test.ts';
-const OVER_TLS = 'test/integration/tls.servers.test.ts';
+/** These need the users and certificates that `.ci/servers` makes. */
+const SIGNING_IN = 'test/integration/{tls,clickhouse}.servers.test.ts';
 const FROM_SERVERS = '(.ci/servers start; eval "$(.ci/servers env)")';
 const FROM_TOOLS = '(.ci/tools install; eval "$(.ci/tools env)")';
 const missingServers = !hasServers && `TEST_DATABASE_URL, TEST_KAFKA_BROKERS and TEST_CLICKHOUSE_URL ${FROM_SERVERS}`;
@@ -60,7 +61,7 @@ const SUITES = [
     name: 'servers',
     folder: 'integration',
     include: isSplit ? [ONLY_FOR_SERVERS, ...filesOf([...ON_BOTH, ...ON_SERVERS])] : undefined,
-    exclude: [ONLY_EMBEDDED, ...(TEST_CERTIFICATES ? [] : [OVER_TLS])],
+    exclude: [ONLY_EMBEDDED, ...(TEST_CERTIFICATES ? [] : [SIGNING_IN])],
     lacks: missingServers,
   },
   { name: 'faults', folder: 'faults', globalSetup, exclude: hasServers ? [] : [FAULTS_OF_SERVERS] },
@@ -87,7 +88,7 @@ const suites = TEST_INSTALLED_IN ? [INSTALLED] : SUITES;
 const notRun = [
   ...SUITES.map(({ name, lacks }) => lacks && `the ${name} suite needs ${lacks}`),
   missingServers && `${FAULTS_OF_SERVERS} need ${missingServers}`,
-  hasServers && !TEST_CERTIFICATES && `${OVER_TLS} needs TEST_CERTIFICATES ${FROM_SERVERS}`,
+  hasServers && !TEST_CERTIFICATES && `${SIGNING_IN} need TEST_CERTIFICATES ${FROM_SERVERS}`,
 ]
   .filter((reason) => reason && !TEST_INSTALLED_IN)
   .map((reason) => `NOT RUN: ${reason}.`)
