@@ -27,7 +27,7 @@ export const QUALITY_REASON_NAMES = {
   TOO_LARGE: { zh: '消息过大', en: 'Too large' },
   STAGE_SKIPPED: { zh: '跳过了处理环节', en: 'A stage was skipped' },
   COUNTS_GROW: { zh: '漏斗数量不降反升', en: 'Counts grow along the funnel' },
-  NO_CONTENT_URL: { zh: '写库的视频缺少内容链接', en: 'Written without a content URL' },
+  NO_CONTENT_URL: { zh: '视频缺少内容链接', en: 'Passed without a content URL' },
   STARTS_IN_FUTURE: { zh: '开始时间在未来', en: 'Starts in the future' },
   TIME_OUT_OF_RANGE: { zh: '时间超出范围', en: 'A time is out of range' },
   LEASED_TO_OTHER_SOURCE: { zh: '该运行属于其他抓取单元', en: 'Leased for another source' },

@@ -1,3 +1,4 @@
+import { ATTENTION_REASON_NAMES } from '../../../../src/core/reason-names.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const overview = defineMessages({
@@ -90,7 +91,4 @@ export const distributionLevels = defineMessages({
   platform: { zh: '平台', en: 'Platform' },
 });
 
-export const attentionReasons = defineMessages({
-  LOW_INGEST_RATE: { zh: '入库率低于阈值', en: 'Ingest rate under its threshold' },
-  TASKS_FAILING: { zh: '最近 3 个任务均失败', en: 'Its last 3 tasks failed' },
-});
+export const attentionReasons = defineMessages(ATTENTION_REASON_NAMES);

@@ -1,4 +1,5 @@
 import type { SkipReason } from '../../../../src/core/contracts/queues.ts';
+import { QUALITY_REASON_NAMES } from '../../../../src/core/reason-names.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 import { wordFor } from '../i18n/word-for.ts';
 
@@ -92,18 +93,7 @@ export const heldStatuses = defineMessages({
   all: { zh: '全部', en: 'All' },
 });
 
-export const qualityReasons = defineMessages({
-  MALFORMED: { zh: '不是运行上报', en: 'Not a run report' },
-  TOO_LARGE: { zh: '消息过大', en: 'Too large' },
-  STAGE_SKIPPED: { zh: '跳过了处理环节', en: 'A stage was skipped' },
-  COUNTS_GROW: { zh: '漏斗数量不降反升', en: 'Counts grow along the funnel' },
-  NO_CONTENT_URL: { zh: '视频缺少内容链接', en: 'Passed without a content URL' },
-  STARTS_IN_FUTURE: { zh: '开始时间在未来', en: 'Starts in the future' },
-  TIME_OUT_OF_RANGE: { zh: '时间超出范围', en: 'A time is out of range' },
-  LEASED_TO_OTHER_SOURCE: { zh: '该运行属于其他抓取单元', en: 'Leased for another source' },
-  REVISION_CONFLICT: { zh: '同一修订号内容不同', en: 'Same revision, other content' },
-  WAREHOUSE_REFUSED: { zh: '数据仓库拒绝写入', en: 'Refused by the warehouse' },
-});
+export const qualityReasons = defineMessages(QUALITY_REASON_NAMES);
 
 export const unassignedReasons = defineMessages({
   NO_PACKAGE: { zh: '缺少策略包', en: 'No package' },
