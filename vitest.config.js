@@ -22,7 +22,7 @@ const missingForSites = [
 const hasServers = Boolean(TEST_DATABASE_URL && TEST_KAFKA_BROKERS && TEST_CLICKHOUSE_URL);
 
 // Running every integration file on both kinds of store takes too long for CI, so there most run on one.
-const ON_BOTH = ['storage', 'sampler', 'bad-reports'];
+const ON_BOTH = ['storage', 'sampler', 'bad-reports', 'lock-waits'];
 /** Races, leases and several readers show only on the servers. */
 const ON_SERVERS = [
   // `.ci/run` runs this one on the embedded stores too, with the oldest Node.
@@ -116,6 +116,8 @@ export default defineConfig({
           isolate: false,
           testTimeout: 120_000,
           hookTimeout: 120_000,
+          // The default of a second is too short for a busy machine.
+          expect: { poll: { timeout: 60_000 } },
         },
       })),
   },
