@@ -71,7 +71,7 @@ test('an operator sees what a draft costs, and saves tried thresholds to it', as
   await page.getByLabel('Low-yield threshold').fill('80');
   expect(await button(page, 'Save to draft').isDisabled()).toBe(true);
   await button(page, 'Try').click();
-  await expectText(tried).toMatch(/Slower under 80, faster over 90 Tasks used ≈ \d+ −/);
+  await expectText(tried).toMatch(/Slower under 80, faster over 90, listing limit \d+ Tasks used ≈ \d+ −/);
   await expectText(card(page, 'What really happened')).toMatch(/Measured.*Tasks used 12 /);
   await button(page, 'Save to draft').click();
   await expect

@@ -41,12 +41,12 @@ test('a new package needs a name, an owner, a description and a source, and can 
   const page = await browser.open({ as: ADMIN });
   await page.goto('/packages/new');
   await field(page, 'Owner').fill('');
+  await field(page, 'Description').fill('  ');
   await button(page, 'Save and continue').click();
   expect(await page.locator('form :invalid').count()).toBe(3);
 
   await field(page, 'Package name').fill('Tennis');
   await field(page, 'Owner').fill('Racket team');
-  await field(page, 'Linked user').selectOption({ label: ADMIN.username });
   await field(page, 'Description').fill('Rallies');
   await button(page, 'Save and continue').click();
   await page.getByText('Import at least one Query or account to continue.').waitFor();
@@ -162,6 +162,29 @@ test("another editor's change is explained, keeps what was typed, and is never p
   expect(await service.ok('GET', pack.path)).toMatchObject({ version_number: 1 });
 });
 
+test('unsaved input survives another tab, and leaving the package asks first', async () => {
+  const pack = await publishedPackage(service, { queries: ['volleys'] });
+  const page = await openConfig(pack);
+  const tabs = page.getByRole('navigation', { name: 'Package pages' });
+  await field(page, 'Description').fill('Typed');
+  await field(page, 'TikTok').uncheck();
+  await tabs.getByRole('link', { name: 'Sources' }).click();
+  await page.getByText('volleys').waitFor();
+  await page.getByRole('link', { name: 'Unsaved input' }).click();
+  expect(await field(page, 'Description').inputValue()).toBe('Typed');
+  expect(await field(page, 'TikTok').isChecked()).toBe(false);
+
+  const question = page.getByRole('dialog', { name: 'Leave without saving?' });
+  const leave = () => page.locator('a[href="/"]:visible').first().click();
+  await leave();
+  await button(question, 'Cancel').click();
+  await button(card(page, 'Basics'), 'Save to draft').click();
+  await expectText(card(page, 'Publish')).toContain('A test → Typed');
+  await leave();
+  await button(question, 'Leave').click();
+  await page.waitForURL('/');
+});
+
 test('pause, resume and delete each ask again', async () => {
   const pack = await publishedPackage(service, { queries: ['sprints'] });
   const page = await openConfig(pack);
@@ -231,14 +254,46 @@ test('a viewer sees no controls, and an analyst only the exports', async () => {
   expect(XLSX.utils.sheet_to_csv(Object.values(Sheets)[0])).toContain('relays');
 });
 
-test('a completed package is read-only, and can still be deleted', async () => {
-  const pack = await publishedPackage(service, { queries: [{ text: 'final', period: 0 }] });
+async function finishOneOff(pack) {
   const { items } = await service.ok('POST', '/worker/tasks:lease', { worker_id: 'crawler', limit: 50 });
-  const task = items.find(({ query_text }) => query_text === 'final');
+  const task = items.find(({ source_id }) => source_id === pack.sources[0].source_id);
   await service.ok('POST', '/worker/reports', report(task, service.clock.now(), { candidates: [] }));
   await service.ok('POST', '/system/sync');
+}
+
+test('a completed package is read-only until it is reopened, and its draft can be discarded', async () => {
+  const pack = await publishedPackage(service, { queries: [{ text: 'final', period: 0 }] });
+  await service.ok('PATCH', pack.path, { name: 'Too late' });
+  await finishOneOff(pack);
 
   const page = await openConfig(pack);
   await page.getByText('This package is completed, and read-only.').waitFor();
-  await expectText(page.getByRole('main').locator('button, input, select, textarea')).toBe('Delete');
+  expect(await button(page, 'Publish').isDisabled()).toBe(true);
+  await confirm(page, 'Discard draft');
+  await expectText(card(page, 'Publish')).toContain('Version 1 is in force');
+  const controls = page.getByRole('main').locator('button, input, select, textarea');
+  expect(await controls.allInnerTexts()).toEqual(['Reopen', 'Delete']);
+
+  await confirm(page, 'Reopen');
+  await field(page, 'Package name').waitFor();
+  await service.sync();
+  expect(await service.get(pack.path)).toMatchObject({ status: 'running' });
+});
+
+test('restoring and publishing say when they would complete the package', async () => {
+  const pack = await publishedPackage(service, { queries: [{ text: 'opener', period: 0 }] });
+  await importFile(service, pack, 'queries', `${QUERY_HEADER}\n${queryRow('weekly')}`);
+  await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+  await finishOneOff(pack);
+
+  const page = await openConfig(pack);
+  const dialog = page.getByRole('dialog');
+  await page.getByRole('link', { name: 'Versions' }).click();
+  await button(page, 'Restore as draft').click();
+  await expectText(dialog).toMatch(/If you publish that draft: .* completed and read-only at once/);
+  await button(dialog, 'Restore as draft').click();
+  await button(page, 'Publish').click();
+  await expectText(dialog).toMatch(/1 source is deleted\. .* completed and read-only at once/);
+  await button(dialog, 'Publish').click();
+  await expectText(status(page)).toBe('Completed');
 });

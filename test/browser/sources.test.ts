@@ -1,7 +1,7 @@
 import { beforeAll, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../src/core/clock.ts';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
-import { draftPackage, publishedPackage } from '../support/packages.ts';
+import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
 import { candidate, candidates, report, send, videoUrl } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
@@ -250,8 +250,39 @@ test('a bulk change names its count first, over the ticked rows or over every pa
 
   await page.getByRole('dialog').getByLabel('Change', { exact: true }).selectOption('Set the priority: High');
   await button(page, 'Continue').click();
-  await button(page.getByRole('dialog', { name: 'Change 55 sources?' }), 'Apply').click();
-  await eventually(() => count('priority=high')).toBe(55);
+  const apply = button(page.getByRole('dialog', { name: 'Change 55 sources?' }), 'Apply');
+  await apply.waitFor();
+  await importFile(service, own, 'queries', `${QUERY_HEADER}\ngoal late,youtube,low,7,a,b,c`);
+  await apply.click();
+  await page.getByText('Changed 55 sources').waitFor();
+  expect([await count('priority=high'), await count('priority=low')]).toEqual([55, 1]);
+});
+
+test('a change that leaves no recurring source says that the package will be completed', async () => {
+  const own = await publishedPackage(service, { name: 'Finals', queries: [{ text: 'once', period: 0 }, 'weekly'] });
+  const page = await visit(`/packages/${own.id}/sources?type=query`);
+  async function expectWarning(title, text) {
+    const question = page.getByRole('dialog', { name: title });
+    await expectText(question).toMatch(text);
+    await button(question, 'Cancel').click();
+    await question.waitFor({ state: 'detached' });
+  }
+  const warning = /Only one-off sources will be left.* becomes completed and read-only/;
+
+  await choose(page, 'weekly', 'Delete');
+  await expectWarning('Delete “weekly”?', warning);
+
+  await choose(page, 'weekly', 'Change period or priority');
+  await page.getByRole('dialog').getByLabel('Period').selectOption('One-off');
+  await button(page, 'Save').click();
+  await expectWarning('Make “weekly” a one-off?', warning);
+  await button(page, 'Cancel').click();
+
+  await button(page, 'Change many').click();
+  await page.getByRole('dialog').getByLabel('Change', { exact: true }).selectOption('Set the period: One-off');
+  await button(page, 'Continue').click();
+  await expectWarning('Change 1 source?', /1 package: “Finals”.* completed and read-only/);
+  expect(await service.list(`${own.path}/queries?schedule_period=7`)).toHaveLength(1);
 });
 
 test('a viewer is told which sources no worker serves, and what to do about it', async () => {

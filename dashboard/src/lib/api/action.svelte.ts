@@ -3,8 +3,11 @@ import { confirm, type Question } from '$lib/ui/confirm.svelte';
 import { describeError } from './describe-error';
 import { refreshAll } from './resource.svelte';
 
+/** A function may consult the server first, and give no question when there is nothing to ask. */
+export type Asking = Question | (() => Promise<Question | undefined>);
+
 interface Steps<Result> {
-  confirm?: Question;
+  confirm?: Asking;
   call: () => Promise<Result>;
   /** The toast that follows success. */
   done?: (result: Result) => string;
@@ -22,7 +25,8 @@ export class Action {
 
   /** Resolves to whether it was done. */
   async run<Result>(steps: Steps<Result>): Promise<boolean> {
-    if (this.busy || (steps.confirm && !(await confirm(steps.confirm)))) return false;
+    // Checked twice, since a second click may come while the first is being asked about.
+    if (this.busy || (steps.confirm && !(await this.#ask(steps.confirm))) || this.busy) return false;
     this.busy = true;
     this.error = undefined;
     try {
@@ -31,11 +35,24 @@ export class Action {
       await refreshAll();
       return true;
     } catch (error) {
-      this.error = describeError(error);
-      if (!this.#inline) toast.error(this.error);
-      return false;
+      return this.#fail(error);
     } finally {
       this.busy = false;
     }
+  }
+
+  async #ask(asking: Asking): Promise<boolean> {
+    try {
+      const question = typeof asking === 'function' ? await asking() : asking;
+      return !question || (await confirm(question));
+    } catch (error) {
+      return this.#fail(error);
+    }
+  }
+
+  #fail(error: unknown): false {
+    this.error = describeError(error);
+    if (!this.#inline) toast.error(this.error);
+    return false;
   }
 }

@@ -3,14 +3,17 @@ import type { ImportBatch, ImportResult } from '$core/contracts/imports';
 import type { NewPackage, Package, PackageChanges } from '$core/contracts/packages';
 import type { UserName } from '$core/contracts/people';
 import type {
+  CompletionQuery,
   DraftDiff,
   DraftSource,
+  ForeseenCompletion,
   PackageSettings,
   PublishedVersion,
   VersionSource,
 } from '$core/contracts/versions';
 import type { SourceType } from '$core/vocabulary';
 import { locale } from '$lib/i18n/locale';
+import { completionWarnings } from '$lib/messages/package';
 import { call, endpoint, type Page } from './client';
 import { COLLECTIONS, packageOf } from './packages';
 import type { PageQuery } from './paged-list.svelte';
@@ -52,7 +55,14 @@ export const restoreVersion = (id: string, number: number, draft_revision: numbe
   confirmed(id, `versions/${number}/restore`, { draft_revision });
 export const pausePackage = (id: string) => confirmed(id, 'pause');
 export const resumePackage = (id: string, catch_up: boolean) => confirmed(id, 'resume', { catch_up });
+export const reopenPackage = (id: string) => confirmed(id, 'reopen');
 export const deletePackage = (id: string) => change('DELETE', `${packageOf(id)}?confirm=true`);
+
+/** What the question before a change must add if the change would complete the package. */
+export async function completionWarning(id: string, change: CompletionQuery): Promise<string | null> {
+  const { completion } = await call('GET', endpoint<ForeseenCompletion>(`${packageOf(id)}/completion`, change));
+  return completion && completionWarnings[completion]();
+}
 
 export function validateImport(id: string, type: SourceType, file: File, sheet?: string) {
   const body = new FormData();

@@ -13,6 +13,7 @@ export const common = defineMessages({
   total: { zh: '总量', en: 'Total' },
   yes: { zh: '是', en: 'Yes' },
   no: { zh: '否', en: 'No' },
+  blank: { zh: '不能只填空格。', en: 'Spaces alone are not enough.' },
   notReported: { zh: '待接入', en: 'Not reported' },
   notReportedHint: {
     zh: '爬虫尚未上报这一环节，不做估算。',

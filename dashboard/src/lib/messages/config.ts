@@ -5,7 +5,10 @@ export const config = defineMessages({
   settings: { zh: '设置与导入', en: 'Settings and import' },
   versions: { zh: '版本记录', en: 'Versions' },
   imports: { zh: '导入记录', en: 'Import history' },
-  readOnly: { zh: '策略包已完成，只读。', en: 'This package is completed, and read-only.' },
+  readOnly: {
+    zh: '策略包已完成，只读。重新开启后才能修改。',
+    en: 'This package is completed, and read-only. It can be changed once it is reopened.',
+  },
   basics: { zh: '基础信息', en: 'Basics' },
   ownerHint: { zh: '可填写任意姓名或团队', en: 'Any name or team' },
   ownerUserHint: { zh: '关联后，该用户会收到这个策略包的通知', en: 'A linked user gets this package’s notifications' },
@@ -47,14 +50,21 @@ export const config = defineMessages({
   resume: { zh: '恢复', en: 'Resume' },
   resumeQuestion: { zh: '恢复“{name}”？', en: 'Resume “{name}”?' },
   resumeEffect: {
-    zh: 'Query 和账号恢复到暂停前的频率，暂停期间错过的周期默认不补跑。',
-    en: 'Queries and accounts go back to the periods they had. Runs missed during the pause are skipped.',
+    zh: 'Query 和账号恢复到暂停前的频率，暂停期间错过的周期默认不补跑，暂停前已到期的仍会执行。',
+    en: 'Queries and accounts go back to the periods they had. Runs missed during the pause are skipped, and those that were due before it still start.',
   },
   catchUp: {
     zh: '补跑：错过执行的 Query 和账号立即各跑一次',
     en: 'Catch up: run each one that missed a run once, now',
   },
   resumed: { zh: '已恢复', en: 'Resumed' },
+  reopen: { zh: '重新开启', en: 'Reopen' },
+  reopenQuestion: { zh: '重新开启“{name}”？', en: 'Reopen “{name}”?' },
+  reopenEffect: {
+    zh: '可以再次修改、导入和发布。已完成的抓取单元不会再执行；如需再次抓取，请删除后重新添加。',
+    en: 'You can edit, import and publish again. Completed sources do not run again: for that, delete one and add it anew.',
+  },
+  reopened: { zh: '已重新开启', en: 'Reopened' },
   delete: { zh: '删除', en: 'Delete' },
   deleteHint: {
     zh: '删除只移除运营配置，历史任务和已入库视频会保留。',

@@ -12,6 +12,10 @@ export const packageText = defineMessages({
   currentVersion: { zh: '当前版本', en: 'Current version' },
   unpublished: { zh: '尚未发布', en: 'Not published yet' },
   hasDraft: { zh: '有未发布的修改', en: 'Unpublished changes' },
+  hasUnsaved: { zh: '有未保存的输入', en: 'Unsaved input' },
+  leaveQuestion: { zh: '不保存就离开？', en: 'Leave without saving?' },
+  leaveEffect: { zh: '“配置”页中未保存的输入将会丢失。', en: 'What you typed under Config and did not save is lost.' },
+  leave: { zh: '离开', en: 'Leave' },
   draftNotice: {
     zh: '这个策略包还是草稿，发布后才会创建任务。',
     en: 'This package is a draft. It gets no tasks until it is published.',

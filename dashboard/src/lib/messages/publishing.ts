@@ -24,6 +24,14 @@ export const publishing = defineMessages({
     zh: '草稿将成为新版本，策略包仍保持暂停。',
     en: 'The draft becomes a new version. The package stays paused.',
   },
+  removes: {
+    zh: '{count, number} 个抓取单元将被删除。',
+    en: '{count, plural, one {# source is} other {# sources are}} deleted.',
+  },
+  reopenFirst: {
+    zh: '策略包已完成。请先重新开启再发布，或放弃草稿。',
+    en: 'The package is completed. Reopen it to publish this draft, or discard the draft.',
+  },
   published: { zh: '已发布', en: 'Published' },
   discard: { zh: '放弃草稿', en: 'Discard draft' },
   discardQuestion: { zh: '放弃草稿？', en: 'Discard the draft?' },
@@ -53,6 +61,7 @@ export const publishing = defineMessages({
     zh: '现有草稿中未发布的修改会丢失。新草稿采用该版本的设置、Query 和账号，发布后才生效。',
     en: 'The current draft’s unpublished changes are lost. The new draft gets that version’s settings, Queries and accounts, and waits for you to publish it.',
   },
+  oncePublished: { zh: '如果发布这份草稿：{warning}', en: 'If you publish that draft: {warning}' },
   restored: { zh: '已恢复为草稿，确认后请发布', en: 'Restored as the draft. Review it, then publish' },
 });
 

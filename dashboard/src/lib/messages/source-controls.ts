@@ -17,6 +17,8 @@ export const controls = defineMessages({
   onPublish: { zh: '下次发布后生效', en: 'Takes effect on the next publish' },
   atOnce: { zh: '立即生效', en: 'Takes effect at once' },
   inForce: { zh: '当前生效：{value}', en: 'In force: {value}' },
+  oneOffTitle: { zh: '将“{name}”改为一次性？', en: 'Make “{name}” a one-off?' },
+  oneOffEffect: { zh: '再执行一次，之后不再调度。', en: 'It runs once more, and never after that.' },
   run: { zh: '立即执行', en: 'Run now' },
   ran: { zh: '已到期，等待爬虫领取', en: 'Due now, for the next crawler that asks' },
   pause: { zh: '暂停', en: 'Pause' },
@@ -70,6 +72,10 @@ export const bulk = defineMessages({
   effect: {
     zh: '{change}，立即生效。共匹配 {matched, number} 个，无需或无法修改的保持不变。',
     en: '{change}, at once. Of the {matched, number} that match, those that need or allow no change stay as they are.',
+  },
+  completes: {
+    zh: '此后有 {count, number} 个策略包只剩一次性的抓取单元，执行完后将变为“已完成”并只读：{names}。可在“配置”页重新开启。',
+    en: 'Only one-off sources will be left in {count, plural, one {# package} other {# packages}}: {names}. Once they have run, a package becomes completed and read-only. You can reopen it under Config.',
   },
   apply: { zh: '确认修改', en: 'Apply' },
   nothing: {

@@ -4,8 +4,8 @@ import { defineMessages } from '../i18n/define-messages.ts';
 export const whatIf = defineMessages({
   thresholds: { zh: '试算阈值', en: 'Thresholds to try' },
   thresholdsHint: {
-    zh: '用其他阈值重放已记录的运行。保存并发布之前，不会改变任何调度。',
-    en: 'Replays the recorded runs under other thresholds. Nothing changes until you save and publish them.',
+    zh: '用其他阈值和草稿中的单次抓取上限重放已记录的运行。保存并发布之前，不会改变任何调度。',
+    en: 'Replays the recorded runs under other thresholds and the draft’s listing limit. Nothing changes until you save and publish them.',
   },
   try: { zh: '试算', en: 'Try' },
   save: { zh: '保存到草稿', en: 'Save to draft' },
@@ -15,8 +15,8 @@ export const whatIf = defineMessages({
   tried: { zh: '试算的阈值', en: 'With the tried thresholds' },
   present: { zh: '已发布的阈值', en: 'With the published thresholds' },
   pair: {
-    zh: '低于 {low, number} 降频，高于 {high, number} 升频',
-    en: 'Slower under {low, number}, faster over {high, number}',
+    zh: '低于 {low, number} 降频，高于 {high, number} 升频，单次抓取上限 {limit, number}',
+    en: 'Slower under {low, number}, faster over {high, number}, listing limit {limit, number}',
   },
   measured: { zh: '实际发生', en: 'What really happened' },
   measuredBadge: { zh: '实测', en: 'Measured' },
@@ -68,8 +68,8 @@ export const assumptions = defineMessages({
     en: 'A source’s first run finds a backlog, so it is kept as it was and gives no rate.',
   },
   FULL_LISTINGS_ARE_LOWER_BOUNDS: {
-    zh: '有些列表全是新视频，实际可能更多，因此更快的周期可能比这里抓到更多。',
-    en: 'Some listings held only new videos. There may have been more, so faster runs may find more than is shown.',
+    zh: '有些列表全是新视频，实际可能更多，因此更快的周期或更高的抓取上限可能比这里抓到更多。',
+    en: 'Some listings held only new videos. There may have been more, so faster runs or a higher limit may find more than is shown.',
   },
   PAUSES_KEPT: {
     zh: '抓取单元曾因暂停等原因推迟运行的，重放时同样等待。',

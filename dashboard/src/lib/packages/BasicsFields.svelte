@@ -18,17 +18,17 @@
   }
   let { values, users, set }: Props = $props();
 
-  const NOT_BLANK = { required: true, pattern: '.*\\S.*', maxlength: 200 };
+  const NAME = { required: true, maxlength: 200 };
   const linked = $derived(values.owner_user_id ?? '');
   const usernames = $derived(new Map(users.items.map(({ user_id, username }) => [user_id, username])));
 </script>
 
-<Field label={settingNames.name()} {...NOT_BLANK} bind:value={() => values.name, (name) => set('name', name)} />
+<Field label={settingNames.name()} {...NAME} bind:value={() => values.name, (name) => set('name', name)} />
 <div class="pair">
   <Field
     label={settingNames.owner()}
     hint={config.ownerHint()}
-    {...NOT_BLANK}
+    {...NAME}
     bind:value={() => values.owner, (owner) => set('owner', owner)}
   />
   <Select

@@ -1,11 +1,13 @@
 <script lang="ts">
   import type { Package } from '$core/contracts/packages';
   import type { UserName } from '$core/contracts/people';
+  import type { DraftDiff } from '$core/contracts/versions';
   import { Action } from '$lib/api/action.svelte';
   import { hasStatus } from '$lib/api/client';
-  import { discardDraft, draftDiffOf, publishPackage } from '$lib/api/package-config';
+  import { completionWarning, discardDraft, draftDiffOf, publishPackage } from '$lib/api/package-config';
   import { Resource } from '$lib/api/resource.svelte';
   import DraftCost from '$lib/budget/DraftCost.svelte';
+  import { joinSentences } from '$lib/i18n/join-sentences';
   import { publishing } from '$lib/messages/publishing';
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
@@ -24,15 +26,20 @@
 
   const action = new Action();
   const diff = new Resource(() => (pack.has_draft ? draftDiffOf(pack.package_id) : null));
+  const hindrance = $derived(pack.status === 'completed' ? publishing.reopenFirst() : obstacle);
 
   // Both send the revision that was on the page, so that nobody publishes or drops a change unseen.
-  const publish = (revision: number) =>
+  const publish = ({ draft_revision: revision, sources: { removed } }: DraftDiff) =>
     action.run({
-      confirm: {
+      confirm: async () => ({
         title: publishing.question({ name: pack.name }),
-        effect: pack.status === 'paused' ? publishing.effectPaused() : publishing.effect(),
+        effect: joinSentences([
+          pack.status === 'paused' ? publishing.effectPaused() : publishing.effect(),
+          ...(removed > 0 ? [publishing.removes({ count: removed })] : []),
+        ]),
+        warning: await completionWarning(pack.package_id, { draft: 'published' }),
         verb: publishing.publish(),
-      },
+      }),
       async call() {
         await publishPackage(pack.package_id, revision);
         await onpublished?.();
@@ -42,12 +49,13 @@
 
   const discard = (revision: number) =>
     action.run({
-      confirm: {
+      confirm: async () => ({
         title: publishing.discardQuestion(),
         effect: publishing.discardEffect(),
+        warning: await completionWarning(pack.package_id, { draft: 'discarded' }),
         verb: publishing.discard(),
         danger: true,
-      },
+      }),
       call: () => discardDraft(pack.package_id, revision),
       done: publishing.discarded,
     });
@@ -65,14 +73,14 @@
         <div class="stack">
           <DraftChanges diff={data} {users} />
           {#key data.draft_revision}<DraftCost packageId={pack.package_id} />{/key}
-          {#if can('operate') && pack.status !== 'completed'}
-            {#if obstacle}<p class="small muted">{obstacle}</p>{/if}
+          {#if can('operate')}
+            {#if hindrance}<p class="small muted">{hindrance}</p>{/if}
             <div class="row">
               <Button
                 variant="primary"
-                disabled={data.failures.length > 0 || data.draft_revision < pack.draft_revision || Boolean(obstacle)}
+                disabled={data.failures.length > 0 || data.draft_revision < pack.draft_revision || Boolean(hindrance)}
                 busy={action.busy}
-                onclick={() => publish(data.draft_revision)}
+                onclick={() => publish(data)}
               >
                 {publishing.publish()}
               </Button>

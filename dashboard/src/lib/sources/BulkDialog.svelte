@@ -2,16 +2,18 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import { toast } from 'svelte-sonner';
-  import type { ScheduleChange } from '$core/contracts/source-controls';
+  import type { CompletingPackage } from '$core/contracts/packages';
+  import type { BulkChange, ScheduleChange } from '$core/contracts/source-controls';
   import type { SourceFilter } from '$core/contracts/sources';
   import { PRIORITIES, SCHEDULE_PERIODS } from '$core/vocabulary';
   import { changeInBulk } from '$lib/api/sources';
   import { bulk, controls } from '$lib/messages/source-controls';
   import { periodName, priorities } from '$lib/messages/vocabulary';
-  import { confirm } from '$lib/ui/confirm.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Options from '$lib/ui/Options.svelte';
   import Select from '$lib/ui/Select.svelte';
+
+  const MOST_NAMED = 5;
 
   let {
     filter,
@@ -38,22 +40,45 @@
   let onlyTicked = $state(untrack(() => ticked.length > 0));
   let chosen = $state(0);
 
+  let counted: BulkChange;
   async function countThenAsk() {
     const choice = choices[chosen];
-    if (!choice) return;
-    const request = { ...(onlyTicked ? { source_ids: ticked } : { filter }), changes: choice.changes };
-    const { matched_count: matched, changed_count: count } = await changeInBulk({ ...request, dry_run: true });
+    if (!choice) throw new Error(bulk.nothing({ matched: 0 }));
+    const { changes } = choice;
+    const request = { ...(onlyTicked ? { source_ids: ticked } : { filter }), changes, dry_run: true };
+    const tried = await changeInBulk(request);
+    const { matched_count: matched, changed_count: count, source_ids, fingerprint } = tried;
     if (count === 0) throw new Error(bulk.nothing({ matched }));
 
-    const effect = bulk.effect({ change: choice.label, matched });
-    if (!(await confirm({ title: bulk.question({ count }), effect, verb: bulk.apply() }))) return;
-    const { changed_count } = await changeInBulk({ ...request, dry_run: false, confirm: true });
+    // Only what was counted may change, whatever the filter matches by the time of the answer.
+    counted = {
+      ...(source_ids ? { source_ids, changes } : { ...request, fingerprint }),
+      dry_run: false,
+      confirm: true,
+    };
+    return {
+      title: bulk.question({ count }),
+      effect: bulk.effect({ change: choice.label, matched }),
+      warning: warnOf(tried.completing_packages ?? []),
+      verb: bulk.apply(),
+    };
+  }
+
+  function warnOf(packages: CompletingPackage[]): string | null {
+    if (packages.length === 0) return null;
+    const shown = packages.slice(0, MOST_NAMED).map(({ name }) => `“${name}”`);
+    if (packages.length > MOST_NAMED) shown.push('…');
+    return bulk.completes({ count: packages.length, names: shown.join(', ') });
+  }
+
+  async function apply() {
+    const { changed_count } = await changeInBulk(counted);
     toast.success(bulk.done({ count: changed_count }));
     ondone();
   }
 </script>
 
-<FormDialog title={bulk.title()} verb={bulk.count()} save={countThenAsk} {onclose}>
+<FormDialog title={bulk.title()} verb={bulk.count()} confirm={countThenAsk} save={apply} {onclose}>
   <Options legend={bulk.scope()}>
     {#if ticked.length > 0}
       <label>

@@ -2,7 +2,8 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { Source } from '$core/contracts/sources';
-  import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS, type SourceType } from '$core/vocabulary';
+  import { ONE_OFF, PLATFORMS, PRIORITIES, SCHEDULE_PERIODS, type SourceType } from '$core/vocabulary';
+  import { completionWarning } from '$lib/api/package-config';
   import { addSource, changeSource } from '$lib/api/sources';
   import { controls } from '$lib/messages/source-controls';
   import { categoryLevels, origins, sources } from '$lib/messages/sources';
@@ -10,6 +11,7 @@
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Select from '$lib/ui/Select.svelte';
+  import { labelOf } from './source-text';
   import { changedValues, startingValues, valuesToSend } from './source-values';
 
   const LEVELS = ['category_l1', 'category_l2', 'category_l3'] as const;
@@ -33,6 +35,14 @@
     return source?.draft_changes?.[field] && controls.inForce({ value: String(published[field]) });
   }
 
+  async function confirm() {
+    if (!source || values.schedule_period !== ONE_OFF || before.schedule_period === ONE_OFF) return;
+    const warning = await completionWarning(packageId, { one_off_source_id: source.source_id });
+    if (!warning) return;
+    const title = controls.oneOffTitle({ name: labelOf(source) });
+    return { title, effect: controls.oneOffEffect(), warning, verb: controls.save() };
+  }
+
   let awaitsPublishing = false;
   async function save() {
     const body = valuesToSend(type, values);
@@ -47,6 +57,7 @@
 <FormDialog
   title={source ? editTitle : addTitle}
   verb={source ? controls.save() : controls.add()}
+  {confirm}
   {save}
   done={source ? saved : controls.added}
   {onclose}

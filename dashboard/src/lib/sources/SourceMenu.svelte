@@ -4,6 +4,7 @@
   import { DropdownMenu } from 'bits-ui';
   import type { SourceWithFigures } from '$core/contracts/sources';
   import { Action } from '$lib/api/action.svelte';
+  import { completionWarning } from '$lib/api/package-config';
   import { changeSource, deleteSource, runSource } from '$lib/api/sources';
   import { controls } from '$lib/messages/source-controls';
   import CopyDialog from './CopyDialog.svelte';
@@ -33,12 +34,13 @@
     });
   const remove = () =>
     action.run({
-      confirm: {
+      confirm: async () => ({
         title: controls.deleteTitle({ name }),
         effect: controls.deleteEffect(),
+        warning: await completionWarning(source.package_id, { delete_source_id: source.source_id }),
         verb: controls.delete(),
         danger: true,
-      },
+      }),
       call: () => deleteSource(source).then(ondelete),
       done: () => controls.deleted(),
     });

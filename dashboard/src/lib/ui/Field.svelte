@@ -1,5 +1,7 @@
 <script lang="ts">
   import type { HTMLInputAttributes } from 'svelte/elements';
+  import { isBlank } from '$core/text';
+  import { common } from '$lib/messages/common';
 
   interface Props extends HTMLInputAttributes {
     label: string;
@@ -12,15 +14,30 @@
   const id = $props.id();
   const note = $derived(error ?? hint);
   const shared = $derived({ id, 'aria-invalid': Boolean(error), 'aria-describedby': note && `${id}-note` });
+
+  // The browser takes spaces for an answer, which they are only in a password.
+  function refuseBlank(control: HTMLInputElement | HTMLTextAreaElement) {
+    const isSpaces = rest.required && rest.type !== 'password' && value && isBlank(value);
+    control.setCustomValidity(isSpaces ? common.blank() : '');
+  }
 </script>
 
 <div class="field">
   <label for={id}>{label}</label>
   {#if multiline}
     {const { name, required, maxlength, placeholder, disabled } = $derived(rest)}
-    <textarea rows="3" {name} {required} {maxlength} {placeholder} {disabled} {...shared} bind:value></textarea>
+    <textarea
+      rows="3"
+      {name}
+      {required}
+      {maxlength}
+      {placeholder}
+      {disabled}
+      {...shared}
+      bind:value
+      {@attach refuseBlank}></textarea>
   {:else}
-    <input {...rest} {...shared} bind:value />
+    <input {...rest} {...shared} bind:value {@attach refuseBlank} />
   {/if}
   {#if note}<p id="{id}-note" class={['small muted', { error }]}>{note}</p>{/if}
 </div>

@@ -1,7 +1,7 @@
 <!-- @component A form in a dialog. It closes once `save` succeeds; a failure shows under what was typed. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { Action } from '$lib/api/action.svelte';
+  import { Action, type Asking } from '$lib/api/action.svelte';
   import { common } from '$lib/messages/common';
   import Button from './Button.svelte';
   import Dialog from './Dialog.svelte';
@@ -10,18 +10,19 @@
   interface Props {
     title: string;
     verb: string;
+    confirm?: Asking;
     save: () => Promise<unknown>;
     /** The toast that follows success. */
     done?: () => string;
     onclose: () => void;
     children: Snippet;
   }
-  let { title, verb, save, done, onclose, children }: Props = $props();
+  let { title, verb, confirm, save, done, onclose, children }: Props = $props();
   const action = new Action({ inline: true });
 
   async function submit(event: SubmitEvent) {
     event.preventDefault();
-    if (await action.run({ call: save, done })) onclose();
+    if (await action.run({ confirm, call: save, done })) onclose();
   }
 </script>
 

@@ -29,6 +29,7 @@
 
   // An action each, so that a quick second click is not dropped as busy.
   const mark = (request: MarkReadRequest) => new Action().run({ call: () => markRead(request) });
+  const markAll = () => mark({ all: true, up_to: list.hasPrevious ? undefined : list.data?.items[0]?.notification_id });
 </script>
 
 <PageTitle title={shell.inbox()} />
@@ -42,7 +43,7 @@
       <Choice label={inbox.whose()} param="whose" values={OWNERS} name={(value) => inbox[value]()} />
       <Choice label={inbox.state()} param="state" values={STATES} name={(value) => inbox[value]()} />
     </div>
-    {#if canMark && !isMine}<Button onclick={() => mark({ all: true })}>{inbox.markAllRead()}</Button>{/if}
+    {#if canMark && !isMine}<Button onclick={markAll}>{inbox.markAllRead()}</Button>{/if}
   </div>
   <Loaded resource={list}>
     {#snippet children({ items })}

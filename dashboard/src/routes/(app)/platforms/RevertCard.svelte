@@ -36,7 +36,8 @@
     tried = { request: asked, result: await revertPeriods({ ...asked, dry_run: true }) };
   }
 
-  async function apply(count: number) {
+  async function apply({ source_count: count, to, fingerprint }: RevertResult) {
+    const shown = { ...request, to, fingerprint, dry_run: false };
     const isDone = await action.run({
       confirm: {
         title: revert.applyTitle({ count }),
@@ -44,7 +45,7 @@
         verb: revert.apply(),
         danger: true,
       },
-      call: () => revertPeriods({ ...request, dry_run: false }),
+      call: () => revertPeriods(shown),
       done: (result) => revert.done({ count: result.source_count }),
     });
     if (isDone) tried = undefined;
@@ -89,7 +90,7 @@
         </Table>
       </div>
       <div class="row">
-        <Button variant="danger" busy={action.busy} onclick={() => apply(count)}>{revert.apply()}</Button>
+        <Button variant="danger" busy={action.busy} onclick={() => apply(preview)}>{revert.apply()}</Button>
         {#if count > MOST_LISTED}<span class="small muted">{revert.firstShown({ count: MOST_LISTED })}</span>{/if}
       </div>
     {/if}

@@ -1,15 +1,19 @@
 <script lang="ts">
-  import type { Snippet } from 'svelte';
+  import { tick, type Snippet } from 'svelte';
+  import { beforeNavigate, goto } from '$app/navigation';
   import { page } from '$app/state';
   import type { PackageWithFigures } from '$core/contracts/packages';
-  import type { Resource } from '$lib/api/resource.svelte';
+  import { settingsOf } from '$lib/api/package-config';
+  import { Resource } from '$lib/api/resource.svelte';
   import { packageText } from '$lib/messages/package';
   import { terms } from '$lib/messages/vocabulary';
   import { setOpenPackage } from '$lib/packages/context';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
+  import { SettingsEditor } from '$lib/packages/settings-editor.svelte';
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
   import { packagePath } from '$lib/paths';
   import Badge from '$lib/ui/Badge.svelte';
+  import { confirm } from '$lib/ui/confirm.svelte';
   import Freshness from '$lib/ui/Freshness.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import Tabs from '$lib/ui/Tabs.svelte';
@@ -29,7 +33,18 @@
     children,
   }: { pack: PackageWithFigures; resource: Resource<PackageWithFigures>; children: Snippet } = $props();
 
+  const open = $derived(TABS.find(({ path }) => path === (page.url.pathname.split('/')[3] ?? '')));
+  const settings = new Resource(() => (open?.path === 'config' ? settingsOf(pack) : null));
+  const newEditor = () => new SettingsEditor(() => pack.package_id, settings);
+  const editors = { basics: newEditor(), rules: newEditor(), business: newEditor(), platforms: newEditor() };
+  const hasUnsaved = $derived(Object.values(editors).some((editor) => editor.isDirty));
+
   setOpenPackage({
+    settings,
+    editors,
+    get hasUnsaved() {
+      return hasUnsaved;
+    },
     get id() {
       return pack.package_id;
     },
@@ -38,7 +53,24 @@
     },
   });
 
-  const open = $derived(TABS.find(({ path }) => path === (page.url.pathname.split('/')[3] ?? '')));
+  // A `goto` follows a deletion, a sign-out or the answer below. On closing the page, the browser asks.
+  beforeNavigate(async ({ type, to, willUnload, cancel }) => {
+    if (!hasUnsaved || type === 'goto' || to?.params?.id === pack.package_id) return;
+    cancel();
+    if (!to || type === 'leave') return;
+    // Otherwise this same navigation could dismiss the question.
+    await tick();
+    const question = {
+      title: packageText.leaveQuestion(),
+      effect: packageText.leaveEffect(),
+      verb: packageText.leave(),
+    };
+    if (!(await confirm({ ...question, danger: true }))) return;
+    for (const editor of Object.values(editors)) editor.revert();
+    if (willUnload) location.assign(to.url);
+    else await goto(to.url);
+  });
+
   const tabs = $derived(
     TABS.map((tab) => ({
       label: tab.label(),
@@ -59,6 +91,9 @@
         {#if pack.has_draft && pack.status !== 'draft'}<a href="{packagePath(pack.package_id, 'config')}#publish">
             <Badge tone="accent">{packageText.hasDraft()}</Badge>
           </a>{/if}
+        {#if hasUnsaved}
+          <a href={packagePath(pack.package_id, 'config')}><Badge tone="warn">{packageText.hasUnsaved()}</Badge></a>
+        {/if}
       </div>
       <p class="small muted">
         {terms.owner()}

@@ -38,7 +38,7 @@
       {/snippet}
     </Loaded>
   {:else}
-    <FirstStep userName={data.session.name} {users} />
+    <FirstStep creator={data.session} {users} />
   {/if}
 </div>
 

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte';
+  import type { Caller } from '$core/contracts/people';
   import { Action } from '$lib/api/action.svelte';
   import { createPackage, unpublishedPackages } from '$lib/api/package-config';
   import { PagedList } from '$lib/api/paged-list.svelte';
@@ -15,9 +16,11 @@
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { hrefWith, setParams } from '$lib/url-state';
 
-  let { userName, users }: { userName: string; users: Users } = $props();
+  let { creator, users }: { creator: Caller; users: Users } = $props();
 
-  let values = $state.raw<Basics>({ name: '', owner: untrack(() => userName), owner_user_id: null, description: '' });
+  let values = $state.raw<Basics>(
+    untrack(() => ({ name: '', owner: creator.name, owner_user_id: creator.user_id, description: '' })),
+  );
   const action = new Action({ inline: true });
   const drafts = new PagedList('drafts', unpublishedPackages);
 

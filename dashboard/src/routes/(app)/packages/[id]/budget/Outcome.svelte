@@ -41,7 +41,11 @@
     </div>
     <p class="small muted">
       {estimate
-        ? text.pair({ low: estimate.low_yield_threshold, high: estimate.high_yield_threshold })
+        ? text.pair({
+            low: estimate.low_yield_threshold,
+            high: estimate.high_yield_threshold,
+            limit: estimate.listing_limit,
+          })
         : text.sourceCount({ count: sourceCount })}
     </p>
   </header>

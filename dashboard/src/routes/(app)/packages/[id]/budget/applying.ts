@@ -9,7 +9,7 @@ import { periodName } from '$lib/messages/vocabulary';
 import type { Question } from '$lib/ui/confirm.svelte';
 import { describeRange, wholeTasks } from './suggestion-kinds';
 
-/** What a button asks, sends and reports. It sends the loss that it showed, and the server refuses a greater one. */
+/** What a button asks, sends and reports. It sends what it showed, and the server refuses to do anything else. */
 export interface Offer {
   question: Question;
   body: ApplySuggestions;
@@ -25,7 +25,7 @@ const pauseEffect = (total: Omit<SuggestionTotal, 'source_count'>, range: DayRan
 
 export function offerOne(suggestion: Suggestion, range: DayRange): Offer {
   const { source_id, kind, lost_count, action, label: name } = suggestion;
-  const body = { suggestions: [{ source_id, kind, lost_count }] };
+  const body = { suggestions: [{ source_id, kind, lost_count, action }] };
   if (action.type === 'pause') {
     const question = {
       title: applying.pauseQuestion({ name }),
@@ -49,15 +49,19 @@ export function offerOne(suggestion: Suggestion, range: DayRange): Offer {
   return { question, body, done: applying.raised() };
 }
 
-export function offerPausingAll(kind: Suggestion['kind'], total: SuggestionTotal, range: DayRange): Offer {
-  const { source_count: count, lost_count } = total;
+export function offerPausingAll(
+  kind: Suggestion['kind'],
+  total: SuggestionTotal & { fingerprint: string },
+  range: DayRange,
+): Offer {
+  const { source_count: count, lost_count, fingerprint } = total;
   return {
     question: {
       title: applying.pauseAllQuestion({ count }),
       effect: pauseEffect(total, range),
       verb: applying.pauseAll({ count }),
     },
-    body: { all: { kind, source_count: count, lost_count } },
+    body: { all: { kind, source_count: count, lost_count, fingerprint } },
     done: applying.paused({ count }),
   };
 }

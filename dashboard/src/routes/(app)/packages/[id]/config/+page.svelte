@@ -1,6 +1,4 @@
 <script lang="ts">
-  import { settingsOf } from '$lib/api/package-config';
-  import { Resource } from '$lib/api/resource.svelte';
   import { config, newPackage } from '$lib/messages/config';
   import BasicsCard from '$lib/packages/BasicsCard.svelte';
   import { getOpenPackage } from '$lib/packages/context';
@@ -8,7 +6,6 @@
   import ImportCard from '$lib/packages/ImportCard.svelte';
   import PublishCard from '$lib/packages/PublishCard.svelte';
   import { factsOf, flatten } from '$lib/packages/settings';
-  import { SettingsEditor } from '$lib/packages/settings-editor.svelte';
   import { Users } from '$lib/packages/users.svelte';
   import { can } from '$lib/permissions';
   import Choice from '$lib/ui/Choice.svelte';
@@ -32,11 +29,7 @@
   const editable = $derived(can('operate') && pack.status !== 'completed');
 
   const users = new Users();
-  const settings = new Resource(() => settingsOf(pack));
-  // They live here, so that what was typed survives a look at another section.
-  const newEditor = () => new SettingsEditor(() => open.id, settings);
-  const editors = { basics: newEditor(), rules: newEditor(), business: newEditor(), platforms: newEditor() };
-  const hasUnsaved = $derived(Object.values(editors).some((editor) => editor.isDirty));
+  const { settings, editors } = open;
 </script>
 
 {#if pack.status === 'completed'}<Notice>{config.readOnly()}</Notice>{/if}
@@ -66,7 +59,7 @@
     {/if}
   </div>
   <div class="stack" id="publish">
-    <PublishCard {pack} users={users.items} obstacle={hasUnsaved ? newPackage.unsaved() : undefined} />
+    <PublishCard {pack} users={users.items} obstacle={open.hasUnsaved ? newPackage.unsaved() : undefined} />
     {#if can('operate')}<OperationCard {pack} />{/if}
     {#if can('export')}<ExportCard {pack} />{/if}
   </div>

@@ -2,7 +2,7 @@
   import { goto } from '$app/navigation';
   import type { Package } from '$core/contracts/packages';
   import { Action } from '$lib/api/action.svelte';
-  import { deletePackage, pausePackage, resumePackage } from '$lib/api/package-config';
+  import { deletePackage, pausePackage, reopenPackage, resumePackage } from '$lib/api/package-config';
   import { common } from '$lib/messages/common';
   import { config } from '$lib/messages/config';
   import Button from '$lib/ui/Button.svelte';
@@ -27,6 +27,17 @@
     resuming = undefined;
     return action.run({ call: () => resumePackage(pack.package_id, catchUp), done: config.resumed });
   }
+
+  const reopen = () =>
+    action.run({
+      confirm: {
+        title: config.reopenQuestion({ name: pack.name }),
+        effect: config.reopenEffect(),
+        verb: config.reopen(),
+      },
+      call: () => reopenPackage(pack.package_id),
+      done: config.reopened,
+    });
 
   const remove = () =>
     action.run({
@@ -57,6 +68,8 @@
         <Button variant="primary" busy={action.busy} onclick={() => (resuming = { catchUp: false })}>
           {config.resume()}
         </Button>
+      {:else if pack.status === 'completed'}
+        <Button variant="primary" busy={action.busy} onclick={reopen}>{config.reopen()}</Button>
       {/if}
       <Button disabled={isLive || action.busy} onclick={remove}>{config.delete()}</Button>
     </div>

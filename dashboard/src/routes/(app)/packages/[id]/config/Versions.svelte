@@ -2,7 +2,7 @@
   import type { Package } from '$core/contracts/packages';
   import type { UserName } from '$core/contracts/people';
   import { Action } from '$lib/api/action.svelte';
-  import { restoreVersion, versionsOf } from '$lib/api/package-config';
+  import { completionWarning, restoreVersion, versionsOf } from '$lib/api/package-config';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { config } from '$lib/messages/config';
@@ -24,11 +24,15 @@
   function restore(number: number) {
     const { package_id, has_draft, draft_revision } = pack;
     return action.run({
-      confirm: {
-        title: publishing.restoreQuestion({ number }),
-        effect: has_draft ? publishing.restoreOverDraft() : publishing.restoreEffect(),
-        verb: publishing.restore(),
-        danger: has_draft,
+      async confirm() {
+        const warning = await completionWarning(package_id, { restore_version: number });
+        return {
+          title: publishing.restoreQuestion({ number }),
+          effect: has_draft ? publishing.restoreOverDraft() : publishing.restoreEffect(),
+          warning: warning && publishing.oncePublished({ warning }),
+          verb: publishing.restore(),
+          danger: has_draft,
+        };
       },
       call: () => restoreVersion(package_id, number, draft_revision),
       done: publishing.restored,
