@@ -170,7 +170,7 @@ describe('Engineering', () => {
     expect(await button(page, 'Require a package').isDisabled()).toBe(true);
 
     await page.getByRole('link', { name: 'Unassigned queue' }).first().click();
-    await rowsOf(page, 'By reason and source').filter({ hasText: 'old-1' }).getByRole('link').click();
+    await rowsOf(page, 'By reason and source').filter({ hasText: 'old-1' }).getByRole('link').first().click();
     await button(page, 'Select all 55').click();
     expect(await rowsOf(page, 'Unassigned queue').count()).toBe(50);
     await button(page, 'Assign').click();
