@@ -45,10 +45,10 @@ export interface Delivered {
 
 /** By run, the stored reports that were not undone. */
 export async function findStandingReports(clickhouse: ClickHouse, runIds: string[]): Promise<Map<string, Delivered[]>> {
-  const reports = await clickhouse.queryInChunks<Delivered>(
+  const reports = await clickhouse.query<Delivered>(
     `SELECT DISTINCT run_id, revision, nullIf(toString(report.batch_id), '') AS batch_id FROM report
      WHERE run_id IN {keys: Array(String)} AND report.batch_id NOT IN (SELECT batch_id FROM undone_batch)`,
-    [...new Set(runIds)],
+    { keys: [...new Set(runIds)] },
   );
   return groupBy(reports, ({ run_id }) => run_id);
 }

@@ -149,7 +149,7 @@ test('a table that drops repeated inserts, as replicated ones do, drops none of 
     'CREATE TABLE repeated (n Int8) ENGINE MergeTree ORDER BY n SETTINGS non_replicated_deduplication_window = 100',
   );
   onTestFinished(() => admin.command('DROP TABLE repeated'));
-  for (const _ of [1, 2]) {
+  for (let round = 0; round < 2; round++) {
     await admin.insert('repeated', ['{"n":1}']);
     await admin.command('INSERT INTO repeated VALUES (1)');
   }

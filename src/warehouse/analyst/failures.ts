@@ -39,7 +39,7 @@ export const resultTooLarge = (bytes: number): AppError =>
   overLimit('SQL_RESULT_LIMIT', bytes / MEBIBYTE, `The result is over ${bytes / MEBIBYTE} MB.`);
 
 // Told by shape: the embedded engine throws another copy of the client's error class, or one that it could not parse.
-function engineErrorType(error: unknown): string | undefined {
+export function engineErrorType(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
   if ('type' in error && typeof error.type === 'string') return error.type;
   return /Code: \d+\..*\(([A-Z_]{6,})\)/s.exec(error.message)?.[1];
