@@ -39,7 +39,7 @@ export async function lockPackage(tx: Transaction, packageId: string): Promise<P
 
 export function refuseIfCompleted({ status }: PackageRow): void {
   if (status === 'completed') {
-    throw new AppError('conflict', 'PACKAGE_COMPLETED', 'A completed package is read-only. Create a new one.');
+    throw new AppError('conflict', 'PACKAGE_COMPLETED', 'A completed package is read-only. Reopen it first.');
   }
 }
 
