@@ -1,6 +1,9 @@
 -- Set when an operator reopens a completed package, which then stays open until it publishes a source to run.
 ALTER TABLE strategy_package ADD COLUMN is_kept_open boolean NOT NULL DEFAULT false;
 
+-- An operator had paused it when it was deleted, so a restored version brings it back paused.
+ALTER TABLE schedule_policy ADD COLUMN ended_paused boolean NOT NULL DEFAULT false;
+
 -- When it last stopped being leasable, by a pause of its own or its package's, or by its platform being switched off.
 ALTER TABLE schedule_policy ADD COLUMN held_at timestamptz;
 

@@ -2,7 +2,7 @@
 WITH removed AS (
   UPDATE schedule_policy
   SET status = 'deleted', enabled = false, next_run_at = NULL, leasable_at = NULL, open_task_id = NULL, deleted_at = $2,
-    starts_paused = status = 'paused' AND paused_reason IS NULL
+    ended_paused = status = 'paused' AND paused_reason IS NULL
   WHERE source_id = ANY ($1::text[]) AND status <> 'deleted'
 ),
 cancelled AS (
