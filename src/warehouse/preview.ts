@@ -72,6 +72,7 @@ const packagesOf = (days: Day[]) => [...new Set(days.map((day) => day.package_id
 
 /** The days whose figures differ once the changes are added to them, oldest first. */
 async function applyChanges(clickhouse: ClickHouse, changes: DayChange[]) {
+  if (changes.length === 0) return [];
   changes.sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
   const rows = await clickhouse.query<Day & Measures>(DAYS_NOW, {
     keys: packagesOf(changes),
