@@ -56,6 +56,9 @@ describe('the inbox', () => {
     await operator.call('POST', '/inbox/read', { notification_ids: [items[0].notification_id, 'unknown'] });
     expect(await kindsFor(operator, '?unread=true')).toEqual(['package_needs_attention']);
     expect(await owner.get('/inbox/unread-count')).toEqual({ unread_count: 1, mine_unread_count: 1 });
+    const [newest, earlier] = (await operator.get('/inbox')).items;
+    await operator.call('POST', '/inbox/read', { all: true, up_to: earlier.notification_id });
+    expect((await operator.get('/inbox?unread=true')).items).toEqual([newest]);
     expect((await owner.call('POST', '/inbox/read', { all: true })).body.unread_count).toBe(0);
     expect((await owner.call('POST', '/inbox/read', {})).status).toBe(400);
     expect((await service.call('POST', '/inbox/read', { all: true })).body.error.code).toBe('NOT_A_USER');

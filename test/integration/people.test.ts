@@ -28,6 +28,26 @@ describe('users', () => {
     );
   });
 
+  test('a new role holds for an open session, and disabling ends it for good', async () => {
+    const ann = await signedInUser(service, 'Ann', 'viewer');
+    const change = (body) => service.ok('PATCH', `/users/${ann.user_id}`, body);
+    expect((await service.call('POST', '/users', { username: 'ANN', role: 'viewer', password: PASSWORD })).status).toBe(
+      409,
+    );
+    expect((await ann.call('GET', '/user-names')).status).toBe(403);
+    await change({ role: 'operator' });
+    expect((await ann.get('/user-names?keyword=an')).items).toEqual([{ user_id: ann.user_id, username: 'Ann' }]);
+
+    await change({ is_disabled: true });
+    expect([await statusOf(ann), (await signIn('Ann', PASSWORD)).status]).toEqual([401, 401]);
+    expect((await service.list('/user-names?page_size=1')).map(({ username }) => username)).toEqual([
+      'first',
+      'second',
+    ]);
+    await change({ is_disabled: false });
+    expect([await statusOf(ann), (await signIn('Ann', PASSWORD)).status]).toEqual([401, 200]);
+  });
+
   test('no new user or token takes a name of the service, and a stored one still signs in', async () => {
     for (const name of [
       'system',
@@ -54,26 +74,6 @@ describe('users', () => {
   test('one can be created disabled', async () => {
     await service.ok('POST', '/users', { username: 'later', role: 'viewer', password: PASSWORD, is_disabled: true });
     expect((await signIn('later', PASSWORD)).status).toBe(401);
-  });
-
-  test('a new role holds for an open session, and disabling ends it for good', async () => {
-    const ann = await signedInUser(service, 'Ann', 'viewer');
-    const change = (body) => service.ok('PATCH', `/users/${ann.user_id}`, body);
-    expect((await service.call('POST', '/users', { username: 'ANN', role: 'viewer', password: PASSWORD })).status).toBe(
-      409,
-    );
-    expect((await ann.call('GET', '/user-names')).status).toBe(403);
-    await change({ role: 'operator' });
-    expect((await ann.get('/user-names?keyword=an')).items).toEqual([{ user_id: ann.user_id, username: 'Ann' }]);
-
-    await change({ is_disabled: true });
-    expect([await statusOf(ann), (await signIn('Ann', PASSWORD)).status]).toEqual([401, 401]);
-    expect((await service.list('/user-names?page_size=1')).map(({ username }) => username)).toEqual([
-      'first',
-      'second',
-    ]);
-    await change({ is_disabled: false });
-    expect([await statusOf(ann), (await signIn('Ann', PASSWORD)).status]).toEqual([401, 200]);
   });
 
   test('changing or resetting a password ends the sessions from before, and is audited without it', async () => {
