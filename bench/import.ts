@@ -1,8 +1,7 @@
-// How long 100,000 rows take to validate over HTTP, against the library only reading them.
+// How long a workbook of 100,000 rows takes to validate over HTTP, against the library only reading it.
 // With --commit, it also validates and commits 200,000 rows.
 import { readFileSync } from 'node:fs';
 import * as XLSX from '@e965/xlsx';
-import { parse } from 'csv-parse/sync';
 import { draftPackage, QUERY_HEADER, upload } from '../test/support/packages.ts';
 import { workbook } from '../test/support/workbooks.ts';
 import { machine, median, timed } from './support/measure.ts';
@@ -24,16 +23,8 @@ const rowsOf = (count) => [
   ]),
 ];
 const csvOf = (rows) => Buffer.from(rows.map((cells) => cells.join(',')).join('\r\n'));
-const FORMATS = {
-  csv: { save: csvOf, read: (bytes) => parse(bytes) },
-  'quoted csv': {
-    save: (rows) => csvOf(rows.map((cells) => cells.map((cell) => `"${cell}"`))),
-    read: (bytes) => parse(bytes),
-  },
-  xlsx: { save: (rows) => workbook({ List: rows }), read: (bytes) => XLSX.read(bytes, { dense: true }) },
-};
 
-let server;
+const server = await startServer();
 const residentMb = () =>
   Math.round(/VmRSS:\s+(\d+)/.exec(readFileSync(`/proc/${server.pid}/status`, 'utf8'))[1] / 1024);
 
@@ -48,32 +39,23 @@ async function watched(work) {
 }
 
 try {
-  let pack;
+  const pack = await draftPackage(server);
   const validate = (bytes) => server.ok('POST', `${pack.path}/queries:validate-import`, upload(bytes));
-  const results = [];
-  for (const [format, { save, read }] of Object.entries(FORMATS)) {
-    // A server of its own, so that one format's memory is not counted against the next.
-    await server?.stop();
-    server = await startServer();
-    pack = await draftPackage(server);
-    const bytes = save(rowsOf(ROWS));
-    const [reads, runs] = [[], []];
-    for (let round = 0; round < ROUNDS; round++) {
-      reads.push(await timed(() => read(bytes)));
-      runs.push(await watched(() => validate(bytes)));
-    }
-    const [readMs, validateMs] = [median(reads), median(runs.map((run) => run.ms))];
-    results.push({
-      format,
-      'read ms': Math.round(readMs),
-      'validate ms': Math.round(validateMs),
-      'validate ÷ read': Number((validateMs / readMs).toFixed(2)),
-      'added MB': Math.max(...runs.map((run) => run.addedMb)),
-      'server peak MB': Math.max(...runs.map((run) => run.peakMb)),
-    });
+  const bytes = workbook({ List: rowsOf(ROWS) });
+  const [reads, runs] = [[], []];
+  for (let round = 0; round < ROUNDS; round++) {
+    reads.push(await timed(() => XLSX.read(bytes, { dense: true })));
+    runs.push(await watched(() => validate(bytes)));
   }
-  console.log(`${ROWS} Queries, the median of ${ROUNDS} (${machine()})`);
-  console.table(results);
+  const [readMs, validateMs] = [median(reads), median(runs.map((run) => run.ms))];
+  console.log(`${ROWS} Queries as xlsx, the median of ${ROUNDS} (${machine()})`);
+  console.table({
+    'read ms': Math.round(readMs),
+    'validate ms': Math.round(validateMs),
+    'validate ÷ read': Number((validateMs / readMs).toFixed(2)),
+    'added MB': Math.max(...runs.map((run) => run.addedMb)),
+    'server peak MB': Math.max(...runs.map((run) => run.peakMb)),
+  });
 
   if (process.argv.includes('--commit')) {
     const { batch_id } = await validate(csvOf(rowsOf(2 * ROWS)));
@@ -81,5 +63,5 @@ try {
     console.log(`Committing ${2 * ROWS} rows took ${Math.round(ms / 1000)} s; the server peaked at ${peakMb} MB`);
   }
 } finally {
-  await server?.stop();
+  await server.stop();
 }

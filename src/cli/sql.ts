@@ -1,7 +1,8 @@
 import { readFile, writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
-import { text } from 'node:stream/consumers';
+import { buffer } from 'node:stream/consumers';
 import { SQL_FORMATS, TRUNCATED_HEADER, type SqlResult } from '../core/contracts/sql.ts';
+import { decodeText } from '../core/decode-text.ts';
 import { connect, RemoteError, type RemoteFlags } from './remote.ts';
 import { attempt, StartupError } from './startup-error.ts';
 
@@ -47,10 +48,10 @@ function toTable({ columns, rows, totals }: SqlResult): string {
 
 async function readQuery(argument: string | undefined, file: string | undefined): Promise<string> {
   if (argument && file) throw new StartupError('Give the query as an argument or with --file, not both.');
-  if (file) return attempt(`read ${file}`, () => readFile(file, 'utf8'));
+  if (file) return attempt(`read ${file}`, async () => decodeText(await readFile(file)).text);
   if (argument && argument !== '-') return argument;
   if (process.stdin.isTTY) throw new StartupError('Give a query as an argument, with --file, or on standard input.');
-  return text(process.stdin);
+  return attempt('read standard input', async () => decodeText(await buffer(process.stdin)).text);
 }
 
 export async function runSql(argument: string | undefined, flags: SqlFlags): Promise<void> {

@@ -1,6 +1,7 @@
 import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import { decodeText } from '../core/decode-text.ts';
 import { CrawlError } from './crawler.ts';
 
 /** How a crawling program gets at a platform. */
@@ -21,13 +22,14 @@ export interface Scratch {
 const MAX_MESSAGE_LENGTH = 500;
 
 async function copyCookies(original: string, folder: string): Promise<string> {
-  const bytes = await readFile(original).catch((error: Error) => {
-    throw new CrawlError('CRAWLER_ERROR', `Cannot read the cookies file: ${error.message}`);
-  });
   // yt-dlp refuses the byte order mark and the UTF-16 that Windows tools save.
-  const encoding = bytes[0] === 0xff ? 'utf-16le' : bytes[0] === 0xfe ? 'utf-16be' : 'utf-8';
+  const { text } = await readFile(original)
+    .then(decodeText)
+    .catch((error: Error) => {
+      throw new CrawlError('CRAWLER_ERROR', `Cannot read the cookies file: ${error.message}`);
+    });
   const copy = join(folder, 'cookies.txt');
-  await writeFile(copy, new TextDecoder(encoding).decode(bytes).replace(/\r\n?/g, '\n'), { mode: 0o600 });
+  await writeFile(copy, text.replace(/\r\n?/g, '\n'), { mode: 0o600 });
   return copy;
 }
 

@@ -1,5 +1,6 @@
 import { readFile } from 'node:fs/promises';
 import * as XLSX from '@e965/xlsx';
+import iconv from 'iconv-lite';
 import { beforeAll, expect, test } from 'vitest';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
 import { ACCOUNT_HEADER, draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
@@ -231,8 +232,46 @@ test('an import offers a template and a choice of sheet, and words its errors in
   expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ package_id: pack.id, query_text: '盖帽' }]);
 
   await page.getByRole('link', { name: '导入记录' }).click();
-  await expectText(card(page, '导入记录')).toContain('四月 已导入 1 1 0 0');
-  await expectText(card(page, '导入记录')).toContain('三月 有错误行 下载错误行 2 0 0 2');
+  await expectText(card(page, '导入记录')).toContain('四月 已导入 1 1 0 0 0');
+  await expectText(card(page, '导入记录')).toContain('三月 有错误行 下载错误行（含完整列表） 2 0 0 0 2');
+});
+
+test('an import previews its rows, takes another encoding, and holds the wizard until it is finished', async () => {
+  const pack = await draftPackage(service);
+  await importFile(service, pack, 'queries', `${QUERY_HEADER}\n${queryRow('first')}`);
+  const page = await browser.open({ as: ADMIN });
+  await page.goto(`/packages/new?package=${pack.id}`);
+  await drop(page, 'list.csv', iconv.encode(`${QUERY_HEADER}\n축구 골,youtube,,7,a,b,c`, 'euc-kr'));
+  const preview = page.getByRole('table', { name: 'The first rows, as read' });
+  await expectText(preview).toMatch(/^query_text [^축]*youtube/);
+  expect(await button(page, 'Continue').isDisabled()).toBe(true);
+
+  await field(page, 'Encoding').selectOption('euc-kr');
+  await expectText(preview).toContain('축구 골');
+  await button(page, 'Import 1 row').click();
+  await button(page, 'Continue').click();
+  expect((await service.list(`${pack.path}/queries`)).map((query) => query.query_text)).toEqual(['first', '축구 골']);
+});
+
+test('an import names what it deletes, warns of completing the package, and asks', async () => {
+  const pack = await publishedPackage(service, { queries: ['每周', { text: '一次', period: 0 }] });
+  const page = await openConfig(pack, { as: ADMIN, locale: 'zh-CN', width: 375 });
+  await drop(page, 'list.csv', '搜索词,平台\n扣篮,youtube');
+  await expectText(page.getByRole('alert')).toContain('第 1 行，调度周期、一级类目、二级类目、三级运动：表头缺少');
+
+  const rows = [`,,,-1,,,,${pack.sources[0].source_id}`, '新的,youtube,,0,a,b,c,'];
+  await drop(page, 'list.csv', [`${QUERY_HEADER},source_id`, ...rows].join('\n'));
+  await expectText(page.getByRole('table', { name: '将立即删除 1 个' })).toContain('每周');
+  expect(await overflowOf(page)).toBe(0);
+  const verb = '新增 1 个，删除 1 个';
+  await button(page, verb).click();
+  await expectText(page.getByRole('dialog')).toMatch(/立即删除“每周”.*“新的”.*“已完成”并只读/);
+  await button(page.getByRole('dialog'), '取消').click();
+  expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ query_text: '每周' }, { query_text: '一次' }]);
+
+  await confirm(page, verb);
+  await page.getByText('已新增 1 个，删除 1 个').waitFor();
+  expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ query_text: '一次' }, { query_text: '新的' }]);
 });
 
 test('a viewer sees no controls, and an analyst only the exports', async () => {

@@ -52,8 +52,8 @@ test("from an empty installation, through an xlsx with errors, to a video's trac
   })) {
     await expectText(stat(page, label)).toBe(count);
   }
-  await expectText(page.getByRole('table').locator('tbody')).toBe(
-    '4 platform vimeo Must be youtube, tiktok or instagram',
+  await expectText(page.getByRole('table', { name: 'Rows with errors' }).locator('tbody')).toBe(
+    '4 platform vimeo Expected youtube, tiktok or instagram',
   );
   expect(await page.getByRole('button', { name: 'Import 1 row' }).isDisabled()).toBe(true);
 
@@ -62,13 +62,10 @@ test("from an empty installation, through an xlsx with errors, to a video's trac
     page.getByRole('link', { name: 'Download error rows' }).click(),
   ]);
   const [sheet] = Object.values(XLSX.read(await readFile(await download.path())).Sheets);
-  const [header, ...errorRows] = XLSX.utils.sheet_to_json(sheet, { header: 1 });
-  expect(errorRows.map((row) => row.slice(0, 2))).toEqual([['dunks', 'vimeo']]);
-  await file.setInputFiles(xlsx(header, errorRows[0].with(1, 'tiktok')));
-  await click('Import 1 row');
-  await page.getByText('The package has 1 Query').waitFor();
-  await file.setInputFiles(xlsx(HEADER, GOOD_ROW));
-  await click('Import 1 row');
+  const [header, ...rows] = XLSX.utils.sheet_to_json(sheet, { header: 1 });
+  expect(rows.map((row) => row.at(-1))).toEqual(['', '', 'platform: Expected youtube, tiktok or instagram']);
+  await file.setInputFiles(xlsx(header, ...rows.with(2, rows[2].with(1, 'tiktok'))));
+  await click('Import 2 rows');
   await page.getByText('The package has 2 Queries').waitFor();
 
   await click('Continue');

@@ -89,6 +89,47 @@ describe.each(['csv', 'xlsx'])('as %s', (format) => {
     expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ query_text: '@bad', platform: 'tiktok' }]);
   });
 
+  it('the whole list comes with its errors in Chinese, and imports whole once they are fixed', async () => {
+    const pack = await draftPackage(service);
+    const header = ['搜索词', '平台', '调度周期', '一级类目', '二级类目', '三级类目', '备注'];
+    const good = ['扣篮', 'YouTube', '7天', 'a', 'b', 'c', '留着'];
+    const rows = [good, ['', 'vimeo', '7', 'a', 'b', 'c', ''], good.with(0, '=盖帽')];
+    const { batch_id, errors } = await validate(pack, fileOf([header, ...rows]));
+    expect(errors).toMatchObject([
+      { field: 'platform', column: '平台' },
+      { field: 'query_text', column: '搜索词' },
+    ]);
+
+    const marked = rowsOf(await download(`/imports/${batch_id}/errors:export?format=${format}&rows=all&language=zh`));
+    expect(marked.slice(0, 3).map((row) => row.map(String))).toEqual([
+      [...header, '原行号', '错误原因'],
+      [...good, '2', ''],
+      [...rows[1], '3', '平台：应为 youtube、tiktok 或 instagram；搜索词：必填，不能为空'],
+    ]);
+    marked[2].splice(0, 2, '三分', 'tiktok');
+    await importFile(service, pack, 'queries', fileOf(marked));
+    expect((await service.list(`${pack.path}/queries`)).map((row) => row.query_text)).toEqual([
+      '扣篮',
+      '三分',
+      '=盖帽',
+    ]);
+  });
+
+  it('a Chinese export imports again, here as duplicates and elsewhere as it was', async () => {
+    const pack = await publishedPackage(service, { queries: [{ text: 'dunks', priority: 'high' }] });
+    const bytes = await download(`${pack.path}/queries:export?format=${format}&language=zh`);
+    const rows = rowsOf(bytes);
+    expect(rows[0].join().replace(/Query|ID/g, '')).not.toMatch(/[a-z]/i);
+    expect(rows[1]).toEqual(expect.arrayContaining(['高', '直接导入', '待执行']));
+    expect(await validate(pack, bytes)).toMatchObject({ total_rows: 1, duplicate_rows: 1 });
+
+    const other = await draftPackage(service);
+    await importFile(service, other, 'queries', bytes);
+    expect(await service.list(`${other.path}/queries`)).toMatchObject([{ query_text: 'dunks', priority: 'high' }]);
+    rows[1][rows[0].indexOf('调度周期')] = -1;
+    expect(await validate(pack, fileOf(rows))).toMatchObject({ delete_rows: 1 });
+  });
+
   it.each(['en', 'zh'])('a template in %s imports once it is filled in', async (language) => {
     const pack = await draftPackage(service);
     const fill = async (kind, row) => {

@@ -1,8 +1,16 @@
 import { createHash } from 'node:crypto';
 import * as XLSX from '@e965/xlsx';
 import { zipSync } from 'fflate';
+import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
-import { ACCOUNT_HEADER, draftPackage, importFile, QUERY_HEADER, upload } from '../support/packages.ts';
+import {
+  ACCOUNT_HEADER,
+  draftPackage,
+  importFile,
+  publishedPackage,
+  QUERY_HEADER,
+  upload,
+} from '../support/packages.ts';
 import { useService } from '../support/service.ts';
 import { withSheetXml, workbook } from '../support/workbooks.ts';
 
@@ -101,6 +109,98 @@ describe('cells', () => {
   });
 });
 
+describe('how a file was read', () => {
+  it('names the encoding, previews the first rows, and takes another encoding', async () => {
+    const pack = await draftPackage(service);
+    const texts = ['축구 골 모음', 'b', 'c', 'd', 'e', 'f'];
+    const file = iconv.encode(csv([HEADER, ...texts.map((text) => [text, 'youtube', '', 7, 'x', 'y', 'z'])]), 'euc-kr');
+    const guessed = (await validate(pack, file, { idempotency_key: 'k' })).body;
+    expect(guessed.preview[0].query_text).toBe(iconv.decode(iconv.encode(texts[0], 'euc-kr'), guessed.encoding));
+    expect((await validate(pack, file, { idempotency_key: 'k', encoding: 'euc-kr' })).status).toBe(409);
+
+    const { body } = await validate(pack, file, { encoding: 'EUC-KR' });
+    expect(body).toMatchObject({ encoding: 'euc-kr', add_rows: 6, update_rows: 0, delete_rows: 0 });
+    expect(body.preview.map((row) => row.query_text)).toEqual(texts.slice(0, 5));
+    expect(Object.keys(body.preview[0])).toEqual(HEADER);
+    await service.ok('POST', `${pack.path}/queries:import`, { batch_id: body.batch_id });
+    expect((await service.list(`${pack.path}/queries`))[0].query_text).toBe(texts[0]);
+  });
+
+  it.each(['klingon', 'constructor', '__proto__'])('refuses the encoding %s', async (encoding) => {
+    const { status, body } = await validate(await draftPackage(service), csv(list('a')), { encoding });
+    expect([status, body.error.message]).toEqual([400, expect.stringMatching(/^encoding: /)]);
+  });
+
+  it.each(['xlsx', 'xlml'])('imports and counts the hidden rows of %s', async (format) => {
+    const hide = (book) => (book.Sheets.List['!rows'] = [{}, {}, { hidden: true }, { hidden: true }]);
+    const { body } = await validate(await draftPackage(service), workbook({ List: list('a', 'b', 'c') }, format, hide));
+    expect(body).toMatchObject({ add_rows: 3, hidden_rows: 2, encoding: format === 'xlsx' ? null : 'utf-8' });
+  });
+
+  it('stores the link of a shared account, and refuses two in a cell', async () => {
+    const accounts = (url) => csv([ACCOUNT_HEADER.split(','), [url, 'Some', 'tiktok', '', 7, 'a', 'b', 'c']]);
+    const link = 'https://www.tiktok.com/@some_q7?_t=2';
+    expect(await imported(accounts(`关注我 ${link} 一起看`), 'accounts')).toMatchObject([{ account_url: link }]);
+    const fields = {
+      account_name: 'Some',
+      platform: 'tiktok',
+      schedule_period: 7,
+      category_l1: 'a',
+      category_l2: 'b',
+      category_l3: 'c',
+    };
+    const type = async (account_url) =>
+      service.call('POST', `${(await draftPackage(service)).path}/accounts`, { ...fields, account_url });
+    expect((await type(`关注我 ${link}`)).body.account_url).toBe(link);
+    expect((await type(`${link} ${link}`)).status).toBe(400);
+    const reply = await validate(await draftPackage(service), accounts(`"${link}\n${link}"`), {}, 'accounts');
+    expect(placesOf(reply)).toEqual(['2 account_url NOT_ONE_ADDRESS']);
+  });
+});
+
+describe('rows with period -1', () => {
+  const changing = (deleted, ...added) =>
+    csv([
+      ['source_id', ...HEADER],
+      ...deleted.map((source) => [source.source_id, '', '', '', -1]),
+      ...added.map((text) => ['', ...row(text)]),
+    ]);
+
+  it('are counted and named apart from those that add', async () => {
+    const pack = await publishedPackage(service, { queries: ['goes', 'stays'] });
+    const { body } = await validate(pack, changing([pack.sources[0], pack.sources[0]], 'new', 'stays', 'newer'));
+    const counts = { valid_rows: 3, add_rows: 2, update_rows: 0, delete_rows: 1, duplicate_rows: 2 };
+    expect(body).toMatchObject({
+      ...counts,
+      additions: [{ row_number: 4, name: 'new' }, { name: 'newer' }],
+      deletions: [{ row_number: 2, platform: 'youtube', name: 'goes' }],
+      completion: null,
+    });
+    expect(await service.ok('POST', `${pack.path}/queries:import`, { batch_id: body.batch_id })).toMatchObject(counts);
+    expect((await service.list(`/imports/${body.batch_id}/rows`))[0]).toMatchObject({
+      action: 'delete',
+      subject: 'goes',
+    });
+    expect((await service.list(`${pack.path}/imports`))[0]).toMatchObject({ valid_rows: 3, delete_rows: 1 });
+  });
+
+  it('say when they would complete the package', async () => {
+    const pack = await publishedPackage(service, { queries: ['weekly', { text: 'once', period: 0 }] });
+    expect((await validate(pack, changing([pack.sources[0]]))).body.completion).toBe('after_last_runs');
+    expect((await validate(pack, changing([pack.sources[0]], 'new'))).body.completion).toBeNull();
+  });
+
+  it('are counted in a batch that was stored without their count', async () => {
+    const pack = await publishedPackage(service, { queries: ['goes', 'stays'] });
+    const again = () => validate(pack, changing([pack.sources[0]], 'new'), { idempotency_key: 'k' });
+    await service.context.db.query(
+      `UPDATE import_batch SET validated_counts = validated_counts - 'delete_rows', reading = NULL WHERE batch_id = $1`,
+      [(await again()).body.batch_id],
+    );
+    expect((await again()).body).toMatchObject({ add_rows: 1, delete_rows: 1, preview: [] });
+  });
+});
+
 describe('sheets', () => {
   it('takes the one visible sheet that holds a list', async () => {
     const hide = (book) => XLSX.utils.book_set_sheet_visibility(book, 'Old', 1);
@@ -137,7 +237,7 @@ describe('refusals', () => {
     expect(await refusalOf(withSheetXml(good, (xml) => xml.replace('</sheetData>', `${rows}$&`)))).toBe(
       '413 TOO_MANY_ROWS',
     );
-    expect(await refusalOf(`${QUERY_HEADER}\n${'a\n'.repeat(200_001)}`)).toBe('413 TOO_MANY_ROWS');
+    expect(await refusalOf(`${QUERY_HEADER}\n${'a,,,,,,\n'.repeat(200_001)}`)).toBe('413 TOO_MANY_ROWS');
   });
 
   it('measures what a workbook unpacks to, whatever it declares', async () => {

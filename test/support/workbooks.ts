@@ -11,9 +11,8 @@ export function workbook(sheets, bookType = 'xlsx', adjust = () => {}) {
   return XLSX.write(book, { type: 'buffer', bookType, bookSST: true, compression: true });
 }
 
-/** Rewrites the first sheet's XML, for what the library cannot write. */
-export function withSheetXml(xlsx, rewrite) {
-  const path = 'xl/worksheets/sheet1.xml';
+/** Rewrites the first sheet's XML, or another part's, for what the library cannot write. */
+export function withSheetXml(xlsx, rewrite, path = 'xl/worksheets/sheet1.xml') {
   const parts = unzipSync(xlsx);
   return Buffer.from(zipSync({ ...parts, [path]: strToU8(rewrite(strFromU8(parts[path]))) }, { level: 1 }));
 }

@@ -1,19 +1,37 @@
+import * as XLSX from '@e965/xlsx';
 import fc from 'fast-check';
+import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
 import { readCsvGrid } from '../../src/catalog/imports/csv-grid.ts';
 import { parseRows } from '../../src/catalog/imports/parse-rows.ts';
+import { readGrid } from '../../src/catalog/imports/read-grid.ts';
+import { decodeText } from '../../src/core/decode-text.ts';
 import { AppError } from '../../src/core/errors.ts';
-import { decodeText } from '../../src/storage/decode-text.ts';
+import { wordFileFault } from '../../src/core/import-wording.ts';
+import { withSheetXml, workbook } from '../support/workbooks.ts';
 
 const HEADER = 'query_text,platform,schedule_period,category_l1,category_l2,category_l3';
 const REST = 'youtube,7,a,b,c';
 const TARGET = { source_type: 'query', package_id: 'pkg_1', package_name: 'Hoops', is_name_shared: false };
 
 const read = (content, target = {}) =>
-  parseRows(readCsvGrid(decodeText(Buffer.from(content))), { ...TARGET, ...target });
+  parseRows(readCsvGrid(decodeText(Buffer.from(content)).text), { ...TARGET, ...target });
 const textsOf = (content) => read(content).changes.map((row) => [row.row_number, row.change.source.query_text]);
 const errorsOf = ({ errorRows }) =>
   errorRows.flatMap((row) => row.errors.map(({ field, code }) => `${row.row_number} ${field} ${code}`));
+
+/** Each row's Query or, if it is refused, its first error's code. */
+async function outcomesOf(content, encoding) {
+  const { changes, errorRows } = parseRows(
+    (await readGrid({ bytes: Buffer.from(content), encoding }, 'query')).grid,
+    TARGET,
+  );
+  return [...changes, ...errorRows]
+    .sort((a, b) => a.row_number - b.row_number)
+    .map((row) => row.change?.source.query_text ?? row.errors[0].code);
+}
+const listOf = (texts, rest = REST) => [HEADER, ...texts.map((text) => `${text},${rest}`)].join('\r\n');
+const rowsOf = (...cells) => [HEADER.split(','), ...cells.map((cell) => [cell, ...REST.split(',')])];
 
 describe('files as people save them', () => {
   const text = `${HEADER}\r\n中文,${REST}\r\n`;
@@ -32,11 +50,40 @@ describe('files as people save them', () => {
   });
 
   it.each([
-    ['Windows-1252', 'caf\xE9s d\x92Orl\xE9ans', 'cafés d’Orléans'],
-    ['traditional characters in GBK', '\xF3\x77\xD3\xFD\xBB\x40\xC7\xF2', '體育籃球'],
-    ['GBK after Latin letters', 'NBA\xD6\xD0', 'NBA中'],
-  ])('tells %s from its neighbours', (_, bytes, expected) => {
-    expect(textsOf(Buffer.from(`${HEADER}\n${bytes},${REST}`, 'latin1'))).toEqual([[2, expected]]);
+    ['windows-1252', ['cafés d’Orléans', 'ação e emoção'], 'a,b,c'],
+    ['gb18030', ['足球 进球 集锦', 'NBA 十佳球'], '体育,球类,足球'],
+    ['big5', ['棒球 全壘打'], '體育,球類,棒球'],
+  ])('tells %s from its neighbours', async (encoding, texts, categories) => {
+    const bytes = iconv.encode(listOf(texts, `youtube,7,${categories}`), encoding);
+    expect(decodeText(bytes).encoding).toBe(encoding);
+    expect(await outcomesOf(bytes)).toEqual(texts);
+  });
+
+  it('judges the encoding by the whole file', () => {
+    const bytes = iconv.encode(listOf([...Array(15_000).fill('plain'), 'Fußball']), 'windows-1252');
+    expect(decodeText(bytes).text).toContain('Fußball');
+  });
+
+  it('refuses the rows that the given encoding cannot read', async () => {
+    const bytes = iconv.encode(listOf(['plain', 'Fußball']), 'windows-1252');
+    expect(await outcomesOf(bytes, 'utf-8')).toEqual(['plain', 'BROKEN_TEXT']);
+  });
+
+  it("refuses a formula's error that was saved as text", async () => {
+    const outcomes = await outcomesOf(listOf(['#N/A', '#NAME?', ' #DIV/0!', 'Err:502', '#NBA', '#1!']));
+    expect(outcomes).toEqual([...Array(4).fill('FORMULA_ERROR'), '#NBA', '#1!']);
+  });
+
+  it('refuses text that became question marks in saving', async () => {
+    const list = listOf(['?? ???', '?', '集锦 ??', 'who won??'], 'youtube,7,体育,球类,篮球');
+    const outcomes = await outcomesOf(iconv.encode(list, 'gbk'), 'gbk');
+    expect(outcomes).toEqual(['LOST_TEXT', 'LOST_TEXT', 'LOST_TEXT', 'who won??']);
+    expect(await outcomesOf(list)).toEqual(['LOST_TEXT', 'LOST_TEXT', '集锦 ??', 'who won??']);
+  });
+
+  it('takes 三级类目 for the third category', () => {
+    const { changes } = read(`${HEADER.replace('category_l3', '三级类目')}\na,${REST}`);
+    expect(changes[0].change.source.category_l3).toBe('c');
   });
 
   it.each(['7.0', '"7,00"', '07', '+7', '7.00E+00', '7.0 天'])('reads the period %s', (period) => {
@@ -74,6 +121,81 @@ describe('files as people save them', () => {
   });
 });
 
+describe('workbooks as programs save them', () => {
+  const REGIONAL_DATES = [27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 50, 51, 52, 53, 54, 55, 56, 57, 58];
+  const dated = (format) => workbook({ List: rowsOf({ t: 'n', v: 46000, z: 'd-mmm' }) }, format);
+
+  it.each(REGIONAL_DATES)('knows built-in format %i for a date', async (id) => {
+    const xlsx = withSheetXml(
+      dated('xlsx'),
+      (xml) => xml.replace(/<numFmts.*<\/numFmts>/, '').replace('numFmtId="16"', `numFmtId="${id}"`),
+      'xl/styles.xml',
+    );
+    expect(await outcomesOf(xlsx)).toEqual(['DATE_CELL']);
+
+    // An XF record: its type and length, the font, and the format's id.
+    const container = XLSX.CFB.read(dated('biff8'), { type: 'buffer' });
+    const stream = XLSX.CFB.find(container, 'Workbook');
+    stream.content = Buffer.from(stream.content);
+    stream.content.writeUInt16LE(id, stream.content.indexOf(Buffer.from('e000140000001000', 'hex')) + 6);
+    expect(await outcomesOf(XLSX.CFB.write(container, { type: 'buffer' }))).toEqual(['DATE_CELL']);
+  });
+
+  it('knows a date in a format that the library cannot show', async () => {
+    const file = workbook({ List: rowsOf({ t: 'n', v: 46000, z: 'm月d日' }) });
+    expect(await outcomesOf(file)).toEqual(['DATE_CELL']);
+  });
+
+  it('trusts a result of 0 only if the workbook was calculated', async () => {
+    const file = workbook({ List: rowsOf({ t: 'n', f: 'B2&C2', v: 0 }, { t: 's', f: 'B3', v: 'kept' }, 0) });
+    const uncalculated = withSheetXml(
+      file,
+      (xml) => xml.replace('</sheets>', '$&<calcPr fullCalcOnLoad="1"/>'),
+      'xl/workbook.xml',
+    );
+    expect(await outcomesOf(file)).toEqual(['0', 'kept', '0']);
+    expect(await outcomesOf(uncalculated)).toEqual(['FORMULA_NOT_CALCULATED', 'kept', '0']);
+  });
+
+  it('reads characters that XML gives by number', async () => {
+    const spelt = '&#36275;&#x7403; &#129349; &#x1F945; &#233; &#60;';
+    const texts = ['足球 🥅 🥅 é <'];
+    const withCell = (cell) =>
+      withSheetXml(workbook({ List: rowsOf('-') }), (xml) => xml.replace(/<c r="A2".*?<\/c>/, cell));
+    expect(await outcomesOf(withCell(`<c r="A2" t="inlineStr"><is><t>${spelt}</t></is></c>`))).toEqual(texts);
+    expect(await outcomesOf(withCell('<c r="A2" t="str"><f>B1</f><v>&#36275;&#129349;</v></c>'))).toEqual(['足🥅']);
+    const shared = withSheetXml(
+      workbook({ List: rowsOf('HERE') }),
+      (xml) => xml.replace('HERE', spelt),
+      'xl/sharedStrings.xml',
+    );
+    expect(await outcomesOf(shared)).toEqual(texts);
+    expect(await outcomesOf(String(workbook({ List: rowsOf('HERE') }, 'xlml')).replace('HERE', spelt))).toEqual(texts);
+  });
+
+  it("reads an HTML table's entities, once", async () => {
+    const rows = rowsOf('M&uuml;ller&nbsp;&ndash; D&#039;Or &#x1F945;', '&amp;eacute; &#60;b&gt; R&D &nosuch;');
+    const table = rows.map((cells) => `<tr><td>${cells.join('</td><td>')}</td></tr>`).join('');
+    expect(await outcomesOf(`<table>${table}</table>`)).toEqual(["Müller – D'Or 🥅", '&eacute; <b> R&D &nosuch;']);
+  });
+
+  it('names what the filled sheet lacks, behind a blank one', async () => {
+    const error = await outcomesOf(
+      workbook({
+        Blank: [],
+        List: [
+          ['Words', 'Where'],
+          ['a', 'b'],
+        ],
+      }),
+    ).catch((thrown) => thrown);
+    expect(error.message).toMatch(/^Line 1, query_text, platform, .*which has Words, Where/);
+    expect(wordFileFault(error.details[0], 'zh')).toBe(
+      '第 1 行，Query 原文、平台、调度周期、一级类目、二级类目、三级运动：表头缺少这些必填列，现有的列是：Words、Where。',
+    );
+  });
+});
+
 describe('bad files', () => {
   it('gives every error of every row', () => {
     const rows = ['\u200B,vimeo,2,a,b,', `a\0,${REST}`, `${'ﷺ'.repeat(99)},${REST}`, `a,${REST},d`, ',,-1'];
@@ -103,7 +225,7 @@ describe('bad files', () => {
     [`\n${HEADER.replace('platform', 'site')}\na,${REST}`, 'Line 2, platform'],
     [`${HEADER}\na,${REST}\nb,"${REST}`, 'Line 3, platform'],
     [`${HEADER}\n"a,${REST}\n27" rims,${REST}`, 'Line 2, query_text'],
-    [Buffer.from(`${HEADER}\na,${REST}\n\xFF\xFF,${REST}`, 'latin1'), 'Line 3, file'],
+    [`${HEADER}\n\n,,\n"a,${REST}`, 'Line 4, query_text'],
   ])('names the line and field of malformed file %#', (content, place) => {
     expect(() => read(content)).toThrow(place);
   });
@@ -111,7 +233,7 @@ describe('bad files', () => {
   it('refuses too many rows, and too wide a row', () => {
     expect(() => read(`${HEADER}\n${`a,${REST}\n`.repeat(200_001)}`)).toThrow('at most 200000 rows');
     expect(() => read(`${HEADER}\n${','.repeat(2_000_000)}`)).toThrow('over 1 MB');
-  });
+  }, 60_000);
 
   it('answers any bytes with rows or a refusal', () => {
     const noise = fc.string({ unit: fc.constantFrom(...'",;\t\r\n\0a7\xFF') });

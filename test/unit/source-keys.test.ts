@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { accountKeyOf } from '../../src/core/account-key.ts';
+import { accountKeyOf, addressIn, newAccountKeyOf } from '../../src/core/account-key.ts';
 import { queryKeyOf } from '../../src/core/query-key.ts';
 import { assetKeyOf } from '../../src/core/video-key.ts';
 
@@ -13,6 +13,7 @@ describe('account keys', () => {
     ['youtube', `//music.youtube.com/channel/${CHANNEL}/about`, `channel/${CHANNEL}`],
     ['youtube', 'youtube.com/c/CourtSide/videos', 'c/courtside'],
     ['youtube', 'youtube.com/user/CourtSide', 'user/courtside'],
+    ['youtube', 'youtube.com/CourtSide/videos', 'courtside'],
     ['tiktok', 'm.tiktok.com/%40Court_Side/?lang=en', '@court_side'],
     ['instagram', 'instagr.am/Explore.More/tagged/', 'explore.more'],
     ['instagram', 'instagram.com/_u/courtside', 'courtside'],
@@ -33,12 +34,43 @@ describe('account keys', () => {
     ['youtube', 'youtube.com/channel/UCshort', 'NOT_AN_ACCOUNT'],
     ['youtube', 'youtube.com/@%E7%AF', 'NOT_AN_ACCOUNT'],
     ['youtube', 'youtube.com/@a%00b', 'NOT_AN_ACCOUNT'],
+    ['youtube', 'youtube.com/results?search_query=dunks', 'NOT_AN_ACCOUNT'],
+    ['youtube', 'youtube.com/playlist?list=PL1', 'NOT_AN_ACCOUNT'],
     ['youtube', 'youtube.com/feed/trending', 'NOT_AN_ACCOUNT'],
     ['tiktok', 'tiktok.com/@courtside/photo/7000000000000000001', 'NOT_AN_ACCOUNT'],
     ['instagram', 'instagram.com/stories/courtside/', 'NOT_AN_ACCOUNT'],
     ['instagram', 'instagram.com', 'NOT_AN_ACCOUNT'],
   ])('refuses %s %s as %s', (platform, url, code) => {
     expect(accountKeyOf(url, platform).refusal?.code).toBe(code);
+  });
+});
+
+describe('a pasted account', () => {
+  const LINK = 'https://www.youtube.com/@courtside';
+
+  it.each([
+    [`推荐一个频道 ${LINK}?si=1 快去看`, `${LINK}?si=1`],
+    [`推荐：${LINK}，快去看`, LINK],
+    [`Look at this channel\n(${LINK}).`, LINK],
+    ['主页 youtube.com/@courtside', 'youtube.com/@courtside'],
+    [`\u200E${LINK}\u200B `, LINK],
+    [`${LINK}。`, LINK],
+    [`${LINK}?from=https://a.test/`, `${LINK}?from=https://a.test/`],
+  ])('%j is read', (pasted, address) => {
+    expect(addressIn(pasted)).toBe(address);
+    expect(newAccountKeyOf(address, 'youtube')).toEqual({ key: 'youtube:@courtside' });
+  });
+
+  it.each([
+    `${LINK}?si=1\n${LINK}2`,
+    `${LINK}?si=1,${LINK}2`,
+    `两个 ${LINK} youtube.com/@other`,
+    `${LINK}\nspare`,
+    `${LINK}\tspare`,
+    `${LINK}?si=1 spare`,
+    `${LINK}（备用）`,
+  ])('%j is not one address', (pasted) => {
+    expect(newAccountKeyOf(addressIn(pasted), 'youtube').refusal?.code).toBe('NOT_ONE_ADDRESS');
   });
 });
 

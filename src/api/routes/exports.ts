@@ -1,6 +1,6 @@
 import { errorRowsSheet, templateSheet } from '../../catalog/exports/import-sheets.ts';
 import { packageParams } from '../../core/contracts/common.ts';
-import { spreadsheetQuery, templateQuery } from '../../core/contracts/exports.ts';
+import { errorRowsQuery, listQuery } from '../../core/contracts/exports.ts';
 import { importParams } from '../../core/contracts/imports.ts';
 import { exportSources } from '../../warehouse/export-sources.ts';
 import type { Api, ApiContext } from '../context.ts';
@@ -21,11 +21,11 @@ export function exportRoutes(api: Api, context: ApiContext): void {
           description: 'Importing the file again changes nothing, except that rows with period -1 are deleted.',
           params: packageParams,
           produces: SHEET_TYPES,
-          querystring: spreadsheetQuery,
+          querystring: listQuery,
         },
       },
       async ({ actor, params, query }, reply) =>
-        sendSheet(reply, await exportSources(context, actor, { ...params, source_type }), query.format),
+        sendSheet(reply, await exportSources(context, actor, { ...params, source_type }, query.language), query.format),
     );
 
     api.get(
@@ -36,7 +36,7 @@ export function exportRoutes(api: Api, context: ApiContext): void {
           tags,
           summary: `Download an empty list of ${many}`,
           produces: SHEET_TYPES,
-          querystring: templateQuery,
+          querystring: listQuery,
         },
       },
       ({ query }, reply) => sendSheet(reply, templateSheet(source_type, query.language), query.format),
@@ -49,13 +49,13 @@ export function exportRoutes(api: Api, context: ApiContext): void {
       config: { access: 'operate' },
       schema: {
         tags,
-        summary: "Download a batch's error rows, to fix and upload again",
+        summary: "Download a batch's error rows, or its whole list with the errors marked, to fix and upload again",
         params: importParams,
         produces: SHEET_TYPES,
-        querystring: spreadsheetQuery,
+        querystring: errorRowsQuery,
       },
     },
     async ({ params, query }, reply) =>
-      sendSheet(reply, await errorRowsSheet(context.db, params.batch_id), query.format),
+      sendSheet(reply, await errorRowsSheet(context.db, params.batch_id, query), query.format),
   );
 }

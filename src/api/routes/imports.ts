@@ -7,6 +7,7 @@ import {
   importErrorSchema,
   importParams,
   importResultSchema,
+  importValidationSchema,
 } from '../../core/contracts/imports.ts';
 import type { Api, ApiContext } from '../context.ts';
 import { acceptUploads, readUpload, uploadBody } from '../import-upload.ts';
@@ -31,7 +32,7 @@ export function importRoutes(api: Api, context: ApiContext): void {
             'Takes .xlsx, .xls or CSV of up to 200,000 rows and 50 MB. The package changes only when the batch is committed.',
           params: packageParams,
           ...uploadBody,
-          response: { 200: importResultSchema },
+          response: { 200: importValidationSchema },
         },
       },
       async (request) =>

@@ -1,6 +1,5 @@
-import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
-import { accountKeyOf } from '../../core/account-key.ts';
-import type { SourceFields } from '../../core/contracts/source-drafts.ts';
+import { newAccountKeyOf } from '../../core/account-key.ts';
+import { MAX_SOURCE_CHARACTERS, type SourceFields } from '../../core/contracts/source-drafts.ts';
 import { AppError } from '../../core/errors.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import type { Queryable } from '../../storage/database.ts';
@@ -13,7 +12,7 @@ const FIND_EQUAL_SOURCE = statement('postgres', 'catalog/find-equal-source');
 
 export function sourceKeyOf({ query_text = '', account_url, platform }: SourceFields): string {
   if (account_url !== undefined) {
-    const { key, refusal } = accountKeyOf(account_url, platform);
+    const { key, refusal } = newAccountKeyOf(account_url, platform);
     if (refusal) throw invalidField('account_url', refusal.code, refusal.reason);
     return key;
   }

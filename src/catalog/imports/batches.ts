@@ -1,4 +1,4 @@
-import type { ImportCounts } from '../../core/contracts/imports.ts';
+import type { FileReading, ImportCounts } from '../../core/contracts/imports.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Queryable, Transaction } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
@@ -10,13 +10,18 @@ const INSERT_BATCH = statement('postgres', 'catalog/insert-import-batch');
 export interface FileIdentity extends SourceList {
   file_sha256: string;
   sheet: string | null;
+  given_encoding: string | null;
 }
+
+/** Batches of earlier versions did not count their deletions. */
+export type BatchCounts = ImportCounts & { delete_rows?: number };
 
 export interface Batch extends FileIdentity {
   batch_id: string;
   upload_id: string;
-  validated_counts: ImportCounts;
-  committed_counts: ImportCounts | null;
+  reading: FileReading | null;
+  validated_counts: BatchCounts;
+  committed_counts: BatchCounts | null;
   committed_key: string | null;
   committed_at: string | null;
 }
@@ -27,7 +32,8 @@ export const isSameFile = (one: FileIdentity, other: FileIdentity): boolean =>
   one.package_id === other.package_id &&
   one.source_type === other.source_type &&
   one.file_sha256 === other.file_sha256 &&
-  one.sheet === other.sheet;
+  one.sheet === other.sheet &&
+  one.given_encoding === other.given_encoding;
 
 export const batchIdTaken = (batchId: string): AppError =>
   new AppError('conflict', 'BATCH_ID_TAKEN', `batch_id ${batchId} belongs to another upload. Use a new one.`);
@@ -38,7 +44,7 @@ export const batchNotFound = (batchId: string): AppError =>
 export async function findBatch(db: Queryable, batchId: string): Promise<Batch | undefined> {
   const [batch] = await db.query<Batch>(
     `SELECT batch_id, upload_id, package_id, source_type, file_sha256, sheet, validated_counts, committed_counts,
-      committed_key, committed_at
+      committed_key, committed_at, given_encoding, reading
     FROM import_batch WHERE batch_id = $1`,
     [batchId],
   );
@@ -59,7 +65,11 @@ export async function findBatchOfKey(db: Queryable, file: FileIdentity, key: str
   );
   const batch = used && (await findBatch(db, used.batch_id));
   if (batch && !isSameFile(batch, file)) {
-    throw new AppError('conflict', 'IDEMPOTENCY_KEY_REUSED', 'This idempotency_key was used with another file.');
+    throw new AppError(
+      'conflict',
+      'IDEMPOTENCY_KEY_REUSED',
+      'This idempotency_key was used with another file, sheet or encoding.',
+    );
   }
   return batch;
 }
@@ -89,6 +99,8 @@ export async function storeBatch(
     upload.at,
     batch.upload_id,
     batch.sheet,
+    batch.given_encoding,
+    JSON.stringify(batch.reading),
   ]);
   if (inserted.length === 0) throw batchIdTaken(batch.batch_id);
 }
@@ -96,7 +108,7 @@ export async function storeBatch(
 export async function markCommitted(
   tx: Transaction,
   { batch_id }: Batch,
-  commit: { counts: ImportCounts; actor: string; key: string; at: Date },
+  commit: { counts: BatchCounts; actor: string; key: string; at: Date },
 ): Promise<void> {
   await tx.query(
     `UPDATE import_batch SET committed_counts = $2::text::jsonb, committed_by = $3, committed_key = $4, committed_at = $5

@@ -7,6 +7,7 @@ import type { SourceType } from '../../core/vocabulary.ts';
 import type { CheckedFile, FileCheck } from './check-file.ts';
 import type { ThreadAnswer, ThreadJob } from './check-thread.ts';
 import type { Grid } from './grid.ts';
+import type { ListFile } from './read-grid.ts';
 
 const MAX_THREADS = 2;
 const MAX_WAITING = 16;
@@ -38,8 +39,7 @@ function startThread(): Worker {
 
 export const checkInThread = (check: FileCheck): Promise<CheckedFile> => runInThread(check);
 
-export const readGridInThread = (bytes: Uint8Array, gridOf: SourceType): Promise<Grid> =>
-  runInThread({ bytes, gridOf });
+export const readGridInThread = (file: ListFile, gridOf: SourceType): Promise<Grid> => runInThread({ ...file, gridOf });
 
 /** Reads a file off the server's thread, within limits on memory, time and the number of files at once. */
 async function runInThread<Result>(job: ThreadJob): Promise<Result> {

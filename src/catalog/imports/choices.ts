@@ -15,12 +15,10 @@ const spelt = <const Value>(value: Value, ...spellings: string[]) =>
 
 export const PLATFORM: Choices<Platform> = {
   values: new Map(PLATFORMS.flatMap((platform) => spelt(platform))),
-  expected: 'youtube, tiktok or instagram',
 };
 
 export const PRIORITY: Choices<Priority> = {
   values: new Map<string, Priority>([...spelt('high', '高'), ...spelt('normal', '中', '普通'), ...spelt('low', '低')]),
-  expected: 'high, normal or low',
   whenBlank: 'normal',
 };
 
@@ -30,11 +28,9 @@ export const PERIOD: Choices<SchedulePeriod | typeof DELETING_PERIOD> = {
     ...spelt(ONE_OFF, '一次性'),
     ...spelt(DELETING_PERIOD, '\u22121'),
   ]),
-  expected: '1, 3, 5, 7, 14 or 30 days, 0 to run once, or -1 to delete',
 };
 
 export const ORIGIN: Choices<Query['origin']> = {
   values: new Map<string, Query['origin']>([...spelt('direct', '直接导入'), ...spelt('combination', '组合生成')]),
-  expected: 'direct or combination',
   whenBlank: 'direct',
 };

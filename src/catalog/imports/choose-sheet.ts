@@ -8,7 +8,7 @@ import { sheetGrid } from './sheet-grid.ts';
 
 /** The sheet that was asked for, or else the one visible sheet that holds this type of list. */
 export function chooseSheet(workbook: WorkBook, sourceType: SourceType, wanted: string | null): Grid {
-  const gridOf = (name: string): Grid => sheetGrid(workbook.Sheets[name] ?? {});
+  const gridOf = (name: string): Grid => sheetGrid(workbook, name);
   if (wanted !== null) {
     if (workbook.SheetNames.includes(wanted)) return gridOf(wanted);
     throw sheetError('SHEET_NOT_FOUND', `There is no sheet ${wanted}. The workbook has`, workbook.SheetNames);
@@ -21,7 +21,7 @@ export function chooseSheet(workbook: WorkBook, sourceType: SourceType, wanted: 
     throw sheetError('SEVERAL_SHEETS', 'Several sheets hold a list. Keep one, or give its name as `sheet`', names);
   }
   // Without a list, the sheet that comes closest gives the most useful refusal.
-  const closeness = (grid: Grid) => countColumnNames(grid[headerIndexOf(grid)]?.cells ?? []);
+  const closeness = (grid: Grid) => (grid.length === 0 ? -1 : countColumnNames(grid[headerIndexOf(grid)]?.cells ?? []));
   return lists[0]?.grid ?? sheets.map(({ grid }) => grid).sort((a, b) => closeness(b) - closeness(a))[0] ?? [];
 }
 

@@ -1,23 +1,18 @@
+import { CHINESE_COLUMNS, type Field } from '../../core/import-wording.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
-import { malformedFile } from '../../core/text-files.ts';
-import { HEADER_SEARCH_ROWS, type Grid, type GridRow } from './grid.ts';
+import { HEADER_SEARCH_ROWS, isBlank, malformedList, type Grid, type GridRow } from './grid.ts';
 
-const ALIASES = {
-  package: ['package_id', 'package_name', '策略包', '策略包名称'],
-  query_text: ['query', '搜索词', 'Query 原文'],
-  account_url: ['url', '账号 URL', '账号原始 URL', '账号链接'],
-  account_name: ['name', '账号名称'],
-  platform: ['平台'],
-  priority: ['优先级'],
-  schedule_period: ['调度周期', '调度执行周期'],
-  category_l1: ['一级类目'],
-  category_l2: ['二级类目'],
-  category_l3: ['三级运动'],
-  origin: ['来源类型'],
+/** Beside each field's own name and its Chinese one. */
+const ALIASES: Partial<Record<Field, string[]>> = {
+  package: ['package_id', 'package_name', '策略包名称', '策略包 ID'],
+  query_text: ['query', '搜索词'],
+  account_url: ['url', '账号原始 URL', '账号链接'],
+  account_name: ['name'],
+  schedule_period: ['调度执行周期'],
+  category_l3: ['三级类目'],
   source_id: ['query_id', 'account_id'],
 };
-export type Field = keyof typeof ALIASES;
 
 const SETTINGS: Field[] = ['platform', 'schedule_period', 'category_l1', 'category_l2', 'category_l3'];
 const REQUIRED: Record<SourceType, Field[]> = {
@@ -26,17 +21,18 @@ const REQUIRED: Record<SourceType, Field[]> = {
 };
 const ENOUGH_TO_DELETE: Field[] = ['source_id', 'schedule_period'];
 const LONGEST_NAME = 100;
+const MOST_NAMES_SHOWN = 12;
 
 // Letter case, width, spacing and the star that marks a required column and a note in brackets do not matter.
 const simplify = (name: string): string => queryKeyOf(name).replace(/(?<=.)\([^()]*\)|[ _*:-]/g, '');
 
 const FIELD_BY_NAME = new Map(
-  Object.entries(ALIASES).flatMap(([field, aliases]) =>
-    [field, ...aliases].map((name) => [simplify(name), field as Field] as const),
+  (Object.keys(CHINESE_COLUMNS) as Field[]).flatMap((field) =>
+    [field, CHINESE_COLUMNS[field], ...(ALIASES[field] ?? [])].map((name) => [simplify(name), field] as const),
   ),
 );
 
-const fieldOf = (name: string): Field | undefined =>
+export const fieldOf = (name: string): Field | undefined =>
   name.length > LONGEST_NAME ? undefined : FIELD_BY_NAME.get(simplify(name));
 
 export const countColumnNames = (cells: string[]): number => new Set(cells.map(fieldOf).filter(Boolean)).size;
@@ -64,7 +60,7 @@ export function hasList(grid: Grid, sourceType: SourceType): boolean {
 /** The header must have the columns that this type of source needs. */
 export function findHeader(grid: Grid, sourceType: SourceType): Header {
   const row = grid[headerIndexOf(grid)];
-  if (!row) throw malformedFile(1, 'file', 'The file is empty');
+  if (!row) throw malformedList({ code: 'EMPTY', line: 1, field: 'file' });
 
   const columns = new Map<Field, number[]>();
   for (const [index, field] of row.cells.map(fieldOf).entries()) {
@@ -72,8 +68,9 @@ export function findHeader(grid: Grid, sourceType: SourceType): Header {
   }
   const missing = REQUIRED[sourceType].filter((field) => !columns.has(field));
   if (missing.length > 0 && !ENOUGH_TO_DELETE.every((field) => columns.has(field))) {
-    const reason = `Missing from the header, which needs ${REQUIRED[sourceType].join(', ')}`;
-    throw malformedFile(row.row_number, missing.join(', '), reason);
+    const names = row.cells.filter((name) => !isBlank(name)).slice(0, MOST_NAMES_SHOWN);
+    const found = names.map((name) => name.trim().slice(0, LONGEST_NAME).toWellFormed());
+    throw malformedList({ code: 'MISSING_COLUMNS', line: row.row_number, field: missing.join(', '), found });
   }
   return { ...row, columns };
 }

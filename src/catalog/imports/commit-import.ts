@@ -44,9 +44,9 @@ export function commitImport(
     if (batch?.package_id !== package_id || batch.source_type !== source_type) throw batchNotFound(batch_id);
 
     const ofKey = await findBatchOfKey(tx, batch, idempotency_key);
-    if (ofKey?.committed_counts) return resultOf(ofKey, ofKey.committed_counts, ofKey.committed_at);
+    if (ofKey?.committed_counts) return resultOf(tx, ofKey, ofKey.committed_counts, ofKey.committed_at);
     await rememberKey(tx, batch, idempotency_key);
-    if (batch.committed_counts) return resultOf(batch, batch.committed_counts, batch.committed_at);
+    if (batch.committed_counts) return resultOf(tx, batch, batch.committed_counts, batch.committed_at);
     refuseIfCompleted(pack);
     refuseIfErrors(batch);
 
@@ -65,7 +65,7 @@ export function commitImport(
       { action: 'import.commit', idempotency_key, after_value: { source_type, ...counts } },
       ...rowEntries,
     ]);
-    return resultOf(batch, counts, toBusinessTime(now));
+    return resultOf(tx, batch, counts, toBusinessTime(now));
   });
 }
 

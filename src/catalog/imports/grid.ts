@@ -1,20 +1,19 @@
-import { MAX_IMPORT_ROWS, type ImportErrorCode } from '../../core/contracts/imports.ts';
+import { MAX_IMPORT_ROWS, type FileFault, type ImportErrorCode } from '../../core/contracts/imports.ts';
 import { AppError } from '../../core/errors.ts';
-
-/** Why a workbook's cell cannot be trusted. It matters only if its column is read. */
-export interface CellFault {
-  code: ImportErrorCode;
-  reason: string;
-}
+import { FILE_FAULTS } from '../../core/import-wording.ts';
+import { translate } from '../../core/language.ts';
+import { malformedFile } from '../../core/text-files.ts';
 
 export interface GridRow {
   /** As a spreadsheet shows it: blank rows count, and a cell with line breaks is still one row. */
   row_number: number;
   cells: string[];
-  /** By column. */
-  faults?: Record<number, CellFault>;
+  /** Why a cell cannot be trusted, by column. It matters only if that column is read. */
+  faults?: Record<number, ImportErrorCode>;
   /** Hyperlink targets, by column. */
   links?: Record<number, string>;
+  /** By hand or by a filter. */
+  isHidden?: true;
 }
 
 /** A file's rows that are not blank, as text. Every file format is read into this. */
@@ -31,6 +30,11 @@ export function isBlank(cell: string): boolean {
   const first = cell.charCodeAt(0);
   // Nearly every cell starts with a visible ASCII or Chinese character.
   return !((first > 0x20 && first < 0x7f) || (first >= 0x4e00 && first <= 0x9fff) || VISIBLE.test(cell));
+}
+
+export function malformedList(fault: FileFault): AppError {
+  const reason = translate(FILE_FAULTS[fault.code], 'en', { found: fault.found?.join(', ') ?? '' });
+  return malformedFile(fault.line, fault.field, reason, fault);
 }
 
 export const tooManyRows = (): AppError =>

@@ -6,6 +6,7 @@ import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 import { requirePackage } from '../packages/require-package.ts';
 import { batchNotFound, findBatch, rowKeyOf } from './batches.ts';
+import { findSubjects, type Subject } from './results.ts';
 import { readRows, type StoredRow } from './row-chunks.ts';
 
 const SELECT_BATCHES = statement('postgres', 'catalog/select-import-batches');
@@ -32,21 +33,28 @@ export async function listImportRows(
   if (!batch) throw batchNotFound(batchId);
   const after = readPageToken(page_token, z.int32()) ?? 0;
   const rows = await readRows(db, batch.upload_id, { after, outcome, limit: page_size + 1 });
+  const deletedIds = rows.flatMap(({ change }) => (change?.action === 'delete' ? [change.source_id] : []));
+  const deleted = await findSubjects(db, deletedIds);
   return toPage(
-    rows.map((row) => describeRow(row, batch.committed_key)),
+    rows.map((row) => describeRow(row, batch.committed_key, deleted)),
     page_size,
     (row) => row.row_number,
   );
 }
 
-function describeRow({ row_number, outcome, change, ...row }: StoredRow, batchKey: string | null): ImportRow {
-  const source = change?.action === 'add' ? change.source : undefined;
+function describeRow(
+  { row_number, outcome, change, ...row }: StoredRow,
+  batchKey: string | null,
+  deleted: Map<string, Subject>,
+): ImportRow {
+  const source: Subject | undefined =
+    change?.action === 'add' ? change.source : change && deleted.get(change.source_id);
   return {
     row_number,
     outcome,
     action: change?.action ?? null,
     platform: source?.platform ?? null,
-    subject: source ? ('query_text' in source ? source.query_text : source.account_url) : null,
+    subject: source?.query_text ?? source?.account_url ?? null,
     source_id: row.source_id ?? null,
     duplicate_of_row: row.duplicate_of_row ?? null,
     idempotency_key: batchKey && rowKeyOf(batchKey, row_number),

@@ -1,8 +1,9 @@
 import * as XLSX from '@e965/xlsx';
+import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
-import { refuseIfTooLong, TOP_ROWS } from './row-limit.ts';
-import { countMatches } from '../../core/text-files.ts';
-import { encryptedFile, unsupportedFile } from './grid.ts';
+import { headerIndexOf } from './columns.ts';
+import { encryptedFile, HEADER_SEARCH_ROWS, tooManyRows, unsupportedFile } from './grid.ts';
+import { loadRegionalDates, mendHtml, mendPart, mendXml } from './mend-workbook.ts';
 import { sheetGrid } from './sheet-grid.ts';
 import { unpackWorkbook } from './unpack-workbook.ts';
 
@@ -29,6 +30,8 @@ const OPTIONS: XLSX.ParsingOptions = {
   raw: true,
 };
 
+/** Enough to reach the header, with blank rows above it. */
+const TOP_ROWS = 1000;
 const FILLED_XLSX_ROW = /(?:[^>]<\/(?:\w+:)?[vt]>)(?:.*?<\/(?:\w+:)?row>|.*)/gs;
 const MARKUP_ROW = /<\/(?:tr|(?:\w+:)?Row)>/gi;
 
@@ -58,11 +61,14 @@ async function openXlsx(bytes: Buffer): Promise<XLSX.WorkBook> {
   const container = library.CFB.utils.cfb_new();
   let mostRows = 0;
   for (const [path, part] of await unpackWorkbook(bytes)) {
-    library.CFB.utils.cfb_add(container, path, part);
+    // A theme holds only colours and fonts, and the library refuses some.
+    if (/\/theme\//i.test(path)) continue;
+    library.CFB.utils.cfb_add(container, path, mendPart(path, part));
     if (!/worksheets\/[^/]+$/i.test(path)) continue;
     mostRows = Math.max(mostRows, countMatches(part.toString('latin1'), FILLED_XLSX_ROW));
   }
-  return readWithinLimit(mostRows, (options) => library.parse_zip(container, options));
+  // Which rows are hidden is read only along with the styles.
+  return readWithinLimit(mostRows, (options) => library.parse_zip(container, { ...options, cellStyles: true }));
 }
 
 /** A sheet of this format ends at row 65,536, so it cannot pass the limit. */
@@ -73,6 +79,7 @@ async function openXls(bytes: Buffer): Promise<XLSX.WorkBook> {
   if (!has('Workbook') && !has('Book')) throw unsupportedFile('an Office file that is no Excel workbook');
   // Excel 95 keeps its text in a code page.
   XLSX.set_cptable(await import('@e965/xlsx/dist/cpexcel.full.mjs'));
+  loadRegionalDates();
   return library.parse_xlscfb(container, { ...OPTIONS });
 }
 
@@ -82,10 +89,24 @@ function openMarkup(text: string): XLSX.WorkBook {
   const start = text.search(isXml ? /</ : /<table/i);
   if (start < 0) throw unsupportedFile('a web page or XML without a table');
   const rows = countMatches(text, MARKUP_ROW);
-  return readWithinLimit(rows, (options) => XLSX.read(text.slice(start), { ...options, type: 'string' }));
+  const mended = (isXml ? mendXml : mendHtml)(text.slice(start));
+  return readWithinLimit(rows, (options) => XLSX.read(mended, { ...options, type: 'string' }));
 }
 
-function readWithinLimit(rows: number, read: (options: XLSX.ParsingOptions) => XLSX.WorkBook): XLSX.WorkBook {
-  refuseIfTooLong(rows, () => Object.values(read({ ...OPTIONS, sheetRows: TOP_ROWS }).Sheets).map(sheetGrid));
+/** Takes a global pattern that never matches empty text. */
+function countMatches(text: string, pattern: RegExp): number {
+  let count = 0;
+  for (pattern.lastIndex = 0; pattern.test(text);) count++;
+  return count;
+}
+
+/** Refuses by a quick count of filled rows, before they are parsed. In a close case the header's place decides. */
+function readWithinLimit(filledRows: number, read: (options: XLSX.ParsingOptions) => XLSX.WorkBook): XLSX.WorkBook {
+  const aboveLimit = filledRows - MAX_IMPORT_ROWS;
+  if (aboveLimit > HEADER_SEARCH_ROWS) throw tooManyRows();
+  if (aboveLimit > 1) {
+    const top = read({ ...OPTIONS, sheetRows: TOP_ROWS });
+    if (top.SheetNames.every((name) => headerIndexOf(sheetGrid(top, name)) + 1 < aboveLimit)) throw tooManyRows();
+  }
   return read({ ...OPTIONS });
 }

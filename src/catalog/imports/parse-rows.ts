@@ -1,4 +1,4 @@
-import { accountKeyOf } from '../../core/account-key.ts';
+import { addressIn, newAccountKeyOf } from '../../core/account-key.ts';
 import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
 import { DELETING_PERIOD } from '../../core/contracts/source-controls.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
@@ -9,8 +9,7 @@ import type { Platform, SourceType } from '../../core/vocabulary.ts';
 import { MAX_KEY_BYTES, type NewSource, type SourceSubject } from '../sources/new-source.ts';
 import { ORIGIN, PERIOD, PLATFORM, PRIORITY } from './choices.ts';
 import { findHeader, type Header } from './columns.ts';
-import { malformedFile } from '../../core/text-files.ts';
-import { tooManyRows, type Grid, type GridRow } from './grid.ts';
+import { malformedList, tooManyRows, type Grid, type GridRow } from './grid.ts';
 import { RowReader, type CellError } from './row-reader.ts';
 
 const MAX_CHARACTERS = { ...MAX_SOURCE_CHARACTERS, id: 256 };
@@ -28,8 +27,7 @@ export type Change = { action: 'add'; source: NewSource } | { action: 'delete'; 
 export interface ChangeRow {
   row_number: number;
   change: Change;
-  /** Kept for a deletion, which can still turn out to be an error. */
-  cells?: string[];
+  cells: string[];
 }
 
 export interface ErrorRow {
@@ -39,7 +37,9 @@ export interface ErrorRow {
 }
 
 export interface ParsedFile {
-  header: string[];
+  header: Header;
+  /** Those under the header. */
+  rows: Grid;
   changes: ChangeRow[];
   errorRows: ErrorRow[];
 }
@@ -48,10 +48,10 @@ export interface ParsedFile {
 export function parseRows(grid: Grid, target: ImportTarget): ParsedFile {
   const header = findHeader(grid, target.source_type);
   const rows = grid.filter((row) => row.row_number > header.row_number && !repeatsHeader(row, header));
-  if (rows.length === 0) throw malformedFile(header.row_number + 1, 'file', 'There are no rows under the header');
+  if (rows.length === 0) throw malformedList({ code: 'NO_ROWS', line: header.row_number + 1, field: 'file' });
   if (rows.length > MAX_IMPORT_ROWS) throw tooManyRows();
 
-  const parsed: ParsedFile = { header: header.cells.map(toStorableText), changes: [], errorRows: [] };
+  const parsed: ParsedFile = { header, rows, changes: [], errorRows: [] };
   for (const gridRow of rows) {
     const { row_number, cells, faults } = followLinks(gridRow, header);
     const row = new RowReader(header, cells, faults);
@@ -60,10 +60,8 @@ export function parseRows(grid: Grid, target: ImportTarget): ParsedFile {
     row.refuseExtraCells();
     if (!change || row.errors.length > 0) {
       parsed.errorRows.push({ row_number, cells: cells.map(toStorableText), errors: row.errors });
-    } else if (change.action === 'delete') {
-      parsed.changes.push({ row_number, change, cells: cells.map(toStorableText) });
     } else {
-      parsed.changes.push({ row_number, change });
+      parsed.changes.push({ row_number, change, cells });
     }
   }
   return parsed;
@@ -79,7 +77,7 @@ function followLinks(row: GridRow, header: Header): GridRow {
   const followed = { ...row, cells: [...row.cells], faults: { ...row.faults } };
   for (const column of header.columns.get('account_url') ?? []) {
     const link = row.links[column];
-    if (!link || !parsePlatformUrl(link) || parsePlatformUrl(row.cells[column] ?? '')) continue;
+    if (!link || !parsePlatformUrl(link) || parsePlatformUrl(addressIn(row.cells[column] ?? ''))) continue;
     followed.cells[column] = link;
     Reflect.deleteProperty(followed.faults, column);
   }
@@ -92,9 +90,9 @@ function checkPackage(row: RowReader, { package_id, package_name, is_name_shared
   for (const value of values) {
     if (value.trim() === package_id) continue;
     if (value.trim() !== package_name) {
-      row.refuse('package', value, 'OTHER_PACKAGE', `Not the name or id of this package, ${package_name}`);
+      row.refuse('package', value, 'OTHER_PACKAGE');
     } else if (is_name_shared && !hasId) {
-      row.refuse('package', value, 'AMBIGUOUS_PACKAGE', `Several packages have this name. Use the id, ${package_id}`);
+      row.refuse('package', value, 'AMBIGUOUS_PACKAGE');
     }
   }
 }
@@ -125,16 +123,17 @@ function readQuery(row: RowReader): KeyedSubject | undefined {
   if (!query_text) return undefined;
   const source_key = queryKeyOf(query_text);
   if (Buffer.byteLength(source_key) > MAX_KEY_BYTES) {
-    return row.refuse('query_text', query_text, 'TOO_LONG', `Longer than ${MAX_KEY_BYTES} bytes once normalized`);
+    return row.refuse('query_text', query_text, 'TOO_LONG');
   }
   return origin && { query_text, origin, source_key };
 }
 
 function readAccount(row: RowReader, platform: Platform | undefined): KeyedSubject | undefined {
-  const address = row.text('account_url', MAX_CHARACTERS.url);
+  const pasted = row.text('account_url', MAX_CHARACTERS.url);
   const account_name = row.text('account_name', MAX_CHARACTERS.name)?.trim();
-  if (!address || !platform) return undefined;
-  const { key, refusal } = accountKeyOf(address, platform);
-  if (refusal) return row.refuse('account_url', address, refusal.code, refusal.reason);
-  return account_name ? { account_url: address.trim(), account_name, source_key: key } : undefined;
+  if (!pasted || !platform) return undefined;
+  const account_url = addressIn(pasted);
+  const { key, refusal } = newAccountKeyOf(account_url, platform);
+  if (refusal) return row.refuse('account_url', pasted, refusal.code);
+  return account_name ? { account_url, account_name, source_key: key } : undefined;
 }

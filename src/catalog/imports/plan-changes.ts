@@ -1,4 +1,4 @@
-import type { ImportCounts } from '../../core/contracts/imports.ts';
+import type { ImportCounts, ValidCounts } from '../../core/contracts/imports.ts';
 import type { SourceIdentity } from '../sources/new-source.ts';
 import type { ExistingSource } from '../sources/read-sources.ts';
 import type { ChangeRow } from './parse-rows.ts';
@@ -14,7 +14,7 @@ export interface PlannedRow extends Omit<ChangeRow, 'cells'> {
 const identityOf = ({ platform, source_key }: SourceIdentity): string => `${platform} ${source_key}`;
 
 /** Marks the rows that would change nothing. Deletions apply first, and of equal rows the first wins. */
-export function planChanges(rows: ChangeRow[], existing: ExistingSource[]): PlannedRow[] {
+export function planChanges(rows: Omit<ChangeRow, 'cells'>[], existing: ExistingSource[]): PlannedRow[] {
   const deleted = new Set<string>();
   for (const { change } of rows) if (change.action === 'delete') deleted.add(change.source_id);
   const deletable = new Set<string>();
@@ -39,12 +39,13 @@ export function planChanges(rows: ChangeRow[], existing: ExistingSource[]): Plan
   });
 }
 
-export function countRows(planned: PlannedRow[], error_rows: number): ImportCounts {
+export function countRows(planned: PlannedRow[], error_rows: number): ImportCounts & Pick<ValidCounts, 'delete_rows'> {
   const valid_rows = planned.filter((row) => row.outcome === 'valid').length;
   return {
     total_rows: planned.length + error_rows,
     valid_rows,
     duplicate_rows: planned.length - valid_rows,
     error_rows,
+    delete_rows: planned.filter((row) => row.outcome === 'valid' && row.change.action === 'delete').length,
   };
 }

@@ -13,6 +13,8 @@ export interface StoredRow {
   source_id?: string;
   duplicate_of_row?: number;
   errors?: CellError[];
+  /** Kept for the good rows of a file with errors, so that the whole list can be downloaded and fixed. */
+  cells?: string[] | undefined;
 }
 
 /** Consecutive rows as one compressed value: storing them singly would take longer than reading the file. */

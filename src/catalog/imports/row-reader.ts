@@ -1,7 +1,8 @@
 import type { ImportError, ImportErrorCode } from '../../core/contracts/imports.ts';
+import { wordRowError, type Field } from '../../core/import-wording.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { isStorable, toStorableText } from '../../core/text.ts';
-import type { Field, Header } from './columns.ts';
+import type { Header } from './columns.ts';
 import { isBlank, type GridRow } from './grid.ts';
 
 export type CellError = Omit<ImportError, 'row_number'>;
@@ -9,18 +10,23 @@ export type CellError = Omit<ImportError, 'row_number'>;
 export interface Choices<Value> {
   /** By spelling, in the form that `queryKeyOf` gives. */
   values: Map<string, Value>;
-  expected: string;
   /** Makes the cell optional. */
   whenBlank?: Value;
 }
 
 const LONGEST_SHOWN_VALUE = 2000;
 
-export const cellError = (field: string, value: string, code: ImportErrorCode, reason: string): CellError => ({
+export const cellError = (
+  field: string,
+  column: string | undefined,
+  value: string,
+  code: ImportErrorCode,
+): CellError => ({
   field,
+  column: column && toStorableText(column.trim().slice(0, LONGEST_SHOWN_VALUE)),
   value: toStorableText(value.slice(0, LONGEST_SHOWN_VALUE)),
   code,
-  reason,
+  reason: wordRowError({ code, field }, 'en'),
 });
 
 /** 7.0, 7,0, 07, +7 and 7E0 are all 7. */
@@ -39,8 +45,10 @@ export class RowReader {
     private readonly faults?: GridRow['faults'],
   ) {}
 
-  refuse(field: string, value: string, code: ImportErrorCode, reason: string): undefined {
-    this.errors.push(cellError(field, value, code, reason));
+  refuse(field: Field, value: string, code: ImportErrorCode): undefined {
+    const columns = this.header.columns.get(field) ?? [];
+    const column = columns.find((index) => this.cells[index] === value) ?? columns[0];
+    this.errors.push(cellError(field, this.header.cells[column ?? -1], value, code));
     return undefined;
   }
 
@@ -58,30 +66,29 @@ export class RowReader {
   text(field: Field, maxCharacters: number): string | undefined {
     const values = this.values(field);
     const value = values[0];
-    if (value === undefined) return this.refuse(field, '', 'REQUIRED', 'Required');
+    if (value === undefined) return this.refuse(field, '', 'REQUIRED');
     const fault =
       this.faults &&
       this.header.columns
         .get(field)
         ?.map((column) => this.faults?.[column])
         .find(Boolean);
-    if (fault) return this.refuse(field, value, fault.code, fault.reason);
+    if (fault) return this.refuse(field, value, fault);
     const other = values.length > 1 && values.find((cell) => cell.trim() !== value.trim());
-    if (other)
-      return this.refuse(field, other, 'CONFLICTING_COLUMNS', 'Two columns give this field, with different values');
-    if (!isStorable(value)) return this.refuse(field, value, 'BROKEN_TEXT', 'Contains NUL or a broken character');
+    if (other) return this.refuse(field, other, 'CONFLICTING_COLUMNS');
+    if (!isStorable(value)) return this.refuse(field, value, 'BROKEN_TEXT');
     if (value.length > maxCharacters && [...value].length > maxCharacters) {
-      return this.refuse(field, value, 'TOO_LONG', `Longer than ${maxCharacters} characters`);
+      return this.refuse(field, value, 'TOO_LONG');
     }
     return value;
   }
 
-  choice<Value>(field: Field, { values, expected, whenBlank }: Choices<Value>): Value | undefined {
+  choice<Value>(field: Field, { values, whenBlank }: Choices<Value>): Value | undefined {
     if (whenBlank !== undefined && this.values(field).length === 0) return whenBlank;
     const text = this.text(field, LONGEST_SHOWN_VALUE);
     if (text === undefined) return undefined;
     const value = values.get(text) ?? values.get(spellingOf(text));
-    return value ?? this.refuse(field, text, 'INVALID_VALUE', `Expected ${expected}`);
+    return value ?? this.refuse(field, text, 'INVALID_VALUE');
   }
 
   /** An unquoted delimiter inside a cell pushes the rest of it past the last column. */
@@ -89,7 +96,6 @@ export class RowReader {
     if (this.cells.length <= this.header.cells.length) return;
     const column = this.cells.findIndex((cell, index) => index >= this.header.cells.length && !isBlank(cell));
     if (column < 0) return;
-    const reason = 'The row has more cells than the header. Put quotation marks around text that has a separator';
-    this.refuse(`column ${column + 1}`, this.cells[column] ?? '', 'EXTRA_CELL', reason);
+    this.errors.push(cellError(`column ${column + 1}`, undefined, this.cells[column] ?? '', 'EXTRA_CELL'));
   }
 }

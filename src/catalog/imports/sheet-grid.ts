@@ -1,5 +1,6 @@
-import { SSF, type CellObject, type Range, type WorkSheet } from '@e965/xlsx';
-import { HEADER_SEARCH_ROWS, isBlank, MAX_COLUMNS, type CellFault, type Grid, type GridRow } from './grid.ts';
+import { SSF, type CellObject, type Range, type WorkBook } from '@e965/xlsx';
+import type { ImportErrorCode } from '../../core/contracts/imports.ts';
+import { HEADER_SEARCH_ROWS, isBlank, MAX_COLUMNS, type Grid, type GridRow } from './grid.ts';
 
 const numberFormats = SSF as { is_date(format: string): boolean; format(format: string, value: number): string };
 
@@ -16,24 +17,19 @@ const ERROR_NAMES = new Map([
   [0x2a, '#N/A'],
 ]);
 
-const FAULTS = {
-  date: { code: 'DATE_CELL', reason: 'Saved as a date or time, so what was typed is lost. Retype it in a Text cell' },
-  rounded: { code: 'ROUNDED_NUMBER', reason: 'Saved as a number, which keeps 15 digits. Retype it in a Text cell' },
-  failed: { code: 'FORMULA_ERROR', reason: 'The formula gives an error' },
-  uncalculated: {
-    code: 'FORMULA_NOT_CALCULATED',
-    reason: 'The formula has no result. Open the file and save it again',
-  },
-} satisfies Record<string, CellFault>;
-
-type Reading = string | { text: string; fault: CellFault };
+type Reading = string | { text: string; fault: ImportErrorCode };
 
 /** A sheet's cells as it shows them. */
-export function sheetGrid(sheet: WorkSheet): Grid {
+export function sheetGrid(workbook: WorkBook, name: string): Grid {
+  const sheet = workbook.Sheets[name] ?? {};
+  // A program that cannot calculate saves 0 for each formula, and asks the spreadsheet to calculate on opening.
+  const settings = workbook.Workbook as { CalcPr?: { fullCalcOnLoad?: unknown } } | undefined;
+  const isUncalculated = /^(1|true)$/.test(String(settings?.CalcPr?.fullCalcOnLoad));
   const rows = new Map<number, GridRow>();
   // Both levels are sparse arrays, whose holes `forEach` skips.
   sheet['!data']?.forEach((cells: CellObject[] | undefined, index: number) => {
-    const row = readRow(cells?.slice(0, MAX_COLUMNS) ?? [], index + 1);
+    const row = readRow(cells?.slice(0, MAX_COLUMNS) ?? [], index + 1, isUncalculated);
+    if (sheet['!rows']?.[index]?.hidden) row.isHidden = true;
     if (!row.cells.every(isBlank)) rows.set(index, row);
   });
   for (const range of sheet['!merges'] ?? []) spreadMerged(rows, range, sheet['!data']?.length ?? 0);
@@ -50,12 +46,12 @@ function setCell({ cells }: GridRow, column: number, text: string): void {
   cells[column] = text;
 }
 
-function readRow(cells: (CellObject | undefined)[], row_number: number): GridRow {
+function readRow(cells: (CellObject | undefined)[], row_number: number, isUncalculated: boolean): GridRow {
   const row: GridRow = { row_number, cells: [] };
   cells.forEach((cell, column) => {
     if (!cell) return;
     const link = cell.l?.Target.replaceAll('&amp;', '&') ?? (cell.f && HYPERLINK_FORMULA.exec(cell.f)?.[1]);
-    const reading = readCell(cell);
+    const reading = readCell(cell, isUncalculated);
     if (reading === '') return;
     setCell(row, column, typeof reading === 'string' ? reading : reading.text);
     if (typeof reading !== 'string') (row.faults ??= {})[column] = reading.fault;
@@ -64,25 +60,32 @@ function readRow(cells: (CellObject | undefined)[], row_number: number): GridRow
   return row;
 }
 
-function readCell({ t: type, v: value, f: formula, z: format }: CellObject): Reading {
-  if (type === 'z' || value === undefined) return formula ? { text: `=${formula}`, fault: FAULTS.uncalculated } : '';
-  if (type === 'e') return { text: ERROR_NAMES.get(Number(value)) ?? '#ERROR', fault: FAULTS.failed };
+function readCell({ t: type, v: value, f: formula, z: format }: CellObject, isUncalculated: boolean): Reading {
+  if (type === 'z' || value === undefined || (isUncalculated && formula && value === 0)) {
+    return formula ? { text: `=${formula}`, fault: 'FORMULA_NOT_CALCULATED' } : '';
+  }
+  if (type === 'e') return { text: ERROR_NAMES.get(Number(value)) ?? '#ERROR', fault: 'FORMULA_ERROR' };
   if (typeof value === 'string') return value;
   if (typeof value === 'boolean') return value ? 'TRUE' : 'FALSE';
-  if (value instanceof Date) return { text: value.toJSON(), fault: FAULTS.date };
+  if (value instanceof Date) return { text: value.toJSON(), fault: 'DATE_CELL' };
   return readNumber(value, typeof format === 'string' ? format : 'General');
 }
 
 function readNumber(value: number, format: string): Reading {
-  if (Math.abs(value) >= 10 ** EXACT_DIGITS) return { text: String(value), fault: FAULTS.rounded };
+  if (Math.abs(value) >= 10 ** EXACT_DIGITS) return { text: String(value), fault: 'ROUNDED_NUMBER' };
   const plain = String(Number.isInteger(value) ? value : Number(value.toPrecision(EXACT_DIGITS)));
   // Accounting formats show -1 as (1) and 0 as a dash, and a scientific one hides digits.
   if (format === 'General' || value <= 0 || /E[+-]/.test(format)) return plain;
+  const text = formatted(value, format) || plain;
+  return numberFormats.is_date(format) ? { text, fault: 'DATE_CELL' } : text;
+}
+
+/** Empty for a format that the library does not know. */
+function formatted(value: number, format: string): string {
   try {
-    const text = numberFormats.format(format, value).trim();
-    return numberFormats.is_date(format) ? { text, fault: FAULTS.date } : text || plain;
+    return numberFormats.format(format, value).trim();
   } catch {
-    return plain;
+    return '';
   }
 }
 

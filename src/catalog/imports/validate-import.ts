@@ -1,5 +1,5 @@
 import { subtle } from 'node:crypto';
-import type { ImportResult, ImportUploadFields } from '../../core/contracts/imports.ts';
+import type { ImportUploadFields, ImportValidation } from '../../core/contracts/imports.ts';
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../storage/database.ts';
@@ -35,10 +35,11 @@ export async function validateImport(
   actor: Actor,
   list: SourceList,
   upload: Upload,
-): Promise<ImportResult> {
+): Promise<ImportValidation> {
   const pack = await requirePackage(db, list.package_id);
-  const { bytes, file_name, sheet = null, idempotency_key } = upload;
-  const file = { ...list, sheet, file_sha256: Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex') };
+  const { bytes, file_name, sheet = null, encoding = null, idempotency_key } = upload;
+  const file_sha256 = Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex');
+  const file = { ...list, sheet, given_encoding: encoding, file_sha256 };
   await purgeUploads(db, clock.now());
 
   const replayed = await findReplayed(db, file, upload);
@@ -50,10 +51,11 @@ export async function validateImport(
 
   // No lock is held meanwhile: the commit looks for duplicates again.
   const target = await targetOf(db, list, pack.name);
-  const checked = await checkInThread({ bytes, sheet, target, existingPages: await readExistingPages(db, list) });
+  const existingPages = await readExistingPages(db, list);
+  const checked = await checkInThread({ bytes, sheet, encoding, target, existingPages });
   const upload_id = await storeUpload(db, checked, clock.now());
 
-  return db.transaction(async (tx) => {
+  const stored = await db.transaction(async (tx) => {
     await lockPackage(tx, list.package_id);
     // The same upload may have been sent twice at once.
     let batch = await findReplayed(tx, file, upload);
@@ -62,6 +64,7 @@ export async function validateImport(
         ...file,
         upload_id,
         batch_id: upload.batch_id ?? newId('imp'),
+        reading: checked.reading,
         validated_counts: checked.counts,
         committed_counts: null,
         committed_key: null,
@@ -70,8 +73,9 @@ export async function validateImport(
       await storeBatch(tx, batch, { file_name, header: checked.header, actor: actor.name, at: clock.now() });
     }
     if (idempotency_key) await rememberKey(tx, batch, idempotency_key);
-    return validationResultOf(tx, batch);
+    return batch;
   });
+  return validationResultOf(db, stored);
 }
 
 async function targetOf(db: Queryable, list: SourceList, name: string): Promise<ImportTarget> {

@@ -2,13 +2,20 @@ import { Command } from 'commander';
 import { usesServer, type RemoteFlags } from '../remote.ts';
 import { StartupError } from '../startup-error.ts';
 
-type Flags = RemoteFlags & { dryRun?: boolean; status?: boolean; requirePackage?: boolean; allowNoPackage?: boolean };
+type Flags = RemoteFlags & {
+  dryRun?: boolean;
+  encoding?: string;
+  status?: boolean;
+  requirePackage?: boolean;
+  allowNoPackage?: boolean;
+};
 
 export const migrateCommand = (): Command =>
   usesServer(new Command('migrate'))
     .description('turn legacy directions, their Queries, accounts and history into draft packages')
     .argument('[folder]', 'holds the files that docs/migrating.md describes')
     .option('--dry-run', 'check the files and show what would be made, and make nothing')
+    .option('--encoding <name>', 'of the lists that are text, such as gb18030; without it, it is guessed')
     .option('--status', 'show the completion rate')
     .option('--require-package', 'refuse new reports without a package; only at 100%')
     .option('--allow-no-package', 'accept them again, into the unassigned queue')

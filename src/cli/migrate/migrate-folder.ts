@@ -11,13 +11,16 @@ import { showStatus } from './status.ts';
 const LIST_NAME = /^(directions|queries|accounts)\.(csv|tsv|txt|xlsx|xls)$/i;
 const HISTORY_NAME = /^history([^.]*|.*\.(ndjson|jsonl|gz|zst|arrow|arrows|feather|parquet))$/i;
 
-export async function migrateFolder(folder: string, flags: RemoteFlags & { dryRun?: boolean }): Promise<void> {
+export async function migrateFolder(
+  folder: string,
+  flags: RemoteFlags & { dryRun?: boolean; encoding?: string },
+): Promise<void> {
   const remote = connect(flags);
   const names = (await attempt(`read ${folder}`, () => readdir(folder))).sort();
   for (const name of names) {
     if (![LIST_NAME, HISTORY_NAME, /^\./].some((pattern) => pattern.test(name))) console.error(`Not read: ${name}`);
   }
-  const lists = await readLists(folder, names);
+  const lists = await readLists(folder, names, flags.encoding);
   const history = names.filter((name) => HISTORY_NAME.test(name)).map((name) => join(folder, name));
   await checkHistory(history);
 
@@ -53,7 +56,7 @@ export async function migrateFolder(folder: string, flags: RemoteFlags & { dryRu
     console.log('New packages are drafts: nothing is crawled until they are published.');
 }
 
-async function readLists(folder: string, names: string[]): Promise<Record<string, LegacyFile>> {
+async function readLists(folder: string, names: string[], encoding?: string): Promise<Record<string, LegacyFile>> {
   const lists: Record<string, LegacyFile> = {};
   let bytes = 0;
   for (const name of names) {
@@ -64,7 +67,7 @@ async function readLists(folder: string, names: string[]): Promise<Record<string
     bytes += (await attempt(`read ${path}`, () => stat(path))).size;
     if (bytes > MAX_LEGACY_BYTES)
       throw new StartupError('The lists hold over 45 MB together. Split them by direction.');
-    lists[kind] = { name, content_base64: await attempt(`read ${path}`, () => readFile(path, 'base64')) };
+    lists[kind] = { name, encoding, content_base64: await attempt(`read ${path}`, () => readFile(path, 'base64')) };
   }
   if (!lists.directions) throw new StartupError(`${folder} has no directions.csv. See docs/migrating.md.`);
   return lists;

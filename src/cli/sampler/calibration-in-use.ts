@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { calibrationSchema, gatesOf, type Calibration } from '../../core/contracts/calibration.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../core/contracts/judgement.ts';
 import type { CalibrationInUse } from '../../core/contracts/sampler.ts';
-import { decodeText } from '../../storage/decode-text.ts';
+import { decodeText } from '../../core/decode-text.ts';
 import { attempt, StartupError } from '../startup-error.ts';
 import { samplerFolderOf, type SamplerConfig } from './config.ts';
 
@@ -23,7 +23,7 @@ export function readCalibration(path: string): Promise<Calibration | null> {
       throw error;
     });
     if (!bytes) return null;
-    const { data, error } = calibrationSchema.safeParse(JSON.parse(decodeText(bytes)));
+    const { data, error } = calibrationSchema.safeParse(JSON.parse(decodeText(bytes).text));
     if (data) return data;
     const problems = error.issues.slice(0, 3).map((issue) => `${issue.path.join('.') || 'file'}: ${issue.message}`);
     throw new Error(`${problems.join('; ')}. Run \`crawlbook sampler calibrate\` to write it again.`);

@@ -1,11 +1,15 @@
+import iconv from 'iconv-lite';
 import { z } from 'zod';
 import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
 import { count, idText, pageQuery, time, userText } from './common.ts';
+import { completionSchema } from './packages.ts';
 
 export const MAX_IMPORT_ROWS = 200_000;
 export const MAX_IMPORT_BYTES = 50 * 1024 * 1024;
 export const MAX_UNPACKED_BYTES = 256 * 1024 * 1024;
 export const FIRST_ERRORS = 100;
+export const FIRST_CHANGES = 100;
+export const PREVIEW_ROWS = 5;
 
 // It becomes part of `errors_url`.
 export const batchId = z.string().regex(/^[\w-][\w.:-]{0,99}$/, {
@@ -13,12 +17,22 @@ export const batchId = z.string().regex(/^[\w-][\w.:-]{0,99}$/, {
 });
 const idempotencyKey = userText.min(1).max(200);
 
+export const encodingName = z
+  .string()
+  .toLowerCase()
+  .regex(/^[\w-]{1,40}$/)
+  .refine((name) => iconv.encodingExists(name), {
+    error: 'Expected an encoding such as utf-8, gb18030, big5 or windows-1252',
+  })
+  .describe('Of a text file, such as gb18030, big5 or windows-1252. Without it the encoding is guessed');
+
 export const importParams = z.object({ batch_id: idText });
 
 export const importUploadSchema = z.object({
   batch_id: batchId.optional(),
   idempotency_key: idempotencyKey.optional(),
   sheet: userText.min(1).max(255).optional().describe('Needed only when several sheets of a workbook hold a list'),
+  encoding: encodingName.optional(),
 });
 export type ImportUploadFields = z.infer<typeof importUploadSchema>;
 
@@ -33,6 +47,7 @@ export const IMPORT_ERROR_CODES = [
   'INVALID_VALUE',
   'TOO_LONG',
   'BROKEN_TEXT',
+  'LOST_TEXT',
   'CONFLICTING_COLUMNS',
   'EXTRA_CELL',
   'OTHER_PACKAGE',
@@ -43,6 +58,7 @@ export const IMPORT_ERROR_CODES = [
   'SHORT_LINK',
   'VIDEO_URL',
   'NOT_AN_ACCOUNT',
+  'NOT_ONE_ADDRESS',
   'DATE_CELL',
   'ROUNDED_NUMBER',
   'FORMULA_ERROR',
@@ -53,11 +69,24 @@ export type ImportErrorCode = (typeof IMPORT_ERROR_CODES)[number];
 export const importErrorSchema = z.object({
   row_number: z.int().describe('The row as a spreadsheet shows it'),
   field: z.string(),
+  column: z.string().optional().describe("The field's name in the file's header, if that has it"),
   value: z.string(),
   code: z.enum(IMPORT_ERROR_CODES),
   reason: z.string(),
 });
 export type ImportError = z.infer<typeof importErrorSchema>;
+
+/** The `details` of a list that is refused as MALFORMED_FILE. */
+export interface FileFault {
+  code: 'EMPTY' | 'NO_ROWS' | 'MISSING_COLUMNS' | 'UNCLOSED_QUOTE' | 'ROW_TOO_LONG' | 'NOT_CSV';
+  line: number;
+  /** `file`, a column, or the missing fields with commas between them. */
+  field: string;
+  /** As the file's header names it. */
+  column?: string;
+  /** The names in a header that lacks some. */
+  found?: string[];
+}
 
 const importCountsSchema = z.object({
   total_rows: count.describe('Valid, duplicate and error rows; blank rows do not count'),
@@ -67,7 +96,15 @@ const importCountsSchema = z.object({
 });
 export type ImportCounts = z.infer<typeof importCountsSchema>;
 
+const validCountsSchema = z.object({
+  add_rows: count.describe('Valid rows that add a source'),
+  update_rows: count.describe('Always 0: an import changes no existing source'),
+  delete_rows: count.describe('Valid rows that delete a source'),
+});
+export type ValidCounts = z.infer<typeof validCountsSchema>;
+
 export const importResultSchema = importCountsSchema.extend({
+  ...validCountsSchema.shape,
   batch_id: z.string(),
   file_sha256: z.string(),
   committed_at: time.nullable().describe('Null in the answer to a validation'),
@@ -75,6 +112,28 @@ export const importResultSchema = importCountsSchema.extend({
   errors: z.array(importErrorSchema).describe(`The first ${FIRST_ERRORS}`),
 });
 export type ImportResult = z.infer<typeof importResultSchema>;
+
+const readingSchema = z.object({
+  encoding: z.string().nullable().describe('What a text file was read as; null for a workbook'),
+  preview: z.array(z.record(z.string(), z.string())).describe(`The first ${PREVIEW_ROWS} rows as read, by column name`),
+  hidden_rows: count.describe('Rows that the sheet hides or filters out. They are read like the others'),
+});
+export type FileReading = z.infer<typeof readingSchema>;
+
+const namedChangeSchema = z.object({
+  row_number: z.int(),
+  platform: z.enum(PLATFORMS),
+  name: z.string().describe("The Query's text or the account's name"),
+});
+export type NamedChange = z.infer<typeof namedChangeSchema>;
+
+export const importValidationSchema = importResultSchema.extend({
+  ...readingSchema.shape,
+  additions: z.array(namedChangeSchema).describe(`The first ${FIRST_CHANGES} sources that a commit adds`),
+  deletions: z.array(namedChangeSchema).describe(`The first ${FIRST_CHANGES} sources that a commit deletes`),
+  completion: completionSchema,
+});
+export type ImportValidation = z.infer<typeof importValidationSchema>;
 
 const rowOutcome = z.enum(['valid', 'duplicate', 'error']);
 export type RowOutcome = z.infer<typeof rowOutcome>;
@@ -98,6 +157,7 @@ export type ImportRowsQuery = z.infer<typeof importRowsQuery>;
 const batchStatus = z.enum(['validated', 'has_errors', 'committed']);
 
 export const importBatchSchema = importCountsSchema.extend({
+  delete_rows: count.nullable().describe('Valid rows that delete a source; null if the batch did not count them'),
   batch_id: z.string(),
   source_type: z.enum(SOURCE_TYPES),
   status: batchStatus,

@@ -1,10 +1,11 @@
 import { z } from 'zod';
 import { SOURCE_TYPES } from '../vocabulary.ts';
 import { count, idText } from './common.ts';
+import { encodingName } from './imports.ts';
 
 export const MAX_LEGACY_BYTES = 45 * 1024 * 1024;
 
-const fileSchema = z.object({ name: idText, content_base64: z.string() });
+const fileSchema = z.object({ name: idText, content_base64: z.string(), encoding: encodingName.optional() });
 export type LegacyFile = z.infer<typeof fileSchema>;
 
 export const legacyFilesSchema = z.object({

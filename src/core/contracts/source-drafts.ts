@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { addressIn } from '../account-key.ts';
 import { refusedAs } from '../faults.ts';
 import { queryKeyOf } from '../query-key.ts';
 import { PLATFORMS, POLICY_STATUSES, PRIORITIES, SCHEDULE_PERIODS } from '../vocabulary.ts';
@@ -19,7 +20,7 @@ const name = text(MAX_SOURCE_CHARACTERS.name);
 const placement = { platform: z.enum(PLATFORMS), category_l1: name, category_l2: name, category_l3: name };
 // A Query is stored as typed, so it is not trimmed.
 const query = { query_text: text(MAX_SOURCE_CHARACTERS.query, userText), origin: z.enum(['direct', 'combination']) };
-const account = { account_url: text(MAX_SOURCE_CHARACTERS.url), account_name: name };
+const account = { account_url: text(MAX_SOURCE_CHARACTERS.url).overwrite(addressIn), account_name: name };
 const schedule = {
   priority: z.enum(PRIORITIES).default('normal'),
   schedule_period: z.literal(SCHEDULE_PERIODS),

@@ -45,7 +45,8 @@ async function checkFile(
 ) {
   if (!file) return [];
   try {
-    const faults = read(await readGrid(Buffer.from(file.content_base64, 'base64'), sourceType));
+    const bytes = Buffer.from(file.content_base64, 'base64');
+    const faults = read(await readGrid({ bytes, encoding: file.encoding }, sourceType));
     return faults.sort((a, b) => a.line - b.line).map((fault) => ({ file: file.name, ...fault }));
   } catch (error) {
     if (!(error instanceof AppError)) throw error;

@@ -1,6 +1,7 @@
 import { z } from 'zod';
 import { malformedFile } from '../../core/text-files.ts';
 import { HEADER_SEARCH_ROWS, isBlank, type Grid } from '../../catalog/imports/grid.ts';
+import { wordRowError } from '../../core/import-wording.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 
 export interface RowFault {
@@ -43,7 +44,8 @@ export function readTable<Shape extends Record<string, z.ZodType>>(
     if (line <= header.row_number || header.cells.every((name, column) => name === (cells[column] ?? ''))) continue;
     const values = fields.map(({ field, column }) => {
       const cell = cells[column] ?? '';
-      if (cellFaults?.[column]) faults.push({ line, field, reason: cellFaults[column].reason });
+      const code = cellFaults?.[column];
+      if (code) faults.push({ line, field, reason: wordRowError({ code, field }, 'en') });
       return [field, isBlank(cell) ? undefined : cell.trim()];
     });
     const parsed = schema.safeParse(Object.fromEntries(values), {

@@ -1,7 +1,8 @@
 import { CsvError, parse } from 'csv-parse/sync';
+import { decodeText } from '../../core/decode-text.ts';
 import { AppError } from '../../core/errors.ts';
-import { DELIMITER_HINT, isRunawayCell, malformedFile, UNCLOSED_QUOTE } from '../../core/text-files.ts';
-import { decodeText } from '../../storage/decode-text.ts';
+import { FILE_FAULTS } from '../../core/import-wording.ts';
+import { DELIMITER_HINT, isRunawayCell, malformedFile } from '../../core/text-files.ts';
 import { columnOf, type Column } from './label-words.ts';
 
 export type LabelRow = Record<Column, string> & { row: number };
@@ -15,6 +16,8 @@ const WORKBOOK_SIGNATURES = ['PK\x03\x04', '\xD0\xCF\x11\xE0'];
 // A comment, or the fence around a table copied from a chat.
 const NOT_A_ROW = /^(#|```)/;
 
+const UNCLOSED_QUOTE = FILE_FAULTS.UNCLOSED_QUOTE.en;
+
 const clean = (cell: string) => cell.replace(/\p{Default_Ignorable_Code_Point}/gu, '').trim();
 const isHeader = (cells: string[]) => REQUIRED.every((column) => cells.some((cell) => columnOf(cell) === column));
 
@@ -23,7 +26,7 @@ export function readLabelRows(bytes: Buffer): LabelRow[] {
   if (WORKBOOK_SIGNATURES.includes(bytes.toString('latin1', 0, 4))) {
     throw new AppError('unsupported', 'UNSUPPORTED_FILE', 'This is a workbook or an archive. Save the labels as CSV.');
   }
-  const text = decodeText(bytes).replace(DELIMITER_HINT, '');
+  const text = decodeText(bytes).text.replace(DELIMITER_HINT, '');
   const records = parseRecords(text, findDelimiter(text));
   const headerIndex = records.findIndex(isHeader);
   if (headerIndex < 0) throw noHeader([]);

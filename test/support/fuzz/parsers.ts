@@ -15,6 +15,7 @@ import { findPatternProblem } from '../../../src/core/business-rules/patterns.ts
 import { compileWords } from '../../../src/core/business-rules/words.ts';
 import { idText } from '../../../src/core/contracts/common.ts';
 import { deliveryOf } from '../../../src/core/delivery.ts';
+import { decodeText } from '../../../src/core/decode-text.ts';
 import { AppError } from '../../../src/core/errors.ts';
 import { toHostName } from '../../../src/core/host-name.ts';
 import { readPageToken } from '../../../src/core/page-token.ts';
@@ -33,7 +34,6 @@ import { readPage } from '../../../src/sampler/judge/read-page.ts';
 import { SiteAccess } from '../../../src/sampler/judge/site-access.ts';
 import { readSitemap } from '../../../src/sampler/judge/sitemap-file.ts';
 import { isWorthSampling, pageKey, toWebUrl } from '../../../src/sampler/judge/urls.ts';
-import { decodeText } from '../../../src/storage/decode-text.ts';
 import { parseLine } from '../../../src/worker/command-lister.ts';
 import { CrawlError } from '../../../src/worker/crawler.ts';
 import { factsOf, parseInfo } from '../../../src/worker/yt-dlp/facts.ts';
@@ -67,13 +67,13 @@ function assertStorable(value) {
 
 async function checkList(bytes, source_type = 'query') {
   const target = { source_type, package_id: 'p', package_name: 'P', is_name_shared: false };
-  const { header, errorPages } = await checkFile({ bytes, sheet: null, target, existingPages: [] });
-  assertStorable([header, errorPages.map((page) => JSON.parse(page))]);
+  const { header, reading, errorPages } = await checkFile({ bytes, sheet: null, target, existingPages: [] });
+  assertStorable([header, reading, errorPages.map((page) => JSON.parse(page))]);
 }
 
 const legacyFile = (content) => ({ name: 'f.csv', content_base64: Buffer.from(content).toString('base64') });
 const readLegacy = async (files) =>
-  assertStorable(await readLegacyFiles(files, (bytes, type) => readGrid(bytes, type, null)));
+  assertStorable(await readLegacyFiles(files, async (file, type) => (await readGrid(file, type)).grid));
 const DIRECTIONS = 'direction_id,name (名称),owner,description\nd1,Sports,ops,"All, really"\n';
 
 /** Settings are fuzzed as the lines of an environment file. */

@@ -1,5 +1,3 @@
-import type { SpreadsheetFormat } from '$core/contracts/exports';
-import type { ImportBatch, ImportResult } from '$core/contracts/imports';
 import type { NewPackage, Package, PackageChanges } from '$core/contracts/packages';
 import type { UserName } from '$core/contracts/people';
 import type {
@@ -11,11 +9,9 @@ import type {
   PublishedVersion,
   VersionSource,
 } from '$core/contracts/versions';
-import type { SourceType } from '$core/vocabulary';
-import { locale } from '$lib/i18n/locale';
 import { completionWarnings } from '$lib/messages/package';
 import { call, endpoint, type Page } from './client';
-import { COLLECTIONS, packageOf } from './packages';
+import { packageOf } from './packages';
 import type { PageQuery } from './paged-list.svelte';
 
 /** The draft's settings, or those in force when there is no draft. */
@@ -30,17 +26,9 @@ export const versionOf = (id: string, number: number) =>
   endpoint<PublishedVersion>(`${packageOf(id)}/versions/${number}`);
 export const versionSourcesOf = (id: string, number: number, query: PageQuery) =>
   endpoint<Page<VersionSource>>(`${versionOf(id, number)}/sources`, query);
-export const importsOf = (id: string, query: PageQuery) =>
-  endpoint<Page<ImportBatch>>(`${packageOf(id)}/imports`, query);
 export const userNames = () => endpoint<Page<UserName>>('/user-names', { page_size: 1000 });
 export const unpublishedPackages = (query: PageQuery) =>
   endpoint<Page<Package>>('/strategy-packages', { ...query, status: 'draft' });
-
-export const templateUrl = (type: SourceType, format: SpreadsheetFormat) =>
-  `/api/v1/import-templates/${COLLECTIONS[type]}?format=${format}&language=${locale.current}`;
-export const errorRowsUrl = (batchId: string) => `/api/v1/imports/${encodeURIComponent(batchId)}/errors:export`;
-export const exportUrl = (id: string, type: SourceType, format: SpreadsheetFormat) =>
-  `/api/v1${packageOf(id)}/${COLLECTIONS[type]}:export?format=${format}`;
 
 const change = <Answer>(method: 'POST' | 'PATCH' | 'DELETE', path: string, body?: unknown): Promise<Answer> =>
   call<Answer>(method, path, { body });
@@ -63,14 +51,3 @@ export async function completionWarning(id: string, change: CompletionQuery): Pr
   const { completion } = await call('GET', endpoint<ForeseenCompletion>(`${packageOf(id)}/completion`, change));
   return completion && completionWarnings[completion]();
 }
-
-export function validateImport(id: string, type: SourceType, file: File, sheet?: string) {
-  const body = new FormData();
-  if (sheet) body.append('sheet', sheet);
-  body.append('file', file);
-  return change<ImportResult>('POST', `${packageOf(id)}/${COLLECTIONS[type]}:validate-import`, body);
-}
-
-/** The batch's id is its key too, so committing again after a lost answer imports nothing twice. */
-export const commitImport = (id: string, type: SourceType, batchId: string) =>
-  change<ImportResult>('POST', `${packageOf(id)}/${COLLECTIONS[type]}:import`, { batch_id: batchId });

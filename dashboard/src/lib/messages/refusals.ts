@@ -202,8 +202,8 @@ export const refusals = defineMessages({
 export const detailedRefusals = defineMessages({
   INVALID_REQUEST: { zh: '填写的内容不合法：{detail}', en: '{detail}' },
   MALFORMED_FILE: {
-    zh: '无法读取列表：表头须包含全部必填列，且其下至少有一行。（{detail}）',
-    en: 'The list cannot be read. It needs a header with the required columns, and rows under it. ({detail})',
+    zh: '无法读取列表：表头须包含全部必填列，且其下至少有一行。',
+    en: 'The list cannot be read. It needs a header with the required columns, and rows under it.',
   },
 });
 

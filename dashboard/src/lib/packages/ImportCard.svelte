@@ -7,7 +7,7 @@
   import { getChoice } from '$lib/url-state';
   import ImportForm from './ImportForm.svelte';
 
-  let { packageId }: { packageId: string } = $props();
+  let { packageId, isUnfinished = $bindable(false) }: { packageId: string; isUnfinished?: boolean } = $props();
   const type = $derived(getChoice('import', SOURCE_TYPES));
 </script>
 
@@ -15,5 +15,5 @@
   {#snippet actions()}
     <Choice label={importing.type()} param="import" values={SOURCE_TYPES} name={(value) => sourceTypes[value]()} />
   {/snippet}
-  {#key type}<ImportForm {packageId} {type} />{/key}
+  {#key type}<ImportForm {packageId} {type} onunfinished={(value) => (isUnfinished = value)} />{/key}
 </Card>

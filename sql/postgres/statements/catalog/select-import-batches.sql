@@ -3,7 +3,7 @@ SELECT upload_id, batch_id, source_type, file_name, file_sha256, sheet, status, 
   committed_at, counts.*
 FROM import_batch
 CROSS JOIN jsonb_to_record(coalesce(committed_counts, validated_counts))
-  AS counts (total_rows int, valid_rows int, duplicate_rows int, error_rows int)
+  AS counts (total_rows int, valid_rows int, duplicate_rows int, error_rows int, delete_rows int)
 CROSS JOIN LATERAL (
   SELECT CASE WHEN committed_at IS NOT NULL THEN 'committed' WHEN error_rows > 0 THEN 'has_errors' ELSE 'validated' END
 ) AS state (status)

@@ -1,6 +1,5 @@
 -- A row can have several errors, so a page starts after a row ($2) and a position in it ($3).
-SELECT r.row_number, e.position, e.error ->> 'field' AS field, e.error ->> 'value' AS value,
-  e.error ->> 'code' AS code, e.error ->> 'reason' AS reason
+SELECT r.row_number, e.position, e.error
 FROM (
   SELECT row_number, errors FROM import_error_row
   WHERE upload_id = (SELECT upload_id FROM import_batch WHERE batch_id = $1) AND row_number >= $2

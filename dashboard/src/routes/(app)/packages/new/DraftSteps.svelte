@@ -5,6 +5,7 @@
   import { settingsOf } from '$lib/api/package-config';
   import { Resource } from '$lib/api/resource.svelte';
   import { newPackage } from '$lib/messages/config';
+  import { importing } from '$lib/messages/importing';
   import { publishing } from '$lib/messages/publishing';
   import BasicsCard from '$lib/packages/BasicsCard.svelte';
   import DraftSources from '$lib/packages/DraftSources.svelte';
@@ -23,8 +24,10 @@
   const step = $derived(stepOf(pack));
   const settings = new Resource(() => (step === 'basics' ? settingsOf(pack) : null));
   const editor = new SettingsEditor(() => pack.package_id, settings);
+  let isImportUnfinished = $state(false);
   const obstacle = $derived.by(() => {
     if (step === 'basics') return editor.isDirty ? newPackage.unsaved() : undefined;
+    if (isImportUnfinished) return importing.unfinished();
     return hasSources(pack) ? undefined : newPackage.needsSources();
   });
 
@@ -41,7 +44,7 @@
   {#if step === 'basics'}
     {#if settings.data}<BasicsCard {editor} {users} />{:else}<Loaded resource={settings}><div></div></Loaded>{/if}
   {:else if step === 'import'}
-    <ImportCard packageId={pack.package_id} />
+    <ImportCard packageId={pack.package_id} bind:isUnfinished={isImportUnfinished} />
   {:else}
     <PublishCard {pack} users={users.items} onpublished={finish} />
     <DraftSources packageId={pack.package_id} />

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Package } from '$core/contracts/packages';
   import { SOURCE_TYPES } from '$core/vocabulary';
-  import { exportUrl } from '$lib/api/package-config';
+  import { exportUrl } from '$lib/api/imports';
   import { formatCount } from '$lib/i18n/format';
   import { config } from '$lib/messages/config';
   import { sourceTypes } from '$lib/messages/vocabulary';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { errorRowsUrl, importsOf } from '$lib/api/package-config';
+  import { errorRowsUrl, importsOf } from '$lib/api/imports';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { config } from '$lib/messages/config';
@@ -26,6 +26,7 @@
   {#snippet head()}
     <th>{importing.file()}</th><th>{terms.status()}</th>
     <th class="number">{importing.totalRows()}</th><th class="number">{importing.validRows()}</th>
+    <th class="number">{importing.deleteRows()}</th>
     <th class="number">{importing.duplicateRows()}</th><th class="number">{importing.errorRows()}</th>
     <th>{importing.uploaded()}</th>
   {/snippet}
@@ -41,7 +42,8 @@
       {/if}
     </td>
     <td class="number">{formatCount(batch.total_rows)}</td>
-    <td class="number">{formatCount(batch.valid_rows)}</td>
+    <td class="number">{formatCount(batch.valid_rows - (batch.delete_rows ?? 0))}</td>
+    <td class="number">{batch.delete_rows === null ? '–' : formatCount(batch.delete_rows)}</td>
     <td class="number">{formatCount(batch.duplicate_rows)}</td>
     <td class="number">{formatCount(batch.error_rows)}</td>
     <td>

@@ -1,0 +1,139 @@
+// What an import says about a list, for the API, the pages and the downloads.
+import type { FileFault, ImportError, ImportErrorCode } from './contracts/imports.ts';
+import { translate, type Language, type Translations } from './language.ts';
+
+/** In English a column goes by its field's name. An import reads both. */
+export const CHINESE_COLUMNS = {
+  package: '策略包',
+  query_text: 'Query 原文',
+  account_url: '账号 URL',
+  account_name: '账号名称',
+  platform: '平台',
+  priority: '优先级',
+  schedule_period: '调度周期',
+  category_l1: '一级类目',
+  category_l2: '二级类目',
+  category_l3: '三级运动',
+  origin: '来源类型',
+  source_id: '抓取单元 ID',
+};
+export type Field = keyof typeof CHINESE_COLUMNS;
+
+const PROFILES = 'youtube.com/@handle, tiktok.com/@handle or instagram.com/handle';
+
+export const ROW_ERRORS: Record<ImportErrorCode, Translations> = {
+  REQUIRED: { zh: '必填，不能为空', en: 'Required' },
+  INVALID_VALUE: { zh: '取值不合法', en: 'This value is not allowed' },
+  TOO_LONG: {
+    zh: '过长：Query 最多 500 字，URL 最多 2,000 字，名称和类目最多 200 字',
+    en: 'Too long: a Query holds 500 characters, an address 2,000, a name or category 200',
+  },
+  BROKEN_TEXT: {
+    zh: '含有乱码或损坏的字符，请换一种文件编码，或重新输入',
+    en: 'Holds a broken character. Choose another encoding, or type it again',
+  },
+  LOST_TEXT: {
+    zh: '文字在保存时丢失，变成了问号。请把原表另存为 xlsx 或 CSV UTF-8',
+    en: 'The text was lost in saving, and question marks took its place. Save the original as xlsx or CSV UTF-8',
+  },
+  CONFLICTING_COLUMNS: {
+    zh: '有两列对应这个字段，且取值不同',
+    en: 'Two columns give this field, with different values',
+  },
+  EXTRA_CELL: {
+    zh: '这一行的单元格比表头多；含逗号的内容请加引号',
+    en: 'The row has more cells than the header. Put quotation marks around text that has a separator',
+  },
+  OTHER_PACKAGE: { zh: '填写的不是当前策略包', en: 'Not the name or id of this package' },
+  AMBIGUOUS_PACKAGE: {
+    zh: '多个策略包同名，请留空，或改填策略包 ID',
+    en: 'Several packages have this name. Leave the cell blank, or use the id',
+  },
+  UNKNOWN_SOURCE: { zh: '当前列表中没有这个 ID 的抓取单元', en: 'This list of the package has no source with this id' },
+  NOT_A_PLATFORM_URL: {
+    zh: '不是 YouTube、TikTok 或 Instagram 的链接',
+    en: `Not an address on one of the platforms. Expected ${PROFILES}`,
+  },
+  WRONG_PLATFORM: { zh: 'URL 的域名与平台不一致', en: 'The address is on another platform than the one given' },
+  SHORT_LINK: {
+    zh: '这是短链接，请打开后复制账号主页的完整链接',
+    en: 'A short link cannot be resolved. Open it and copy the address that it leads to',
+  },
+  VIDEO_URL: { zh: '这是视频链接，请填写账号主页', en: `This is a video, not an account. Expected ${PROFILES}` },
+  NOT_AN_ACCOUNT: { zh: '不是账号主页的链接', en: `Not an account. Expected ${PROFILES}` },
+  NOT_ONE_ADDRESS: {
+    zh: '含有多个链接，或链接后带有备注。每个账号只填一个链接',
+    en: 'Holds several links, or a note after the link. Give one link for each account',
+  },
+  DATE_CELL: {
+    zh: '单元格被识别成了日期，请设为文本格式后重新输入',
+    en: 'Saved as a date or time, so what was typed is lost. Retype it in a Text cell',
+  },
+  ROUNDED_NUMBER: {
+    zh: '超过 15 位的数字已被舍入，请设为文本格式后重新输入',
+    en: 'Saved as a number, which keeps 15 digits. Retype it in a Text cell',
+  },
+  FORMULA_ERROR: { zh: '公式的结果是错误值', en: 'The formula gives an error' },
+  FORMULA_NOT_CALCULATED: {
+    zh: '公式没有保存计算结果，请用 Excel 打开原文件并重新保存',
+    en: 'The formula has no result. Open the file and save it again',
+  },
+};
+
+const ALLOWED_VALUES: Record<string, Translations> = {
+  platform: { zh: '应为 youtube、tiktok 或 instagram', en: 'Expected youtube, tiktok or instagram' },
+  priority: { zh: '应为高、普通（中）或低', en: 'Expected high, normal or low' },
+  schedule_period: {
+    zh: '应为 1、3、5、7、14、30；0 表示一次性，-1 表示删除',
+    en: 'Expected 1, 3, 5, 7, 14 or 30 days, 0 to run once, or -1 to delete',
+  },
+  origin: { zh: '应为直接导入或组合生成', en: 'Expected direct or combination' },
+};
+
+export const FILE_FAULTS: Record<FileFault['code'], Translations> = {
+  EMPTY: { zh: '文件是空的', en: 'The file is empty' },
+  NO_ROWS: { zh: '表头下面没有数据行', en: 'There are no rows under the header' },
+  MISSING_COLUMNS: { zh: '表头缺少这些必填列，现有的列是：{found}', en: 'Missing from the header, which has {found}' },
+  UNCLOSED_QUOTE: {
+    zh: '单元格以引号开头，却没有结束的引号',
+    en: 'A quotation mark opens this cell and none closes it',
+  },
+  ROW_TOO_LONG: {
+    zh: '这一行超过 1 MB，或有引号没有结束',
+    en: 'The row is over 1 MB, or a quotation mark is never closed',
+  },
+  NOT_CSV: { zh: '不是有效的 CSV', en: 'Not valid CSV' },
+};
+
+const PHRASES = {
+  numberedColumn: { zh: '第 {number} 列', en: 'column {number}' },
+  inFile: { zh: '{reason}。', en: '{reason}.' },
+  inRow: { zh: '第 {line} 行，{column}：{reason}。', en: 'Row {line}, {column}: {reason}.' },
+  ofColumn: { zh: '{column}：{reason}', en: '{column}: {reason}' },
+};
+
+export const wordRowError = ({ code, field }: Pick<ImportError, 'code' | 'field'>, language: Language): string =>
+  translate((code === 'INVALID_VALUE' && ALLOWED_VALUES[field]) || ROW_ERRORS[code], language);
+
+/** As the file's header names it or, where that does not, as a template would. */
+export function wordColumn({ field, column }: { field: string; column?: string | null }, language: Language): string {
+  if (column) return column;
+  const number = /^column (\d+)$/.exec(field)?.[1];
+  if (number) return translate(PHRASES.numberedColumn, language, { number });
+  return language === 'zh' && Object.hasOwn(CHINESE_COLUMNS, field) ? CHINESE_COLUMNS[field as Field] : field;
+}
+
+/** All that is wrong with a row, for one cell of a download. */
+export const wordRowErrors = (errors: Omit<ImportError, 'row_number'>[], language: Language): string =>
+  errors
+    .map((error) => ({ column: wordColumn(error, language), reason: wordRowError(error, language) }))
+    .map((values) => translate(PHRASES.ofColumn, language, values))
+    .join(language === 'zh' ? '；' : '; ');
+
+export function wordFileFault({ code, line, field, column, found = [] }: FileFault, language: Language): string {
+  const list = (names: string[]) => names.join(language === 'zh' ? '、' : ', ');
+  const reason = translate(FILE_FAULTS[code], language, { found: list(found) });
+  if (field === 'file') return translate(PHRASES.inFile, language, { reason });
+  const columns = column ?? list(field.split(', ').map((one) => wordColumn({ field: one }, language)));
+  return translate(PHRASES.inRow, language, { line, column: columns, reason });
+}
