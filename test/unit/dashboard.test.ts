@@ -13,6 +13,11 @@ describe('messages', () => {
     Object.entries(file).filter(([, area]) => typeof area === 'object'),
   );
 
+  const read = (file) => readFileSync(file, 'utf8');
+  const sourceFiles = ['src', 'dashboard/src', 'dashboard/sampler/src']
+    .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
+    .filter((file) => /\.(ts|svelte)$/.test(file));
+
   const namesIn = (parts) =>
     parts.flatMap((part) => [
       ...(part.type !== 0 && part.value ? [part.value] : []),
@@ -38,20 +43,11 @@ describe('messages', () => {
     ['下次执行', /下次运行|下一次(运行|执行|计划)/],
     ['写库', /资产写入|写入(内容库|量|率)/],
   ])('the Chinese texts say %s, and never %s', (_, otherWords) => {
-    const texts = import.meta.glob(
-      [
-        '../../dashboard/{src,sampler/src}/**/*.{ts,svelte}',
-        '../../src/**/*.ts',
-        '../../*.zh.md',
-        '../../docs/*.zh.md',
-        // These list the headers that other people's files have.
-        '!../../src/catalog/imports/columns.ts',
-        '!../../src/sampler/calibration/label-words.ts',
-      ],
-      { eager: true, query: '?raw', import: 'default' },
-    );
-    expect(Object.keys(texts)).toContain('../../README.zh.md');
-    const lines = Object.values(texts).flatMap((text) => text.split('\n'));
+    // These list the headers that other people's files have.
+    const aliases = /imports\/columns|label-words/;
+    const files = [...sourceFiles, 'README.zh.md', 'docs/operator-guide.zh.md'].filter((file) => !aliases.test(file));
+    const lines = files.flatMap((file) => read(file).split('\n'));
+    expect(lines.join()).toContain('抓取单元');
     expect(lines.filter((line) => otherWords.test(line))).toEqual([]);
   });
 
@@ -87,15 +83,11 @@ describe('messages', () => {
   });
 
   test('every fault that the server names has wording', () => {
-    const sources = import.meta.glob('../../src/{catalog,core,http,ingest,warehouse/analyst}/**/*.ts', {
-      eager: true,
-      query: '?raw',
-      import: 'default',
-    });
+    const sources = sourceFiles.filter((file) => /^src\/(catalog|core|http|ingest|warehouse\/analyst)/.test(file));
     const named = /(?<=(?:refusedAs\(|invalidField\([^,]+,)\s*')[A-Z_]+|(?<=')SQL_[A-Z_]+(?=')/g;
     const codes = [
-      ...Object.values(sources).join().match(named),
-      ...sources['../../src/core/faults.ts'].match(/(?<=')[A-Z_]+(?=')/g),
+      ...sources.map(read).join().match(named),
+      ...read('src/core/faults.ts').match(/(?<=')[A-Z_]+(?=')/g),
     ];
     const worded = areas.flatMap(([, area]) => Object.keys(area));
     expect(codes).toEqual(expect.arrayContaining(['BROKEN_TEXT', 'USER_NOT_FOUND', 'SQL_WRITES', 'TOO_SMALL']));

@@ -8,6 +8,7 @@ import {
   savedQueryParams as params,
   savedQuerySchema,
   sqlExampleSchema,
+  sqlLanguageQuery,
   sqlRequestSchema,
   sqlResultSchema,
   sqlSchemaSchema,
@@ -15,6 +16,7 @@ import {
   type SqlFormat,
   type SqlResult,
 } from '../../core/contracts/sql.ts';
+import type { Language } from '../../core/language.ts';
 import { SQL_EXAMPLES } from '../../warehouse/analyst/examples.ts';
 import { toSheet } from '../../warehouse/analyst/result-sheet.ts';
 import { runAnalystQuery } from '../../warehouse/analyst/run-query.ts';
@@ -33,10 +35,15 @@ const config = { access: 'sql' } as const;
 const tags = ['SQL'];
 const ARROW_TYPE = 'application/vnd.apache.arrow.stream';
 
-async function sendResult(reply: FastifyReply, result: SqlResult, format: SqlFormat): Promise<FastifyReply> {
+async function sendResult(
+  reply: FastifyReply,
+  result: SqlResult,
+  format: SqlFormat,
+  language: Language,
+): Promise<FastifyReply> {
   reply.header(TRUNCATED_HEADER, String(result.truncated));
   if (format === 'json') return reply.send(result);
-  if (format !== 'arrow') return sendSheet(reply, toSheet(result), format);
+  if (format !== 'arrow') return sendSheet(reply, toSheet(result, language), format);
   const { toArrowStream } = await import('../../warehouse/analyst/result-arrow.ts');
   return sendFile(reply, 'query.arrows', ARROW_TYPE, toArrowStream(result));
 }
@@ -52,14 +59,15 @@ export function sqlRoutes(api: Api, context: ApiContext): void {
       schema: {
         tags,
         summary: 'Run one read-only SELECT, for JSON, CSV, xlsx or Arrow',
+        querystring: sqlLanguageQuery,
         body: sqlRequestSchema,
         produces: [...SHEET_TYPES, ARROW_TYPE],
         response: { 200: sqlResultSchema },
       },
     },
-    async ({ actor, body }, reply) => {
+    async ({ actor, body, query }, reply) => {
       const result = await runAnalystQuery(context, actor, body, () => isClosing || reply.raw.destroyed);
-      return sendResult(reply, result, body.format);
+      return sendResult(reply, result, body.format, query.language);
     },
   );
 

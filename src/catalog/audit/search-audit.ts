@@ -7,6 +7,20 @@ import type { Queryable } from '../../storage/database.ts';
 import { statement } from '../../storage/sql-files.ts';
 
 const SEARCH_AUDIT = statement('postgres', 'catalog/search-audit');
+const FIND_NAMES = statement('postgres', 'catalog/find-names');
+
+type Row = Omit<AuditRecord, 'names'>;
+
+const idsIn = ({ before_value, after_value }: Row): string[] =>
+  [before_value, after_value]
+    .flatMap((value) => Object.entries(value ?? {}))
+    .flatMap(([field, id]) => (/(package|source|user)_id$/.test(field) && typeof id === 'string' ? [id] : []));
+
+async function withNames(db: Queryable, rows: Row[]): Promise<AuditRecord[]> {
+  const found = await db.query<{ id: string; name: string }>(FIND_NAMES, [[...new Set(rows.flatMap(idsIn))]]);
+  const named = new Map(found.map(({ id, name }) => [id, [[id, name] as const]]));
+  return rows.map((row) => ({ ...row, names: Object.fromEntries(idsIn(row).flatMap((id) => named.get(id) ?? [])) }));
+}
 
 export async function searchAudit(db: Queryable, query: AuditQuery): Promise<Page<AuditRecord>> {
   const { actor, action, package_id, source_id, batch_id, from, to, keyword, page_size, page_token } = query;
@@ -20,11 +34,11 @@ export async function searchAudit(db: Queryable, query: AuditQuery): Promise<Pag
     keyword && anyCasePattern(keyword),
     keyword && anyCasePattern(JSON.stringify(keyword).slice(1, -1)),
   ];
-  const rows = await db.query<AuditRecord>(SEARCH_AUDIT, [
+  const rows = await db.query<Row>(SEARCH_AUDIT, [
     readPageToken(page_token, idText),
     // A form sends an unused filter as empty text.
     ...filters.map((value) => value || null),
     page_size + 1,
   ]);
-  return toPage(rows, page_size, (record) => record.audit_id);
+  return toPage(await withNames(db, rows), page_size, (record) => record.audit_id);
 }

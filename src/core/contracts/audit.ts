@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { SOURCE_TYPES } from '../vocabulary.ts';
 import { listFilters, pageQuery, time, userText } from './common.ts';
 
 const filter = userText.trim().max(256).optional();
@@ -21,12 +22,16 @@ export const auditRecordSchema = z.object({
   is_sample: z.boolean(),
   is_package_deleted: z.boolean(),
   source_id: z.string().nullable(),
+  source_type: z.enum(SOURCE_TYPES).nullable(),
+  source_label: z.string().nullable().describe("The Query's text or the account's name"),
+  is_source_deleted: z.boolean(),
   batch_id: z.string().nullable(),
   file_sha256: z.string().nullable(),
   row_number: z.int().nullable(),
   idempotency_key: z.string().nullable(),
   before_value: z.unknown(),
   after_value: z.unknown(),
+  names: z.record(z.string(), z.string()).describe('By id, the packages, sources and users in those values'),
   created_at: time,
 });
 export type AuditRecord = z.infer<typeof auditRecordSchema>;

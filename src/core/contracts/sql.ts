@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { LANGUAGES } from '../language.ts';
 import { bilingual, count, idText, listFilters, pageQuery, requiredText, time, userText } from './common.ts';
 
 export const MAX_SQL_CHARACTERS = 10_000;
@@ -12,6 +13,10 @@ const sqlText = userText.trim().min(1).max(MAX_SQL_CHARACTERS);
 
 export const sqlRequestSchema = z.object({ query: sqlText, format: z.enum(SQL_FORMATS).default('json') });
 export type SqlRequest = z.infer<typeof sqlRequestSchema>;
+
+export const sqlLanguageQuery = z.object({
+  language: z.enum(LANGUAGES).default('en').describe('Of the row that says that a spreadsheet is truncated'),
+});
 
 export const sqlResultSchema = z.object({
   columns: z.array(z.object({ name: z.string(), type: z.string() })),

@@ -1,4 +1,5 @@
 import type { NewSavedQuery, SavedQuery, SqlExample, SqlFormat, SqlSchema } from '$core/contracts/sql';
+import { locale } from '$lib/i18n/locale';
 import { call, endpoint, request, type Page } from './client';
 import type { PageQuery } from './paged-list.svelte';
 
@@ -12,4 +13,4 @@ export const changeSavedQuery = (id: string, body: Partial<NewSavedQuery>) => ca
 export const deleteSavedQuery = (id: string) => call('DELETE', savedQueryOf(id));
 
 export const runQuery = async (query: string, format: SqlFormat): Promise<Blob> =>
-  (await request('POST', '/sql', { body: { query, format } })).blob();
+  (await request('POST', endpoint('/sql', { language: locale.current }), { body: { query, format } })).blob();

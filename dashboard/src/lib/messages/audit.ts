@@ -4,7 +4,7 @@ export const audit = defineMessages({
   title: { zh: '操作审计', en: 'Audit log' },
   filters: { zh: '筛选审计记录', en: 'Filter the audit log' },
   keyword: { zh: '关键词', en: 'Keyword' },
-  keywordHint: { zh: '策略包、ID、SHA-256 或取值', en: 'Package, id, SHA-256 or value' },
+  keywordHint: { zh: '策略包、Query、账号名称、ID 或取值', en: 'Package, Query, account, id or value' },
   actor: { zh: '操作人', en: 'Actor' },
   action: { zh: '操作', en: 'Action' },
   anyAction: { zh: '全部操作', en: 'All actions' },
@@ -13,6 +13,8 @@ export const audit = defineMessages({
   clear: { zh: '清除筛选', en: 'Clear filters' },
   none: { zh: '没有匹配的审计记录', en: 'No record matches' },
   time: { zh: '时间', en: 'Time' },
+  subject: { zh: '策略包与抓取单元', en: 'Package and source' },
+  technical: { zh: '技术信息', en: 'Technical details' },
   change: { zh: '变更', en: 'Change' },
   details: { zh: '详情', en: 'Details' },
   field: { zh: '字段', en: 'Field' },
@@ -25,6 +27,20 @@ export const audit = defineMessages({
   close: { zh: '关闭', en: 'Close' },
 });
 
+/** Values that only the audit log shows. */
+export const auditValues = defineMessages({
+  succeeded: { zh: '成功', en: 'Succeeded' },
+  failed: { zh: '失败', en: 'Failed' },
+  refused: { zh: '被拒绝', en: 'Refused' },
+  busy: { zh: '查询过多，未运行', en: 'Turned away' },
+  stopped: { zh: '已中止', en: 'Stopped' },
+  pause: { zh: '暂停', en: 'Pause' },
+  speed_up: { zh: '升频', en: 'Speed up' },
+  raise_listing_limit: { zh: '提高单次抓取上限', en: 'Raise the listing limit' },
+  zh: { zh: '中文', en: 'Chinese' },
+  en: { zh: '英文', en: 'English' },
+});
+
 export const auditGroups = defineMessages({
   package: { zh: '策略包', en: 'Packages' },
   source: { zh: 'Query 与账号', en: 'Sources' },
@@ -33,7 +49,7 @@ export const auditGroups = defineMessages({
   queue: { zh: '队列', en: 'Queues' },
   backfill: { zh: '回补', en: 'Backfills' },
   migration: { zh: '旧数据迁移', en: 'Migration' },
-  warehouse: { zh: '数仓', en: 'Warehouse' },
+  warehouse: { zh: '数据仓库', en: 'Warehouse' },
   demo: { zh: '样例数据', en: 'Sample data' },
   sql: { zh: 'SQL', en: 'SQL' },
   saved_query: { zh: '已保存的 SQL', en: 'Saved SQL' },
@@ -82,7 +98,7 @@ export const auditActions = defineMessages({
   'migration.direction': { zh: '迁移旧方向', en: 'Migrated a direction' },
   'migration.source': { zh: '迁移旧抓取单元', en: 'Migrated a source' },
   'migration.switch': { zh: '切换迁移状态', en: 'Switched the migration' },
-  'warehouse.rebuild': { zh: '重建数仓', en: 'Rebuilt the warehouse' },
+  'warehouse.rebuild': { zh: '重建数据仓库', en: 'Rebuilt the warehouse' },
   'warehouse.backup': { zh: '下载备份', en: 'Downloaded a backup' },
   'demo.load': { zh: '载入样例数据', en: 'Loaded the sample data' },
   'demo.remove': { zh: '移除样例数据', en: 'Removed the sample data' },

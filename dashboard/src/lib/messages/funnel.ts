@@ -1,4 +1,5 @@
 import { defineMessages } from '../i18n/define-messages.ts';
+import { wordFor } from '../i18n/word-for.ts';
 
 export const funnel = defineMessages({
   title: { zh: '处理漏斗', en: 'Funnel' },
@@ -18,6 +19,30 @@ export const stages = defineMessages({
   asset_write_count: { zh: '写库', en: 'Written' },
   ingested_count: { zh: '最终入库', en: 'Ingested' },
 });
+
+const otherFigures = defineMessages({
+  run_count: { zh: '运行次数', en: 'Runs' },
+  failed_run_count: { zh: '失败的运行', en: 'Failed runs' },
+  download_pending_count: { zh: '等待下载', en: 'Downloads pending' },
+  undeduplicated_count: { zh: '未去重的入库', en: 'Ingested, not deduplicated' },
+  canonical_gaps: { zh: '未上报规范化数量的运行', en: 'Runs without a canonicalized count' },
+  business_pass_gaps: { zh: '未上报业务通过数量的运行', en: 'Runs without a passed count' },
+  download_success_gaps: { zh: '未上报下载数量的运行', en: 'Runs without a downloaded count' },
+  library_count: { zh: '计入内容库', en: 'New to the library' },
+  library_total: { zh: '内容库总量', en: 'Library total' },
+  is_first_in_library: { zh: '是否首次进入内容库', en: 'First in the library' },
+  candidates: { zh: '候选视频', en: 'Candidates' },
+  steps: { zh: '处理步骤', en: 'Steps' },
+  writes: { zh: '写库', en: 'Writes' },
+  videos: { zh: '视频', en: 'Videos' },
+  revision: { zh: '修订号', en: 'Revision' },
+  package_id: { zh: '所属策略包', en: 'Package' },
+  report_id: { zh: '所属上报', en: 'Report' },
+  candidate_id: { zh: '候选视频', en: 'Candidate' },
+});
+
+/** Of anything that a verification compares. */
+export const figureName = (figure: string): string => wordFor({ ...stages, ...otherFigures }, figure);
 
 export const losses = defineMessages({
   not_canonical: { zh: '规范化去重丢弃', en: 'Duplicate or not a video' },

@@ -63,7 +63,7 @@ export const unknownChoices = defineMessages({
 export const searchedFields = defineMessages({
   title: { zh: '标题', en: 'Title' },
   author: { zh: '账号名称', en: 'Account name' },
-  author_id: { zh: '账号 handle', en: 'Account handle' },
+  author_id: { zh: '账号标识', en: 'Account handle' },
   description: { zh: '视频简介', en: 'Video description' },
   tags: { zh: '标签', en: 'Tags' },
   categories: { zh: '平台分类', en: 'Platform categories' },

@@ -1,4 +1,5 @@
 import { defineMessages } from '../i18n/define-messages.ts';
+import { wordFor } from '../i18n/word-for.ts';
 
 export const terms = defineMessages({
   package: { zh: '策略包', en: 'Package' },
@@ -19,6 +20,21 @@ export const terms = defineMessages({
   lastRun: { zh: '最近运行时间', en: 'Last run' },
   period: { zh: '{days} 天', en: '{days, plural, one {# day} other {# days}}' },
   oneOff: { zh: '一次性', en: 'One-off' },
+});
+
+/** The links of a trace chain, which an engineer copies. In English they have the names that SQL has. */
+export const ids = defineMessages({
+  package_id: { zh: '策略包 ID', en: 'package_id' },
+  version_id: { zh: '版本 ID', en: 'version_id' },
+  seed_id: { zh: '抓取单元 ID', en: 'seed_id' },
+  query_id: { zh: 'Query ID', en: 'query_id' },
+  account_id: { zh: '账号 ID', en: 'account_id' },
+  task_id: { zh: '任务 ID', en: 'task_id' },
+  run_id: { zh: '运行 ID', en: 'run_id' },
+  candidate_id: { zh: '候选 ID', en: 'candidate_id' },
+  asset_id: { zh: '资产 ID', en: 'asset_id' },
+  download_task_id: { zh: '下载任务 ID', en: 'download_task_id' },
+  original_url: { zh: '原始 URL', en: 'original_url' },
 });
 
 export const packageStatuses = defineMessages({
@@ -68,3 +84,11 @@ export const roles = defineMessages({
 });
 
 export const periodName = (days: number): string => (days === 0 ? terms.oneOff() : terms.period({ days }));
+
+export const builtInActors = defineMessages({
+  system: { zh: '系统', en: 'system' },
+  'admin-token': { zh: '管理员令牌', en: 'admin-token' },
+  'command-line': { zh: '命令行', en: 'command-line' },
+});
+
+export const actorName = (actor: string): string => wordFor(builtInActors, actor);

@@ -5,7 +5,7 @@
   import { DRILL_DOWN, runsOf } from '$lib/api/videos';
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { nextTask, origins, sources } from '$lib/messages/sources';
-  import { periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
+  import { ids, periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
   import { packagePath } from '$lib/paths';
   import Card from '$lib/ui/Card.svelte';
   import Stat from '$lib/ui/Stat.svelte';
@@ -46,7 +46,7 @@
     { label: sources.nextRun(), value: formatTime(nextRunOf(source)) },
     { label: sources.lowYieldRuns(), value: formatCount(source.consecutive_low_yield_runs) },
     { label: nextTask.title(), value: describeNextTask(source) },
-    { label: 'seed_id', value: source.source_id, isId: true },
+    { label: ids.seed_id(), value: source.source_id, isId: true },
     { label: sources.latestTask(), value: latest.data?.items[0]?.task_id ?? null, isId: true },
     ...lineage.filter(({ value }) => value !== null),
   ]);

@@ -5,7 +5,7 @@
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { runs } from '$lib/messages/runs';
   import { sources } from '$lib/messages/sources';
-  import { terms } from '$lib/messages/vocabulary';
+  import { ids, terms } from '$lib/messages/vocabulary';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { decisionOfRun, periodOfRun } from './run-text';
   import RunStatus from './RunStatus.svelte';
@@ -17,7 +17,7 @@
 
 <ListPanel title={runs.byRun()} hint={runs.byRunHint()} {list} key={(run) => run.run_id} empty={runs.none()}>
   {#snippet head()}
-    <th>{runs.startedAt()} · run_id</th>
+    <th>{runs.startedAt()} · {ids.run_id()}</th>
     <th class="number">{terms.fetched()}</th>
     <th class="number">{runs.notWritten()}</th>
     <th class="number">{runs.written()}</th>

@@ -4,7 +4,7 @@
   import { formatRate, formatTime } from '$lib/i18n/format';
   import { runs } from '$lib/messages/runs';
   import { videos } from '$lib/messages/videos';
-  import { terms } from '$lib/messages/vocabulary';
+  import { ids, terms } from '$lib/messages/vocabulary';
   import FactGrid from '$lib/ui/FactGrid.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Stat from '$lib/ui/Stat.svelte';
@@ -27,8 +27,8 @@
           { label: runs.startedAt(), value: formatTime(run.started_at) },
           { label: runs.period(), value: periodOfRun(run) },
           { label: runs.decision(), value: decisionOfRun(run) },
-          { label: 'task_id', value: run.task_id, isId: true },
-          { label: 'run_id', value: run.run_id, isId: true },
+          { label: ids.task_id(), value: run.task_id, isId: true },
+          { label: ids.run_id(), value: run.run_id, isId: true },
         ]}
       />
     </div>

@@ -6,7 +6,7 @@
   import type { PagedList } from '$lib/api/paged-list.svelte';
   import { DASH, formatTime } from '$lib/i18n/format';
   import { trace, videos } from '$lib/messages/videos';
-  import { platforms } from '$lib/messages/vocabulary';
+  import { ids, platforms } from '$lib/messages/vocabulary';
   import Disclosure from '$lib/ui/Disclosure.svelte';
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
@@ -52,15 +52,15 @@
     <td class="text"><VideoOrigin {video} /></td>
     <td>
       <dl>
-        <dt>task_id</dt>
+        <dt>{ids.task_id()}</dt>
         <dd>{video.task_id ?? DASH}</dd>
-        <dt>run_id</dt>
+        <dt>{ids.run_id()}</dt>
         <dd>
           {#if video.is_package_deleted}{video.run_id}{:else}<a href={runVideosPath(video)}>{video.run_id}</a>{/if}
         </dd>
-        <dt>candidate_id</dt>
+        <dt>{ids.candidate_id()}</dt>
         <dd>{video.candidate_id}</dd>
-        <dt>asset_id</dt>
+        <dt>{ids.asset_id()}</dt>
         <dd>{video.asset_id ?? DASH}</dd>
       </dl>
     </td>

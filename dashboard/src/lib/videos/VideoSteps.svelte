@@ -6,6 +6,7 @@
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { reasonName, ruleName } from '$lib/messages/rules';
   import { stepStages, videos } from '$lib/messages/videos';
+  import { ids } from '$lib/messages/vocabulary';
   import FactGrid from '$lib/ui/FactGrid.svelte';
   import Badge from '$lib/ui/Badge.svelte';
   import Notice from '$lib/ui/Notice.svelte';
@@ -18,15 +19,15 @@
   let { video }: { video: Video } = $props();
   const resource = new Resource(() => stepsOf(video), DRILL_DOWN);
   const facts = $derived([
-    { label: 'package_id', value: video.package_id, isId: true },
-    { label: 'version_id', value: video.version_id, isId: true },
-    { label: `${video.source_type}_id`, value: video.source_id, isId: true },
-    { label: 'task_id', value: video.task_id, isId: true },
-    { label: 'run_id', value: video.run_id, isId: true },
-    { label: 'candidate_id', value: video.candidate_id, isId: true },
-    { label: 'download_task_id', value: video.download_task_id, isId: true },
-    { label: 'asset_id', value: video.asset_id, isId: true },
-    { label: 'original_url', value: video.original_url, isUrl: true },
+    { label: ids.package_id(), value: video.package_id, isId: true },
+    { label: ids.version_id(), value: video.version_id, isId: true },
+    { label: ids[`${video.source_type}_id`](), value: video.source_id, isId: true },
+    { label: ids.task_id(), value: video.task_id, isId: true },
+    { label: ids.run_id(), value: video.run_id, isId: true },
+    { label: ids.candidate_id(), value: video.candidate_id, isId: true },
+    { label: ids.download_task_id(), value: video.download_task_id, isId: true },
+    { label: ids.asset_id(), value: video.asset_id, isId: true },
+    { label: ids.original_url(), value: video.original_url, isUrl: true },
     { label: videos.publishedAt(), value: formatTime(video.published_at) },
   ]);
 </script>

@@ -1,4 +1,5 @@
 import { defineMessages } from '../../../../src/lib/i18n/define-messages.ts';
+import { reword } from '../../../../src/lib/i18n/word-for.ts';
 
 export const tasks = defineMessages({
   hint: {
@@ -77,3 +78,23 @@ export const tables = defineMessages({
   page: { zh: '对应页面', en: 'Page' },
   support: { zh: '辅助表', en: 'Support' },
 });
+
+const delays = defineMessages({
+  unreachable: { zh: '无法连接下载器：{value}', en: 'The downloader cannot be reached: {value}' },
+  rateLimited: { zh: '下载器正在限流（429）', en: 'The downloader answered 429: rate limited' },
+  failed: { zh: '下载器返回了 {value}', en: 'The downloader answered {value}' },
+  misshapen: { zh: '下载器的响应格式不对', en: 'The downloader’s answer is not of the shape of /v1/render' },
+  timedOut: { zh: '响应超时', en: 'no answer in time' },
+  unsent: { zh: '请求失败', en: 'the request failed' },
+});
+
+/** Why a task or a callback was put off. */
+export const describeDelay = (error: string): string =>
+  reword(error, [
+    [/^The downloader cannot be reached: (.+)/, ({ value }) => delays.unreachable({ value: describeDelay(value) })],
+    [/^The downloader answered 429/, delays.rateLimited],
+    [/^The downloader answered (\d+)$/, delays.failed],
+    [/^The downloader's answer/, delays.misshapen],
+    [/^no answer in time$/, delays.timedOut],
+    [/^the request failed$/, delays.unsent],
+  ]);

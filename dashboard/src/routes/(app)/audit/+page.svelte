@@ -2,20 +2,18 @@
   import type { AuditRecord } from '$core/contracts/audit';
   import { auditLog } from '$lib/api/audit';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { DASH, formatTime } from '$lib/i18n/format';
+  import { formatTime } from '$lib/i18n/format';
   import { wordFor } from '$lib/i18n/word-for';
   import { audit, auditActions } from '$lib/messages/audit';
-  import { packageStatuses, terms } from '$lib/messages/vocabulary';
-  import SampleBadge from '$lib/packages/SampleBadge.svelte';
-  import { packagePath } from '$lib/paths';
-  import Badge from '$lib/ui/Badge.svelte';
+  import { actorName } from '$lib/messages/vocabulary';
   import Button from '$lib/ui/Button.svelte';
   import Freshness from '$lib/ui/Freshness.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import AuditFilters, { getFilters } from './AuditFilters.svelte';
-  import { fieldsOf, highlightsOf } from './changes';
+  import { highlightsOf, showChange } from './changes';
   import RecordDialog from './RecordDialog.svelte';
+  import Subject from './Subject.svelte';
 
   const MOST_FIELDS = 2;
 
@@ -29,36 +27,27 @@
   <h1>{audit.title()}</h1>
   <Freshness resource={list} />
 </div>
-<AuditFilters />
+<AuditFilters example={list.data?.items[0]} />
 <ListPanel title={audit.title()} hideTitle {list} key={(record) => record.audit_id} empty={audit.none()}>
   {#snippet head()}
     <th>{audit.time()}</th>
     <th>{audit.action()}</th>
     <th>{audit.actor()}</th>
-    <th>{terms.package()}</th>
+    <th>{audit.subject()}</th>
     <th>{audit.change()}</th>
     <th><span class="visually-hidden">{audit.details()}</span></th>
   {/snippet}
   {#snippet row(record)}
-    {const highlights = $derived(highlightsOf(fieldsOf(record)))}
+    {const highlights = $derived(highlightsOf(record))}
     <td class="muted">{formatTime(record.created_at)}</td>
     <td><strong>{wordFor(auditActions, record.action)}</strong></td>
-    <td>{record.actor}</td>
-    <td class="text">
-      {#if record.package_id === null}
-        <span class="muted">{DASH}</span>
-      {:else if record.is_package_deleted}
-        {record.package_name} <Badge>{packageStatuses.deleted()}</Badge>
-      {:else}
-        <a href={packagePath(record.package_id)}>{record.package_name ?? record.package_id}</a>
-      {/if}
-      <SampleBadge of={record} />
-    </td>
+    <td>{actorName(record.actor)}</td>
+    <td class="text"><Subject {record} /></td>
     <td>
-      {#each highlights.slice(0, MOST_FIELDS) as { path, label, before, after, isChanged } (path)}
+      {#each highlights.slice(0, MOST_FIELDS) as field (field.path)}
         <div class="truncate">
-          <span class="muted">{label}</span>
-          {isChanged ? `${before} → ${after}` : (after ?? before)}
+          <span class="muted">{field.label}</span>
+          {showChange(field)}
         </div>
       {/each}
     </td>

@@ -10,20 +10,30 @@
 
 <script lang="ts">
   import { FIRST_BUSINESS_DAY } from '$core/business-day';
+  import type { AuditRecord } from '$core/contracts/audit';
   import { audit, auditActions, auditGroups } from '$lib/messages/audit';
-  import { auditFields } from '$lib/messages/audit-fields';
   import { common } from '$lib/messages/common';
+  import { actorName, builtInActors } from '$lib/messages/vocabulary';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import { setParams } from '$lib/url-state';
 
+  /** A record that matches, which has the names of what a link filters by. */
+  let { example }: { example?: AuditRecord } = $props();
   const id = $props.id();
+  const linked = $derived({
+    package_id: [audit.samePackage(), example?.package_name],
+    source_id: [audit.sameSource(), example?.source_label],
+    batch_id: [audit.sameBatch()],
+  });
 
   // A keyword reads the whole log, so it is searched on submitting, not with each key.
   function submit(event: SubmitEvent & { currentTarget: HTMLFormElement }) {
     event.preventDefault();
     const form = new FormData(event.currentTarget);
-    void setParams(Object.fromEntries(TYPED.map((name) => [name, String(form.get(name) ?? '').trim()])));
+    const typed = Object.fromEntries(TYPED.map((name) => [name, String(form.get(name) ?? '').trim()]));
+    const builtIn = Object.keys(builtInActors).find((actor) => actorName(actor) === typed.actor);
+    void setParams({ ...typed, actor: builtIn ?? typed.actor });
   }
 </script>
 
@@ -39,7 +49,7 @@
         value={getParam('keyword') ?? ''}
       />
     </label>
-    <label>{audit.actor()}<input name="actor" maxlength="256" value={getParam('actor') ?? ''} /></label>
+    <label>{audit.actor()}<input name="actor" maxlength="256" value={actorName(getParam('actor') ?? '')} /></label>
     <div>
       <label for={id}>{audit.action()}</label>
       <select
@@ -70,7 +80,8 @@
   {#if ALL.some(getParam)}
     <div class="row small">
       {#each LINKED.filter(getParam) as name (name)}
-        <span class="truncate"><Badge tone="accent">{auditFields[name]()}</Badge> <code>{getParam(name)}</code></span>
+        {const [label, value] = $derived(linked[name])}
+        <span class="truncate" title={getParam(name)}><Badge tone="accent">{label}</Badge> {value}</span>
       {/each}
       <a href="/audit">{audit.clear()}</a>
     </div>

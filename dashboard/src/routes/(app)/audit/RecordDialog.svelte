@@ -5,13 +5,15 @@
   import { wordFor } from '$lib/i18n/word-for';
   import { audit, auditActions } from '$lib/messages/audit';
   import { auditFields } from '$lib/messages/audit-fields';
-  import { terms } from '$lib/messages/vocabulary';
+  import { actorName } from '$lib/messages/vocabulary';
   import Button from '$lib/ui/Button.svelte';
   import Dialog from '$lib/ui/Dialog.svelte';
   import Facts from '$lib/ui/Facts.svelte';
-  import { fieldsOf } from './changes';
+  import { fieldsOf, showChange } from './changes';
+  import Subject from './Subject.svelte';
 
-  const ORIGIN = ['package_id', 'source_id', 'batch_id', 'file_sha256', 'row_number', 'idempotency_key'] as const;
+  type Fact = [label: string, value: string];
+
   const RELATED = [
     ['package_id', audit.samePackage],
     ['source_id', audit.sameSource],
@@ -20,24 +22,30 @@
 
   let { record, onclose }: { record: AuditRecord; onclose: () => void } = $props();
 
-  const fields = $derived(fieldsOf(record));
+  const all = $derived(fieldsOf(record));
+  const fields = $derived(all.filter((field) => !field.isTechnical));
   const sides = $derived(
     (['before', 'after'] as const).filter((side) => fields.some((field) => field[side] !== undefined)),
   );
-  const facts = $derived.by(() => {
-    const all: [string, string | number | null][] = [
-      [audit.time(), formatTime(record.created_at)],
-      [audit.actor(), record.actor],
-      [audit.action(), record.action],
-      [terms.package(), record.package_name],
-      ...ORIGIN.map((name): [string, string | number | null] => [auditFields[name](), record[name]]),
-    ];
-    return all.flatMap(([label, value]): [string, string][] => (value === null ? [] : [[label, String(value)]]));
+  const facts = $derived<Fact[]>([
+    [audit.time(), formatTime(record.created_at)],
+    [audit.actor(), actorName(record.actor)],
+    ...factsOf(['file_sha256', 'row_number']),
+  ]);
+  const technicalFacts = $derived.by(() => {
+    const values = all.filter((field) => field.isTechnical).map((field): Fact => [field.label, showChange(field)]);
+    const ids = factsOf(['package_id', 'source_id', 'batch_id', 'idempotency_key']);
+    return [...new Map([[audit.action(), record.action], ...ids, ...values])];
   });
+
+  function factsOf(names: (keyof AuditRecord & keyof typeof auditFields)[]): Fact[] {
+    return names.filter((name) => record[name] !== null).map((name) => [auditFields[name](), String(record[name])]);
+  }
 </script>
 
 <div class="wide">
   <Dialog title={wordFor(auditActions, record.action)} {onclose}>
+    {#if record.package_name}<div><Subject {record} /></div>{/if}
     <Facts {facts} />
     <div class="row small related">
       {#each RELATED as [name, label] (name)}
@@ -63,6 +71,10 @@
         </tbody>
       </table>
     {/if}
+    <details>
+      <summary class="small muted">{audit.technical()}</summary>
+      <Facts facts={technicalFacts} />
+    </details>
     <div class="row" style:justify-content="end"><Button onclick={onclose}>{audit.close()}</Button></div>
   </Dialog>
 </div>
@@ -76,6 +88,10 @@
   }
   .related {
     gap: 4px 16px;
+  }
+  summary {
+    margin-bottom: 8px;
+    cursor: pointer;
   }
   table {
     width: 100%;

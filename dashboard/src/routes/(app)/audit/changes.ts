@@ -1,17 +1,25 @@
 import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
 import type { AuditRecord } from '$core/contracts/audit';
-import { DASH, formatTime } from '$lib/i18n/format';
+import type { Fault } from '$core/faults';
+import { DASH, formatRate, formatTime } from '$lib/i18n/format';
 import { wordFor } from '$lib/i18n/word-for';
-import { audit } from '$lib/messages/audit';
+import { audit, auditValues } from '$lib/messages/audit';
 import { auditFields, fieldName, fieldOf, ruleOf } from '$lib/messages/audit-fields';
+import { backfillStatuses } from '$lib/messages/backfills';
 import { common } from '$lib/messages/common';
 import { changeReasons } from '$lib/messages/daily';
+import { engineering } from '$lib/messages/engineering';
+import { describeFault } from '$lib/messages/faults';
 import { notificationKinds } from '$lib/messages/inbox';
 import { attentionReasons } from '$lib/messages/overview';
 import { qualityReasons, unassignedReasons } from '$lib/messages/queues';
 import { ruleSettings } from '$lib/messages/rule-settings';
+import { reasonName, ruleName } from '$lib/messages/rules';
 import { runErrorName } from '$lib/messages/runs';
+import { origins } from '$lib/messages/sources';
+import { suggestionKinds } from '$lib/messages/suggestions';
 import {
+  actorName,
   packageStatuses,
   periodName,
   platforms,
@@ -30,9 +38,12 @@ export interface FieldChange {
   before?: string;
   after?: string;
   isChanged: boolean;
+  /** An id, a key or the server's own sentence: of use to an engineer only. */
+  isTechnical: boolean;
 }
 
 const NAMING_FIELDS = ['name', 'username', 'query_text', 'account_name', 'run_id', 'platform'];
+const TECHNICAL_FIELD = /(_ids?|_key|^draft_revision|^message|^position)$/;
 const LISTED_FIELDS = Object.keys(auditFields);
 const RULE_FIELDS = Object.keys(ruleSettings);
 
@@ -45,14 +56,25 @@ const VOCABULARIES: Record<string, Record<string, () => string>> = {
   format: webhookFormats,
   kinds: notificationKinds,
   attention_reasons: attentionReasons,
-  reason_code: { ...changeReasons, ...qualityReasons, ...unassignedReasons },
+  origin: origins,
+  kind: suggestionKinds,
+  queue: { quality: engineering.quality, unassigned: engineering.unassigned },
+  type: auditValues,
+  outcome: auditValues,
+  language: auditValues,
 };
+const REASONS = { ...changeReasons, ...qualityReasons, ...unassignedReasons };
+/** By the group of the action. */
+const STATUSES: typeof VOCABULARIES = { source: sourceStatuses, backfill: backfillStatuses };
 
 const isObject = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
 function flatten(value: unknown, path = ''): [string, unknown][] {
   if (!isObject(value)) return path === '' && (value === null || value === undefined) ? [] : [[path, value]];
+  // These two are said in one phrase.
+  if (path === 'fault') return [['reason', describeFault(value as Fault) ?? null]];
+  if (fieldOf(path) === 'covered_by' && 'label' in value) return [[path, value.label]];
   return Object.entries(value).flatMap(([name, inner]) => flatten(inner, path ? `${path}.${name}` : name));
 }
 
@@ -61,10 +83,14 @@ function wordValue(action: string, field: string, value: unknown): string {
   if (Array.isArray(value)) return value.map((item) => wordValue(action, field, item)).join(', ') || DASH;
   if (typeof value === 'boolean') return value ? common.yes() : common.no();
   if (typeof value === 'number' && field === 'schedule_period') return periodName(value);
+  if (typeof value === 'number' && field === 'min_ingest_rate') return formatRate(value);
   if (typeof value !== 'string') return JSON.stringify(value);
   if (/_(at|until)$/.test(field) && !Number.isNaN(Date.parse(value))) return formatTime(value);
   if (field === 'paused_reason') return runErrorName(value);
-  if (field === 'status') return wordFor(action.startsWith('source.') ? sourceStatuses : packageStatuses, value);
+  if (field === 'reason_code') return Object.hasOwn(REASONS, value) ? wordFor(REASONS, value) : reasonName(value);
+  if (field === 'rule_id') return ruleName(value);
+  if (/^(published|created)_by$/.test(field)) return actorName(value);
+  if (field === 'status') return wordFor(STATUSES[action.split('.')[0] ?? ''] ?? packageStatuses, value);
   return wordFor(VOCABULARIES[field] ?? {}, value);
 }
 
@@ -76,7 +102,12 @@ function rankOf(path: string): number {
   return index < 0 ? LISTED_FIELDS.length : index;
 }
 
-export function fieldsOf({ action, before_value, after_value }: AuditRecord): FieldChange[] {
+export function fieldsOf(record: AuditRecord): FieldChange[] {
+  const { action, before_value, after_value, package_id, source_id } = record;
+  // The record's own package and source are named above its fields.
+  const names = new Map<unknown, string>(
+    Object.entries(record.names).filter(([id]) => id !== package_id && id !== source_id),
+  );
   const [before, after] = [new Map(flatten(before_value)), new Map(flatten(after_value))];
   const isChanged = (path: string) =>
     before.has(path) && after.has(path) && JSON.stringify(before.get(path)) !== JSON.stringify(after.get(path));
@@ -89,24 +120,33 @@ export function fieldsOf({ action, before_value, after_value }: AuditRecord): Fi
   return paths.map((path) => {
     const field = fieldOf(path);
     const rule = ruleOf(path);
-    const word = (value: unknown) => (rule ? showRuleSetting(field, value) : wordValue(action, field, value));
+    const word = (value: unknown) =>
+      rule ? showRuleSetting(field, value) : (names.get(value) ?? wordValue(action, field, value));
     const side = (values: Map<string, unknown>) => (values.has(path) ? word(values.get(path)) : undefined);
+    const isNamed = field !== 'user_id' && (names.has(before.get(path)) || names.has(after.get(path)));
     return {
       path,
       label: fieldName(path) || audit.value(),
       before: side(before),
       after: side(after),
       isChanged: isChanged(path),
+      isTechnical: TECHNICAL_FIELD.test(field) && !isNamed && field !== 'run_id' && field !== 'rule_id',
     };
   });
 }
 
+export const showChange = ({ before, after, isChanged }: FieldChange): string =>
+  isChanged ? `${before} → ${after}` : (after ?? before ?? DASH);
+
 /** What a row shows: the field that names the thing, then those that changed, or else the others that have a value. */
-export function highlightsOf(fields: FieldChange[]): FieldChange[] {
+export function highlightsOf(record: AuditRecord): FieldChange[] {
+  // A name that the row already shows is not repeated.
+  const shown: unknown[] = [record.package_name, record.source_label];
+  const fields = fieldsOf(record).filter((field) => !field.isTechnical && !shown.includes(showChange(field)));
   const naming = fields.find(({ path }) => NAMING_FIELDS.includes(path));
   const others = fields.filter((field) => field !== naming);
   const telling = fields.some(({ isChanged }) => isChanged)
     ? others.filter(({ isChanged }) => isChanged)
-    : others.filter(({ path, before, after }) => (after ?? before) !== DASH && !path.endsWith('_id'));
+    : others.filter((field) => showChange(field) !== DASH);
   return naming ? [naming, ...telling] : telling;
 }

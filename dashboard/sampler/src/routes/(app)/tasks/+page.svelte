@@ -12,7 +12,7 @@
   import { getChoice, getParam } from '$lib/url-state';
   import { outbox, taskList } from '$sampler/api';
   import DomainLink from '$sampler/DomainLink.svelte';
-  import { tasks, taskStates } from '$sampler/messages/lists';
+  import { describeDelay, tasks, taskStates } from '$sampler/messages/lists';
   import { samplerShell } from '$sampler/messages/shell';
   import { taskKinds, terms } from '$sampler/messages/vocabulary';
   import PageHeading from '$sampler/PageHeading.svelte';
@@ -39,7 +39,7 @@
       facts={[
         { label: tasks.waiting(), value: formatCount(data.pending_count) },
         { label: tasks.oldest(), value: formatTime(data.oldest_at) },
-        { label: tasks.callbackError(), value: data.last_error },
+        { label: tasks.callbackError(), value: data.last_error && describeDelay(data.last_error) },
       ]}
     />
   {/snippet}
@@ -76,6 +76,6 @@
     <td class="number">{formatCount(task.attempt_count)}</td>
     <td class="muted">{formatTime(task.created_at)}</td>
     <td class="muted">{formatTime(task.run_at)}</td>
-    <td class="text">{task.last_error ?? DASH}</td>
+    <td class="text">{describeDelay(task.last_error ?? DASH)}</td>
   {/snippet}
 </ListPanel>

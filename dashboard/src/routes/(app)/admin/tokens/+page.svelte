@@ -5,7 +5,7 @@
   import { createToken, revokeToken, tokenList } from '$lib/api/people';
   import { formatTime } from '$lib/i18n/format';
   import { admin, tokens } from '$lib/messages/admin';
-  import { roles, terms } from '$lib/messages/vocabulary';
+  import { actorName, roles, terms } from '$lib/messages/vocabulary';
   import Button from '$lib/ui/Button.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import Field from '$lib/ui/Field.svelte';
@@ -62,7 +62,7 @@
     <td>{roles[token.role]()}</td>
     <td>{token.last_used_at ? formatTime(token.last_used_at) : admin.never()}</td>
     <td class="muted">{formatTime(token.created_at)}</td>
-    <td class="muted">{token.created_by}</td>
+    <td class="muted">{actorName(token.created_by)}</td>
     <td class="number muted">
       {#if token.revoked_at}
         {formatTime(token.revoked_at)}

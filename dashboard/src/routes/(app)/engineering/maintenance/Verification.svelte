@@ -2,6 +2,7 @@
   import type { Verification } from '$core/contracts/maintenance';
   import { Action } from '$lib/api/action.svelte';
   import { verifyFigures } from '$lib/api/engineering';
+  import { figureName } from '$lib/messages/funnel';
   import { checks, maintenance } from '$lib/messages/maintenance';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
@@ -54,7 +55,7 @@
                 {/snippet}
                 {#snippet row({ subject, figure, expected, actual })}
                   <td><code>{subject}</code></td>
-                  <td><code>{figure}</code></td>
+                  <td title={figure}>{figureName(figure)}</td>
                   <td class="number">{expected ?? maintenance.noRow()}</td>
                   <td class="number">{actual ?? maintenance.noRow()}</td>
                 {/snippet}

@@ -6,7 +6,7 @@
   import { common } from '$lib/messages/common';
   import { funnel, packageOverview as text } from '$lib/messages/funnel';
   import { packageText } from '$lib/messages/package';
-  import { packageStatuses, terms } from '$lib/messages/vocabulary';
+  import { ids, packageStatuses, terms } from '$lib/messages/vocabulary';
   import { getOpenPackage } from '$lib/packages/context';
   import Funnel from '$lib/packages/Funnel.svelte';
   import { packagePath } from '$lib/paths';
@@ -86,7 +86,7 @@
     <Facts
       facts={[
         [text.name(), pack.name],
-        ['package_id', pack.package_id],
+        [ids.package_id(), pack.package_id],
         [
           packageText.currentVersion(),
           pack.version_number === null

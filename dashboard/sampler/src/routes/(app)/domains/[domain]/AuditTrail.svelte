@@ -1,6 +1,7 @@
 <script lang="ts">
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { DASH, formatTime } from '$lib/i18n/format';
+  import { actorName } from '$lib/messages/vocabulary';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { auditOf } from '$sampler/api';
   import { rule, samplerActions } from '$sampler/messages/domains';
@@ -21,7 +22,7 @@
   {/snippet}
   {#snippet row(record)}
     <td class="muted">{formatTime(record.at)}</td>
-    <td class="text">{record.actor}</td>
+    <td class="text">{actorName(record.actor)}</td>
     <td>{samplerActions[record.action]()}</td>
     <td>{record.verdict_before} → {record.verdict_after}</td>
     <td class="text">{record.reason ?? DASH}</td>

@@ -9,7 +9,7 @@
   import Panel from '$lib/ui/Panel.svelte';
   import { calibrationInUse, ruleOf, submitDomains, taskList } from '$sampler/api';
   import { domains, rule as text } from '$sampler/messages/domains';
-  import { taskStates } from '$sampler/messages/lists';
+  import { describeDelay, taskStates } from '$sampler/messages/lists';
   import { taskKinds } from '$sampler/messages/vocabulary';
   import PageHeading from '$sampler/PageHeading.svelte';
   import AuditTrail from './AuditTrail.svelte';
@@ -35,7 +35,7 @@
 {#if task}
   <Notice>
     {text.pending({ kind: taskKinds[task.kind](), state: taskStates[task.state]() })}
-    {task.last_error}
+    {describeDelay(task.last_error ?? '')}
   </Notice>
 {/if}
 {#if hasStatus(rule.error, 404)}

@@ -5,7 +5,7 @@
   import { common } from '$lib/messages/common';
   import { daily, revisionCauses } from '$lib/messages/daily';
   import { stages } from '$lib/messages/funnel';
-  import { terms } from '$lib/messages/vocabulary';
+  import { actorName, terms } from '$lib/messages/vocabulary';
   import { FUNNEL_STEPS } from '$lib/packages/funnel-steps';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
@@ -26,7 +26,7 @@
           <article class="small">
             <p class="row">
               <Badge tone="accent">{revisionCauses[cause]()}</Badge>
-              <span class="muted">{actor} · {formatTime(created_at)}</span>
+              <span class="muted">{actorName(actor)} · {formatTime(created_at)}</span>
             </p>
             {#if reason !== cause}<p>{reason}</p>{/if}
             <table>

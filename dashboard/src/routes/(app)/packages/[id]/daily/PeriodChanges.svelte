@@ -6,7 +6,7 @@
   import { common } from '$lib/messages/common';
   import { changeReasons, daily } from '$lib/messages/daily';
   import { stages } from '$lib/messages/funnel';
-  import { periodName, platforms, terms } from '$lib/messages/vocabulary';
+  import { actorName, periodName, platforms, terms } from '$lib/messages/vocabulary';
   import Badge from '$lib/ui/Badge.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
 
@@ -44,6 +44,6 @@
     <td><Badge tone={TONES[event.reason_code]}>{changeReasons[event.reason_code]()}</Badge></td>
     <td class="number">{event.business_pass_count === null ? DASH : formatCount(event.business_pass_count)}</td>
     <td>{event.rule_version}</td>
-    <td>{BY_HAND.includes(event.reason_code) ? `${common.yes()} · ${event.triggered_by}` : common.no()}</td>
+    <td>{BY_HAND.includes(event.reason_code) ? `${common.yes()} · ${actorName(event.triggered_by)}` : common.no()}</td>
   {/snippet}
 </ListPanel>
