@@ -10,7 +10,7 @@ const browser = useBrowser(service);
 
 // Names of products and formats, the requirements' own word Query, addresses, hashes, and what an analyst typed.
 const AS_IN_CHINESE =
-  /Query|YouTube|TikTok|Instagram|URL|SQL|Webhook|SHA-256|json|https?:\S+|\w{64}|(SELECT|DELETE).*/gi;
+  /Query|YouTube|TikTok|Instagram|URL|SQL|Webhook|SHA-256|\bID\b|json|arrow|https?:\S+|\w{64}|(SELECT|DELETE).*/gi;
 const englishIn = (text) => text.replace(AS_IN_CHINESE, '').match(/\w*[a-z]{2}\w*/gi) ?? [];
 const button = (scope, name) => scope.getByRole('button', { name, exact: true });
 let pack;
@@ -40,7 +40,7 @@ test('入库 is the same number for a day and its only run, whose writes are 写
     await expectText(stat(page, label)).toBe(value);
   }
 
-  await page.goto(`/packages/${pack.id}/videos?source=${winners.source_id}&source_type=query`);
+  await page.goto(`/packages/${pack.id}/videos?source=${winners.source_id}&source_type=query&view=days`);
   const day = page.getByRole('table', { name: '按天' });
   await day.waitFor();
   const column = (await day.getByRole('columnheader').allInnerTexts()).indexOf('入库');

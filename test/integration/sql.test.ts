@@ -11,6 +11,7 @@ import { openEmbeddedClickHouse } from '../../src/storage/embedded-clickhouse.ts
 import { openServerClickHouse } from '../../src/storage/server-clickhouse.ts';
 import { SQL_EXAMPLES } from '../../src/warehouse/analyst/examples.ts';
 import { refreshMirrors } from '../../src/warehouse/mirror.ts';
+import { inChinese } from '../support/wording.ts';
 import { runCli } from '../support/cli.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
@@ -71,6 +72,8 @@ describe('SQL', () => {
     "SELECT * APPLY file FROM (SELECT 'SECRET')",
     "SELECT count() OVER w WINDOW w AS (ORDER BY `\\x66ile`('SECRET'))",
     "SELECT * FROM 'SECRET'",
+    "SELECT file('SECRET') AS 内容",
+    'WITH 表 AS (SELECT * FROM report) SELECT * FROM 表',
     "SELECT 1 INTO OUTFILE 'SECRET.out'",
   ])('refuses %s', async (query) => {
     const secret = join(service.config.dataDir, 'secret.csv');
@@ -92,6 +95,60 @@ describe('SQL', () => {
       expect((await ask(query)).body.error.code).toBe('SQL_REFUSED');
     }
     expect(connections).toBe(0);
+  });
+
+  it.each([
+    ['DELETE FROM task_run', 'DELETE'],
+    ['-- 清理\n/* a /* b */ c */ delete from task_run where 1', 'DELETE'],
+    ["UPDATE task_run SET status = 'failed'", 'UPDATE'],
+    ['INSERT task_run', 'INSERT'],
+    ['TRUNCATE task_run', 'TRUNCATE'],
+    ['ALTER TABLE task_run DELETE', 'ALTER'],
+    ['CREATE VIEW 我的 AS SELECT 1', 'CREATE'],
+    ['SELECT 1; DROP TABLE task_run', 'DROP'],
+    ['WITH old AS (SELECT 1) DELETE FROM task_run', 'DELETE'],
+  ])('refuses %j as a write', async (query, name) => {
+    expect((await ask(query)).body.error).toMatchObject({
+      code: 'SQL_REFUSED',
+      message: expect.stringContaining(`${name} writes`),
+      faults: [{ code: 'SQL_WRITES', values: { name } }],
+    });
+  });
+
+  it('takes names of any script without quotes, and leaves texts and comments alone', async () => {
+    const query = `WITH 每日 AS (SELECT number AS 第1天 FROM numbers(3)) -- it's 注释
+      SELECT sum(表.第1天) AS 累计, /* 外 /* 内 */ it's */ '累计 \\' 入库' AS 7日, 'a''累计' AS größe,
+        $$累计$$ AS "带 空格", ‘累计’ AS “引号”, (1) delete
+      FROM 每日 表 HAVING 累计 > 0 ORDER BY 累计`;
+    expect(await recordsOf(query)).toEqual([
+      { 累计: 3, '7日': "累计 ' 入库", größe: "a'累计", '带 空格': '累计', 引号: '累计', delete: 1 },
+    ]);
+  });
+
+  it.each([
+    ['SELECT * FROM task_run WHERE', '语句没有写完。'],
+    ['SELECT 1 FORM task_run', '“task_run”附近语法有误。'],
+    ['SELECT 1 AS n FROM task_run r LIMITS 1', '“LIMITS”附近语法有误。'],
+    ['SELECT 1，2', '“，”是全角标点，请改用半角。'],
+    ["SELECT 'open", '语法有误'],
+    ['SELECT (1', '语法有误'],
+    ['SELECT 入库 FROM task_run', '没有名为 入库 的字段。'],
+    ['SELECT r.nothing FROM task_run r', '没有名为 r.nothing 的字段。'],
+    ['SELECT summ(1)', '没有名为 summ 的函数。'],
+    ['SELECT * FROM 运行', '没有名为 运行 的视图。'],
+    ['SELECT * FROM report AS 上报', '没有名为 report 的视图。'],
+    ['SELECT status, count() FROM task_run', 'GROUP BY'],
+    ['SELECT 1 FROM task_run WHERE count() > 1', '聚合函数不能'],
+    ["SELECT 'a' + 1", '类型不匹配'],
+    ["SELECT toDate('昨天')", '类型不匹配'],
+    ['SELECT lower()', '参数个数'],
+    ['SELECT intDiv(1, 0)', '除数为 0'],
+    ['SHOW TABLES', '列在“视图”中'],
+    ['SELECT hostName() AS 主机', 'hostName 会访问视图之外的内容'],
+    ['SELECT 1 AS 累计 SETTINGS max_threads = 9', '不能修改设置'],
+  ])('has Chinese for what is wrong with %s', async (query, sentence) => {
+    const { body } = await ask(query);
+    expect(inChinese(body.error), body.error.message).toContain(sentence);
   });
 
   it('points DESCRIBE to the schema', async () => {
@@ -365,6 +422,11 @@ describe('limits', () => {
     const [csv, xlsx, arrow] = [await ask(query, 'csv'), await ask(query, 'xlsx'), await ask(query, 'arrow')];
     expect(csv.headers.get('x-crawlbook-truncated')).toBe('true');
     expect(String(csv.bytes)).toContain('2\r\nTRUNCATED');
+    const chinese = await service.call('POST', '/sql?language=zh', {
+      query: 'SELECT * FROM numbers(9)',
+      format: 'csv',
+    });
+    expect(String(chinese.bytes)).toContain('2\r\n结果已截断：只有前 3 行');
     expect((await new excel.Workbook().xlsx.load(xlsx.bytes)).worksheets[0].getCell('A5').value).toContain('TRUNCATED');
     expect(tableFromIPC(arrow.bytes).schema.metadata.get('truncated')).toBe('true');
   });

@@ -89,6 +89,7 @@ export const auditActions = defineMessages({
   'import.skip_duplicate': { zh: '跳过重复行', en: 'Skipped a duplicate row' },
   'platform.update': { zh: '修改平台设置', en: 'Changed a platform' },
   'queue.assign': { zh: '归属上报', en: 'Assigned a report' },
+  'queue.unassign': { zh: '撤回归属', en: 'Took back an assignment' },
   'queue.retry': { zh: '重试上报', en: 'Retried a report' },
   'queue.dismiss': { zh: '忽略上报', en: 'Dismissed a report' },
   'queue.reopen': { zh: '重新打开上报', en: 'Reopened a report' },

@@ -152,6 +152,10 @@ export const refusals = defineMessages({
     zh: '不支持这种文件，请另存为 xlsx、xls 或 CSV。',
     en: 'This kind of file cannot be read. Save it as xlsx, xls or CSV.',
   },
+  MALFORMED_FILE: {
+    zh: '无法读取列表：表头须包含全部必填列，且其下至少有一行。',
+    en: 'The list cannot be read. It needs a header with the required columns, and rows under it.',
+  },
   FILE_TOO_LARGE: { zh: '文件超过 50 MB，请拆分后导入。', en: 'The file is over 50 MB. Split it.' },
   TOO_MANY_ROWS: { zh: '文件超过 200,000 行，请拆分后导入。', en: 'The file has over 200,000 rows. Split it.' },
   WORKBOOK_TOO_LARGE: {
@@ -201,10 +205,6 @@ export const refusals = defineMessages({
 /** Where only the server's English sentence, `detail`, says what or where. */
 export const detailedRefusals = defineMessages({
   INVALID_REQUEST: { zh: '填写的内容不合法：{detail}', en: '{detail}' },
-  MALFORMED_FILE: {
-    zh: '无法读取列表：表头须包含全部必填列，且其下至少有一行。',
-    en: 'The list cannot be read. It needs a header with the required columns, and rows under it.',
-  },
 });
 
 export const publishFailures = defineMessages({

@@ -8,7 +8,7 @@ export const controls = defineMessages({
   add: { zh: '加入草稿', en: 'Add to the draft' },
   addHint: { zh: '先加入草稿，策略包发布后开始抓取。', en: 'It starts to run once the package is published.' },
   added: { zh: '已加入草稿，发布后生效', en: 'Added to the draft. Publish to start it.' },
-  importList: { zh: '导入 List', en: 'Import a list' },
+  importList: { zh: '导入列表', en: 'Import a list' },
   edit: { zh: '编辑', en: 'Edit' },
   editSchedule: { zh: '调整周期或优先级', en: 'Change period or priority' },
   save: { zh: '保存', en: 'Save' },

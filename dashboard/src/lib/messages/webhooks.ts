@@ -1,4 +1,5 @@
 import { defineMessages } from '../i18n/define-messages.ts';
+import { reword } from '../i18n/word-for.ts';
 
 export const webhooks = defineMessages({
   title: { zh: 'Webhook', en: 'Webhooks' },
@@ -60,8 +61,8 @@ const deliveryErrors = defineMessages({
 });
 
 /** A delivery's error is stored in the English above. What the receiver itself said stays as it is. */
-export function deliveryErrorText(error: string): string {
-  for (const [pattern, word] of [
+export const deliveryErrorText = (error: string): string =>
+  reword(error, [
     [/^HTTP (\d+): redirects/, deliveryErrors.redirected],
     [/^No answer within (\S+) s$/, deliveryErrors.silent],
     [/^Cannot connect: the request/, deliveryErrors.notSent],
@@ -69,9 +70,4 @@ export function deliveryErrorText(error: string): string {
     [/^The answer is not one of Feishu$/, deliveryErrors.notFeishu],
     [/^Feishu (.+)/s, deliveryErrors.ofFeishu],
     [/^Too old to send$/, deliveryErrors.tooOld],
-  ] as const) {
-    const match = pattern.exec(error);
-    if (match) return word({ value: match[1] ?? '' });
-  }
-  return error;
-}
+  ]);

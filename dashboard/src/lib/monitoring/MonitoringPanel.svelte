@@ -7,7 +7,7 @@
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { monitoringText as text } from '$lib/messages/monitoring';
   import { runErrorName } from '$lib/messages/runs';
-  import { platforms } from '$lib/messages/vocabulary';
+  import { actorName, platforms } from '$lib/messages/vocabulary';
   import UnservedNotice from '$lib/sources/UnservedNotice.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Notice from '$lib/ui/Notice.svelte';
@@ -69,7 +69,9 @@
         <div class="wide"><JobFailureNotice job="rebuild" failure={data.rebuild.failure} /></div>
       {:else if data.rebuild}
         {const { actor, done_runs, total_runs } = $derived(data.rebuild)}
-        <div class="wide"><Notice>{text.rebuildProgress({ actor, done: done_runs, total: total_runs })}</Notice></div>
+        <div class="wide">
+          <Notice>{text.rebuildProgress({ actor: actorName(actor), done: done_runs, total: total_runs })}</Notice>
+        </div>
       {/if}
       {#each data.unserved as kind (kind.platform + kind.source_type)}
         <div class="wide"><UnservedNotice {kind} count={kind.source_count} /></div>

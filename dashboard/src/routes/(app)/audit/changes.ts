@@ -12,7 +12,7 @@ import { engineering } from '$lib/messages/engineering';
 import { describeFault } from '$lib/messages/faults';
 import { notificationKinds } from '$lib/messages/inbox';
 import { attentionReasons } from '$lib/messages/overview';
-import { qualityReasons, unassignedReasons } from '$lib/messages/queues';
+import { defaultNotes, qualityReasons, unassignedReasons } from '$lib/messages/queues';
 import { ruleSettings } from '$lib/messages/rule-settings';
 import { reasonName, ruleName } from '$lib/messages/rules';
 import { runErrorName } from '$lib/messages/runs';
@@ -57,6 +57,7 @@ const VOCABULARIES: Record<string, Record<string, () => string>> = {
   kinds: notificationKinds,
   attention_reasons: attentionReasons,
   origin: origins,
+  reason: defaultNotes,
   kind: suggestionKinds,
   queue: { quality: engineering.quality, unassigned: engineering.unassigned },
   type: auditValues,
@@ -89,7 +90,7 @@ function wordValue(action: string, field: string, value: unknown): string {
   if (field === 'paused_reason') return runErrorName(value);
   if (field === 'reason_code') return Object.hasOwn(REASONS, value) ? wordFor(REASONS, value) : reasonName(value);
   if (field === 'rule_id') return ruleName(value);
-  if (/^(published|created)_by$/.test(field)) return actorName(value);
+  if (/^(owner|published_by|created_by)$/.test(field)) return actorName(value);
   if (field === 'status') return wordFor(STATUSES[action.split('.')[0] ?? ''] ?? packageStatuses, value);
   return wordFor(VOCABULARIES[field] ?? {}, value);
 }

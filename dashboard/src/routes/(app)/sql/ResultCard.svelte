@@ -114,7 +114,9 @@
     cursor: pointer;
   }
   p,
-  details,
+  details {
+    margin-top: 4px;
+  }
   code {
     display: block;
     margin-top: 4px;

@@ -6,7 +6,7 @@
   import { wordFor } from '$lib/i18n/word-for';
   import { engineering } from '$lib/messages/engineering';
   import { defaultNotes, heldReasonName, heldStatuses, queues, queueVerbs } from '$lib/messages/queues';
-  import { terms } from '$lib/messages/vocabulary';
+  import { actorName, terms } from '$lib/messages/vocabulary';
   import Button from '$lib/ui/Button.svelte';
   import Dialog from '$lib/ui/Dialog.svelte';
   import Facts from '$lib/ui/Facts.svelte';
@@ -42,10 +42,11 @@
       [queues.run(), item.run_id],
       [queues.revision(), item.revision?.toString()],
       [queues.received(), formatTime(item.received_at)],
-      [queues.sender(), item.actor],
+      [queues.sender(), item.actor && actorName(item.actor)],
       [
         queues.handled(),
-        item.handled_at && [item.handled_by, formatTime(item.handled_at), note].filter(Boolean).join(' · '),
+        item.handled_at &&
+          [actorName(item.handled_by ?? ''), formatTime(item.handled_at), note].filter(Boolean).join(' · '),
       ],
     ];
     return facts.filter((fact): fact is [string, string] => Boolean(fact[1]));

@@ -6,7 +6,7 @@
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { backfills, backfillStatuses } from '$lib/messages/backfills';
   import { engineering } from '$lib/messages/engineering';
-  import { terms } from '$lib/messages/vocabulary';
+  import { actorName, terms } from '$lib/messages/vocabulary';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Dialog from '$lib/ui/Dialog.svelte';
@@ -23,7 +23,7 @@
   );
 
   const act = (actor: string | null, time: string, reason: string | null) =>
-    [actor, formatTime(time), reason].filter(Boolean).join(' · ');
+    [actor && actorName(actor), formatTime(time), reason].filter(Boolean).join(' · ');
 
   function factsOf({ actor, created_at, reason, undone_at, ...rest }: Backfill) {
     const facts: [string, string][] = [

@@ -5,7 +5,7 @@
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { backfills, backfillStatuses } from '$lib/messages/backfills';
   import { engineering } from '$lib/messages/engineering';
-  import { terms } from '$lib/messages/vocabulary';
+  import { actorName, terms } from '$lib/messages/vocabulary';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Freshness from '$lib/ui/Freshness.svelte';
@@ -42,7 +42,7 @@
     <td><Badge tone={TONES[batch.status]}>{backfillStatuses[batch.status]()}</Badge></td>
     <td class="text">{batch.reason ?? DASH}</td>
     <td class="text">{batch.file_name ?? DASH}</td>
-    <td>{batch.actor}</td>
+    <td>{actorName(batch.actor)}</td>
     <td class="number">{formatCount(batch.accepted_count)}</td>
     <td class="number">{formatCount(batch.held_count)}</td>
     <td class="number">{formatCount(batch.revised_day_count)}</td>

@@ -4,6 +4,7 @@
   import { Resource } from '$lib/api/resource.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { maintenance, rebuildPhases } from '$lib/messages/maintenance';
+  import { actorName } from '$lib/messages/vocabulary';
   import JobFailureNotice from '$lib/monitoring/JobFailureNotice.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Panel from '$lib/ui/Panel.svelte';
@@ -33,7 +34,7 @@
       {const { phase, actor, started_at, done_runs: done, total_runs: total } = $derived(rebuild)}
       <p class="row spread"><strong>{rebuildPhases[phase]()}</strong>{maintenance.progress({ done, total })}</p>
       <progress aria-label={maintenance.rebuilding()} value={done} max={Math.max(total, 1)}></progress>
-      <p class="small muted">{maintenance.startedBy({ actor, time: formatTime(started_at) })}</p>
+      <p class="small muted">{maintenance.startedBy({ actor: actorName(actor), time: formatTime(started_at) })}</p>
       {#if rebuild.failure}<div class="failure"><JobFailureNotice job="rebuild" failure={rebuild.failure} /></div>{/if}
     {:else}
       <p class="muted">{maintenance.idle()}</p>

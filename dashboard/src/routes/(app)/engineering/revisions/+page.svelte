@@ -8,7 +8,7 @@
   import { engineering } from '$lib/messages/engineering';
   import { stages } from '$lib/messages/funnel';
   import { defaultNotes } from '$lib/messages/queues';
-  import { terms } from '$lib/messages/vocabulary';
+  import { actorName, terms } from '$lib/messages/vocabulary';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import { packagePath } from '$lib/paths';
   import Freshness from '$lib/ui/Freshness.svelte';
@@ -65,7 +65,7 @@
     {/each}
     <td>
       {formatTime(revision.created_at)}
-      <p class="muted">{revision.actor}</p>
+      <p class="muted">{actorName(revision.actor)}</p>
       {#if revision.run_ids.length > 0}
         <details>
           <summary class="muted">{engineering.runIds()}</summary>

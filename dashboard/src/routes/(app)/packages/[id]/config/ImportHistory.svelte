@@ -4,7 +4,7 @@
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { config } from '$lib/messages/config';
   import { batchStatuses, importing } from '$lib/messages/importing';
-  import { sourceTypes, terms } from '$lib/messages/vocabulary';
+  import { actorName, sourceTypes, terms } from '$lib/messages/vocabulary';
   import { can } from '$lib/permissions';
   import Badge from '$lib/ui/Badge.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
@@ -48,7 +48,7 @@
     <td class="number">{formatCount(batch.error_rows)}</td>
     <td>
       {formatTime(batch.created_at)}
-      <div class="muted">{batch.created_by}</div>
+      <div class="muted">{actorName(batch.created_by)}</div>
     </td>
   {/snippet}
 </ListPanel>

@@ -8,7 +8,7 @@
   import { config } from '$lib/messages/config';
   import { packageText } from '$lib/messages/package';
   import { publishing } from '$lib/messages/publishing';
-  import { terms } from '$lib/messages/vocabulary';
+  import { actorName, terms } from '$lib/messages/vocabulary';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
@@ -57,7 +57,7 @@
       {/if}
     </td>
     <td>{formatTime(version.published_at)}</td>
-    <td>{version.published_by}</td>
+    <td>{actorName(version.published_by)}</td>
     <td class="number">{formatCount(version.query_count)}</td>
     <td class="number">{formatCount(version.account_count)}</td>
     <td>

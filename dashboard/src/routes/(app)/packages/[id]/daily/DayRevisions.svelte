@@ -2,9 +2,11 @@
   import { revisionsOf } from '$lib/api/figures';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatDay, formatRate, formatTime } from '$lib/i18n/format';
+  import { wordFor } from '$lib/i18n/word-for';
   import { common } from '$lib/messages/common';
   import { daily, revisionCauses } from '$lib/messages/daily';
   import { stages } from '$lib/messages/funnel';
+  import { defaultNotes } from '$lib/messages/queues';
   import { actorName, terms } from '$lib/messages/vocabulary';
   import { FUNNEL_STEPS } from '$lib/packages/funnel-steps';
   import Badge from '$lib/ui/Badge.svelte';
@@ -28,7 +30,7 @@
               <Badge tone="accent">{revisionCauses[cause]()}</Badge>
               <span class="muted">{actorName(actor)} · {formatTime(created_at)}</span>
             </p>
-            {#if reason !== cause}<p>{reason}</p>{/if}
+            {#if reason !== cause}<p>{wordFor(defaultNotes, reason)}</p>{/if}
             <table>
               <thead class="muted">
                 <tr><th>{daily.figure()}</th><th>{daily.beforeRevision()}</th><th>{daily.afterRevision()}</th></tr>
