@@ -33,4 +33,6 @@ export const RESERVED_NAMES = [
   'command-line',
   'sample-operator',
   'sample-crawler',
+  // The same, as Chinese pages show them.
+  ...['系统', '管理员令牌', '内置爬虫', '命令行', '样例运营', '样例爬虫'],
 ];

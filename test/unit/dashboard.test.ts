@@ -5,6 +5,7 @@ import { markNewText } from '../../dashboard/sampler/src/lib/mark-new-text.ts';
 import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
 import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
 import { LANGUAGES, pickLanguage } from '../../src/core/language.ts';
+import { RESERVED_NAMES } from '../../src/core/roles.ts';
 import { isWebUrl, localPath } from '../../dashboard/src/lib/paths.ts';
 
 describe('messages', () => {
@@ -49,6 +50,12 @@ describe('messages', () => {
     const lines = files.flatMap((file) => read(file).split('\n'));
     expect(lines.join()).toContain('抓取单元');
     expect(lines.filter((line) => otherWords.test(line))).toEqual([]);
+  });
+
+  test('nobody can take the name, in either language, under which the service acts', () => {
+    const [, actors] = areas.find(([name]) => name === 'builtInActors');
+    const shown = Object.values(actors).flatMap(({ translations }) => Object.values(translations));
+    expect(shown.toSorted()).toEqual(RESERVED_NAMES.toSorted());
   });
 
   test('what is written in English is never 入库 in Chinese', () => {

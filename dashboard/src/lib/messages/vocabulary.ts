@@ -89,6 +89,9 @@ export const builtInActors = defineMessages({
   system: { zh: '系统', en: 'system' },
   'admin-token': { zh: '管理员令牌', en: 'admin-token' },
   'command-line': { zh: '命令行', en: 'command-line' },
+  'built-in-worker': { zh: '内置爬虫', en: 'built-in-worker' },
+  'sample-operator': { zh: '样例运营', en: 'sample-operator' },
+  'sample-crawler': { zh: '样例爬虫', en: 'sample-crawler' },
 });
 
 export const actorName = (actor: string): string => wordFor(builtInActors, actor);
