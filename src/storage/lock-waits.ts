@@ -23,6 +23,9 @@ export function impatientCaller(): Caller | undefined {
   return caller?.isPatient ? undefined : caller;
 }
 
+/** Runs `work` as background work, so that neither a busy database nor a client that leaves can end it half done. */
+export const seeThrough = <Result>(work: () => Promise<Result>): Promise<Result> => callers.run(undefined, work);
+
 /** A change was not made, because another holds what it needs. */
 export class BusyError extends AppError {
   constructor(

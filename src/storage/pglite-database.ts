@@ -9,7 +9,7 @@ import { Worker } from 'node:worker_threads';
 import { PGlite, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import { COLUMN_PARSERS, type Database, type Queryable } from './database.ts';
 import { flush, flushTree } from './flush.ts';
-import { callers } from './lock-waits.ts';
+import { callers, seeThrough } from './lock-waits.ts';
 import { createNamedMutex } from './named-mutex.ts';
 import { realFsync, START_WITH_FSYNC } from './pglite-fsync.ts';
 import { keepUp } from './pglite-upkeep.ts';
@@ -55,7 +55,7 @@ export async function openPGlite(folder: string): Promise<Database> {
       transactions++;
       return inTurn('', transact, callers.getStore()?.left).finally(() => transactions--);
     },
-    exclusive: (name, work) => oneHolderAtATime(name, () => callers.run(undefined, work), callers.getStore()?.left),
+    exclusive: (name, work) => oneHolderAtATime(name, () => seeThrough(work), callers.getStore()?.left),
     async ping() {
       // A query would wait for the end of a long import.
       if (transactions === 0) await db.query('SELECT');

@@ -3,7 +3,15 @@ import pg from 'pg';
 import type { Logger } from 'pino';
 import { SECOND } from '../core/clock.ts';
 import { COLUMN_PARSERS, type Database, type Transaction } from './database.ts';
-import { BusyError, callers, impatientCaller, LOCK_WAIT_MS, retryWhileBusy, withinPatience } from './lock-waits.ts';
+import {
+  BusyError,
+  callers,
+  impatientCaller,
+  LOCK_WAIT_MS,
+  retryWhileBusy,
+  seeThrough,
+  withinPatience,
+} from './lock-waits.ts';
 import { createNamedMutex } from './named-mutex.ts';
 import { watchForSilence } from './outage.ts';
 import { createPool, isAnswering, type Connection } from './postgres-pool.ts';
@@ -106,7 +114,7 @@ export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEA
   function exclusive<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     const left = callers.getStore()?.left;
     // What holds such a lock is seen through, since others depend on it.
-    const hold = () => lockPool.lend((connection) => holding(connection, name, () => callers.run(undefined, work)));
+    const hold = () => lockPool.lend((connection) => holding(connection, name, () => seeThrough(work)));
     const inTurn = () => oneWaiterAtATime(name, hold, left);
     return left ? amongRequests('', inTurn, left) : inTurn();
   }

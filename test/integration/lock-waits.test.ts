@@ -1,9 +1,14 @@
 import { once } from 'node:events';
-import { describe, expect, test } from 'vitest';
+import { setImmediate } from 'node:timers/promises';
+import { describe, expect, test, vi } from 'vitest';
 import { lockPackage } from '../../src/catalog/packages/require-package.ts';
+import { waitAWhile } from '../../src/ingest/backfills/keep-pace.ts';
+import { assignItems } from '../../src/ingest/queues/work-queue.ts';
 import { lockSchedules } from '../../src/scheduler/schedule-lock.ts';
 import { callers } from '../../src/storage/lock-waits.ts';
+import { runAnalystQuery } from '../../src/warehouse/analyst/run-query.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
+import { candidates, ndjson, report, send } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';
 
@@ -20,6 +25,8 @@ const whileHolding = (lock, work) =>
   });
 const lockOf = (pack) => (tx) => lockPackage(tx, pack.id);
 const many = (send) => Promise.all(Array.from({ length: MORE_THAN_THE_POOL }, (_, index) => send(index)));
+const actor = { name: 'leaver' };
+const newCaller = () => ({ left: new AbortController().signal, isPatient: false });
 const readiness = async () => (await fetch(`${service.url}/readyz`)).status;
 
 /** Resolves once the server has the request, to a function that resolves once it has seen the client leave. */
@@ -51,6 +58,28 @@ test('edits that meet only for a moment are all made', async () => {
   const before = await service.get(pack.path);
   await Promise.all(['a', 'b', 'c', 'd'].map((owner) => service.ok('PATCH', pack.path, { owner })));
   expect((await service.get(pack.path)).draft_revision).toBe(before.draft_revision + 4);
+});
+
+describe('when the client leaves while another change is being saved', () => {
+  async function afterLeaving(work) {
+    let outcome;
+    await whileHolding(lockSchedules, async () => {
+      outcome = Promise.allSettled([callers.run({ left: AbortSignal.abort(), isPatient: false }, work)]);
+      await setImmediate();
+    });
+    return (await outcome)[0];
+  }
+
+  test('its SQL query is audited', async () => {
+    await afterLeaving(() => runAnalystQuery(service.context, actor, { query: 'DROP VIEW source' }, () => true));
+    const audited = await service.context.db.query("SELECT action FROM operation_audit WHERE actor = 'leaver'");
+    expect(audited).toEqual([{ action: 'sql.query' }]);
+  });
+
+  test('the work that follows an undo goes on', async () => {
+    const finish = () => service.context.db.transaction(async () => undefined);
+    expect(await afterLeaving(() => waitAWhile(finish))).toEqual({ status: 'fulfilled', value: true });
+  });
 });
 
 // The embedded database makes one change at a time, so nothing there waits on a connection.
@@ -95,6 +124,47 @@ describe.runIf(process.env.TEST_ADAPTERS === 'servers')('on a Postgres server', 
     await service.ok('DELETE', `/webhooks/${webhook_id}`);
   });
 
+  async function whileSixChangesRun(work) {
+    let release;
+    const released = new Promise((resolve) => (release = resolve));
+    const hold = vi.fn(() => released);
+    const holders = Array.from({ length: 6 }, () =>
+      callers.run(newCaller(), () => service.context.db.transaction(hold)),
+    );
+    await vi.waitFor(() => expect(hold).toHaveBeenCalledTimes(6), PATIENCE);
+    return work().finally(() => (release(), Promise.all(holders)));
+  }
+  function strayReport() {
+    const now = service.clock.now().getTime();
+    return report({ source_type: 'query', source_id: 'old' }, now, { candidates: candidates(0, 2, 0, now) });
+  }
+
+  test('SQL and backfills go on while a further change is refused', async () => {
+    const pack = await draftPackage(service);
+    const answers = await whileSixChangesRun(() =>
+      Promise.all([
+        service.call('POST', '/sql', { query: 'SELECT count() FROM source' }),
+        service.call('POST', '/backfills?reason=old', ndjson([strayReport()])),
+        service.call('PATCH', pack.path, { owner: 'seventh' }),
+      ]),
+    );
+    expect(answers.map(({ status }) => status)).toEqual([200, 202, 409]);
+  });
+
+  test('an assignment that is stored comes to count, however busy the database gets', async () => {
+    const pack = await publishedPackage(service, { queries: ['assigned'] });
+    await service.ok('POST', `${pack.path}/pause`, { confirm: true });
+    const stray = strayReport();
+    await send(service, stray);
+    const { log } = service.context;
+    // The ping stands for the write of a log that is kept in Postgres.
+    const append = (messages) => whileSixChangesRun(() => service.context.db.ping().then(() => log.append(messages)));
+    const request = { queue: 'unassigned', filter: { run_id: stray.run_id }, source_id: pack.sources[0].source_id };
+    await callers.run(newCaller(), () => assignItems({ ...service.context, log: { ...log, append } }, actor, request));
+    await service.sync();
+    expect((await service.get(`${pack.path}/metrics`)).candidate_count).toBe(2);
+  });
+
   test('a wait in Postgres ends because its client left', async () => {
     const client = new AbortController();
     const left = new Error('left');
@@ -120,7 +190,6 @@ describe.runIf(process.env.TEST_ADAPTERS === 'servers')('on a Postgres server', 
     const { db } = service.context;
     let release;
     const released = new Promise((resolve) => (release = resolve));
-    const newCaller = () => ({ left: new AbortController().signal, isPatient: false });
     const holders = many((index) => callers.run(newCaller(), () => db.exclusive(`batch ${index}`, () => released)));
     expect(await db.exclusive('a reader', async () => 'read').finally(release)).toBe('read');
     await holders;

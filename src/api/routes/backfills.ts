@@ -73,7 +73,8 @@ export function loadBackfillRoute(api: Api, context: ApiContext): void {
   api.post(
     '/backfills',
     {
-      config,
+      // A loader tries again after a 429 or a 503, but a 409 would end its load.
+      config: { ...config, isPatient: true },
       schema: {
         tags,
         summary: 'Load run reports of any past date, or see what loading them would change',

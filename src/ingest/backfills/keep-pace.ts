@@ -1,4 +1,5 @@
 import { SECOND } from '../../core/clock.ts';
+import { seeThrough } from '../../storage/lock-waits.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { warehouseBusy } from '../backlog.ts';
 
@@ -9,7 +10,7 @@ const MOST_RUNS_TO_FOLD = 50_000;
 export async function waitAWhile(wait: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
   const signal = AbortSignal.timeout(PATIENCE_MS);
   try {
-    await wait(signal);
+    await seeThrough(() => wait(signal));
     return true;
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -3,6 +3,7 @@ import { toHeaders, type Delivery } from '../../core/delivery.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../storage/database.ts';
+import { seeThrough } from '../../storage/lock-waits.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { deliveriesOf, type Deliveries } from '../held-reports.ts';
 import type { KnownSource } from '../run-facts.ts';
@@ -45,10 +46,14 @@ async function changeStatus(
 ): Promise<QueueResult> {
   const tally = new Tally(await selectItems(db, handling.queue, request, from));
   tally.skip(({ status }) => status !== from && SKIPS_BY_STATUS[status]);
-  for (const chunk of chunksBySize(tally.items)) {
-    tally.confirm(chunk, await db.transaction((tx) => recordHandling(tx, clock.now(), handling, chunk)));
-  }
+  await recordInChunks(tally, (chunk) => db.transaction((tx) => recordHandling(tx, clock.now(), handling, chunk)));
   return tally.result();
+}
+
+/** Only the first chunk can be refused as busy. Once it is stored the action has begun, and is finished. */
+async function recordInChunks(tally: Tally, record: (chunk: Item[]) => Promise<number[]>): Promise<void> {
+  for (const [index, chunk] of [...chunksBySize(tally.items)].entries())
+    tally.confirm(chunk, await (index === 0 ? record(chunk) : seeThrough(() => record(chunk))));
 }
 
 function whyNotSent({ status, run_id, is_being_unassigned }: Item): SkipReason | false {
@@ -75,17 +80,18 @@ async function sendAgain(
   }
 
   // Every assignment is stored before any report is sent, so that each revision finds its own.
-  for (const chunk of chunksBySize(tally.items)) {
-    const changed = await db.transaction(async (tx) => {
+  await recordInChunks(tally, (chunk) =>
+    db.transaction(async (tx) => {
       const numbers = await recordHandling(tx, clock.now(), handling, chunk, source);
       if (source) await tx.query(ASSIGN, [numbers, source.source_id]);
       return numbers;
-    });
-    tally.confirm(chunk, changed);
-  }
-  const { items } = tally;
-  const followers = source ? await selectWaitingRevisions(db, items) : [];
-  for (const chunk of chunksBySize(items.concat(followers))) await appendToLog(stores, handling, chunk);
+    }),
+  );
+  await seeThrough(async () => {
+    const { items } = tally;
+    const followers = source ? await selectWaitingRevisions(db, items) : [];
+    for (const chunk of chunksBySize(items.concat(followers))) await appendToLog(stores, handling, chunk);
+  });
   return tally.result();
 }
 

@@ -5,6 +5,7 @@ import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { ClickHouse, RestrictedLimits } from '../../storage/clickhouse.ts';
+import { seeThrough } from '../../storage/lock-waits.ts';
 import type { Stores } from '../../storage/stores.ts';
 import { refreshMirrorsBriefly } from '../mirror.ts';
 import { readerOf } from './column-types.ts';
@@ -46,7 +47,7 @@ export async function runAnalystQuery(
     const record = { ...request, ...outcome, duration_ms: clock.now().getTime() - at.getTime() };
     const after_value: unknown = JSON.parse(JSON.stringify(record, storable));
     const scope = { actor: actor.name, at, package_id: null };
-    return db.transaction((tx) => recordAudit(tx, scope, [{ action: 'sql.query', after_value }]));
+    return seeThrough(() => db.transaction((tx) => recordAudit(tx, scope, [{ action: 'sql.query', after_value }])));
   };
 
   const result = await admit(clickhouse, () => select(context, request.query, isAbandoned)).catch(
@@ -118,7 +119,7 @@ async function select(context: Context, sql: string, isAbandoned: () => boolean)
   const { clickhouse } = context;
   const { resultRows, resultBytes } = clickhouse.restrictedLimits;
   const guarded = await guardSelect(clickhouse, sql);
-  await refreshMirrorsBriefly(context);
+  await seeThrough(() => refreshMirrorsBriefly(context));
   const limited = withinLimits(guarded, clickhouse.restrictedLimits);
   const bytes = await queryWhileWanted(context, limited, isAbandoned).catch((error: unknown) => {
     throw isTooMuchToPrint(error) ? resultTooLarge(resultBytes) : error;
