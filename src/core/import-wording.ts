@@ -49,7 +49,10 @@ export const ROW_ERRORS: Record<ImportErrorCode, Translations> = {
     zh: '多个策略包同名，请留空，或改填策略包 ID',
     en: 'Several packages have this name. Leave the cell blank, or use the id',
   },
-  UNKNOWN_SOURCE: { zh: '当前列表中没有这个 ID 的抓取单元', en: 'This list of the package has no source with this id' },
+  UNKNOWN_SOURCE: {
+    zh: '当前列表中没有这个 ID 的抓取单元，它可能已被删除',
+    en: 'This list of the package has no source with this id. It may have been deleted',
+  },
   NOT_A_PLATFORM_URL: {
     zh: '不是 YouTube、TikTok 或 Instagram 的链接',
     en: `Not an address on one of the platforms. Expected ${PROFILES}`,
@@ -90,6 +93,12 @@ const ALLOWED_VALUES: Record<string, Translations> = {
   origin: { zh: '应为直接导入或组合生成', en: 'Expected direct or combination' },
 };
 
+// Only a row that deletes needs an id, and a list made from the template has no such column.
+const ID_TO_DELETE: Translations = {
+  zh: '调度周期为 -1 表示删除，需要抓取单元 ID。请先导出列表，在导出的文件中改为 -1',
+  en: 'Required to delete with period -1. Export the list, and set -1 in that file',
+};
+
 export const FILE_FAULTS: Record<FileFault['code'], Translations> = {
   EMPTY: { zh: '文件是空的', en: 'The file is empty' },
   NO_ROWS: { zh: '表头下面没有数据行', en: 'There are no rows under the header' },
@@ -112,8 +121,10 @@ const PHRASES = {
   ofColumn: { zh: '{column}：{reason}', en: '{column}: {reason}' },
 };
 
-export const wordRowError = ({ code, field }: Pick<ImportError, 'code' | 'field'>, language: Language): string =>
-  translate((code === 'INVALID_VALUE' && ALLOWED_VALUES[field]) || ROW_ERRORS[code], language);
+export function wordRowError({ code, field }: Pick<ImportError, 'code' | 'field'>, language: Language): string {
+  if (code === 'REQUIRED' && field === 'source_id') return translate(ID_TO_DELETE, language);
+  return translate((code === 'INVALID_VALUE' && ALLOWED_VALUES[field]) || ROW_ERRORS[code], language);
+}
 
 /** As the file's header names it or, where that does not, as a template would. */
 export function wordColumn({ field, column }: { field: string; column?: string | null }, language: Language): string {

@@ -7,7 +7,7 @@ import { parseRows } from '../../src/catalog/imports/parse-rows.ts';
 import { readGrid } from '../../src/catalog/imports/read-grid.ts';
 import { decodeText } from '../../src/core/decode-text.ts';
 import { AppError } from '../../src/core/errors.ts';
-import { wordFileFault } from '../../src/core/import-wording.ts';
+import { wordFileFault, wordRowError } from '../../src/core/import-wording.ts';
 import { withSheetXml, workbook } from '../support/workbooks.ts';
 
 const HEADER = 'query_text,platform,schedule_period,category_l1,category_l2,category_l3';
@@ -209,6 +209,12 @@ describe('bad files', () => {
       '5 column 7 EXTRA_CELL',
       '6 source_id REQUIRED',
     ]);
+  });
+
+  it('says where the id comes from that a row with -1 lacks', () => {
+    const [error] = read(`${HEADER}\ndunks,youtube,-1,a,b,c`).errorRows[0].errors;
+    expect(error).toMatchObject({ code: 'REQUIRED', reason: expect.stringContaining('Export the list') });
+    expect(wordRowError(error, 'zh')).toContain('请先导出列表');
   });
 
   it('needs the package column to name this package and no other', () => {

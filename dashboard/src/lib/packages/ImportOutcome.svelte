@@ -33,8 +33,8 @@
       {#snippet row(error)}
         <td>{error.row_number}</td>
         <td>{wordColumn(error, locale.current)}</td>
-        <td class={['text', { muted: !error.value }]}>{error.value || importing.blank()}</td>
-        <td class="text">{wordRowError(error, locale.current)}</td>
+        <td class={['text', { muted: !error.value }]} style:min-width="4rem">{error.value || importing.blank()}</td>
+        <td class="text" style:min-width="8rem">{wordRowError(error, locale.current)}</td>
       {/snippet}
     </Table>
   </div>
