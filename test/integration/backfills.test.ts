@@ -60,6 +60,7 @@ describe('a batch', () => {
     await undo(batch_id);
     const audit = await service.list(`/audit-log?batch_id=${batch_id}`);
     expect(audit.map(({ action }) => action)).toEqual(['backfill.undo', 'backfill.load', 'backfill.load']);
+    expect(audit[0].after_value.status).toBe('undone');
     expect((await service.call('POST', `/backfills?batch_id=${batch_id}`, ndjson(rest))).status).toBe(409);
   });
 

@@ -47,6 +47,19 @@ it('closes the task of a leased run that is assigned, also through a later revis
   expect(await fetched(pack)).toBe(3);
 });
 
+it('names in the audit log the source that a dismissed report claims, if it exists', async () => {
+  const packs = [await newPackage(), await newPackage()];
+  const reports = [...packs.map(({ sources }) => run(sources[0], 1, { package_id: null })), stray('nobody', 1)];
+  await send(service, ...reports);
+  const items = await Promise.all(reports.map((one) => itemsOf('unassigned', one)));
+  await act('/unassigned-queue:dismiss', { held_ids: items.flat().map(({ held_id }) => held_id) });
+  const records = await service.list('/audit-log?action=queue.dismiss');
+  expect(reports.map(({ run_id }) => records.find(({ after_value }) => after_value.run_id === run_id))).toMatchObject([
+    ...packs.map(({ id, sources }) => ({ package_id: id, source_id: sources[0].source_id })),
+    { package_id: null, source_id: null },
+  ]);
+});
+
 it('remembers an assignment through redelivery, later revisions and a rebuild', async () => {
   const pack = await newPackage();
   const first = stray('old-1', 2);

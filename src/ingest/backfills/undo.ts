@@ -29,7 +29,11 @@ export async function undoBackfill(
         [batch_id, actor, reason || null, at],
       );
       await recordAudit(tx, { actor, at, package_id: null, batch_id }, [
-        { action: 'backfill.undo', before_value: { status, accepted_count }, after_value: { reason } },
+        {
+          action: 'backfill.undo',
+          before_value: { status, accepted_count },
+          after_value: { status: 'undone', reason },
+        },
       ]);
     }),
   );

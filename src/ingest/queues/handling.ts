@@ -1,5 +1,6 @@
 import { recordAudit } from '../../catalog/audit/record-audit.ts';
 import type { HeldSelection, HeldStatus, Queue, QueueResult, SkipReason } from '../../core/contracts/queues.ts';
+import { groupBy } from '../../core/group-by.ts';
 import type { SourceOwnership } from '../../core/report-checks.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Transaction } from '../../storage/database.ts';
@@ -62,30 +63,40 @@ export class Tally {
   }
 }
 
-/** Notes the action on the items and in the audit log, and gives the numbers of those that it still applied to. */
+/**
+ * Notes the action on the items and in the audit log, and gives the numbers of those that it still applied to.
+ * A record names `source` or else the source that its report claims, if there is such a one.
+ */
 export async function recordHandling(
   tx: Transaction,
   at: Date,
   { action, actor, queue, reason }: Handling,
   items: Item[],
-  source?: Pick<SourceOwnership, 'source_id' | 'package_id'>,
+  source?: Pick<SourceOwnership, 'source_id'>,
 ): Promise<number[]> {
   // An item that is unassigned keeps its status until its report has stopped counting.
   const status = action === 'unassign' ? null : action === 'dismiss' ? 'dismissed' : 'open';
-  const changed = await tx.query<{ held_id: string }>(
-    `UPDATE held_report SET status = coalesce($2, status), handled_by = $3, handled_at = $4, note = $5
-     WHERE held_number = ANY($1::bigint[]) AND ($2::text IS NULL OR status IN ('open', 'dismissed'))
-     RETURNING held_number::text AS held_id, run_id, revision, reason_code`,
-    [numbersOf(items), status, actor.name, at, reason ?? null],
+  const changed = await tx.query<{ held_id: string; source_id: string | null; package_id: string | null }>(
+    `WITH changed AS (
+       UPDATE held_report SET status = coalesce($2, status), handled_by = $3, handled_at = $4, note = $5
+       WHERE held_number = ANY($1::bigint[]) AND ($2::text IS NULL OR status IN ('open', 'dismissed'))
+       RETURNING held_number, run_id, revision, reason_code, source_id
+     )
+     SELECT held_number::text AS held_id, run_id, revision, reason_code, source.source_id, source.package_id
+     FROM changed LEFT JOIN source ON source.source_id = coalesce($6, changed.source_id)
+     ORDER BY held_number`,
+    [numbersOf(items), status, actor.name, at, reason ?? null, source?.source_id ?? null],
   );
-  await recordAudit(
-    tx,
-    { actor: actor.name, at, package_id: source?.package_id ?? null },
-    changed.map((item) => ({
-      action: `queue.${action}`,
-      ...(source && { source_id: source.source_id }),
-      after_value: { queue, ...item, reason: reason ?? null },
-    })),
-  );
+  for (const [package_id, group] of groupBy(changed, (item) => item.package_id)) {
+    await recordAudit(
+      tx,
+      { actor: actor.name, at, package_id },
+      group.map(({ source_id, package_id: _, ...item }) => ({
+        action: `queue.${action}`,
+        ...(source_id && { source_id }),
+        after_value: { queue, ...item, reason: reason ?? null },
+      })),
+    );
+  }
   return changed.map(({ held_id }) => Number(held_id));
 }
