@@ -1,3 +1,5 @@
+import { rm } from 'node:fs/promises';
+import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { HOUR } from '../../src/core/clock.ts';
 import { migratePostgres } from '../../src/storage/migrate.ts';
@@ -45,19 +47,6 @@ it('closes the task of a leased run that is assigned, also through a later revis
   await waitForScheduler();
   expect((await renew(going)).status).toBe(409);
   expect(await fetched(pack)).toBe(3);
-});
-
-it('names in the audit log the source that a dismissed report claims, if it exists', async () => {
-  const packs = [await newPackage(), await newPackage()];
-  const reports = [...packs.map(({ sources }) => run(sources[0], 1, { package_id: null })), stray('nobody', 1)];
-  await send(service, ...reports);
-  const items = await Promise.all(reports.map((one) => itemsOf('unassigned', one)));
-  await act('/unassigned-queue:dismiss', { held_ids: items.flat().map(({ held_id }) => held_id) });
-  const records = await service.list('/audit-log?action=queue.dismiss');
-  expect(reports.map(({ run_id }) => records.find(({ after_value }) => after_value.run_id === run_id))).toMatchObject([
-    ...packs.map(({ id, sources }) => ({ package_id: id, source_id: sources[0].source_id })),
-    { package_id: null, source_id: null },
-  ]);
 });
 
 it('remembers an assignment through redelivery, later revisions and a rebuild', async () => {
@@ -289,6 +278,8 @@ describe('an assignment that is taken back', () => {
 
 it('upgrades the items and assignments that earlier undos left behind', async () => {
   const storage = await provisionStorage();
+  // The embedded cluster comes fully migrated, and this test needs an earlier one.
+  await rm(join(storage.config.dataDir, 'postgres'), { recursive: true, force: true });
   const db = await openDatabase(storage.config);
   onTestFinished(() => db.close().finally(storage.dispose));
   await migratePostgres(
@@ -331,6 +322,19 @@ it('names packages and sources, and finds items by those names', async () => {
   expect((await service.get(`/unassigned-queue/summary?run_id=${mixed.run_id}`)).groups).toMatchObject([names]);
   await act('/unassigned-queue:assign', { filter: { run_id: mixed.run_id }, source_id: claimed.sources[0].source_id });
   expect(await found('smash')).toMatchObject([{ assigned_source: { name: 'smash', package: { name: '羽毛球' } } }]);
+});
+
+it('names in the audit log the source that a dismissed report claims, if it exists', async () => {
+  const packs = [await newPackage(), await newPackage()];
+  const reports = [...packs.map(({ sources }) => run(sources[0], 1, { package_id: null })), stray('nobody', 1)];
+  await send(service, ...reports);
+  const items = await Promise.all(reports.map((one) => itemsOf('unassigned', one)));
+  await act('/unassigned-queue:dismiss', { held_ids: items.flat().map(({ held_id }) => held_id) });
+  const records = await service.list('/audit-log?action=queue.dismiss');
+  expect(reports.map(({ run_id }) => records.find(({ after_value }) => after_value.run_id === run_id))).toMatchObject([
+    ...packs.map(({ id, sources }) => ({ package_id: id, source_id: sources[0].source_id })),
+    { package_id: null, source_id: null },
+  ]);
 });
 
 it.each([
