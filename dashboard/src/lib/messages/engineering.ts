@@ -8,7 +8,7 @@ export const engineering = defineMessages({
   revisions: { zh: '修订记录', en: 'Revisions' },
   maintenance: { zh: '维护', en: 'Maintenance' },
   trace: { zh: '视频追踪', en: 'Trace a video' },
-  audit: { zh: '审计日志', en: 'Audit log' },
+  audit: { zh: '操作审计', en: 'Audit log' },
   search: { zh: '搜索', en: 'Search' },
   removeFilter: { zh: '移除筛选', en: 'Remove the filter' },
   noMatch: { zh: '没有符合筛选条件的记录', en: 'Nothing matches these filters' },

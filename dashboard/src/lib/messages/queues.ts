@@ -44,7 +44,7 @@ export const queues = defineMessages({
   selected: { zh: '已选 {count, number} 条', en: '{count, number} selected' },
   question: { zh: '{verb}：{count, number} 条上报', en: '{verb} {count, plural, one {# report} other {# reports}}' },
   note: { zh: '原因（可选）', en: 'Reason (optional)' },
-  noteHint: { zh: '记入审计日志', en: 'Kept in the audit log' },
+  noteHint: { zh: '记入操作审计', en: 'Kept in the audit log' },
   handledAll: { zh: '已处理 {count, number} 条', en: '{count, number} handled' },
   skippedFor: { zh: '跳过 {count, number} 条：{reason}', en: '{count, number} skipped: {reason}' },
   outcome: {
