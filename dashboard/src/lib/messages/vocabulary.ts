@@ -90,7 +90,6 @@ export const builtInActors = defineMessages({
   'admin-token': { zh: '管理员令牌', en: 'admin-token' },
   'command-line': { zh: '命令行', en: 'command-line' },
   'built-in-worker': { zh: '内置爬虫', en: 'built-in-worker' },
-  kafka: { zh: 'Kafka 直连上报', en: 'kafka' },
   'sample-operator': { zh: '样例运营', en: 'sample-operator' },
   'sample-crawler': { zh: '样例爬虫', en: 'sample-crawler' },
 });
