@@ -127,16 +127,23 @@ test('figures stay, and say so, while the server cannot be reached', async () =>
 });
 
 // The answers of a server in trouble. The fault suites test that it gives them.
-const refuse = (page, path, status, code, message = 'In English.') =>
-  page.route(`**/api/v1${path}`, (route) => route.fulfill({ status, json: { error: { code, message } } }));
+const refuse = (page, path, status, code, faults) =>
+  page.route(`**/api/v1${path}`, (route) =>
+    route.fulfill({ status, json: { error: { code, message: 'In English.', faults } } }),
+  );
 
 test.each([
   ['WAREHOUSE_UNAVAILABLE', 503, '数据仓库（ClickHouse）无响应，请稍后再试。'],
-  ['INTERNAL_ERROR', 500, '服务器出错，请把这句话转给管理员：In English.'],
+  [
+    'INTERNAL_ERROR',
+    500,
+    '服务器出错。请管理员在服务器日志中查找请求 7。',
+    [{ code: 'INTERNAL_ERROR', values: { id: '7' } }],
+  ],
   ['FROM_A_NEWER_SERVER', 409, 'In English.'],
-])('a panel words %s for a Chinese reader', async (code, status, wording) => {
+])('a panel words %s for a Chinese reader', async (code, status, wording, faults) => {
   const page = await browser.open({ as: ADMIN, locale: 'zh-CN' });
-  await refuse(page, '/monitoring', status, code);
+  await refuse(page, '/monitoring', status, code, faults);
   await page.goto('/');
   await expectText(page.getByRole('alert').locator('p')).toBe(wording);
 });

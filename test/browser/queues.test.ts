@@ -124,7 +124,7 @@ test('a file that was loaded before is recognised, and spaces are no reason', as
   await page.getByText('缺少策略包：1 条，例如运行 戊。上报没有写明策略包。').waitFor();
   await page.getByLabel('原因').fill('   ');
   await button(page, '导入 1 条上报').click();
-  await expectText(page.getByRole('alert')).toBe('原因：不能为空。');
+  expect(await page.getByLabel('原因').evaluate((input) => input.validationMessage)).toBe('不能只填空格。');
   await page.getByLabel('原因').fill('爬虫故障');
   await button(page, '导入 1 条上报').click();
   await expectText(rowsOf(page, '回补批次')).toContain('已导入 爬虫故障');
