@@ -4,33 +4,17 @@ import { defineConfig, globalIgnores } from 'eslint/config';
 import globals from 'globals';
 import typescript from 'typescript-eslint';
 
-/** A folder of `src/` imports only from those before it. */
-const LAYERS = [
-  'core',
-  'storage',
-  'http',
-  'catalog',
-  'scheduler',
-  'warehouse',
-  'ingest',
-  'budget',
-  'demo',
-  'backup',
-  'api',
-  'cli',
-];
-/** Processes of their own, which only `cli` knows. */
-const SERVICES = ['sampler', 'downloader'];
+/** A folder imports only from those before it. */
+const STACK = ['core', 'infra', 'people', 'catalog', 'scheduler', 'warehouse', 'ingest', 'budget', 'server'];
+/** What each of the other parts may import. Only the server's commands know the worker and the sampler. */
+const BESIDE_THE_STACK = { client: ['core'], worker: ['core', 'client'], sampler: ['core', 'infra'] };
+const PARTS = [...STACK, ...Object.keys(BESIDE_THE_STACK)];
+const PAGES = ['dashboard/src/**', 'sampler/pages/src/**'];
 
 const forbidImports = (patterns) => ({ 'no-restricted-imports': ['error', { patterns }] });
-const layersAfter = (layer) => ({
-  regex: `^\\..*/(${[...LAYERS.slice(LAYERS.indexOf(layer) + 1), ...SERVICES].join('|')})/`,
-  message: `Folders import only from those before them: ${LAYERS.join(' → ')}.`,
-});
-/** The client and the worker know the server only by its API. */
-const foldersOtherThan = (folder, allowed) => ({
-  regex: `^(\\.\\./)+(${[...LAYERS, ...SERVICES, 'client', 'worker'].filter((other) => ![folder, ...allowed].includes(other)).join('|')})/`,
-  message: `${folder} imports only ${allowed.join(' and ')}.`,
+const onlyFrom = (part, allowed) => ({
+  regex: `^(\\.\\./)+(${PARTS.filter((other) => other !== part && !allowed.includes(other)).join('|')})/`,
+  message: `${part} imports only from: ${allowed.join(', ') || 'itself'}.`,
 });
 
 const HOST_TIME = {
@@ -39,12 +23,14 @@ const HOST_TIME = {
   message: 'Time comes from the injected clock.',
 };
 
+const AROUND_THE_SAMPLER = ['sampler/commands/**', 'sampler/downloader/**', 'sampler/pages/**'];
 const ONLY_THE_DOWNLOADER = 'The sampler reaches sites only through the downloader.';
 const ONLY_ITS_TABLES = 'The sampler touches no table of the scheduler: name tables as sampler.<table>.';
 const SAMPLER_IMPORTS = [
-  foldersOtherThan('sampler', ['core', 'storage', 'http']),
+  onlyFrom('sampler', BESIDE_THE_STACK.sampler),
+  { regex: '/downloader/', message: ONLY_THE_DOWNLOADER },
   {
-    regex: '/storage/(sql-files|migrate|stores|table-log|log|kafka-.*|.*clickhouse|.*-database)\\.ts$',
+    regex: '/infra/((sql-files|stores)\\.ts|(migrations|log|clickhouse)/|postgres/(server|embedded)\\.ts)',
     message: ONLY_ITS_TABLES,
   },
   { regex: '^(pg|kafkajs|chdb|@clickhouse/.*|@electric-sql/.*)$', message: ONLY_ITS_TABLES },
@@ -73,7 +59,8 @@ export default defineConfig(
     rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true }] },
   },
   {
-    files: ['src/**/*.ts'],
+    files: PARTS.map((part) => `${part}/**/*.ts`),
+    ignores: ['sampler/pages/**'],
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       '@typescript-eslint/no-floating-promises': 'error',
@@ -84,21 +71,34 @@ export default defineConfig(
       'no-restricted-syntax': ['error', HOST_TIME],
     },
   },
-  LAYERS.slice(1, -1).map((layer) => ({ files: [`src/${layer}/**`], rules: forbidImports([layersAfter(layer)]) })),
+  STACK.map((part, index) => ({
+    files: [`${part}/**`],
+    ignores: ['server/commands/**'],
+    rules: forbidImports([onlyFrom(part, STACK.slice(0, index))]),
+  })),
   {
-    files: ['src/core/**'],
-    rules: forbidImports([layersAfter('core'), { regex: '^node:', message: 'core has no I/O and runs in browsers.' }]),
+    files: ['core/**'],
+    rules: forbidImports([onlyFrom('core', []), { regex: '^node:', message: 'core has no I/O and runs in browsers.' }]),
   },
-  { files: ['src/client/**'], rules: forbidImports([foldersOtherThan('client', ['core'])]) },
-  { files: ['src/worker/**'], rules: forbidImports([foldersOtherThan('worker', ['core', 'client'])]) },
-  { files: ['src/downloader/**'], rules: forbidImports([foldersOtherThan('downloader', ['core', 'http'])]) },
+  Object.entries(BESIDE_THE_STACK).map(([part, allowed]) => ({
+    files: [`${part}/**`],
+    rules: forbidImports([onlyFrom(part, allowed)]),
+  })),
   {
-    files: ['src/sampler/**'],
+    files: ['sampler/downloader/**'],
+    rules: forbidImports([
+      onlyFrom('sampler', BESIDE_THE_STACK.sampler),
+      { regex: '/(tables|infra/postgres)/', message: 'The downloader keeps no data.' },
+    ]),
+  },
+  {
+    files: ['sampler/**'],
+    ignores: AROUND_THE_SAMPLER,
     rules: { ...forbidImports(SAMPLER_IMPORTS), 'no-restricted-syntax': ['error', HOST_TIME, ...SAMPLER_SYNTAX] },
   },
   {
-    files: ['src/sampler/**'],
-    ignores: ['src/sampler/downloader-client.ts', 'src/sampler/callback-sender.ts'],
+    files: ['sampler/**'],
+    ignores: [...AROUND_THE_SAMPLER, 'sampler/downloader-client.ts', 'sampler/callback-sender.ts'],
     rules: {
       'no-restricted-globals': [
         'error',
@@ -110,9 +110,18 @@ export default defineConfig(
     },
   },
   {
-    files: ['dashboard/src/**', 'dashboard/sampler/src/**'],
+    files: PAGES,
     languageOptions: { globals: globals.browser, parserOptions: { parser: typescript.parser } },
-    rules: forbidImports([{ regex: '^\\..*/src/(?!core/)', message: 'The dashboard imports only core.' }]),
+    rules: {
+      ...forbidImports([onlyFrom('A page', ['core'])]),
+      // Pages are always served from the root, so a link needs no base path.
+      'svelte/no-navigation-without-resolve': 'off',
+    },
+  },
+  {
+    // A unit test loads these without the aliases, so they reach the shared library by its path.
+    files: ['sampler/pages/src/lib/messages/*.ts'],
+    rules: forbidImports([{ regex: '^(?!.*/define-messages\\.ts$)', message: 'Messages import only defineMessages.' }]),
   },
   { files: ['test/browser/**', 'bench/**'], languageOptions: { globals: globals.browser } },
 );

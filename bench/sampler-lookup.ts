@@ -6,8 +6,8 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { startSampler } from '../src/cli/sampler/service.ts';
-import { systemClock } from '../src/core/clock.ts';
+import { startSampler } from '../sampler/commands/service.ts';
+import { systemClock } from '../core/clock.ts';
 import { machine, median, quantile, timed } from './support/measure.ts';
 
 const SMALL = Number(process.argv[2] ?? 135_000);

@@ -1,11 +1,11 @@
 // What does the ladder buy, and how well does the what-if predict? Every figure is simulated, and the same on each run.
 // Usage: tsx bench/simulated-year.ts [sources of each shape]
-import { modelThresholds } from '../src/budget/what-if/model.ts';
-import { LOOK_BACK_DAYS } from '../src/budget/what-if/read-histories.ts';
-import { DAY } from '../src/core/clock.ts';
-import { judgeYield, stepPeriod } from '../src/core/ladder.ts';
-import { DEFAULT_RULES } from '../src/core/package-rules.ts';
-import { LADDER } from '../src/core/vocabulary.ts';
+import { modelThresholds } from '../budget/what-if/model.ts';
+import { LOOK_BACK_DAYS } from '../budget/what-if/read-histories.ts';
+import { DAY } from '../core/clock.ts';
+import { judgeYield, stepPeriod } from '../core/ladder.ts';
+import { DEFAULT_RULES } from '../core/package-rules.ts';
+import { LADDER } from '../core/vocabulary.ts';
 import { crawlerOf, createSources, SHAPES, YEAR } from './support/simulated-sources.ts';
 
 const [PER_SHAPE = 100] = process.argv.slice(2).map(Number);

@@ -11,7 +11,11 @@ export function svelteConfig({ output, ...kit }) {
     compilerOptions: { warningFilter: ({ filename }) => !filename?.includes('.svelte-kit') },
     kit: {
       adapter: adapter({ pages: folder, assets: folder, fallback: 'index.html', precompress: true }),
-      alias: { $core: inRepository('src/core'), $sampler: inRepository('dashboard/sampler/src/lib') },
+      alias: {
+        $core: inRepository('core'),
+        $sampler: inRepository('sampler/pages/src/lib'),
+        $contracts: inRepository('sampler/contracts'),
+      },
       csp: {
         mode: 'hash',
         directives: {
@@ -33,7 +37,7 @@ export function svelteConfig({ output, ...kit }) {
 export const viteConfig = ({ apiPath, defaultPort }) => ({
   build: { reportCompressedSize: false, rolldownOptions: { checks: { pluginTimings: false } } },
   server: {
-    fs: { allow: ['dashboard', 'src/core', 'node_modules'].map(inRepository) },
+    fs: { allow: ['dashboard', 'core', 'sampler', 'node_modules'].map(inRepository) },
     // The server compares a cookie request's Origin with its Host, so the proxy keeps the Host.
     proxy: { [apiPath]: { target: `http://127.0.0.1:${process.env.PORT ?? defaultPort}`, changeOrigin: false } },
   },

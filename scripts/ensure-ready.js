@@ -14,7 +14,8 @@ process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const BUILDS = {
   server: {
     label: 'Building the server',
-    inputs: ['package-lock.json', 'tsconfig.json', 'src'],
+    inputs: ['package-lock.json', 'tsconfig.json', ...JSON.parse(readFileSync('tsconfig.json')).include],
+    except: 'sampler/pages',
     stamp: 'dist/.inputs',
     async run() {
       for (const entry of existsSync('dist') ? readdirSync('dist') : []) {
@@ -22,24 +23,23 @@ const BUILDS = {
       }
       // Each file compiles alone, so the dependencies' declarations need not be read.
       await run('npx', ['tsc', '--noCheck', '--noResolve', '--incremental', 'false', '--tsBuildInfoFile', 'null']);
-      await run('npx', ['tsc', '--noCheck', '--project', 'src/client/tsconfig.build.json']);
+      await run('npx', ['tsc', '--noCheck', '--project', 'client/tsconfig.build.json']);
       const { runReportJsonSchema } = await import('../dist/client/index.js');
       writeFileSync('dist/run-report.schema.json', `${JSON.stringify(runReportJsonSchema, null, 2)}\n`);
     },
   },
   dashboard: {
     label: 'Building the dashboard',
-    inputs: ['package-lock.json', 'dashboard', 'src/core'],
-    except: 'dashboard/sampler',
+    inputs: ['package-lock.json', 'dashboard', 'core'],
     stamp: 'dist/dashboard/.inputs',
     run: () => run('npx', ['vite', 'build', '--logLevel', 'warn'], 'dashboard'),
   },
   'sampler-dashboard': {
     label: "Building the sampler's pages",
-    inputs: ['package-lock.json', 'dashboard', 'src/core'],
+    inputs: ['package-lock.json', 'dashboard', 'core', 'sampler'],
     except: 'dashboard/src/routes',
     stamp: 'dist/sampler-dashboard/.inputs',
-    run: () => run('npx', ['vite', 'build', '--logLevel', 'warn'], 'dashboard/sampler'),
+    run: () => run('npx', ['vite', 'build', '--logLevel', 'warn'], 'sampler/pages'),
   },
 };
 

@@ -3,15 +3,15 @@ import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
-import { readConfig } from '../../src/cli/config.ts';
-import { openStores } from '../../src/cli/open-stores.ts';
-import { createTeardown } from '../../src/cli/teardown.ts';
-import { businessDayOf } from '../../src/core/business-day.ts';
-import { MINUTE, systemClock } from '../../src/core/clock.ts';
-import { forgetFinishedFolds, moveMark, recomputeRuns } from '../../src/warehouse/fold.ts';
-import { openHistory } from '../../src/warehouse/open-history.ts';
-import { sealOpenHistory } from '../../src/warehouse/seal.ts';
-import { readState } from '../../src/warehouse/state.ts';
+import { readConfig } from '../../server/wiring/config.ts';
+import { openStores } from '../../server/wiring/open-stores.ts';
+import { createTeardown } from '../../infra/process/teardown.ts';
+import { businessDayOf } from '../../core/business-day.ts';
+import { MINUTE, systemClock } from '../../core/clock.ts';
+import { forgetFinishedFolds, moveMark, recomputeRuns } from '../../warehouse/write/fold.ts';
+import { openHistory } from '../../warehouse/write/open-history.ts';
+import { sealOpenHistory } from '../../warehouse/write/seal.ts';
+import { readState } from '../../warehouse/write/state.ts';
 import { publishedPackage } from '../../test/support/packages.ts';
 import { startServer } from '../support/server.ts';
 

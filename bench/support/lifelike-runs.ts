@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { STAGES } from '../../src/core/vocabulary.ts';
+import { STAGES } from '../../core/vocabulary.ts';
 import { report } from '../../test/support/reports.ts';
 
 const RULES = ['blacklist', 'quality', 'language'];

@@ -1,4 +1,4 @@
-import { DAY } from '../../src/core/clock.ts';
+import { DAY } from '../../core/clock.ts';
 
 const DAYS = 30;
 

@@ -1,6 +1,6 @@
 // Simulated sources, and what a crawler finds in them. Time is in days.
-import { randomOf } from '../../src/demo/random.ts';
-import { expectedOn, uploadsOn } from '../../src/demo/supply.ts';
+import { randomOf } from '../../server/demo/random.ts';
+import { expectedOn, uploadsOn } from '../../server/demo/supply.ts';
 
 export const YEAR = 365;
 export const SHAPES = ['steady', 'seasonal', 'bursty'];

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { SQL_EXAMPLES } from '../../src/warehouse/analyst/examples.ts';
+import { SQL_EXAMPLES } from '../../warehouse/analyst/examples.ts';
 import { START } from '../support/clock.ts';
 import { mutationsOf } from '../support/fuzz/inputs.ts';
 import { FUZZ_SCALE, SEED } from '../support/fuzz/settings.ts';

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { notify } from '../../src/catalog/notifications/notify.ts';
+import { notify } from '../../people/notifications/notify.ts';
 import { ADMIN, createAdmin, expectText, settled, useBrowser } from '../support/browser.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';

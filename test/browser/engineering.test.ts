@@ -2,7 +2,7 @@ import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { tableFromIPC } from 'apache-arrow';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { DAY } from '../../src/core/clock.ts';
+import { DAY } from '../../core/clock.ts';
 import { expectText, settled, stat, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';

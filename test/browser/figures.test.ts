@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { DAY, HOUR } from '../../src/core/clock.ts';
+import { DAY, HOUR } from '../../core/clock.ts';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, ndjson, report, send } from '../support/reports.ts';

@@ -1,7 +1,7 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
-import { DAY } from '../../src/core/clock.ts';
-import { expireSteps } from '../../src/warehouse/step-retention.ts';
+import { DAY } from '../../core/clock.ts';
+import { expireSteps } from '../../warehouse/maintenance/step-retention.ts';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { DAY } from '../../src/core/clock.ts';
+import { DAY } from '../../core/clock.ts';
 import { expectText, overflowOf, settled, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';

@@ -2,8 +2,8 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import { calibrate } from '../../src/sampler/calibration/calibrate.ts';
-import { rateOf } from '../../src/sampler/calibration/statistics.ts';
+import { calibrate } from '../../sampler/calibration/calibrate.ts';
+import { rateOf } from '../../sampler/calibration/statistics.ts';
 import { expectText, settled, useBrowser } from '../support/browser.ts';
 import { routesOf, visitAll } from '../support/every-page.ts';
 import { population } from '../support/labelled-domains.ts';
@@ -122,7 +122,7 @@ test('the gates stay open on model labels, and a passed one says what it does no
 
 test('every page fits 375 pixels, is accessible and is linked to', async () => {
   const page = await openSignedIn({ width: 375, colorScheme: 'dark' });
-  const paths = routesOf('dashboard/sampler').map((route) => route.replace('[domain]', LONG_DOMAIN));
+  const paths = routesOf('sampler/pages').map((route) => route.replace('[domain]', LONG_DOMAIN));
   expect(paths.length).toBeGreaterThan(8);
   expect(await visitAll(page, paths, ['/sign-in'])).toEqual([]);
 });

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { DAY, HOUR } from '../../src/core/clock.ts';
+import { DAY, HOUR } from '../../core/clock.ts';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';

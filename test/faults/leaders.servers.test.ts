@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { changeSchedules, lockSchedules } from '../../src/scheduler/schedule-lock.ts';
-import { openPostgres } from '../../src/storage/postgres-database.ts';
+import { changeSchedules, lockSchedules } from '../../scheduler/schedule-lock.ts';
+import { openPostgres } from '../../infra/postgres/server.ts';
 import { provisionStorage, withKafkaAdmin } from '../support/adapters.ts';
 import { createClock } from '../support/clock.ts';
 import { createLoad } from '../support/faults/load.ts';

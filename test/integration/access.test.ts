@@ -1,10 +1,10 @@
 import { subscribe } from 'node:diagnostics_channel';
 import { expect, test } from 'vitest';
-import { buildApp } from '../../src/api/app.ts';
+import { buildApp } from '../../server/api/app.ts';
 import { signedInUser } from '../support/people.ts';
 import { useService } from '../support/service.ts';
 
-// Written out, and not taken from src/core/roles.ts, so that a slip there fails here.
+// Written out, and not taken from core/roles.ts, so that a slip there fails here.
 const ROLES = ['viewer', 'analyst', 'operator', 'engineer', 'admin', 'worker'];
 const ANYONE = ['nobody', ...ROLES];
 const READERS = ['viewer', 'analyst', 'operator', 'engineer', 'admin'];

@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';

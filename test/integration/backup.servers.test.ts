@@ -2,15 +2,15 @@ import { randomBytes } from 'node:crypto';
 import { createReadStream, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { afterAll, expect, test } from 'vitest';
-import { checkBackup } from '../../src/backup/contents.ts';
-import { readBackup } from '../../src/backup/reader.ts';
-import { restoreBackup } from '../../src/backup/restore-backup.ts';
-import { backUpStores } from '../../src/backup/take-backup.ts';
-import { newHeader, writeBackup } from '../../src/backup/writer.ts';
-import { openDatabase, openLog, openWarehouse } from '../../src/cli/open-stores.ts';
-import { createTeardown } from '../../src/cli/teardown.ts';
-import { migrateSampler } from '../../src/storage/migrate.ts';
-import { openPostgres } from '../../src/storage/postgres-database.ts';
+import { checkBackup } from '../../server/backup/contents.ts';
+import { readBackup } from '../../server/backup/reader.ts';
+import { restoreBackup } from '../../server/backup/restore-backup.ts';
+import { backUpStores } from '../../server/backup/take-backup.ts';
+import { newHeader, writeBackup } from '../../server/backup/writer.ts';
+import { openDatabase, openLog, openWarehouse } from '../../server/wiring/open-stores.ts';
+import { createTeardown } from '../../infra/process/teardown.ts';
+import { migrateSampler } from '../../infra/migrations/migrate.ts';
+import { openPostgres } from '../../infra/postgres/server.ts';
 import { provisionStorage } from '../support/adapters.ts';
 import {
   digestsOf,

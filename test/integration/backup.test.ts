@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { appliedInPostgres } from '../../src/storage/applied-migrations.ts';
-import { migrateSampler } from '../../src/storage/migrate.ts';
-import { migrationsOf } from '../../src/storage/sql-files.ts';
+import { appliedInPostgres } from '../../infra/migrations/applied-migrations.ts';
+import { migrateSampler } from '../../infra/migrations/migrate.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
 import {
   digestsOf,
   expectAnswers,

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { request } from 'node:http';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { MINUTE } from '../../src/core/clock.ts';
+import { MINUTE } from '../../core/clock.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidate, candidates, ndjson, report, send } from '../support/reports.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';

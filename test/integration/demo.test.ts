@@ -1,9 +1,9 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
-import { DAY, MINUTE } from '../../src/core/clock.ts';
-import { isSampleUrl } from '../../src/core/sample-urls.ts';
-import { loadDemo } from '../../src/demo/run-demo.ts';
-import { requestLoad, requestRemoval } from '../../src/demo/state.ts';
-import { DERIVED_TABLES } from '../../src/warehouse/rebuild.ts';
+import { DAY, MINUTE } from '../../core/clock.ts';
+import { isSampleUrl } from '../../core/platforms/sample-urls.ts';
+import { loadDemo } from '../../server/demo/run-demo.ts';
+import { requestLoad, requestRemoval } from '../../server/demo/state.ts';
+import { DERIVED_TABLES } from '../../warehouse/maintenance/rebuild.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';

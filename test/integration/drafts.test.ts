@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { DEFAULT_RULES } from '../../src/core/package-rules.ts';
+import { DEFAULT_RULES } from '../../core/package-rules.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { useService } from '../support/service.ts';
 

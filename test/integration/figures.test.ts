@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { DAY } from '../../src/core/clock.ts';
+import { DAY } from '../../core/clock.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidate, candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';

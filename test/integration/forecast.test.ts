@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
-import { addDays, businessDayOf, startOfDay } from '../../src/core/business-day.ts';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
-import { PLATFORMS, SCHEDULE_PERIODS } from '../../src/core/vocabulary.ts';
-import { applyReports } from '../../src/scheduler/apply-reports.ts';
+import { addDays, businessDayOf, startOfDay } from '../../core/business-day.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { PLATFORMS, SCHEDULE_PERIODS } from '../../core/vocabulary.ts';
+import { applyReports } from '../../scheduler/apply-reports.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';

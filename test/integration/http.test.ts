@@ -3,7 +3,7 @@ import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { buildApp } from '../../src/api/app.ts';
+import { buildApp } from '../../server/api/app.ts';
 import { draftPackage } from '../support/packages.ts';
 import { ndjson, report } from '../support/reports.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';

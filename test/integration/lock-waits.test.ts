@@ -1,12 +1,12 @@
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
-import { lockPackage } from '../../src/catalog/packages/require-package.ts';
-import { waitAWhile } from '../../src/ingest/backfills/keep-pace.ts';
-import { assignItems } from '../../src/ingest/queues/work-queue.ts';
-import { lockSchedules } from '../../src/scheduler/schedule-lock.ts';
-import { callers } from '../../src/storage/lock-waits.ts';
-import { runAnalystQuery } from '../../src/warehouse/analyst/run-query.ts';
+import { lockPackage } from '../../catalog/packages/require-package.ts';
+import { waitAWhile } from '../../ingest/backfills/keep-pace.ts';
+import { assignItems } from '../../ingest/queues/work-queue.ts';
+import { lockSchedules } from '../../scheduler/schedule-lock.ts';
+import { callers } from '../../infra/postgres/lock-waits.ts';
+import { runAnalystQuery } from '../../warehouse/analyst/run-query.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { candidates, ndjson, report, send } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { businessDayOf } from '../../src/core/business-day.ts';
-import { DAY } from '../../src/core/clock.ts';
+import { businessDayOf } from '../../core/business-day.ts';
+import { DAY } from '../../core/clock.ts';
 import { historyOf } from '../support/histories.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { setAttention } from '../../src/catalog/packages/package-status.ts';
-import { DAY } from '../../src/core/clock.ts';
+import { setAttention } from '../../catalog/packages/package-status.ts';
+import { DAY } from '../../core/clock.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { signedInUser } from '../support/people.ts';
 import { candidates, report, send } from '../support/reports.ts';

@@ -1,7 +1,7 @@
 import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
-import { DAY, MINUTE } from '../../src/core/clock.ts';
+import { DAY, MINUTE } from '../../core/clock.ts';
 import { isOnServers } from '../support/adapters.ts';
 import { COMMAND } from '../support/cli.ts';
 import { draftPackage, importFile, QUERY_HEADER } from '../support/packages.ts';

@@ -1,9 +1,9 @@
 import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
-import { HOUR } from '../../src/core/clock.ts';
-import { migratePostgres } from '../../src/storage/migrate.ts';
-import { migrationsOf } from '../../src/storage/sql-files.ts';
+import { HOUR } from '../../core/clock.ts';
+import { migratePostgres } from '../../infra/migrations/migrate.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
 import { provisionStorage } from '../support/adapters.ts';
 import { runCli } from '../support/cli.ts';
 import { publishedPackage } from '../support/packages.ts';

@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, it } from 'vitest';
-import { DAY, HOUR } from '../../src/core/clock.ts';
+import { DAY, HOUR } from '../../core/clock.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';

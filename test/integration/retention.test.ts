@@ -1,6 +1,6 @@
 import { beforeAll, expect, test, vi } from 'vitest';
-import { DAY } from '../../src/core/clock.ts';
-import { deleteExpiredSteps, expireSteps } from '../../src/warehouse/step-retention.ts';
+import { DAY } from '../../core/clock.ts';
+import { deleteExpiredSteps, expireSteps } from '../../warehouse/maintenance/step-retention.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidate, candidates, ndjson, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterEach, describe, expect, it } from 'vitest';
-import { startSampler } from '../../src/cli/sampler/service.ts';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
-import { DEFAULT_JUDGE_SETTINGS } from '../../src/core/contracts/judgement.ts';
-import { runTask } from '../../src/sampler/run-task.ts';
-import { TABLES } from '../../src/sampler/schema.ts';
-import { inChange } from '../../src/sampler/tables/tally.ts';
-import { leaseTask, queueNewDomains } from '../../src/sampler/tables/tasks.ts';
-import { migratePostgres } from '../../src/storage/migrate.ts';
+import { startSampler } from '../../sampler/commands/service.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
+import { runTask } from '../../sampler/run-task.ts';
+import { TABLES } from '../../sampler/schema.ts';
+import { inChange } from '../../sampler/tables/tally.ts';
+import { leaseTask, queueNewDomains } from '../../sampler/tables/tasks.ts';
+import { migratePostgres } from '../../infra/migrations/migrate.ts';
 import { createClock } from '../support/clock.ts';
 import { PARTNER_TOKEN, SAMPLER_TOKEN, samplerClient, until, useSampler } from '../support/sampler.ts';
 

@@ -1,8 +1,8 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { addDays, businessDayOf } from '../../src/core/business-day.ts';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
-import { PLATFORMS } from '../../src/core/vocabulary.ts';
-import { readSchedulerMonitoring } from '../../src/scheduler/monitoring.ts';
+import { addDays, businessDayOf } from '../../core/business-day.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { PLATFORMS } from '../../core/vocabulary.ts';
+import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { ndjson } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
@@ -14,7 +14,7 @@ const reader = vi.hoisted(() => {
   vi.resetModules();
   return { gate: Promise.resolve() };
 });
-vi.mock('../../src/scheduler/apply-reports.ts', async (importOriginal) => {
+vi.mock('../../scheduler/apply-reports.ts', async (importOriginal) => {
   const { applyReports } = await importOriginal();
   return { applyReports: (...parameters) => reader.gate.then(() => applyReports(...parameters)) };
 });

@@ -1,11 +1,11 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { createClient, CrawlbookError } from '../../src/client/index.ts';
-import { HOUR, MINUTE } from '../../src/core/clock.ts';
-import { leaseRequestSchema } from '../../src/core/contracts/tasks.ts';
-import { PLATFORMS } from '../../src/core/vocabulary.ts';
-import { applyReports } from '../../src/scheduler/apply-reports.ts';
-import { leaseTasks } from '../../src/scheduler/leases.ts';
-import { migrationsOf } from '../../src/storage/sql-files.ts';
+import { createClient, CrawlbookError } from '../../client/index.ts';
+import { HOUR, MINUTE } from '../../core/clock.ts';
+import { leaseRequestSchema } from '../../core/contracts/tasks.ts';
+import { PLATFORMS } from '../../core/vocabulary.ts';
+import { applyReports } from '../../scheduler/apply-reports.ts';
+import { leaseTasks } from '../../scheduler/leases.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
 import { checkExampleCrawler } from '../support/examples.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidate, report, send, videoUrl } from '../support/reports.ts';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
-import { applyReports } from '../../src/scheduler/apply-reports.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { applyReports } from '../../scheduler/apply-reports.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';

@@ -1,7 +1,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { toBusinessTime } from '../../src/core/business-day.ts';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
-import { applyReports } from '../../src/scheduler/apply-reports.ts';
+import { toBusinessTime } from '../../core/business-day.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { applyReports } from '../../scheduler/apply-reports.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';

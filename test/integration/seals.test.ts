@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { toHeaders } from '../../src/core/delivery.ts';
+import { toHeaders } from '../../core/report/delivery.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';

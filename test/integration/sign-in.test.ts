@@ -1,5 +1,5 @@
 import { beforeAll, describe, expect, test } from 'vitest';
-import { DAY } from '../../src/core/clock.ts';
+import { DAY } from '../../core/clock.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();

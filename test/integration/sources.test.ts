@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { addDays, businessDayOf, toBusinessTime } from '../../src/core/business-day.ts';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
+import { addDays, businessDayOf, toBusinessTime } from '../../core/business-day.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';

@@ -1,12 +1,12 @@
 import { randomBytes } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
-import { MAX_REPORT_BYTES } from '../../src/core/run-report.ts';
-import { ResultTooLargeError } from '../../src/storage/clickhouse.ts';
-import { LOG_READERS } from '../../src/storage/log.ts';
-import { migrateClickHouse, migratePostgres } from '../../src/storage/migrate.ts';
-import { migrationsOf } from '../../src/storage/sql-files.ts';
-import { openTableLog } from '../../src/storage/table-log.ts';
+import { MAX_REPORT_BYTES } from '../../core/report/run-report.ts';
+import { ResultTooLargeError } from '../../infra/clickhouse/clickhouse.ts';
+import { LOG_READERS } from '../../infra/log/log.ts';
+import { migrateClickHouse, migratePostgres } from '../../infra/migrations/migrate.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
+import { openTableLog } from '../../infra/log/table/table-log.ts';
 import { isOnServers, provisionStorage } from '../support/adapters.ts';
 import { createClock } from '../support/clock.ts';
 import { logger, message, openClickHouse, openDatabase, openLog, readToEnd, textsOf } from '../support/storage.ts';

@@ -1,5 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
-import { DAY, MINUTE } from '../../src/core/clock.ts';
+import { DAY, MINUTE } from '../../core/clock.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';

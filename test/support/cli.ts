@@ -8,7 +8,7 @@ const pathOf = (relative) => fileURLToPath(new URL(`../../${relative}`, import.m
 // The build starts seconds sooner than the source, but only `npm test` makes sure that it is current.
 export const COMMAND = process.env.npm_lifecycle_event?.startsWith('test')
   ? [pathOf('bin/crawlbook.js')]
-  : ['--import', 'tsx', pathOf('src/cli/main.ts')];
+  : ['--import', 'tsx', pathOf('server/commands/main.ts')];
 
 /** Starts a command against the test's service. `finished` gives its exit code and what it printed. */
 export function startCli(service, args, { env = {}, input = '' } = {}) {

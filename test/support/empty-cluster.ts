@@ -1,9 +1,9 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { migratePostgres } from '../../src/storage/migrate.ts';
-import { openPGlite } from '../../src/storage/pglite-database.ts';
-import { migrationsOf } from '../../src/storage/sql-files.ts';
+import { migratePostgres } from '../../infra/migrations/migrate.ts';
+import { openPGlite } from '../../infra/postgres/embedded.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
 
 const pathOf = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 

@@ -1,5 +1,5 @@
 import { expect } from 'vitest';
-import { DAY } from '../../src/core/clock.ts';
+import { DAY } from '../../core/clock.ts';
 import { businessDayOf, modelOf } from './figures-model.ts';
 
 const sorted = (rows) => rows.map((row) => JSON.stringify(row)).sort();

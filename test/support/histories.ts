@@ -1,5 +1,5 @@
 import fc from 'fast-check';
-import { DAY, HOUR } from '../../src/core/clock.ts';
+import { DAY, HOUR } from '../../core/clock.ts';
 import { candidate } from './reports.ts';
 
 // The last two sort one way as UTF-8 bytes and the other way as JavaScript strings.

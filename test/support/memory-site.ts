@@ -1,5 +1,5 @@
-import { DEFAULT_JUDGE_SETTINGS, judgementSchema, robotsCopySchema } from '../../src/core/contracts/judgement.ts';
-import { judgeDomain, type JudgeContext, type RenderPort } from '../../src/sampler/judge/index.ts';
+import { DEFAULT_JUDGE_SETTINGS, judgementSchema, robotsCopySchema } from '../../sampler/contracts/judgement.ts';
+import { judgeDomain, type JudgeContext, type RenderPort } from '../../sampler/judge/index.ts';
 
 export interface MemoryPage {
   raw?: string | Uint8Array;

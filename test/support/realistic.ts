@@ -1,6 +1,6 @@
 // A month of made-up but lifelike crawling, sent through the API. The service's clock ends where it began.
 import fc from 'fast-check';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { publishedPackage } from './packages.ts';
 import { ndjson, report } from './reports.ts';
 

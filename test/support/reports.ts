@@ -1,5 +1,5 @@
 import { randomUUID } from 'node:crypto';
-import { STAGES } from '../../src/core/vocabulary.ts';
+import { STAGES } from '../../core/vocabulary.ts';
 
 const iso = (time) => new Date(time).toISOString();
 

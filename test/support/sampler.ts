@@ -7,10 +7,10 @@ import { json } from 'node:stream/consumers';
 import pg from 'pg';
 import { pino } from 'pino';
 import { afterAll, beforeAll, vi } from 'vitest';
-import { startSampler } from '../../src/cli/sampler/service.ts';
-import { newId } from '../../src/core/ids.ts';
-import { inChange } from '../../src/sampler/tables/tally.ts';
-import { queueDueRechecks } from '../../src/sampler/tables/tasks.ts';
+import { startSampler } from '../../sampler/commands/service.ts';
+import { newId } from '../../core/ids.ts';
+import { inChange } from '../../sampler/tables/tally.ts';
+import { queueDueRechecks } from '../../sampler/tables/tasks.ts';
 import { createClock } from './clock.ts';
 
 export const SAMPLER_TOKEN = 'test-sampler-token-0123456789';

@@ -1,5 +1,5 @@
-import { toBusinessTime } from '../../src/core/business-day.ts';
-import { toHeaders } from '../../src/core/delivery.ts';
+import { toBusinessTime } from '../../core/business-day.ts';
+import { toHeaders } from '../../core/report/delivery.ts';
 import { ndjson, report } from './reports.ts';
 
 /** A worker's and an operator's calls, for tests of the scheduler. */

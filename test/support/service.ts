@@ -1,7 +1,7 @@
 import { pino } from 'pino';
 import { afterAll, beforeAll } from 'vitest';
-import { COST } from '../../src/catalog/people/passwords.ts';
-import { startService } from '../../src/cli/service.ts';
+import { COST } from '../../people/passwords.ts';
+import { startService } from '../../server/wiring/service.ts';
 import { provisionStorage } from './adapters.ts';
 import { ADMIN_TOKEN, createClient } from './client.ts';
 import { createClock } from './clock.ts';

@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { alertOfLostReports } from '../../src/catalog/notifications/lost-reports.ts';
-import { openEmbeddedClickHouse } from '../../src/storage/embedded-clickhouse.ts';
-import { openKafkaLog } from '../../src/storage/kafka-log.ts';
-import { openPGlite } from '../../src/storage/pglite-database.ts';
-import { openPostgres } from '../../src/storage/postgres-database.ts';
-import { openServerClickHouse } from '../../src/storage/server-clickhouse.ts';
-import { openTableLog } from '../../src/storage/table-log.ts';
+import { alertOfLostReports } from '../../people/notifications/lost-reports.ts';
+import { openEmbeddedClickHouse } from '../../infra/clickhouse/embedded.ts';
+import { openKafkaLog } from '../../infra/log/kafka/kafka-log.ts';
+import { openPGlite } from '../../infra/postgres/embedded.ts';
+import { openPostgres } from '../../infra/postgres/server.ts';
+import { openServerClickHouse } from '../../infra/clickhouse/server.ts';
+import { openTableLog } from '../../infra/log/table/table-log.ts';
 import { createClock } from './clock.ts';
 
 export const logger = pino({ level: process.env.TEST_LOG_LEVEL ?? 'silent' });

@@ -1,5 +1,5 @@
-import { DAY, HOUR } from '../../src/core/clock.ts';
-import { toHeaders } from '../../src/core/delivery.ts';
+import { DAY, HOUR } from '../../core/clock.ts';
+import { toHeaders } from '../../core/report/delivery.ts';
 import { importFile, publishedPackage, QUERY_HEADER } from './packages.ts';
 import { PASSWORD } from './people.ts';
 import { candidates, ndjson, report, send } from './reports.ts';

@@ -1,4 +1,4 @@
-import { Writes } from '../../src/budget/overlap/writes.ts';
+import { Writes } from '../../budget/overlap/writes.ts';
 
 /** From `[source id, videos]` pairs, where a video is the two 32-bit halves of its hash. */
 export const writesOf = (sources) =>

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { setImmediate as tick } from 'node:timers/promises';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { paceAppends } from '../../src/storage/append-pacing.ts';
+import { paceAppends } from '../../infra/log/append-pacing.ts';
 
 const MEGABYTE = 1024 * 1024;
 const isHeld = (append) => Promise.race([append.then(() => false), tick(true)]);

@@ -1,7 +1,11 @@
 import { expect, test } from 'vitest';
 import { auditActions, auditGroups } from '../../dashboard/src/lib/messages/audit.ts';
 
-const sources = import.meta.glob('../../src/**/*.ts', { eager: true, query: '?raw', import: 'default' });
+const sources = import.meta.glob('../../{core,infra,people,catalog,scheduler,warehouse,ingest,budget,server}/**/*.ts', {
+  eager: true,
+  query: '?raw',
+  import: 'default',
+});
 
 test('the audit page words every action that the server names, under a group', () => {
   const named = Object.values(sources)

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { compileRules } from '../../src/core/business-rules/judge.ts';
-import { findPatternProblem } from '../../src/core/business-rules/patterns.ts';
-import { businessRulesSchema, DEFAULT_BUSINESS_RULES } from '../../src/core/business-rules/settings.ts';
-import { BUSINESS_RULE_IDS, SEARCHED_FIELDS } from '../../src/core/business-rules/vocabulary.ts';
-import { DEFAULT_RULES, packageRulesSchema } from '../../src/core/package-rules.ts';
+import { compileRules } from '../../core/business-rules/judge.ts';
+import { findPatternProblem } from '../../core/business-rules/patterns.ts';
+import { businessRulesSchema, DEFAULT_BUSINESS_RULES } from '../../core/business-rules/settings.ts';
+import { BUSINESS_RULE_IDS, SEARCHED_FIELDS } from '../../core/business-rules/vocabulary.ts';
+import { DEFAULT_RULES, packageRulesSchema } from '../../core/package-rules.ts';
 
 function judgeOf(changes) {
   const rules = structuredClone(DEFAULT_BUSINESS_RULES);

@@ -2,11 +2,11 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
-import { calibrateCommand } from '../../src/cli/sampler/calibrate.ts';
-import { readCalibration } from '../../src/cli/sampler/calibration-in-use.ts';
-import { systemClock } from '../../src/core/clock.ts';
-import { DEFAULT_JUDGE_SETTINGS } from '../../src/core/contracts/judgement.ts';
-import { judgeDomain } from '../../src/sampler/judge/index.ts';
+import { calibrateCommand } from '../../sampler/commands/calibrate.ts';
+import { readCalibration } from '../../sampler/commands/calibration-in-use.ts';
+import { systemClock } from '../../core/clock.ts';
+import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
+import { judgeDomain } from '../../sampler/judge/index.ts';
 
 const prose = (topic, sentences) =>
   Array.from({ length: sentences }, (_, at) => `The ${topic}a${at} is in ${topic}b${at}.`).join(' ');

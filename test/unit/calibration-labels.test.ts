@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readLabels } from '../../src/sampler/calibration/labels.ts';
+import { readLabels } from '../../sampler/calibration/labels.ts';
 
 const HEADER = 'domain,label,language,labelled_by';
 const CLEAN = `${HEADER}\nshop.test,csr,zh,human\ndocs.test,partial,en,\n`;

@@ -1,13 +1,13 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
-import { calibrationSchema, GATE_LANGUAGES, gatesOf } from '../../src/core/contracts/calibration.ts';
-import { DEFAULT_JUDGE_SETTINGS } from '../../src/core/contracts/judgement.ts';
-import { calibrate } from '../../src/sampler/calibration/calibrate.ts';
-import { provenMisses } from '../../src/sampler/calibration/evaluate.ts';
-import { fitThresholds } from '../../src/sampler/calibration/fit.ts';
-import { formatReport } from '../../src/sampler/calibration/report.ts';
-import { splitDomains } from '../../src/sampler/calibration/split.ts';
-import { quantile, rateOf } from '../../src/sampler/calibration/statistics.ts';
+import { calibrationSchema, GATE_LANGUAGES, gatesOf } from '../../sampler/contracts/calibration.ts';
+import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
+import { calibrate } from '../../sampler/calibration/calibrate.ts';
+import { provenMisses } from '../../sampler/calibration/evaluate.ts';
+import { fitThresholds } from '../../sampler/calibration/fit.ts';
+import { formatReport } from '../../sampler/calibration/report.ts';
+import { splitDomains } from '../../sampler/calibration/split.ts';
+import { quantile, rateOf } from '../../sampler/calibration/statistics.ts';
 import { pageWith, population } from '../support/labelled-domains.ts';
 
 const DEFAULTS = DEFAULT_JUDGE_SETTINGS.thresholds.en;

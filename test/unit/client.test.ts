@@ -4,7 +4,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { createRequire } from 'node:module';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { createClient, runReportJsonSchema } from '../../src/client/index.ts';
+import { createClient, runReportJsonSchema } from '../../client/index.ts';
 
 async function clientOf(answer, { path = '', ...options } = {}) {
   const requests = [];

@@ -1,10 +1,10 @@
 import { resolve } from 'node:path';
 import { pino } from 'pino';
 import { expect, test } from 'vitest';
-import { readConfig } from '../../src/cli/config.ts';
-import { requireSharedStores } from '../../src/cli/roles.ts';
-import { attempt, StartupError } from '../../src/cli/startup-error.ts';
-import { createTeardown, startOrClose } from '../../src/cli/teardown.ts';
+import { readConfig } from '../../server/wiring/config.ts';
+import { requireSharedStores } from '../../server/wiring/config.ts';
+import { attempt, StartupError } from '../../infra/process/startup-error.ts';
+import { createTeardown, startOrClose } from '../../infra/process/teardown.ts';
 
 test('an empty variable is unset, and the defaults stay on this machine', () => {
   expect(readConfig({ PORT: '', DATABASE_URL: ' ', KAFKA_BROKERS: '', CRAWLBOOK_ADMIN_TOKEN: '' })).toEqual({

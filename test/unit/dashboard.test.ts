@@ -1,21 +1,21 @@
-import { readdirSync, readFileSync } from 'node:fs';
 import { IntlMessageFormat } from 'intl-messageformat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { markNewText } from '../../dashboard/sampler/src/lib/mark-new-text.ts';
+import { markNewText } from '../../sampler/pages/src/lib/mark-new-text.ts';
 import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
 import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
-import { LANGUAGES, pickLanguage } from '../../src/core/language.ts';
-import { RESERVED_NAMES } from '../../src/core/roles.ts';
+import { LANGUAGES, pickLanguage } from '../../core/language.ts';
+import { RESERVED_NAMES } from '../../core/roles.ts';
 import { isWebUrl, localPath } from '../../dashboard/src/lib/paths.ts';
+import { sourceFiles } from '../support/source-files.ts';
 
 describe('messages', () => {
-  const files = import.meta.glob('../../dashboard/{src,sampler/src}/lib/messages/*.ts', { eager: true });
+  const files = import.meta.glob('../../{dashboard,sampler/pages}/src/lib/messages/*.ts', { eager: true });
   const areas = Object.values(files).flatMap((file) =>
     Object.entries(file).filter(([, area]) => typeof area === 'object'),
   );
 
   const read = (file) => readFileSync(file, 'utf8');
-  const sourceFiles = ['src', 'dashboard/src', 'dashboard/sampler/src']
+  const sourceFiles = ['src', 'dashboard/src', 'sampler/pages/src']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
     .filter((file) => /\.(ts|svelte)$/.test(file));
 
@@ -81,9 +81,11 @@ describe('messages', () => {
       ...['FORBIDDEN', 'NOT_A_VIDEO_URL', 'SUGGESTION_STALE'],
     ];
     const worded = areas.flatMap(([, area]) => Object.keys(area));
-    const sources = readdirSync('src', { recursive: true })
-      .filter((file) => /^(api|budget|catalog|core|demo|http|ingest|scheduler|warehouse)\/.*\.ts$/.test(file))
-      .map((file) => readFileSync(`src/${file}`, 'utf8'));
+    const sources = sourceFiles()
+      .filter(
+        ({ path }) => !/^(client|worker|sampler|server\/(backup|commands)|infra(?!\/(http|postgres)))\//.test(path),
+      )
+      .map(({ text }) => text);
     const codes = sources.join().match(/(?<=(?:AppError\(\s*'\w+',|answer\(\d+,)\s*')[A-Z_]+|\w+_UNAVAILABLE/g);
     expect(codes).toContain('WAREHOUSE_UNAVAILABLE');
     expect(codes.filter((code) => !worded.includes(code) && !unworded.includes(code))).toEqual([]);
@@ -92,10 +94,7 @@ describe('messages', () => {
   test('every fault that the server names has wording', () => {
     const sources = sourceFiles.filter((file) => /^src\/(catalog|core|http|ingest|warehouse\/analyst)/.test(file));
     const named = /(?<=(?:refusedAs\(|invalidField\([^,]+,)\s*')[A-Z_]+|(?<=')SQL_[A-Z_]+(?=')/g;
-    const codes = [
-      ...sources.map(read).join().match(named),
-      ...read('src/core/faults.ts').match(/(?<=')[A-Z_]+(?=')/g),
-    ];
+    const codes = [...sources.map(read).join().match(named), ...read('core/faults.ts').match(/(?<=')[A-Z_]+(?=')/g)];
     const worded = areas.flatMap(([, area]) => Object.keys(area));
     expect(codes).toEqual(expect.arrayContaining(['BROKEN_TEXT', 'USER_NOT_FOUND', 'SQL_WRITES', 'TOO_SMALL']));
     expect(codes.filter((code) => !worded.includes(code))).toEqual([]);

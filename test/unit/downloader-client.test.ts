@@ -1,7 +1,7 @@
 import { afterAll, expect, it } from 'vitest';
-import { DEFAULT_JUDGE_SETTINGS } from '../../src/core/contracts/judgement.ts';
-import { downloaderAt } from '../../src/sampler/downloader-client.ts';
-import { judgeDomain } from '../../src/sampler/judge/index.ts';
+import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
+import { downloaderAt } from '../../sampler/downloader-client.ts';
+import { judgeDomain } from '../../sampler/judge/index.ts';
 import { createClock } from '../support/clock.ts';
 import { startMockDownloader } from '../support/sampler.ts';
 

@@ -1,9 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { createDialer } from '../../src/downloader/network/dialer.ts';
-import { mayConnect } from '../../src/downloader/network/guard.ts';
-import { findMapping, parseMapping } from '../../src/downloader/network/host-map.ts';
+import { createDialer } from '../../sampler/downloader/network/dialer.ts';
+import { mayConnect } from '../../sampler/downloader/network/guard.ts';
+import { findMapping, parseMapping } from '../../sampler/downloader/network/host-map.ts';
 
 const words = (text) => text.trim().split(/\s+/);
 

@@ -1,6 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { createHostLimiter } from '../../src/downloader/host-limiter.ts';
-import { createSlots } from '../../src/downloader/slots.ts';
+import { createHostLimiter } from '../../sampler/downloader/host-limiter.ts';
+import { createSlots } from '../../sampler/downloader/slots.ts';
 
 describe('the host limiter', () => {
   function limiter(maxHosts?) {

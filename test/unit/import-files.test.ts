@@ -2,12 +2,12 @@ import * as XLSX from '@e965/xlsx';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
-import { readCsvGrid } from '../../src/catalog/imports/csv-grid.ts';
-import { parseRows } from '../../src/catalog/imports/parse-rows.ts';
-import { readGrid } from '../../src/catalog/imports/read-grid.ts';
-import { decodeText } from '../../src/core/decode-text.ts';
-import { AppError } from '../../src/core/errors.ts';
-import { wordFileFault, wordRowError } from '../../src/core/import-wording.ts';
+import { readCsvGrid } from '../../catalog/imports/csv-grid.ts';
+import { parseRows } from '../../catalog/imports/parse-rows.ts';
+import { readGrid } from '../../catalog/imports/read-grid.ts';
+import { decodeText } from '../../core/decode-text.ts';
+import { AppError } from '../../core/errors.ts';
+import { wordFileFault, wordRowError } from '../../core/import-wording.ts';
 import { withSheetXml, workbook } from '../support/workbooks.ts';
 
 const HEADER = 'query_text,platform,schedule_period,category_l1,category_l2,category_l3';

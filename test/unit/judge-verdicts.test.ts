@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { DEFAULT_JUDGE_SETTINGS } from '../../src/core/contracts/judgement.ts';
-import { decide, judgeDomain, samplePages } from '../../src/sampler/judge/index.ts';
+import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
+import { decide, judgeDomain, samplePages } from '../../sampler/judge/index.ts';
 import { app, html, judge, links, PATHS, prose, serve, siteOf, staticSite } from '../support/memory-site.ts';
 
 const BOILERPLATE = `<div>${prose('boilerplate', 600)}</div>`;

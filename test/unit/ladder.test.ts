@@ -1,7 +1,7 @@
 import { describe, expect, test } from 'vitest';
-import { DAY, HOUR, MINUTE } from '../../src/core/clock.ts';
-import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../../src/core/ladder.ts';
-import { DEFAULT_RULES } from '../../src/core/package-rules.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../../core/ladder.ts';
+import { DEFAULT_RULES } from '../../core/package-rules.ts';
 
 describe('judgeYield', () => {
   test('leaves both thresholds in the middle band', () => {

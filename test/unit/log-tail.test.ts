@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { createLogTail } from '../../src/storage/log-tail.ts';
+import { createLogTail } from '../../infra/log/table/log-tail.ts';
 
 test('gives a value only for the very message that was appended, until it is trimmed', () => {
   const tail = createLogTail();

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { readReport } from '../../src/storage/read-report.ts';
-import { toReportRow } from '../../src/warehouse/report-row.ts';
+import { readReport } from '../../infra/log/read-report.ts';
+import { toReportRow } from '../../warehouse/write/report-row.ts';
 
 const run = {
   run_id: 'r-1',

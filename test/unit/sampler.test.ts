@@ -1,12 +1,11 @@
-import { readdirSync, readFileSync } from 'node:fs';
-import { ESLint } from 'eslint';
-import typescript from 'typescript-eslint';
+import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
-import { readSamplerConfig } from '../../src/cli/sampler/config.ts';
-import { toHostName } from '../../src/core/host-name.ts';
-import { readExportRate, readResolutionRate } from '../../src/sampler/figures.ts';
-import { TABLES } from '../../src/sampler/schema.ts';
-import { weighSampling } from '../../src/sampler/weigh-sampling.ts';
+import { readSamplerConfig } from '../../sampler/commands/config.ts';
+import { toHostName } from '../../sampler/host-name.ts';
+import { readExportRate, readResolutionRate } from '../../sampler/figures.ts';
+import { TABLES } from '../../sampler/schema.ts';
+import { weighSampling } from '../../sampler/weigh-sampling.ts';
+import { sourceFiles } from '../support/source-files.ts';
 
 const tableListAsMarkdown = () =>
   [
@@ -84,35 +83,11 @@ describe('the table list', () => {
   });
 
   it('names the only module that writes each table', () => {
-    const files = readdirSync('src', { recursive: true }).filter((file) => file.endsWith('.ts'));
-    const writes = files.flatMap((file) =>
-      [
-        ...readFileSync(`src/${file}`, 'utf8').matchAll(
-          /\b(?:INTO|UPDATE|DELETE\s+FROM|TRUNCATE|COPY)\s+(sampler\.\w+)/gi,
-        ),
-      ].map(([, table]) => `${table} src/${file}`),
+    const writes = sourceFiles().flatMap(({ path, text }) =>
+      [...text.matchAll(/\b(?:INTO|UPDATE|DELETE\s+FROM|TRUNCATE|COPY)\s+(sampler\.\w+)/gi)].map(
+        ([, table]) => `${table} ${path}`,
+      ),
     );
     expect(new Set(writes)).toEqual(new Set(TABLES.map(({ name, writer }) => `${name} ${writer}`)));
-  });
-});
-
-describe('the linter', () => {
-  // Without type information, which takes long to load and which these rules do not use.
-  const eslint = new ESLint({ overrideConfig: typescript.configs.disableTypeChecked });
-
-  it.each([
-    ['sampler/judge/a.ts', "import '../../scheduler/leases.ts';", 1],
-    ['sampler/a.ts', "import '../downloader/app.ts';", 1],
-    ['sampler/a.ts', "import 'node:https'; import 'net'; import 'undici'; import 'playwright-core';", 4],
-    ['sampler/a.ts', "fetch(''); globalThis.fetch(''); import('node:http');", 3],
-    ['sampler/a.ts', "import '../storage/sql-files.ts'; import 'pg';", 2],
-    ['sampler/a.ts', "console.log('SELECT 1 FROM package', `UPDATE public.schedule SET a = 1`);", 2],
-    ['sampler/a.ts', "import '../http/errors.ts'; console.log('SELECT 1 FROM sampler.domain_rule');", 0],
-    ['sampler/downloader-client.ts', "fetch('');", 0],
-    ['downloader/a.ts', "import '../storage/database.ts'; import '../sampler/schema.ts'; import '../http/api.ts';", 2],
-    ['api/a.ts', "import '../sampler/schema.ts';", 1],
-  ])('in %s, %s has %i faults', { timeout: 60_000 }, async (file, code, count) => {
-    const [{ messages }] = await eslint.lintText(code, { filePath: `src/${file}` });
-    expect(messages.map(({ ruleId }) => ruleId)).toEqual(Array(count).fill(expect.stringMatching(/^no-restricted-/)));
   });
 });

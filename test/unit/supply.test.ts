@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { latestUploads, uploadsOn } from '../../src/demo/supply.ts';
+import { latestUploads, uploadsOn } from '../../server/demo/supply.ts';
 
 const countsOf = (supply, days) =>
   Array.from({ length: days }, (_, day) => uploadsOn({ seed: 'a', supply }, day).length);

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { chanceOf } from '../../src/budget/what-if/chance.ts';
-import { modelThresholds } from '../../src/budget/what-if/model.ts';
-import { DAY } from '../../src/core/clock.ts';
-import { judgeYield, stepPeriod } from '../../src/core/ladder.ts';
-import { LADDER } from '../../src/core/vocabulary.ts';
+import { chanceOf } from '../../budget/what-if/chance.ts';
+import { modelThresholds } from '../../budget/what-if/model.ts';
+import { DAY } from '../../core/clock.ts';
+import { judgeYield, stepPeriod } from '../../core/ladder.ts';
+import { LADDER } from '../../core/vocabulary.ts';
 
 const between = (low, high) => ({ low_yield_threshold: low, high_yield_threshold: high });
 const [USUAL, FASTEST, SLOWEST, STILL] = [between(5, 20), between(0, 0), between(5000, 5000), between(0, 5000)];

@@ -5,7 +5,7 @@ import { createServer } from 'node:http';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from 'vitest';
-import { commandLister } from '../../src/worker/command-lister.ts';
+import { commandLister } from '../../worker/command-lister.ts';
 
 const TASK = { platform: 'tiktok', source_type: 'query', query_text: '--x $(echo y) "篮球"\n' };
 const CANDIDATE = '{"url":"https://www.tiktok.com/@a/video/1"}';

@@ -7,9 +7,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { CreateBucketCommand, GetObjectCommand, ListMultipartUploadsCommand, S3Client } from '@aws-sdk/client-s3';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { systemClock } from '../../src/core/clock.ts';
-import { openBucketStore } from '../../src/worker/media/bucket-store.ts';
-import { openFolderStore } from '../../src/worker/media/folder-store.ts';
+import { systemClock } from '../../core/clock.ts';
+import { openBucketStore } from '../../worker/media/bucket-store.ts';
+import { openFolderStore } from '../../worker/media/folder-store.ts';
 import { filesIn, scratchFolder } from '../support/worker.ts';
 
 const { signal } = new AbortController();

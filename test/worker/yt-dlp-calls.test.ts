@@ -1,7 +1,7 @@
 import { mkdtemp, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
-import { openYtDlp, YtDlpMissingError } from '../../src/worker/yt-dlp/index.ts';
+import { openYtDlp, YtDlpMissingError } from '../../worker/yt-dlp/index.ts';
 import { HOLLOW, tiktokVideos, usePlatforms, VIDEO_BYTES, youtubeVideos } from '../support/platforms/index.ts';
 
 const HOSTILE_QUERY = `--exec "echo x" $(echo y); ytsearchall:https://example.com/#a\n%(id)s 篮球`;

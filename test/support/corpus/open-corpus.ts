@@ -1,9 +1,9 @@
 import { existsSync } from 'node:fs';
 import { pino } from 'pino';
-import { openRender } from '../../../src/cli/sampler/open-render.ts';
-import { systemClock } from '../../../src/core/clock.ts';
-import { DEFAULT_JUDGE_SETTINGS } from '../../../src/core/contracts/judgement.ts';
-import { judgeDomain } from '../../../src/sampler/judge/index.ts';
+import { openRender } from '../../../sampler/commands/open-render.ts';
+import { systemClock } from '../../../core/clock.ts';
+import { DEFAULT_JUDGE_SETTINGS } from '../../../sampler/contracts/judgement.ts';
+import { judgeDomain } from '../../../sampler/judge/index.ts';
 import { CORPUS } from './location.js';
 import { serveCorpus } from './serve.ts';
 

@@ -3,7 +3,7 @@ import { execFileSync } from 'node:child_process';
 import { pino } from 'pino';
 
 const { isBuilt, overrides, now, killAt } = JSON.parse(process.argv[2]);
-const load = (module) => import(isBuilt ? `../../../dist/${module}.js` : `../../../src/${module}.ts`);
+const load = (module) => import(isBuilt ? `../../../dist/${module}.js` : `../../../${module}.ts`);
 
 const armKillSwitch = async (killAt) => (await import('./kill-switch.js')).armKillSwitch(killAt);
 
@@ -33,8 +33,8 @@ process.on('SIGTERM', async () => {
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 
 if (killAt) await armKillSwitch(killAt);
-const { readConfig } = await load('cli/config');
-const { startService } = await load('cli/service');
+const { readConfig } = await load('server/wiring/config');
+const { startService } = await load('server/wiring/service');
 const config = { ...readConfig(process.env), ...overrides };
 const logger = pino({ level: config.logLevel }, pino.destination({ fd: 2, sync: true }));
 service = await startService(config, { now: () => new Date(time) }, logger);

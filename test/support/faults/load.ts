@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import fc from 'fast-check';
 import { expect } from 'vitest';
-import { DAY, HOUR } from '../../../src/core/clock.ts';
+import { DAY, HOUR } from '../../../core/clock.ts';
 import { expectFiguresOfModel, failedChecks } from '../expect-figures.ts';
 import { historyOf } from '../histories.ts';
 import { publishedPackage } from '../packages.ts';

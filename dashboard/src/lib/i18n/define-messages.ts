@@ -1,4 +1,4 @@
-import { translate, type MessageValues, type Translations } from '../../../../src/core/language.ts';
+import { translate, type MessageValues, type Translations } from '../../../../core/language.ts';
 import { locale } from './locale.ts';
 
 // Read from the Chinese text, which has no plural branches to nest its braces.

@@ -1,5 +1,5 @@
-import type { Fault } from '../../../../src/core/faults.ts';
-import type { MessageValues } from '../../../../src/core/language.ts';
+import type { Fault } from '../../../../core/faults.ts';
+import type { MessageValues } from '../../../../core/language.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 import { fieldName } from './audit-fields.ts';
 import { rowErrors } from './row-errors.ts';

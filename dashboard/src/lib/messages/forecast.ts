@@ -1,4 +1,4 @@
-import type { Forecast, Savings } from '../../../../src/core/contracts/forecast.ts';
+import type { Forecast, Savings } from '../../../../core/contracts/forecast.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 import { joinSentences } from '../i18n/join-sentences.ts';
 

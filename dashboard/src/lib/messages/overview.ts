@@ -1,4 +1,4 @@
-import { ATTENTION_REASON_NAMES } from '../../../../src/core/reason-names.ts';
+import { ATTENTION_REASON_NAMES } from '../../../../core/reason-names.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const overview = defineMessages({

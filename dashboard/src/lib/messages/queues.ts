@@ -1,5 +1,5 @@
-import type { SkipReason } from '../../../../src/core/contracts/queues.ts';
-import { QUALITY_REASON_NAMES } from '../../../../src/core/reason-names.ts';
+import type { SkipReason } from '../../../../core/contracts/queues.ts';
+import { QUALITY_REASON_NAMES } from '../../../../core/reason-names.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 import { wordFor } from '../i18n/word-for.ts';
 

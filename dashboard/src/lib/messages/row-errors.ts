@@ -1,4 +1,4 @@
-import { ROW_ERRORS } from '../../../../src/core/import-wording.ts';
+import { ROW_ERRORS } from '../../../../core/import-wording.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 /** Why a row of an imported list, or an address typed by hand, is refused. */

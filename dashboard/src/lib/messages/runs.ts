@@ -1,4 +1,4 @@
-import { RUN_ERROR_NAMES } from '../../../../src/core/reason-names.ts';
+import { RUN_ERROR_NAMES } from '../../../../core/reason-names.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const runs = defineMessages({

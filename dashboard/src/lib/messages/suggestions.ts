@@ -1,4 +1,4 @@
-import type { StaleSuggestion, SuggestionKind } from '../../../../src/core/contracts/suggestions.ts';
+import type { StaleSuggestion, SuggestionKind } from '../../../../core/contracts/suggestions.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const suggestionKinds = defineMessages({

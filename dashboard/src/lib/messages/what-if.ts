@@ -1,4 +1,4 @@
-import type { LeftOutReason, WhatIfAssumption } from '../../../../src/core/contracts/what-if.ts';
+import type { LeftOutReason, WhatIfAssumption } from '../../../../core/contracts/what-if.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const whatIf = defineMessages({

@@ -1,0 +1,38 @@
+import type { Platform, Priority, SchedulePeriod, SourceType } from '../core/vocabulary.ts';
+import type { Transaction } from '../infra/postgres/database.ts';
+import type { Stores } from '../infra/stores.ts';
+
+/** What an operator set on a source, and its replacement keeps. */
+export interface InheritedControls {
+  starts_paused?: boolean | undefined;
+  is_period_locked?: boolean | undefined;
+}
+
+export interface DraftSchedule extends InheritedControls {
+  source_type: SourceType;
+  source_id: string;
+  platform: Platform;
+  priority: Priority;
+  schedule_period: SchedulePeriod;
+  idempotency_key: string | null;
+}
+
+/**
+ * What the catalog asks of the scheduler, inside the catalog's own transaction. Only the scheduler writes
+ * `schedule_policy`; the catalog reads it by join.
+ */
+export interface Schedules {
+  addDrafts(tx: Transaction, packageId: string, drafts: DraftSchedule[]): Promise<void>;
+  /** For draft sources. A lock that one has already stays. */
+  passOnControls(tx: Transaction, heirs: (InheritedControls & { source_id: string })[]): Promise<void>;
+  /** Called once the new version is the package's: its draft sources become due, and its rules and platforms apply. */
+  publish(tx: Transaction, packageId: string, now: Date): Promise<void>;
+  remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;
+  /** Runs under way may finish; no task and no retry starts. */
+  pausePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;
+  /** Periods and runs that were already due stay. Missed slots are skipped, or with `catchUp` made up for by one run. */
+  resumePackage(tx: Transaction, packageId: string, now: Date, options: { catchUp: boolean }): Promise<void>;
+  removePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;
+}
+
+export type CatalogContext = Pick<Stores, 'db' | 'clock'> & { schedules: Schedules };

@@ -1,0 +1,98 @@
+import { z } from 'zod';
+import { refusedAs } from '../faults.ts';
+import { publicationTime, reportTime } from './report-time.ts';
+import { toStorableId, toStorableText } from '../text.ts';
+import { RUN_STATUSES, SOURCE_TYPES, STAGES } from '../vocabulary.ts';
+
+export const MAX_CANDIDATES = 5000;
+export const MAX_REPORT_BYTES = 8 * 1024 * 1024;
+export const MAX_REQUEST_BYTES = 64 * 1024 * 1024;
+const MAX_ID_CHARACTERS = 128;
+const MAX_COUNT = 2 ** 31 - 1;
+
+const id = z
+  .string()
+  .min(1)
+  .refine(
+    (value) => value.length <= MAX_ID_CHARACTERS || [...value].length <= MAX_ID_CHARACTERS,
+    refusedAs('TOO_LONG', `Too long: at most ${MAX_ID_CHARACTERS} characters`, { max: MAX_ID_CHARACTERS }),
+  )
+  .meta({ maxLength: MAX_ID_CHARACTERS })
+  .overwrite(toStorableId);
+const text = z.string().overwrite(toStorableText);
+const count = z.int().min(0).max(MAX_COUNT);
+
+const stepSchema = z.object({
+  stage: z.enum(STAGES),
+  result: z.enum(['pass', 'reject']),
+  processed_at: reportTime,
+  rule_id: text.nullish(),
+  rule_version: text.nullish(),
+  reason_code: text.nullish(),
+  retry_count: count.nullish(),
+});
+
+const candidateSchema = z.object({
+  candidate_id: id,
+  url: text,
+  title: text.nullish(),
+  author: text.nullish(),
+  published_at: publicationTime.nullish(),
+  fetched_at: reportTime.nullish(),
+  media_ref: text.nullish(),
+  steps: z.array(stepSchema),
+});
+
+const countsSchema = z.object({
+  candidate_count: count,
+  canonical_count: count.nullish(),
+  business_pass_count: count.nullish(),
+  download_success_count: count.nullish(),
+  asset_write_count: count,
+});
+
+/** A whole snapshot of one run: the one message of the stream. */
+export const runReportSchema = z
+  .object({
+    run_id: id,
+    revision: z.int().min(1),
+    package_id: text.nullish(),
+    source_type: z.enum(SOURCE_TYPES),
+    source_id: id,
+    account_name: text.nullish().describe("The account's display name on its platform, as this run saw it"),
+    status: z.enum(RUN_STATUSES),
+    error_code: text.nullish(),
+    started_at: reportTime,
+    finished_at: reportTime.nullish(),
+    candidates: z.array(candidateSchema).max(MAX_CANDIDATES).nullish(),
+    counts: countsSchema.nullish(),
+  })
+  .superRefine((report, context) => {
+    const refuse = (path: PropertyKey[], code: string, message: string) =>
+      context.addIssue({ code: 'custom', path, message, params: { code } });
+    if (report.status === 'failed' && !report.error_code) {
+      refuse(['error_code'], 'NO_ERROR_CODE', 'A failed run needs an error_code');
+    }
+    if (report.candidates && report.counts) {
+      refuse(['counts'], 'CANDIDATES_AND_COUNTS', 'Send candidates or counts, not both');
+    }
+    if (!report.candidates && !report.counts && (report.status === 'filtered' || report.status === 'succeeded')) {
+      refuse(
+        ['candidates'],
+        'NO_CANDIDATES_OR_COUNTS',
+        `A ${report.status} run needs candidates (an empty list if it found none) or counts`,
+      );
+    }
+    const seen = new Set<string>();
+    for (const [index, { candidate_id }] of report.candidates?.entries() ?? []) {
+      if (seen.has(candidate_id)) {
+        return refuse(['candidates', index, 'candidate_id'], 'REPEATED', 'Repeated within this run');
+      }
+      seen.add(candidate_id);
+    }
+  });
+
+export type RunReport = z.infer<typeof runReportSchema>;
+export type ReportHead = Omit<RunReport, 'candidates' | 'counts'>;
+export type Candidate = z.infer<typeof candidateSchema>;
+export type Step = z.infer<typeof stepSchema>;

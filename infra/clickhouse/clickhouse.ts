@@ -1,0 +1,148 @@
+import { Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
+import type { ClickHouseClient, ClickHouseSettings } from '@clickhouse/client';
+import { MAX_SQL_ROWS } from '../../core/contracts/sql.ts';
+import { batchesOf } from '../batches.ts';
+
+export type QueryParameters = Record<string, unknown>;
+
+export interface ClickHouse {
+  /** Parameters bind to `{name: Type}`, and a list may be long. Integers of any width come back as numbers. */
+  query<Row>(sql: string, parameters?: QueryParameters): Promise<Row[]>;
+  /** The answer in the RowBinary format, for more numbers than JSON carries quickly. */
+  queryBinary(sql: string, parameters?: QueryParameters): Promise<Buffer>;
+  command(sql: string, parameters?: QueryParameters): Promise<void>;
+  /** Each row is one JSON object, already serialized. A field that the table lacks is an error. */
+  insert(table: string, jsonRows: string[]): Promise<void>;
+  /** Runs a statement on a connection that cannot write and is limited in time, memory and the size of its answer. */
+  queryRestricted(sql: string, format: string): Promise<Buffer>;
+  restrictedLimits: RestrictedLimits;
+  close(): Promise<void>;
+}
+
+/** Lends a client for one statement. */
+export type WithClient = <Result>(use: (client: ClickHouseClient) => Promise<Result>) => Promise<Result>;
+
+export const SETTINGS: ClickHouseSettings = {
+  async_insert: 0,
+  date_time_input_format: 'best_effort',
+  input_format_skip_unknown_fields: 0,
+  input_format_json_named_tuples_as_objects: 0,
+  output_format_json_quote_64bit_integers: 0,
+  // Starting its threads costs more than it saves on the small answers that pages need.
+  output_format_parallel_formatting: 0,
+  session_timezone: 'Asia/Singapore',
+};
+
+export const RESTRICTED_LIMITS = {
+  seconds: 30,
+  memoryBytes: 1024 ** 3,
+  resultBytes: 64 * 1024 ** 2,
+  resultRows: MAX_SQL_ROWS,
+  /** Running and waiting together. */
+  queries: 8,
+};
+export type RestrictedLimits = typeof RESTRICTED_LIMITS;
+
+export const restrictedSettings = (limits: RestrictedLimits): ClickHouseSettings => ({
+  ...SETTINGS,
+  max_execution_time: limits.seconds,
+  max_memory_usage: String(limits.memoryBytes),
+  max_result_bytes: String(limits.resultBytes),
+  max_threads: 1,
+  // Spilling would let a runaway query fill the disk instead of meeting the memory limit.
+  max_bytes_ratio_before_external_group_by: 0,
+  max_bytes_ratio_before_external_sort: 0,
+  // As in standard SQL, the missing side of an outer join is NULL, and does not pass for a count of 0.
+  join_use_nulls: 1,
+  date_time_output_format: 'iso',
+  // As text, so that parsing the JSON rounds nothing.
+  output_format_json_quote_64bit_integers: 1,
+  output_format_json_quote_decimals: 1,
+  output_format_json_named_tuples_as_objects: 0,
+  // Last: no setting can be changed after this one.
+  readonly: '1',
+});
+
+export class ResultTooLargeError extends Error {
+  /** As the engine names its own refusal. */
+  readonly type = 'TOO_MANY_ROWS_OR_BYTES';
+}
+
+/** The engine otherwise refuses once the table is over 50 GB. */
+export const emptyTable = (clickhouse: ClickHouse, table: string): Promise<void> =>
+  clickhouse.command(`TRUNCATE TABLE ${table} SETTINGS max_table_size_to_drop = 0`);
+
+export function clickHouseOver(
+  withClient: WithClient,
+  withRestrictedClient: WithClient,
+  restrictedLimits: RestrictedLimits,
+  close: () => Promise<void>,
+  settingsOfWrite: () => ClickHouseSettings = () => ({}),
+): ClickHouse {
+  return {
+    query: <Row>(sql: string, parameters?: QueryParameters) =>
+      withClient(async (client) =>
+        (await client.query({ ...bind(sql, parameters), format: 'JSONEachRow' })).json<Row>(),
+      ),
+    queryBinary: (sql, parameters) =>
+      withClient(async (client) => {
+        // Otherwise a server's late error would arrive inside a 200, and be read as rows.
+        const clickhouse_settings = { wait_end_of_query: 1 } as const;
+        const { stream } = await client.exec({ ...bind(`${sql}\nFORMAT RowBinary`, parameters), clickhouse_settings });
+        return Buffer.concat(await stream.toArray());
+      }),
+    command: (sql, parameters) =>
+      withClient(async (client) => {
+        await client.command({ ...bind(sql, parameters), clickhouse_settings: settingsOfWrite() });
+      }),
+    async insert(table, jsonRows) {
+      if (jsonRows.length === 0) return;
+      const query = `INSERT INTO ${table} FORMAT JSONEachRow`;
+      await withClient(async (client) => {
+        const values = Readable.from([jsonRows.join('\n')]);
+        const { stream } = await client.exec({ query, values, clickhouse_settings: settingsOfWrite() });
+        await buffer(stream);
+      });
+    },
+    queryRestricted: (sql, format) =>
+      withRestrictedClient(async (client) => {
+        const { stream } = await client.exec({ query: `${sql}\nFORMAT ${format}` });
+        return readAtMost(stream, restrictedLimits.resultBytes);
+      }),
+    restrictedLimits,
+    close,
+  };
+}
+
+async function readAtMost(stream: AsyncIterable<Buffer>, mostBytes: number): Promise<Buffer> {
+  const chunks: Buffer[] = [];
+  let bytes = 0;
+  for await (const chunk of stream) {
+    bytes += chunk.length;
+    // Leaving the loop closes the connection.
+    if (bytes > mostBytes) throw new ResultTooLargeError(`The result is over ${mostBytes} bytes`);
+    chunks.push(chunk);
+  }
+  return Buffer.concat(chunks);
+}
+
+// A server refuses a parameter over 128 KiB, and in a URL a byte can take three.
+const MOST_PARAMETER_BYTES = 40_000;
+const bytesAsParameter = (item: unknown) => Buffer.byteLength(String(item)) + "'',".length;
+
+/** A list that is too long for one parameter travels in several, which the engine joins into one constant again. */
+function bind(sql: string, parameters: QueryParameters = {}) {
+  let query = sql;
+  const bound = Object.entries(parameters).flatMap(([name, value]): [string, unknown][] => {
+    const parts = Array.isArray(value) ? [...batchesOf(value, bytesAsParameter, { bytes: MOST_PARAMETER_BYTES })] : [];
+    if (parts.length < 2) return [[name, value]];
+    const named = parts.map((part, index): [string, unknown] => [`${name}__${index}`, part]);
+    query = query.replace(
+      new RegExp(`\\{${name}:([^}]+)\\}`, 'g'),
+      (_, type: string) => `arrayConcat(${named.map(([partName]) => `{${partName}:${type}}`).join(', ')})`,
+    );
+    return named;
+  });
+  return { query, query_params: Object.fromEntries(bound) };
+}

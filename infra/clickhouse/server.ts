@@ -1,0 +1,70 @@
+import { randomUUID } from 'node:crypto';
+import { Agent } from 'node:https';
+import type { SecureContextOptions } from 'node:tls';
+import { ClickHouseLogLevel, createClient, type ClickHouseSettings } from '@clickhouse/client';
+import { MINUTE } from '../../core/clock.ts';
+import { watchClickHouse } from './outage.ts';
+import {
+  clickHouseOver,
+  RESTRICTED_LIMITS,
+  restrictedSettings,
+  SETTINGS,
+  type ClickHouse,
+  type RestrictedLimits,
+} from './clickhouse.ts';
+
+// On ClickHouse Cloud each statement may reach another replica, which must have all that the last one wrote.
+// A single server ignores these.
+const READ_AFTER_WRITE: ClickHouseSettings = {
+  select_sequential_consistency: '1',
+  // 3 waits for every replica that is running.
+  alter_sync: '3',
+  lightweight_deletes_sync: '3',
+};
+
+const settingsOfWrite = (): ClickHouseSettings => ({
+  wait_end_of_query: 1,
+  // Replicated tables drop an insert that repeats an earlier one, but a retry or a rebuild repeats rows on purpose.
+  // The setting that turns this off differs between releases, and a token of its own does it in all of them.
+  insert_deduplication_token: randomUUID(),
+});
+
+/** `url` is `http(s)://user:password@host:port/database`. The database must exist. */
+export function openServerClickHouse(
+  url: string,
+  { limits = RESTRICTED_LIMITS, tls }: { limits?: RestrictedLimits; tls?: SecureContextOptions | undefined } = {},
+): ClickHouse {
+  const connect = (clickhouse_settings: ClickHouseSettings, max_open_connections: number) =>
+    createClient({
+      url,
+      clickhouse_settings: { ...READ_AFTER_WRITE, ...clickhouse_settings },
+      // A URL may have 1 MB at most, so a query's long parameters go in the body.
+      use_multipart_params_auto: true,
+      max_open_connections,
+      request_timeout: 5 * MINUTE,
+      log: { level: ClickHouseLogLevel.OFF },
+      // The client's own `tls` option cannot send a certificate together with a password, or without an authority.
+      ...(tls && { http_agent: new Agent({ ...tls, keepAlive: true, maxSockets: max_open_connections }) }),
+      ...(tls?.cert && signInByCertificate(new URL(url))),
+    });
+  const client = connect(SETTINGS, 10);
+  // Otherwise a limit that is met after the first rows would arrive inside a 200.
+  const restricted = connect({ wait_end_of_query: 1, ...restrictedSettings(limits) }, 4);
+  const { lending, close } = watchClickHouse(connect({}, 2));
+  return clickHouseOver(
+    lending(client),
+    lending(restricted),
+    limits,
+    async () => void (await Promise.all([client.close(), restricted.close(), close()])),
+    settingsOfWrite,
+  );
+}
+
+/** A user without a password is identified by the certificate. ClickHouse refuses both ways at once. */
+function signInByCertificate({ username, password }: URL) {
+  if (!username || password) return {};
+  return {
+    set_basic_auth_header: false,
+    http_headers: { 'X-ClickHouse-User': decodeURIComponent(username), 'X-ClickHouse-SSL-Certificate-Auth': 'on' },
+  };
+}

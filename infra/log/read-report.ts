@@ -1,0 +1,29 @@
+import { hash } from 'node:crypto';
+import { LRUCache } from 'lru-cache';
+import { parseReport, type ShapeFault } from '../../core/report/parse-report.ts';
+import { digestReport, type ReportDigest } from '../../core/report/report-digest.ts';
+
+type ReadReport = { report: ReportDigest; fault?: never } | { report?: never; fault: ShapeFault };
+
+const MOST_REMEMBERED_CHARACTERS = 48 * 1024 * 1024;
+const CHARACTERS_OF_A_DIGEST = 500;
+
+// The API and both readers of the log meet each message within moments. In one process, only the first parses it.
+const recent = new LRUCache<string, ReportDigest>({ maxSize: MOST_REMEMBERED_CHARACTERS });
+
+/** What a message of the log says. The result is shared, so it must not be changed. */
+export function readReport(message: Uint8Array): ReadReport {
+  const key = hash('sha256', message, 'base64');
+  const known = recent.get(key);
+  if (known) return { report: known };
+  const { report, fault } = parseReport(message);
+  if (fault) return { fault };
+  const digest = digestReport(report);
+  recent.set(key, digest, { size: sizeOf(digest) });
+  return { report: digest };
+}
+
+function sizeOf({ packed, package_id, account_name, error_code, contentFault }: ReportDigest): number {
+  const texts = [packed.candidates, packed.writtenKeys, package_id, account_name, error_code, contentFault?.detail];
+  return texts.reduce((size, text) => size + (text?.length ?? 0), CHARACTERS_OF_A_DIGEST);
+}

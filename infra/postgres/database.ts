@@ -1,0 +1,52 @@
+import { toBusinessTime } from '../../core/business-day.ts';
+
+export interface Queryable {
+  /**
+   * One statement with bound parameters. In both drivers `bigint` and `numeric` come back as numbers, `date` as
+   * `YYYY-MM-DD` and `timestamptz` as ISO text with Singapore's offset. Bind JSON as text: `$1::text::jsonb`.
+   */
+  query<Row = never>(sql: string, parameters?: unknown[]): Promise<Row[]>;
+}
+
+export interface Transaction extends Queryable {
+  /** Several statements, without parameters. */
+  runScript(sql: string): Promise<void>;
+}
+
+export interface Database extends Queryable {
+  /**
+   * Query only through `tx` inside: the embedded database has one connection, and would wait for itself.
+   * `work` begins again if a package is busy, so it does nothing outside the database before it has its locks.
+   */
+  transaction<Result>(work: (tx: Transaction) => Promise<Result>): Promise<Result>;
+  /** Runs `work` once no other caller, in any process, holds this name. It opens no transaction. */
+  exclusive<Result>(name: string, work: () => Promise<Result>): Promise<Result>;
+  /**
+   * Inside `exclusive`: throws if the lock was lost with its connection, so that another may hold it by now.
+   * The embedded database, which cannot lose one, lacks this.
+   */
+  confirmLock?(name: string): Promise<void>;
+  /** Rejects if the database does not answer. One that is only busy does. */
+  ping(): Promise<void>;
+  close(): Promise<void>;
+}
+
+const INT8 = 20;
+const DATE = 1082;
+const TIMESTAMPTZ = 1184;
+const NUMERIC = 1700;
+
+/** By type id. The drivers' own parsers disagree on these. */
+export const COLUMN_PARSERS: Record<number, (text: string) => unknown> = {
+  [INT8]: Number,
+  [NUMERIC]: Number,
+  [DATE]: (text) => text,
+  [TIMESTAMPTZ]: (text) => toBusinessTime(new Date(text.replace(' ', 'T').replace(/([+-]\d\d)$/, '$1:00'))),
+};
+
+/** For statements that always give a row, such as an aggregate or `INSERT … RETURNING`. */
+export function onlyRow<Row>(rows: Row[]): Row {
+  const [row] = rows;
+  if (row === undefined) throw new Error('Expected a row, but the statement returned none');
+  return row;
+}

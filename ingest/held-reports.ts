@@ -1,0 +1,200 @@
+import { createHash } from 'node:crypto';
+import { notify } from '../people/notifications/notify.ts';
+import type { Queue } from '../core/contracts/queues.ts';
+import { groupBy } from '../core/group-by.ts';
+import { toStorableText } from '../core/text.ts';
+import type { Queryable } from '../infra/postgres/database.ts';
+import { statement } from '../infra/sql-files.ts';
+import type { Stores } from '../infra/stores.ts';
+import { findStandingReports } from '../warehouse/write/undo-batch.ts';
+import type { CountedArrival, HeldArrival } from './sort-reports.ts';
+
+const HOLD = statement('postgres', 'ingest/hold-reports');
+const RELEASE_BATCH = statement('postgres', 'ingest/release-batch');
+
+const LONGEST_SHOWN_TEXT = 1000;
+
+const shorten = (text: string | null | undefined) => text && toStorableText(text.slice(0, LONGEST_SHOWN_TEXT));
+const sha256Of = (message: Uint8Array): string => createHash('sha256').update(message).digest('hex');
+
+interface Alert {
+  package_id: string | null;
+  reason_code: string;
+  run_id: string | null;
+  count: number;
+}
+
+type Context = Pick<Stores, 'db' | 'clock'>;
+
+/** Keeps each once, however often it is delivered, and raises an alert for those new to the quality queue. */
+export const holdReports = (context: Context, arrivals: HeldArrival[]): Promise<void> => keep(context, arrivals, false);
+
+/** Keeps those that an assignment placed, so that they can wait in a queue should it be taken back. */
+export function keepPlacedReports(context: Context, stored: CountedArrival[]): Promise<void> {
+  const placed = stored.flatMap((arrival) => (arrival.otherwise ? { ...arrival, ...arrival.otherwise } : []));
+  return keep(context, placed, true);
+}
+
+async function keep({ db, clock }: Context, arrivals: HeldArrival[], is_placed: boolean): Promise<void> {
+  if (arrivals.length === 0) return;
+  // All that an undone backfill brought has been dealt with, so these are redeliveries.
+  const undone = await db.query<{ batch_id: string }>(
+    "SELECT batch_id FROM backfill_batch WHERE status = 'undone' AND batch_id = ANY($1::text[])",
+    [batchesOf(arrivals)],
+  );
+  const standing = arrivals.filter(({ delivery }) => !undone.some(({ batch_id }) => batch_id === delivery.batch_id));
+  const rows = [...groupBy(standing, ({ message }) => sha256Of(message))].flatMap(([message_sha256, repeats]) => {
+    const lasting = mostLasting(repeats, ({ delivery }) => delivery.batch_id);
+    return lasting ? { ...toRow(lasting), message_sha256, batch_ids: batchesOf(repeats), is_placed } : [];
+  });
+  await db.transaction(async (tx) => {
+    const alerts = await tx.query<Alert>(HOLD, [JSON.stringify(rows)]);
+    for (const { package_id, ...data } of alerts) {
+      await notify(tx, { kind: 'quality_alert', package_id, at: clock.now(), data });
+    }
+  });
+}
+
+const toRow = ({ queue, fault, report, message, delivery }: HeldArrival) => ({
+  queue,
+  run_id: report?.run_id,
+  revision: report?.revision,
+  package_id: shorten(report?.package_id),
+  source_type: report?.source_type,
+  source_id: report?.source_id,
+  reason_code: fault.code,
+  detail: shorten(fault.detail),
+  facts: Object.fromEntries(
+    Object.entries(fault.facts ?? {}).map(([name, value]) => [
+      name,
+      typeof value === 'string' ? shorten(value) : value,
+    ]),
+  ),
+  message: `\\x${Buffer.from(message).toString('hex')}`,
+  ...delivery,
+});
+
+const batchesOf = (arrivals: HeldArrival[]) => [
+  ...new Set(arrivals.flatMap(({ delivery }) => delivery.batch_id ?? [])),
+];
+
+/** One that came outside a backfill, since nothing can undo it, or else the last. */
+const mostLasting = <Item>(items: Item[], batchOf: (item: Item) => string | null): Item | undefined =>
+  items.find((item) => !batchOf(item)) ?? items.at(-1);
+
+export interface Deliveries {
+  batch_id: string | null;
+  batch_ids: string[];
+}
+
+/** The batches under which an item is or would be stored. Null stands for a delivery outside any backfill. */
+export const deliveriesOf = ({ batch_id, batch_ids }: Deliveries): (string | null)[] =>
+  batch_id === null ? [null, ...batch_ids] : batch_ids;
+
+interface OpenItem extends Deliveries {
+  is_unsettled: boolean;
+  is_placed: boolean;
+  held_number: number;
+  queue: Queue;
+  run_id: string;
+  revision: number;
+  message_sha256: string;
+}
+
+/** Closes the open items that these stored reports settle. */
+export async function resolveHeldReports(db: Queryable, stored: CountedArrival[]): Promise<void> {
+  if (stored.length === 0) return;
+  const byRun = groupBy(stored, ({ row }) => row.run_id);
+  const open = await db.query<OpenItem>(
+    `SELECT * FROM (
+       SELECT held_number, queue, run_id, revision, message_sha256, batch_id, batch_ids, is_placed,
+         status = 'open' OR resolved_by_batch IS NOT NULL AS is_unsettled
+       FROM held_report WHERE run_id = ANY($1::text[])
+     ) h WHERE is_unsettled OR is_placed`,
+    [[...byRun.keys()]],
+  );
+  const resent = open.filter((item) => item.is_placed && byRun.get(item.run_id)?.some((one) => standsFor(one, item)));
+  if (resent.length > 0) {
+    await db.query('UPDATE held_report SET is_placed = false WHERE held_number = ANY($1::bigint[])', [
+      resent.map((item) => item.held_number),
+    ]);
+  }
+  const settled = open
+    .filter((item) => item.is_unsettled)
+    .flatMap((item) => {
+      const settling = byRun.get(item.run_id)?.filter((arrival) => settles(arrival, item)) ?? [];
+      const lasting = mostLasting(settling, ({ delivery }) => delivery.batch_id);
+      return lasting ? [{ number: item.held_number, batch_id: lasting.delivery.batch_id }] : [];
+    });
+  if (settled.length === 0) return;
+  await db.query(
+    `UPDATE held_report SET status = 'resolved', resolved_by_batch = settled.batch_id
+     FROM json_to_recordset($1::text::json) AS settled (number bigint, batch_id text)
+     WHERE held_number = settled.number AND status <> 'undone'`,
+    [JSON.stringify(settled)],
+  );
+}
+
+/** Whether the sender has now placed the report itself, in the very row that the assignment had stored. */
+const standsFor = ({ row, delivery, otherwise }: CountedArrival, item: OpenItem): boolean =>
+  !otherwise && row.revision === item.revision && deliveriesOf(item).includes(delivery.batch_id);
+
+/** Ends what only this undone backfill brought, with its assignments, and opens what only it had settled. Safe to repeat. */
+export async function releaseBatch(stores: Pick<Stores, 'db' | 'clickhouse'>, batchId: string): Promise<void> {
+  const runs = "SELECT run_id FROM held_report WHERE status = 'undone' AND batch_ids @> ARRAY[$1::text]";
+  await stores.db.transaction(async (tx) => {
+    await tx.query(RELEASE_BATCH, [batchId]);
+    await tx.query(
+      `DELETE FROM run_assignment a WHERE run_id IN (${runs}) AND NOT EXISTS (
+         SELECT FROM held_report h
+         WHERE h.run_id = a.run_id AND status <> 'undone' AND (is_placed OR h.revision = a.revision)
+       )`,
+      [batchId],
+    );
+    // An assignment that stays for their sake must still be within reach.
+    await tx.query(`UPDATE held_report SET is_listed = true WHERE is_placed AND run_id IN (${runs})`, [batchId]);
+  });
+  const settled = await stores.db.query<SettledItem>(
+    'SELECT held_number, run_id, revision FROM held_report WHERE resolved_by_batch = $1',
+    [batchId],
+  );
+  await reopenUnsettled(stores, settled);
+}
+
+export type SettledItem = Pick<OpenItem, 'held_number' | 'run_id' | 'revision'>;
+
+/** Opens these resolved items again, but for those that a report which still stands settles too. */
+export async function reopenUnsettled(
+  { db, clickhouse }: Pick<Stores, 'db' | 'clickhouse'>,
+  items: SettledItem[],
+): Promise<void> {
+  const standing = await findStandingReports(
+    clickhouse,
+    items.map(({ run_id }) => run_id),
+  );
+  const rows = items.map(({ held_number: number, run_id, revision }) => {
+    const settling = standing.get(run_id)?.filter((report) => report.revision >= revision) ?? [];
+    const lasting = mostLasting(settling, ({ batch_id }) => batch_id);
+    return { number, is_settled: Boolean(lasting), batch_id: lasting?.batch_id };
+  });
+  await db.query(
+    `UPDATE held_report SET status = CASE WHEN is_settled THEN status ELSE 'open' END, resolved_by_batch = item.batch_id,
+       is_placed = is_placed AND is_settled, is_listed = is_listed OR NOT is_settled
+     FROM json_to_recordset($1::text::json) AS item (number bigint, is_settled boolean, batch_id text)
+     WHERE held_number = item.number AND status = 'resolved'`,
+    [JSON.stringify(rows)],
+  );
+}
+
+function settles({ row, message }: CountedArrival, item: OpenItem): boolean {
+  if (row.revision !== item.revision) return row.revision > item.revision;
+  // An unassigned report that is sent again with its package is the same report in other bytes.
+  return item.queue === 'unassigned' || sha256Of(message) === item.message_sha256;
+}
+
+/** Deletes what is held or assigned for these packages. Call it while their sources still exist. */
+export async function eraseHeldReports(db: Queryable, packageIds: string[]): Promise<void> {
+  const ofPackages = 'source_id IN (SELECT source_id FROM source WHERE package_id = ANY ($1::text[]))';
+  await db.query(`DELETE FROM held_report WHERE ${ofPackages}`, [packageIds]);
+  await db.query(`DELETE FROM run_assignment WHERE ${ofPackages}`, [packageIds]);
+}

@@ -1,0 +1,50 @@
+import { SECOND } from '../core/clock.ts';
+import type { Monitoring } from '../core/contracts/monitoring.ts';
+import { readSchedulerMonitoring } from '../scheduler/monitoring.ts';
+import { onlyRow } from '../infra/postgres/database.ts';
+import { countLosses } from '../infra/log/kafka/places.ts';
+import type { LogReader } from '../infra/log/log.ts';
+import type { Stores } from '../infra/stores.ts';
+import { readFailure } from '../warehouse/maintenance/job-failures.ts';
+import { readRebuild } from '../warehouse/maintenance/rebuild.ts';
+import { lastSevenDays } from '../warehouse/read/recent-figures.ts';
+import { readState } from '../warehouse/write/state.ts';
+
+const QUEUES = `
+  SELECT count(*) AS waiting_run_count,
+    min(received_at) FILTER (WHERE package_id NOT IN (SELECT package_id FROM open_history)) AS oldest,
+    (SELECT count(*) FROM held_report WHERE queue = 'quality' AND status = 'open') AS quality_queue_count,
+    (SELECT count(*) FROM held_report WHERE queue = 'unassigned' AND status = 'open') AS unassigned_queue_count
+  FROM fold_queue`;
+const FAILURES = `
+  SELECT error_code, count() AS run_count FROM run_total FINAL
+  WHERE business_day BETWEEN {from: Date} AND {to: Date} AND failed_run_count > 0
+  GROUP BY error_code ORDER BY run_count DESC, error_code LIMIT 50`;
+
+type Queues = Pick<Monitoring, 'waiting_run_count' | 'quality_queue_count' | 'unassigned_queue_count'>;
+
+/** The part that takes only Postgres. */
+export async function readBacklog({ db, clock }: Pick<Stores, 'db' | 'clock'>) {
+  const [queues, losses] = await Promise.all([db.query<Queues & { oldest: string | null }>(QUEUES), countLosses(db)]);
+  const { oldest, ...sizes } = onlyRow(queues);
+  const waitedMs = oldest === null ? 0 : Math.max(0, clock.now().getTime() - Date.parse(oldest));
+  return { ...sizes, ...losses, rollup_age_seconds: Math.round(waitedMs / SECOND) };
+}
+
+export async function readMonitoring(stores: Stores): Promise<Monitoring> {
+  const { db, clickhouse, log } = stores;
+  // The rest is worth seeing most of all when the log is down.
+  const lagOf = (reader: LogReader) => log.lag(reader).catch(() => null);
+  const [tasks, scheduler, warehouse, { folded_at }, { rebuild }, retention_failure, backlog, failures] =
+    await Promise.all([
+      readSchedulerMonitoring(stores),
+      lagOf('scheduler'),
+      lagOf('warehouse'),
+      readState(db),
+      readRebuild(db),
+      readFailure(db, 'retention'),
+      readBacklog(stores),
+      clickhouse.query<Monitoring['failures'][number]>(FAILURES, { ...lastSevenDays(stores) }),
+    ]);
+  return { ...tasks, ...backlog, log_lag: { scheduler, warehouse }, folded_at, rebuild, retention_failure, failures };
+}

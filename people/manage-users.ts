@@ -1,0 +1,134 @@
+import type { Clock } from '../core/clock.ts';
+import type { PasswordChange, User, UserChange, UserRequest } from '../core/contracts/people.ts';
+import { AppError } from '../core/errors.ts';
+import type { Actor } from '../core/roles.ts';
+import type { Database, Transaction } from '../infra/postgres/database.ts';
+import { recordAudit } from './audit/record-audit.ts';
+import { hashPassword, isPasswordOf } from './passwords.ts';
+import { closeSessionsOf, openSession, type Session } from './sessions.ts';
+import { forgetFailuresOf, limitAttempts } from './sign-in-limit.ts';
+import { auditedUser, findUser, insertUser, requireUser } from './users.ts';
+
+const COMMAND_LINE_ACTOR = 'command-line';
+
+export async function createUser(db: Database, clock: Clock, actor: Actor, request: UserRequest): Promise<User> {
+  const password_hash = await hashPassword(request.password);
+  return db.transaction((tx) => insertUser(tx, clock, actor.name, { ...request, password_hash }));
+}
+
+export const changeUser = (
+  db: Database,
+  clock: Clock,
+  actor: Actor,
+  userId: string,
+  change: UserChange,
+): Promise<User> => db.transaction((tx) => applyChange(tx, clock, actor.name, userId, change));
+
+export async function resetPassword(
+  db: Database,
+  clock: Clock,
+  actor: Actor,
+  userId: string,
+  password: string,
+): Promise<void> {
+  const hash = await hashPassword(password);
+  await db.transaction(async (tx) =>
+    setPassword(tx, clock, actor.name, await requireUser(tx, userId), hash, 'user.reset_password'),
+  );
+}
+
+/** Ends all of the caller's sessions, and opens a new one in place of the current. */
+export async function changeOwnPassword(
+  db: Database,
+  clock: Clock,
+  { name, userId }: Actor,
+  { current_password, new_password }: PasswordChange,
+): Promise<Session> {
+  const user = userId && (await findUser(db, name));
+  if (!user) throw new AppError('conflict', 'NOT_A_USER', 'A token has no password. Sign in as a user.');
+  const isRight = await limitAttempts(db, clock, { ownKey: user.user_id }, () =>
+    isPasswordOf(user.password_hash, current_password),
+  );
+  const wrongPassword = new AppError('invalid', 'WRONG_PASSWORD', 'current_password: This is not your password.');
+  if (!isRight) throw wrongPassword;
+
+  const hash = await hashPassword(new_password);
+  return db.transaction(async (tx) => {
+    // An admin who reset or disabled the user meanwhile wins.
+    const unchanged = await tx.query(
+      'SELECT 1 FROM app_user WHERE user_id = $1 AND password_hash = $2 AND NOT is_disabled FOR NO KEY UPDATE',
+      [user.user_id, user.password_hash],
+    );
+    if (unchanged.length === 0) throw wrongPassword;
+    await setPassword(tx, clock, name, user, hash, 'user.change_password');
+    return openSession(tx, clock, user.user_id, hash);
+  });
+}
+
+/** Makes this user, by default the oldest admin, an enabled admin with this password. A new name is created. */
+export async function restoreAdmin(
+  db: Database,
+  clock: Clock,
+  name: string | undefined,
+  password: string,
+): Promise<User> {
+  const password_hash = await hashPassword(password);
+  return db.transaction(async (tx) => {
+    const [oldest] = await tx.query<{ username: string }>(
+      "SELECT username FROM app_user WHERE role = 'admin' ORDER BY is_disabled, created_at, user_id LIMIT 1",
+    );
+    const username = name ?? oldest?.username ?? 'admin';
+    const found = await findUser(tx, username);
+    if (!found) return insertUser(tx, clock, COMMAND_LINE_ACTOR, { username, role: 'admin', password_hash });
+    const user = await applyChange(tx, clock, COMMAND_LINE_ACTOR, found.user_id, { role: 'admin', is_disabled: false });
+    await setPassword(tx, clock, COMMAND_LINE_ACTOR, user, password_hash, 'user.reset_password');
+    return user;
+  });
+}
+
+async function applyChange(
+  tx: Transaction,
+  clock: Clock,
+  actor: string,
+  userId: string,
+  change: UserChange,
+): Promise<User> {
+  // One change at a time, or two admins could each demote the other.
+  await tx.query("SELECT pg_advisory_xact_lock(hashtextextended('change a user', 0))");
+  const before = await requireUser(tx, userId);
+  const after = { ...before, role: change.role ?? before.role, is_disabled: change.is_disabled ?? before.is_disabled };
+  if (after.role === before.role && after.is_disabled === before.is_disabled) return before;
+
+  await tx.query('UPDATE app_user SET role = $2, is_disabled = $3 WHERE user_id = $1', [
+    userId,
+    after.role,
+    after.is_disabled,
+  ]);
+  const admins = await tx.query("SELECT 1 FROM app_user WHERE role = 'admin' AND NOT is_disabled LIMIT 1");
+  if (before.role === 'admin' && !before.is_disabled && admins.length === 0) {
+    throw new AppError(
+      'conflict',
+      'LAST_ADMIN',
+      `${before.username} is the last admin. Make another user an admin first.`,
+    );
+  }
+  if (after.is_disabled) await closeSessionsOf(tx, userId);
+  await recordAudit(tx, { actor, at: clock.now(), package_id: null }, [
+    { action: 'user.update', before_value: auditedUser(before), after_value: auditedUser(after) },
+  ]);
+  return after;
+}
+
+async function setPassword(
+  tx: Transaction,
+  clock: Clock,
+  actor: string,
+  { user_id, username }: User,
+  hash: string,
+  action: `user.${string}`,
+): Promise<void> {
+  await tx.query('UPDATE app_user SET password_hash = $2 WHERE user_id = $1', [user_id, hash]);
+  await closeSessionsOf(tx, user_id);
+  await forgetFailuresOf(tx, username);
+  await recordAudit(tx, { actor, at: clock.now(), package_id: null }, [{ action, after_value: { user_id, username } }]);
+}

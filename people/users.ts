@@ -1,0 +1,76 @@
+import type { Clock } from '../core/clock.ts';
+import { idText } from '../core/contracts/common.ts';
+import type { User, UserRequest, UsersQuery } from '../core/contracts/people.ts';
+import { AppError } from '../core/errors.ts';
+import { newId } from '../core/ids.ts';
+import { readPageToken, toPage, type Page } from '../core/contracts/page-token.ts';
+import { queryKeyOf } from '../core/query-key.ts';
+import { RESERVED_NAMES } from '../core/roles.ts';
+import type { Queryable, Transaction } from '../infra/postgres/database.ts';
+import { recordAudit } from './audit/record-audit.ts';
+
+export interface StoredUser extends User {
+  password_hash: string;
+}
+
+const COLUMNS = 'user_id, username, role, is_disabled, created_at, last_sign_in_at';
+
+export const hasUsers = async (db: Queryable): Promise<boolean> =>
+  (await db.query('SELECT 1 FROM app_user LIMIT 1')).length > 0;
+
+export async function findUser(db: Queryable, username: string): Promise<StoredUser | undefined> {
+  const [user] = await db.query<StoredUser>(
+    `SELECT ${COLUMNS}, password_hash FROM app_user WHERE lower(username) = lower($1)`,
+    [username],
+  );
+  return user;
+}
+
+export async function requireUser(db: Queryable, userId: string): Promise<User> {
+  const [user] = await db.query<User>(`SELECT ${COLUMNS} FROM app_user WHERE user_id = $1`, [userId]);
+  if (!user) throw new AppError('not_found', 'USER_NOT_FOUND', `There is no user ${userId}.`);
+  return user;
+}
+
+/** In order of name. */
+export async function listUsers(db: Queryable, query: UsersQuery & { onlyEnabled?: boolean }): Promise<Page<User>> {
+  const rows = await db.query<User>(
+    `SELECT ${COLUMNS} FROM app_user
+     WHERE ($1::text IS NULL OR lower(username) > lower($1)) AND strpos(lower(username), lower($2)) > 0
+       AND NOT ($3 AND is_disabled)
+     ORDER BY lower(username) LIMIT $4`,
+    [readPageToken(query.page_token, idText), query.keyword ?? '', query.onlyEnabled ?? false, query.page_size + 1],
+  );
+  return toPage(rows, query.page_size, (user) => user.username);
+}
+
+/** For a new user or token, which must not pass for the service in the audit log. */
+export function refuseReservedName(name: string): void {
+  if (!RESERVED_NAMES.includes(queryKeyOf(name))) return;
+  throw new AppError('invalid', 'NAME_RESERVED', `The service itself acts under the name ${name}. Choose another.`);
+}
+
+export async function insertUser(
+  tx: Transaction,
+  clock: Clock,
+  actor: string,
+  { username, role, password_hash, is_disabled = false }: Omit<UserRequest, 'password'> & { password_hash: string },
+): Promise<User> {
+  refuseReservedName(username);
+  const at = clock.now();
+  const [user] = await tx.query<User>(
+    `INSERT INTO app_user (user_id, username, role, password_hash, is_disabled, created_at)
+     VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING ${COLUMNS}`,
+    [newId('usr'), username, role, password_hash, is_disabled, at],
+  );
+  if (!user) throw new AppError('conflict', 'USERNAME_TAKEN', `There is already a user named ${username}.`);
+  await recordAudit(tx, { actor, at, package_id: null }, [{ action: 'user.create', after_value: auditedUser(user) }]);
+  return user;
+}
+
+export const auditedUser = ({ user_id, username, role, is_disabled }: User) => ({
+  user_id,
+  username,
+  role,
+  is_disabled,
+});

@@ -1,0 +1,67 @@
+import { z } from 'zod';
+import { MINUTE, type Clock } from '../core/clock.ts';
+import { errorSchema } from '../core/contracts/common.ts';
+import { renderRequestSchema, renderResponseSchema } from './contracts/render.ts';
+import { parseJson } from '../core/json.ts';
+import { retryAfterMs } from '../core/retry.ts';
+import { jsonEndpoint, whyUnanswered } from './endpoint.ts';
+import type { RenderPort } from './judge/render-port.ts';
+import { DownloaderDelay } from './patient-render.ts';
+
+const TIME_LIMIT_MS = 3 * MINUTE;
+
+// Other downloaders write null for a site that named no type.
+const answerSchema = renderResponseSchema.extend({ content_type: z.string().nullish() });
+
+/** The sampler's one way to a site. Whatever is not the site's doing throws a `DownloaderDelay`. */
+export function downloaderAt(address: string, clock: Clock): RenderPort {
+  const { url: endpoint, headers } = jsonEndpoint(address);
+  endpoint.pathname = endpoint.pathname.replace(/(\/v1\/render)?\/*$/, '/v1/render');
+
+  async function post(body: string, stop: AbortSignal | undefined) {
+    // Not AbortSignal.timeout: inside `any`, Node 20 may collect it before it fires.
+    const overdue = new AbortController();
+    const timer = setTimeout(() => overdue.abort(new DOMException('', 'TimeoutError')), TIME_LIMIT_MS);
+    const signal = AbortSignal.any([overdue.signal, ...(stop ? [stop] : [])]);
+    try {
+      const answer = await fetch(endpoint, { method: 'POST', headers, body, redirect: 'manual', signal });
+      return {
+        status: answer.status,
+        waitMs: retryAfterMs(answer.headers, clock.now()) ?? 0,
+        json: parseJson(await answer.text()),
+      };
+    } catch (error) {
+      stop?.throwIfAborted();
+      throw new DownloaderDelay(`The downloader cannot be reached: ${whyUnanswered(error)}`, 'outage');
+    } finally {
+      clearTimeout(timer);
+    }
+  }
+
+  return async (url, shouldRender, stop) => {
+    const request = renderRequestSchema.safeParse({ url, should_render: shouldRender });
+    if (!request.success) return null;
+    const { status, waitMs, json } = await post(JSON.stringify(request.data), stop);
+    if (status === 429) throw new DownloaderDelay('The downloader answered 429: rate limited', 'rate_limit', waitMs);
+    if (status !== 200) {
+      const code = errorSchema.safeParse(json).data?.error.code;
+      // The site did answer, and a robots.txt that redirects without end counts as missing.
+      if (code === 'BAD_REDIRECT' && !shouldRender) {
+        return { status: 302, finalUrl: url, contentType: null, body: new Uint8Array() };
+      }
+      if (status === 502 || code === 'PAGE_NOT_RENDERED') return null;
+      throw new DownloaderDelay(`The downloader answered ${status}`, 'outage', waitMs);
+    }
+
+    const answer = answerSchema.safeParse(json).data;
+    if (!answer) throw new DownloaderDelay("The downloader's answer is not of the shape of /v1/render", 'outage');
+    const { final_url, content_type, body_base64, truncated, settled } = answer;
+    return {
+      status: answer.status,
+      incomplete: truncated === true || settled === false,
+      finalUrl: final_url,
+      contentType: content_type || null,
+      body: Buffer.from(body_base64, 'base64'),
+    };
+  };
+}

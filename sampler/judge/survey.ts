@@ -1,0 +1,93 @@
+import type { PageEvidence, PageSource, SkeletonFeature } from '../contracts/judgement.ts';
+import type { Candidates } from './candidates.ts';
+import { pageEvidence, unreadEvidence } from './evidence.ts';
+import { boilerplateOf } from './measure.ts';
+import { looksLikeShell } from './page-outcome.ts';
+import { baseOf, fetchRawPage, readRaw, wasRead, type RawPage, type UnreadPage } from './raw-page.ts';
+import type { PageText } from './read-page.ts';
+import type { SiteAccess } from './site-access.ts';
+import { isWorthSampling, pageKey } from './urls.ts';
+
+const MAX_REFUSED_ADDRESSES = 200;
+
+/** The cheap look at a site: raw pages, fetched to learn its boilerplate and to choose what to render. */
+export class Survey {
+  /** Pages worth a render, in the order found. */
+  readonly pages: RawPage[] = [];
+  boilerplate = new Set<number>();
+  private setAside: PageEvidence[] = [];
+  private readonly reached = new Set<string>();
+  private readonly catchAll: Set<number | undefined>;
+  private refused = 0;
+  private readonly access: SiteAccess;
+  private readonly candidates: Candidates;
+
+  constructor(access: SiteAccess, candidates: Candidates) {
+    this.access = access;
+    this.candidates = candidates;
+    this.catchAll = new Set(access.fileReplies.map((reply) => readRaw(reply)?.fingerprint));
+  }
+
+  /** Fetches up to `count` more pages. */
+  async extend(count: number, only?: PageSource): Promise<void> {
+    for (let fetched = 0; fetched < count && this.refused < MAX_REFUSED_ADDRESSES;) {
+      const candidate = this.candidates.take(only);
+      if (!candidate) break;
+      if (await this.access.allows(candidate.url)) {
+        fetched++;
+        this.add(await fetchRawPage(this.access, candidate));
+      } else {
+        this.refused++;
+      }
+    }
+    this.boilerplate = boilerplateOf(this.pages.filter((page) => !page.obstacle).map((page) => page.text));
+  }
+
+  add(page: RawPage | UnreadPage): void {
+    if (!wasRead(page)) {
+      this.setAside.push(unreadEvidence(page));
+      return;
+    }
+    const isRepeat = this.reached.has(pageKey(page.url));
+    this.reached.add(pageKey(page.url));
+    this.addLinks(page.url, page.text, 'raw_link');
+    if (isRepeat) this.reject(page, page.obstacle ?? 'duplicate');
+    else if (page.obstacle && !mayHideContent(page)) this.reject(page, page.obstacle);
+    else if (page.foundBy !== 'home' && !isWorthSampling(page.url)) this.reject(page, page.obstacle ?? 'redirect');
+    else this.pages.push(page);
+  }
+
+  addLinks(url: URL, text: PageText, foundBy: PageSource): void {
+    this.candidates.add(text.markup.links, baseOf(url, text), foundBy);
+  }
+
+  reject(page: RawPage, reason: PageEvidence['set_aside_reason']): void {
+    this.setAside.push(
+      pageEvidence(page, { features: this.featuresOf(page), rendered: null, wasRendered: false, reason }),
+    );
+  }
+
+  /** The pages set aside since the last call. */
+  takeSetAside(): PageEvidence[] {
+    const pages = this.setAside;
+    this.setAside = [];
+    return pages;
+  }
+
+  featuresOf({ url, text }: RawPage): SkeletonFeature[] {
+    const isTwin = (other: RawPage) =>
+      other.text.fingerprint === text.fingerprint && pageKey(other.url) !== pageKey(url);
+    const hasTwin = this.catchAll.has(text.fingerprint) || this.pages.some(isTwin);
+    return hasTwin ? [...text.features, 'same_as_other_page'] : text.features;
+  }
+}
+
+/**
+ * A browser may pass a challenge, or be let in where other clients get an error. A shell's only text may be a cookie
+ * notice or a fallback "not found".
+ */
+function mayHideContent({ obstacle, text, reply, foundBy }: RawPage): boolean {
+  if (foundBy === 'home' || obstacle === 'bot_wall' || obstacle === 'consent_wall') return true;
+  if (reply.status >= 400) return reply.status < 500 && looksLikeShell(text.features);
+  return text.markup.scripts.size > 0;
+}

@@ -1,0 +1,37 @@
+import { DAY } from '../../core/clock.ts';
+import { hashSecret, newSecret } from '../../infra/http/secrets.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
+import { after } from './values.ts';
+
+export const SESSION_LIFETIME_MS = 14 * DAY;
+
+// With the token in the hash, replacing the token ends every session.
+const hashOf = (secret: string, adminToken: string) => hashSecret(`${secret} ${adminToken}`);
+
+export async function openSession(db: Queryable, now: Date, adminToken: string, name: string): Promise<string> {
+  const secret = newSecret();
+  await db.query('DELETE FROM sampler.browser_session WHERE expires_at <= $1', [now]);
+  await db.query('INSERT INTO sampler.browser_session VALUES ($1, $2, $3)', [
+    hashOf(secret, adminToken),
+    name,
+    after(now, SESSION_LIFETIME_MS),
+  ]);
+  return secret;
+}
+
+export async function nameOfSession(
+  db: Queryable,
+  now: Date,
+  adminToken: string,
+  secret: string,
+): Promise<string | undefined> {
+  const [session] = await db.query<{ name: string }>(
+    'SELECT name FROM sampler.browser_session WHERE secret_hash = $1 AND expires_at > $2',
+    [hashOf(secret, adminToken), now],
+  );
+  return session?.name;
+}
+
+export async function closeSession(db: Queryable, adminToken: string, secret: string): Promise<void> {
+  await db.query('DELETE FROM sampler.browser_session WHERE secret_hash = $1', [hashOf(secret, adminToken)]);
+}

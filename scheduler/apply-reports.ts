@@ -1,0 +1,82 @@
+import { followAccountNames } from '../catalog/sources/account-names.ts';
+import { deliveryOf } from '../core/report/delivery.ts';
+import { findOwnershipFault, findQualityFault } from '../core/report/report-checks.ts';
+import type { ReportHead } from '../core/report/run-report.ts';
+import { toStorableText } from '../core/text.ts';
+import type { LogRecord } from '../infra/log/log.ts';
+import { readReport } from '../infra/log/read-report.ts';
+import { loadAttempts, saveAttempts } from './attempt-store.ts';
+import type { Attempt, NewFrequencyEvent } from './attempt.ts';
+import { completePackages } from './package-progress.ts';
+import { sampleControl } from './platform-control.ts';
+import { loadPlatforms, savePlatforms } from './platform-store.ts';
+import { recordOutcomes } from './record-outcomes.ts';
+import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
+import { applyProgress, cancelIfOvertaken, type Progress } from './transitions.ts';
+
+const MAX_ERROR_CODE_LENGTH = 128;
+
+interface LiveReport {
+  report: ReportHead;
+  progress: Progress;
+}
+
+/** Applies a batch of the log to tasks and schedules. What the warehouse keeps aside changes nothing here. */
+export async function applyReports(context: SchedulerContext, records: LogRecord[]): Promise<void> {
+  const now = context.clock.now();
+  const reports = records
+    .flatMap((record) => readLiveReport(record, now) ?? [])
+    .sort((a, b) => a.progress.receivedAt - b.progress.receivedAt);
+  if (reports.length === 0) return;
+
+  const policies = await changeSchedules(context, async (tx) => {
+    const attemptsByRun = await loadAttempts(tx, [...new Set(reports.map(({ report }) => report.run_id))]);
+    await followAccountNames(
+      tx,
+      reports.map(({ report }) => report).filter((report) => isNews(report, attemptsByRun.get(report.run_id))),
+    );
+    const attempts = [...attemptsByRun.values()];
+    const policies = [...new Set(attempts.map(({ policy }) => policy))];
+    if (policies.length === 0) return [];
+    const wereActive = policies.filter(({ status }) => status === 'active');
+    const platforms = await loadPlatforms(tx, now);
+    const events: NewFrequencyEvent[] = [];
+    for (const { report, progress } of reports) {
+      const attempt = attemptsByRun.get(report.run_id);
+      if (attempt?.policy.source_id !== report.source_id || findOwnershipFault(report, attempt.policy)) continue;
+      const { platform, is_sample } = attempt.policy;
+      const event = applyProgress(attempt, progress, is_sample ? sampleControl(platform) : platforms[platform]);
+      if (event) events.push(event);
+    }
+    attempts.forEach(cancelIfOvertaken);
+    await saveAttempts(tx, attempts, events);
+    await savePlatforms(tx, Object.values(platforms));
+    const paused = wereActive.filter(({ status }) => status === 'paused');
+    await recordOutcomes(tx, now, events, paused);
+    return policies;
+  });
+  const completed = policies.filter(({ status }) => status === 'completed');
+  await completePackages(context, [...new Set(completed.map(({ package_id }) => package_id))]);
+}
+
+const isNews = (report: ReportHead, attempt: Attempt | undefined): boolean =>
+  !attempt || (attempt.policy.source_id === report.source_id && report.revision > attempt.lease.revision);
+
+/** All checks that need no lease, done before the lock is taken. */
+function readLiveReport(record: LogRecord, now: Date): LiveReport | null {
+  const { origin, received_at } = deliveryOf(record);
+  if (origin !== 'live') return null;
+  const { report } = readReport(record.value);
+  if (!report || findQualityFault(report, received_at, undefined)) return null;
+  return {
+    report,
+    progress: {
+      revision: report.revision,
+      status: report.status,
+      errorCode: report.error_code ? toStorableText(report.error_code.slice(0, MAX_ERROR_CODE_LENGTH)) : null,
+      businessPassCount: report.counts.business_pass_count,
+      // A producer sets a Kafka timestamp, and its wrong clock must not push a schedule into the far future.
+      receivedAt: (received_at < now ? received_at : now).getTime(),
+    },
+  };
+}

@@ -1,0 +1,76 @@
+import cookies from '@fastify/cookie';
+import type { FastifyRequest } from 'fastify';
+import { actorOfSession } from '../../people/sessions.ts';
+import { actorOfToken } from '../../people/tokens.ts';
+import { AppError } from '../../core/errors.ts';
+import { may, rolesWith, type Actor } from '../../core/roles.ts';
+import {
+  askForCredential,
+  bearerTokenOf,
+  refuseOtherOrigins,
+  requireDeclaredAccess,
+} from '../../infra/http/credentials.ts';
+import { isSameSecret, newSecret } from '../../infra/http/secrets.ts';
+import { StoreDownError } from '../../infra/outage.ts';
+import type { Api, ApiContext } from './context.ts';
+import { rememberTokens } from './remembered-tokens.ts';
+import { sessionSecretOf } from './session-cookie.ts';
+
+const ADMIN_TOKEN_ACTOR: Actor = { name: 'admin-token', role: 'admin', userId: null };
+const OWN_WORKER_ACTOR: Actor = { name: 'built-in-worker', role: 'worker', userId: null };
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    /** The bearer token of `serve --worker`. It is made at each start and stored nowhere. */
+    ownWorkerToken: string;
+  }
+  interface FastifyContextConfig {
+    /** A token that is in steady use on this route keeps working while Postgres cannot confirm it. */
+    isForOutages?: boolean;
+  }
+}
+
+/** Holds every route added after this to its `config.access`, before the request's body is read. */
+export async function guardRoutes(app: Api, { db, clock }: Pick<ApiContext, 'db' | 'clock'>): Promise<void> {
+  await app.register(cookies);
+  requireDeclaredAccess(app);
+  app.decorate('ownWorkerToken', newSecret());
+
+  const lookUp = (token: string) => actorOfToken(db, clock, token);
+  const lookUpOrRecall = rememberTokens(lookUp, clock);
+
+  async function identify(request: FastifyRequest, token: string | undefined): Promise<Actor | undefined> {
+    const { adminToken } = app.settings;
+    if (token !== undefined) {
+      if (isSameSecret(token, app.ownWorkerToken)) return OWN_WORKER_ACTOR;
+      if (adminToken && isSameSecret(token, adminToken)) return ADMIN_TOKEN_ACTOR;
+      return request.routeOptions.config.isForOutages ? lookUpOrRecall(token) : lookUp(token);
+    }
+    const secret = sessionSecretOf(request);
+    return secret ? actorOfSession(db, clock, secret) : undefined;
+  }
+
+  app.decorateRequest('actor');
+  app.addHook('onRequest', async (request, reply) => {
+    // Only a request that matches no route has no declared access.
+    const { access = 'signed_in', isPage } = request.routeOptions.config;
+    const token = bearerTokenOf(request);
+    refuseOtherOrigins(request, app.settings.publicUrl);
+    if (access === 'public') return;
+
+    let actor;
+    try {
+      actor = await identify(request, token);
+    } catch (error) {
+      // A page's shell holds no data, and can say in the reader's language what is down.
+      if (isPage && error instanceof StoreDownError) return;
+      throw error;
+    }
+    if (!actor) return askForCredential(request, reply);
+    if (access !== 'signed_in' && !may(actor.role, access)) {
+      const message = `The role ${actor.role} may not do this. It takes one of: ${rolesWith(access).join(', ')}.`;
+      throw new AppError('forbidden', 'FORBIDDEN', message);
+    }
+    request.actor = actor;
+  });
+}

@@ -1,0 +1,27 @@
+import type { Schedules } from '../../catalog/schedules.ts';
+import type { Actor } from '../../core/roles.ts';
+import type { Stores } from '../../infra/stores.ts';
+
+export type { Access, Api } from '../../infra/http/api.ts';
+
+export interface ApiContext extends Stores {
+  schedules: Schedules;
+}
+
+export interface ApiSettings {
+  adminToken?: string | undefined;
+  /** The origin at which browsers reach the service, when a proxy stands in front. */
+  publicUrl?: string | undefined;
+  trustedProxies?: string[] | undefined;
+  webhooks?: 'on' | 'off' | undefined;
+}
+
+declare module 'fastify' {
+  interface FastifyInstance {
+    settings: ApiSettings;
+  }
+  interface FastifyRequest {
+    /** Set on every route that is not public. */
+    actor: Actor;
+  }
+}

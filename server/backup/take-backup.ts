@@ -1,0 +1,58 @@
+import { appliedInClickHouse, refuseUnknownMigrations } from '../../infra/migrations/applied-migrations.ts';
+import type { Database } from '../../infra/postgres/database.ts';
+import type { Log } from '../../infra/log/log.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
+import type { Stores } from '../../infra/stores.ts';
+import { WRITER_LOCKS } from '../../infra/postgres/writer-locks.ts';
+import { dropCopies, tablesOf } from './clickhouse-catalog.ts';
+import { dumpCopy, fillCopies, prepareCopies } from './dump-clickhouse.ts';
+import { dumpPostgres } from './dump-postgres.ts';
+import { dumpMessages } from './messages.ts';
+import type { BackupWriter } from './writer.ts';
+
+/** A log that is a table needs no opening: it is copied with the others. */
+type Source = Pick<Stores, 'db' | 'clickhouse'> & { log?: Pick<Log, 'markUnread'> | undefined };
+
+// The leader may wait for the others, so its lock comes first.
+const WRITERS = [WRITER_LOCKS.migrate, WRITER_LOCKS.fold, WRITER_LOCKS.ofReader('warehouse'), WRITER_LOCKS.mirror];
+
+const holding = <Result>(db: Database, [name, ...others]: string[], work: () => Promise<Result>): Promise<Result> =>
+  name === undefined ? work() : db.exclusive(name, () => holding(db, others, work));
+
+/**
+ * Writes the main service's stores, which may be in use. The warehouse's writers pause while Postgres is read.
+ * Kafka's readers cannot be paused, so all that they may have handled meanwhile is written too, to be handled again.
+ */
+export function backUpStores({ db, clickhouse, log }: Source, writer: BackupWriter): Promise<void> {
+  return db.exclusive('backup', async () => {
+    const migrations = await appliedInClickHouse(clickhouse);
+    refuseUnknownMigrations('ClickHouse', migrationsOf('clickhouse'), migrations);
+    if (migrations.length === 0) throw new Error('ClickHouse holds no crawlbook data, though Postgres does.');
+    const tables = await tablesOf(clickhouse);
+    // Left by a backup that was killed.
+    await dropCopies(clickhouse);
+    try {
+      await prepareCopies(clickhouse, tables);
+      const readUnread = await writer.withoutWaiting(() =>
+        holding(db, WRITERS, async () => {
+          if ((await appliedInClickHouse(clickhouse)).length > migrations.length) {
+            throw new Error('The data was upgraded meanwhile. Try again.');
+          }
+          const bookmark = await log?.markUnread?.();
+          await fillCopies(clickhouse, tables);
+          await dumpPostgres(db, 'postgres', writer.write);
+          return bookmark?.untilNow();
+        }),
+      );
+      await writer.write({ kind: 'store', store: 'clickhouse', migrations });
+      for (const table of tables) await dumpCopy(clickhouse, table, writer.write);
+      await readUnread?.((records) => dumpMessages(records, writer.write));
+    } finally {
+      await dropCopies(clickhouse);
+    }
+  });
+}
+
+/** Writes nothing if the sampler keeps no tables in this database. */
+export const backUpSampler = (db: Database, writer: BackupWriter): Promise<void> =>
+  writer.withoutWaiting(() => dumpPostgres(db, 'sampler', writer.write));

@@ -1,0 +1,59 @@
+import { availableParallelism } from 'node:os';
+import { setFlagsFromString } from 'node:v8';
+import type { Logger } from 'pino';
+import { SECOND, systemClock } from '../../core/clock.ts';
+import { readConfig, type Flags } from '../wiring/config.ts';
+import { createLogger } from '../../infra/process/logger.ts';
+import { hasEveryRole, requireSharedStores, rolesOf } from '../wiring/config.ts';
+import type { Service } from '../wiring/service.ts';
+import { warnOfShortToken } from '../../infra/process/short-token.ts';
+import { StartupError } from '../../infra/process/startup-error.ts';
+import { stopRequest } from '../../infra/process/stop-request.ts';
+import { readWorkerSetup, type WorkerSetup } from './worker/config.ts';
+import { stopLimitOf } from './worker/work.ts';
+
+const SHUTDOWN_LIMIT_MS = 30 * SECOND;
+
+/** Serves until a signal says to stop. */
+export async function serve(flags: Flags & { worker?: boolean }): Promise<void> {
+  const config = readConfig(process.env, flags);
+  const roles = rolesOf(config);
+  requireSharedStores(config);
+  if (flags.worker && !roles.includes('api'))
+    throw new StartupError('--worker needs the role api in this process. Run `crawlbook worker` instead.');
+  const workerSetup = flags.worker ? readWorkerSetup(process.env, { dataDir: config.dataDir }) : undefined;
+  const logger = createLogger(config.logLevel);
+  warnOfShortToken(logger, 'CRAWLBOOK_ADMIN_TOKEN', config.adminToken);
+  const stopRequested = stopRequest(logger, SHUTDOWN_LIMIT_MS + (workerSetup ? stopLimitOf(workerSetup) : 0));
+
+  // With no core to spare, the collector's helper threads spin while they wait for each other.
+  if (availableParallelism() <= 2) setFlagsFromString('--no-parallel-scavenge');
+  // Loaded only now, so that --help and a bad setting answer at once.
+  const startOwnWorker = workerSetup && (await prepareWorker(workerSetup, logger));
+  const { startService } = await import('../wiring/service.ts');
+  const service = await startService(config, systemClock, logger);
+  try {
+    const worker = await startOwnWorker?.(service);
+    const name = hasEveryRole(config) ? 'crawlbook' : `crawlbook (${roles.join(', ')})`;
+    console.log(`${name} is ready at ${(roles.includes('api') && config.publicUrl) || service.url}`);
+    if (service.setupUrl) console.log(`Create the first admin with this one-time link: ${service.setupUrl}`);
+    if (worker) console.log(`Its worker serves ${worker.serves.join(', ')}`);
+
+    await Promise.race([stopRequested, worker?.finished ?? stopRequested]);
+    // First, while there is a server to take its last reports.
+    await worker?.stop();
+  } finally {
+    await service.stop();
+  }
+  logger.info('Stopped');
+}
+
+/** Finds yt-dlp, the folder and the media store before the service starts, so that a fault is told at once. */
+async function prepareWorker(setup: WorkerSetup, logger: Logger) {
+  const { openCrawler } = await import('./worker/open-crawler.ts');
+  const { checkWorkplace, startWorker } = await import('./worker/start-worker.ts');
+  const crawler = await openCrawler(setup, logger);
+  await checkWorkplace(setup, systemClock, logger);
+  return ({ url, app }: Service) =>
+    startWorker({ ...setup, url, token: app.ownWorkerToken }, systemClock, logger, crawler);
+}

@@ -1,0 +1,114 @@
+// What the simulated platforms answer. Pure: the same world, task and time give the same answer.
+import { toBusinessTime } from '../../core/business-day.ts';
+import { DAY } from '../../core/clock.ts';
+import type { LeasedTask } from '../../core/contracts/tasks.ts';
+import { sampleVideoUrl } from '../../core/platforms/sample-urls.ts';
+import type { VideoFacts } from '../../core/business-rules/video-facts.ts';
+import { between, pick, randomOf } from './random.ts';
+import { FLAWS, steady, type Flaw, type SampleSource } from './story/cast.ts';
+import { OUTAGE, SAMPLE_SOURCES } from './story/index.ts';
+import { latestUploads, type Upload } from './supply.ts';
+import type { DemoState } from './state.ts';
+
+export type World = Pick<DemoState, 'seed' | 'total_days' | 'requested_at'>;
+export type Listing = { videos: VideoFacts[]; errorCode?: never } | { errorCode: string };
+
+const LISTED_DAYS = 30;
+// A source without videos of its own shows them this much later, so the other source has them first.
+const ECHO_DELAY_DAYS = 2;
+const SHARES = { failedListings: 0.05, repeats: 0.015, playlists: 0.01, eachFlaw: 0.035, ownFlaw: 0.97 };
+const ENDINGS = {
+  en: ['top 10', 'full replay', 'in slow motion', 'from the stands', 'best of the week', 'explained'],
+  zh: ['十佳', '全场回放', '慢动作', '现场视角', '本周最佳', '解析'],
+} as const;
+
+export const dayAt = (world: World, time: number): number => (time - Date.parse(world.requested_at)) / DAY;
+export const timeAt = (world: World, day: number): number => Date.parse(world.requested_at) + Math.round(day * DAY);
+
+/** One that an operator added to a sample package gets a modest supply. */
+export function sourceOf({ source_type, platform, query_text, account_url }: LeasedTask): SampleSource {
+  const target = query_text ?? account_url ?? '';
+  const known = SAMPLE_SOURCES.find((source) => source.platform === platform && source.target === target);
+  return (
+    known ?? { source_type, platform, target, label: query_text ?? 'Sample account', period: 1, supply: steady(5) }
+  );
+}
+
+export function listSource(world: World, task: LeasedTask, time: number): Listing {
+  const source = sourceOf(task);
+  const day = dayAt(world, time);
+  const random = randomOf(world.seed, 'listing', source.platform, source.target, day);
+  if (day >= (source.goneFrom ?? Infinity)) return { errorCode: 'NOT_FOUND' };
+  if (source.platform === OUTAGE.platform && day >= OUTAGE.from && day < OUTAGE.to)
+    return { errorCode: 'NETWORK_ERROR' };
+  if (random() < SHARES.failedListings)
+    return { errorCode: pick(random, ['TIMEOUT', 'TIMEOUT', 'INCOMPLETE_LISTING']) };
+
+  const limit = task.rules.listing_limit;
+  const own = uploadsOf(world, source, { from: day - LISTED_DAYS, to: day }, limit);
+  const videos = [...own, ...sharedUploads(world, source, day, limit)]
+    .sort((a, b) => b.at - a.at)
+    .slice(0, limit)
+    .flatMap((upload) => {
+      const facts = factsOf(world, upload);
+      if (source.source_type === 'account') return [{ ...facts, author: source.label }];
+      if (random() < SHARES.repeats) return [facts, facts];
+      return random() < SHARES.playlists
+        ? [{ url: 'sample:playlist', title: `${source.label} playlist` }, facts]
+        : [facts];
+    });
+  return { videos: videos.slice(0, limit) };
+}
+
+type SourceUpload = Upload & { source: SampleSource };
+
+function uploadsOf(
+  world: World,
+  source: SampleSource,
+  days: { from: number; to: number },
+  limit: number,
+): SourceUpload[] {
+  if (!source.supply) return [];
+  const feed = { seed: `${world.seed}/${source.platform}/${source.target}`, supply: source.supply };
+  return latestUploads(feed, days, limit).map((upload) => ({ ...upload, source }));
+}
+
+function sharedUploads(world: World, source: SampleSource, day: number, limit: number): SourceUpload[] {
+  const { overlaps, supply, target } = source;
+  const other = overlaps && SAMPLE_SOURCES.find(({ label }) => label === overlaps.label);
+  if (!other) return [];
+  const days = { from: Math.max(day - LISTED_DAYS, 1 - world.total_days), to: supply ? day : day - ECHO_DELAY_DAYS };
+  return uploadsOf(world, other, days, limit).filter(({ id }) => randomOf(id, target)() < overlaps.share);
+}
+
+function factsOf(world: World, { id, at, source }: SourceUpload): VideoFacts {
+  const random = randomOf(id);
+  const serial = Math.floor(random() * 36 ** 7);
+  const draw = random();
+  const flaw: Flaw | undefined =
+    source.flaw && random() < SHARES.ownFlaw ? source.flaw : FLAWS[Math.floor(draw / SHARES.eachFlaw)];
+  const language = /\p{Script=Han}/u.test(source.label) ? 'zh' : 'en';
+  const telltale = { spam: { en: ' | betting tips', zh: ' | 加群' }, game: { en: ' | gameplay', zh: ' | 游戏实况' } };
+  const mark = flaw === 'spam' || flaw === 'game' ? telltale[flaw][language] : '';
+  const views = flaw === 'unwatched' ? between(random, 5, 900) : Math.round(1000 * 520 ** random());
+  const [long, short] = flaw === 'blurred' ? [640, 360] : [1920, 1080];
+  const isUpright = source.platform !== 'youtube';
+  return {
+    url: sampleVideoUrl(source.platform, serial),
+    title: `${source.label} · ${pick(random, ENDINGS[language])} #${between(random, 1, 999)}${mark}`,
+    description: '',
+    author: source.source_type === 'account' ? source.label : `Sample Creator ${between(random, 1, 60)}`,
+    published_at: toBusinessTime(timeAt(world, at)),
+    duration_seconds: between(random, 15, isUpright ? 90 : 900),
+    width: isUpright ? short : long,
+    height: isUpright ? long : short,
+    view_count: views,
+    like_count: Math.round(views * random() * 0.08),
+    language: flaw === 'foreign' ? 'es' : language,
+    categories: ['Sports'],
+    tags: [],
+    availability: flaw === 'restricted' ? 'subscriber_only' : 'public',
+    age_limit: 0,
+    is_live: false,
+  };
+}

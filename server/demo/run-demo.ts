@@ -1,0 +1,63 @@
+import { MINUTE, SECOND } from '../../core/clock.ts';
+import type { Demo } from '../../core/contracts/demo.ts';
+import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
+import { crawlLive } from './crawl-live.ts';
+import { eraseSamples } from './erase-samples.ts';
+import { loadHistory, type OnProgress } from './load-history.ts';
+import {
+  noteLoadBegun,
+  noteRemoved,
+  readDemo,
+  readDemoState,
+  requestLoad,
+  requestRemoval,
+  type DemoContext,
+} from './state.ts';
+
+const IDLE_MS = 2 * SECOND;
+const PATIENCE_MS = 4 * MINUTE;
+
+/** Whoever holds this lock, in any process, is the only one to load, crawl or remove samples. */
+const asOnlyDemo = ({ db }: DemoContext, work: () => Promise<void>) => db.exclusive('demo', work);
+
+/** Carries out the load or removal that was asked for. A load that was cut short starts over. */
+function settleDemo(context: DemoContext, signal: AbortSignal, onProgress?: OnProgress): Promise<void> {
+  return asOnlyDemo(context, async () => {
+    const state = await readDemoState(context.db);
+    if (!state || state.status === 'running') return;
+    await eraseSamples(context, signal);
+    if (state.status === 'removing') return noteRemoved(context.db);
+    const world = await noteLoadBegun(context);
+    if (world) await loadHistory(context, world, signal, onProgress);
+  });
+}
+
+/** Resolves once the demo runs. One that already does is not loaded again. */
+export async function loadDemo(context: DemoContext, actor: string, onProgress: OnProgress): Promise<void> {
+  const never = new AbortController().signal;
+  await settleDemo(context, never, onProgress);
+  await requestLoad(context, actor);
+  await settleDemo(context, never, onProgress);
+}
+
+/** Safe to repeat. If the log is far behind, it answers `removing` and the rest follows in the background. */
+export async function removeDemo(context: DemoContext, actor: string): Promise<Demo> {
+  await requestRemoval(context, actor);
+  const signal = AbortSignal.timeout(PATIENCE_MS);
+  await settleDemo(context, signal).catch((error: unknown) => {
+    if (!signal.aborted) throw error;
+  });
+  return readDemo(context.db);
+}
+
+/** Keeps the simulated crawler going, and takes up a load or removal that waits or was interrupted. */
+export const startDemo = (context: DemoContext): BackgroundLoop =>
+  startLoop({ name: 'demo', idleMs: IDLE_MS, logger: context.logger }, async (stopping) => {
+    if (!(await readDemoState(context.db))) return false;
+    await settleDemo(context, stopping);
+    await asOnlyDemo(context, async () => {
+      const state = await readDemoState(context.db);
+      if (state?.status === 'running' && !stopping.aborted) await crawlLive(context, state);
+    });
+    return false;
+  });

@@ -1,0 +1,163 @@
+import { z } from 'zod';
+import { createPackage } from '../../catalog/packages/create-package.ts';
+import { editPackage } from '../../catalog/packages/edit-package.ts';
+import { deletePackage, pausePackage, reopenPackage, resumePackage } from '../../catalog/packages/package-life.ts';
+import { publishPackage } from '../../catalog/packages/publish-package.ts';
+import { getPackage, listPackages } from '../../catalog/packages/read-packages.ts';
+import { packageParams, pageOf } from '../../core/contracts/common.ts';
+import {
+  confirmationQuery,
+  confirmationSchema,
+  newPackageSchema,
+  packageChangesSchema,
+  packageListQuery,
+  packageSchema,
+  packageWithFiguresSchema,
+  publicationSchema,
+  resumptionSchema,
+} from '../../core/contracts/packages.ts';
+import { onlyRow } from '../../infra/postgres/database.ts';
+import { withPackageFigures } from '../../warehouse/read/recent-figures.ts';
+import type { Api, ApiContext } from '../api/context.ts';
+
+const tags = ['Packages'];
+
+export function packageRoutes(api: Api, context: ApiContext): void {
+  api.post(
+    '/strategy-packages',
+    {
+      config: { access: 'operate' },
+      schema: { tags, summary: 'Create a draft package', body: newPackageSchema, response: { 201: packageSchema } },
+    },
+    async ({ actor, body }, reply) => reply.status(201).send(await createPackage(context, actor, body)),
+  );
+
+  api.get(
+    '/strategy-packages',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags,
+        summary: 'List packages with their 7-day figures, newest first',
+        querystring: packageListQuery,
+        response: { 200: pageOf(packageWithFiguresSchema) },
+      },
+    },
+    async ({ query }) => withPackageFigures(context, await listPackages(context.db, query)),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags,
+        summary: 'Get a package with its 7-day figures',
+        params: packageParams,
+        response: { 200: packageWithFiguresSchema },
+      },
+    },
+    async ({ params }) => {
+      const items = [await getPackage(context.db, params.package_id)];
+      return onlyRow((await withPackageFigures(context, { items, next_page_token: null })).items);
+    },
+  );
+
+  api.patch(
+    '/strategy-packages/:package_id',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: "Edit a package's draft",
+        description: 'Answers with the package as it is in force. The changes take effect on publish.',
+        params: packageParams,
+        body: packageChangesSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params, body }) => editPackage(context, actor, params.package_id, body),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/publish',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: "Publish a package's draft",
+        description: 'Its new sources are due at once. A refusal lists every failed check in `details`.',
+        params: packageParams,
+        body: publicationSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params, body }) => publishPackage(context, actor, params.package_id, body.draft_revision),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/pause',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Pause a package',
+        description: 'No new task starts. Runs under way may finish.',
+        params: packageParams,
+        body: confirmationSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params }) => pausePackage(context, actor, params.package_id),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/resume',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Resume a paused package',
+        params: packageParams,
+        body: resumptionSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params, body }) => resumePackage(context, actor, params.package_id, body),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/reopen',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Reopen a completed package',
+        description: 'It can be changed again, and stays open until the sources that it next publishes are done.',
+        params: packageParams,
+        body: confirmationSchema,
+        response: { 200: packageSchema },
+      },
+    },
+    ({ actor, params }) => reopenPackage(context, actor, params.package_id),
+  );
+
+  api.delete(
+    '/strategy-packages/:package_id',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Delete a draft, paused or completed package',
+        description: 'Its runs, videos, figures and audit records stay.',
+        params: packageParams,
+        querystring: confirmationQuery,
+        response: { 204: z.null() },
+      },
+    },
+    async ({ actor, params }, reply) => {
+      await deletePackage(context, actor, params.package_id);
+      return reply.status(204).send(null);
+    },
+  );
+}

@@ -1,0 +1,67 @@
+import { packageParams, pageOf } from '../../core/contracts/common.ts';
+import {
+  frequencyEventQuery,
+  frequencyEventSchema,
+  revertRequestSchema,
+  revertResultSchema,
+} from '../../core/contracts/frequency-events.ts';
+import { sourceParams } from '../../core/contracts/sources.ts';
+import { dueSourceSchema } from '../../core/contracts/tasks.ts';
+import { listFrequencyEvents } from '../../scheduler/frequency-events.ts';
+import { requireReportsRead } from '../../scheduler/require-reports-read.ts';
+import { revertPeriods } from '../../scheduler/revert-periods.ts';
+import { runNow } from '../../scheduler/run-now.ts';
+import type { Api, ApiContext } from '../api/context.ts';
+import { SOURCE_KINDS } from '../api/source-kinds.ts';
+
+export function scheduleRoutes(api: Api, context: ApiContext): void {
+  for (const { source_type, collection, one } of SOURCE_KINDS) {
+    api.post(
+      `/${collection}/:source_id/run`,
+      {
+        config: { access: 'operate' },
+        schema: {
+          tags: ['Schedules'],
+          summary: `Make ${one} due now`,
+          description: 'Answers 409 when it is a draft, paused, completed or running.',
+          params: sourceParams,
+          response: { 200: dueSourceSchema },
+        },
+      },
+      async ({ actor, params }) => {
+        await requireReportsRead(context, params.source_id);
+        return runNow(context, actor, source_type, params.source_id);
+      },
+    );
+  }
+
+  api.get(
+    '/strategy-packages/:package_id/frequency-events',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags: ['Schedules'],
+        summary: "List the changes of a package's periods, newest first",
+        params: packageParams,
+        querystring: frequencyEventQuery,
+        response: { 200: pageOf(frequencyEventSchema) },
+      },
+    },
+    ({ params, query }) => listFrequencyEvents(context.db, params.package_id, query),
+  );
+
+  api.post(
+    '/frequency-events::revert',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags: ['Schedules'],
+        summary: 'Revert the automatic period changes of a time span',
+        description: 'A later change by hand stays, and so does a locked period.',
+        body: revertRequestSchema,
+        response: { 200: revertResultSchema },
+      },
+    },
+    ({ actor, body }) => revertPeriods(context, actor, body),
+  );
+}

@@ -1,0 +1,87 @@
+import { z } from 'zod';
+import { streamBackup } from '../backup/stream-backup.ts';
+import { recordAudit } from '../../people/audit/record-audit.ts';
+import { businessDayOf } from '../../core/business-day.ts';
+import { MINUTE } from '../../core/clock.ts';
+import { time } from '../../core/contracts/common.ts';
+import { rebuildStatusSchema, verificationSchema } from '../../core/contracts/maintenance.ts';
+import { synchronize } from '../../ingest/synchronize.ts';
+import { verifyFigures } from '../../ingest/verify-figures.ts';
+import { readRebuild, startRebuild } from '../../warehouse/maintenance/rebuild.ts';
+import type { Api, ApiContext } from '../api/context.ts';
+import { sendFile } from '../api/download.ts';
+
+// A receiver that has stopped reading would otherwise keep every later backup waiting.
+const BACKUP_STALL_MS = 5 * MINUTE;
+
+export function systemRoutes(api: Api, context: ApiContext): void {
+  api.post(
+    '/system/sync',
+    {
+      config: { access: 'read', isPatient: true },
+      schema: {
+        tags: ['System'],
+        summary: 'Wait until every report accepted so far shows in schedules and figures',
+        response: { 200: z.object({ synced_at: time }) },
+      },
+    },
+    () => synchronize(context),
+  );
+
+  api.post(
+    '/system/verify',
+    {
+      config: { access: 'engineer' },
+      schema: {
+        tags: ['System'],
+        summary: 'Recompute the figures from the raw facts, and name any difference',
+        response: { 200: verificationSchema },
+      },
+    },
+    () => verifyFigures(context),
+  );
+
+  api.post(
+    '/system/rebuild',
+    {
+      config: { access: 'engineer' },
+      schema: {
+        tags: ['System'],
+        summary: 'Start remaking every derived table from the stored reports',
+        description: 'Figures are incomplete until it ends. Reports are accepted throughout.',
+        body: z.object({ confirm: z.literal(true) }),
+        response: { 202: rebuildStatusSchema },
+      },
+    },
+    async ({ actor }, reply) => reply.status(202).send(await startRebuild(context, actor)),
+  );
+
+  api.get(
+    '/system/rebuild',
+    {
+      config: { access: 'engineer' },
+      schema: { tags: ['System'], summary: "A rebuild's progress", response: { 200: rebuildStatusSchema } },
+    },
+    () => readRebuild(context.db),
+  );
+
+  api.post(
+    '/system/backup',
+    {
+      config: { access: 'administer' },
+      schema: {
+        tags: ['System'],
+        summary: 'Download a backup of all data',
+        description: 'It holds password hashes and secrets. If it fails midway, the connection is broken off.',
+      },
+    },
+    async ({ actor, socket }, reply) => {
+      const at = context.clock.now();
+      await context.db.transaction((tx) =>
+        recordAudit(tx, { actor: actor.name, at, package_id: null }, [{ action: 'warehouse.backup' }]),
+      );
+      reply.raw.setTimeout(BACKUP_STALL_MS, () => socket.destroy());
+      return sendFile(reply, `crawlbook-${businessDayOf(at)}.backup`, 'application/gzip', streamBackup(context));
+    },
+  );
+}

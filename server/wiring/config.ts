@@ -1,0 +1,107 @@
+import type { Replication } from '../../infra/log/kafka/topic.ts';
+import { findIdleSettings, securityConfigOf, securitySchema, type SecurityConfig } from './security-variables.ts';
+import { StartupError } from '../../infra/process/startup-error.ts';
+import { isHttpUrl, onOrOff, override, readVariables, textWhere } from '../../infra/process/variables.ts';
+import {
+  isPort,
+  listWhere,
+  serviceOverrides,
+  serviceSettingsOf,
+  serviceVariables,
+  type ServiceFlags,
+  type ServiceSettings,
+} from '../../infra/process/service-settings.ts';
+
+/** The parts of the service that can run in processes of their own. */
+export const SERVICE_ROLES = ['api', 'scheduler', 'ingest'] as const;
+export type ServiceRole = (typeof SERVICE_ROLES)[number];
+
+export interface Config extends ServiceSettings, SecurityConfig {
+  /** All of them, if unset. */
+  roles?: ServiceRole[] | undefined;
+  clickhouseUrl?: string | undefined;
+  kafkaBrokers?: string[] | undefined;
+  kafkaTopic: string;
+  kafkaReplication?: Replication | undefined;
+  webhooks?: 'on' | 'off' | undefined;
+  /** For ever, if unset. */
+  stepRetentionDays?: number | undefined;
+  /** Load the sample packages before serving. */
+  demo?: boolean | undefined;
+}
+
+export interface Flags extends ServiceFlags {
+  roles?: string;
+  demo?: boolean;
+}
+
+const isBroker = (text: string) => isPort(/^[\w.-]+:(\d+)$/.exec(text)?.[1] ?? '');
+const brokerCount = textWhere((text) => /^[1-9]\d?$/.test(text), 'a whole number from 1 to 99')
+  .transform(Number)
+  .optional();
+
+const variablesSchema = securitySchema.extend({
+  ...serviceVariables.shape,
+  CRAWLBOOK_ROLES: listWhere(
+    (name) => SERVICE_ROLES.some((role) => role === name),
+    `one or more of ${SERVICE_ROLES.join(', ')}`,
+  )
+    .transform((names) => SERVICE_ROLES.filter((role) => names.includes(role)))
+    .optional(),
+  CRAWLBOOK_WEBHOOKS: onOrOff.transform((isOn) => (isOn ? 'on' : 'off')).optional(),
+  CRAWLBOOK_STEP_RETENTION_DAYS: textWhere(
+    (text) => /^[1-9]\d{0,3}$/.test(text),
+    'a whole number of days from 1 to 9999',
+  )
+    .transform(Number)
+    .optional(),
+  CLICKHOUSE_URL: textWhere(isHttpUrl, 'like http://user:password@host:8123/database').optional(),
+  KAFKA_BROKERS: listWhere(isBroker, 'host:port pairs').optional(),
+  KAFKA_TOPIC: textWhere(
+    (topic) => /^[\w.-]{1,249}$/.test(topic),
+    'up to 249 letters, digits, dots, dashes and underscores',
+  ).default('crawlbook.run-reports'),
+  KAFKA_TOPIC_REPLICATION_FACTOR: brokerCount,
+  KAFKA_TOPIC_MIN_INSYNC_REPLICAS: brokerCount,
+});
+
+export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
+  const data = readVariables(variablesSchema, env, [
+    ...serviceOverrides(flags),
+    override('--roles', 'CRAWLBOOK_ROLES', flags.roles),
+  ]);
+  const idleSettings = findIdleSettings(data);
+  if (idleSettings.length > 0) throw new StartupError(idleSettings.join(' '));
+  const { KAFKA_TOPIC_REPLICATION_FACTOR: factor, KAFKA_TOPIC_MIN_INSYNC_REPLICAS: minInSync } = data;
+  // Kafka would create such a topic, and refuse every report.
+  if (minInSync && minInSync > (factor ?? 0))
+    throw new StartupError('KAFKA_TOPIC_MIN_INSYNC_REPLICAS needs a KAFKA_TOPIC_REPLICATION_FACTOR at least as large.');
+  return {
+    ...serviceSettingsOf(data),
+    ...securityConfigOf(data),
+    roles: data.CRAWLBOOK_ROLES,
+    clickhouseUrl: data.CLICKHOUSE_URL,
+    kafkaBrokers: data.KAFKA_BROKERS,
+    kafkaTopic: data.KAFKA_TOPIC,
+    kafkaReplication: factor ? { factor, minInSync } : undefined,
+    webhooks: data.CRAWLBOOK_WEBHOOKS,
+    stepRetentionDays: data.CRAWLBOOK_STEP_RETENTION_DAYS,
+    demo: flags.demo,
+  };
+}
+
+export const rolesOf = ({ roles }: Pick<Config, 'roles'>): ServiceRole[] =>
+  SERVICE_ROLES.filter((role) => roles?.includes(role) ?? true);
+
+export const hasEveryRole = (config: Pick<Config, 'roles'>): boolean => rolesOf(config).length === SERVICE_ROLES.length;
+
+/** An embedded store belongs to one process, so the missing roles could never join it. The log may be either kind. */
+export function requireSharedStores(config: Config): void {
+  const servers = { DATABASE_URL: config.databaseUrl, CLICKHOUSE_URL: config.clickhouseUrl };
+  const missing = Object.entries(servers).flatMap(([variable, url]) => (url ? [] : [variable]));
+  if (hasEveryRole(config) || missing.length === 0) return;
+  throw new StartupError(
+    `With only ${rolesOf(config).join(' and ')} in --roles (CRAWLBOOK_ROLES), the other roles run elsewhere ` +
+      `and cannot share an embedded store. Set ${missing.join(' and ')}, or run all roles.`,
+  );
+}

@@ -1,0 +1,75 @@
+import type { Logger } from 'pino';
+import { buildApp, buildStatusApp } from '../api/app.ts';
+import type { Api, ApiContext } from '../api/context.ts';
+import { startDelivery } from '../../people/notifications/start-delivery.ts';
+import { issueSetupToken } from '../../people/setup.ts';
+import type { Clock } from '../../core/clock.ts';
+import { loadDemo, startDemo } from '../demo/run-demo.ts';
+import { requestLoad } from '../demo/state.ts';
+import { drain } from '../../infra/http/server.ts';
+import { startUndoing } from '../../ingest/backfills/undo.ts';
+import { startIngest } from '../../ingest/start-ingest.ts';
+import { schedules } from '../../scheduler/schedules.ts';
+import { startScheduler } from '../../scheduler/start-scheduler.ts';
+import { startStepExpiry } from '../../warehouse/maintenance/step-retention.ts';
+import type { Config } from './config.ts';
+import { listenerAt } from '../../infra/process/listen.ts';
+import { openStores } from './open-stores.ts';
+import { hasEveryRole, rolesOf } from './config.ts';
+import { attempt } from '../../infra/process/startup-error.ts';
+import { startOrClose } from '../../infra/process/teardown.ts';
+
+export interface Service {
+  url: string;
+  /** The one-time link that creates the first admin, or null once there is a user. Only the role api makes one. */
+  setupUrl: string | null;
+  app: Api;
+  context: ApiContext;
+  stop(): Promise<void>;
+}
+
+export function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
+  const { adminToken, publicUrl, trustedProxies, webhooks } = config;
+  const roles = rolesOf(config);
+  const listener = listenerAt(config);
+  return startOrClose(logger, async (teardown) => {
+    await listener.check();
+    const context = { ...(await openStores(config, clock, logger, teardown)), schedules };
+    const loops: { stop(): Promise<void> }[] = [];
+    teardown.add(() => Promise.all(loops.map((loop) => loop.stop())));
+    if (roles.includes('scheduler')) {
+      loops.push(await startScheduler(context));
+      loops.push(startDelivery(context, config));
+    }
+    if (roles.includes('ingest')) {
+      loops.push(await startIngest(context));
+      loops.push(startUndoing(context));
+      loops.push(startStepExpiry(context, config.stepRetentionDays));
+    }
+    // A load waits for both readers of the log, and one in another process may be waiting for this one to start.
+    if (config.demo && !hasEveryRole(config))
+      await attempt('load the samples (--demo)', () => requestLoad(context, 'system'));
+    else if (config.demo) await loadDemo(context, 'system', printProgress);
+    if (roles.includes('scheduler')) {
+      // Stopped before the readers, for which it may be waiting.
+      const demo = startDemo(context);
+      teardown.add(() => demo.stop());
+    }
+
+    const build = roles.includes('api') ? buildApp : buildStatusApp;
+    const app = await build(context, { adminToken, publicUrl, trustedProxies, webhooks });
+    teardown.add(() => drain(app));
+    await app.ready();
+    const url = await listener.listen(app);
+
+    const setupToken = roles.includes('api') ? await issueSetupToken(context.db) : null;
+    // In the fragment, which a browser sends to no server or proxy.
+    const setupUrl = setupToken && `${publicUrl ?? url}/setup#token=${setupToken}`;
+    return { url, setupUrl, app, context, stop: teardown.run };
+  });
+}
+
+function printProgress(loadedDays: number, totalDays: number): void {
+  if (loadedDays === 1 || loadedDays % 5 === 0)
+    console.log(`Simulating sample data: day ${loadedDays} of ${totalDays}`);
+}

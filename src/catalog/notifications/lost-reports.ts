@@ -1,5 +1,0 @@
-import type { PlaceKeeping } from '../../storage/kafka-places.ts';
-import { notify } from './notify.ts';
-
-export const alertOfLostReports: PlaceKeeping['alert'] = (tx, data, at) =>
-  notify(tx, { kind: 'reports_lost', package_id: null, data, at });

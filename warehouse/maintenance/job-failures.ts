@@ -1,0 +1,47 @@
+import type { JobFailure } from '../../core/contracts/maintenance.ts';
+import { messageOf } from '../../core/errors.ts';
+import { toStorableText } from '../../core/text.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
+import { StoreDownError } from '../../infra/outage.ts';
+import type { Stores } from '../../infra/stores.ts';
+
+export const JOBS = ['rebuild', 'retention'] as const;
+type Job = (typeof JOBS)[number];
+
+const MOST_CHARACTERS = 1000;
+const NOTE_FAILURE = `
+  INSERT INTO job_failure (job, message, attempt_count, failing_since) VALUES ($1, $2, 1, $3)
+  ON CONFLICT (job) DO UPDATE SET message = excluded.message, attempt_count = job_failure.attempt_count + 1`;
+
+/** Null unless the job's latest attempt failed. */
+export async function readFailure(db: Queryable, job: Job): Promise<JobFailure | null> {
+  const sql = 'SELECT message, attempt_count, failing_since FROM job_failure WHERE job = $1';
+  return (await db.query<JobFailure>(sql, [job]))[0] ?? null;
+}
+
+export async function forgetFailure(db: Queryable, job: Job): Promise<void> {
+  await db.query('DELETE FROM job_failure WHERE job = $1', [job]);
+}
+
+/** A failure stays on record until an attempt succeeds. It is thrown on, for the caller's loop to log and retry. */
+export async function attemptJob(
+  { db, clock }: Pick<Stores, 'db' | 'clock'>,
+  job: Job,
+  signal: AbortSignal,
+  work: () => Promise<unknown>,
+): Promise<void> {
+  try {
+    await work();
+  } catch (error) {
+    // If Postgres is what failed, the first error says more.
+    if (!signal.aborted) await db.query(NOTE_FAILURE, [job, describe(error), clock.now()]).catch(() => undefined);
+    throw error;
+  }
+  await forgetFailure(db, job);
+}
+
+// A server's address stays in the log.
+const describe = (error: unknown): string =>
+  error instanceof StoreDownError
+    ? `The store ${error.store} does not answer.`
+    : toStorableText(messageOf(error).slice(0, MOST_CHARACTERS));

@@ -1,0 +1,74 @@
+import { addDays, businessDayOf, type BusinessDay } from '../../core/business-day.ts';
+import { HOUR } from '../../core/clock.ts';
+import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
+import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import { onlyRow } from '../../infra/postgres/database.ts';
+import { statement } from '../../infra/sql-files.ts';
+import type { Stores } from '../../infra/stores.ts';
+import { asLeader, type FoldContext } from '../write/fold.ts';
+import { attemptJob } from './job-failures.ts';
+
+/** SQL for the first business day whose steps have not expired. Whoever reads steps must keep to it. */
+export const FIRST_DAY_WITH_STEPS = '(SELECT max(before) FROM step_expiry)';
+
+/** SQL for the `kept_rules` of a report that is not trimmed. */
+export const COUNT_RULES = statement('clickhouse', 'retention/count-rules');
+const TRIM_CANDIDATES = statement('clickhouse', 'retention/trim-candidates');
+
+const DELETIONS = [
+  { table: 'step_fact', change: 'DELETE', due: 'business_day < {before: Date}' },
+  {
+    table: 'report',
+    change: `UPDATE is_trimmed = true, kept_rules = (\n${COUNT_RULES}), candidates = (\n${TRIM_CANDIDATES})`,
+    due: "toDate(started_at, 'Asia/Singapore') < {before: Date} AND NOT is_trimmed",
+  },
+];
+const UNFINISHED = `
+  SELECT latest_fail_reason AS failure FROM system.mutations
+  WHERE database = currentDatabase() AND table = {table: String} AND NOT is_done`;
+
+/** Runs without a retention too: old reports and rebuilds bring back steps of days that expired earlier. */
+export const startStepExpiry = (stores: Stores, retentionDays: number | undefined): BackgroundLoop =>
+  startLoop({ name: 'step expiry', idleMs: HOUR, logger: stores.logger }, async (stopping) => {
+    await attemptJob(stores, 'retention', stopping, async () => {
+      if (retentionDays !== undefined) await expireSteps(stores, retentionDays);
+      await deleteExpiredSteps(stores.clickhouse);
+    });
+    return false;
+  });
+
+/** Null while no step has expired. */
+export async function firstDayWithSteps(clickhouse: ClickHouse): Promise<BusinessDay | null> {
+  const sql = 'SELECT maxOrNull(before) AS day FROM step_expiry';
+  return onlyRow(await clickhouse.query<{ day: BusinessDay | null }>(sql)).day;
+}
+
+/** Keeps the steps of today and of so many days before it. What has expired stays expired. */
+export async function expireSteps(context: FoldContext, retentionDays: number): Promise<void> {
+  const { clickhouse, clock } = context;
+  const before = addDays(businessDayOf(clock.now()), -retentionDays);
+  if (before <= ((await firstDayWithSteps(clickhouse)) ?? '')) return;
+  // As the leader, so that the day does not move under a verification.
+  await asLeader(context, () => clickhouse.insert('step_expiry', [JSON.stringify({ before })]));
+}
+
+/**
+ * Has the engine rewrite the parts that hold expired steps, and says whether none is left. It does not wait:
+ * the engine works in the background, and goes on after a restart.
+ */
+export async function deleteExpiredSteps(clickhouse: ClickHouse): Promise<boolean> {
+  const before = await firstDayWithSteps(clickhouse);
+  if (before === null) return true;
+  let isDone = true;
+  for (const { table, change, due } of DELETIONS) {
+    const unfinished = await clickhouse.query<{ failure: string }>(UNFINISHED, { table });
+    const failure = unfinished.find((mutation) => mutation.failure)?.failure;
+    if (failure) throw new Error(`ClickHouse cannot rewrite ${table} to delete expired steps: ${failure}`);
+    if (unfinished.length === 0) {
+      if ((await clickhouse.query(`SELECT 1 FROM ${table} WHERE ${due} LIMIT 1`, { before })).length === 0) continue;
+      await clickhouse.command(`ALTER TABLE ${table} ${change} WHERE ${due} SETTINGS mutations_sync = 0`, { before });
+    }
+    isDone = false;
+  }
+  return isDone;
+}

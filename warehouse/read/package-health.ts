@@ -1,0 +1,69 @@
+import { isDeepStrictEqual } from 'node:util';
+import { notify } from '../../people/notifications/notify.ts';
+import { markPackagesRunning, setAttention } from '../../catalog/packages/package-status.ts';
+import { attentionReasons, FAILED_TASKS_IN_A_ROW } from '../../core/attention.ts';
+import type { AttentionReason } from '../../core/contracts/packages.ts';
+import { rate } from '../../core/report/funnel.ts';
+import type { PackageStatus } from '../../core/vocabulary.ts';
+import { statement } from '../../infra/sql-files.ts';
+import type { Stores } from '../../infra/stores.ts';
+import { INTAKE, lastSevenDays } from './recent-figures.ts';
+import { readState } from '../write/state.ts';
+import { readRunTimes, sumRollup } from './sum-rollup.ts';
+
+const PACKAGE_HEALTH = statement('postgres', 'warehouse/package-health');
+
+interface HealthRow {
+  package_id: string;
+  status: PackageStatus;
+  attention_reasons: AttentionReason[];
+  min_ingest_rate: number;
+  first_leased_at: string | null;
+  recent_failures: number;
+}
+
+type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
+
+/** Brings "running" and "needs attention" in line with the figures, and tells owners of a package newly in need. */
+export const reviewPackages = (context: Context): Promise<void> =>
+  context.db.exclusive('review packages', () => review(context));
+
+async function review(context: Context): Promise<void> {
+  const { db, clickhouse, clock } = context;
+  const now = clock.now();
+  const packages = await db.query<HealthRow>(PACKAGE_HEALTH, [FAILED_TASKS_IN_A_ROW]);
+  if (packages.length === 0 || (await readState(db)).rebuild) return;
+  const weeks = await sumRollup(clickhouse, { sums: INTAKE, range: lastSevenDays(context), by: ['package_id'] });
+  const rateOf = new Map(weeks.map((week) => [week.package_id, rate(week.ingested_count, week.candidate_count)]));
+  const firstRunOf = await readRunTimes(clickhouse, 'first', 'package_id');
+
+  // A run that was never leased starts a package too.
+  const started = packages.filter((row) => row.status === 'pending' && firstRunOf.has(row.package_id));
+  if (started.length > 0) {
+    await db.transaction((tx) =>
+      markPackagesRunning(
+        tx,
+        started.map((row) => row.package_id),
+        now,
+      ),
+    );
+  }
+
+  const changes = packages.flatMap(({ package_id, first_leased_at, ...row }) => {
+    const health = {
+      // A run whose lease ran out leaves no report.
+      firstRunAt: firstRunOf.get(package_id) ?? (first_leased_at === null ? null : Date.parse(first_leased_at)),
+      ingestRate7d: rateOf.get(package_id) ?? null,
+      minIngestRate: row.min_ingest_rate,
+      recentFailures: row.recent_failures,
+    };
+    const reasons = attentionReasons(health, now);
+    return isDeepStrictEqual(reasons, row.attention_reasons) ? [] : { package_id, reasons };
+  });
+  if (changes.length === 0) return;
+  await db.transaction(async (tx) => {
+    for (const { package_id, reasons } of await setAttention(tx, changes, now)) {
+      await notify(tx, { kind: 'package_needs_attention', package_id, at: now, data: { reasons } });
+    }
+  });
+}

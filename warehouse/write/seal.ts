@@ -1,0 +1,68 @@
+import { lastDayDueForSeal, sealTimeOf, type BusinessDay } from '../../core/business-day.ts';
+import type { Stores } from '../../infra/stores.ts';
+import { asLeader, foldNext, forgetFinishedFolds, type FoldContext } from './fold.ts';
+import { SUM_OF_MEASURES, toDayCounts, type Measures } from '../model.ts';
+import { closeHistory, packagesWithOpenHistory } from './open-history.ts';
+import { readState } from './state.ts';
+
+const DAYS_TO_SEAL = `
+  SELECT package_id, business_day, ${SUM_OF_MEASURES}
+  FROM rollup_daily FINAL
+  WHERE business_day > {after: Date} AND business_day <= {through: Date}
+  GROUP BY package_id, business_day`;
+const INSERT_SEALS = 'INSERT INTO sealed_day SELECT * FROM jsonb_populate_recordset(NULL::sealed_day, $1::text::jsonb)';
+
+/** Seals every day whose 02:00 has passed. Call it before folding, so that what came after 02:00 is a revision. */
+export async function sealDueDays(context: FoldContext & Pick<Stores, 'log'>, signal: AbortSignal): Promise<void> {
+  const through = lastDayDueForSeal(context.clock.now());
+  const isDue = (sealed: BusinessDay | null) => sealed === null || sealed < through;
+  const { sealed_through } = await readState(context.db);
+  if (!isDue(sealed_through)) return;
+  // What was accepted in time belongs in the seal, even if the service was down before it was read.
+  if (sealed_through !== null) await context.log.waitForReader('warehouse', signal);
+
+  await asLeader(context, async () => {
+    const { sealed_through: after, rebuild } = await readState(context.db);
+    if (!isDue(after) || rebuild) return;
+    if (after !== null) while (await foldNext(context, sealTimeOf(through))) signal.throwIfAborted();
+    await copyDays(context, after, through);
+    await forgetFinishedFolds(context);
+  });
+}
+
+/** Seals the past days of the packages whose history is open, as if each 02:00 had been met. Fold their runs first. */
+export function sealOpenHistory(context: FoldContext): Promise<void> {
+  const { db } = context;
+  return asLeader(context, async () => {
+    const { sealed_through: through, rebuild } = await readState(db);
+    if (rebuild) throw new Error('A rebuild is under way, so the figures cannot be sealed yet');
+    const open = await packagesWithOpenHistory(db);
+    const days = through === null ? [] : await readDays(context, null, through);
+    const seals = days
+      .filter((day) => open.includes(day.package_id))
+      .map((day) => ({ ...day, sealed_at: sealTimeOf(day.business_day) }));
+    await db.transaction(async (tx) => {
+      await tx.query(INSERT_SEALS, [JSON.stringify(seals)]);
+      await closeHistory(tx, open);
+    });
+  });
+}
+
+async function copyDays(context: FoldContext, after: BusinessDay | null, through: BusinessDay) {
+  const { db, clock } = context;
+  const days = await readDays(context, after, through);
+  const open = await packagesWithOpenHistory(db);
+  const seals = days.filter((day) => !open.includes(day.package_id)).map((day) => ({ ...day, sealed_at: clock.now() }));
+  await db.transaction(async (tx) => {
+    await tx.query(INSERT_SEALS, [JSON.stringify(seals)]);
+    await tx.query('UPDATE warehouse_state SET sealed_through = $1::text::date', [through]);
+  });
+}
+
+async function readDays({ clickhouse }: FoldContext, after: BusinessDay | null, through: BusinessDay) {
+  const days = await clickhouse.query<Measures & { package_id: string; business_day: BusinessDay }>(DAYS_TO_SEAL, {
+    after: after ?? '1970-01-01',
+    through,
+  });
+  return days.map(({ package_id, business_day, ...sums }) => ({ package_id, business_day, counts: toDayCounts(sums) }));
+}

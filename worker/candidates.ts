@@ -1,0 +1,88 @@
+import { z } from 'zod';
+import { isStorableTime } from '../core/report/report-checks.ts';
+import { MAX_REPORT_BYTES, type Candidate, type Step } from '../core/report/run-report.ts';
+import { toStorableText } from '../core/text.ts';
+import type { VideoFacts } from '../core/business-rules/video-facts.ts';
+import { assetKeyOf } from '../core/platforms/video-key.ts';
+import type { Platform, Stage } from '../core/vocabulary.ts';
+import type { RunContext } from './context.ts';
+
+const LONGEST_URL = 256;
+const LONGEST_TEXT = 300;
+const ROOM_FOR_CANDIDATES = MAX_REPORT_BYTES - 64 * 1024;
+const PLAIN_URL = /^https:\/\/[\w./@?&=%~+-]+$/;
+const PLAIN_URL_START: Record<Platform, string> = {
+  youtube: 'https://www.youtube.com/watch?v=',
+  tiktok: 'https://www.tiktok.com/@/video/',
+  instagram: 'https://www.instagram.com/p/',
+};
+const isoTime = z.iso.datetime({ offset: true }).max(40).refine(isStorableTime);
+
+/** A listed video on its way through a run. */
+export interface Entry {
+  url: string;
+  assetKey: string | null;
+  facts: VideoFacts;
+  fetchedAt: string;
+  isInLibrary: boolean;
+  mediaRef: string | null;
+  steps: Step[];
+}
+export type Video = Entry & { assetKey: string };
+
+export const clip = (text: string | null | undefined, length = LONGEST_TEXT): string | undefined =>
+  text ? toStorableText(text.slice(0, length)) : undefined;
+
+export function toEntry(facts: VideoFacts, fetchedAt: string): Entry {
+  const assetKey = assetKeyOf(facts.url);
+  return { url: urlOf(facts.url, assetKey), assetKey, facts, fetchedAt, isInLibrary: false, mediaRef: null, steps: [] };
+}
+
+/** A video's address is fetched and reported, so an odd one is made afresh from its key. */
+function urlOf(listed: string, assetKey: string | null): string {
+  if (assetKey === null) return clip(listed, LONGEST_URL) ?? '';
+  if (listed.length <= LONGEST_URL && PLAIN_URL.test(listed)) return listed;
+  const [platform, id] = assetKey.split(':') as [Platform, string];
+  return PLAIN_URL_START[platform] + id;
+}
+
+export function addStep(
+  { clock }: RunContext,
+  entry: Entry,
+  stage: Stage,
+  outcome: Omit<Step, 'stage' | 'processed_at'>,
+): void {
+  entry.steps.push({ stage, processed_at: clock.now().toISOString(), ...outcome });
+}
+
+const withoutPassedRules = (candidate: Candidate): Candidate => {
+  const rules = candidate.steps.filter(({ stage }) => stage === 'business_passed');
+  const deciding = rules.find(({ result }) => result === 'reject') ?? rules.at(-1);
+  return { ...candidate, steps: candidate.steps.filter((step) => !rules.includes(step) || step === deciding) };
+};
+const withoutTexts = ({ title, author, ...candidate }: Candidate): Candidate => candidate;
+const bare = ({ candidate_id, url, steps }: Candidate): Candidate => ({
+  candidate_id,
+  url: url.replace(/[^\x20-\x7e]/g, '?'),
+  steps,
+});
+
+/** The candidates for a report. If they would not fit in one, detail is shed, but never a candidate or its outcome. */
+export function toCandidates(entries: Entry[]): Candidate[] {
+  let candidates: Candidate[] = entries.map(({ url, facts, fetchedAt, mediaRef, steps }, index) => ({
+    // Padded, because ties between candidates are broken bytewise.
+    candidate_id: String(index + 1).padStart(4, '0'),
+    url,
+    title: clip(facts.title),
+    author: clip(facts.author),
+    published_at: isoTime.safeParse(facts.published_at).data,
+    fetched_at: fetchedAt,
+    media_ref: mediaRef ?? undefined,
+    steps: [...steps],
+  }));
+  for (const shed of [withoutPassedRules, withoutTexts, bare]) {
+    if (Buffer.byteLength(JSON.stringify(candidates)) <= ROOM_FOR_CANDIDATES) break;
+    candidates = candidates.map(shed);
+  }
+  return candidates;
+}

@@ -1,0 +1,44 @@
+import type { LeasedTask } from '../core/contracts/tasks.ts';
+import type { VideoFacts } from '../core/business-rules/video-facts.ts';
+
+export const CRAWL_ERROR_CODES = [
+  'RATE_LIMITED',
+  'ACCESS_DENIED',
+  'NOT_FOUND',
+  'INCOMPLETE_LISTING',
+  'TIMEOUT',
+  'NETWORK_ERROR',
+  'TOO_LARGE',
+  'CRAWLER_ERROR',
+] as const;
+export type CrawlErrorCode = (typeof CRAWL_ERROR_CODES)[number];
+
+/** What keeps one video from being fetched, however often it is tried. These never become a run's code. */
+export const VIDEO_ERROR_CODES = ['RESTRICTED_ACCESS', 'LIVE_STREAM', 'NO_CONTENT_URL'] as const;
+export type VideoErrorCode = (typeof VIDEO_ERROR_CODES)[number];
+
+/** The platform or the crawling program failed. The code becomes a run's `error_code` or a step's `reason_code`. */
+export class CrawlError extends Error {
+  constructor(
+    readonly code: CrawlErrorCode | VideoErrorCode,
+    message: string,
+  ) {
+    super(message);
+  }
+}
+
+export interface Listing {
+  videos: VideoFacts[];
+  /** The display name that the platform gives the listed account. */
+  accountName?: string | undefined;
+}
+
+/** Resolves only with a whole listing, and otherwise throws a `CrawlError`, or the signal's reason once aborted. */
+export type Lister = (task: LeasedTask, limit: number, signal: AbortSignal) => Promise<Listing>;
+
+/** Fetches one video. It throws as a `Lister` does, or a `StorageError` when the disk is full. */
+export interface VideoFetcher {
+  details(url: string, signal: AbortSignal): Promise<VideoFacts>;
+  /** Downloads into an empty folder, and gives the finished file's path. */
+  download(url: string, folder: string, signal: AbortSignal): Promise<string>;
+}

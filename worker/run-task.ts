@@ -1,0 +1,77 @@
+import { SECOND } from '../core/clock.ts';
+import { messageOf } from '../core/errors.ts';
+import { countRun } from '../core/report/funnel.ts';
+import { MAX_CANDIDATES, type RunReport } from '../core/report/run-report.ts';
+import { applyRules } from './apply-rules.ts';
+import { clip, toCandidates, toEntry, type Entry } from './candidates.ts';
+import { canonicalize } from './canonicalize.ts';
+import type { RunContext } from './context.ts';
+import { CrawlError, type Listing } from './crawler.ts';
+import { Interruption, isRefusal, onStorage, toFailure, type Failure } from './failures.ts';
+import { storeVideos } from './store-videos.ts';
+import { withTimeout } from './waiting.ts';
+
+const RELEASE_TIMEOUT_MS = 3 * SECOND;
+
+/** One run, from its listing to its last report. Returns why it failed, if it did. */
+export async function runTask(run: RunContext): Promise<Failure | null> {
+  const { task, spool, clock, logger } = run;
+  const { run_id, package_id, source_type, source_id } = task;
+  const started_at = clock.now().toISOString();
+  let account_name: string | undefined;
+  // Stays unset until the rules are through, since half a filtering would read as low yield.
+  let filtered: Entry[] | undefined;
+
+  const snapshot = (revision: number, status: RunReport['status'], error_code?: string): RunReport => ({
+    ...{ run_id, revision, package_id, source_type, source_id, account_name, status, error_code, started_at },
+    finished_at: status === 'filtered' ? undefined : clock.now().toISOString(),
+    candidates: filtered && toCandidates(filtered),
+  });
+
+  let failure: Failure | null = null;
+  let isListed = false;
+  try {
+    const listing = await list(run);
+    isListed = true;
+    if (source_type === 'account') account_name = clip(listing.accountName?.trim());
+    const listedAt = clock.now().toISOString();
+    const entries = listing.videos.map((facts) => toEntry(facts, listedAt));
+    const passed = await applyRules(run, await canonicalize(run, entries), entries);
+    filtered = entries;
+    await onStorage(run.signal, async () => {
+      await spool.send(snapshot(1, 'filtered'));
+      await spool.keepForCrash(snapshot(2, 'failed', 'WORKER_STOPPED'));
+    });
+    await storeVideos(run, passed);
+  } catch (error) {
+    failure = toFailure(error);
+    logger.warn({ code: failure.code, reason: failure.message }, 'The run did not finish');
+  }
+
+  // Before the report, which would otherwise use up a retry.
+  if (failure?.code === 'WORKER_STOPPED') await handBack(run);
+  if (failure instanceof Interruption && !filtered) return failure;
+  // An account that has just been listed must not be paused as unreachable.
+  const code = failure && isListed && isRefusal(failure) ? 'VIDEOS_REFUSED' : failure?.code;
+  const report = snapshot(filtered ? 2 : 1, failure ? 'failed' : 'succeeded', code);
+  await spool.send(report);
+  if (!failure) logger.info(countRun(report), 'The run succeeded');
+  return failure;
+}
+
+async function list({ task, listers, settings, signal, pace }: RunContext): Promise<Listing> {
+  const lister = listers.find((kind) => kind.platform === task.platform && kind.source_type === task.source_type);
+  if (!lister) throw new CrawlError('CRAWLER_ERROR', `No lister serves ${task.platform} ${task.source_type} tasks.`);
+  const limit = Math.min(task.rules.listing_limit, MAX_CANDIDATES);
+  await pace(signal);
+  const listing = await withTimeout(settings.listTimeoutMs, signal, (limited) => lister.list(task, limit, limited));
+  return { ...listing, videos: listing.videos.slice(0, limit) };
+}
+
+async function handBack({ client, task, logger }: RunContext): Promise<void> {
+  try {
+    await client.release(task.run_id, { signal: AbortSignal.timeout(RELEASE_TIMEOUT_MS) });
+  } catch (error) {
+    logger.warn({ reason: messageOf(error) }, 'Cannot hand the task back. It is retried when its lease runs out');
+  }
+}
