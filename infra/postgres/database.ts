@@ -1,11 +1,12 @@
 import { toBusinessTime } from '../../core/business-day.ts';
+import type { Sql } from './sql.ts';
 
 export interface Queryable {
   /**
    * One statement with bound parameters. In both drivers `bigint` and `numeric` come back as numbers, `date` as
-   * `YYYY-MM-DD` and `timestamptz` as ISO text with Singapore's offset. Bind JSON as text: `$1::text::jsonb`.
+   * `YYYY-MM-DD` and `timestamptz` as ISO text with Singapore's offset. Bind JSON as text: `${json}::text::jsonb`.
    */
-  query<Row = never>(sql: string, parameters?: unknown[]): Promise<Row[]>;
+  query<Row = never>(statement: Sql | string, parameters?: unknown[]): Promise<Row[]>;
 }
 
 export interface Transaction extends Queryable {

@@ -8,6 +8,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { PGlite, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import { COLUMN_PARSERS, type Database, type Queryable } from './database.ts';
+import type { Sql } from './sql.ts';
 import { flush, flushTree } from '../files/flush.ts';
 import { callers, seeThrough } from './lock-waits.ts';
 import { createNamedMutex } from '../named-mutex.ts';
@@ -78,10 +79,11 @@ function exitIfBroken(logLine: string): boolean {
 
 function queryableOf(connection: Pick<PGliteTransaction, 'query'>): Queryable {
   return {
-    async query<Row>(sql: string, parameters: unknown[] = []) {
+    async query<Row>(statement: Sql | string, parameters: unknown[] = []) {
+      const { text, values } = typeof statement === 'string' ? { text: statement, values: parameters } : statement;
       // PGlite answers without I/O, so a loop of queries would otherwise starve every socket and timer.
       await yieldToEventLoop();
-      return (await connection.query<Row>(sql, parameters)).rows;
+      return (await connection.query<Row>(text, values)).rows;
     },
   };
 }

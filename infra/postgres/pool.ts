@@ -2,6 +2,7 @@ import pg from 'pg';
 import type { Logger } from 'pino';
 import { SECOND } from '../../core/clock.ts';
 import type { Queryable } from './database.ts';
+import type { Sql } from './sql.ts';
 import { StoreDownError, type SilenceWatch } from '../outage.ts';
 
 const CONNECT_TIMEOUT_MS = 10 * SECOND;
@@ -44,10 +45,11 @@ export function createPool(config: pg.PoolConfig, watch: SilenceWatch, logger: L
   }
 
   const connectionOf = (client: pg.PoolClient): Connection => ({
-    async query<Row>(sql: string, values?: unknown[]) {
+    async query<Row>(statement: Sql | string, parameters?: unknown[]) {
+      const { text, values } = typeof statement === 'string' ? { text: statement, values: parameters } : statement;
       try {
         if (broken.has(client)) throw new Error('The connection to Postgres was lost');
-        return (await watch.guard(() => client.query(sql, values))).rows as Row[];
+        return (await watch.guard(() => client.query(text, values))).rows as Row[];
       } catch (error) {
         const isOutage =
           error instanceof pg.DatabaseError
