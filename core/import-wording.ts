@@ -1,6 +1,7 @@
 // What an import says about a list, for the API, the pages and the downloads.
 import type { FileFault, ImportError, ImportErrorCode } from './contracts/imports.ts';
 import { translate, type Language, type Translations } from './language.ts';
+import { accountAddress, listPlatforms } from './platforms/index.ts';
 
 /** In English a column goes by its field's name. An import reads both. */
 export const CHINESE_COLUMNS = {
@@ -19,7 +20,7 @@ export const CHINESE_COLUMNS = {
 };
 export type Field = keyof typeof CHINESE_COLUMNS;
 
-const PROFILES = 'youtube.com/@handle, tiktok.com/@handle or instagram.com/handle';
+const PROFILES = listPlatforms('en', (platform) => accountAddress(platform, 'handle'));
 
 export const ROW_ERRORS: Record<ImportErrorCode, Translations> = {
   REQUIRED: { zh: '必填，不能为空', en: 'Required' },
@@ -54,7 +55,7 @@ export const ROW_ERRORS: Record<ImportErrorCode, Translations> = {
     en: 'This list of the package has no source with this id. It may have been deleted',
   },
   NOT_A_PLATFORM_URL: {
-    zh: '不是 YouTube、TikTok 或 Instagram 的链接',
+    zh: `不是 ${listPlatforms('zh')} 的链接`,
     en: `Not an address on one of the platforms. Expected ${PROFILES}`,
   },
   WRONG_PLATFORM: { zh: 'URL 的域名与平台不一致', en: 'The address is on another platform than the one given' },
@@ -84,7 +85,7 @@ export const ROW_ERRORS: Record<ImportErrorCode, Translations> = {
 };
 
 const ALLOWED_VALUES: Record<string, Translations> = {
-  platform: { zh: '应为 youtube、tiktok 或 instagram', en: 'Expected youtube, tiktok or instagram' },
+  platform: { zh: `应为 ${listPlatforms('zh', String)}`, en: `Expected ${listPlatforms('en', String)}` },
   priority: { zh: '应为高、普通（中）或低', en: 'Expected high, normal or low' },
   schedule_period: {
     zh: '应为 1、3、5、7、14、30；0 表示一次性，-1 表示删除',

@@ -3,7 +3,7 @@ import { isStorableTime } from '../core/report/report-checks.ts';
 import { MAX_REPORT_BYTES, type Candidate, type Step } from '../core/report/run-report.ts';
 import { toStorableText } from '../core/text.ts';
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
-import { assetKeyOf } from '../core/platforms/video-key.ts';
+import { assetKeyOf, PLATFORM_DESCRIPTORS } from '../core/platforms/index.ts';
 import type { Platform, Stage } from '../core/vocabulary.ts';
 import type { RunContext } from './context.ts';
 
@@ -11,11 +11,6 @@ const LONGEST_URL = 256;
 const LONGEST_TEXT = 300;
 const ROOM_FOR_CANDIDATES = MAX_REPORT_BYTES - 64 * 1024;
 const PLAIN_URL = /^https:\/\/[\w./@?&=%~+-]+$/;
-const PLAIN_URL_START: Record<Platform, string> = {
-  youtube: 'https://www.youtube.com/watch?v=',
-  tiktok: 'https://www.tiktok.com/@/video/',
-  instagram: 'https://www.instagram.com/p/',
-};
 const isoTime = z.iso.datetime({ offset: true }).max(40).refine(isStorableTime);
 
 /** A listed video on its way through a run. */
@@ -43,7 +38,7 @@ function urlOf(listed: string, assetKey: string | null): string {
   if (assetKey === null) return clip(listed, LONGEST_URL) ?? '';
   if (listed.length <= LONGEST_URL && PLAIN_URL.test(listed)) return listed;
   const [platform, id] = assetKey.split(':') as [Platform, string];
-  return PLAIN_URL_START[platform] + id;
+  return PLATFORM_DESCRIPTORS[platform].videoUrl(id);
 }
 
 export function addStep(
