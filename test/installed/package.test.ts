@@ -151,7 +151,7 @@ test('the package holds each page that its messages and its manual point at', ()
     files.flatMap((file) => (readFileSync(file, 'utf8').match(pattern) ?? []).map((path) => join(baseOf(file), path)));
   const pages = [join(PACKAGE, 'README.md'), ...filesIn(join(PACKAGE, 'docs'), '.md')];
   const targets = [
-    ...pointers(filesIn(join(PACKAGE, 'dist/server/commands'), '.js'), /docs\/[\w.-]+\.md/g, () => PACKAGE),
+    ...pointers(filesIn(join(PACKAGE, 'dist/server/commands'), '.js'), /docs\/[\w./-]+\.md/g, () => PACKAGE),
     ...pointers(pages, /(?<=\]\()[\w./-]+\.(?:md|png)/g, dirname),
   ];
   expect(targets.length).toBeGreaterThan(50);

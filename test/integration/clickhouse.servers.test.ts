@@ -75,7 +75,7 @@ test('the manual lists the grants that these tests run with', () => {
   const granted = user
     .match(/GRANT [^<]+/g)
     .map((grant) => `${grant.replace('crawlbook*', 'crawlbook')} TO crawlbook;`);
-  expect(textOf('docs/deployment.md').match(/^GRANT .*/gm)).toEqual(granted);
+  expect(textOf('docs/admins/deployment.md').match(/^GRANT .*/gm)).toEqual(granted);
 });
 
 test('those grants are enough to count, rebuild and verify, however large the tables', () =>

@@ -205,7 +205,7 @@ describe('metrics', () => {
     const namesInFile = (path) => namesIn(readFileSync(new URL(`../../${path}`, import.meta.url), 'utf8'));
     const exported = namesIn(body.match(/^# TYPE .*/gm).join('\n'));
     expect(exported).toEqual(expect.arrayContaining(namesInFile('examples/prometheus/alerts.yml')));
-    expect(namesInFile('docs/monitoring.md')).toEqual(exported);
+    expect(namesInFile('docs/admins/monitoring.md')).toEqual(exported);
     expect(body).toMatch(/^process_resident_memory_bytes \d+$/m);
   });
 });

@@ -205,8 +205,8 @@ describe('SQL', () => {
       return `\n### ${name}\n\n${description.en}.\n\n${lines.join('')}`;
     });
     // `vitest --update` rewrites the reference.
-    const [guide] = readFileSync(new URL('../../docs/sql.md', import.meta.url), 'utf8').split('## Views\n');
-    await expect(`${guide}## Views\n${reference.join('')}`).toMatchFileSnapshot('../../docs/sql.md');
+    const [guide] = readFileSync(new URL('../../docs/analysts/sql.md', import.meta.url), 'utf8').split('## Views\n');
+    await expect(`${guide}## Views\n${reference.join('')}`).toMatchFileSnapshot('../../docs/analysts/sql.md');
   });
 });
 

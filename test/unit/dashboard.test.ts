@@ -46,7 +46,7 @@ describe('messages', () => {
   ])('the Chinese texts say %s, and never %s', (_, otherWords) => {
     // These list the headers that other people's files have.
     const aliases = /imports\/columns|label-words/;
-    const files = [...sourceFiles, 'README.zh.md', 'docs/operator-guide.zh.md'].filter((file) => !aliases.test(file));
+    const files = [...sourceFiles, 'README.zh.md', 'docs/operators/guide.zh.md'].filter((file) => !aliases.test(file));
     const lines = files.flatMap((file) => read(file).split('\n'));
     expect(lines.join()).toContain('抓取单元');
     expect(lines.filter((line) => otherWords.test(line))).toEqual([]);

@@ -79,7 +79,7 @@ it('lets a crashing judge replace no verdict but unknown, and never export a dom
 describe('the table list', () => {
   it('stands in the docs as the code gives it', () => {
     const unpadded = (text) => text.replace(/ +/g, ' ').replace(/-{3,}/g, '---');
-    expect(unpadded(readFileSync('docs/sampler.md', 'utf8'))).toContain(`\n\n${tableListAsMarkdown()}\n\n`);
+    expect(unpadded(readFileSync('docs/sampler/service.md', 'utf8'))).toContain(`\n\n${tableListAsMarkdown()}\n\n`);
   });
 
   it('names the only module that writes each table', () => {

@@ -96,7 +96,7 @@ test('a child left behind does not hold up the listing', async () => {
 });
 
 test('the example in the docs works', async () => {
-  const [, example] = /```python\n(.*?)```/s.exec(readFileSync('docs/listers.md', 'utf8'));
+  const [, example] = /```python\n(.*?)```/s.exec(readFileSync('docs/crawlers/listers.md', 'utf8'));
   const server = createServer((request, response) => {
     const { pathname, searchParams } = new URL(request.url, 'http://localhost');
     response.statusCode = pathname === '/busy' ? 429 : 200;
