@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { messageOf } from '../core/errors.ts';
-import { parseJson } from '../core/json.ts';
+import { parseJson } from '../core/text.ts';
 import { CrawlbookError, refusalOf } from './error.ts';
 
 export interface ClientOptions {

@@ -1,6 +1,8 @@
-// What the dashboard and chat messages both call a reason's code.
+import type { LogGap } from './contracts/notifications.ts';
 import type { AttentionReason } from './contracts/packages.ts';
 import type { Translations } from './language.ts';
+
+// What the dashboard and chat messages both call a reason's code.
 
 export const ATTENTION_REASON_NAMES = {
   LOW_INGEST_RATE: { zh: '入库率低于阈值', en: 'Ingest rate under its threshold' },
@@ -34,3 +36,9 @@ export const QUALITY_REASON_NAMES = {
   REVISION_CONFLICT: { zh: '同一修订号内容不同', en: 'Same revision, other content' },
   WAREHOUSE_REFUSED: { zh: '数据仓库拒绝写入', en: 'Refused by the warehouse' },
 } as const;
+
+/** `2: 40–57, 5: 13–?`: each partition with the offsets that it lost. */
+export const describeGaps = (gaps: LogGap[]): string =>
+  gaps
+    .map(({ partition, first_offset, last_offset }) => `${partition}: ${first_offset}–${last_offset ?? '?'}`)
+    .join(', ');

@@ -1,3 +1,4 @@
+
 // Postgres refuses NUL, and a lone surrogate has no UTF-8 form.
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 
@@ -23,3 +24,20 @@ export function normalized(text: string, form: 'NFC' | 'NFKC'): string {
   if (text.length < LONGEST_RUN) return text.normalize(form);
   return text.replace(RUN_OF_MARKS, (run) => (run.length < LONGEST_RUN ? run : run + GRAPHEME_JOINER)).normalize(form);
 }
+
+/** Undefined for text that is not JSON. */
+export function parseJson(text: string): unknown {
+  try {
+    return JSON.parse(text);
+  } catch {
+    return undefined;
+  }
+}
+
+/** For a `jsonb` column, which refuses what a `text` one does. */
+export const toStorableJson = (value: object): string =>
+  JSON.stringify(value, (_, item: unknown) => (typeof item === 'string' ? toStorableText(item) : item));
+
+/** A count with its English noun, for the command line. */
+export const plural = (count: number, noun: string): string =>
+  `${count.toLocaleString('en')} ${noun}${count === 1 ? '' : 's'}`;

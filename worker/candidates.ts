@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import type { VideoFacts } from '../core/business-rules/video-facts.ts';
+import { assetKeyOf, PLATFORM_DESCRIPTORS } from '../core/platforms/index.ts';
 import { isStorableTime } from '../core/report/report-checks.ts';
 import { MAX_REPORT_BYTES, type Candidate, type Step } from '../core/report/run-report.ts';
 import { toStorableText } from '../core/text.ts';
-import type { VideoFacts } from '../core/business-rules/video-facts.ts';
-import { assetKeyOf, PLATFORM_DESCRIPTORS } from '../core/platforms/index.ts';
 import type { Platform, Stage } from '../core/vocabulary.ts';
 import type { RunContext } from './context.ts';
 

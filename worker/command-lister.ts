@@ -1,8 +1,7 @@
 import { z } from 'zod';
 import { videoFactsSchema } from '../core/business-rules/video-facts.ts';
 import { CRAWL_ERROR_CODES, CrawlError, type Lister, type Listing } from './crawler.ts';
-import { reportable, withScratch, type ProgramAccess } from './program-access.ts';
-import { runProgram } from './run-program.ts';
+import { reportable, runProgram, withScratch, type ProgramAccess } from './run-program.ts';
 
 const accountLineSchema = z.strictObject({ account_name: z.string().nullable() });
 const errorLineSchema = z.object({ error_code: z.enum(CRAWL_ERROR_CODES), error_message: z.string().nullish() });

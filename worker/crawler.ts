@@ -1,5 +1,7 @@
-import type { LeasedTask } from '../core/contracts/tasks.ts';
+// What the worker asks of a crawling program, and the ways in which a run fails.
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
+import type { LeasedTask } from '../core/contracts/tasks.ts';
+import { messageOf } from '../core/errors.ts';
 
 export const CRAWL_ERROR_CODES = [
   'RATE_LIMITED',
@@ -41,4 +43,35 @@ export interface VideoFetcher {
   details(url: string, signal: AbortSignal): Promise<VideoFacts>;
   /** Downloads into an empty folder, and gives the finished file's path. */
   download(url: string, folder: string, signal: AbortSignal): Promise<string>;
+}
+
+/** The run must end unfinished, through no fault of its source. */
+export class Interruption extends Error {
+  constructor(readonly code: 'WORKER_STOPPED' | 'LEASE_EXPIRED') {
+    super(code === 'WORKER_STOPPED' ? 'The worker is stopping.' : 'The lease was lost.');
+  }
+}
+
+export class StorageError extends Error {
+  readonly code = 'STORAGE_ERROR';
+}
+
+export type Failure = CrawlError | Interruption | StorageError;
+
+/** The platform denies access, or has no such thing. As a run's code, this can get an account paused. */
+export const isRefusal = ({ code }: Failure): boolean => code === 'ACCESS_DENIED' || code === 'NOT_FOUND';
+
+export const toFailure = (error: unknown): Failure =>
+  error instanceof CrawlError || error instanceof Interruption || error instanceof StorageError
+    ? error
+    : new CrawlError('CRAWLER_ERROR', messageOf(error));
+
+/** Whatever goes wrong in `work` is the storage's fault, unless the run was interrupted. */
+export async function onStorage<Result>(signal: AbortSignal, work: () => Promise<Result>): Promise<Result> {
+  try {
+    return await work();
+  } catch (cause) {
+    signal.throwIfAborted();
+    throw new StorageError(messageOf(cause), { cause });
+  }
 }

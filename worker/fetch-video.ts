@@ -1,7 +1,6 @@
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
 import type { RunContext } from './context.ts';
-import { CrawlError, VIDEO_ERROR_CODES, type CrawlErrorCode } from './crawler.ts';
-import { toFailure, type Failure } from './failures.ts';
+import { CrawlError, toFailure, VIDEO_ERROR_CODES, type CrawlErrorCode, type Failure } from './crawler.ts';
 import { backoffMs, pause, withTimeout } from './waiting.ts';
 
 const WORTH_RETRYING = new Set<string>(['TIMEOUT', 'NETWORK_ERROR', 'CRAWLER_ERROR'] satisfies CrawlErrorCode[]);

@@ -4,10 +4,9 @@ import type { LeasedTask } from '../core/contracts/tasks.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Platform } from '../core/vocabulary.ts';
 import type { RunContext, WorkerContext } from './context.ts';
-import { Interruption } from './failures.ts';
-import { keepLease } from './keep-lease.ts';
+import { Interruption } from './crawler.ts';
 import { runTask } from './run-task.ts';
-import { backoffMs, createBell, createExclusive, createPacer, pause, type Pacer } from './waiting.ts';
+import { backoffMs, createExclusive, createPacer, createSleeper, pause, type Pacer } from './waiting.ts';
 
 // A lease that is on its way when the worker stops gets this long to arrive, so that it can be handed back.
 const LAST_LEASE_MS = 3 * SECOND;
@@ -31,7 +30,7 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
     runs: new Map(),
   }));
   const exclusive = createExclusive();
-  const bell = createBell();
+  const sleeper = createSleeper();
   const leasing = new AbortController();
   let isStoreInDoubt = false;
   let hasReachedServer = false;
@@ -53,7 +52,7 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
         const failure = await runTask(run);
         isStoreInDoubt ||= failure?.code === 'STORAGE_ERROR';
         // After a failure the next poll is soon enough.
-        if (!failure) bell.ring();
+        if (!failure) sleeper.wake();
       } catch (err) {
         run.logger.error({ err }, "Cannot write the run's report. Its task is retried when the lease runs out");
         isStoreInDoubt = true;
@@ -93,7 +92,7 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
   }
 
   stop.addEventListener('abort', () => {
-    bell.ring();
+    sleeper.wake();
     setTimeout(() => leasing.abort(), LAST_LEASE_MS).unref();
   });
   try {
@@ -101,7 +100,7 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
       try {
         await fillLanes();
         failures = 0;
-        await bell.wait(settings.pollMs);
+        await sleeper.sleep(settings.pollMs);
       } catch (error) {
         if (isTurnedAway(error)) throw error;
         if (!stop.aborted) logger.warn({ reason: messageOf(error) }, 'Cannot take tasks yet');
@@ -110,5 +109,30 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
     }
   } finally {
     await windDown();
+  }
+}
+
+const RENEWALS_PER_LEASE = 4;
+// Renewals are also how the dashboard knows that a busy worker is alive.
+const LONGEST_INTERVAL_MS = 60 * SECOND;
+
+/**
+ * Renews until `until` aborts or the server says that the lease is lost. While the server is away the run goes on,
+ * because a late report still counts.
+ */
+async function keepLease(
+  { client, task, settings, logger }: RunContext,
+  until: AbortSignal,
+): Promise<'kept' | 'lost'> {
+  const intervalMs = Math.min((settings.leaseSeconds * SECOND) / RENEWALS_PER_LEASE, LONGEST_INTERVAL_MS);
+  for (;;) {
+    await pause(intervalMs, until);
+    try {
+      await client.renew(task.run_id, { signal: until });
+    } catch (error) {
+      if (until.aborted) return 'kept';
+      if (error instanceof CrawlbookError && ['LEASE_LOST', 'RUN_NOT_FOUND'].includes(error.code)) return 'lost';
+      logger.warn({ reason: messageOf(error) }, 'Cannot renew the lease yet');
+    }
   }
 }

@@ -7,7 +7,7 @@ import { messageOf } from '../core/errors.ts';
 import { describeShapeFault, parseReport } from '../core/report/parse-report.ts';
 import type { RunReport } from '../core/report/run-report.ts';
 import { moveDurably } from './durable-files.ts';
-import { backoffMs, createBell, pause } from './waiting.ts';
+import { backoffMs, createSleeper, pause } from './waiting.ts';
 
 // Answers about the report itself. Any other may be mended by a new token or address, so the report waits.
 const REFUSED_FOR_GOOD = new Set<number | null>([400, 409, 413, 422]);
@@ -39,7 +39,7 @@ export async function openSpool({ folder, client, retryMs, logger }: SpoolOption
   for (const path of [open, outbox, refused]) await mkdir(path, { recursive: true });
   let lastNumber = (await reportsIn(outbox)).reduce((last, name) => Math.max(last, parseInt(name) || 0), 0);
   let failures = 0;
-  const bell = createBell();
+  const sleeper = createSleeper();
   const closing = new AbortController();
   const closed = new AbortController();
 
@@ -77,7 +77,7 @@ export async function openSpool({ folder, client, retryMs, logger }: SpoolOption
       try {
         for (const name of await reportsIn(outbox)) await deliver(name);
         failures = 0;
-        if (!closing.signal.aborted) await bell.wait(MINUTE);
+        if (!closing.signal.aborted) await sleeper.sleep(MINUTE);
       } catch (error) {
         logger.warn({ folder: outbox, reason: messageOf(error) }, 'Reports cannot be delivered, and wait on disk');
         await pause(backoffMs(retryMs, ++failures, error), closing.signal);
@@ -91,14 +91,14 @@ export async function openSpool({ folder, client, retryMs, logger }: SpoolOption
   return {
     async send(report) {
       await enqueue(await write(report));
-      bell.ring();
+      sleeper.wake();
     },
     keepForCrash: async (report) => void (await write(report)),
     isStuck: () => failures > 0,
     async close(ms) {
       const deadline = setTimeout(() => closed.abort(), ms);
       closing.abort();
-      bell.ring();
+      sleeper.wake();
       await delivering;
       clearTimeout(deadline);
     },

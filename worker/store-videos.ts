@@ -2,8 +2,7 @@ import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
 import { addStep, type Video } from './candidates.ts';
 import type { RunContext } from './context.ts';
-import { CrawlError, type VideoFetcher } from './crawler.ts';
-import { Interruption, onStorage, toFailure, type Failure } from './failures.ts';
+import { CrawlError, Interruption, onStorage, toFailure, type Failure, type VideoFetcher } from './crawler.ts';
 import { endsRun, fetchVideo, isSuspicious, LONGEST_FINAL_STREAK, LONGEST_STREAK } from './fetch-video.ts';
 import type { MediaStore } from './media/media-store.ts';
 

@@ -53,20 +53,15 @@ function untilAborted(promise: Promise<unknown>, signal: AbortSignal): Promise<v
   });
 }
 
-export interface Bell {
-  ring(): void;
-  /** Sleeps until the next ring, or for `ms`. A ring that nobody heard ends the next wait at once. */
-  wait(ms: number): Promise<void>;
-}
-
-export function createBell(): Bell {
-  let rung = new AbortController();
+/** Lets a polling loop be woken early. A wake-up that comes while it is busy ends its next sleep at once. */
+export function createSleeper(): { sleep(ms: number): Promise<void>; wake(): void } {
+  let woken = new AbortController();
   return {
-    ring: () => rung.abort(),
-    async wait(ms) {
-      await pause(ms, rung.signal);
-      rung = new AbortController();
+    async sleep(ms) {
+      await pause(ms, woken.signal);
+      woken = new AbortController();
     },
+    wake: () => woken.abort(),
   };
 }
 

@@ -1,7 +1,5 @@
-import { CrawlError, type CrawlErrorCode, type VideoErrorCode } from '../crawler.ts';
-import { StorageError } from '../failures.ts';
-import { reportable } from '../program-access.ts';
-import type { Exit } from '../run-program.ts';
+import { CrawlError, StorageError, type CrawlErrorCode, type VideoErrorCode } from '../crawler.ts';
+import { reportable, type Exit } from '../run-program.ts';
 import type { Target } from './run.ts';
 
 /** yt-dlp tells failures apart only in words. The first that matches decides. */

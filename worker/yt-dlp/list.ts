@@ -1,12 +1,15 @@
+import { readdir, readFile } from 'node:fs/promises';
+import { join } from 'node:path';
+import { z } from 'zod';
 import type { VideoFacts } from '../../core/business-rules/video-facts.ts';
-import { assetKeyOf } from '../../core/platforms/video-key.ts';
+import { assetKeyOf } from '../../core/platforms/index.ts';
+import { parseJson } from '../../core/text.ts';
 import { CrawlError, type Lister, type Listing } from '../crawler.ts';
 import type { Exit } from '../run-program.ts';
 import { factsOf, INFO_TEMPLATE, parseInfo } from './facts.ts';
 import { complaints, failureOf } from './failures.ts';
 import type { RunYtDlp, Target } from './run.ts';
 import { listingTarget, uploadsTarget } from './targets.ts';
-import { readTikTokPages } from './tiktok-pages.ts';
 
 /** Videos, streams and shorts. The range of items applies to this list of tabs as well as to each tab. */
 const CHANNEL_TAB_COUNT = 3;
@@ -94,3 +97,31 @@ export const ytDlpLister =
       throw error;
     }
   };
+
+/** What the replies that `--write-pages` saved say, and yt-dlp does not. */
+interface TikTokPages {
+  /** A page of the list was an error, or had neither videos nor word of more, which yt-dlp takes for the end. */
+  hasHollowPage: boolean;
+  /** TikTok answers for an unknown handle with status 200, and a code inside the page. */
+  isAccountMissing: boolean;
+}
+
+const soundPageSchema = z
+  .object({
+    statusCode: z.literal(0).nullish(),
+    itemList: z.array(z.unknown()).nullish(),
+    hasMorePrevious: z.unknown().optional(),
+  })
+  .refine(({ itemList, hasMorePrevious }) => Boolean(itemList?.length) || hasMorePrevious !== undefined);
+
+const isHollow = (reply: string): boolean => !soundPageSchema.safeParse(parseJson(reply)).success;
+
+async function readTikTokPages(folder: string): Promise<TikTokPages> {
+  const pages = { hasHollowPage: false, isAccountMissing: false };
+  for (const name of (await readdir(folder)).filter((file) => file.endsWith('.dump'))) {
+    const reply = await readFile(join(folder, name), 'utf8');
+    if (name.includes('_api_creator_item_list_')) pages.hasHollowPage ||= isHollow(reply);
+    else pages.isAccountMissing ||= /"statusCode"\s*:\s*(10202|10221)\b/.test(reply);
+  }
+  return pages;
+}

@@ -1,5 +1,4 @@
-import { withScratch, type ProgramAccess } from '../program-access.ts';
-import { runProgram, type Exit } from '../run-program.ts';
+import { runProgram, withScratch, type Exit, type ProgramAccess } from '../run-program.ts';
 
 export interface YtDlpSettings extends ProgramAccess {
   /** The program. By default it is looked for on PATH. */

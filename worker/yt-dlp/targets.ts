@@ -1,6 +1,6 @@
-import { accountKeyOf } from '../../core/platforms/account-key.ts';
 import type { LeasedTask } from '../../core/contracts/tasks.ts';
-import { assetKeyOf } from '../../core/platforms/video-key.ts';
+import { accountKeyOf } from '../../core/platforms/account-key.ts';
+import { assetKeyOf } from '../../core/platforms/index.ts';
 import type { Platform, SourceType } from '../../core/vocabulary.ts';
 import { CrawlError } from '../crawler.ts';
 import type { Target } from './run.ts';
