@@ -1,48 +1,39 @@
-import type { Counts, DayCounts, Losses } from '../core/contracts/figures.ts';
+// Turns the sums of the measures that core/figures.ts declares into the figures that the API answers.
+import type { Counts, DayCounts, Losses, RecentFigures } from '../core/contracts/figures.ts';
+import {
+  fieldsOf,
+  hasGaps,
+  MEASURE,
+  MEASURE_NAMES,
+  SEALED_MEASURES,
+  SHOWN_MEASURES,
+  type Dimension,
+  type Measure,
+} from '../core/figures.ts';
 import { rate } from '../core/report/funnel.ts';
-import { sumOf } from '../core/sum.ts';
+import { sum, sumOf } from '../core/sum.ts';
 
-export const MEASURES = [
-  'run_count',
-  'failed_run_count',
-  'candidate_count',
-  'canonical_count',
-  'business_pass_count',
-  'download_success_count',
-  'asset_write_count',
-  'ingested_count',
-  'download_pending_count',
-  'undeduplicated_count',
-  'library_count',
-  'canonical_gaps',
-  'business_pass_gaps',
-  'download_success_gaps',
-] as const;
-
-/** The columns that run totals and all rollups share. They add up over any set of rows. */
+/** The columns that `run_total` and all rollups share. They add up over any set of rows. */
+export const MEASURES = [...MEASURE_NAMES, ...MEASURE_NAMES.filter(hasGaps).map((name) => MEASURE[name].gaps)];
 export type Measures = Record<(typeof MEASURES)[number], number>;
 
-export const NO_MEASURES = Object.fromEntries(MEASURES.map((name) => [name, 0])) as Measures;
+export const NO_MEASURES: Measures = fieldsOf(MEASURES, () => 0);
+
+export const addMeasures = (rows: Measures[]): Measures =>
+  fieldsOf(MEASURES, (name) => sumOf(rows, (row) => row[name]));
+
+export const sumColumn = (name: string): string => `sum(${name}) AS ${name}`;
 
 /** The select list behind every figure, so that no two can disagree. */
-export const SUM_OF_MEASURES = MEASURES.map((name) => `sum(${name}) AS ${name}`).join(', ');
+export const SUM_OF_MEASURES = MEASURES.map(sumColumn).join(', ');
 
-export function toDayCounts(sums: Measures): DayCounts {
-  return {
-    candidate_count: sums.candidate_count,
-    canonical_count: sums.canonical_gaps > 0 ? null : sums.canonical_count,
-    business_pass_count: sums.business_pass_gaps > 0 ? null : sums.business_pass_count,
-    download_success_count: sums.download_success_gaps > 0 ? null : sums.download_success_count,
-    asset_write_count: sums.asset_write_count,
-    ingested_count: sums.ingested_count,
-    ingest_rate: rate(sums.ingested_count, sums.candidate_count),
-  };
-}
+const toFigures = (sums: Measures, names: Measure[]) => ({
+  ...fieldsOf(names, (name) => (hasGaps(name) && sums[MEASURE[name].gaps] > 0 ? null : sums[name])),
+  ingest_rate: rate(sums.ingested_count, sums.candidate_count),
+});
 
-export function toCounts(sums: Measures): Counts {
-  const { download_pending_count, undeduplicated_count, run_count } = sums;
-  return { ...toDayCounts(sums), download_pending_count, undeduplicated_count, run_count };
-}
+export const toDayCounts = (sums: Measures) => toFigures(sums, SEALED_MEASURES) as DayCounts;
+export const toCounts = (sums: Measures) => toFigures(sums, SHOWN_MEASURES) as Counts;
 
 export function lossesOf(counts: Counts): Losses {
   const drop = (from: number | null, to: number | null) => (from === null || to === null ? null : from - to);
@@ -61,5 +52,29 @@ export function lossesOf(counts: Counts): Losses {
   return { ...known, unexplained: counts.candidate_count - counts.ingested_count - explained };
 }
 
-export const addMeasures = (rows: Measures[]): Measures =>
-  Object.fromEntries(MEASURES.map((name) => [name, sumOf(rows, (row) => row[name])])) as Measures;
+/** The measures that lists and charts show. */
+export const INTAKE = ['candidate_count', 'ingested_count'] as const;
+type Intake = (typeof INTAKE)[number];
+
+/** One value a period for each of those measures, oldest first. */
+type Series = Record<Intake, number[]>;
+
+/** A period without a row has zeros. */
+export function toSeries<By extends Dimension>(
+  by: By,
+  periods: string[],
+  rows: (Record<Intake, number> & Record<NoInfer<By>, string>)[] = [],
+): Series {
+  const rowOf = new Map<string, Record<Intake, number>>(rows.map((row) => [row[by], row]));
+  return fieldsOf(INTAKE, (measure) => periods.map((period) => rowOf.get(period)?.[measure] ?? 0));
+}
+
+/** From a series of the last 7 days. */
+export function toRecentFigures({ candidate_count, ingested_count }: Series): RecentFigures {
+  return {
+    candidate_count_7d: sum(candidate_count),
+    ingested_count_7d: sum(ingested_count),
+    ingest_rate_7d: rate(sum(ingested_count), sum(candidate_count)),
+    ingested_count_yesterday: ingested_count.at(-2) ?? 0,
+  };
+}

@@ -1,12 +1,13 @@
 import { z } from 'zod';
+import { MAX_CANDIDATES } from '../report/run-report.ts';
 import { STAGES } from '../vocabulary.ts';
-import { businessDay, idText, listFilters, pageQuery, time } from './common.ts';
+import { businessDay, count, idText, listFilters, pageOf, pageQuery, time, userText } from './common.ts';
 import { runChainSchema, sourceFilters } from './runs.ts';
 
 export const OUTCOMES = ['ingested', 'duplicate', 'pending', 'dropped'] as const;
 export type Outcome = (typeof OUTCOMES)[number];
 
-export const ALL_STAGES = ['candidate_saved', ...STAGES] as const;
+const ALL_STAGES = ['candidate_saved', ...STAGES] as const;
 
 const text = z.string().nullable();
 
@@ -29,7 +30,7 @@ export const videoSchema = runChainSchema.extend({
 });
 export type Video = z.infer<typeof videoSchema>;
 
-export const videoStatusFilter = z.enum([...OUTCOMES, 'written', 'all']);
+const videoStatusFilter = z.enum([...OUTCOMES, 'written', 'all']);
 export type VideoStatusFilter = z.infer<typeof videoStatusFilter>;
 
 export const videosQuery = pageQuery.extend({
@@ -47,3 +48,43 @@ export const videoSampleQuery = sourceFilters.extend({
   seed: idText.default('0').describe('Another seed draws another sample'),
 });
 export type VideoSampleQuery = z.infer<typeof videoSampleQuery>;
+
+export const videoStepsSchema = videoSchema.extend({
+  steps_expired: z.boolean().describe('The run is past the retention of steps, so only being saved is listed'),
+  steps: z.array(
+    z.object({
+      processing_result_id: z.string(),
+      stage: z.enum(ALL_STAGES),
+      result: z.enum(['pass', 'reject']),
+      rule_id: z.string().nullable(),
+      rule_version: z.string().nullable(),
+      reason_code: z.string().nullable(),
+      retry_count: count,
+      processed_at: time,
+    }),
+  ),
+});
+export type VideoSteps = z.infer<typeof videoStepsSchema>;
+
+export const traceQuery = pageQuery.extend({
+  ...listFilters.pick({ from: true, to: true }).shape,
+  url: userText.trim().min(1).max(4096).describe("A video's URL in any of its forms, or its asset key"),
+  package_id: idText.optional(),
+  status: videoStatusFilter.default('all'),
+});
+export type TraceQuery = z.infer<typeof traceQuery>;
+
+export const traceSchema = pageOf(videoSchema).extend({ asset_key: z.string() });
+export type Trace = z.infer<typeof traceSchema>;
+
+export const assetCheckRequestSchema = z.object({ run_id: idText, urls: z.array(z.string()).max(MAX_CANDIDATES) });
+export type AssetCheckRequest = z.infer<typeof assetCheckRequestSchema>;
+
+export const assetCheckSchema = z.object({
+  url: z.string(),
+  asset_key: z.string().nullable().describe('Null when the URL is not that of a video'),
+  written_by_source: z.boolean().describe("By an earlier task of the run's source"),
+  in_library: z.boolean().describe('Written by any run of any package'),
+  media_ref: z.string().nullable().describe("Where the library's copy is; null when no write named a place"),
+});
+export type AssetCheck = z.infer<typeof assetCheckSchema>;

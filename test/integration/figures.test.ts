@@ -1,5 +1,8 @@
 import { describe, expect, it } from 'vitest';
 import { DAY } from '../../core/clock.ts';
+import { DIMENSION_NAMES } from '../../core/figures.ts';
+import { addMeasures } from '../../warehouse/model.ts';
+import { sumRollup } from '../../warehouse/read/rollups.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidate, candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
@@ -81,6 +84,24 @@ describe('figures', () => {
     expect(series.find(({ label }) => label === 'another').ingested_count).toEqual([0, 0, 0, 0, 0, 0, 4]);
     const listed = (await service.list('/strategy-packages')).find(({ name }) => name === 'another');
     expect(listed).toMatchObject({ ingested_count_7d: 4, last_run_at: '2026-03-10T12:00:00.000+08:00' });
+  });
+
+  it('split and filter by every declared dimension, alone and in pairs, to the same total', async () => {
+    const pack = await publishedPackage(service, { queries: ['today', 'earlier'] });
+    const runOf = (source, first, at) => report(source, at, { candidates: candidates(first, 3, 4, at) });
+    await send(service, runOf(pack.sources[0], 2500, now()), runOf(pack.sources[1], 2510, now() - 1.1 * DAY));
+    const ofPackage = { package_id: [pack.id] };
+    const read = (dimensions, filters) => sumRollup(service.context.clickhouse, { dimensions, filters });
+    const [total] = await read([], ofPackage);
+    expect(total).toMatchObject({ run_count: 2, ingested_count: 6 });
+
+    for (const [index, name] of DIMENSION_NAMES.entries()) {
+      const [first] = await read([name], ofPackage);
+      expect(await read([name], { ...ofPackage, [name]: [first[name]] })).toEqual([first]);
+      for (const other of DIMENSION_NAMES.slice(index + 1)) {
+        expect(addMeasures(await read([name, other], ofPackage)), `${name} and ${other}`).toEqual(total);
+      }
+    }
   });
 
   it('show the downloads of a filtered run as pending', async () => {

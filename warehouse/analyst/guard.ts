@@ -1,7 +1,7 @@
+// Decides whether an analyst's statement may run: one SELECT, over the documented views, with pure functions.
 import { AppError } from '../../core/errors.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { findWrite, quoteNames } from './as-typed.ts';
-import { PURE_TABLE_FUNCTIONS, readOffLimits, type OffLimits } from './engine-names.ts';
+import { ANALYST_VIEWS } from './schema.ts';
 
 // The engine's own printing has no comments and one way to quote, so three kinds of token are enough to read it.
 const TOKEN = /'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`|[\w$]+|\S/gs;
@@ -100,4 +100,117 @@ function checkTree(nodes: string[], offLimits: OffLimits): void {
       throw refuse('SQL_OFF_LIMITS', `The table function ${name} cannot be used.`, name);
     }
   }
+}
+
+/** Functions of these kinds only compute. A kind that a newer engine adds is refused until it is listed. */
+const PURE_CATEGORIES = [
+  ...['Arithmetic', 'Arrays', 'Bit', 'Bitmap', 'Comparison', 'Conditional', 'Dates and Times', 'Distance', 'Encoding'],
+  ...['Financial', 'Geo', 'Hash', 'IP Address', 'JSON', 'Logical', 'Map', 'Mathematical', 'Null', 'Random Number'],
+  ...['Rounding', 'String', 'String Replacement', 'String Search', 'String Splitting', 'Time Window', 'Tuple'],
+  ...['Type Conversion', 'URL', 'UUID'],
+];
+
+const OTHER_PURE_FUNCTIONS = [
+  ...['bar', 'byteSize', 'caseWithExpression', 'countDigits', 'digits', 'finalizeAggregation', 'identity', 'ignore'],
+  ...['formatReadableDecimalSize', 'formatReadableQuantity', 'formatReadableSize', 'formatReadableTimeDelta'],
+  ...['materialize', 'nested', 'parseTimeDelta', 'revision', 'rowNumberInAllBlocks', 'throwIf', 'toTypeName'],
+  ...['transform', 'version', 'queryID', 'in', 'notIn', 'exists', 'grouping'],
+];
+
+const PURE_TABLE_FUNCTIONS = ['numbers', 'generate_series', 'generateseries', 'values', 'zeros'];
+
+const NAMES = `
+  SELECT 'database' AS kind, lower(name) AS word FROM system.databases
+  UNION ALL
+  SELECT 'internal table', lower(name) FROM system.tables
+  WHERE database = currentDatabase() AND name NOT IN {views: Array(String)}
+  UNION ALL
+  SELECT 'table function', lower(name) FROM system.table_functions
+  WHERE lower(name) NOT IN {tableFunctions: Array(String)} AND name != 'format'
+  UNION ALL
+  SELECT 'function', lower(name) FROM system.functions
+  WHERE NOT is_aggregate AND if(alias_to = '', name, alias_to) NOT IN (
+    SELECT name FROM system.functions WHERE categories IN {categories: Array(String)} OR name IN {others: Array(String)}
+  )`;
+
+type Kind = 'database' | 'internal table' | 'table function' | 'function';
+type OffLimits = (kind: Kind, name: string) => boolean;
+
+const known = new WeakMap<ClickHouse, OffLimits>();
+
+/** Asks the engine itself what it has beyond the allowed, so that its own additions are covered too. */
+async function readOffLimits(clickhouse: ClickHouse): Promise<OffLimits> {
+  const remembered = known.get(clickhouse);
+  if (remembered) return remembered;
+  const rows = await clickhouse.query<{ kind: Kind; word: string }>(NAMES, {
+    views: ANALYST_VIEWS,
+    tableFunctions: PURE_TABLE_FUNCTIONS,
+    categories: PURE_CATEGORIES,
+    others: OTHER_PURE_FUNCTIONS,
+  });
+  const names = new Set(rows.map(({ kind, word }) => `${kind} ${word}`));
+  const offLimits: OffLimits = (kind, name) => names.has(`${kind} ${name.toLowerCase()}`);
+  known.set(clickhouse, offLimits);
+  return offLimits;
+}
+
+// The statement as it was typed is read only to quote its names and to word a refusal. It decides nothing that runs.
+const TYPED_TOKEN = new RegExp(
+  [
+    /(?:--|\/\/|#[ !]).*/,
+    /\/\*/,
+    /'(?:[^'\\]|\\[^])*'?|"(?:[^"\\]|\\[^])*"?|`(?:[^`\\]|\\[^])*`?|‘[^’]*’?|“[^”]*”?/,
+    /(\$\w*\$)[^]*?\1/,
+    /[\p{L}\p{M}\p{N}_$]+/u,
+    /[^]/,
+  ]
+    .map(({ source }) => source)
+    .join('|'),
+  'uy',
+);
+const COMMENT_OR_SPACE = /^(?:--|\/[/*]|#[ !]|\s)/;
+const WRITES =
+  /^(?:ALTER|ATTACH|CREATE|DELETE|DETACH|DROP|EXCHANGE|GRANT|INSERT|MERGE|OPTIMIZE|RENAME|REPLACE|RESTORE|REVOKE|TRUNCATE|UNDROP|UPDATE|UPSERT)$/;
+
+/** The engine's block comments nest. */
+function endOfComment(sql: string, start: number): number {
+  let depth = 0;
+  for (const { 0: delimiter, index } of sql.slice(start).matchAll(/\/\*|\*\//g)) {
+    depth += delimiter === '/*' ? 1 : -1;
+    if (depth === 0) return start + index + delimiter.length;
+  }
+  return sql.length;
+}
+
+function tokensOf(sql: string): string[] {
+  const tokens = [];
+  for (let start = 0; start < sql.length;) {
+    TYPED_TOKEN.lastIndex = start;
+    const end = TYPED_TOKEN.exec(sql)?.[0] === '/*' ? endOfComment(sql, start) : TYPED_TOKEN.lastIndex;
+    tokens.push(sql.slice(start, end));
+    start = end;
+  }
+  return tokens;
+}
+
+/** The engine takes a name such as 累计 only in quotes. */
+const quoteNames = (sql: string): string =>
+  tokensOf(sql)
+    .map((token) => (/^[\p{L}\p{M}\p{N}_]+$/u.test(token) && /\P{ASCII}/u.test(token) ? `\`${token}\`` : token))
+    .join('');
+
+/** The verb of a write, well-formed or not, that opens a statement or follows its WITH clause. */
+function findWrite(sql: string): string | undefined {
+  const words = tokensOf(sql.toUpperCase()).filter((token) => !COMMENT_OR_SPACE.test(token));
+  let depth = 0;
+  let isSelecting = false;
+  for (const [index, word] of words.entries()) {
+    const before = words[index - 1] ?? ';';
+    const opens = before === ';' || (before === ')' && depth === 0 && words[0] === 'WITH' && !isSelecting);
+    // replace() and truncate() are functions too.
+    if (opens && WRITES.test(word) && words[index + 1] !== '(') return word;
+    depth += Number(word === '(') - Number(word === ')');
+    isSelecting ||= word === 'SELECT' && depth === 0;
+  }
+  return undefined;
 }

@@ -3,7 +3,7 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import * as arrow from 'apache-arrow';
 import { BUSINESS_TIME_ZONE } from '../../core/business-day.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
-import { parseType } from './column-types.ts';
+import { parseType } from './results.ts';
 
 const BATCH_ROWS = 8192;
 

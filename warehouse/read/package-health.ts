@@ -1,17 +1,33 @@
 import { isDeepStrictEqual } from 'node:util';
-import { notify } from '../../people/notifications/notify.ts';
 import { markPackagesRunning, setAttention } from '../../catalog/packages/package-status.ts';
 import { attentionReasons, FAILED_TASKS_IN_A_ROW } from '../../core/attention.ts';
 import type { AttentionReason } from '../../core/contracts/packages.ts';
 import { rate } from '../../core/report/funnel.ts';
 import type { PackageStatus } from '../../core/vocabulary.ts';
-import { statement } from '../../infra/sql-files.ts';
-import type { Stores } from '../../infra/stores.ts';
-import { INTAKE, lastSevenDays } from './recent-figures.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import { notify } from '../../people/notifications/notify.ts';
+import { INTAKE } from '../model.ts';
 import { readState } from '../write/state.ts';
-import { readRunTimes, sumRollup } from './sum-rollup.ts';
+import { lastSevenDays, type ReadContext } from './query.ts';
+import { readRunTimes, sumRollup } from './rollups.ts';
 
-const PACKAGE_HEALTH = statement('postgres', 'warehouse/package-health');
+const PACKAGE_HEALTH = sql`
+  SELECT
+    p.package_id, p.status, p.attention_reasons, (v.rules ->> 'min_ingest_rate')::float8 AS min_ingest_rate,
+    (SELECT l.leased_at FROM run_lease l
+     WHERE l.attempt = 1 AND l.task_id = (
+       SELECT task_id FROM task
+       WHERE package_id = p.package_id AND status IN ('succeeded', 'failed') ORDER BY closed_at, task_id LIMIT 1
+     )) AS first_leased_at,
+    (SELECT count(*) FILTER (WHERE status = 'failed') FROM (
+       SELECT status FROM task
+       WHERE package_id = p.package_id AND status IN ('succeeded', 'failed') ORDER BY closed_at DESC, task_id DESC
+       LIMIT ${FAILED_TASKS_IN_A_ROW}
+     ) AS recent) AS recent_failures
+  FROM strategy_package p
+  JOIN package_version v USING (version_id)
+  WHERE p.status IN ('pending', 'running', 'needs_attention')
+    AND p.package_id NOT IN (SELECT package_id FROM open_history)`;
 
 interface HealthRow {
   package_id: string;
@@ -22,18 +38,20 @@ interface HealthRow {
   recent_failures: number;
 }
 
-type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
-
 /** Brings "running" and "needs attention" in line with the figures, and tells owners of a package newly in need. */
-export const reviewPackages = (context: Context): Promise<void> =>
+export const reviewPackages = (context: ReadContext): Promise<void> =>
   context.db.exclusive('review packages', () => review(context));
 
-async function review(context: Context): Promise<void> {
+async function review(context: ReadContext): Promise<void> {
   const { db, clickhouse, clock } = context;
   const now = clock.now();
-  const packages = await db.query<HealthRow>(PACKAGE_HEALTH, [FAILED_TASKS_IN_A_ROW]);
+  const packages = await db.query<HealthRow>(PACKAGE_HEALTH);
   if (packages.length === 0 || (await readState(db)).rebuild) return;
-  const weeks = await sumRollup(clickhouse, { sums: INTAKE, range: lastSevenDays(context), by: ['package_id'] });
+  const weeks = await sumRollup(clickhouse, {
+    measures: INTAKE,
+    range: lastSevenDays(context),
+    dimensions: ['package_id'],
+  });
   const rateOf = new Map(weeks.map((week) => [week.package_id, rate(week.ingested_count, week.candidate_count)]));
   const firstRunOf = await readRunTimes(clickhouse, 'first', 'package_id');
 

@@ -1,0 +1,194 @@
+// Lists of packages and sources, as pages and exports show them: the catalog's rows with the warehouse's figures.
+import { z } from 'zod';
+import { IMPORT_COLUMNS } from '../../catalog/exports/import-sheets.ts';
+import type { Cell, Sheet } from '../../catalog/exports/spreadsheet.ts';
+import { requirePackage } from '../../catalog/packages/require-package.ts';
+import { byCreation, matchSources, type SourceRef } from '../../catalog/sources/match-sources.ts';
+import {
+  describeSources,
+  findSource,
+  listSources,
+  sourceNotFound,
+  type SourceKey,
+  type SourceList,
+} from '../../catalog/sources/read-sources.ts';
+import { businessDayOf, daysOf, toBusinessTime } from '../../core/business-day.ts';
+import { idText, MAX_PAGE_SIZE } from '../../core/contracts/common.ts';
+import type { PackageFigures, RecentFigures } from '../../core/contracts/figures.ts';
+import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
+import type { SourceFilter, SourceSearch, SourceWithFigures } from '../../core/contracts/sources.ts';
+import { groupBy } from '../../core/group-by.ts';
+import { CHINESE_COLUMNS } from '../../core/import-wording.ts';
+import type { Language } from '../../core/language.ts';
+import type { Actor } from '../../core/roles.ts';
+import type { PolicyStatus, Priority } from '../../core/vocabulary.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
+import { recordAudit } from '../../people/audit/record-audit.ts';
+import { INTAKE, toRecentFigures, toSeries } from '../model.ts';
+import { lastSevenDays, type ReadContext } from './query.ts';
+import { readRunTimes, sumRollup, type Filters } from './rollups.ts';
+
+/** Gives the week and the last run of each package or source. */
+async function readRecent(context: ReadContext, by: 'package_id' | 'source_id', filters: Filters) {
+  const range = lastSevenDays(context);
+  const [rows, lastRuns] = await Promise.all([
+    sumRollup(context.clickhouse, { measures: INTAKE, range, filters, dimensions: [by, 'business_day'] }),
+    readRunTimes(context.clickhouse, 'last', by, filters),
+  ]);
+  const rowsById = groupBy(rows, (row) => row[by]);
+  const days = daysOf(range);
+  return (id: string) => {
+    const at = lastRuns.get(id);
+    return {
+      week: toSeries('business_day', days, rowsById.get(id)),
+      last_run_at: at === undefined ? null : toBusinessTime(at),
+    };
+  };
+}
+
+async function withSourceFigures<Source extends { source_id: string; package_id: string }>(
+  context: ReadContext,
+  sources: Source[],
+): Promise<(Source & RecentFigures & { last_run_at: string | null })[]> {
+  const recentOf = await readRecent(context, 'source_id', {
+    package_id: [...new Set(sources.map((source) => source.package_id))],
+    source_id: sources.map((source) => source.source_id),
+  });
+  return sources.map((source) => {
+    const { week, last_run_at } = recentOf(source.source_id);
+    return { ...source, ...toRecentFigures(week), last_run_at };
+  });
+}
+
+export async function withPackageFigures<Package extends { package_id: string }>(
+  context: ReadContext,
+  page: Page<Package>,
+): Promise<Page<Package & PackageFigures>> {
+  const recentOf = await readRecent(context, 'package_id', { package_id: page.items.map((item) => item.package_id) });
+  const items = page.items.map((item) => {
+    const { week, last_run_at } = recentOf(item.package_id);
+    return { ...item, ...toRecentFigures(week), ingested_by_day: week.ingested_count, last_run_at };
+  });
+  return { ...page, items };
+}
+
+// Each source's latest start, by the reports received until `as_of`. It reads only columns that a report never
+// changes, so the answer for one `as_of` stays the same.
+const LAST_RUNS_AS_OF = `
+  WITH known AS (
+    SELECT source_id, run_id, status, started_at, received_at FROM run_total
+    WHERE package_id IN {packages: Array(String)} AND toUnixTimestamp64Milli(received_at) <= {as_of: Int64}
+  )
+  SELECT source_id,
+    maxIf(toUnixTimestamp64Milli(started_at), run_id NOT IN (SELECT run_id FROM known WHERE status = 'voided')) AS ran_at,
+    toUnixTimestamp64Milli(max(received_at)) AS received_ms
+  FROM known
+  GROUP BY source_id`;
+const NEVER = 0;
+const lastRunCursor = z.object({ asOf: z.int().min(0), ranAt: z.int().min(0), source_id: idText });
+
+export async function searchSources(context: ReadContext, search: SourceSearch): Promise<Page<SourceWithFigures>> {
+  const page =
+    search.sort === 'last_run' ? await pageByLastRun(context, search) : await pageByCreation(context.db, search);
+  return { ...page, items: await showSources(context, page.items) };
+}
+
+export async function showSource(context: ReadContext, key: SourceKey): Promise<SourceWithFigures> {
+  const [source] = await showSources(context, [await findSource(context.db, key)]);
+  if (!source) throw sourceNotFound(key);
+  return source;
+}
+
+async function pageByCreation(db: Queryable, search: SourceFilter & PageRequest): Promise<Page<SourceRef>> {
+  const window = { after: readPageToken(search.page_token, idText), limit: search.page_size + 1 };
+  return toPage(await matchSources(db, search, window), search.page_size, (source) => source.source_id);
+}
+
+/** Later pages keep to the reports that the first one knew, so a source that runs meanwhile keeps its position. */
+async function pageByLastRun(
+  { db, clickhouse }: ReadContext,
+  search: SourceFilter & PageRequest,
+): Promise<Page<SourceRef>> {
+  const after = readPageToken(search.page_token, lastRunCursor);
+  const matches = await matchSources(db, search);
+  const lastRuns = await clickhouse.query<{ source_id: string; ran_at: number; received_ms: number }>(LAST_RUNS_AS_OF, {
+    packages: [...new Set(matches.map((source) => source.package_id))],
+    as_of: after?.asOf ?? Number.MAX_SAFE_INTEGER,
+  });
+  const asOf = after?.asOf ?? lastRuns.reduce((latest, run) => Math.max(latest, run.received_ms), 0);
+  const lastRunOf = new Map(lastRuns.map((run) => [run.source_id, run.ran_at]));
+
+  type SortKey = Omit<z.infer<typeof lastRunCursor>, 'asOf'>;
+  const latestFirst = (a: SortKey, b: SortKey) => b.ranAt - a.ranAt || byCreation(a, b);
+  const rest = matches
+    .map((source) => ({ ...source, ranAt: lastRunOf.get(source.source_id) ?? NEVER }))
+    .filter((source) => after === null || latestFirst(after, source) < 0)
+    .sort(latestFirst);
+  return toPage(rest, search.page_size, ({ ranAt, source_id }) => ({ asOf, ranAt, source_id }));
+}
+
+async function showSources(context: ReadContext, refs: SourceRef[]): Promise<SourceWithFigures[]> {
+  if (refs.length === 0) return [];
+  return withSourceFigures(context, await describeSources(context.db, refs, context.clock.now()));
+}
+
+/** With their Chinese headers. */
+const STATE_COLUMNS = {
+  status: '状态',
+  next_run_at: '下次执行',
+  consecutive_low_yield_runs: '连续低产次数',
+  candidate_count_7d: '近 7 天抓回',
+  ingested_count_7d: '近 7 天入库',
+  ingest_rate_7d: '近 7 天入库率',
+  ingested_count_yesterday: '昨日入库',
+};
+const CHINESE_HEADERS: Record<string, string> = { ...CHINESE_COLUMNS, ...STATE_COLUMNS };
+
+const CHINESE_VALUES: Record<string, Record<string, string>> = {
+  priority: { high: '高', normal: '普通', low: '低' } satisfies Record<Priority, string>,
+  origin: { direct: '直接导入', combination: '组合生成' },
+  status: {
+    draft: '草稿',
+    pending: '待执行',
+    active: '启用',
+    paused: '暂停',
+    completed: '已完成',
+    deleted: '已删除',
+    error: '异常',
+  } satisfies Record<PolicyStatus, string>,
+};
+
+/** A package's Queries or accounts, under the import's own headers and followed by their state and figures. */
+export async function exportSources(
+  context: ReadContext,
+  actor: Actor,
+  list: SourceList,
+  language: Language,
+): Promise<Sheet> {
+  const { db, clock } = context;
+  const { name } = await requirePackage(db, list.package_id);
+  await db.transaction((tx) =>
+    recordAudit(tx, { actor: actor.name, at: clock.now(), package_id: list.package_id }, [
+      { action: 'package.export', after_value: { source_type: list.source_type } },
+    ]),
+  );
+  const columns = [...IMPORT_COLUMNS[list.source_type], ...Object.keys(STATE_COLUMNS)];
+  const header = columns.map((column) => (language === 'zh' && CHINESE_HEADERS[column]) || column);
+  const cellOf = (column: string, value: Cell) =>
+    (language === 'zh' && CHINESE_VALUES[column]?.[String(value)]) || value;
+
+  async function* pages(): AsyncGenerator<Cell[][]> {
+    let page_token: string | undefined;
+    do {
+      const page = await listSources(db, list, { page_size: MAX_PAGE_SIZE, page_token });
+      const sources = await withSourceFigures(context, page.items);
+      yield sources.map((source: Record<string, unknown>) =>
+        columns.map((column) => cellOf(column, source[column] as Cell)),
+      );
+      page_token = page.next_page_token ?? undefined;
+    } while (page_token);
+  }
+
+  const kind = list.source_type === 'query' ? 'queries' : 'accounts';
+  return { name: `${name}-${kind}-${businessDayOf(clock.now())}`, header, pages: pages() };
+}

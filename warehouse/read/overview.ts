@@ -1,0 +1,202 @@
+// The figures across all packages: the core figures, the trend, the categories and the distribution.
+import { z } from 'zod';
+import { requirePackage } from '../../catalog/packages/require-package.ts';
+import {
+  businessDayOf,
+  countDays,
+  daysOf,
+  startOfDay,
+  toBusinessTime,
+  type BusinessDay,
+} from '../../core/business-day.ts';
+import {
+  MAX_SHARES,
+  type CategoryFigures,
+  type Distribution,
+  type DistributionQuery,
+  type Overview,
+  type Shares,
+  type Trend,
+  type TrendQuery,
+} from '../../core/contracts/figures.ts';
+import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
+import { AppError } from '../../core/errors.ts';
+import { DIMENSION, DIMENSION_OF_TREND, fieldsOf, SHARE_DIMENSIONS } from '../../core/figures.ts';
+import { groupBy } from '../../core/group-by.ts';
+import { sumOf } from '../../core/sum.ts';
+import { onlyRow } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import { readFailure } from '../maintenance/job-failures.ts';
+import { INTAKE, toRecentFigures, toSeries } from '../model.ts';
+import { refreshMirrorsBriefly } from '../write/mirror.ts';
+import { readState } from '../write/state.ts';
+import { lastSevenDays, resolveDayRange, type ReadContext } from './query.ts';
+import { filtersOf, sumRollup } from './rollups.ts';
+
+type CoreFigures = Pick<
+  Overview,
+  | 'running_package_count'
+  | 'needs_attention_count'
+  | 'active_query_count'
+  | 'active_account_count'
+  | 'period_changed_count_7d'
+  | 'has_sample_data'
+  | 'worker_last_seen_at'
+>;
+
+const coreFigures = (since: Date) => sql`
+  SELECT
+    (SELECT count(*) FROM strategy_package WHERE status IN ('running', 'needs_attention')) AS running_package_count,
+    (SELECT count(*) FROM strategy_package WHERE status = 'needs_attention') AS needs_attention_count,
+    count(*) FILTER (WHERE source_type = 'query') AS active_query_count,
+    count(*) FILTER (WHERE source_type = 'account') AS active_account_count,
+    (SELECT count(DISTINCT source_id) FROM frequency_event WHERE created_at >= ${since}) AS period_changed_count_7d,
+    EXISTS (SELECT FROM strategy_package WHERE is_sample) AS has_sample_data,
+    (SELECT max(last_seen_at) FROM worker_lane) AS worker_last_seen_at
+  FROM schedule_policy
+  WHERE enabled AND status NOT IN ('draft', 'paused', 'completed', 'deleted')`;
+
+export async function readOverview(context: ReadContext): Promise<Overview> {
+  const { db, clickhouse } = context;
+  await refreshMirrorsBriefly(context);
+  const range = lastSevenDays(context);
+  const { folded_at, rebuild } = await readState(db);
+  const [core, days, library] = await Promise.all([
+    db.query<CoreFigures>(coreFigures(startOfDay(range.from))),
+    sumRollup(clickhouse, { measures: INTAKE, range, dimensions: ['business_day'], withoutDeletedPackages: true }),
+    sumRollup(clickhouse, { measures: ['library_count'] }),
+  ]);
+  const week = toSeries('business_day', daysOf(range), days);
+  return {
+    business_day: range.to,
+    ...onlyRow(core),
+    ...toRecentFigures(week),
+    ingested_count_today: week.ingested_count.at(-1) ?? 0,
+    library_total: onlyRow(library).library_count,
+    is_rebuilding: rebuild !== null,
+    is_rebuild_failing: rebuild !== null && (await readFailure(db, 'rebuild')) !== null,
+    updated_at: folded_at,
+  };
+}
+
+const MOST_DAYS = 366;
+const HOURS = Array.from({ length: 24 }, (_, hour) => String(hour).padStart(2, '0'));
+
+const startOfHour = (day: BusinessDay, hour: string) => `${day}T${hour}:00:00.000+08:00`;
+
+/** One series for each package, category or platform that fetched anything. */
+export async function readTrend(context: ReadContext, query: TrendQuery): Promise<Trend> {
+  const { db, clickhouse, clock } = context;
+  if (query.package_id) await requirePackage(db, query.package_id);
+  const days = resolveDayRange(clock, query);
+  if (countDays(days) > MOST_DAYS)
+    throw new AppError('invalid', 'INVALID_RANGE', `A trend covers at most ${MOST_DAYS} days.`);
+  await refreshMirrorsBriefly(context);
+
+  const isHourly = query.interval === 'hour';
+  const [dimension, step] = [DIMENSION_OF_TREND[query.by], isHourly ? ('hour' as const) : ('business_day' as const)];
+  const range = isHourly ? { from: days.to, to: days.to } : days;
+  const rows = await sumRollup(clickhouse, {
+    measures: INTAKE,
+    range,
+    filters: filtersOf(query),
+    dimensions: [dimension, step],
+    withoutDeletedPackages: true,
+  });
+  const rowsByKey = groupBy(
+    rows.filter((row) => row.candidate_count > 0),
+    (row) => row[dimension],
+  );
+  const keys = [...rowsByKey.keys()].sort();
+  const packages = await db.query<{ package_id: string; label: string; is_sample: boolean }>(
+    sql`SELECT package_id, name AS label, is_sample FROM strategy_package
+    WHERE package_id = ANY(${dimension === 'package_id' ? keys : []}::text[])`,
+  );
+  const packageOf = new Map(packages.map((item) => [item.package_id, item]));
+
+  const steps = isHourly ? HOURS : daysOf(range);
+  const periods = isHourly ? HOURS.map((hour) => startOfHour(range.to, hour)) : steps;
+  const today = businessDayOf(clock.now());
+  const current = isHourly ? startOfHour(today, toBusinessTime(clock.now()).slice(11, 13)) : today;
+  const series = keys.map((key) => {
+    const { label = key, is_sample = false } = packageOf.get(key) ?? {};
+    return { key, label, is_sample, ...toSeries(step, steps, rowsByKey.get(key)) };
+  });
+  return { periods, current_period: periods.includes(current) ? current : null, series };
+}
+
+const CATEGORY_SIZES = `
+  SELECT
+    category_l1,
+    uniqExactIf(
+      package_id,
+      identity_status = 'published'
+        AND package_id IN (SELECT package_id FROM mirror_package FINAL WHERE status IN ('running', 'needs_attention'))
+    ) AS running_package_count,
+    countIf(status != 'deleted' AND source_type = 'query') AS query_count,
+    countIf(status != 'deleted' AND source_type = 'account') AS account_count
+  FROM mirror_source FINAL
+  WHERE category_l1 > {after: String}
+    AND (status != 'deleted' OR source_id IN (SELECT source_id FROM rollup_source FINAL WHERE run_count > 0))
+  GROUP BY category_l1
+  ORDER BY category_l1
+  LIMIT {limit: UInt32}`;
+
+type Sizes = Pick<CategoryFigures, 'category_l1' | 'running_package_count' | 'query_count' | 'account_count'>;
+
+/** Level-1 categories by name. One whose sources are all deleted is listed while it has figures. */
+export async function listCategories(context: ReadContext, request: PageRequest): Promise<Page<CategoryFigures>> {
+  const { clickhouse } = context;
+  await refreshMirrorsBriefly(context);
+  const range = lastSevenDays(context);
+  const after = readPageToken(request.page_token, z.string().max(1000)) ?? '';
+  const [sizes, days, lifetimes] = await Promise.all([
+    clickhouse.query<Sizes>(CATEGORY_SIZES, { after, limit: request.page_size + 1 }),
+    sumRollup(clickhouse, {
+      measures: INTAKE,
+      range,
+      dimensions: ['category_l1', 'business_day'],
+      withoutDeletedPackages: true,
+    }),
+    sumRollup(clickhouse, { measures: ['library_count'], dimensions: ['category_l1'] }),
+  ]);
+  const daysByCategory = groupBy(days, (row) => row.category_l1);
+  const libraryOf = new Map(lifetimes.map((row) => [row.category_l1, row.library_count]));
+  const categories = sizes.map((size) => {
+    const week = toSeries('business_day', daysOf(range), daysByCategory.get(size.category_l1));
+    const library_total = libraryOf.get(size.category_l1) ?? 0;
+    return { ...size, ...toRecentFigures(week), ingested_count_today: week.ingested_count.at(-1) ?? 0, library_total };
+  });
+  return toPage(categories, request.page_size, (category) => category.category_l1);
+}
+
+export async function readDistribution(context: ReadContext, query: DistributionQuery): Promise<Distribution> {
+  if (query.package_id) await requirePackage(context.db, query.package_id);
+  await refreshMirrorsBriefly(context);
+  const rows = await sumRollup(context.clickhouse, {
+    measures: ['ingested_count'],
+    range: query.span === 'all_time' ? undefined : resolveDayRange(context.clock, query),
+    filters: filtersOf(query),
+    dimensions: SHARE_DIMENSIONS,
+    withoutDeletedPackages: true,
+  });
+  const ingestedOf = (some: typeof rows) => sumOf(some, (row) => row.ingested_count);
+  const ingested_count = ingestedOf(rows);
+
+  function sharesBy(levels: readonly (typeof SHARE_DIMENSIONS)[number][]): Shares {
+    const groups = groupBy(
+      rows.filter((row) => row.ingested_count > 0),
+      (row) => JSON.stringify(levels.map((level) => row[level])),
+    );
+    const items = [...groups]
+      .map(([path, ofPath]) => ({
+        path: JSON.parse(path) as string[],
+        ingested_count: ingestedOf(ofPath),
+      }))
+      .sort((a, b) => b.ingested_count - a.ingested_count || a.path.join().localeCompare(b.path.join()))
+      .slice(0, MAX_SHARES);
+    return { items, other_count: items.reduce((rest, item) => rest - item.ingested_count, ingested_count) };
+  }
+
+  return { ingested_count, ...fieldsOf(SHARE_DIMENSIONS, (name) => sharesBy(DIMENSION[name].sharePath)) };
+}

@@ -1,0 +1,96 @@
+import { z } from 'zod';
+import { toBusinessTime } from '../../core/business-day.ts';
+import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
+import type { TaskRun, TaskRunsQuery } from '../../core/contracts/runs.ts';
+import { rate } from '../../core/report/funnel.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import { toCounts } from '../model.ts';
+import { clause, type ReadContext } from './query.ts';
+import {
+  chainsOf,
+  narrow,
+  runNotFound,
+  runSetOf,
+  runSortKey,
+  timeOrNull,
+  walkRuns,
+  type RunRow,
+  type Scope,
+} from './run-sets.ts';
+
+const HAS_KEYWORD = `
+  arrayExists(text -> positionCaseInsensitiveUTF8(text, {keyword: String}) > 0, [run_id, task_id, toString(error_code)])
+  OR source_id IN (SELECT source_id FROM mirror_source FINAL WHERE positionCaseInsensitiveUTF8(label, {keyword: String}) > 0)`;
+
+interface PeriodChange {
+  run_id: string;
+  old_schedule_period: number;
+  new_schedule_period: number;
+  reason_code: string;
+}
+
+export async function listTaskRuns(context: ReadContext, scope: Scope, query: TaskRunsQuery): Promise<Page<TaskRun>> {
+  const { page_size, status, keyword } = query;
+  const after = readPageToken(query.page_token, z.tuple(runSortKey));
+  const runs = narrow(
+    await runSetOf(context, scope, query),
+    status && clause('status = {status: String}', { status }),
+    keyword && clause(HAS_KEYWORD, { keyword }),
+  );
+
+  const rows: RunRow[] = [];
+  const cursor = after && { started_ms: after[0], run_id: after[1] };
+  for await (const batch of walkRuns(context, runs, cursor, page_size + 1)) if (rows.push(...batch) > page_size) break;
+  const page = toPage(rows, page_size, (run) => [run.started_ms, run.run_id]);
+  return { ...page, items: await describeRuns(context.db, page.items) };
+}
+
+export async function readTaskRun(context: ReadContext, run_id: string): Promise<TaskRun> {
+  const [run] = (await listTaskRuns(context, { run_id }, { page_size: 1 })).items;
+  if (!run) throw runNotFound(run_id);
+  return run;
+}
+
+function decisionOf(run: RunRow, change: PeriodChange | undefined): TaskRun['frequency_decision'] {
+  if (change) return change.new_schedule_period < change.old_schedule_period ? 'sped_up' : 'slowed_down';
+  return run.task_id && run.status !== 'filtered' ? 'unchanged' : null;
+}
+
+async function describeRuns(db: Queryable, runs: RunRow[]): Promise<TaskRun[]> {
+  const runIds = runs.map((run) => run.run_id);
+  const chainOf = await chainsOf(db, runs);
+  const leases = await db.query<{ run_id: string; attempt: number }>(
+    sql`SELECT run_id, attempt FROM run_lease WHERE run_id = ANY(${runIds})`,
+  );
+  const changes = await db.query<PeriodChange>(
+    sql`SELECT DISTINCT ON (run_id) run_id, old_schedule_period, new_schedule_period, reason_code FROM frequency_event
+    WHERE source_id = ANY(${runs.map((run) => run.source_id)}) AND run_id = ANY(${runIds})
+    ORDER BY run_id, created_at`,
+  );
+  const attemptOf = new Map(leases.map((lease) => [lease.run_id, lease.attempt]));
+  const changeOf = new Map(changes.map((change) => [change.run_id, change]));
+  return runs.map((run) => {
+    const change = changeOf.get(run.run_id);
+    return {
+      ...chainOf(run),
+      ...toCounts(run),
+      revision: run.revision,
+      status: run.status,
+      error_code: run.error_code || null,
+      attempt: attemptOf.get(run.run_id) ?? null,
+      retry_count: run.retry_count,
+      scheduled_at: timeOrNull(run.scheduled_ms),
+      finished_at: timeOrNull(run.finished_ms),
+      received_at: toBusinessTime(run.received_ms),
+      is_counts_only: run.is_counts_only,
+      not_written_count: run.candidate_count - run.asset_write_count,
+      write_rate: rate(run.asset_write_count, run.candidate_count),
+      not_ingested_count: run.candidate_count - run.ingested_count,
+      schedule_period_before: run.schedule_period_before,
+      schedule_period_after: change?.new_schedule_period ?? run.schedule_period_before,
+      frequency_decision: decisionOf(run, change),
+      frequency_reason_code: change?.reason_code ?? null,
+    };
+  });
+}
