@@ -2,6 +2,7 @@ import { plural } from '../../core/plural.ts';
 import type { Sample } from './evaluate.ts';
 import type { LabelledDomain } from './labels.ts';
 import { loadMeasures, saveMeasures, type Measures } from './measure-store.ts';
+import PQueue from 'p-queue';
 
 export interface Collection {
   folder: string;
@@ -11,7 +12,7 @@ export interface Collection {
   progress(line: string): void;
 }
 
-/** So many failures in a row are the downloader's, not the sites'. */
+/** This many failures in a row point to the downloader, not to the sites. */
 const FAILURES_TO_STOP = 8;
 
 /**
@@ -32,25 +33,22 @@ export async function collectSamples(
   progress(`${plural(labels.length, 'domain')}: ${samples.length} already measured, ${pending.length} to sample`);
 
   const failures: { domain: string; error: unknown }[] = [];
-  const queue = pending.values();
   let failuresInARow = 0;
-  async function work() {
-    for (const label of queue) {
-      if (failuresInARow >= FAILURES_TO_STOP) return;
-      try {
-        const measures = await measure(label.domain);
-        await saveMeasures(folder, measures);
-        samples.push({ ...label, ...measures });
-        failuresInARow = 0;
-        const usable = measures.pages.filter((page) => page.measures).length;
-        const found = measures.is_reachable ? `usable pages: ${usable}` : 'unreachable';
-        progress(`${samples.length}/${labels.length} ${label.domain}, ${found}`);
-      } catch (error) {
-        failures.push({ domain: label.domain, error });
-        failuresInARow++;
-      }
+  async function sample(label: LabelledDomain) {
+    if (failuresInARow >= FAILURES_TO_STOP) return;
+    try {
+      const measures = await measure(label.domain);
+      await saveMeasures(folder, measures);
+      samples.push({ ...label, ...measures });
+      failuresInARow = 0;
+      const usable = measures.pages.filter((page) => page.measures).length;
+      const found = measures.is_reachable ? `usable pages: ${usable}` : 'unreachable';
+      progress(`${samples.length}/${labels.length} ${label.domain}, ${found}`);
+    } catch (error) {
+      failures.push({ domain: label.domain, error });
+      failuresInARow++;
     }
   }
-  await Promise.all(Array.from({ length: concurrency }, work));
+  await new PQueue({ concurrency }).addAll(pending.map((label) => () => sample(label)));
   return { samples: samples.sort((one, other) => (one.domain < other.domain ? -1 : 1)), failures };
 }

@@ -2,6 +2,7 @@ import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { DownloadFailure } from './failures.ts';
 import { bareHost } from './network/host-map.ts';
 import type { DownloaderSettings } from './settings.ts';
+import { LRUCache } from 'lru-cache';
 
 const MAX_HOSTS = 50_000;
 
@@ -11,8 +12,8 @@ export function createHostLimiter(
   clock: Clock,
   maxHosts = MAX_HOSTS,
 ): (host: string) => void {
-  // In order of last use, so that the host forgotten first is the one most likely to be full again.
-  const buckets = new Map<string, { tokens: number; at: number }>();
+  // The host that was used longest ago is the one most likely to have a full bucket again.
+  const buckets = new LRUCache<string, { tokens: number; at: number }>({ max: maxHosts });
   const msPerToken = MINUTE / perMinute;
 
   return (given) => {
@@ -20,10 +21,7 @@ export function createHostLimiter(
     const now = clock.now().getTime();
     const last = buckets.get(host) ?? { tokens: burst, at: now };
     const tokens = Math.min(burst, last.tokens + Math.max(0, now - last.at) / msPerToken);
-    buckets.delete(host);
     buckets.set(host, { tokens: tokens >= 1 ? tokens - 1 : tokens, at: now });
-    const [oldest] = buckets.size > maxHosts ? buckets.keys() : [];
-    if (oldest !== undefined) buckets.delete(oldest);
     if (tokens >= 1) return;
 
     const seconds = Math.ceil(((1 - tokens) * msPerToken) / SECOND);

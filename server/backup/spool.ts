@@ -2,15 +2,16 @@ import { randomUUID } from 'node:crypto';
 import { open, unlink } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
+import PQueue from 'p-queue';
 
 export type Send = (bytes: Buffer) => Promise<void>;
 
-/** Lends a sender that goes at the speed of the disk, and resolves once `send` has taken all that it was given. */
+/** Gives `use` a sender that buffers in a temporary file. Resolves once `send` has taken everything from there. */
 export async function withSpool<Result>(send: Send, use: (spool: Send) => Promise<Result>): Promise<Result> {
   const path = join(tmpdir(), `crawlbook-backup-${randomUUID()}`);
   const file = await open(path, 'ax+', 0o600);
   let size = 0;
-  let sending = Promise.resolve();
+  const sending = new PQueue({ concurrency: 1 });
   let failure: { error: unknown } | undefined;
 
   async function forward(position: number, length: number): Promise<void> {
@@ -21,16 +22,16 @@ export async function withSpool<Result>(send: Send, use: (spool: Send) => Promis
   }
 
   try {
-    // Without a name, it goes with this process however that ends.
+    // An unlinked file is freed when the process ends, even by a crash.
     await unlink(path);
     const result = await use(async (bytes) => {
       if (failure) throw failure.error;
       const [position, length] = [size, bytes.length];
       size += length;
       await file.appendFile(bytes);
-      sending = sending.then(() => forward(position, length)).catch((error: unknown) => void (failure ??= { error }));
+      void sending.add(() => forward(position, length).catch((error: unknown) => void (failure ??= { error })));
     });
-    await sending;
+    await sending.onIdle();
     if (failure) throw failure.error;
     return result;
   } catch (error) {
