@@ -33,6 +33,7 @@ const SAMPLER_IMPORTS = [
     regex: '/infra/((sql-files|stores)\\.ts|(migrations|log|clickhouse)/|postgres/(server|embedded)\\.ts)',
     message: ONLY_ITS_TABLES,
   },
+  { regex: '/infra/postgres/sql\\.ts', importNames: ['longStatement'], message: ONLY_ITS_TABLES },
   { regex: '^(pg|kafkajs|chdb|@clickhouse/.*|@electric-sql/.*)$', message: ONLY_ITS_TABLES },
   {
     regex: '^((node:)?(https?|http2|net|tls|dgram|dns|child_process|module)|undici|playwright(-core)?|@aws-sdk)(/|$)',

@@ -43,7 +43,7 @@ export function acceptHint(context: SamplerContext, { claim_id, domain, verdict,
   });
 }
 
-/** Lays an operator's verdict over the sampler's, or with null takes it away. Sampling goes on beneath it. */
+/** Sets an operator's verdict, or with null removes it. The domain is still sampled meanwhile. */
 export function setOverrule(
   context: SamplerContext,
   actor: string,

@@ -19,7 +19,7 @@ export class DownloaderDelay extends Error {
 
 export type Patience = Record<DownloaderDelay['kind'], number>;
 
-/** Repeats the one request that was put off, so that a judgement keeps its place. Past its patience it throws the delay. */
+/** Retries a request that the downloader put off, so that the judgement need not start over. Throws after `patienceMs`. */
 export function waitingOut(
   render: RenderPort,
   patienceMs: Patience,

@@ -10,7 +10,7 @@ import { inChange } from './tables/tally.ts';
 import { finishTask, type LeasedTask } from './tables/tasks.ts';
 import { weighSampling } from './weigh-sampling.ts';
 
-// What crashes a judge is mostly something that the site sent, and doubt about a site that answered gives `partial`.
+// A crash usually comes from something that the site sent, and a site that answered but cannot be read is `partial`.
 const JUDGE_FAILED = {
   verdict: 'partial',
   reason_code: 'judge_failed',

@@ -85,7 +85,7 @@ export async function runTask(
   }
 }
 
-/** A task may have been queued in the instant in which the one before it ended. */
+/** Drops a task that was queued just as the previous one finished, and whose domain is therefore not due. */
 async function dropIfNeedless({ db, clock }: SamplerContext, task: LeasedTask & TaskCause): Promise<boolean> {
   if (task.kind === 'signal') return false;
   const rule = await findRule(db, task.domain);

@@ -17,7 +17,7 @@ const table = (
 
 /**
  * Each table with its one writer. The lists on the page and in docs/sampler.md are made from this.
- * A transaction locks a domain's rule first and the tally last, so that no two wait for each other.
+ * A transaction locks a domain's rule first and the tally last, which avoids deadlocks.
  */
 export const TABLES: SamplerTable[] = [
   table('domain_rule', 'domain', 'domains', 'rules.ts', {

@@ -9,8 +9,8 @@ import { releaseCallbacksOf } from './tables/outbox.ts';
 import { inChange } from './tables/tally.ts';
 import { leaseTask, queueDueRechecks, releaseTasksOf } from './tables/tasks.ts';
 
-/** A judgement that waits for a rate limit leaves its place to another, up to this many in a place. */
-const JUDGEMENTS_A_PLACE = 8;
+/** A judgement that waits for a rate limit frees its slot for another, up to this many for each slot. */
+const JUDGEMENTS_PER_SLOT = 8;
 
 /** Judges, queues what is due, returns claims and sends callbacks, until stopped. */
 export async function startWork(
@@ -49,7 +49,7 @@ function startJudgements(
   const running = new Map<string, Promise<void>>();
   const rateLimited = new Set<string>();
   const isFull = () =>
-    running.size - rateLimited.size >= concurrency || running.size >= concurrency * JUDGEMENTS_A_PLACE;
+    running.size - rateLimited.size >= concurrency || running.size >= concurrency * JUDGEMENTS_PER_SLOT;
 
   const loop = startLoop({ name: 'judgements', idleMs: SECOND / 2, logger }, async (stopping) => {
     const task = isFull() ? undefined : await leaseTask(db, clock.now(), instanceId);

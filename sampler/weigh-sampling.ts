@@ -17,7 +17,7 @@ export interface Weighing {
 }
 
 /**
- * What a sampling does to a rule. A step towards rendering is taken at once; a step away from it must be earned.
+ * What a sampling does to a rule. A change to `csr` or `partial` counts at once. One to `ssr` needs a second sampling.
  * Null stands for a judge that kept crashing, which replaces no verdict but `unknown`.
  */
 export function weighSampling(

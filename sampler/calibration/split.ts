@@ -17,9 +17,9 @@ export function splitDomains<Domain extends LabelledDomain>(
   seed: number,
 ): { fitting: Domain[]; heldOut: Domain[] } {
   const sites = [...groupBy(domains, siteOf)]
-    .map(([site, hosts]) => ({ hosts, lot: createHash('sha256').update(`${seed} ${site}`).digest('hex') }))
+    .map(([site, hosts]) => ({ hosts, tieBreak: createHash('sha256').update(`${seed} ${site}`).digest('hex') }))
     // Large sites go first, so that the small ones can even out the shares.
-    .sort((one, other) => other.hosts.length - one.hosts.length || (one.lot < other.lot ? -1 : 1));
+    .sort((one, other) => other.hosts.length - one.hosts.length || (one.tieBreak < other.tieBreak ? -1 : 1));
 
   const [fitting, heldOut]: [Domain[], Domain[]] = [[], []];
   const owedToFitting = new Map<string, number>();

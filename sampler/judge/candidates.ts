@@ -1,7 +1,7 @@
 import type { PageSource } from '../contracts/judgement.ts';
 import { hashText } from './tokens.ts';
 import { bareHost, isHashRoute, isWorthSampling, pageKey, toWebUrl } from './urls.ts';
-import { bestOf, placeOf, Tally, Visits, type Place } from './variety.ts';
+import { bestOf, patternOf, Tally, Visits, type UrlPattern } from './variety.ts';
 
 const MAX_CANDIDATES = 5000;
 const MAX_PER_TEMPLATE = 100;
@@ -13,9 +13,9 @@ export interface Candidate {
 }
 
 interface Waiting extends Candidate {
-  place: Place;
+  pattern: UrlPattern;
   /** Breaks ties in an order that is stable, but not the site's own. */
-  lot: number;
+  tieBreak: number;
 }
 
 /** The addresses known on a site, handed out so that each differs most from those before it. */
@@ -52,26 +52,26 @@ export class Candidates {
   private admit(candidate: Candidate): void {
     const key = pageKey(candidate.url);
     if (this.known.has(key)) return;
-    const place = placeOf(candidate.url);
-    const inSection = this.sections.of(place.section);
+    const pattern = patternOf(candidate.url);
+    const inSection = this.sections.of(pattern.section);
     const isFull = this.waiting.size >= MAX_CANDIDATES * (candidate.foundBy === 'sitemap' ? 0.8 : 1);
-    if (isFull || inSection >= MAX_PER_SECTION || this.templates.of(place.template) >= MAX_PER_TEMPLATE) return;
+    if (isFull || inSection >= MAX_PER_SECTION || this.templates.of(pattern.template) >= MAX_PER_TEMPLATE) return;
     this.known.add(key);
-    this.templates.add(place.template);
-    this.sections.add(place.section);
-    this.waiting.add({ ...candidate, place, lot: (hashText(key) >>> 0) / 2 ** 32 });
+    this.templates.add(pattern.template);
+    this.sections.add(pattern.section);
+    this.waiting.add({ ...candidate, pattern, tieBreak: (hashText(key) >>> 0) / 2 ** 32 });
   }
 
   take(only?: PageSource): Candidate | undefined {
     const choices = [...this.waiting].filter(({ foundBy }) => !only || foundBy === only);
-    const next = bestOf(choices, ({ url, place, lot }) => {
-      // Among equally unfamiliar places, a large section holds more of the site's content.
-      const weight = isHashRoute(url) ? 0.8 : Math.min(this.sections.of(place.section), 8) / 10;
-      return weight + lot / 10 - this.visits.familiarity(place);
+    const next = bestOf(choices, ({ url, pattern, tieBreak }) => {
+      // Among equally unfamiliar patterns, a large section holds more of the site's content.
+      const weight = isHashRoute(url) ? 0.8 : Math.min(this.sections.of(pattern.section), 8) / 10;
+      return weight + tieBreak / 10 - this.visits.familiarity(pattern);
     });
     if (!next) return undefined;
     this.waiting.delete(next);
-    this.visits.add(next.place);
+    this.visits.add(next.pattern);
     return { url: next.url, foundBy: next.foundBy };
   }
 }

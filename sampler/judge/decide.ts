@@ -9,7 +9,7 @@ import type {
   Verdict,
 } from '../contracts/judgement.ts';
 import { classifyPage, looksLikeShell } from './page-outcome.ts';
-import { placeOf } from './variety.ts';
+import { patternOf } from './variety.ts';
 
 /** `pages` are those that a judgement would have looked at before stopping, classified under the given settings. */
 export interface Decision extends Omit<Judgement, 'domain'> {
@@ -113,7 +113,7 @@ const isWall = (page: PageEvidence) => page.set_aside_reason !== null && WALLS.i
 
 /** One failing page is a broken link. Two in a section that showed no static page may be an app whose server is down. */
 function hasSectionDown(setAside: PageEvidence[], fixed: PageEvidence[]): boolean {
-  const sectionOf = ({ url }: PageEvidence) => placeOf(new URL(url)).section;
+  const sectionOf = ({ url }: PageEvidence) => patternOf(new URL(url)).section;
   const down = setAside.filter(({ status }) => status === null || status === 429 || status >= 500).map(sectionOf);
   const repeated = down.filter((section, index) => down.indexOf(section) < index);
   return repeated.some((section) => fixed.every((page) => sectionOf(page) !== section));

@@ -3,7 +3,7 @@ import { looksLikeShell } from './page-outcome.ts';
 import type { RawPage } from './raw-page.ts';
 import type { Survey } from './survey.ts';
 import { isHashRoute } from './urls.ts';
-import { bestOf, placeOf, Tally, Visits } from './variety.ts';
+import { bestOf, patternOf, Tally, Visits } from './variety.ts';
 
 const FEATURE_WEIGHTS: Record<SkeletonFeature, number> = {
   empty_mount: 4,
@@ -20,7 +20,7 @@ const HASH_ROUTE_WEIGHT = 4;
 const LITTLE_TEXT_WEIGHT = 2;
 const UNTRIED_SCRIPT_WEIGHT = 2;
 const SCRIPTED_WEIGHT = 1;
-const FAMILIAR_PLACE_WEIGHT = 0.5;
+const FAMILIAR_PATTERN_WEIGHT = 0.5;
 const OBSTACLE_WEIGHT = 3;
 /** From this many shingles of its own, a raw page's length raises no suspicion. */
 const AMPLE_TEXT = 150;
@@ -46,7 +46,7 @@ export class RenderOrder {
     const page = this.choose(wantsContrast);
     if (!page) return undefined;
     this.taken.add(page);
-    this.visits.add(placeOf(page.url));
+    this.visits.add(patternOf(page.url));
     for (const feature of this.survey.featuresOf(page)) this.triedFeatures.add(feature);
     for (const script of page.text.markup.scripts) this.triedScripts.add(script);
     return page;
@@ -84,7 +84,7 @@ export class RenderOrder {
       (scripts.some((script) => !this.triedScripts.has(script) && isRare(script)) ? UNTRIED_SCRIPT_WEIGHT : 0) +
       (isHashRoute(page.url) ? HASH_ROUTE_WEIGHT : 0) -
       (page.obstacle ? OBSTACLE_WEIGHT : 0) -
-      FAMILIAR_PLACE_WEIGHT * this.visits.familiarity(placeOf(page.url))
+      FAMILIAR_PATTERN_WEIGHT * this.visits.familiarity(patternOf(page.url))
     );
   }
 }

@@ -2,7 +2,7 @@ import { sumOf } from '../../core/sum.ts';
 import { segmentsOf } from './urls.ts';
 
 /** Where an address sits in a site, from coarse to fine. Pages that differ here are likely to be built differently. */
-export interface Place {
+export interface UrlPattern {
   section: string;
   subsection: string;
   template: string;
@@ -14,7 +14,7 @@ const generalize = (segment: string) => (/\d\d|^\d|\d(?:\.\w+)?$|-.*-.*-/.test(s
 /** Translations of a page are built alike, so a leading language is no section. */
 const LOCALE = /^(?:ar|cs|da|de|en|es|fi|fr|it|ja|jp|ko|kr|nl|pl|pt|ru|sv|th|tr|uk|vi|zh|cn)(?:[-_][a-z]{2,4})?$/i;
 
-export function placeOf(url: URL): Place {
+export function patternOf(url: URL): UrlPattern {
   const segments = segmentsOf(url)
     .filter((segment, index) => index > 0 || !LOCALE.test(segment))
     .map(generalize);
@@ -26,17 +26,17 @@ export function placeOf(url: URL): Place {
   };
 }
 
-/** Counts the places that were visited, so that the next choice can go elsewhere. */
+/** Counts the patterns that were visited, so that the next choice can go elsewhere. */
 export class Visits {
   private readonly counts = { section: new Tally(), subsection: new Tally(), template: new Tally() };
 
-  add(place: Place): void {
-    for (const level of LEVELS) this.counts[level].add(place[level]);
+  add(pattern: UrlPattern): void {
+    for (const level of LEVELS) this.counts[level].add(pattern[level]);
   }
 
   /** Zero in an unvisited section. */
-  familiarity(place: Place): number {
-    return sumOf(LEVELS, (level) => this.counts[level].of(place[level]));
+  familiarity(pattern: UrlPattern): number {
+    return sumOf(LEVELS, (level) => this.counts[level].of(pattern[level]));
   }
 }
 

@@ -2,6 +2,7 @@ import { DAY } from '../../core/clock.ts';
 import { hashSecret, newSecret } from '../../infra/http/secrets.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { after } from './values.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 
 export const SESSION_LIFETIME_MS = 14 * DAY;
 
@@ -10,12 +11,9 @@ const hashOf = (secret: string, adminToken: string) => hashSecret(`${secret} ${a
 
 export async function openSession(db: Queryable, now: Date, adminToken: string, name: string): Promise<string> {
   const secret = newSecret();
-  await db.query('DELETE FROM sampler.browser_session WHERE expires_at <= $1', [now]);
-  await db.query('INSERT INTO sampler.browser_session VALUES ($1, $2, $3)', [
-    hashOf(secret, adminToken),
-    name,
-    after(now, SESSION_LIFETIME_MS),
-  ]);
+  await db.query(sql`DELETE FROM sampler.browser_session WHERE expires_at <= ${now}`);
+  await db.query(sql`
+    INSERT INTO sampler.browser_session VALUES (${hashOf(secret, adminToken)}, ${name}, ${after(now, SESSION_LIFETIME_MS)})`);
   return secret;
 }
 
@@ -25,13 +23,11 @@ export async function nameOfSession(
   adminToken: string,
   secret: string,
 ): Promise<string | undefined> {
-  const [session] = await db.query<{ name: string }>(
-    'SELECT name FROM sampler.browser_session WHERE secret_hash = $1 AND expires_at > $2',
-    [hashOf(secret, adminToken), now],
-  );
+  const [session] = await db.query<{ name: string }>(sql`
+    SELECT name FROM sampler.browser_session WHERE secret_hash = ${hashOf(secret, adminToken)} AND expires_at > ${now}`);
   return session?.name;
 }
 
 export async function closeSession(db: Queryable, adminToken: string, secret: string): Promise<void> {
-  await db.query('DELETE FROM sampler.browser_session WHERE secret_hash = $1', [hashOf(secret, adminToken)]);
+  await db.query(sql`DELETE FROM sampler.browser_session WHERE secret_hash = ${hashOf(secret, adminToken)}`);
 }

@@ -1,6 +1,7 @@
 import { businessDayOf, type BusinessDay } from '../../core/business-day.ts';
 import type { Verdict } from '../contracts/judgement.ts';
 import type { Database, Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 
 /** Summed over all days, these say how many there are now. `due` is entered under the day of the recheck. */
 type Level = Verdict | 'tasks' | 'awaiting_outside' | 'due';
@@ -14,7 +15,7 @@ export interface Change {
   count(name: TallyName, amount?: number, time?: Date): void;
 }
 
-/** Writes the counts last and in one order: every transaction shares their rows. */
+/** Every transaction updates the same tally rows, so it does that last and in one order, which avoids deadlocks. */
 export function inChange<Result>(db: Database, now: Date, work: (change: Change) => Promise<Result>): Promise<Result> {
   return db.transaction(async (tx) => {
     const entries: { day: BusinessDay; name: TallyName; amount: number }[] = [];
@@ -23,22 +24,23 @@ export function inChange<Result>(db: Database, now: Date, work: (change: Change)
     };
     const result = await work({ tx, now, count });
     if (entries.length === 0) return result;
-    await tx.query(
-      `INSERT INTO sampler.daily_tally AS tally
-       SELECT day::date, name, sum(amount) FROM unnest($1::text[], $2::text[], $3::int[]) AS entry (day, name, amount)
-       GROUP BY 1, 2 HAVING sum(amount) <> 0 ORDER BY 1, 2
-       ON CONFLICT (day, name) DO UPDATE SET amount = tally.amount + excluded.amount`,
-      [entries.map(({ day }) => day), entries.map(({ name }) => name), entries.map(({ amount }) => amount)],
-    );
+    await tx.query(sql`
+      INSERT INTO sampler.daily_tally AS tally
+      SELECT day::date, name, sum(amount) FROM unnest(
+        ${entries.map(({ day }) => day)}::text[],
+        ${entries.map(({ name }) => name)}::text[],
+        ${entries.map(({ amount }) => amount)}::int[]
+      ) AS entry (day, name, amount)
+      GROUP BY 1, 2 HAVING sum(amount) <> 0 ORDER BY 1, 2
+      ON CONFLICT (day, name) DO UPDATE SET amount = tally.amount + excluded.amount`);
     return result;
   });
 }
 
 export async function totalsOn(db: Queryable, today: BusinessDay): Promise<(name: Level) => number> {
-  const rows = await db.query<{ name: TallyName; amount: number }>(
-    `SELECT name, sum(amount) AS amount FROM sampler.daily_tally WHERE name <> 'due' OR day <= $1::text::date GROUP BY name`,
-    [today],
-  );
+  const rows = await db.query<{ name: TallyName; amount: number }>(sql`
+    SELECT name, sum(amount) AS amount FROM sampler.daily_tally
+    WHERE name <> 'due' OR day <= ${today}::text::date GROUP BY name`);
   return (name) => rows.find((row) => row.name === name)?.amount ?? 0;
 }
 
@@ -49,4 +51,4 @@ export interface TallyRow {
 }
 
 export const talliesSince = (db: Queryable, day: BusinessDay): Promise<TallyRow[]> =>
-  db.query('SELECT day, name, amount FROM sampler.daily_tally WHERE day >= $1::text::date', [day]);
+  db.query(sql`SELECT day, name, amount FROM sampler.daily_tally WHERE day >= ${day}::text::date`);

@@ -5,23 +5,23 @@ import { toStorableText } from '../../core/text.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import type { Change } from './tally.ts';
 import { after, pageByDomain, type Search } from './values.ts';
+import { allOf, sql } from '../../infra/postgres/sql.ts';
 
 export const TASK_LEASE_MS = 30 * SECOND;
 const MAX_QUEUED_RECHECKS = 500;
-const NO_LEASE = 'lease_id = NULL, leased_by = NULL, lease_expires_at = NULL';
-const HELD = 'task_id = $1 AND lease_id = $2';
+const NO_LEASE = sql`lease_id = NULL, leased_by = NULL, lease_expires_at = NULL`;
+const stillLeased = ({ task_id, lease_id }: LeasedTask) => sql`task_id = ${task_id} AND lease_id = ${lease_id}`;
 
 export type LeasedTask = Pick<JudgementTask, 'task_id' | 'domain' | 'attempt_count'> & { lease_id: string };
 export type TaskCause = Pick<JudgementTask, 'kind' | 'signal'>;
 
-/** In the order of the domains, so that two requests never wait for each other. */
+/** Inserts in the order of the domains, so that two requests cannot deadlock. */
 export async function queueNewDomains({ tx, now, count }: Change, domains: string[]): Promise<number> {
-  const queued = await tx.query(
-    `INSERT INTO sampler.judgement_task (domain, kind, created_at, run_at)
-     SELECT domain, 'first', $2, $2 FROM unnest($1::text[]) AS given (domain) ORDER BY domain COLLATE "C"
-     ON CONFLICT DO NOTHING RETURNING 1`,
-    [domains, now],
-  );
+  const queued = await tx.query(sql`
+    INSERT INTO sampler.judgement_task (domain, kind, created_at, run_at)
+    SELECT domain, 'first', ${now}::timestamptz, ${now}::timestamptz
+    FROM unnest(${domains}::text[]) AS given (domain) ORDER BY domain COLLATE "C"
+    ON CONFLICT DO NOTHING RETURNING 1`);
   count('tasks', queued.length);
   return queued.length;
 }
@@ -33,32 +33,30 @@ export async function queueSignals(
   domains: string[],
   runAt: Date[],
 ): Promise<string[]> {
-  const tasks = await tx.query<{ domain: string; is_new: boolean }>(
-    `INSERT INTO sampler.judgement_task AS task (domain, kind, signal, signal_count, created_at, run_at)
-     SELECT domain, 'signal', $3, 1, $4, run_at::timestamptz FROM unnest($1::text[], $2::text[]) AS given (domain, run_at)
-     ORDER BY domain COLLATE "C"
-     ON CONFLICT (domain) DO UPDATE SET kind = 'signal', signal = $3, signal_count = task.signal_count + 1
-     RETURNING domain, xmax = 0 AS is_new`,
-    [domains, runAt.map((time) => time.toISOString()), signal, now],
-  );
+  const tasks = await tx.query<{ domain: string; is_new: boolean }>(sql`
+    INSERT INTO sampler.judgement_task AS task (domain, kind, signal, signal_count, created_at, run_at)
+    SELECT domain, 'signal', ${signal}::text, 1, ${now}::timestamptz, run_at::timestamptz
+    FROM unnest(${domains}::text[], ${runAt.map((time) => time.toISOString())}::text[]) AS given (domain, run_at)
+    ORDER BY domain COLLATE "C"
+    ON CONFLICT (domain) DO UPDATE SET kind = 'signal', signal = excluded.signal, signal_count = task.signal_count + 1
+    RETURNING domain, xmax = 0 AS is_new`);
   const queued = tasks.filter(({ is_new }) => is_new).map(({ domain }) => domain);
   count('tasks', queued.length);
   return queued;
 }
 
-/** A few at a time: the rules are the real queue of rechecks. */
+/** Queues a limited number. The rest stay due in `domain_rule` until there is room. */
 export async function queueDueRechecks({ tx, now, count }: Change): Promise<number> {
-  const queued = await tx.query(
-    `INSERT INTO sampler.judgement_task (domain, kind, created_at, run_at)
-     SELECT domain, CASE base_verdict WHEN 'unknown' THEN 'resample' ELSE 'periodic' END, $1, $1 FROM (
-       SELECT domain, base_verdict FROM sampler.domain_rule AS rule
-       WHERE next_check_at <= $1 AND NOT EXISTS (SELECT FROM sampler.judgement_task WHERE domain = rule.domain)
-       ORDER BY next_check_at
-       LIMIT greatest(0, $2 - (SELECT count(*) FROM sampler.judgement_task WHERE priority = 2 AND run_at <= $1))
-     ) AS due ORDER BY domain
-     ON CONFLICT DO NOTHING RETURNING 1`,
-    [now, MAX_QUEUED_RECHECKS],
-  );
+  const queued = await tx.query(sql`
+    INSERT INTO sampler.judgement_task (domain, kind, created_at, run_at)
+    SELECT domain, CASE base_verdict WHEN 'unknown' THEN 'resample' ELSE 'periodic' END, ${now}::timestamptz, ${now}::timestamptz
+    FROM (
+      SELECT domain, base_verdict FROM sampler.domain_rule AS rule
+      WHERE next_check_at <= ${now} AND NOT EXISTS (SELECT FROM sampler.judgement_task WHERE domain = rule.domain)
+      ORDER BY next_check_at
+      LIMIT greatest(0, ${MAX_QUEUED_RECHECKS} - (SELECT count(*) FROM sampler.judgement_task WHERE priority = 2 AND run_at <= ${now}))
+    ) AS due ORDER BY domain
+    ON CONFLICT DO NOTHING RETURNING 1`);
   count('tasks', queued.length);
   return queued.length;
 }
@@ -69,31 +67,30 @@ export async function leaseTask(
   now: Date,
   instanceId: string,
 ): Promise<(LeasedTask & TaskCause) | undefined> {
-  const [task] = await db.query<LeasedTask & TaskCause>(
-    `UPDATE sampler.judgement_task
-     SET lease_id = gen_random_uuid(), leased_by = $2, lease_expires_at = $3, attempt_count = attempt_count + 1
-     WHERE task_id = (
-       SELECT task_id FROM sampler.judgement_task
-       WHERE run_at <= $1 AND (lease_expires_at IS NULL OR lease_expires_at <= $1)
-       ORDER BY priority, run_at LIMIT 1 FOR UPDATE SKIP LOCKED
-     )
-     RETURNING task_id, domain, kind, signal, attempt_count, lease_id`,
-    [now, instanceId, after(now, TASK_LEASE_MS)],
-  );
+  const [task] = await db.query<LeasedTask & TaskCause>(sql`
+    UPDATE sampler.judgement_task
+    SET lease_id = gen_random_uuid(), leased_by = ${instanceId}, lease_expires_at = ${after(now, TASK_LEASE_MS)},
+      attempt_count = attempt_count + 1
+    WHERE task_id = (
+      SELECT task_id FROM sampler.judgement_task
+      WHERE run_at <= ${now} AND (lease_expires_at IS NULL OR lease_expires_at <= ${now})
+      ORDER BY priority, run_at LIMIT 1 FOR UPDATE SKIP LOCKED
+    )
+    RETURNING task_id, domain, kind, signal, attempt_count, lease_id`);
   return task;
 }
 
-/** False once the lease is another's. */
+/** False if another instance has taken the task over. */
 export async function renewLease(
   db: Queryable,
   now: Date,
   task: LeasedTask,
   waitsFor: string | null,
 ): Promise<boolean> {
-  const renewed = await db.query(
-    `UPDATE sampler.judgement_task SET lease_expires_at = $3, last_error = coalesce($4, last_error) WHERE ${HELD} RETURNING 1`,
-    [task.task_id, task.lease_id, after(now, TASK_LEASE_MS), waitsFor],
-  );
+  const renewed = await db.query(sql`
+    UPDATE sampler.judgement_task
+    SET lease_expires_at = ${after(now, TASK_LEASE_MS)}, last_error = coalesce(${waitsFor}, last_error)
+    WHERE ${stillLeased(task)} RETURNING 1`);
   return renewed.length > 0;
 }
 
@@ -108,64 +105,55 @@ export async function postponeTask(
   task: LeasedTask,
   { until, reason, countsAsAttempt }: Postponement,
 ): Promise<void> {
-  await db.query(
-    `UPDATE sampler.judgement_task
-     SET ${NO_LEASE}, run_at = coalesce($3, run_at), last_error = coalesce($4, last_error), attempt_count = attempt_count - $5
-     WHERE ${HELD}`,
-    [
-      task.task_id,
-      task.lease_id,
-      until ?? null,
-      reason ? toStorableText(reason.slice(0, 500)) : null,
-      countsAsAttempt ? 0 : 1,
-    ],
-  );
+  const error = reason ? toStorableText(reason.slice(0, 500)) : null;
+  await db.query(sql`
+    UPDATE sampler.judgement_task
+    SET ${NO_LEASE}, run_at = coalesce(${until ?? null}, run_at), last_error = coalesce(${error}, last_error),
+      attempt_count = attempt_count - ${countsAsAttempt ? 0 : 1}
+    WHERE ${stillLeased(task)}`);
 }
 
-/** Gives the task's cause as it is now, since a signal may have joined it. Nothing if the lease is another's. */
+/** Gives the task's cause as it is now, since a signal may have joined it. Undefined if the lease was lost. */
 export async function finishTask(
   { tx, count }: Change,
   task: LeasedTask,
   onlyKind?: TaskCause['kind'],
 ): Promise<TaskCause | undefined> {
-  const [cause] = await tx.query<TaskCause>(
-    `DELETE FROM sampler.judgement_task WHERE ${HELD} AND kind = coalesce($3, kind) RETURNING kind, signal`,
-    [task.task_id, task.lease_id, onlyKind ?? null],
-  );
+  const [cause] = await tx.query<TaskCause>(sql`
+    DELETE FROM sampler.judgement_task WHERE ${allOf(stillLeased(task), onlyKind && sql`kind = ${onlyKind}`)}
+    RETURNING kind, signal`);
   if (cause) count('tasks', -1);
   return cause;
 }
 
 export async function releaseTasksOf(db: Queryable, instanceId: string): Promise<void> {
-  await db.query(
-    `UPDATE sampler.judgement_task SET ${NO_LEASE} WHERE lease_expires_at IS NOT NULL AND leased_by = $1`,
-    [instanceId],
-  );
+  await db.query(sql`
+    UPDATE sampler.judgement_task SET ${NO_LEASE} WHERE lease_expires_at IS NOT NULL AND leased_by = ${instanceId}`);
 }
 
 export const countRunningTasks = async (db: Queryable, now: Date): Promise<number> =>
   onlyRow(
-    await db.query<{ count: number }>('SELECT count(*) FROM sampler.judgement_task WHERE lease_expires_at > $1', [now]),
+    await db.query<{ count: number }>(sql`SELECT count(*) FROM sampler.judgement_task WHERE lease_expires_at > ${now}`),
   ).count;
 
-const STATE = "CASE WHEN lease_expires_at > $1 THEN 'running' WHEN run_at > $1 THEN 'delayed' ELSE 'queued' END";
-// Not by comparing STATE, which no index could answer.
-const IN_STATE = {
-  running: 'lease_expires_at > $1',
-  delayed: 'priority IN (0, 1, 2) AND run_at > $1',
-  queued: `${STATE} = 'queued'`,
-};
-
-export const listTasks = (
+export function listTasks(
   db: Queryable,
   now: Date,
   search: Search & { state?: JudgementTask['state'] | undefined; domain?: string | undefined },
-): Promise<Page<JudgementTask>> =>
-  pageByDomain(
+): Promise<Page<JudgementTask>> {
+  const state = sql`CASE WHEN lease_expires_at > ${now} THEN 'running' WHEN run_at > ${now} THEN 'delayed' ELSE 'queued' END`;
+  // No index serves a comparison with `state`, so two of these are spelled out.
+  const inState = {
+    running: sql`lease_expires_at > ${now}`,
+    delayed: sql`priority IN (0, 1, 2) AND run_at > ${now}`,
+    queued: sql`${state} = 'queued'`,
+  };
+  return pageByDomain(
     db,
-    `SELECT task_id, domain, kind, ${STATE} AS state, signal, signal_count, attempt_count, created_at, run_at, last_error
-     FROM sampler.judgement_task WHERE ${search.state ? IN_STATE[search.state] : 'true'}
-       AND ($2::text IS NULL OR domain = $2)`,
-    [now, search.domain ?? null],
+    sql`SELECT task_id, domain, kind, ${state} AS state, signal, signal_count, attempt_count, created_at, run_at, last_error
+      FROM sampler.judgement_task`,
     search,
+    search.state && inState[search.state],
+    search.domain && sql`domain = ${search.domain}`,
   );
+}

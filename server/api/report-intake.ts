@@ -7,7 +7,7 @@ import type { Queryable } from '../../infra/postgres/database.ts';
 import type { Api } from './context.ts';
 
 const MEGABYTE = 1024 * 1024;
-const MOST_BYTES_IN_HAND = 2 * MAX_REQUEST_BYTES;
+const MAX_BYTES_IN_FLIGHT = 2 * MAX_REQUEST_BYTES;
 // So that two slow uploads do not keep every crawler out.
 const SMALL_REQUESTS = { bytes: MEGABYTE, extraRoom: 32 * MEGABYTE };
 // Measuring the backlog costs more than a small request does, so it is done again only after this much.
@@ -35,7 +35,7 @@ function meter(take: (bytes: number) => boolean): Transform {
 
 /** Makes this scope's routes answer 429 before they read a body that there is no room for. */
 export function limitIntake(api: Api, db: Queryable): void {
-  let bytesInHand = 0;
+  let bytesInFlight = 0;
   let bytesUntilMeasure = 0;
   let measuring: Promise<boolean> | undefined;
 
@@ -48,12 +48,12 @@ export function limitIntake(api: Api, db: Queryable): void {
   /** Holds room for a request until it is answered or given up. The function says whether it may have more bytes. */
   function roomFor(reply: FastifyReply): (bytes: number) => boolean {
     let held = 0;
-    reply.raw.once('close', () => (bytesInHand -= held));
+    reply.raw.once('close', () => (bytesInFlight -= held));
     return (bytes) => {
-      const room = MOST_BYTES_IN_HAND + (held + bytes <= SMALL_REQUESTS.bytes ? SMALL_REQUESTS.extraRoom : 0);
-      if (reply.raw.destroyed || bytesInHand + bytes > room) return false;
+      const room = MAX_BYTES_IN_FLIGHT + (held + bytes <= SMALL_REQUESTS.bytes ? SMALL_REQUESTS.extraRoom : 0);
+      if (reply.raw.destroyed || bytesInFlight + bytes > room) return false;
       held += bytes;
-      bytesInHand += bytes;
+      bytesInFlight += bytes;
       bytesUntilMeasure -= Math.max(bytes, BETWEEN_MEASURES.leastPerRequest);
       return true;
     };

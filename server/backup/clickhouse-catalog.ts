@@ -1,7 +1,13 @@
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { statement } from '../../infra/sql-files.ts';
 
-const TABLES = statement('clickhouse', 'backup/tables');
+// Every table that stores rows, with the columns that an insert sets.
+const TABLES = `
+  SELECT table AS name, arrayMap(column -> column.2, arraySort(groupArray((position, c.name)))) AS columns
+  FROM system.columns AS c
+  WHERE database = currentDatabase() AND default_kind IN ('', 'DEFAULT') AND table != 'schema_migration'
+    AND table IN (SELECT t.name FROM system.tables AS t WHERE t.database = currentDatabase() AND engine LIKE '%MergeTree')
+  GROUP BY table
+  ORDER BY table`;
 const COPY_PREFIX = 'backup_copy_';
 
 export interface ClickHouseTable {
@@ -11,7 +17,7 @@ export interface ClickHouseTable {
 
 export const quoted = (name: string): string => `\`${name.replace(/[\\`]/g, '\\$&')}\``;
 
-/** Rows pass through a twin of each table: on the way out it holds them still, on the way in it has no views. */
+/** A backup reads from a copy of each table, which nothing writes to. A restore loads into one, which has no views. */
 export const copyNameOf = (table: string): string => COPY_PREFIX + table;
 
 const isCopy = ({ name }: ClickHouseTable) => name.startsWith(COPY_PREFIX);
@@ -22,7 +28,7 @@ export const tablesOf = async (clickhouse: ClickHouse): Promise<ClickHouseTable[
 export const createCopy = (clickhouse: ClickHouse, table: string): Promise<void> =>
   clickhouse.command(`CREATE TABLE ${quoted(copyNameOf(table))} AS ${quoted(table)}`);
 
-/** By hard links, so it takes moments at any size. No view sees the rows. */
+/** Copies by hard links, which is quick at any size and triggers no materialized view. */
 export const linkRows = (clickhouse: ClickHouse, { from, to }: { from: string; to: string }): Promise<void> =>
   clickhouse.command(`ALTER TABLE ${quoted(to)} ATTACH PARTITION ALL FROM ${quoted(from)}`);
 

@@ -20,10 +20,10 @@ export function clickHouseDestination({ db, clickhouse }: Pick<Stores, 'db' | 'c
       for (const name of [...(await objects()), 'schema_migration']) await dropTable(clickhouse, name);
     },
     migrate: (migrations) => migrateClickHouse(db, clickhouse, migrations),
-    unmark: () =>
+    removeMarkers: () =>
       clickhouse.command(
-        'ALTER TABLE schema_migration DELETE WHERE startsWith(name, {mark: String}) SETTINGS mutations_sync = 2',
-        { mark: UNFINISHED_RESTORE },
+        'ALTER TABLE schema_migration DELETE WHERE startsWith(name, {marker: String}) SETTINGS mutations_sync = 2',
+        { marker: UNFINISHED_RESTORE },
       ),
     startLoading: () => startLoading(clickhouse),
   };
@@ -44,7 +44,7 @@ async function startLoading(clickhouse: ClickHouse): Promise<Loader> {
       const copy = quoted(copyNameOf(table.name));
       if (!loaded.has(table.name)) {
         await createCopy(clickhouse, table.name);
-        // Whoever sees the restore end may delete the original.
+        // The rows must be on disk when the restore ends, since the operator may then delete the backup.
         await clickhouse.command(`ALTER TABLE ${copy} MODIFY SETTING fsync_after_insert = 1, fsync_part_directory = 1`);
         loaded.add(table.name);
       }

@@ -12,8 +12,8 @@ export interface Destination {
   /** The list of migrations goes last, so that what is left over is still marked as unfinished. */
   clear(): Promise<void>;
   migrate(migrations: Migration[]): Promise<void>;
-  /** Takes the marks of an unfinished restore off the list of migrations. */
-  unmark(): Promise<void>;
+  /** Takes the markers of an unfinished restore off the list of migrations. */
+  removeMarkers(): Promise<void>;
   /** Call it once the schema is the backup's. */
   startLoading(): Promise<Loader>;
 }

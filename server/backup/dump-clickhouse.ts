@@ -1,13 +1,29 @@
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { statement } from '../../infra/sql-files.ts';
 import { copyNameOf, createCopy, linkRows, quoted, type ClickHouseTable } from './clickhouse-catalog.ts';
 import { BLOCK_BYTES, type WriteBlock } from './format.ts';
 
-const PARTS = statement('clickhouse', 'backup/parts');
-const RANGES = statement('clickhouse', 'backup/ranges');
+// Oldest first, because of two rows with one key the later counts.
+const PARTS = `
+  SELECT _part AS part, max(_part_offset) + 1 AS length, count() AS rows
+  FROM {table: Identifier}
+  GROUP BY part
+  ORDER BY toUInt64(splitByChar('_', part)[2])`;
+// Cuts some rows of a part into ranges of about {bytes} each.
+const RANGES = `
+  SELECT min(row_offset) AS first, max(row_offset) AS last
+  FROM (
+    SELECT row_offset, intDiv(sum(size) OVER (ORDER BY row_offset ROWS UNBOUNDED PRECEDING), {bytes: UInt64}) AS number
+    FROM (
+      SELECT _part_offset AS row_offset, byteSize(*) AS size
+      FROM {table: Identifier}
+      WHERE _part = {part: String} AND _part_offset BETWEEN {first: UInt64} AND {last: UInt64}
+    )
+  )
+  GROUP BY number
+  ORDER BY number`;
 const ROWS_MEASURED_AT_ONCE = 500_000;
 
-/** Makes each table's empty twin. Nothing merges there, so a row keeps its place while it is read. */
+/** Makes an empty copy of each table, with merges off so that a row keeps its offset while it is read. */
 export async function prepareCopies(clickhouse: ClickHouse, tables: ClickHouseTable[]): Promise<void> {
   for (const { name } of tables) {
     await createCopy(clickhouse, name);
@@ -37,8 +53,8 @@ export async function dumpCopy(clickhouse: ClickHouse, { name, columns }: ClickH
     let written = 0;
     for (let start = 0; start < length; start += ROWS_MEASURED_AT_ONCE) {
       // As text, rows take about twice their stored size.
-      const stretch = { table, part, first: start, last: start + ROWS_MEASURED_AT_ONCE - 1, bytes: BLOCK_BYTES / 2 };
-      for (const { first, last } of await clickhouse.query<{ first: number; last: number }>(RANGES, stretch)) {
+      const span = { table, part, first: start, last: start + ROWS_MEASURED_AT_ONCE - 1, bytes: BLOCK_BYTES / 2 };
+      for (const { first, last } of await clickhouse.query<{ first: number; last: number }>(RANGES, span)) {
         const body = withoutLength(await clickhouse.queryBinary(rowsInRange, { table, part, first, last }));
         const count = countLines(body);
         await write({ kind: 'rows', store: 'clickhouse', table: name, columns, count, body });

@@ -3,6 +3,7 @@ import { onlyRow, type Database, type Transaction } from '../../infra/postgres/d
 import { migrationsOf } from '../../infra/sql-files.ts';
 import { BLOCK_BYTES, bodyOf, type WriteBlock } from './format.ts';
 import { sequencesOf, tablesOf, type PostgresStore, type PostgresTable } from './postgres-catalog.ts';
+import { join, raw, sql } from '../../infra/postgres/sql.ts';
 
 // Values are copied as text, which must mean the same to any other server.
 const TAKE_SNAPSHOT = `
@@ -10,7 +11,7 @@ const TAKE_SNAPSHOT = `
   SET LOCAL datestyle = ISO; SET LOCAL timezone = UTC; SET LOCAL intervalstyle = postgres;
   SET LOCAL extra_float_digits = 3; SET LOCAL bytea_output = hex;
   SET LOCAL statement_timeout = 0; SET LOCAL idle_in_transaction_session_timeout = 0`;
-/** The readers' places in one Kafka topic. In another they would pass for a loss of reports. */
+/** The readers' Kafka offsets. Restored beside another topic, they would look like lost reports. */
 const LEFT_OUT = ['log_place'];
 const ROWS_AT_ONCE = 1000;
 // A longer row is fetched by itself, so that a thousand of them are never in memory together.
@@ -49,20 +50,20 @@ async function dumpTable(tx: Transaction, store: PostgresStore, table: PostgresT
 }
 
 async function* rowsOf(tx: Transaction, { identifier, columns }: PostgresTable): AsyncGenerator<string> {
-  const values = columns.map((column) => `${column.identifier}::text`).join(', ');
-  const select = `SELECT ctid, to_json(ARRAY[${values}])::text AS line FROM ONLY ${identifier}`;
+  const values = join(columns.map((column) => raw(`${column.identifier}::text`)));
+  const select = sql`SELECT ctid, to_json(ARRAY[${values}])::text AS line FROM ONLY ${raw(identifier)}`;
   // OFFSET keeps the planner from building each line twice.
-  await tx.query(
-    `DECLARE backup_rows NO SCROLL CURSOR FOR
-     SELECT ctid::text AS place, CASE WHEN octet_length(line) <= ${LONGEST_SHARED_ROW} THEN line END AS line
-     FROM (${select} OFFSET 0) AS stored`,
-  );
-  const fetchLong = async (place: string) =>
-    onlyRow(await tx.query<{ line: string }>(`${select} WHERE ctid = $1::text::tid`, [place])).line;
+  await tx.query(sql`
+    DECLARE backup_rows NO SCROLL CURSOR FOR
+    SELECT ctid::text AS ctid, CASE WHEN octet_length(line) <= ${raw(String(LONGEST_SHARED_ROW))} THEN line END AS line
+    FROM (${select} OFFSET 0) AS stored`);
+  const fetchLong = async (ctid: string) =>
+    onlyRow(await tx.query<{ line: string }>(sql`${select} WHERE ctid = ${ctid}::text::tid`)).line;
+
   for (let count = ROWS_AT_ONCE; count === ROWS_AT_ONCE;) {
-    const rows = await tx.query<{ place: string; line: string | null }>(`FETCH ${ROWS_AT_ONCE} FROM backup_rows`);
-    for (const { place, line } of rows) yield line ?? fetchLong(place);
+    const rows = await tx.query<{ ctid: string; line: string | null }>(raw(`FETCH ${ROWS_AT_ONCE} FROM backup_rows`));
+    for (const { ctid, line } of rows) yield line ?? fetchLong(ctid);
     count = rows.length;
   }
-  await tx.query('CLOSE backup_rows');
+  await tx.query(sql`CLOSE backup_rows`);
 }

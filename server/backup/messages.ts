@@ -10,7 +10,7 @@ const messageSchema = z.object({
   value: z.string().transform((text) => Buffer.from(text, 'base64')),
 });
 
-/** Another log stamps a message anew, so the time at which it came goes into its headers. */
+/** Another log gives a message a new timestamp, so the time of receipt goes into its headers. */
 const forAnotherLog = (record: LogRecord): LogMessage => ({
   key: record.key,
   value: record.value,
@@ -29,7 +29,7 @@ export async function dumpMessages(records: LogRecord[], write: WriteBlock): Pro
 export const messagesOf = (block: Block<'messages'>): LogMessage[] =>
   linesOf(block).map((line) => messageSchema.parse(JSON.parse(line)));
 
-/** Empties one log into another. What only one reader had handled comes to it again. */
+/** Empties one log into another. A message that only one reader had handled is delivered to both again. */
 export async function moveMessages(from: Log, to: Log): Promise<void> {
   const lags = await Promise.all(LOG_READERS.map((reader) => from.lag(reader)));
   const furthestBehind = LOG_READERS[lags.indexOf(Math.max(...lags))];

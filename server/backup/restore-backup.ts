@@ -13,6 +13,7 @@ import type { Block, StoreName } from './format.ts';
 import { messagesOf, moveMessages } from './messages.ts';
 import { postgresDestination } from './postgres-destination.ts';
 import type { BackupReader } from './reader.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 
 /** Not yet migrated. Without `kafka`, the log is a table. */
 type MainStores = Omit<Stores, 'log'> & { kafka?: Log | undefined };
@@ -22,7 +23,8 @@ export interface RestoreTarget {
   sampler?: { db: Database; saveFile(file: Block<'sampler_file'>): Promise<void> } | undefined;
 }
 
-const markOf = (name: string): Migration => ({ name, sql: 'SELECT 1' });
+/** A restore records its progress as migrations that do nothing. */
+const markerOf = (name: string): Migration => ({ name, sql: 'SELECT 1' });
 const notEmpty = (message: string) => new AppError('conflict', 'NOT_EMPTY', `${message} Nothing was changed.`);
 
 /**
@@ -42,13 +44,13 @@ export async function restoreBackup(
   const [first] = destinations;
   const db = (main ?? sampler)?.db;
   if (!first || !db) throw new Error('There is nothing to restore.');
-  const started = markOf(`${UNFINISHED_RESTORE}_${contents.checksum.slice(0, 16)}`);
-  const loaded = markOf(`${started.name}_loaded`);
+  const started = markerOf(`${UNFINISHED_RESTORE}_${contents.checksum.slice(0, 16)}`);
+  const loaded = markerOf(`${started.name}_loaded`);
 
   return db.exclusive('restore', async () => {
     const earlier = await first.applied();
     let leftOut: string[] = [];
-    // Past that mark the other stores may have lost theirs, and would be refused as not empty.
+    // Once the data is loaded, the other stores may have had their markers removed, and would be refused as not empty.
     const isLoaded = earlier.includes(loaded.name) && (await areAllMigrated(destinations));
     if (!isLoaded) {
       for (const destination of destinations) await refuseUsed(destination);
@@ -60,7 +62,7 @@ export async function restoreBackup(
       leftOut = await load(contents, reader, target, destinations, started);
       await first.migrate([started, ...migrationsOf(first.store), loaded]);
     }
-    for (const destination of destinations.toReversed()) await destination.unmark();
+    for (const destination of destinations.toReversed()) await destination.removeMarkers();
     return leftOut;
   });
 }
@@ -84,7 +86,7 @@ async function load(
   { blocks, checksum }: BackupReader,
   { main, sampler }: RestoreTarget,
   destinations: Destination[],
-  mark: Migration,
+  marker: Migration,
 ): Promise<string[]> {
   const loading = new Map<StoreName, { destination: Destination; loader: Loader }>();
   const leftOut = new Set<string>();
@@ -92,13 +94,13 @@ async function load(
 
   // Rows go into the schema that they came from, and the later migrations then treat them as an upgrade would.
   async function begin(destination: Destination, names: string[]): Promise<void> {
-    await destination.migrate([mark, ...migrationsOf(destination.store).filter(({ name }) => names.includes(name))]);
+    await destination.migrate([marker, ...migrationsOf(destination.store).filter(({ name }) => names.includes(name))]);
     loading.set(destination.store, { destination, loader: await destination.startLoading() });
   }
   async function finishLoading(): Promise<void> {
     for (const { destination, loader } of loading.values()) {
       await loader.finish();
-      await destination.migrate([mark, ...migrationsOf(destination.store)]);
+      await destination.migrate([marker, ...migrationsOf(destination.store)]);
     }
     loading.clear();
   }
@@ -139,7 +141,7 @@ async function resumeLog({ db, clock, logger, kafka }: MainStores): Promise<Log>
 
 // A whole undo can fall between a backup's copy of ClickHouse and its snapshot of Postgres.
 async function repeatUndos({ db, clickhouse }: MainStores): Promise<void> {
-  const undone = await db.query<{ batch_id: string }>("SELECT batch_id FROM backfill_batch WHERE status = 'undone'");
+  const undone = await db.query<{ batch_id: string }>(sql`SELECT batch_id FROM backfill_batch WHERE status = 'undone'`);
   const marked = await clickhouse.query<{ batch_id: string }>('SELECT batch_id FROM undone_batch');
   const known = new Set(marked.map(({ batch_id }) => batch_id));
   for (const { batch_id } of undone) if (!known.has(batch_id)) await markBatchUndone(clickhouse, batch_id);

@@ -13,11 +13,11 @@ import type { BackupWriter } from './writer.ts';
 /** A log that is a table needs no opening: it is copied with the others. */
 type Source = Pick<Stores, 'db' | 'clickhouse'> & { log?: Pick<Log, 'markUnread'> | undefined };
 
-// The leader may wait for the others, so its lock comes first.
+// The fold may wait for the reader and the mirror, so its lock is taken before theirs.
 const WRITERS = [WRITER_LOCKS.migrate, WRITER_LOCKS.fold, WRITER_LOCKS.ofReader('warehouse'), WRITER_LOCKS.mirror];
 
-const holding = <Result>(db: Database, [name, ...others]: string[], work: () => Promise<Result>): Promise<Result> =>
-  name === undefined ? work() : db.exclusive(name, () => holding(db, others, work));
+const withLocks = <Result>(db: Database, [name, ...others]: string[], work: () => Promise<Result>): Promise<Result> =>
+  name === undefined ? work() : db.exclusive(name, () => withLocks(db, others, work));
 
 /**
  * Writes the main service's stores, which may be in use. The warehouse's writers pause while Postgres is read.
@@ -34,7 +34,7 @@ export function backUpStores({ db, clickhouse, log }: Source, writer: BackupWrit
     try {
       await prepareCopies(clickhouse, tables);
       const readUnread = await writer.withoutWaiting(() =>
-        holding(db, WRITERS, async () => {
+        withLocks(db, WRITERS, async () => {
           if ((await appliedInClickHouse(clickhouse)).length > migrations.length) {
             throw new Error('The data was upgraded meanwhile. Try again.');
           }

@@ -36,14 +36,14 @@ export function createPastCrawler(context: DemoContext, world: World, signal: Ab
   }
 
   return async (time: number): Promise<RunReport[]> => {
-    // The lease reaches past the real present, or the service's own housekeeping would find it expired.
+    // The lease reaches past the real present, or the running scheduler would expire it.
     const lease_seconds = Math.ceil((context.clock.now().getTime() + HOUR - time) / SECOND);
     const request = { worker_id: SAMPLE_CRAWLER, limit: 1000, lease_seconds };
     const tasks = await leaseTasks(contextAt(context, time), request, { samples: true });
     if (tasks.length === 0) return [];
 
-    const runs = tasks.map((task, place): Run => {
-      const random = randomOf(world.seed, 'timing', sourceOf(task).target, place, dayAt(world, time));
+    const runs = tasks.map((task, index): Run => {
+      const random = randomOf(world.seed, 'timing', sourceOf(task).target, index, dayAt(world, time));
       const startedAt = time + between(random, 0, ROUND_MS - LONGEST_RUN_MS);
       const finishedAt = startedAt + between(random, 20 * SECOND, LONGEST_RUN_MS);
       return { task, listing: listSource(world, task, startedAt), startedAt, finishedAt };

@@ -89,13 +89,13 @@ function factsOf(world: World, { id, at, source }: SourceUpload): VideoFacts {
     source.flaw && random() < SHARES.ownFlaw ? source.flaw : FLAWS[Math.floor(draw / SHARES.eachFlaw)];
   const language = /\p{Script=Han}/u.test(source.label) ? 'zh' : 'en';
   const telltale = { spam: { en: ' | betting tips', zh: ' | 加群' }, game: { en: ' | gameplay', zh: ' | 游戏实况' } };
-  const mark = flaw === 'spam' || flaw === 'game' ? telltale[flaw][language] : '';
+  const suffix = flaw === 'spam' || flaw === 'game' ? telltale[flaw][language] : '';
   const views = flaw === 'unwatched' ? between(random, 5, 900) : Math.round(1000 * 520 ** random());
   const [long, short] = flaw === 'blurred' ? [640, 360] : [1920, 1080];
   const isUpright = source.platform !== 'youtube';
   return {
     url: sampleVideoUrl(source.platform, serial),
-    title: `${source.label} · ${pick(random, ENDINGS[language])} #${between(random, 1, 999)}${mark}`,
+    title: `${source.label} · ${pick(random, ENDINGS[language])} #${between(random, 1, 999)}${suffix}`,
     description: '',
     author: source.source_type === 'account' ? source.label : `Sample Creator ${between(random, 1, 60)}`,
     published_at: toBusinessTime(timeAt(world, at)),

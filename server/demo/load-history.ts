@@ -7,7 +7,7 @@ import { sealOpenHistory } from '../../warehouse/write/seal.ts';
 import { contextAt, createPastCrawler, ROUND_MS } from './crawl-past.ts';
 import { timeAt, type World } from './listing.ts';
 import { hasFailedDownloads, toMessage, withDownloadsRetried } from './reports.ts';
-import { operatorChores } from './sample-operator.ts';
+import { operatorActions } from './sample-operator.ts';
 import { noteLoaded, noteProgress, type DemoContext } from './state.ts';
 
 export type OnProgress = (loadedDays: number, totalDays: number) => void;
@@ -16,7 +16,7 @@ export type OnProgress = (loadedDays: number, totalDays: number) => void;
 const REVISED_BEFORE_DAY = -3;
 const REVISION_REASON = '样例：超时的下载重试成功 Sample: downloads that had timed out were retried';
 
-/** Lives through the story's past. It stops early, leaving what it has made, once a removal is asked for. */
+/** Simulates the sample packages' history. It stops early, leaving what it has made, once a removal is asked for. */
 export async function loadHistory(
   context: DemoContext,
   world: World,
@@ -25,14 +25,14 @@ export async function loadHistory(
 ): Promise<void> {
   const { db, log, clock } = context;
   const crawlRound = createPastCrawler(context, world, signal);
-  const chores = operatorChores(-world.total_days);
+  const actions = operatorActions(-world.total_days);
   let toRevise: RunReport | undefined;
 
   for (let day = -world.total_days; day < 0; day++) {
     for (let time = timeAt(world, day); time < timeAt(world, day) + DAY; time += ROUND_MS) {
       signal.throwIfAborted();
-      while (chores[0] && timeAt(world, chores[0].day) < time + MINUTE)
-        await chores.shift()?.run(contextAt(context, time));
+      while (actions[0] && timeAt(world, actions[0].day) < time + MINUTE)
+        await actions.shift()?.run(contextAt(context, time));
       const reports = await crawlRound(time);
       if (day < REVISED_BEFORE_DAY) toRevise = reports.find(hasFailedDownloads) ?? toRevise;
     }

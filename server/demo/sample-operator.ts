@@ -13,16 +13,20 @@ const OWNER = 'Sample team';
 // A source keeps the time of day at which it was published, so publishing in waves spreads the runs over the day.
 const WAVES = 3;
 
-export interface Chore {
+export interface OperatorAction {
   day: number;
   run(context: DemoContext): Promise<void>;
 }
 
 /** What an operator does to the sample packages in the course of their history, in order. */
-export const operatorChores = (firstDay: number): Chore[] =>
-  SAMPLE_PACKAGES.flatMap((pack, index) => choresOf(pack, firstDay, index)).sort((a, b) => a.day - b.day);
+export const operatorActions = (firstDay: number): OperatorAction[] =>
+  SAMPLE_PACKAGES.flatMap((pack, index) => actionsOf(pack, firstDay, index)).sort((a, b) => a.day - b.day);
 
-function choresOf({ name, description, sports, laterEdit }: SamplePackage, firstDay: number, turn: number): Chore[] {
+function actionsOf(
+  { name, description, sports, laterEdit }: SamplePackage,
+  firstDay: number,
+  turn: number,
+): OperatorAction[] {
   const sources = sports.flatMap(({ categories: [category_l1, category_l2, category_l3], sources }) =>
     sources.map((source) => ({ ...source, categories: { category_l1, category_l2, category_l3 } })),
   );
@@ -47,12 +51,12 @@ function choresOf({ name, description, sports, laterEdit }: SamplePackage, first
     await publishPackage(context, OPERATOR, package_id);
   }
 
-  const chores: Chore[] = [{ day: firstDay, run: create }];
+  const actions: OperatorAction[] = [{ day: firstDay, run: create }];
   for (let wave = 0; wave < WAVES; wave++) {
-    chores.push({ day: firstDay + wave / WAVES, run: (context) => publishWave(context, wave) });
+    actions.push({ day: firstDay + wave / WAVES, run: (context) => publishWave(context, wave) });
   }
   if (laterEdit) {
-    chores.push({
+    actions.push({
       day: Math.max(laterEdit.day, firstDay + 1),
       async run(context) {
         await editPackage(context, OPERATOR, package_id, { rules: laterEdit.rules });
@@ -60,5 +64,5 @@ function choresOf({ name, description, sports, laterEdit }: SamplePackage, first
       },
     });
   }
-  return chores;
+  return actions;
 }

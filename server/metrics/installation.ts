@@ -8,7 +8,7 @@ import { readState } from '../../warehouse/write/state.ts';
 import type { ApiContext } from '../api/context.ts';
 import { gaugeReader, type Gauges, type Sample } from './gauges.ts';
 
-/** The state of the whole installation, in parts that fail apart. None of them asks ClickHouse. */
+/** The state of the whole installation, in parts, so that one failing read leaves the others. None asks ClickHouse. */
 export const installationMetrics = (context: ApiContext): (() => Promise<Registry>)[] =>
   [logGauges, warehouseGauges, taskGauges].map((read) => gaugeReader(context.logger, () => read(context)));
 

@@ -1,5 +1,5 @@
 import type { Replication } from '../../infra/log/kafka/topic.ts';
-import { findIdleSettings, securityConfigOf, securitySchema, type SecurityConfig } from './security-variables.ts';
+import { findIgnoredSettings, securityConfigOf, securitySchema, type SecurityConfig } from './security-variables.ts';
 import { StartupError } from '../../infra/process/startup-error.ts';
 import { isHttpUrl, onOrOff, override, readVariables, textWhere } from '../../infra/process/variables.ts';
 import {
@@ -70,8 +70,8 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     ...serviceOverrides(flags),
     override('--roles', 'CRAWLBOOK_ROLES', flags.roles),
   ]);
-  const idleSettings = findIdleSettings(data);
-  if (idleSettings.length > 0) throw new StartupError(idleSettings.join(' '));
+  const ignored = findIgnoredSettings(data);
+  if (ignored.length > 0) throw new StartupError(ignored.join(' '));
   const { KAFKA_TOPIC_REPLICATION_FACTOR: factor, KAFKA_TOPIC_MIN_INSYNC_REPLICAS: minInSync } = data;
   // Kafka would create such a topic, and refuse every report.
   if (minInSync && minInSync > (factor ?? 0))

@@ -21,6 +21,7 @@ import { guardDataFolder } from './guard-data-folder.ts';
 import { readTls } from './read-tls.ts';
 import { attempt } from '../../infra/process/startup-error.ts';
 import type { Teardown } from '../../infra/process/teardown.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 
 const inFolder = ({ dataDir }: Config) => `in ${dataDir} (CRAWLBOOK_DATA_DIR)`;
 const usePostgres = (config: Config) => `use Postgres ${config.databaseUrl ? 'at DATABASE_URL' : inFolder(config)}`;
@@ -55,7 +56,7 @@ export function openDatabase(config: Config, logger: Logger, teardown: Teardown)
   async function connect() {
     const db = databaseUrl ? openPostgres(databaseUrl, logger) : await openPGlite(join(dataDir, 'postgres'));
     teardown.add(() => db.close());
-    await db.query('SELECT 1');
+    await db.query(sql`SELECT 1`);
     return db;
   }
   return attempt(usePostgres(config), connect, POSTGRES_ADVICE);

@@ -51,7 +51,7 @@ const NAMES = securitySchema.keyof().options;
 const SASL = NAMES.filter((name) => name.startsWith('KAFKA_SASL_'));
 
 /** Settings that would be ignored, which would leave a connection less safe than its operator believes. */
-export function findIdleSettings(variables: Variables): string[] {
+export function findIgnoredSettings(variables: Variables): string[] {
   const given = NAMES.filter((name) => variables[name]);
   const needing = (prefix: string, isMet: unknown, what: string) =>
     isMet

@@ -53,7 +53,7 @@ export function createDialer({ allowed, mappings, usesDns }: NetworkSettings, re
         noDelay: true,
         signal,
       });
-      // Its user hears of errors too. This covers the moments when it has none.
+      // An error while the caller has no listener yet would otherwise end the process.
       socket.on('error', () => socket.destroy());
       await once(socket, 'connect');
       return socket;

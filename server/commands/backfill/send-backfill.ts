@@ -72,11 +72,11 @@ export async function previewBackfill(
 async function findEarlierLoad(remote: Remote, options: BackfillOptions): Promise<Backfill | null> {
   if (!options.file) return null;
   const path = `/backfills?file_sha256=${options.file.sha256}`;
-  const { items } = await patiently(options, () => remote.json<Page<Backfill>>('GET', path));
+  const { items } = await withRetries(options, () => remote.json<Page<Backfill>>('GET', path));
   return items.find(({ status }) => status === 'loading' || status === 'loaded') ?? null;
 }
 
-/** A request is given out only once the next has begun, so that the last can say that it is the last. */
+/** Holds each request back until the next report arrives, so that only the last has `partial: false`. */
 async function* inRequests(reports: AsyncIterable<Report>, after: number) {
   let lines: Report[] = [];
   let size = 0;
@@ -101,7 +101,7 @@ async function post<Answer>(remote: Remote, options: BackfillOptions, query: Que
   for (const [name, value] of given) if (value !== null && value !== undefined) search.set(name, String(value));
   const body = Buffer.concat(lines.flatMap(({ bytes }) => [bytes, NEWLINE]));
   try {
-    return await patiently(options, () => remote.json<Answer>('POST', `/backfills?${search}`, body));
+    return await withRetries(options, () => remote.json<Answer>('POST', `/backfills?${search}`, body));
   } catch (error) {
     // The server counts lines within the request.
     if (error instanceof RemoteError) {
@@ -111,7 +111,7 @@ async function post<Answer>(remote: Remote, options: BackfillOptions, query: Que
   }
 }
 
-async function patiently<Answer>({ onWait }: BackfillOptions, call: () => Promise<Answer>): Promise<Answer> {
+async function withRetries<Answer>({ onWait }: BackfillOptions, call: () => Promise<Answer>): Promise<Answer> {
   for (let tries = 1, waited = 0; ; tries++) {
     try {
       return await call();

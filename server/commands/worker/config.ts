@@ -104,10 +104,10 @@ export function readWorkerSetup(env: NodeJS.ProcessEnv, flags: WorkerFlags = {})
   };
 }
 
-function readMedia(place: string, env: NodeJS.ProcessEnv): WorkerSetup['media'] {
-  if (place.toLowerCase() === 'none') return null;
-  if (!/^s3:\/\//i.test(place)) return { folder: resolve(place) };
-  const [, bucket = '', ...folders] = place.split('/').filter(Boolean);
+function readMedia(location: string, env: NodeJS.ProcessEnv): WorkerSetup['media'] {
+  if (location.toLowerCase() === 'none') return null;
+  if (!/^s3:\/\//i.test(location)) return { folder: resolve(location) };
+  const [, bucket = '', ...folders] = location.split('/').filter(Boolean);
   const given = readVariables(bucketSchema, env);
   return {
     bucket,
