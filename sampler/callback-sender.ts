@@ -1,8 +1,8 @@
 import { MINUTE, SECOND } from '../core/clock.ts';
-import type { DomainRule } from './contracts/sampler.ts';
 import { doublingPause, retryAfterMs } from '../core/retry.ts';
 import { startLoop, type BackgroundLoop } from '../infra/background-loop.ts';
 import type { SamplerContext } from './context.ts';
+import type { DomainRule } from './contracts/sampler.ts';
 import { jsonEndpoint, whyUnanswered } from './endpoint.ts';
 import { acknowledge, leaseCallbacks, sendAgain, type LeasedCallback } from './tables/outbox.ts';
 import { findRule, refuseUnjudged } from './tables/rules.ts';

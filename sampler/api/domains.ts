@@ -1,25 +1,34 @@
 import { pageOf, pageQuery } from '../../core/contracts/common.ts';
+import type { Api } from '../../infra/http/api.ts';
+import { ADMIN, ADMIN as config, ADMIN_OR_PARTNER } from './access.ts';
+import type { SamplerContext } from '../context.ts';
 import {
+  claimedSchema,
+  claimRequestSchema,
+  claimSchema,
   domainParams,
   domainRowSchema,
   domainRuleSchema,
   domainsQuery,
+  hintSchema,
   overruleSchema,
   ratioEntrySchema,
   recheckAcceptedSchema,
   recheckSchema,
   samplerAuditSchema,
+  searchQuery,
   submitSchema,
   submittedSchema,
+  type RecheckAccepted,
+  type Submitted,
 } from '../contracts/sampler.ts';
-import type { Api } from '../../infra/http/api.ts';
-import type { SamplerContext } from '../context.ts';
-import { setOverrule } from '../corrections.ts';
-import { requestRechecks, submitDomains } from '../intake.ts';
 import { auditOf } from '../tables/audit.ts';
-import { historyOf } from '../tables/history.ts';
-import { findRule, listRules, refuseUnjudged } from '../tables/rules.ts';
-import { ADMIN as config } from './access.ts';
+import { claimDomains, listClaims } from '../tables/claims.ts';
+import { historyOf, signalsUsedUp } from '../tables/history.ts';
+import { findRule, listRules, refuseUnjudged, verdictsOf } from '../tables/rules.ts';
+import { inChange } from '../tables/tally.ts';
+import { queueNewDomains, queueSignals } from '../tables/tasks.ts';
+import { acceptHint, setOverrule } from '../verdicts.ts';
 
 // The most domains, each of the greatest length.
 const bodyLimit = 4 * 1024 * 1024;
@@ -115,4 +124,71 @@ export function domainRoutes(app: Api, context: SamplerContext): void {
     { config, schema: { ...ofDomain, summary: 'Undo an overrule', response: { 200: domainRuleSchema } } },
     ({ operator, params }) => setOverrule(context, operator, params.domain, null),
   );
+}
+
+export function claimRoutes(app: Api, context: SamplerContext): void {
+  const tags = ['Claims'];
+  const { db, clock } = context;
+
+  app.post(
+    '/v1/claims',
+    {
+      config: ADMIN_OR_PARTNER,
+      schema: { tags, summary: 'Claim exported domains', body: claimRequestSchema, response: { 200: claimedSchema } },
+    },
+    ({ body }) => inChange(db, clock.now(), (change) => claimDomains(change, body)),
+  );
+
+  app.post(
+    '/v1/hints',
+    {
+      config: ADMIN_OR_PARTNER,
+      schema: {
+        tags,
+        summary: 'Report the verdict of a claimed domain',
+        body: hintSchema,
+        response: { 200: domainRowSchema },
+      },
+    },
+    ({ body }) => acceptHint(context, body),
+  );
+
+  app.get(
+    '/v1/claims',
+    {
+      config: ADMIN,
+      schema: {
+        tags,
+        summary: 'List claimed domains',
+        querystring: searchQuery,
+        response: { 200: pageOf(claimSchema) },
+      },
+    },
+    ({ query }) => listClaims(db, clock.now(), query),
+  );
+}
+
+const SIGNALLED_RECHECKS_A_DAY = 3;
+
+export async function submitDomains({ db, clock }: SamplerContext, domains: string[]): Promise<Submitted> {
+  const fresh = new Set(domains);
+  const judged = await verdictsOf(db, [...fresh]);
+  for (const { domain } of judged) fresh.delete(domain);
+  if (fresh.size === 0) return { queued_count: 0, judged };
+  return { queued_count: await inChange(db, clock.now(), (change) => queueNewDomains(change, [...fresh])), judged };
+}
+
+/** A signal past the day's allowance is not dropped: its task waits. */
+function requestRechecks({ db, clock }: SamplerContext, given: string[], signal: string): Promise<RecheckAccepted> {
+  const domains = [...new Set(given)];
+  return inChange(db, clock.now(), async (change) => {
+    const waitUntil = await signalsUsedUp(change.tx, change.now, domains, SIGNALLED_RECHECKS_A_DAY);
+    const runAt = domains.map((domain) => waitUntil.get(domain) ?? change.now);
+    const queued = await queueSignals(change, signal, domains, runAt);
+    return {
+      queued_count: queued.length,
+      merged_count: domains.length - queued.length,
+      deferred_count: queued.filter((domain) => waitUntil.has(domain)).length,
+    };
+  });
 }

@@ -1,5 +1,5 @@
-import type { GateLanguage, Label } from '../contracts/calibration.ts';
 import { normalized } from '../../core/text.ts';
+import type { GateLanguage, Label } from '../contracts/calibration.ts';
 
 export type Column = 'domain' | 'label' | 'language' | 'labelled_by';
 export type Labeller = 'human' | 'model' | 'unstated';

@@ -1,3 +1,4 @@
+import { plural } from '../../core/plural.ts';
 import {
   gatesOf,
   MISS_RATE_LIMIT,
@@ -8,7 +9,6 @@ import {
   type LanguageCalibration,
   type Rate,
 } from '../contracts/calibration.ts';
-import { plural } from '../../core/plural.ts';
 
 const SHOWN_DOMAINS = 8;
 const BARS = '·▁▂▃▄▅▆▇█';

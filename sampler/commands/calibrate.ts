@@ -5,15 +5,15 @@ import type { Logger } from 'pino';
 import { systemClock, type Clock } from '../../core/clock.ts';
 import { messageOf } from '../../core/errors.ts';
 import { plural } from '../../core/plural.ts';
-import type { Sample } from '../calibration/evaluate.ts';
-import type { LabelledDomain } from '../calibration/labels.ts';
-import type { RenderPort } from '../judge/render-port.ts';
 import { createLogger } from '../../infra/process/logger.ts';
 import { attempt, StartupError } from '../../infra/process/startup-error.ts';
 import { wholeIn } from '../../infra/process/variables.ts';
+import type { LabelledDomain } from '../calibration/labels.ts';
+import type { Sample } from '../calibration/measures.ts';
 import { readSamplerConfig, samplerFolderOf } from './config.ts';
+import type { RenderPort } from '../judge/render-port.ts';
 
-export type OpenRender = (
+type OpenRender = (
   env: NodeJS.ProcessEnv,
   clock: Clock,
   logger: Logger,
@@ -57,7 +57,7 @@ async function runCalibration(path: string, flags: CalibrateFlags, openRender: O
   const { readLabelFile } = await import('../calibration/labels.ts');
   const { calibrate } = await import('../calibration/calibrate.ts');
   const { formatReport } = await import('../calibration/report.ts');
-  const { writeJson } = await import('../calibration/write-json.ts');
+  const { writeJson } = await import('../calibration/measures.ts');
 
   const home = samplerFolderOf(readSamplerConfig(process.env, flags));
   const output = resolve(flags.output || process.env.SAMPLER_CALIBRATION || join(home, 'calibration.json'));
@@ -83,8 +83,7 @@ async function sampleAll(
   { concurrency, retryUnreachable }: CalibrateFlags,
   openRender: OpenRender,
 ): Promise<Sample[]> {
-  const { collectSamples } = await import('../calibration/collect.ts');
-  const { measureDomain } = await import('../calibration/measure.ts');
+  const { collectSamples, measureDomain } = await import('../calibration/measures.ts');
   // A refit opens no downloader.
   let downloader: ReturnType<OpenRender> | undefined;
   async function measure(domain: string) {

@@ -1,8 +1,13 @@
 import { Command } from 'commander';
+import { SECOND, systemClock } from '../../core/clock.ts';
+import { createLogger } from '../../infra/process/logger.ts';
+import type { ServiceFlags } from '../../infra/process/service-settings.ts';
+import { warnOfShortToken } from '../../infra/process/short-token.ts';
+import { stopRequest } from '../../infra/process/stop-request.ts';
 import { calibrateCommand } from './calibrate.ts';
+import { readSamplerConfig } from './config.ts';
 import type { JudgeFlags } from './judge.ts';
 import { openRender } from './open-render.ts';
-import { serveSampler } from './serve.ts';
 
 const DATA_DIR = 'its state is in the subfolder sampler (CRAWLBOOK_DATA_DIR, default ./data)';
 
@@ -27,4 +32,25 @@ export function samplerCommand(): Command {
     .action(async (domain: string, flags: JudgeFlags) => (await import('./judge.ts')).judge(domain, flags));
 
   return sampler.addCommand(calibrateCommand(openRender));
+}
+
+const SHUTDOWN_LIMIT_MS = 30 * SECOND;
+
+/** Serves until a signal says to stop. */
+async function serveSampler(flags: ServiceFlags): Promise<void> {
+  const config = readSamplerConfig(process.env, flags);
+  const logger = createLogger(config.logLevel);
+  warnOfShortToken(logger, 'CRAWLBOOK_ADMIN_TOKEN', config.adminToken);
+  warnOfShortToken(logger, 'SAMPLER_PARTNER_TOKEN', config.partnerToken);
+  const stopRequested = stopRequest(logger, SHUTDOWN_LIMIT_MS);
+
+  // Loaded only now, so that a bad setting answers at once.
+  const { startSampler } = await import('./service.ts');
+  const sampler = await startSampler(config, process.env, systemClock, logger);
+  console.log(`crawlbook sampler is ready at ${config.publicUrl ?? sampler.url}`);
+  if (sampler.signInUrl) console.log(`Sign in with this link, whose token also opens the API: ${sampler.signInUrl}`);
+
+  await stopRequested;
+  await sampler.stop();
+  logger.info('Stopped');
 }

@@ -1,13 +1,12 @@
 import type { Logger } from 'pino';
 import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
-import { downloaderAt } from '../downloader-client.ts';
-import type { RenderPort } from '../judge/render-port.ts';
-import { waitingOut } from '../patient-render.ts';
 import { readSamplerConfig } from './config.ts';
+import { downloaderAt, waitingOut } from '../downloader-client.ts';
+import type { RenderPort } from '../judge/render-port.ts';
 
 const PATIENCE_MS = { rate_limit: 10 * MINUTE, outage: 10 * SECOND };
 
-export interface OpenedRender {
+interface OpenedRender {
   render: RenderPort;
   close(): Promise<void>;
 }
@@ -20,9 +19,9 @@ export async function openDownloader(
   logger: Logger,
 ): Promise<OpenedRender> {
   if (url) return { render: downloaderAt(url, clock), close: async () => undefined };
-  const { readDownloaderConfig } = await import('../downloader/command/config.ts');
+  const { readDownloaderConfig } = await import('../downloader/config.ts');
   const config = readDownloaderConfig(env, { host: '127.0.0.1', port: '0' });
-  const { startDownloader } = await import('../downloader/command/start-downloader.ts');
+  const { startDownloader } = await import('../downloader/app.ts');
   const downloader = await startDownloader(config, clock, logger);
   return { render: downloaderAt(downloader.url, clock), close: downloader.stop };
 }

@@ -2,24 +2,24 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Logger } from 'pino';
 import type { Clock } from '../../core/clock.ts';
+import { lockFolder } from '../../infra/files/folder-lock.ts';
 import type { Api } from '../../infra/http/api.ts';
 import { newSecret } from '../../infra/http/secrets.ts';
 import { drain } from '../../infra/http/server.ts';
-import { buildSamplerApp } from '../api/app.ts';
-import type { SamplerContext } from '../context.ts';
-import { startWork } from '../start-work.ts';
-import { lockFolder } from '../../infra/files/folder-lock.ts';
 import { migrateSampler } from '../../infra/migrations/migrate.ts';
 import { openPGlite } from '../../infra/postgres/embedded.ts';
 import { openPostgres } from '../../infra/postgres/server.ts';
 import { listenerAt } from '../../infra/process/listen.ts';
 import { attempt } from '../../infra/process/startup-error.ts';
 import { startOrClose } from '../../infra/process/teardown.ts';
+import { buildSamplerApp } from '../api/app.ts';
 import { calibrationInUse } from './calibration-in-use.ts';
 import { samplerFolderOf, type SamplerConfig } from './config.ts';
 import { openDownloader } from './open-render.ts';
+import type { SamplerContext } from '../context.ts';
+import { startWork } from '../work.ts';
 
-export interface Sampler {
+interface Sampler {
   url: string;
   /** Null when the admin token is the user's own. */
   signInUrl: string | null;

@@ -1,12 +1,16 @@
 import type { Judgement, PageEvidence, RobotsCopy } from '../contracts/judgement.ts';
-import type { JudgeContext } from './context.ts';
-import { decide } from './decide.ts';
-import { gatherEvidence } from './gather.ts';
+import { decide, MAX_WASTED_RENDERS } from './decide.ts';
+import { compare, pageEvidence, Sample, unreadEvidence } from './evidence.ts';
+import { findHome, renderPage, wasRead } from './fetch-page.ts';
+import type { JudgeContext } from './render-port.ts';
+import { SiteAccess } from './site-access.ts';
+import { addSitemapPages } from './sitemaps.ts';
+import { RenderOrder, Survey } from './survey.ts';
+import { Candidates } from './urls.ts';
 
-export type { RobotsCopy } from '../contracts/judgement.ts';
-export type { JudgeContext } from './context.ts';
-export { decide, type Decision } from './decide.ts';
-export type { RenderPort, RenderReply } from './render-port.ts';
+export type { JudgeContext } from './render-port.ts';
+export { decide } from './decide.ts';
+export type { RenderPort } from './render-port.ts';
 
 /** Judges one domain, rendering no more pages than the answer needs. `robots` is the copy to store. */
 export async function judgeDomain(
@@ -31,4 +35,47 @@ export async function judgeDomain(
 export async function samplePages(domain: string, context: JudgeContext, count: number): Promise<PageEvidence[]> {
   const { pages } = await gatherEvidence(domain, context, count, () => false);
   return pages;
+}
+
+/** Raw fetches after each render, for links that only the rendered page has. */
+const RENDERED_LINKS_PER_PAGE = 4;
+
+/** Surveys a site raw, then renders pages until `count` are usable, `isEnough` says so, or none is left. */
+async function gatherEvidence(
+  domain: string,
+  context: JudgeContext,
+  count: number,
+  isEnough: (pages: PageEvidence[]) => boolean,
+): Promise<{ pages: PageEvidence[]; robots: RobotsCopy }> {
+  const { settings } = context;
+  const access = new SiteAccess(context);
+  const { page: home, url, robots } = await findHome(domain, access);
+  if (!url) return { pages: wasRead(home) ? [] : [unreadEvidence(home)], robots };
+
+  const candidates = new Candidates(domain, url);
+  await addSitemapPages(access, url, candidates);
+  const survey = new Survey(access, candidates);
+  survey.add(home);
+  await survey.extend(settings.raw_page_count - 1);
+
+  const order = new RenderOrder(survey);
+  const sample = new Sample();
+  const noteSetAside = () => survey.takeSetAside().forEach((page) => sample.add(page));
+  noteSetAside();
+  while (sample.wastedRenders < MAX_WASTED_RENDERS) {
+    const usable = sample.pages(settings).filter((page) => page.measures);
+    const next = order.next(usable.length > 0 && usable.every((page) => page.outcome === 'client_built'));
+    if (!next) break;
+
+    const { raw, rendered, reason } = await renderPage(access, next);
+    const evidence = pageEvidence(raw, { features: survey.featuresOf(raw), rendered, wasRendered: true, reason });
+    sample.add(evidence, reason === null ? compare(raw.text, rendered, survey.boilerplate) : undefined);
+    if (sample.usableCount >= count || isEnough(sample.pages(settings))) break;
+
+    if (raw.url !== next.url) survey.addLinks(raw.url, raw.text, 'raw_link');
+    if (rendered) survey.addLinks(raw.url, rendered, 'rendered_link');
+    await survey.extend(RENDERED_LINKS_PER_PAGE, order.waiting.length > 0 ? 'rendered_link' : undefined);
+    noteSetAside();
+  }
+  return { pages: sample.pages(settings), robots };
 }

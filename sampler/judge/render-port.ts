@@ -1,3 +1,6 @@
+import type { Clock } from '../../core/clock.ts';
+import type { JudgeSettings, RobotsCopy } from '../contracts/judgement.ts';
+
 export interface RenderReply {
   status: number;
   finalUrl: string;
@@ -13,3 +16,12 @@ export interface RenderReply {
  * is down, passes through the judge and never decides a verdict.
  */
 export type RenderPort = (url: string, shouldRender: boolean, signal?: AbortSignal) => Promise<RenderReply | null>;
+
+export interface JudgeContext {
+  render: RenderPort;
+  /** The stored copy. It is fetched again before use when it is more than a day old. */
+  robots: RobotsCopy | null;
+  settings: JudgeSettings;
+  clock: Clock;
+  signal?: AbortSignal;
+}

@@ -1,4 +1,7 @@
 import { getDomain } from 'tldts';
+import { sumOf } from '../../core/sum.ts';
+import type { PageSource } from '../contracts/judgement.ts';
+import { hashText } from './tokens.ts';
 
 const MAX_URL_LENGTH = 1000;
 const FILE =
@@ -24,7 +27,7 @@ export function toWebUrl(href: string, base?: string | URL): URL | null {
 
 export const withoutHash = (url: URL): string => url.href.replace(/#.*/, '');
 
-export const bareHost = (hostname: string): string => hostname.replace(/^www\./, '');
+const bareHost = (hostname: string): string => hostname.replace(/^www\./, '');
 
 /** Equal for the spellings of one page: either scheme, with or without `www.`, a last slash or `index.html`. */
 export const pageKey = (url: URL): string =>
@@ -36,10 +39,147 @@ export function isSameSite(a: string, b: string): boolean {
   return bareHost(a) === bareHost(b) || site(a) === site(b);
 }
 
-export const segmentsOf = (url: URL): string[] =>
+const segmentsOf = (url: URL): string[] =>
   `${url.pathname}/${url.hash.replace(/^#!?|\?.*/g, '')}`.split('/').filter(Boolean);
 
 export const isWorthSampling = (url: URL): boolean =>
   !FILE.test(url.pathname) &&
   !UTILITY_QUERY.test(url.search) &&
   !segmentsOf(url).some((segment) => UTILITY_SEGMENT.test(segment));
+
+/** Where an address sits in a site, from coarse to fine. Pages that differ here are likely to be built differently. */
+interface UrlPattern {
+  section: string;
+  subsection: string;
+  template: string;
+}
+
+/** Ids, dates and slugs name one page among many of a kind. */
+const generalize = (segment: string) => (/\d\d|^\d|\d(?:\.\w+)?$|-.*-.*-/.test(segment) ? '*' : segment);
+
+/** Translations of a page are built alike, so a leading language is no section. */
+const LOCALE = /^(?:ar|cs|da|de|en|es|fi|fr|it|ja|jp|ko|kr|nl|pl|pt|ru|sv|th|tr|uk|vi|zh|cn)(?:[-_][a-z]{2,4})?$/i;
+
+export function patternOf(url: URL): UrlPattern {
+  const segments = segmentsOf(url)
+    .filter((segment, index) => index > 0 || !LOCALE.test(segment))
+    .map(generalize);
+  const parents = segments.length > 1 ? [...segments.slice(0, -1), '*'] : segments;
+  return {
+    section: segments[0] ?? '',
+    subsection: parents.slice(0, 2).join('/'),
+    template: `${parents.join('/')}?${[...new Set(url.searchParams.keys())].sort().join('&')}`,
+  };
+}
+
+/** Counts the patterns that were visited, so that the next choice can go elsewhere. */
+export class Visits {
+  private readonly counts = { section: new Tally(), subsection: new Tally(), template: new Tally() };
+
+  add(pattern: UrlPattern): void {
+    for (const level of LEVELS) this.counts[level].add(pattern[level]);
+  }
+
+  /** Zero in an unvisited section. */
+  familiarity(pattern: UrlPattern): number {
+    return sumOf(LEVELS, (level) => this.counts[level].of(pattern[level]));
+  }
+}
+
+const LEVELS = ['section', 'subsection', 'template'] as const;
+
+export class Tally<Key = string> {
+  private readonly counts = new Map<Key, number>();
+
+  add(key: Key): void {
+    this.counts.set(key, this.of(key) + 1);
+  }
+
+  of(key: Key): number {
+    return this.counts.get(key) ?? 0;
+  }
+}
+
+/** The item with the highest score; of equals, the first. */
+export function bestOf<Item>(items: Iterable<Item>, score: (item: Item) => number): Item | undefined {
+  let best: Item | undefined;
+  let bestScore = -Infinity;
+  for (const item of items) {
+    const value = score(item);
+    if (value > bestScore) [best, bestScore] = [item, value];
+  }
+  return best;
+}
+
+const MAX_CANDIDATES = 5000;
+const MAX_PER_TEMPLATE = 100;
+const MAX_PER_SECTION = 1000;
+
+export interface Candidate {
+  url: URL;
+  foundBy: PageSource;
+}
+
+interface Waiting extends Candidate {
+  pattern: UrlPattern;
+  /** Breaks ties in an order that is stable, but not the site's own. */
+  tieBreak: number;
+}
+
+/** The addresses known on a site, handed out so that each differs most from those before it. */
+export class Candidates {
+  private readonly waiting = new Set<Waiting>();
+  private readonly known = new Set<string>();
+  private readonly templates = new Tally();
+  private readonly sections = new Tally();
+  private readonly visits = new Visits();
+  private readonly home: URL;
+  private readonly hosts: string[];
+
+  /** `home` is where the domain's home page ended up after redirects. */
+  constructor(domain: string, home: URL) {
+    this.home = home;
+    this.hosts = [bareHost(domain), bareHost(home.hostname)];
+    this.known.add(pageKey(home)).add(pageKey(new URL('/', home)));
+  }
+
+  add(hrefs: Iterable<string>, base: URL, foundBy: PageSource): void {
+    for (const href of hrefs) {
+      const url = toWebUrl(href, base);
+      if (!url || !this.hosts.includes(bareHost(url.hostname)) || !isWorthSampling(url)) continue;
+      if (bareHost(url.hostname) === bareHost(this.home.hostname)) {
+        // Another port is another service, and sitemaps often keep a scheme or a `www.` that the site has left.
+        if (url.port && url.port !== this.home.port) continue;
+        url.protocol = this.home.protocol;
+        url.host = this.home.host;
+      }
+      this.admit({ url, foundBy });
+    }
+  }
+
+  private admit(candidate: Candidate): void {
+    const key = pageKey(candidate.url);
+    if (this.known.has(key)) return;
+    const pattern = patternOf(candidate.url);
+    const inSection = this.sections.of(pattern.section);
+    const isFull = this.waiting.size >= MAX_CANDIDATES * (candidate.foundBy === 'sitemap' ? 0.8 : 1);
+    if (isFull || inSection >= MAX_PER_SECTION || this.templates.of(pattern.template) >= MAX_PER_TEMPLATE) return;
+    this.known.add(key);
+    this.templates.add(pattern.template);
+    this.sections.add(pattern.section);
+    this.waiting.add({ ...candidate, pattern, tieBreak: (hashText(key) >>> 0) / 2 ** 32 });
+  }
+
+  take(only?: PageSource): Candidate | undefined {
+    const choices = [...this.waiting].filter(({ foundBy }) => !only || foundBy === only);
+    const next = bestOf(choices, ({ url, pattern, tieBreak }) => {
+      // Among equally unfamiliar patterns, a large section holds more of the site's content.
+      const weight = isHashRoute(url) ? 0.8 : Math.min(this.sections.of(pattern.section), 8) / 10;
+      return weight + tieBreak / 10 - this.visits.familiarity(pattern);
+    });
+    if (!next) return undefined;
+    this.waiting.delete(next);
+    this.visits.add(next.pattern);
+    return { url: next.url, foundBy: next.foundBy };
+  }
+}

@@ -1,9 +1,9 @@
 import { z } from 'zod';
-import type { SamplerAudit } from '../contracts/sampler.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
-import type { Change } from './tally.ts';
 import { sql } from '../../infra/postgres/sql.ts';
+import type { SamplerAudit } from '../contracts/sampler.ts';
+import type { Change } from './tally.ts';
 
 const COLUMNS = sql`at, domain, actor, action, verdict_before, verdict_after, reason`;
 

@@ -1,12 +1,12 @@
 import { toBusinessTime } from '../../core/business-day.ts';
 import { SECOND } from '../../core/clock.ts';
-import type { Claim, Claimed, ClaimRequest } from '../contracts/sampler.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
 import { hashSecret, newSecret } from '../../infra/http/secrets.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import type { Claim, Claimed, ClaimRequest } from '../contracts/sampler.ts';
 import type { Change } from './tally.ts';
 import { after, pageByDomain, type Search } from './values.ts';
-import { sql } from '../../infra/postgres/sql.ts';
 
 export async function claimDomains(change: Change, { claimant, limit, ttl_seconds }: ClaimRequest): Promise<Claimed> {
   const { tx, now } = change;

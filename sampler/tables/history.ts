@@ -1,9 +1,9 @@
 import { DAY } from '../../core/clock.ts';
-import type { RatioEntry } from '../contracts/sampler.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import type { RatioEntry } from '../contracts/sampler.ts';
 import type { Change } from './tally.ts';
 import { after } from './values.ts';
-import { sql } from '../../infra/postgres/sql.ts';
 
 const KEPT_ENTRIES = 20;
 const KEPT_MS = 365 * DAY;

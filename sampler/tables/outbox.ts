@@ -1,9 +1,9 @@
 import { SECOND } from '../../core/clock.ts';
-import type { OutboxState } from '../contracts/sampler.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import type { OutboxState } from '../contracts/sampler.ts';
 import type { Change } from './tally.ts';
 import { after } from './values.ts';
-import { sql } from '../../infra/postgres/sql.ts';
 
 const LEASE_MS = 30 * SECOND;
 const stillLeased = ({ domain, lease_id }: LeasedCallback) => sql`domain = ${domain} AND lease_id = ${lease_id}`;

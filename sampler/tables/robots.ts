@@ -1,11 +1,11 @@
-import type { RobotsCopy } from '../contracts/judgement.ts';
-import type { RobotsRow } from '../contracts/sampler.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
 import { sumOf } from '../../core/sum.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
-import { pageByDomain, jsonb, type Search } from './values.ts';
 import { sql } from '../../infra/postgres/sql.ts';
+import type { RobotsCopy } from '../contracts/judgement.ts';
+import type { RobotsRow } from '../contracts/sampler.ts';
+import { jsonb, pageByDomain, type Search } from './values.ts';
 
 const ROW = sql`domain, url, status, access, fetched_at, rule_count, sitemap_count`;
 

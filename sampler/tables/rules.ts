@@ -1,11 +1,11 @@
+import type { Page } from '../../core/contracts/page-token.ts';
+import { AppError } from '../../core/errors.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
+import { join, raw, sql } from '../../infra/postgres/sql.ts';
 import type { Verdict } from '../contracts/judgement.ts';
 import type { DomainRow, DomainRule, Submitted } from '../contracts/sampler.ts';
-import { AppError } from '../../core/errors.ts';
-import type { Page } from '../../core/contracts/page-token.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
 import type { Change } from './tally.ts';
-import { pageByDomain, jsonb, type Search } from './values.ts';
-import { join, raw, sql } from '../../infra/postgres/sql.ts';
+import { jsonb, pageByDomain, type Search } from './values.ts';
 
 const ROW = sql`domain, verdict, source, version, reason_code, language, ratio, judged_at, next_check_at, exported_at`;
 const RULE = sql`${ROW}, base_verdict, failure_count, evidence, hint, overrule`;

@@ -1,8 +1,8 @@
 import { DAY } from '../../core/clock.ts';
 import { hashSecret, newSecret } from '../../infra/http/secrets.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
-import { after } from './values.ts';
 import { sql } from '../../infra/postgres/sql.ts';
+import { after } from './values.ts';
 
 export const SESSION_LIFETIME_MS = 14 * DAY;
 

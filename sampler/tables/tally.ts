@@ -1,7 +1,7 @@
 import { businessDayOf, type BusinessDay } from '../../core/business-day.ts';
-import type { Verdict } from '../contracts/judgement.ts';
 import type { Database, Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
+import type { Verdict } from '../contracts/judgement.ts';
 
 /** Summed over all days, these say how many there are now. `due` is entered under the day of the recheck. */
 type Level = Verdict | 'tasks' | 'awaiting_outside' | 'due';

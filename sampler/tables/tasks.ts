@@ -1,11 +1,11 @@
 import { SECOND } from '../../core/clock.ts';
-import type { JudgementTask } from '../contracts/sampler.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
 import { toStorableText } from '../../core/text.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { allOf, sql } from '../../infra/postgres/sql.ts';
+import type { JudgementTask } from '../contracts/sampler.ts';
 import type { Change } from './tally.ts';
 import { after, pageByDomain, type Search } from './values.ts';
-import { allOf, sql } from '../../infra/postgres/sql.ts';
 
 export const TASK_LEASE_MS = 30 * SECOND;
 const MAX_QUEUED_RECHECKS = 500;

@@ -1,9 +1,9 @@
-import { toStorableJson } from '../../core/json.ts';
-import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
-import { toHostName } from '../host-name.ts';
 import { userText } from '../../core/contracts/common.ts';
+import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
+import { toStorableJson } from '../../core/json.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
+import { toHostName } from '../host-name.ts';
 
 export const after = (time: Date, ms: number): Date => new Date(time.getTime() + ms);
 

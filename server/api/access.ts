@@ -1,20 +1,55 @@
 import cookies from '@fastify/cookie';
-import type { FastifyRequest } from 'fastify';
-import { actorOfSession } from '../../people/sessions.ts';
-import { actorOfToken } from '../../people/tokens.ts';
+import type { FastifyReply, FastifyRequest } from 'fastify';
+import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
 import { may, rolesWith, type Actor } from '../../core/roles.ts';
+import { inTime } from '../../infra/http/bounded-check.ts';
 import {
   askForCredential,
   bearerTokenOf,
   refuseOtherOrigins,
   requireDeclaredAccess,
+  sessionCookieAttributes,
 } from '../../infra/http/credentials.ts';
-import { isSameSecret, newSecret } from '../../infra/http/secrets.ts';
+import { hashSecret, isSameSecret, newSecret } from '../../infra/http/secrets.ts';
 import { StoreDownError } from '../../infra/outage.ts';
+import { actorOfSession, SESSION_LIFETIME_MS } from '../../people/sessions.ts';
+import { actorOfToken } from '../../people/tokens.ts';
 import type { Api, ApiContext } from './context.ts';
-import { rememberTokens } from './remembered-tokens.ts';
-import { sessionSecretOf } from './session-cookie.ts';
+
+export const SESSION_COOKIE = 'crawlbook_session';
+
+export const sessionSecretOf = (request: FastifyRequest): string | undefined => request.cookies[SESSION_COOKIE];
+
+export function setSessionCookie(reply: FastifyReply, secret: string): void {
+  reply.setCookie(SESSION_COOKIE, secret, { ...attributesFor(reply.request), maxAge: SESSION_LIFETIME_MS / SECOND });
+}
+
+export function clearSessionCookie(reply: FastifyReply): void {
+  reply.clearCookie(SESSION_COOKIE, attributesFor(reply.request));
+}
+
+const attributesFor = (request: FastifyRequest) => sessionCookieAttributes(request, request.server.settings.publicUrl);
+
+const LOOKUP_LIMIT_MS = 2 * SECOND;
+const FORGOTTEN_WHEN_IDLE_MS = 10 * MINUTE;
+
+type Lookup = (token: string) => Promise<Actor | undefined>;
+
+/** While the lookup fails, a token that was good before and has been in use ever since still counts. */
+function rememberTokens(lookUp: Lookup, clock: Clock): Lookup {
+  const remembered = new Map<string, { actor: Actor; usedAt: number }>();
+  return async (token) => {
+    const now = clock.now().getTime();
+    for (const [key, { usedAt }] of remembered) if (now - usedAt > FORGOTTEN_WHEN_IDLE_MS) remembered.delete(key);
+    const key = hashSecret(token);
+    const known = remembered.get(key);
+    const actor = await (known ? inTime(lookUp(token), LOOKUP_LIMIT_MS).catch(() => known.actor) : lookUp(token));
+    if (actor) remembered.set(key, { actor, usedAt: now });
+    else remembered.delete(key);
+    return actor;
+  };
+}
 
 const ADMIN_TOKEN_ACTOR: Actor = { name: 'admin-token', role: 'admin', userId: null };
 const OWN_WORKER_ACTOR: Actor = { name: 'built-in-worker', role: 'worker', userId: null };

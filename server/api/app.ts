@@ -1,13 +1,66 @@
 import { AppError } from '../../core/errors.ts';
-import { pageRoutes } from '../../infra/http/pages.ts';
-import { answerUnknownRoutes, createServer } from '../../infra/http/server.ts';
+import { ROLES, rolesWith } from '../../core/roles.ts';
 import { DASHBOARD_FOLDER } from '../../infra/files/package-files.ts';
-import { guardRoutes } from './access.ts';
-import type { Api, ApiContext, ApiSettings } from './context.ts';
-import { healthRoutes } from './health.ts';
-import { metricsRoute } from '../metrics/route.ts';
-import { describeRoutes } from './openapi.ts';
-import { registerRoutes } from '../routes/index.ts';
+import { pageRoutes } from '../../infra/http/pages.ts';
+import { serveReference } from '../../infra/http/reference.ts';
+import { answerUnknownRoutes, createServer } from '../../infra/http/server.ts';
+import { guardRoutes, SESSION_COOKIE } from './access.ts';
+import type { Access, Api, ApiContext, ApiSettings } from './context.ts';
+import { healthRoutes, metricsRoute } from './monitoring.ts';
+import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
+import { budgetRoutes } from '../routes/budget.ts';
+import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
+import { exportRoutes, importRoutes } from '../routes/imports.ts';
+import { notificationRoutes } from '../routes/notifications.ts';
+import { packageRoutes } from '../routes/packages.ts';
+import { peopleRoutes } from '../routes/people.ts';
+import { queueRoutes } from '../routes/queues.ts';
+import { reportRoutes } from '../routes/reports.ts';
+import { runRoutes, videoRoutes } from '../routes/runs.ts';
+import { scheduleRoutes } from '../routes/schedules.ts';
+import { sessionRoutes } from '../routes/session.ts';
+import { sourceControlRoutes, sourceDraftRoutes, sourceRoutes } from '../routes/sources.ts';
+import { sqlRoutes } from '../routes/sql.ts';
+import { systemRoutes } from '../routes/system.ts';
+import { versionRoutes } from '../routes/versions.ts';
+import { assetRoutes, taskRoutes } from '../routes/workers.ts';
+
+function rolesOf(access: Access): readonly string[] | null {
+  if (access === 'public') return null;
+  return access === 'signed_in' ? ROLES : rolesWith(access);
+}
+
+const ROUTE_GROUPS = [
+  packageRoutes,
+  versionRoutes,
+  sourceDraftRoutes,
+  importRoutes,
+  exportRoutes,
+  sourceRoutes,
+  sourceControlRoutes,
+  scheduleRoutes,
+  taskRoutes,
+  reportRoutes,
+  backfillRoutes,
+  overviewRoutes,
+  figureRoutes,
+  budgetRoutes,
+  runRoutes,
+  videoRoutes,
+  assetRoutes,
+  queueRoutes,
+  legacyRoutes,
+  sqlRoutes,
+  systemRoutes,
+  sessionRoutes,
+  peopleRoutes,
+  notificationRoutes,
+];
+
+/** Each group gets a scope of its own, so that its body parsers and hooks stay with it. */
+async function registerRoutes(api: Api, context: ApiContext): Promise<void> {
+  for (const addRoutes of ROUTE_GROUPS) await api.register(async (scope: Api) => addRoutes(scope, context));
+}
 
 export async function buildApp(
   context: ApiContext,
@@ -17,7 +70,12 @@ export async function buildApp(
   metricsRoute(app, context, { hasApi: true });
   answerUnknownRoutes(app, ['/api']);
 
-  await describeRoutes(app);
+  await serveReference(app, {
+    title: 'crawlbook',
+    documentPath: '/api/v1/openapi.json',
+    sessionCookie: SESSION_COOKIE,
+    rolesOf: ({ access = 'signed_in' }) => rolesOf(access),
+  });
   healthRoutes(app, context);
   await app.register((api: Api) => registerRoutes(api, context), { prefix: '/api/v1' });
   await app.register((scope: Api) =>

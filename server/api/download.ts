@@ -1,8 +1,8 @@
-import type { FastifyReply } from 'fastify';
 import type { Readable } from 'node:stream';
+import { create as contentDisposition } from 'content-disposition';
+import type { FastifyReply } from 'fastify';
 import { writeSpreadsheet, type Sheet } from '../../catalog/exports/spreadsheet.ts';
 import type { SpreadsheetFormat } from '../../core/contracts/exports.ts';
-import { create as contentDisposition } from 'content-disposition';
 
 const MEDIA_TYPES: Record<SpreadsheetFormat, string> = {
   csv: 'text/csv; charset=utf-8',

@@ -1,19 +1,17 @@
 import { AppError } from '../../core/errors.ts';
+import { LOG_READERS, type Log } from '../../infra/log/log.ts';
+import { openTableLog } from '../../infra/log/table/table-log.ts';
 import { UNFINISHED_RESTORE } from '../../infra/migrations/applied-migrations.ts';
 import type { Database } from '../../infra/postgres/database.ts';
-import { LOG_READERS, type Log } from '../../infra/log/log.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { migrationsOf, type Migration } from '../../infra/sql-files.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { openTableLog } from '../../infra/log/table/table-log.ts';
 import { markBatchUndone } from '../../warehouse/write/undo-batch.ts';
-import { clickHouseDestination } from './clickhouse-destination.ts';
-import type { Contents } from './contents.ts';
+import { clickHouseDestination } from './clickhouse.ts';
 import type { Destination, Loader } from './destination.ts';
-import type { Block, StoreName } from './format.ts';
+import type { BackupReader, Block, Contents, StoreName } from './format.ts';
 import { messagesOf, moveMessages } from './messages.ts';
-import { postgresDestination } from './postgres-destination.ts';
-import type { BackupReader } from './reader.ts';
-import { sql } from '../../infra/postgres/sql.ts';
+import { postgresDestination } from './postgres.ts';
 
 /** Not yet migrated. Without `kafka`, the log is a table. */
 type MainStores = Omit<Stores, 'log'> & { kafka?: Log | undefined };

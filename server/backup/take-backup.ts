@@ -1,14 +1,14 @@
+import { PassThrough, type Readable } from 'node:stream';
+import type { Log } from '../../infra/log/log.ts';
 import { appliedInClickHouse, refuseUnknownMigrations } from '../../infra/migrations/applied-migrations.ts';
 import type { Database } from '../../infra/postgres/database.ts';
-import type { Log } from '../../infra/log/log.ts';
+import { WRITER_LOCKS } from '../../infra/postgres/writer-locks.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { WRITER_LOCKS } from '../../infra/postgres/writer-locks.ts';
-import { dropCopies, tablesOf } from './clickhouse-catalog.ts';
-import { dumpCopy, fillCopies, prepareCopies } from './dump-clickhouse.ts';
-import { dumpPostgres } from './dump-postgres.ts';
+import { clickHouseTables, dropCopies, dumpCopy, fillCopies, prepareCopies } from './clickhouse.ts';
+import { newHeader, writeBackup, type BackupWriter } from './format.ts';
 import { dumpMessages } from './messages.ts';
-import type { BackupWriter } from './writer.ts';
+import { dumpPostgres } from './postgres.ts';
 
 /** A log that is a table needs no opening: it is copied with the others. */
 type Source = Pick<Stores, 'db' | 'clickhouse'> & { log?: Pick<Log, 'markUnread'> | undefined };
@@ -28,7 +28,7 @@ export function backUpStores({ db, clickhouse, log }: Source, writer: BackupWrit
     const migrations = await appliedInClickHouse(clickhouse);
     refuseUnknownMigrations('ClickHouse', migrationsOf('clickhouse'), migrations);
     if (migrations.length === 0) throw new Error('ClickHouse holds no crawlbook data, though Postgres does.');
-    const tables = await tablesOf(clickhouse);
+    const tables = await clickHouseTables(clickhouse);
     // Left by a backup that was killed.
     await dropCopies(clickhouse);
     try {
@@ -56,3 +56,29 @@ export function backUpStores({ db, clickhouse, log }: Source, writer: BackupWrit
 /** Writes nothing if the sampler keeps no tables in this database. */
 export const backUpSampler = (db: Database, writer: BackupWriter): Promise<void> =>
   writer.withoutWaiting(() => dumpPostgres(db, 'sampler', writer.write));
+
+/** A backup of the running service, made as fast as it is read. It stops if the stream is destroyed. */
+export function streamBackup(stores: Stores): Readable {
+  const stream = new PassThrough();
+  const send = (bytes: Buffer) =>
+    new Promise<void>((resolve, reject) => {
+      const abandon = () => reject(new Error('The receiver has gone'));
+      if (stream.destroyed) return abandon();
+      stream.once('close', abandon).write(bytes, (error) => {
+        stream.off('close', abandon);
+        if (error) reject(error);
+        else resolve();
+      });
+    });
+  writeBackup(newHeader(stores.clock.now()), send, async (writer) => {
+    await backUpStores(stores, writer);
+    await backUpSampler(stores.db, writer);
+  }).then(
+    () => stream.end(),
+    (err: Error) => {
+      stores.logger[stream.destroyed ? 'warn' : 'error']({ err }, 'A backup was not completed');
+      stream.destroy(err);
+    },
+  );
+  return stream;
+}

@@ -2,20 +2,20 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { text } from 'node:stream/consumers';
 import { z } from 'zod';
-import { restoreAdmin } from '../../people/manage-users.ts';
 import { systemClock } from '../../core/clock.ts';
 import { newPassword, shortName } from '../../core/contracts/people.ts';
 import { AppError } from '../../core/errors.ts';
-import { newSecret } from '../../infra/http/secrets.ts';
-import type { Database } from '../../infra/postgres/database.ts';
 import { lockFolder } from '../../infra/files/folder-lock.ts';
+import { newSecret } from '../../infra/http/secrets.ts';
 import { migratePostgres } from '../../infra/migrations/migrate.ts';
+import type { Database } from '../../infra/postgres/database.ts';
 import { openPGlite } from '../../infra/postgres/embedded.ts';
 import { openPostgres } from '../../infra/postgres/server.ts';
-import { readConfig, type Config, type Flags } from '../wiring/config.ts';
 import { createLogger } from '../../infra/process/logger.ts';
 import { attempt, StartupError } from '../../infra/process/startup-error.ts';
 import { createTeardown, type Teardown } from '../../infra/process/teardown.ts';
+import { restoreAdmin } from '../../people/manage-users.ts';
+import { readConfig, type Config, type Flags } from '../wiring/config.ts';
 
 const FOLDER_IN_USE_ADVICE =
   'Stop that server, run this command, and start it again. ' +

@@ -2,15 +2,13 @@ import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import { SECOND, systemClock } from '../../core/clock.ts';
-import { readConfig, type Flags } from '../wiring/config.ts';
 import { createLogger } from '../../infra/process/logger.ts';
-import { hasEveryRole, requireSharedStores, rolesOf } from '../wiring/config.ts';
-import type { Service } from '../wiring/service.ts';
 import { warnOfShortToken } from '../../infra/process/short-token.ts';
 import { StartupError } from '../../infra/process/startup-error.ts';
 import { stopRequest } from '../../infra/process/stop-request.ts';
-import { readWorkerSetup, type WorkerSetup } from './worker/config.ts';
-import { stopLimitOf } from './worker/work.ts';
+import { readWorkerConfig, readWorkerSetup, type WorkerFlags, type WorkerSetup } from './worker-config.ts';
+import { hasEveryRole, readConfig, requireSharedStores, rolesOf, type Flags } from '../wiring/config.ts';
+import type { Service } from '../wiring/service.ts';
 
 const SHUTDOWN_LIMIT_MS = 30 * SECOND;
 
@@ -50,10 +48,28 @@ export async function serve(flags: Flags & { worker?: boolean }): Promise<void> 
 
 /** Finds yt-dlp, the folder and the media store before the service starts, so that a fault is told at once. */
 async function prepareWorker(setup: WorkerSetup, logger: Logger) {
-  const { openCrawler } = await import('./worker/open-crawler.ts');
-  const { checkWorkplace, startWorker } = await import('./worker/start-worker.ts');
+  const { checkWorkplace, openCrawler, startWorker } = await import('./start-worker.ts');
   const crawler = await openCrawler(setup, logger);
   await checkWorkplace(setup, systemClock, logger);
   return ({ url, app }: Service) =>
     startWorker({ ...setup, url, token: app.ownWorkerToken }, systemClock, logger, crawler);
+}
+
+const HAND_BACK_LIMIT_MS = 15 * SECOND;
+
+const stopLimitOf = ({ settings }: WorkerSetup): number => settings.graceMs + HAND_BACK_LIMIT_MS;
+
+/** Works until a signal says to stop, or the server turns the worker away. */
+export async function work(flags: WorkerFlags): Promise<void> {
+  const config = readWorkerConfig(process.env, flags);
+  const logger = createLogger(config.logLevel);
+  const stopRequested = stopRequest(logger, stopLimitOf(config));
+
+  const { startWorker } = await import('./start-worker.ts');
+  const worker = await startWorker(config, systemClock, logger);
+  console.log(`crawlbook worker serves ${worker.serves.join(', ')} for ${config.url}`);
+
+  await Promise.race([stopRequested, worker.finished]);
+  await worker.stop();
+  logger.info('Stopped');
 }

@@ -3,8 +3,8 @@ import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { SQL_FORMATS, TRUNCATED_HEADER, type SqlResult } from '../../core/contracts/sql.ts';
 import { decodeText } from '../../core/decode-text.ts';
-import { connect, RemoteError, type RemoteFlags } from './remote.ts';
 import { attempt, StartupError } from '../../infra/process/startup-error.ts';
+import { connect, RemoteError, type RemoteFlags } from './remote.ts';
 
 export interface SqlFlags extends RemoteFlags {
   file?: string;

@@ -1,14 +1,12 @@
 // What the simulated platforms answer. Pure: the same world, task and time give the same answer.
 import { toBusinessTime } from '../../core/business-day.ts';
+import type { VideoFacts } from '../../core/business-rules/video-facts.ts';
 import { DAY } from '../../core/clock.ts';
 import type { LeasedTask } from '../../core/contracts/tasks.ts';
 import { sampleVideoUrl } from '../../core/platforms/sample-urls.ts';
-import type { VideoFacts } from '../../core/business-rules/video-facts.ts';
-import { between, pick, randomOf } from './random.ts';
-import { FLAWS, steady, type Flaw, type SampleSource } from './story/cast.ts';
-import { OUTAGE, SAMPLE_SOURCES } from './story/index.ts';
-import { latestUploads, type Upload } from './supply.ts';
 import type { DemoState } from './state.ts';
+import { FLAWS, OUTAGE, SAMPLE_SOURCES, steady, type Flaw, type SampleSource } from './story.ts';
+import { between, latestUploads, pick, randomOf, type Upload } from './supply.ts';
 
 export type World = Pick<DemoState, 'seed' | 'total_days' | 'requested_at'>;
 export type Listing = { videos: VideoFacts[]; errorCode?: never } | { errorCode: string };

@@ -1,10 +1,10 @@
-import { recordAudit } from '../../people/audit/record-audit.ts';
 import type { Schedules } from '../../catalog/schedules.ts';
 import type { Demo } from '../../core/contracts/demo.ts';
 import { AppError } from '../../core/errors.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
-import type { Stores } from '../../infra/stores.ts';
 import { sql } from '../../infra/postgres/sql.ts';
+import type { Stores } from '../../infra/stores.ts';
+import { recordAudit } from '../../people/audit/record-audit.ts';
 
 export type DemoContext = Stores & { schedules: Schedules };
 

@@ -1,5 +1,27 @@
+import { createHash } from 'node:crypto';
+
+/** Gives numbers from 0 up to 1. */
+type Random = () => number;
+
+/** The same parts give the same numbers, whatever else was drawn before. */
+export function randomOf(...parts: (string | number)[]): Random {
+  const key = JSON.stringify(parts);
+  let block = Buffer.alloc(0);
+  let offset = 0;
+  let blocks = 0;
+  return () => {
+    if (offset + 6 > block.length) [block, offset] = [createHash('sha512').update(`${blocks++}${key}`).digest(), 0];
+    offset += 6;
+    return block.readUIntBE(offset - 6, 6) / 2 ** 48;
+  };
+}
+
+export const pick = <Item>(random: Random, items: readonly [Item, ...Item[]]): Item =>
+  items[Math.floor(random() * items.length)] ?? items[0];
+
+export const between = (random: Random, low: number, high: number): number => Math.round(low + random() * (high - low));
+
 // When a simulated source's videos appear. Pure. Time is in days from any origin, and may be negative.
-import { randomOf } from './random.ts';
 
 export type Supply =
   | { shape: 'steady'; perDay: number }
@@ -8,7 +30,7 @@ export type Supply =
   /** Has `burstPerDay` on about one day in `everyDays`. */
   | { shape: 'bursty'; perDay: number; burstPerDay: number; everyDays: number };
 
-export interface Feed {
+interface Feed {
   /** Feeds with the same seed and supply hold the same videos. */
   seed: string;
   supply: Supply;

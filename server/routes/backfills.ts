@@ -1,28 +1,32 @@
-import { hash } from 'node:crypto';
 import { z } from 'zod';
 import {
   backfillDetailSchema,
   backfillListQuery,
   backfillParams,
-  backfillPreviewSchema,
-  backfillQuery,
-  backfillReceiptSchema,
   backfillSchema,
-  previewReceiptSchema,
   undoBackfillSchema,
 } from '../../core/contracts/backfills.ts';
-import { pageOf } from '../../core/contracts/common.ts';
+import { idText, pageOf, pageQuery } from '../../core/contracts/common.ts';
+import {
+  directionSchema,
+  legacyFilesSchema,
+  legacySourceSchema,
+  migrationResultSchema,
+  migrationStatusSchema,
+} from '../../core/contracts/legacy.ts';
+import { MAX_REQUEST_BYTES } from '../../core/report/run-report.ts';
 import { describeBatch, listBatches } from '../../ingest/backfills/batches.ts';
-import { dryRunBackfill } from '../../ingest/backfills/dry-run.ts';
-import { loadBackfill } from '../../ingest/backfills/load.ts';
 import { undoBackfill } from '../../ingest/backfills/undo.ts';
+import { readMigrationStatus, setPackageRequired } from '../../ingest/legacy/completion.ts';
+import { getDirection, listDirections } from '../../ingest/legacy/direction-map.ts';
+import { migrateDirections } from '../../ingest/legacy/migrate-directions.ts';
 import type { Api, ApiContext } from '../api/context.ts';
-import { reportLinesBody } from '../api/report-body.ts';
 
 const config = { access: 'engineer' } as const;
-const tags = ['Backfills'];
 
 export function backfillRoutes(api: Api, context: ApiContext): void {
+  const tags = ['Backfills'];
+
   api.get(
     '/backfills',
     {
@@ -68,28 +72,66 @@ export function backfillRoutes(api: Api, context: ApiContext): void {
   );
 }
 
-/** For a scope that reads bodies as report lines. */
-export function loadBackfillRoute(api: Api, context: ApiContext): void {
-  api.post(
-    '/backfills',
+export function legacyRoutes(api: Api, context: ApiContext): void {
+  const tags = ['Migration'];
+
+  api.get(
+    '/migration',
+    { config, schema: { tags, summary: 'How complete the migration is', response: { 200: migrationStatusSchema } } },
+    () => readMigrationStatus(context),
+  );
+  api.patch(
+    '/migration',
     {
-      // A loader tries again after a 429 or a 503, but a 409 would end its load.
-      config: { ...config, isPatient: true },
+      config,
       schema: {
         tags,
-        summary: 'Load run reports of any past date, or see what loading them would change',
-        description: 'Answers once the reports are in the log. If one is malformed, none of this request is accepted.',
-        querystring: backfillQuery,
-        ...reportLinesBody,
-        response: { 200: z.union([backfillPreviewSchema, previewReceiptSchema]), 202: backfillReceiptSchema },
+        summary: 'Refuse reports without a package, or accept them again',
+        description: 'Refusing can be switched on only at a completion rate of 100%.',
+        body: z.object({ package_required: z.boolean() }),
+        response: { 200: migrationStatusSchema },
       },
     },
-    async ({ query: asked, body, actor }, reply) => {
-      const file = asked.partial || asked.batch_id || asked.preview_id ? undefined : body.bytes;
-      const query = { ...asked, file_sha256: asked.file_sha256 ?? (file && hash('sha256', file)) };
-      return query.dry_run
-        ? reply.status(200).send(await dryRunBackfill(context, actor.name, query, body))
-        : reply.status(202).send(await loadBackfill(context, actor.name, query, body));
+    ({ actor, body }) => setPackageRequired(context, actor, body.package_required),
+  );
+  api.post(
+    '/migration/directions',
+    {
+      config,
+      bodyLimit: MAX_REQUEST_BYTES,
+      schema: {
+        tags,
+        summary: 'Make a draft package of each legacy direction, with its Queries and accounts',
+        body: legacyFilesSchema,
+        response: { 200: migrationResultSchema },
+      },
     },
+    ({ actor, body }) => migrateDirections(context, actor, body),
+  );
+  api.get(
+    '/migration/directions',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'The map from directions to packages',
+        querystring: pageQuery,
+        response: { 200: pageOf(directionSchema) },
+      },
+    },
+    ({ query }) => listDirections(context.db, query),
+  );
+  api.get(
+    '/migration/directions/:direction_id',
+    {
+      config,
+      schema: {
+        tags,
+        summary: "A direction's package, and the source that each of its legacy ids became",
+        params: z.object({ direction_id: idText }),
+        response: { 200: directionSchema.extend({ sources: z.array(legacySourceSchema) }) },
+      },
+    },
+    ({ params }) => getDirection(context.db, params.direction_id),
   );
 }

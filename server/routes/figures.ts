@@ -1,25 +1,35 @@
 import { z } from 'zod';
 import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
 import {
+  categoryFiguresSchema,
   contributionSchema,
   dayRangeQuery,
   daySchema,
   daySummarySchema,
+  distributionQuery,
+  distributionSchema,
   figuresQuery,
   metricsSchema,
+  overviewSchema,
   sourceFiguresSchema,
+  trendQuery,
+  trendSchema,
 } from '../../core/contracts/figures.ts';
+import { monitoringSchema } from '../../core/contracts/monitoring.ts';
 import { listedRevisionSchema, revisionsQuery } from '../../core/contracts/revisions.ts';
 import { sourceParams } from '../../core/contracts/sources.ts';
+import { readMonitoring } from '../../ingest/monitoring.ts';
 import { listSourceFigures } from '../../warehouse/read/figures/by-source.ts';
+import { listCategories, readDistribution } from '../../warehouse/read/figures/categories.ts';
 import { listDays, summarizeDays } from '../../warehouse/read/figures/days.ts';
 import { readContribution, readMetrics } from '../../warehouse/read/figures/metrics.ts';
+import { readOverview } from '../../warehouse/read/figures/overview.ts';
 import { listRevisions } from '../../warehouse/read/figures/revisions.ts';
+import { readTrend } from '../../warehouse/read/figures/trend.ts';
 import type { Subject } from '../../warehouse/read/subject.ts';
 import type { Api, ApiContext } from '../api/context.ts';
-import { SOURCE_KINDS } from '../api/source-kinds.ts';
+import { SOURCE_KINDS } from './sources.ts';
 
-const tags = ['Figures'];
 const config = { access: 'read' } as const;
 const DAYS_IN_A_PAGE = 366;
 
@@ -38,6 +48,8 @@ const SUBJECTS: { path: string; one: string; params: z.ZodType<Subject> }[] = [
 ];
 
 export function figureRoutes(api: Api, context: ApiContext): void {
+  const tags = ['Figures'];
+
   for (const { path, one, params } of SUBJECTS) {
     api.get(
       `${path}/metrics`,
@@ -141,5 +153,70 @@ export function figureRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ query }) => listRevisions(context.db, query),
+  );
+}
+
+export function overviewRoutes(api: Api, context: ApiContext): void {
+  const tags = ['Overview'];
+
+  api.get(
+    '/overview',
+    { config, schema: { tags, summary: 'The core figures of all packages', response: { 200: overviewSchema } } },
+    () => readOverview(context),
+  );
+
+  api.get(
+    '/overview/trend',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'Fetched and ingested by day or hour, by package, category or platform',
+        querystring: trendQuery,
+        response: { 200: trendSchema },
+      },
+    },
+    ({ query }) => readTrend(context, query),
+  );
+
+  api.get(
+    '/overview/categories',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'The figures of each level-1 category',
+        querystring: pageQuery,
+        response: { 200: pageOf(categoryFiguresSchema) },
+      },
+    },
+    ({ query }) => listCategories(context, query),
+  );
+
+  api.get(
+    '/overview/distribution',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'Ingested videos by category and by platform',
+        querystring: distributionQuery,
+        response: { 200: distributionSchema },
+      },
+    },
+    ({ query }) => readDistribution(context, query),
+  );
+
+  api.get(
+    '/monitoring',
+    {
+      config: { access: 'engineer' },
+      schema: {
+        tags,
+        summary: 'The state of the log, the fold, tasks, workers and queues',
+        response: { 200: monitoringSchema },
+      },
+    },
+    () => readMonitoring(context),
   );
 }

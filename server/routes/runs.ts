@@ -1,4 +1,5 @@
-import { pageOf } from '../../core/contracts/common.ts';
+import { z } from 'zod';
+import { idText, packageParams, pageOf } from '../../core/contracts/common.ts';
 import {
   breakdownQuery,
   filterBreakdownSchema,
@@ -6,15 +7,45 @@ import {
   taskRunSchema,
   taskRunsQuery,
 } from '../../core/contracts/runs.ts';
+import { traceQuery, traceSchema, videoStepsSchema } from '../../core/contracts/trace.ts';
+import { videoSampleQuery, videoSchema, videosQuery } from '../../core/contracts/videos.ts';
 import { readFilterBreakdown } from '../../warehouse/read/drill/filter-breakdown.ts';
+import type { Scope } from '../../warehouse/read/drill/scope.ts';
 import { listTaskRuns, readTaskRun } from '../../warehouse/read/drill/task-runs.ts';
+import { traceCandidate, traceVideo } from '../../warehouse/read/drill/trace.ts';
+import { listVideos, sampleVideos } from '../../warehouse/read/drill/videos.ts';
 import type { Api, ApiContext } from '../api/context.ts';
-import { RUN_SCOPE, SCOPES_WITH_RUNS } from '../api/drill-scopes.ts';
+import { SOURCE_KINDS } from './sources.ts';
 
-const tags = ['Runs'];
+/** Something that has runs, videos and a filter breakdown under its path. */
+interface DrillScope {
+  path: string;
+  one: string;
+  params: z.ZodObject<Record<string, typeof idText>>;
+  scopeOf: (params: Record<string, string>) => Scope;
+}
+
+const drillScope = (collection: string, name: string, one: string, toScope: (id: string) => Scope): DrillScope => ({
+  path: `/${collection}/:${name}`,
+  one,
+  params: z.object({ [name]: idText }),
+  scopeOf: (params) => toScope(params[name] ?? ''),
+});
+
+const SCOPES_WITH_RUNS = [
+  drillScope('strategy-packages', 'package_id', 'a package', (package_id) => ({ package_id })),
+  ...SOURCE_KINDS.map(({ collection, source_type, one }) =>
+    drillScope(collection, `${source_type}_id`, one, (source_id) => ({ source_type, source_id })),
+  ),
+];
+
+const RUN_SCOPE = drillScope('task-runs', 'run_id', 'a run', (run_id) => ({ run_id }));
+
 const config = { access: 'read' } as const;
 
 export function runRoutes(api: Api, context: ApiContext): void {
+  const tags = ['Runs'];
+
   for (const { path, one, params, scopeOf } of SCOPES_WITH_RUNS) {
     api.get(
       `${path}/task-runs`,
@@ -55,4 +86,68 @@ export function runRoutes(api: Api, context: ApiContext): void {
       ({ params, query }) => readFilterBreakdown(context, scopeOf(params), query),
     );
   }
+}
+
+export function videoRoutes(api: Api, context: ApiContext): void {
+  const tags = ['Videos'];
+
+  for (const { path, one, params, scopeOf } of [...SCOPES_WITH_RUNS, RUN_SCOPE]) {
+    api.get(
+      `${path}/videos`,
+      {
+        config,
+        schema: {
+          tags,
+          summary: `The videos of ${one}, newest run first`,
+          params,
+          querystring: videosQuery,
+          response: { 200: pageOf(videoSchema) },
+        },
+      },
+      ({ params, query }) => listVideos(context, scopeOf(params), query),
+    );
+  }
+
+  api.get(
+    '/strategy-packages/:package_id/videos::sample',
+    {
+      config,
+      schema: {
+        tags,
+        summary: "A repeatable random sample of a day's ingested videos",
+        params: packageParams,
+        querystring: videoSampleQuery,
+        response: { 200: pageOf(videoSchema) },
+      },
+    },
+    ({ params, query }) => sampleVideos(context, { package_id: params.package_id }, query),
+  );
+
+  api.get(
+    '/task-runs/:run_id/videos/:candidate_id',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'One candidate with all its steps',
+        params: runParams.extend({ candidate_id: idText }),
+        response: { 200: videoStepsSchema },
+      },
+    },
+    ({ params }) => traceCandidate(context, params.run_id, params.candidate_id),
+  );
+
+  api.get(
+    '/videos::trace',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'Every fetch of a video, in any package, and what became of it',
+        querystring: traceQuery,
+        response: { 200: traceSchema },
+      },
+    },
+    ({ query }) => traceVideo(context, query),
+  );
 }

@@ -5,14 +5,18 @@ import {
   revertRequestSchema,
   revertResultSchema,
 } from '../../core/contracts/frequency-events.ts';
+import { platformChangeSchema, platformParams, platformSchema } from '../../core/contracts/platforms.ts';
 import { sourceParams } from '../../core/contracts/sources.ts';
 import { dueSourceSchema } from '../../core/contracts/tasks.ts';
 import { listFrequencyEvents } from '../../scheduler/frequency-events.ts';
+import { changePlatform, listPlatforms } from '../../scheduler/platforms.ts';
 import { requireReportsRead } from '../../scheduler/require-reports-read.ts';
 import { revertPeriods } from '../../scheduler/revert-periods.ts';
 import { runNow } from '../../scheduler/run-now.ts';
 import type { Api, ApiContext } from '../api/context.ts';
-import { SOURCE_KINDS } from '../api/source-kinds.ts';
+import { SOURCE_KINDS } from './sources.ts';
+
+const tags = ['Schedules'];
 
 export function scheduleRoutes(api: Api, context: ApiContext): void {
   for (const { source_type, collection, one } of SOURCE_KINDS) {
@@ -21,7 +25,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
       {
         config: { access: 'operate' },
         schema: {
-          tags: ['Schedules'],
+          tags,
           summary: `Make ${one} due now`,
           description: 'Answers 409 when it is a draft, paused, completed or running.',
           params: sourceParams,
@@ -40,7 +44,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
     {
       config: { access: 'read' },
       schema: {
-        tags: ['Schedules'],
+        tags,
         summary: "List the changes of a package's periods, newest first",
         params: packageParams,
         querystring: frequencyEventQuery,
@@ -55,7 +59,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
     {
       config: { access: 'operate' },
       schema: {
-        tags: ['Schedules'],
+        tags,
         summary: 'Revert the automatic period changes of a time span',
         description: 'A later change by hand stays, and so does a locked period.',
         body: revertRequestSchema,
@@ -63,5 +67,33 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ actor, body }) => revertPeriods(context, actor, body),
+  );
+
+  api.get(
+    '/platforms',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags,
+        summary: "List the platforms with their budget, today's use, freeze and cool-down",
+        response: { 200: pageOf(platformSchema) },
+      },
+    },
+    async () => ({ items: await listPlatforms(context), next_page_token: null }),
+  );
+
+  api.patch(
+    '/platforms/:platform',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: "Set a platform's daily budget, freeze its ladder or end its cool-down",
+        params: platformParams,
+        body: platformChangeSchema,
+        response: { 200: platformSchema },
+      },
+    },
+    ({ actor, params, body }) => changePlatform(context, actor, params.platform, body),
   );
 }

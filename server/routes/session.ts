@@ -1,10 +1,5 @@
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
-import { BROWSER_LIFETIME_MS } from '../../people/known-browsers.ts';
-import { changeOwnPassword } from '../../people/manage-users.ts';
-import { closeSession, signIn, type Session } from '../../people/sessions.ts';
-import { createFirstAdmin } from '../../people/setup.ts';
-import { hasUsers } from '../../people/users.ts';
 import { SECOND } from '../../core/clock.ts';
 import {
   callerSchema,
@@ -16,8 +11,13 @@ import {
 } from '../../core/contracts/people.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
+import { BROWSER_LIFETIME_MS } from '../../people/known-browsers.ts';
+import { changeOwnPassword } from '../../people/manage-users.ts';
+import { closeSession, signIn, type Session } from '../../people/sessions.ts';
+import { createFirstAdmin } from '../../people/setup.ts';
+import { hasUsers } from '../../people/users.ts';
+import { clearSessionCookie, sessionSecretOf, setSessionCookie } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
-import { clearSessionCookie, sessionSecretOf, setSessionCookie } from '../api/session-cookie.ts';
 
 const tags = ['Sign-in'];
 const BROWSER_COOKIE = 'crawlbook_browser';

@@ -1,15 +1,20 @@
 import { z } from 'zod';
-import { streamBackup } from '../backup/stream-backup.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
 import { businessDayOf } from '../../core/business-day.ts';
 import { MINUTE } from '../../core/clock.ts';
 import { time } from '../../core/contracts/common.ts';
+import { demoSchema } from '../../core/contracts/demo.ts';
 import { rebuildStatusSchema, verificationSchema } from '../../core/contracts/maintenance.ts';
 import { synchronize } from '../../ingest/synchronize.ts';
 import { verifyFigures } from '../../ingest/verify-figures.ts';
+import { recordAudit } from '../../people/audit/record-audit.ts';
 import { readRebuild, startRebuild } from '../../warehouse/maintenance/rebuild.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { sendFile } from '../api/download.ts';
+import { streamBackup } from '../backup/take-backup.ts';
+import { removeDemo } from '../demo/run-demo.ts';
+import { readDemo, requestLoad } from '../demo/state.ts';
+
+const tags = ['System'];
 
 // A receiver that has stopped reading would otherwise keep every later backup waiting.
 const BACKUP_STALL_MS = 5 * MINUTE;
@@ -20,7 +25,7 @@ export function systemRoutes(api: Api, context: ApiContext): void {
     {
       config: { access: 'read', isPatient: true },
       schema: {
-        tags: ['System'],
+        tags,
         summary: 'Wait until every report accepted so far shows in schedules and figures',
         response: { 200: z.object({ synced_at: time }) },
       },
@@ -33,7 +38,7 @@ export function systemRoutes(api: Api, context: ApiContext): void {
     {
       config: { access: 'engineer' },
       schema: {
-        tags: ['System'],
+        tags,
         summary: 'Recompute the figures from the raw facts, and name any difference',
         response: { 200: verificationSchema },
       },
@@ -46,7 +51,7 @@ export function systemRoutes(api: Api, context: ApiContext): void {
     {
       config: { access: 'engineer' },
       schema: {
-        tags: ['System'],
+        tags,
         summary: 'Start remaking every derived table from the stored reports',
         description: 'Figures are incomplete until it ends. Reports are accepted throughout.',
         body: z.object({ confirm: z.literal(true) }),
@@ -60,7 +65,7 @@ export function systemRoutes(api: Api, context: ApiContext): void {
     '/system/rebuild',
     {
       config: { access: 'engineer' },
-      schema: { tags: ['System'], summary: "A rebuild's progress", response: { 200: rebuildStatusSchema } },
+      schema: { tags, summary: "A rebuild's progress", response: { 200: rebuildStatusSchema } },
     },
     () => readRebuild(context.db),
   );
@@ -70,7 +75,7 @@ export function systemRoutes(api: Api, context: ApiContext): void {
     {
       config: { access: 'administer' },
       schema: {
-        tags: ['System'],
+        tags,
         summary: 'Download a backup of all data',
         description: 'It holds password hashes and secrets. If it fails midway, the connection is broken off.',
       },
@@ -83,5 +88,42 @@ export function systemRoutes(api: Api, context: ApiContext): void {
       reply.raw.setTimeout(BACKUP_STALL_MS, () => socket.destroy());
       return sendFile(reply, `crawlbook-${businessDayOf(at)}.backup`, 'application/gzip', streamBackup(context));
     },
+  );
+
+  api.get(
+    '/demo',
+    {
+      config: { access: 'read' },
+      schema: { tags, summary: "The sample data's state and progress", response: { 200: demoSchema } },
+    },
+    () => readDemo(context.db),
+  );
+
+  api.post(
+    '/demo',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Start loading the sample packages and their history',
+        description: 'Samples that are already loading or loaded stay as they are.',
+        response: { 202: demoSchema },
+      },
+    },
+    async ({ actor }, reply) => reply.status(202).send(await requestLoad(context, actor.name)),
+  );
+
+  api.delete(
+    '/demo',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Remove the sample packages and all that they brought',
+        description: 'If the answer says `removing`, the rest follows in the background.',
+        response: { 200: demoSchema },
+      },
+    },
+    ({ actor }) => removeDemo(context, actor.name),
   );
 }

@@ -1,7 +1,6 @@
+import type { SASLOptions } from 'kafkajs';
+import { z } from 'zod';
 import type { Replication } from '../../infra/log/kafka/topic.ts';
-import { findIgnoredSettings, securityConfigOf, securitySchema, type SecurityConfig } from './security-variables.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
-import { isHttpUrl, onOrOff, override, readVariables, textWhere } from '../../infra/process/variables.ts';
 import {
   isPort,
   listWhere,
@@ -11,10 +10,102 @@ import {
   type ServiceFlags,
   type ServiceSettings,
 } from '../../infra/process/service-settings.ts';
+import { StartupError } from '../../infra/process/startup-error.ts';
+import { filePath, isHttpUrl, onOrOff, override, readVariables, textWhere } from '../../infra/process/variables.ts';
+
+const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
+
+export type TlsPrefix = 'KAFKA_TLS' | 'CLICKHOUSE_TLS';
+
+/** Paths of PEM files. With none, the server's certificate must come from an authority that Node trusts. */
+export interface TlsFiles {
+  caFile?: string | undefined;
+  certFile?: string | undefined;
+  keyFile?: string | undefined;
+  keyPassword?: string | undefined;
+}
+
+interface SecurityConfig {
+  kafkaTls?: TlsFiles | undefined;
+  kafkaSasl?: SASLOptions | undefined;
+  clickhouseTls?: TlsFiles | undefined;
+}
+
+const optionalText = z.string().optional();
+const optionalFile = filePath.optional();
+
+const securitySchema = z.object({
+  KAFKA_TLS: onOrOff.optional(),
+  KAFKA_TLS_CA_FILE: optionalFile,
+  KAFKA_TLS_CERT_FILE: optionalFile,
+  KAFKA_TLS_KEY_FILE: optionalFile,
+  KAFKA_TLS_KEY_PASSWORD: optionalText,
+  KAFKA_SASL_MECHANISM: z
+    .string()
+    .toLowerCase()
+    .pipe(z.enum(SASL_MECHANISMS, { error: 'must be PLAIN, SCRAM-SHA-256 or SCRAM-SHA-512' }))
+    .optional(),
+  KAFKA_SASL_USERNAME: optionalText,
+  KAFKA_SASL_PASSWORD: optionalText,
+  CLICKHOUSE_TLS_CA_FILE: optionalFile,
+  CLICKHOUSE_TLS_CERT_FILE: optionalFile,
+  CLICKHOUSE_TLS_KEY_FILE: optionalFile,
+  CLICKHOUSE_TLS_KEY_PASSWORD: optionalText,
+});
+
+type SecurityVariables = z.infer<typeof securitySchema> & {
+  KAFKA_BROKERS?: string[] | undefined;
+  CLICKHOUSE_URL?: string | undefined;
+};
+
+const NAMES = securitySchema.keyof().options;
+const SASL = NAMES.filter((name) => name.startsWith('KAFKA_SASL_'));
+
+/** Settings that would be ignored, which would leave a connection less safe than its operator believes. */
+function findIgnoredSettings(variables: SecurityVariables): string[] {
+  const given = NAMES.filter((name) => variables[name]);
+  const needing = (prefix: string, isMet: unknown, what: string) =>
+    isMet
+      ? []
+      : given
+          .filter((name) => name.startsWith(prefix))
+          .slice(0, 1)
+          .map((name) => `${name} needs ${what}.`);
+  const missingSasl = SASL.filter((name) => !variables[name]);
+  return [
+    ...needing('KAFKA_', variables.KAFKA_BROKERS, 'KAFKA_BROKERS'),
+    ...needing('KAFKA_TLS_', variables.KAFKA_TLS !== false, 'KAFKA_TLS to be on or unset'),
+    ...needing('KAFKA_SASL_', missingSasl.length === 0, missingSasl.join(' and ')),
+    ...needing('CLICKHOUSE_', variables.CLICKHOUSE_URL?.startsWith('https:'), 'an https:// address in CLICKHOUSE_URL'),
+    ...(['KAFKA_TLS', 'CLICKHOUSE_TLS'] as const).flatMap((tls) => [
+      ...needing(`${tls}_CERT_FILE`, variables[`${tls}_KEY_FILE`], `${tls}_KEY_FILE`),
+      ...needing(`${tls}_KEY_`, variables[`${tls}_CERT_FILE`], `${tls}_CERT_FILE`),
+    ]),
+  ];
+}
+
+function securityConfigOf(variables: SecurityVariables): SecurityConfig {
+  const { KAFKA_SASL_MECHANISM: mechanism, KAFKA_SASL_USERNAME: username, KAFKA_SASL_PASSWORD: password } = variables;
+  return {
+    kafkaTls: tlsFilesOf(variables, 'KAFKA_TLS') ?? (variables.KAFKA_TLS ? {} : undefined),
+    kafkaSasl: mechanism && username && password ? ({ mechanism, username, password } as SASLOptions) : undefined,
+    clickhouseTls: tlsFilesOf(variables, 'CLICKHOUSE_TLS'),
+  };
+}
+
+function tlsFilesOf(variables: SecurityVariables, prefix: TlsPrefix): TlsFiles | undefined {
+  const files = {
+    caFile: variables[`${prefix}_CA_FILE`],
+    certFile: variables[`${prefix}_CERT_FILE`],
+    keyFile: variables[`${prefix}_KEY_FILE`],
+    keyPassword: variables[`${prefix}_KEY_PASSWORD`],
+  };
+  return Object.values(files).some(Boolean) ? files : undefined;
+}
 
 /** The parts of the service that can run in processes of their own. */
-export const SERVICE_ROLES = ['api', 'scheduler', 'ingest'] as const;
-export type ServiceRole = (typeof SERVICE_ROLES)[number];
+const SERVICE_ROLES = ['api', 'scheduler', 'ingest'] as const;
+type ServiceRole = (typeof SERVICE_ROLES)[number];
 
 export interface Config extends ServiceSettings, SecurityConfig {
   /** All of them, if unset. */

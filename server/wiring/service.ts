@@ -1,23 +1,22 @@
 import type { Logger } from 'pino';
-import { buildApp, buildStatusApp } from '../api/app.ts';
-import type { Api, ApiContext } from '../api/context.ts';
-import { startDelivery } from '../../people/notifications/start-delivery.ts';
-import { issueSetupToken } from '../../people/setup.ts';
 import type { Clock } from '../../core/clock.ts';
-import { loadDemo, startDemo } from '../demo/run-demo.ts';
-import { requestLoad } from '../demo/state.ts';
 import { drain } from '../../infra/http/server.ts';
+import { listenerAt } from '../../infra/process/listen.ts';
+import { attempt } from '../../infra/process/startup-error.ts';
+import { startOrClose } from '../../infra/process/teardown.ts';
 import { startUndoing } from '../../ingest/backfills/undo.ts';
 import { startIngest } from '../../ingest/start-ingest.ts';
+import { startDelivery } from '../../people/notifications/start-delivery.ts';
+import { issueSetupToken } from '../../people/setup.ts';
 import { schedules } from '../../scheduler/schedules.ts';
 import { startScheduler } from '../../scheduler/start-scheduler.ts';
 import { startStepExpiry } from '../../warehouse/maintenance/step-retention.ts';
-import type { Config } from './config.ts';
-import { listenerAt } from '../../infra/process/listen.ts';
+import { buildApp, buildStatusApp } from '../api/app.ts';
+import type { Api, ApiContext } from '../api/context.ts';
+import { loadDemo, startDemo } from '../demo/run-demo.ts';
+import { requestLoad } from '../demo/state.ts';
+import { hasEveryRole, rolesOf, type Config } from './config.ts';
 import { openStores } from './open-stores.ts';
-import { hasEveryRole, rolesOf } from './config.ts';
-import { attempt } from '../../infra/process/startup-error.ts';
-import { startOrClose } from '../../infra/process/teardown.ts';
 
 export interface Service {
   url: string;

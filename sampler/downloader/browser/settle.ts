@@ -2,9 +2,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page, Request } from 'playwright-core';
 import { z } from 'zod';
 import { sumOf } from '../../../core/sum.ts';
-import { ownFrames } from './own-frames.ts';
-import { LONGEST_TIMER_MS, MEASURE } from './page-scripts.ts';
-import { within } from './within.ts';
+import { LONGEST_TIMER_MS, MEASURE, ownFrames } from './page-content.ts';
 
 const POLL_MS = 100;
 /** A page that does nothing and waits for nothing has settled after this long. */
@@ -117,3 +115,14 @@ const measureFrame = (frame: Frame) =>
     (value) => measureSchema.safeParse(value).data,
     () => undefined,
   );
+
+/** The promise's value, or undefined if that takes too long. A page that hangs never answers Playwright at all. */
+export async function within<Value>(limitMs: number, promise: Promise<Value>): Promise<Value | undefined> {
+  let timer: NodeJS.Timeout | undefined;
+  const late = new Promise<undefined>((resolve) => (timer = setTimeout(() => resolve(undefined), limitMs)));
+  try {
+    return await Promise.race([promise, late]);
+  } finally {
+    clearTimeout(timer);
+  }
+}

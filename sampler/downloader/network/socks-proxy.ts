@@ -13,7 +13,7 @@ const FAILED = reply(1);
 
 const MAX_CONNECTIONS = 256;
 
-export interface Proxy {
+interface Proxy {
   url: string;
   /** Whether it cut its connections for having passed on too much. */
   isSpent(): boolean;

@@ -1,0 +1,250 @@
+import type { FastifyRequest } from 'fastify';
+import type { Logger } from 'pino';
+import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { SECOND } from '../../core/clock.ts';
+import { manifest } from '../../infra/files/package-files.ts';
+import { boundedCheck } from '../../infra/http/bounded-check.ts';
+import { CHECK_TIMEOUT_MS, probeRoutes } from '../../infra/http/probes.ts';
+import { LOG_READERS } from '../../infra/log/log.ts';
+import { onLoopFailure } from '../../infra/loop-failures.ts';
+import { readBacklog } from '../../ingest/monitoring.ts';
+import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
+import { JOBS, readFailure } from '../../warehouse/maintenance/job-failures.ts';
+import { readState } from '../../warehouse/write/state.ts';
+import type { Api, ApiContext } from './context.ts';
+
+const pingsOf = ({ db, log, clickhouse, disk }: ApiContext) => ({
+  postgres: () => db.ping(),
+  log: () => log.ping(),
+  clickhouse: () => clickhouse.query('SELECT 1'),
+  ...(disk && { disk: () => disk.requireRoom() }),
+});
+
+export function healthRoutes(app: Api, context: ApiContext): void {
+  probeRoutes(app, context.logger, 'Check that Postgres, the log and ClickHouse answer', pingsOf(context));
+}
+
+export type Sample = [labels: Record<string, string>, value: number];
+
+/** Gauges by name, each with its help text and its one value or its labelled ones. */
+type Gauges = Record<string, [help: string, values: number | Sample[]]>;
+
+function registryOf(gauges: Gauges): Registry {
+  const registry = new Registry();
+  for (const [name, [help, values]] of Object.entries(gauges)) {
+    const samples: Sample[] = typeof values === 'number' ? [[{}, values]] : values;
+    const gauge = new Gauge({ name, help, labelNames: Object.keys(samples[0]?.[0] ?? {}), registers: [registry] });
+    for (const [labels, value] of samples) gauge.set(labels, value);
+  }
+  return registry;
+}
+
+/** Reads afresh for each scrape. What cannot be read is left out: an old value or a 0 would pass for the truth. */
+function gaugeReader(logger: Logger, read: () => Promise<Gauges>): () => Promise<Registry> {
+  const readInTime = boundedCheck(read, CHECK_TIMEOUT_MS);
+  return () =>
+    readInTime().then(registryOf, (err: unknown) => {
+      logger.warn({ err }, 'Some metrics could not be read');
+      return new Registry();
+    });
+}
+
+// Gauges with the name of a counter, each the sum of another metric.
+const MISNAMED = ['nodejs_active_handles_total', 'nodejs_active_requests_total', 'nodejs_active_resources_total'];
+
+const processRegistry = new Registry();
+const registers = [processRegistry];
+
+new Gauge({ name: 'crawlbook_build_info', help: 'Always 1.', labelNames: ['version'], registers }).set(
+  { version: manifest.version },
+  1,
+);
+const loopFailures = new Counter({
+  name: 'crawlbook_loop_failures_total',
+  help: 'Steps of a background loop that failed, to be tried again.',
+  labelNames: ['loop'],
+  registers,
+});
+onLoopFailure((loop) => loopFailures.inc({ loop }));
+
+let isWatchingNode = false;
+
+/** Watching the event loop wakes the process 100 times a second, so it begins only with the first scrape. */
+function processMetrics(): Registry {
+  if (!isWatchingNode) {
+    isWatchingNode = true;
+    collectDefaultMetrics({ register: processRegistry });
+    for (const name of MISNAMED) processRegistry.removeSingleMetric(name);
+  }
+  return processRegistry;
+}
+
+const BUCKETS_IN_SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
+const ORIGIN_BY_ROUTE = new Map([
+  ['/api/v1/worker/reports', 'live'],
+  ['/api/v1/backfills', 'backfill'],
+]);
+const USUAL_REFUSALS = [400, 401, 403, 413, 415, 429, 500, 503];
+
+/** Counts and times the requests to every route added after this. */
+function requestMetrics(app: Api): Registry {
+  const registry = new Registry();
+  const requests = new Counter({
+    name: 'crawlbook_http_requests_total',
+    help: 'Requests answered.',
+    labelNames: ['method', 'route', 'status'],
+    registers: [registry],
+  });
+  const durations = new Histogram({
+    name: 'crawlbook_http_request_duration_seconds',
+    help: "From a request's headers to the end of its answer.",
+    labelNames: ['method', 'route'],
+    buckets: BUCKETS_IN_SECONDS,
+    registers: [registry],
+  });
+  app.addHook('onResponse', ({ method, routeOptions: { url } }, { statusCode, elapsedTime }, done) => {
+    // The pattern and never the path, so that no caller can add series. Fastify writes a literal colon twice.
+    const labels = url ? { method, route: url.replaceAll('::', ':') } : { method: 'other', route: 'unknown' };
+    requests.inc({ ...labels, status: statusCode });
+    durations.observe(labels, elapsedTime / SECOND);
+    done();
+  });
+  return registry;
+}
+
+/** Counts from the answers of the routes that take reports. */
+function reportMetrics(app: Api): Registry {
+  const registry = new Registry();
+  const accepted = new Counter({
+    name: 'crawlbook_reports_accepted_total',
+    help: 'Run reports acknowledged over HTTP.',
+    labelNames: ['origin'],
+    registers: [registry],
+  });
+  const refused = new Counter({
+    name: 'crawlbook_report_requests_refused_total',
+    help: 'Requests with run reports that were not acknowledged.',
+    labelNames: ['origin', 'status'],
+    registers: [registry],
+  });
+  // Prometheus sees no increase in a series that begins at 1.
+  for (const origin of ORIGIN_BY_ROUTE.values()) {
+    accepted.inc({ origin }, 0);
+    for (const status of USUAL_REFUSALS) refused.inc({ origin, status }, 0);
+  }
+  app.addHook('onSend', (request, { statusCode: status }, payload, done) => {
+    const origin = originOf(request);
+    if (origin && status === 202)
+      accepted.inc({ origin }, (JSON.parse(String(payload)) as { accepted: number }).accepted);
+    else if (origin && status >= 400) refused.inc({ origin, status });
+    done();
+  });
+  return registry;
+}
+
+const originOf = ({ method, routeOptions }: FastifyRequest) =>
+  method === 'POST' ? ORIGIN_BY_ROUTE.get(routeOptions.url ?? '') : undefined;
+
+/** The checks of `/readyz`, as this process sees them. */
+function storeMetrics(context: ApiContext): () => Promise<Registry> {
+  const checks = Object.entries<() => Promise<unknown>>(pingsOf(context)).map(([store, ping]) => {
+    const check = boundedCheck(ping, CHECK_TIMEOUT_MS);
+    return async (): Promise<Sample> => [
+      { store },
+      await check().then(
+        () => 1,
+        () => 0,
+      ),
+    ];
+  });
+  return async () =>
+    registryOf({
+      crawlbook_store_up: [
+        '1 if the store passes its readiness check, otherwise 0.',
+        await Promise.all(checks.map((check) => check())),
+      ],
+    });
+}
+
+/** Only a process with an embedded store has a disk to fill. */
+const diskMetrics = ({ disk, logger }: ApiContext): (() => Promise<Registry>) =>
+  gaugeReader(logger, async (): Promise<Gauges> =>
+    disk ? { crawlbook_disk_free_bytes: ["Free space on the data folder's disk.", await disk.freeBytes()] } : {},
+  );
+
+/** The state of the whole installation, in parts, so that one failing read leaves the others. None asks ClickHouse. */
+const installationMetrics = (context: ApiContext): (() => Promise<Registry>)[] =>
+  [logGauges, warehouseGauges, taskGauges].map((read) => gaugeReader(context.logger, () => read(context)));
+
+async function logGauges({ log }: ApiContext): Promise<Gauges> {
+  return {
+    crawlbook_log_lag_messages: [
+      'Messages in the log that the reader has yet to handle.',
+      await Promise.all(LOG_READERS.map(async (reader): Promise<Sample> => [{ reader }, await log.lag(reader)])),
+    ],
+  };
+}
+
+async function warehouseGauges(context: ApiContext): Promise<Gauges> {
+  const [backlog, { rebuild }] = await Promise.all([readBacklog(context), readState(context.db)]);
+  return {
+    crawlbook_fold_backlog_runs: ['Runs that are stored, but not yet in the figures.', backlog.waiting_run_count],
+    crawlbook_fold_backlog_age_seconds: ['How long ago the oldest of them was received.', backlog.rollup_age_seconds],
+    crawlbook_held_reports: [
+      'Open items of the queue.',
+      [
+        [{ queue: 'quality' }, backlog.quality_queue_count],
+        [{ queue: 'unassigned' }, backlog.unassigned_queue_count],
+      ],
+    ],
+    crawlbook_lost_reports: [
+      'Messages that Kafka deleted before the warehouse read them, ever.',
+      backlog.lost_report_count,
+    ],
+    crawlbook_log_gaps: ['Gaps that either reader has found in Kafka, ever.', backlog.log_gap_count],
+    crawlbook_rebuilding: ['1 while a rebuild leaves the figures incomplete.', rebuild ? 1 : 0],
+    crawlbook_maintenance_failing: [
+      '1 while the latest attempt at a rebuild or at deleting expired steps has failed.',
+      await Promise.all(
+        JOBS.map(async (task): Promise<Sample> => [{ task }, (await readFailure(context.db, task)) ? 1 : 0]),
+      ),
+    ],
+  };
+}
+
+async function taskGauges(context: ApiContext): Promise<Gauges> {
+  const { queues, unserved } = await readSchedulerMonitoring(context);
+  const now = context.clock.now().getTime();
+  const byKind = (valueOf: (queue: (typeof queues)[number]) => number): Sample[] =>
+    queues.map((queue) => [{ platform: queue.platform, source_type: queue.source_type }, valueOf(queue)]);
+  return {
+    crawlbook_due_tasks: [
+      'Tasks that wait for a worker, those held back by a budget or a cool-down included.',
+      byKind((queue) => queue.due_task_count),
+    ],
+    crawlbook_due_task_age_seconds: [
+      'How long the oldest of them has been due.',
+      byKind(({ oldest_due_at }) => (oldest_due_at ? (now - Date.parse(oldest_due_at)) / SECOND : 0)),
+    ],
+    crawlbook_running_tasks: ['Tasks under a lease.', byKind((queue) => queue.running_task_count)],
+    crawlbook_unserved_sources: [
+      'Scheduled sources of a kind that no worker asks for.',
+      byKind(
+        ({ platform, source_type }) =>
+          unserved.find((kind) => kind.platform === platform && kind.source_type === source_type)?.source_count ?? 0,
+      ),
+    ],
+  };
+}
+
+/** Serves `/metrics`. What is the same in every process, such as the backlog, is read only with the role api. */
+export function metricsRoute(app: Api, context: ApiContext, { hasApi }: { hasApi: boolean }): void {
+  const counted = [requestMetrics(app), ...(hasApi ? [reportMetrics(app)] : [])];
+  const readers = [storeMetrics(context), diskMetrics(context), ...(hasApi ? installationMetrics(context) : [])];
+
+  app.get('/metrics', { config: { access: 'read', isForOutages: true }, schema: { hide: true } }, async (_, reply) => {
+    const read = await Promise.all(readers.map((reader) => reader()));
+    const registry = Registry.merge([processMetrics(), ...counted, ...read]);
+    return reply.type(registry.contentType).send(await registry.metrics());
+  });
+}

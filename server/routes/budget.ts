@@ -1,0 +1,127 @@
+import { forecastAll, forecastPackage } from '../../budget/forecast/forecast.ts';
+import { readSavings } from '../../budget/forecast/savings.ts';
+import { readOverlap } from '../../budget/overlap/read-overlap.ts';
+import { applySuggestions } from '../../budget/suggestions/apply-suggestions.ts';
+import { listSuggestions } from '../../budget/suggestions/list-suggestions.ts';
+import { tryThresholds } from '../../budget/what-if/try-thresholds.ts';
+import { packageParams } from '../../core/contracts/common.ts';
+import { forecastSchema, packageForecastSchema, savingsQuery, savingsSchema } from '../../core/contracts/forecast.ts';
+import { overlapQuery, overlapSchema } from '../../core/contracts/overlap.ts';
+import {
+  appliedSuggestionsSchema,
+  applySuggestionsSchema,
+  suggestionsQuery,
+  suggestionsSchema,
+} from '../../core/contracts/suggestions.ts';
+import { whatIfQuery, whatIfSchema } from '../../core/contracts/what-if.ts';
+import type { Api, ApiContext } from '../api/context.ts';
+
+const tags = ['Budget'];
+const config = { access: 'read' } as const;
+
+export function budgetRoutes(api: Api, context: ApiContext): void {
+  api.get(
+    '/strategy-packages/:package_id/overlap',
+    {
+      config,
+      schema: {
+        tags,
+        params: packageParams,
+        summary: 'The videos that each source wrote, and how many of them no other source did',
+        querystring: overlapQuery,
+        response: { 200: overlapSchema },
+      },
+    },
+    ({ params, query }) => readOverlap(context, params.package_id, query),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/suggestions',
+    {
+      config,
+      schema: {
+        tags,
+        params: packageParams,
+        summary: 'Sources that cost runs and add nothing, and sources that probably miss videos',
+        querystring: suggestionsQuery,
+        response: { 200: suggestionsSchema },
+      },
+    },
+    ({ params, query }) => listSuggestions(context, params.package_id, query),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/suggestions::apply',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        params: packageParams,
+        summary: 'Apply one suggestion or many',
+        description: 'Each is checked again. If one no longer holds, the answer is 409 and none is applied.',
+        body: applySuggestionsSchema,
+        response: { 200: appliedSuggestionsSchema },
+      },
+    },
+    ({ actor, params, body }) => applySuggestions(context, actor, params.package_id, body),
+  );
+
+  api.get(
+    '/platforms/forecast',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'The tasks due on each of the next 30 days, against the budgets',
+        description: 'Sample packages are left out.',
+        response: { 200: forecastSchema },
+      },
+    },
+    () => forecastAll(context),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/forecast',
+    {
+      config,
+      schema: {
+        tags,
+        summary: "A package's tasks on each of the next 30 days, and what publishing its draft would change",
+        params: packageParams,
+        response: { 200: packageForecastSchema },
+      },
+    },
+    ({ params }) => forecastPackage(context, params.package_id),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/savings',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'The tasks that a package used on past days, against crawling daily',
+        description: 'The difference is measured. How much of it the ladder caused is an estimate.',
+        params: packageParams,
+        querystring: savingsQuery,
+        response: { 200: savingsSchema },
+      },
+    },
+    ({ params, query }) => readSavings(context, params.package_id, query),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/what-if',
+    {
+      config,
+      schema: {
+        tags,
+        summary: "A package's recorded runs, replayed under other yield thresholds",
+        params: packageParams,
+        querystring: whatIfQuery,
+        response: { 200: whatIfSchema },
+      },
+    },
+    ({ params, query }) => tryThresholds(context, params.package_id, query),
+  );
+}
