@@ -32,6 +32,7 @@ describe('the linter', () => {
     ['sampler/a.ts', "import 'node:https'; import 'net'; import 'undici'; import 'playwright-core';", 4],
     ['sampler/a.ts', "fetch(''); globalThis.fetch(''); import('node:http');", 3],
     ['sampler/a.ts', "import '../infra/sql-files.ts'; import 'pg';", 2],
+    ['sampler/a.ts', "import { longStatement, sql } from '../infra/postgres/sql.ts'; longStatement(sql);", 1],
     ['sampler/a.ts', "console.log('SELECT 1 FROM package', `UPDATE public.schedule SET a = 1`);", 2],
     ['sampler/a.ts', "import '../infra/http/errors.ts'; console.log('SELECT 1 FROM sampler.domain_rule');", 0],
     ['sampler/downloader-client.ts', "fetch('');", 0],
