@@ -168,7 +168,7 @@ test('every table comes back value for value, and only into empty stores', async
 
     // Broken off when only Postgres is still marked.
     const query = (sql, ...rest) =>
-      sql.startsWith('DELETE FROM schema_migration')
+      sql.text?.startsWith('DELETE FROM schema_migration')
         ? Promise.reject(new Error('Broken off'))
         : empty.db.query(sql, ...rest);
     await expect(restoreInto({ ...empty, db: { ...empty.db, query } }, file)).rejects.toThrow('Broken off');
