@@ -30,7 +30,7 @@ const SAMPLER_IMPORTS = [
   onlyFrom('sampler', BESIDE_THE_STACK.sampler),
   { regex: '/downloader/', message: ONLY_THE_DOWNLOADER },
   {
-    regex: '/infra/((sql-files|stores)\\.ts|(migrations|log|clickhouse)/|postgres/(server|embedded)\\.ts)',
+    regex: '/infra/((sql-files|stores|migrations)\\.ts|(log|clickhouse)/|postgres/(server|embedded)\\.ts)',
     message: ONLY_ITS_TABLES,
   },
   { regex: '/infra/postgres/sql\\.ts', importNames: ['longStatement'], message: ONLY_ITS_TABLES },

@@ -1,6 +1,12 @@
+import { channel } from 'node:diagnostics_channel';
 import type { Logger } from 'pino';
 import { doublingPause } from '../core/retry.ts';
-import { announceLoopFailure } from './loop-failures.ts';
+
+const loopFailures = channel('crawlbook:loop-failure');
+
+/** Calls `listener` with a loop's name whenever a step of any loop in this process fails. */
+export const onLoopFailure = (listener: (loop: string) => void): void =>
+  loopFailures.subscribe((loop) => listener(String(loop)));
 
 export interface BackgroundLoop {
   /** Runs the step again as soon as possible. */
@@ -17,7 +23,7 @@ export const retryPauseMs = (earlierFailures: number): number =>
 
 export function reportFailure(logger: Logger, loop: string, err: unknown): void {
   logger.error({ err, loop }, 'A background step failed and will be retried');
-  announceLoopFailure(loop);
+  loopFailures.publish(loop);
 }
 
 /** Repeats a step: at once while it returns true, otherwise after `idleMs` or a wake. Failures are retried with backoff. */
@@ -49,7 +55,7 @@ export function startLoop(
         if (!hasMore && !wasWoken) await pause(idleMs);
       } catch (err) {
         if (!stopping.signal.aborted) reportFailure(logger, name, err);
-        // A step that runs until it fails, such as a consumer, would otherwise never earn a short pause again.
+        // A consumer's step never succeeds, it only runs until it fails. So a long run resets the backoff too.
         if (performance.now() - startedAt > LONGEST_RETRY_MS) failures = 0;
         await pause(retryPauseMs(failures++));
       }

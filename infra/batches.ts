@@ -1,4 +1,4 @@
-/** Cuts a list, in order, into runs within both limits. An item that is over the byte limit gets a run of its own. */
+/** Cuts a list, in order, into batches within both limits. An item over the byte limit gets a batch of its own. */
 export function* batchesOf<Item>(
   items: Item[],
   bytesOf: (item: Item) => number,
@@ -17,4 +17,13 @@ export function* batchesOf<Item>(
     bytes += size;
   }
   if (batch.length > 0) yield batch;
+}
+
+const ROWS_PER_STATEMENT = 2000;
+
+/** Keeps each statement small: the embedded database blocks the process for as long as one runs. */
+export function* chunksOf<Item>(items: Item[]): Generator<Item[]> {
+  for (let start = 0; start < items.length; start += ROWS_PER_STATEMENT) {
+    yield items.slice(start, start + ROWS_PER_STATEMENT);
+  }
 }

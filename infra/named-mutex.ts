@@ -1,42 +1,34 @@
-/** `giveUp` ends the wait for a turn, with its reason. It does not stop work that has begun. */
+import { AsyncResource } from 'node:async_hooks';
+import PQueue from 'p-queue';
+
+/** `giveUp` ends the wait for a turn, with its reason. It does not stop work that has begun, or that need not wait. */
+export async function enqueue<Result>(
+  queue: PQueue,
+  work: () => Promise<Result>,
+  giveUp?: AbortSignal,
+): Promise<Result> {
+  if (queue.pending < queue.concurrency) return queue.add(() => work());
+  giveUp?.throwIfAborted();
+  // Given `giveUp` itself, p-queue would free the slot of running work as soon as that aborts.
+  const waiting = new AbortController();
+  const leave = () => waiting.abort(giveUp?.reason);
+  giveUp?.addEventListener('abort', leave, { once: true });
+  // Unbound, the work would run in the async context of the request that went before it.
+  const begin = AsyncResource.bind(() => {
+    giveUp?.removeEventListener('abort', leave);
+    return work();
+  });
+  return queue.add(begin, { signal: waiting.signal });
+}
+
 export type NamedMutex = <Result>(name: string, work: () => Promise<Result>, giveUp?: AbortSignal) => Promise<Result>;
 
-interface Line {
-  running: number;
-  waiting: Set<() => void>;
-}
-
-/** Runs work that shares a name one at a time, or `atOnce` at a time, in the order it came, within this process. */
-export function createNamedMutex(atOnce = 1): NamedMutex {
-  const lines = new Map<string, Line>();
-  return async (name, work, giveUp) => {
-    const line = lines.get(name) ?? { running: 0, waiting: new Set() };
-    lines.set(name, line);
-    if (line.running < atOnce) line.running++;
-    else await waitIn(line, giveUp);
-    try {
-      return await work();
-    } finally {
-      const [next] = line.waiting;
-      if (next) next();
-      else if (--line.running === 0) lines.delete(name);
-    }
+/** Runs work that shares a name one at a time, or `concurrency` at a time, in the order it came, within this process. */
+export function createNamedMutex(concurrency = 1): NamedMutex {
+  const queues = new Map<string, PQueue>();
+  return (name, work, giveUp) => {
+    const queue = queues.get(name) ?? new PQueue({ concurrency }).once('idle', () => queues.delete(name));
+    queues.set(name, queue);
+    return enqueue(queue, work, giveUp);
   };
-}
-
-function waitIn({ waiting }: Line, giveUp: AbortSignal | undefined): Promise<void> {
-  giveUp?.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    function leave(): void {
-      waiting.delete(enter);
-      reject(giveUp?.reason as Error);
-    }
-    function enter(): void {
-      waiting.delete(enter);
-      giveUp?.removeEventListener('abort', leave);
-      resolve();
-    }
-    waiting.add(enter);
-    giveUp?.addEventListener('abort', leave, { once: true });
-  });
 }

@@ -1,5 +1,5 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { PACKAGE_ROOT } from './files/package-files.ts';
+import { PACKAGE_ROOT } from './package-files.ts';
 
 type Engine = 'postgres' | 'clickhouse';
 

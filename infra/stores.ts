@@ -1,9 +1,9 @@
 import type { Logger } from 'pino';
 import type { Clock } from '../core/clock.ts';
 import type { ClickHouse } from './clickhouse/clickhouse.ts';
-import type { Database } from './postgres/database.ts';
-import type { Disk } from './files/disk.ts';
+import type { Disk } from './disk.ts';
 import type { Log } from './log/log.ts';
+import type { Database } from './postgres/database.ts';
 
 /** What the product's functions work with. Each takes the part that it needs. */
 export interface Stores {

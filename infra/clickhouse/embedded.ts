@@ -1,3 +1,6 @@
+import { existsSync, renameSync, writeSync } from 'node:fs';
+import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
+import { dirname, join } from 'node:path';
 import {
   ClickHouseLogLevel,
   createClient,
@@ -5,6 +8,10 @@ import {
   type ClickHouseClientConfigOptions,
   type ClickHouseSettings,
 } from '@clickhouse/client';
+import PQueue from 'p-queue';
+import { SECOND } from '../../core/clock.ts';
+import { flush, flushTree } from '../disk.ts';
+import { SETTINGS_AFTER_POWER_CUT } from '../package-files.ts';
 import {
   clickHouseOver,
   RESTRICTED_LIMITS,
@@ -13,9 +20,6 @@ import {
   type ClickHouse,
   type WithClient,
 } from './clickhouse.ts';
-import { SETTINGS_AFTER_POWER_CUT } from '../files/package-files.ts';
-import { beginUnflushedWrites, endUnflushedWrites, hasLostWrites } from './power-cut.ts';
-import { exitOnTornWrites } from './torn-writes.ts';
 
 const DATABASE = 'crawlbook';
 // Each running query holds one of Node's four pool threads, so one is always left for files and hashing.
@@ -48,7 +52,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
       await client.command({ query: `USE ${DATABASE}`, clickhouse_settings: settings });
       idle.push(client);
     }
-    return lenderOf(idle);
+    return poolOf(idle);
   }
 
   const withClient = await openPool(CONNECTIONS, SETTINGS);
@@ -62,21 +66,92 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   return exitOnTornWrites(clickhouse, folder);
 }
 
-// A connection runs one query at a time.
-function lenderOf(idle: ClickHouseClient[]): WithClient {
-  const waiting: ((client: ClickHouseClient) => void)[] = [];
-  return async (use) => {
-    const client = idle.pop() ?? (await new Promise<ClickHouseClient>((resolve) => waiting.push(resolve)));
+/** Lends each client to one query at a time, which is all that an embedded connection can run. */
+function poolOf(idle: ClickHouseClient[]): WithClient {
+  const queue = new PQueue({ concurrency: idle.length });
+  return (use) =>
+    queue.add(async () => {
+      const client = idle.pop() as ClickHouseClient;
+      try {
+        return await use(client);
+      } catch (error) {
+        // chdb keeps what a failed query had already printed, and would put it before the next one's answer.
+        await client.command({ query: 'SELECT 1' }).catch(() => undefined);
+        throw error;
+      } finally {
+        idle.push(client);
+      }
+    });
+}
+
+const FAILED_WRITES = "SELECT value FROM system.events WHERE event = 'WriteBufferFromFileDescriptorWriteFailed'";
+// A merge fails in the background. This finds that well before `old_parts_lifetime` removes the parts that it read.
+const CHECK_EVERY_MS = 2 * SECOND;
+
+/**
+ * When a write to a file fails, as on a full disk, chdb only counts it: the insert or merge succeeds, and leaves a part
+ * that cannot be read. Only a start sets such a part aside, so the process ends before anything relies on it.
+ */
+function exitOnTornWrites(clickhouse: ClickHouse, folder: string): ClickHouse {
+  async function check(): Promise<void> {
+    if ((await clickhouse.query(FAILED_WRITES)).length === 0) return;
     try {
-      return await use(client);
-    } catch (error) {
-      // chdb keeps what a failed query had already printed, and would put it before the next one's answer.
-      await client.command({ query: 'SELECT 1' }).catch(() => undefined);
-      throw error;
+      // Renaming works on a full disk, where writing a new file would not.
+      renameSync(join(folder, UNFLUSHED), join(folder, LOST));
+      writeSync(
+        2,
+        `crawlbook: The embedded ClickHouse cannot go on: a write to ${folder} failed, as on a full disk. Mend that and start again.\n`,
+      );
     } finally {
-      const next = waiting.shift();
-      if (next) next(client);
-      else idle.push(client);
+      process.exit(1);
     }
+  }
+
+  let checking: Promise<unknown> | undefined;
+  const timer = setInterval(() => {
+    checking ??= Promise.allSettled([check()]).then(() => (checking = undefined));
+  }, CHECK_EVERY_MS).unref();
+
+  return {
+    ...clickhouse,
+    command: (sql, parameters) => clickhouse.command(sql, parameters).finally(check),
+    insert: (table, jsonRows) => clickhouse.insert(table, jsonRows).finally(check),
+    async close() {
+      clearInterval(timer);
+      await Promise.allSettled([checking, check()]);
+      await clickhouse.close();
+    },
   };
 }
+
+/**
+ * This file holds the machine's boot id while the engine runs. Finding another boot's id in it means a power cut, which
+ * loses unflushed writes. Finding the same id means that only the process was killed, which loses none.
+ */
+const UNFLUSHED = 'unflushed-in-boot';
+/** This file stays until the lost writes have been repaired, however many starts that takes. */
+const LOST = 'lost-writes';
+const BOOT_ID = '/proc/sys/kernel/random/boot_id';
+
+/** Call it before writing to the folder. Where boots have no id, as on macOS, any unclean stop counts as a power cut. */
+async function beginUnflushedWrites(folder: string): Promise<void> {
+  await mkdir(folder, { recursive: true });
+  const marker = join(folder, UNFLUSHED);
+  const boot = existsSync(BOOT_ID) ? await readFile(BOOT_ID, 'utf8') : null;
+  if (existsSync(marker)) {
+    if ((await readFile(marker, 'utf8')) === boot) return;
+    await rename(marker, join(folder, LOST));
+  }
+  await writeFile(marker, boot ?? '');
+  for (const path of [marker, folder, dirname(folder)]) await flush(path);
+}
+
+async function endUnflushedWrites(folder: string): Promise<void> {
+  await flushTree(folder);
+  await rm(join(folder, UNFLUSHED), { force: true });
+  await flush(folder);
+}
+
+export const hasLostWrites = (folder: string): boolean => existsSync(join(folder, LOST));
+
+export const forgetLostWrites = (folder: string): Promise<void> => rm(join(folder, LOST));

@@ -1,9 +1,15 @@
 import { randomUUID } from 'node:crypto';
 import { Agent } from 'node:https';
 import type { SecureContextOptions } from 'node:tls';
-import { ClickHouseLogLevel, createClient, type ClickHouseSettings } from '@clickhouse/client';
+import {
+  ClickHouseError,
+  ClickHouseLogLevel,
+  createClient,
+  type ClickHouseClient,
+  type ClickHouseSettings,
+} from '@clickhouse/client';
 import { MINUTE } from '../../core/clock.ts';
-import { watchClickHouse } from './outage.ts';
+import { StoreDownError, watchForSilence } from '../outage.ts';
 import {
   clickHouseOver,
   RESTRICTED_LIMITS,
@@ -11,6 +17,7 @@ import {
   SETTINGS,
   type ClickHouse,
   type RestrictedLimits,
+  type WithClient,
 } from './clickhouse.ts';
 
 // On ClickHouse Cloud each statement may reach another replica, which must have all that the last one wrote.
@@ -66,5 +73,32 @@ function signInByCertificate({ username, password }: URL) {
   return {
     set_basic_auth_header: false,
     http_headers: { 'X-ClickHouse-User': decodeURIComponent(username), 'X-ClickHouse-SSL-Certificate-Auth': 'on' },
+  };
+}
+
+const NETWORK_FAILURE = /^(ECONN\w+|EPIPE|ETIMEDOUT|E\w+UNREACH|ENOTFOUND|EAI_AGAIN|ERR_STREAM_PREMATURE_CLOSE)$/;
+
+/** Lends clients that report the loss of the server as a `StoreDownError`. `prober` must be used for nothing else. */
+function watchClickHouse(prober: ClickHouseClient) {
+  const isAnswering = async () => (await prober.ping()).success;
+  const watch = watchForSilence('clickhouse', isAnswering);
+
+  async function isOutage(error: unknown): Promise<boolean> {
+    if (error instanceof ClickHouseError || error instanceof StoreDownError) return false;
+    if (error instanceof Error && 'code' in error && NETWORK_FAILURE.test(String(error.code))) return true;
+    // A proxy in front of the server reports an outage with errors of its own, so ask the server.
+    return !(await watch.guard(isAnswering));
+  }
+
+  return {
+    lending:
+      (client: ClickHouseClient): WithClient =>
+      (use) =>
+        watch
+          .guard(() => use(client))
+          .catch(async (error: unknown) => {
+            throw (await isOutage(error)) ? new StoreDownError('clickhouse', error) : error;
+          }),
+    close: () => prober.close().finally(watch.stop),
   };
 }

@@ -1,6 +1,7 @@
+import { createHash, randomBytes, timingSafeEqual } from 'node:crypto';
 import type { FastifyReply, FastifyRequest, RouteOptions } from 'fastify';
 import { AppError } from '../../core/errors.ts';
-import type { Api } from './api.ts';
+import type { Api } from './server.ts';
 
 const READING_METHODS = new Set(['GET', 'HEAD', 'OPTIONS']);
 
@@ -20,7 +21,7 @@ export function bearerTokenOf({ headers }: FastifyRequest): string | undefined {
   return token && Buffer.from(token, 'latin1').toString();
 }
 
-/** Browsers send Sec-Fetch-Site to HTTPS and loopback, and Origin elsewhere. What sends neither is no browser. */
+/** Browsers send Sec-Fetch-Site to HTTPS and loopback, and Origin elsewhere. A client that sends neither is no browser. */
 function isFromAnotherOrigin({ headers, host }: FastifyRequest, publicUrl: string | undefined): boolean {
   const { origin, 'sec-fetch-site': site } = headers;
   if (site !== undefined) return site !== 'same-origin' && site !== 'none';
@@ -28,7 +29,7 @@ function isFromAnotherOrigin({ headers, host }: FastifyRequest, publicUrl: strin
   return !URL.canParse(origin) || new URL(origin).host !== host;
 }
 
-/** A browser attaches a cookie by itself, but never a token. Signing in is held to this too. */
+/** Stops cross-site requests, sign-ins too. One with a token is safe, since a browser never adds a token by itself. */
 export function refuseOtherOrigins(request: FastifyRequest, publicUrl: string | undefined): void {
   if (bearerTokenOf(request) !== undefined || READING_METHODS.has(request.method)) return;
   if (isFromAnotherOrigin(request, publicUrl)) {
@@ -52,3 +53,12 @@ export function sessionCookieAttributes({ protocol }: FastifyRequest, publicUrl:
   // Lax, so that a link from a chat message opens signed in.
   return { path: '/', httpOnly: true, sameSite: 'lax', secure } as const;
 }
+
+export const newSecret = (): string => randomBytes(32).toString('base64url');
+
+/** A fast hash is enough for 256 random bits. Passwords need `hashPassword`. */
+export const hashSecret = (secret: string): string => createHash('sha256').update(secret).digest('hex');
+
+/** Takes the same time wherever the two differ. */
+export const isSameSecret = (one: string, other: string): boolean =>
+  timingSafeEqual(Buffer.from(hashSecret(one)), Buffer.from(hashSecret(other)));

@@ -2,8 +2,8 @@ import type { Logger } from 'pino';
 import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
-import type { Api } from './api.ts';
-import { boundedCheck } from './bounded-check.ts';
+import { boundedCheck } from '../outage.ts';
+import type { Api } from './server.ts';
 
 export const CHECK_TIMEOUT_MS = 3 * SECOND;
 

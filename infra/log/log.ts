@@ -8,16 +8,16 @@ export interface LogRecord extends LogMessage {
   timestamp: Date;
 }
 
-/** Each reader keeps a place of its own, so one being down does not delay the other. */
+/** Each reader keeps an offset of its own, so one being down does not delay the other. */
 export const LOG_READERS = ['scheduler', 'warehouse'] as const;
 export type LogReader = (typeof LOG_READERS)[number];
 
 export interface Subscription {
-  /** Lets the batch in hand finish. */
+  /** Lets the current batch finish. */
   stop(): Promise<void>;
 }
 
-/** A place in the log, from which all that follows can be read again without moving any reader. */
+/** A position in the log, from which all that follows can be read again without moving any reader. */
 export interface Bookmark {
   /** Fixes the end at this moment, and gives the function that reads up to it. */
   untilNow(): Promise<(handle: (records: LogRecord[]) => Promise<void>) => Promise<void>>;
@@ -25,7 +25,7 @@ export interface Bookmark {
 
 /** The stream of run reports. Delivery is at least once, and in order for one key. */
 export interface Log {
-  /** Resolves once the messages are stored. What holds other writers back must not hold up a reader's own messages. */
+  /** Resolves once the messages are stored. A reader's own messages are taken even when the disk is nearly full. */
   append(messages: LogMessage[], options?: { isFromReader?: boolean }): Promise<void>;
   /** The reader moves past a batch when `handle` resolves; if it throws, the batch comes again after a pause. */
   subscribe(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<Subscription>;
@@ -33,7 +33,7 @@ export interface Log {
   waitForReader(reader: LogReader, signal: AbortSignal): Promise<void>;
   /** How many messages the reader has yet to handle. */
   lag(reader: LogReader): Promise<number>;
-  /** Marks the first message that some reader has yet to handle. Only a log that is kept outside the database has this. */
+  /** Bookmarks the first message that some reader has yet to handle. Only a log outside the database has this. */
   markUnread?(): Promise<Bookmark>;
   ping(): Promise<void>;
   close(): Promise<void>;

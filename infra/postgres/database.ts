@@ -51,3 +51,11 @@ export function onlyRow<Row>(rows: Row[]): Row {
   if (row === undefined) throw new Error('Expected a row, but the statement returned none');
   return row;
 }
+
+const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
+
+/** A pattern for Postgres's `~` that finds the text in any case. Under the C locale, ILIKE folds only A to Z. */
+export const anyCasePattern = (text: string): string =>
+  [...text]
+    .map((letter) => `(?:${[...new Set([letter, letter.toLowerCase(), letter.toUpperCase()])].map(escaped).join('|')})`)
+    .join('');

@@ -1,19 +1,47 @@
 import { once } from 'node:events';
-import { existsSync, writeSync } from 'node:fs';
+import { existsSync, fsyncSync, writeSync } from 'node:fs';
 import { rename, rm } from 'node:fs/promises';
 import { createRequire } from 'node:module';
 import { dirname } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
-import { PGlite, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
-import { COLUMN_PARSERS, type Database, type Queryable } from './database.ts';
-import type { Sql } from './sql.ts';
-import { flush, flushTree } from '../files/flush.ts';
-import { callers, seeThrough } from './lock-waits.ts';
-import { createNamedMutex } from '../named-mutex.ts';
-import { realFsync, START_WITH_FSYNC } from './pglite-fsync.ts';
-import { keepUp } from './pglite-upkeep.ts';
+import { PGlite, type Extension, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
+import PQueue from 'p-queue';
+import { flush, flushTree } from '../disk.ts';
+import { createNamedMutex, enqueue } from '../named-mutex.ts';
+import { COLUMN_PARSERS, onlyRow, type Database, type Queryable } from './database.ts';
+import { callers, seeThrough } from './locks.ts';
+import { sql, type Sql } from './sql.ts';
+
+/** The part of Emscripten's bridge to Node's files that is used here. */
+interface WithNodeFiles {
+  NODEFS: {
+    stream_ops: { fsync?: (stream: { nfd: number }) => number };
+    tryFSOperation(operation: () => void): void;
+  };
+}
+
+/** PGlite's defaults, without the `-F` that turns fsync off. Emscripten ignores `fdatasync`, Postgres's choice for its WAL. */
+const START_WITH_FSYNC = [
+  ...PGlite.defaultStartParams.filter((parameter) => parameter !== '-F'),
+  ...['-c', 'wal_sync_method=fsync'],
+];
+
+/** Emscripten hands `fsync` to the file system, whose bridge to Node has none. This gives it one. */
+const realFsync: Extension = {
+  name: 'fsync',
+  setup: async (_, options: { preRun: unknown[] }) => ({
+    emscriptenOpts: { ...options, preRun: [...options.preRun, addFsync] },
+  }),
+};
+
+function addFsync({ NODEFS }: WithNodeFiles): void {
+  NODEFS.stream_ops.fsync = ({ nfd }) => {
+    NODEFS.tryFSOperation(() => fsyncSync(nfd));
+    return 0;
+  };
+}
 
 const CREATE_CLUSTER = `
   const { parentPort, workerData: { library, folder } } = require('node:worker_threads');
@@ -39,27 +67,27 @@ export async function openPGlite(folder: string): Promise<Database> {
 
   let upkeep: Promise<unknown> | undefined;
   const timer = setInterval(() => {
-    // What fails it, such as a full disk, also fails the writes, which report it. The next round tries again.
-    upkeep ??= Promise.allSettled([keepUp(db)]).then(() => (upkeep = undefined));
+    // An error is ignored: its cause, such as a full disk, also fails the writes, which report it. The next round tries again.
+    upkeep ??= Promise.allSettled([vacuumAndCheckpoint(db)]).then(() => (upkeep = undefined));
   }, UPKEEP_EVERY_MS).unref();
 
-  // PGlite has a queue of its own, but nobody can leave that one.
-  const inTurn = createNamedMutex();
-  const oneHolderAtATime = createNamedMutex();
-  let transactions = 0;
+  // PGlite has a queue of its own, but a request whose client has left cannot be taken out of that one.
+  const transactions = new PQueue({ concurrency: 1 });
+  const locks = createNamedMutex();
 
   return {
     ...db,
     transaction(work) {
       const transact = () =>
-        pglite.transaction((tx) => work({ ...queryableOf(tx), runScript: async (sql) => void (await tx.exec(sql)) }));
-      transactions++;
-      return inTurn('', transact, callers.getStore()?.left).finally(() => transactions--);
+        pglite.transaction((tx) =>
+          work({ ...queryableOf(tx), runScript: async (script) => void (await tx.exec(script)) }),
+        );
+      return enqueue(transactions, transact, callers.getStore()?.left);
     },
-    exclusive: (name, work) => oneHolderAtATime(name, () => seeThrough(work), callers.getStore()?.left),
+    exclusive: (name, work) => locks(name, () => seeThrough(work), callers.getStore()?.left),
     async ping() {
       // A query would wait for the end of a long import.
-      if (transactions === 0) await db.query('SELECT');
+      if (transactions.pending === 0) await db.query(sql`SELECT`);
     },
     async close() {
       clearInterval(timer);
@@ -100,4 +128,19 @@ async function createCluster(folder: string): Promise<void> {
   await flushTree(unfinished);
   await rename(unfinished, folder);
   await flush(dirname(folder));
+}
+
+const WAL_BYTES_BETWEEN_ROUNDS = 64 * 1024 ** 2;
+const WAL_SINCE_CHECKPOINT = sql`SELECT pg_current_wal_insert_lsn() - redo_lsn AS bytes FROM pg_control_checkpoint()`;
+
+/**
+ * PGlite has neither a checkpointer nor autovacuum. Without this its WAL and its dead rows would grow until the disk is
+ * full, and a start after a crash would replay all since the last clean stop.
+ */
+async function vacuumAndCheckpoint(db: Queryable): Promise<void> {
+  const { bytes } = onlyRow(await db.query<{ bytes: number }>(WAL_SINCE_CHECKPOINT));
+  if (bytes < WAL_BYTES_BETWEEN_ROUNDS) return;
+  // First, so that the checkpoint need not flush the pages that this frees.
+  await db.query(sql`VACUUM`);
+  await db.query(sql`CHECKPOINT`);
 }

@@ -1,8 +1,11 @@
 import { randomUUID } from 'node:crypto';
+import PQueue from 'p-queue';
 import pg from 'pg';
 import type { Logger } from 'pino';
 import { SECOND } from '../../core/clock.ts';
-import { COLUMN_PARSERS, type Database, type Transaction } from './database.ts';
+import { createNamedMutex, enqueue } from '../named-mutex.ts';
+import { StoreDownError, watchForSilence, type SilenceWatch } from '../outage.ts';
+import { COLUMN_PARSERS, type Database, type Queryable, type Transaction } from './database.ts';
 import {
   BusyError,
   callers,
@@ -11,26 +14,17 @@ import {
   retryWhileBusy,
   seeThrough,
   withinPatience,
-} from './lock-waits.ts';
-import { createNamedMutex } from '../named-mutex.ts';
-import { watchForSilence } from '../outage.ts';
-import { createPool, isAnswering, type Connection } from './pool.ts';
+} from './locks.ts';
+import { raw, sql, type Sql } from './sql.ts';
 
 // Postgres ends a session that is silent for this long, so a holder that is frozen or cut off loses its locks.
 const LOCK_LEASE_MS = 30 * SECOND;
 const RENEWALS_IN_A_LEASE = 6;
-// Through pg_settings, since Postgres 13 has no such setting.
-const LOCK = `
-  SELECT pg_advisory_lock(hashtextextended($1, 0)),
-    (SELECT set_config(name, $2, false) FROM pg_settings WHERE name = 'idle_session_timeout')`;
-const UNLOCK = 'SELECT pg_advisory_unlock_all(); RESET ALL';
 
-// Of the pool's ten. The rest stay for crawlers, the log's readers, probes and pages, whatever these wait for.
+// Operators' changes get six of the pool's ten connections. The rest stay free for crawlers, readers, probes and pages.
 const CONNECTIONS_FOR_CHANGES = 6;
 // The fold, the readers and the other background jobs have nine locks between them. Requests can name any number.
 const LOCK_CONNECTIONS = { all: 13, forRequests: 4 };
-const END_LOCK_WAIT = `
-  SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE application_name = $1 AND wait_event_type = 'Lock'`;
 const END_LOCK_WAIT_EVERY_MS = 200;
 const LOCK_NOT_AVAILABLE = '55P03';
 const CANCELLED = '57014';
@@ -47,15 +41,18 @@ export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEA
   // Locks wait on connections of their own, so that they can never use up those that their holders need.
   const lockPool = createPool({ ...config, max: LOCK_CONNECTIONS.all }, watch, logger);
   const oneWaiterAtATime = createNamedMutex();
-  const amongChanges = createNamedMutex(CONNECTIONS_FOR_CHANGES);
-  const amongRequests = createNamedMutex(LOCK_CONNECTIONS.forRequests);
+  const changes = new PQueue({ concurrency: CONNECTIONS_FOR_CHANGES });
+  const lockRequests = new PQueue({ concurrency: LOCK_CONNECTIONS.forRequests });
   const busyLocks = createNamedMutex();
   const renewals = new Map<string, () => Promise<unknown>>();
 
   async function holding<Result>(connection: Connection, name: string, work: () => Promise<Result>): Promise<Result> {
-    await connection.query(LOCK, [name, String(lockLeaseMs)]);
-    const inTurn = createNamedMutex();
-    const renew = () => inTurn(name, () => connection.query('SELECT'));
+    // The lease is set through pg_settings, since Postgres 13 has no such setting.
+    await connection.query(sql`
+      SELECT pg_advisory_lock(hashtextextended(${name}, 0)),
+        (SELECT set_config(name, ${String(lockLeaseMs)}, false) FROM pg_settings WHERE name = 'idle_session_timeout')`);
+    const statements = new PQueue({ concurrency: 1 });
+    const renew = () => statements.add(() => connection.query(sql`SELECT`));
     const renewing = setInterval(() => void renew().catch(() => undefined), lockLeaseMs / RENEWALS_IN_A_LEASE);
     renewals.set(name, renew);
     try {
@@ -63,19 +60,22 @@ export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEA
     } finally {
       renewals.delete(name);
       clearInterval(renewing);
-      await inTurn(name, () => connection.query(UNLOCK)).catch(connection.discard);
+      await statements
+        .add(() => connection.query(sql`SELECT pg_advisory_unlock_all(); RESET ALL`))
+        .catch(connection.discard);
     }
   }
 
   const transact = <Result>(work: Work<Result>, settings = '') =>
     pool.lend(async ({ query, discard }) => {
       try {
-        await query(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${lockLeaseMs}; ${settings}`);
-        const result = await work({ query, runScript: async (sql) => void (await query(sql)) });
-        await query('COMMIT');
+        // SET takes no bound values.
+        await query(raw(`BEGIN; SET LOCAL idle_in_transaction_session_timeout = ${lockLeaseMs}; ${settings}`));
+        const result = await work({ query, runScript: async (script) => void (await query(raw(script))) });
+        await query(sql`COMMIT`);
         return result;
       } catch (error) {
-        await query('ROLLBACK').catch(discard);
+        await query(sql`ROLLBACK`).catch(discard);
         throw error;
       }
     });
@@ -84,8 +84,10 @@ export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEA
   async function transactBriefly<Result>(work: Work<Result>, left: AbortSignal): Promise<Result> {
     // Unlike a process id, the name cannot pass to the connection's next user.
     const name = `crawlbook ${randomUUID()}`;
+    const endLockWait = sql`
+      SELECT pg_cancel_backend(pid) FROM pg_stat_activity WHERE application_name = ${name} AND wait_event_type = 'Lock'`;
     const watching = setInterval(() => {
-      if (left.aborted) pool.lend(({ query }) => query(END_LOCK_WAIT, [name])).catch(() => undefined);
+      if (left.aborted) pool.lend(({ query }) => query(endLockWait)).catch(() => undefined);
     }, END_LOCK_WAIT_EVERY_MS);
     try {
       return await transact(work, `SET LOCAL lock_timeout = ${LOCK_WAIT_MS}; SET LOCAL application_name = '${name}'`);
@@ -102,28 +104,30 @@ export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEA
     const caller = impatientCaller();
     return retryWhileBusy(busyLocks, () =>
       caller
-        ? withinPatience((giveUp) => amongChanges('', () => transactBriefly(work, caller.left), giveUp))
+        ? withinPatience((giveUp) => enqueue(changes, () => transactBriefly(work, caller.left), giveUp))
         : transact(work),
     );
   }
 
-  const query: Database['query'] = (sql, values) =>
+  const query: Database['query'] = (statement, values) =>
     // A lone statement can wait for a lock too.
-    impatientCaller() ? transaction((tx) => tx.query(sql, values)) : pool.lend(({ query }) => query(sql, values));
+    impatientCaller()
+      ? transaction((tx) => tx.query(statement, values))
+      : pool.lend(({ query }) => query(statement, values));
 
   function exclusive<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     const left = callers.getStore()?.left;
-    // What holds such a lock is seen through, since others depend on it.
+    // Work under such a lock goes on if its client leaves, since others depend on it.
     const hold = () => lockPool.lend((connection) => holding(connection, name, () => seeThrough(work)));
     const inTurn = () => oneWaiterAtATime(name, hold, left);
-    return left ? amongRequests('', inTurn, left) : inTurn();
+    return left ? enqueue(lockRequests, inTurn, left) : inTurn();
   }
 
   return {
     query,
     transaction,
     exclusive,
-    ping: async () => void (await query('SELECT')),
+    ping: async () => void (await query(sql`SELECT`)),
     async confirmLock(name) {
       const renew = renewals.get(name);
       if (!renew) throw new Error(`The lock ${name} is not held`);
@@ -131,4 +135,84 @@ export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEA
     },
     close: async () => void (await Promise.all([pool.end(), lockPool.end()]).finally(watch.stop)),
   };
+}
+
+const CONNECT_TIMEOUT_MS = 10 * SECOND;
+const KEEPALIVE_MS = 10 * SECOND;
+// A broken connection, too many of them, a shutdown, an idle session's end, and a primary that has become a standby.
+const OUTAGE_STATE = /^(08(?!P01)|53300|57P|25006)/;
+
+interface Connection {
+  query: Queryable['query'];
+  /** Closes the connection instead of returning it to the pool, which ends its transaction and frees its locks. */
+  discard: () => void;
+}
+
+/** Connections that report the loss of the server as a `StoreDownError`, in whichever way it shows. */
+function createPool(config: pg.PoolConfig, watch: SilenceWatch, logger: Logger) {
+  const pool = new pg.Pool({
+    connectionTimeoutMillis: CONNECT_TIMEOUT_MS,
+    keepAlive: true,
+    keepAliveInitialDelayMillis: KEEPALIVE_MS,
+    ...config,
+  });
+  const broken = new WeakSet<pg.PoolClient>();
+  pool.on('error', (err) => logger.warn({ reason: err.message }, 'An idle Postgres connection broke'));
+  pool.on('connect', (client) => client.on('error', () => broken.add(client)));
+
+  async function connect(): Promise<pg.PoolClient> {
+    let connecting: Promise<pg.PoolClient> | undefined;
+    try {
+      return await watch.guard(() => (connecting = pool.connect()));
+    } catch (error) {
+      // It may still come, after the wait for it was given up.
+      void connecting?.then((client) => client.release()).catch(() => undefined);
+      throw error instanceof StoreDownError ? error : new StoreDownError('postgres', error);
+    }
+  }
+
+  const connectionOf = (client: pg.PoolClient): Connection => ({
+    async query<Row>(statement: Sql | string, parameters?: unknown[]) {
+      const { text, values } = typeof statement === 'string' ? { text: statement, values: parameters } : statement;
+      try {
+        if (broken.has(client)) throw new Error('The connection to Postgres was lost');
+        return (await watch.guard(() => client.query(text, values))).rows as Row[];
+      } catch (error) {
+        const isOutage =
+          error instanceof pg.DatabaseError
+            ? OUTAGE_STATE.test(error.code ?? '')
+            : error instanceof StoreDownError || broken.has(client);
+        if (!isOutage) throw error;
+        broken.add(client);
+        throw error instanceof StoreDownError ? error : new StoreDownError('postgres', error);
+      }
+    },
+    discard: () => void broken.add(client),
+  });
+
+  return {
+    async lend<Result>(use: (connection: Connection) => Promise<Result>): Promise<Result> {
+      const client = await connect();
+      try {
+        return await use(connectionOf(client));
+      } finally {
+        client.release(broken.has(client));
+      }
+    },
+    end: () => pool.end(),
+  };
+}
+
+/** Opens a connection of its own, since the pool's may all be busy. A server that refuses it is still answering. */
+async function isAnswering(config: pg.ClientConfig): Promise<boolean> {
+  const client = new pg.Client({ connectionTimeoutMillis: CONNECT_TIMEOUT_MS, ...config });
+  client.on('error', () => undefined);
+  try {
+    await client.connect();
+    return true;
+  } catch (error) {
+    return error instanceof pg.DatabaseError;
+  } finally {
+    void client.end();
+  }
 }

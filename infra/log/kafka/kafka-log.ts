@@ -1,30 +1,35 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import kafkajs, { type Producer } from 'kafkajs';
+import kafkajs, { type Kafka, type Producer } from 'kafkajs';
 import type { Logger } from 'pino';
 import { AppError, messageOf } from '../../../core/errors.ts';
 import { sumOf } from '../../../core/sum.ts';
-import { paceAppends } from '../append-pacing.ts';
 import { batchesOf } from '../../batches.ts';
-import { markUnread } from './backlog.ts';
-import { createKafka, protocolErrorOf, type KafkaConnection } from './client.ts';
-import { placesOf, type PlaceKeeping } from './places.ts';
-import { startKafkaReader } from './reader.ts';
-import { MAX_MESSAGE_BYTES, topicOf, type Extent, type Replication } from './topic.ts';
-import { LOG_READERS, type Log, type LogMessage, type LogReader, type Subscription } from '../log.ts';
 import { StoreDownError, watchForSilence } from '../../outage.ts';
+import {
+  LOG_READERS,
+  type Bookmark,
+  type Log,
+  type LogMessage,
+  type LogReader,
+  type LogRecord,
+  type Subscription,
+} from '../log.ts';
+import { createKafka, protocolErrorOf, toRecord, type KafkaConnection } from './client.ts';
+import { storedOffsetsOf, type PlaceKeeping } from './offsets.ts';
+import { startKafkaReader } from './reader.ts';
+import { MAX_MESSAGE_BYTES, topicOf, type Watermarks, type Replication, type Topic } from './topic.ts';
 
 // Under the 1 MB that a topic created by someone else allows by default.
 const SEND_BYTES = 900 * 1024;
 const RECORD_OVERHEAD_BYTES = 32;
 const ALL_REPLICAS = -1;
 const WAIT_POLL_MS = 25;
-const PACING_POLL_MS = 100;
 
 /** The log as a Kafka topic, with a consumer group for each reader. */
 export async function openKafkaLog(
   { topic: name, replication, ...connection }: KafkaConnection & { topic: string; replication?: Replication },
   logger: Logger,
-  keeping: PlaceKeeping,
+  storage: PlaceKeeping,
 ): Promise<Log> {
   const kafka = createKafka(connection, logger);
   const admin = kafka.admin();
@@ -34,7 +39,7 @@ export async function openKafkaLog(
   });
   const topic = topicOf(kafka, admin, name, replication);
   const watch = watchForSilence('log', () => admin.describeCluster().then(() => true));
-  const subscriptions = new Map<Subscription, LogReader>();
+  const subscriptions = new Set<Subscription>();
   const groupOf = (reader: LogReader) => `${name}.${reader}`;
 
   const ask = <Result>(question: () => Promise<Result>) =>
@@ -45,29 +50,24 @@ export async function openKafkaLog(
     );
 
   async function close(): Promise<void> {
-    await Promise.all([...subscriptions.keys()].map((subscription) => subscription.stop()));
-    await pacing.stop();
+    await Promise.all([...subscriptions].map((subscription) => subscription.stop()));
     watch.stop();
     await Promise.all([producer.disconnect(), admin.disconnect()]);
   }
 
-  async function lagBehind(extents: Extent[], reader: LogReader): Promise<number> {
+  async function lagBehind(watermarks: Watermarks[], reader: LogReader): Promise<number> {
     const committed = await ask(() => topic.committed(groupOf(reader)));
-    // What retention has deleted will never be read, so a reader's place is at least the partition's start.
-    return extents.reduce(
+    // What retention has deleted will never be read, so a reader's offset is at least the partition's start.
+    return watermarks.reduce(
       (lag, { partition, low, high }) => lag + Math.max(0, high - Math.max(low, committed.get(partition) ?? 0)),
       0,
     );
   }
 
-  async function waitForReader(reader: LogReader, signal?: AbortSignal, pollMs = WAIT_POLL_MS): Promise<void> {
-    const extents = await ask(topic.extents);
-    while ((await lagBehind(extents, reader)) > 0) await sleep(pollMs, undefined, { signal });
+  async function waitForReader(reader: LogReader, signal: AbortSignal): Promise<void> {
+    const watermarks = await ask(topic.watermarks);
+    while ((await lagBehind(watermarks, reader)) > 0) await sleep(WAIT_POLL_MS, undefined, { signal });
   }
-
-  const pacing = paceAppends((signal) =>
-    Promise.allSettled([...subscriptions.values()].map((reader) => waitForReader(reader, signal, PACING_POLL_MS))),
-  );
 
   try {
     await admin.connect();
@@ -83,21 +83,20 @@ export async function openKafkaLog(
   }
 
   return {
-    async append(messages, { isFromReader = false } = {}) {
+    async append(messages) {
       // One after another, to keep the order of a key.
       for (const batch of batchesOf(messages, bytesOf, { bytes: SEND_BYTES }))
         await watch.guard(() => send(producer, name, batch));
-      if (!isFromReader) await pacing.afterAppending(sumOf(messages, ({ value }) => value.length));
     },
     async subscribe(reader, handle) {
-      const places = placesOf(keeping, name, reader);
-      const reading = { name: `${reader} reader`, topic, groupId: groupOf(reader), places, handle, logger };
+      const offsets = storedOffsetsOf(storage, name, reader);
+      const reading = { name: `${reader} reader`, topic, groupId: groupOf(reader), offsets, handle, logger };
       const subscription = startKafkaReader(kafka, reading);
-      subscriptions.set(subscription, reader);
+      subscriptions.add(subscription);
       return { stop: () => subscription.stop().finally(() => subscriptions.delete(subscription)) };
     },
     waitForReader,
-    lag: async (reader) => lagBehind(await ask(topic.extents), reader),
+    lag: async (reader) => lagBehind(await ask(topic.watermarks), reader),
     ping: async () => void (await ask(() => admin.fetchTopicOffsets(name))),
     markUnread: () => markUnread(kafka, topic, LOG_READERS.map(groupOf)),
     close,
@@ -136,5 +135,96 @@ async function send(producer: Producer, topic: string, batch: LogMessage[]): Pro
       `Report ${batch[0]?.key} is larger than the Kafka topic ${topic} allows. ` +
       `Raise the topic's max.message.bytes to ${MAX_MESSAGE_BYTES}, then send the request again.`;
     throw new AppError('too_large', 'REPORT_TOO_LARGE', message);
+  }
+}
+
+interface Range {
+  from: number;
+  to: number;
+}
+
+const HEARTBEAT_MS = 1000;
+const FETCH_WAIT_MS = 250;
+
+/** Bookmarks, in each partition, the first message that some group has yet to handle. */
+async function markUnread(kafka: Kafka, topic: Topic, groupIds: string[]): Promise<Bookmark> {
+  const committed = await Promise.all(groupIds.map((groupId) => topic.committed(groupId)));
+  return {
+    async untilNow() {
+      const ranges = new Map<number, Range>();
+      for (const { partition, low, high } of await topic.watermarks()) {
+        const from = Math.max(low, Math.min(...committed.map((offsets) => offsets.get(partition) ?? 0)));
+        if (from < high) ranges.set(partition, { from, to: high });
+      }
+      return async (handle) => (ranges.size > 0 ? readRanges(kafka, topic.name, ranges, handle) : undefined);
+    },
+  };
+}
+
+async function readRanges(
+  kafka: Kafka,
+  topic: string,
+  ranges: Map<number, Range>,
+  handle: (records: LogRecord[]) => Promise<void>,
+): Promise<void> {
+  // kafkajs reads only as a member of a group. This one commits nothing.
+  const consumer = kafka.consumer({
+    groupId: `${topic}.backup`,
+    heartbeatInterval: HEARTBEAT_MS,
+    maxWaitTimeInMs: FETCH_WAIT_MS,
+    allowAutoTopicCreation: false,
+    retry: { retries: 5, restartOnFailure: async () => false },
+  });
+  const left = new Map([...ranges].map(([partition, range]) => [partition, { ...range }]));
+  let end: (failure?: unknown) => void = () => {};
+  const ended = new Promise<unknown>((resolve) => (end = resolve));
+  let hasFailed = false;
+
+  consumer.on(consumer.events.CRASH, ({ payload }) => end(payload.error));
+  // Having committed nothing, it would begin anew after each join.
+  consumer.on(consumer.events.GROUP_JOIN, ({ payload }) => {
+    const assigned = payload.memberAssignment[topic] ?? [];
+    if ([...left.keys()].some((partition) => !assigned.includes(partition))) {
+      return end(new Error(`Another consumer is in the group ${topic}.backup. Try again in a minute.`));
+    }
+    for (const [partition, { from }] of left) consumer.seek({ topic, partition, offset: String(from) });
+    const partitions = assigned.filter((partition) => !left.has(partition));
+    if (partitions.length > 0) consumer.pause([{ topic, partitions }]);
+  });
+  // Unlike the handler, this also comes for a batch of nothing but transaction markers.
+  consumer.on(consumer.events.END_BATCH_PROCESS, ({ payload: { partition, lastOffset } }) => {
+    const range = left.get(partition);
+    if (!range || hasFailed) return;
+    range.from = Math.max(range.from, Number(lastOffset) + 1);
+    if (range.from < range.to) return;
+    left.delete(partition);
+    consumer.pause([{ topic, partitions: [partition] }]);
+    if (left.size === 0) end();
+  });
+
+  try {
+    await consumer.connect();
+    await consumer.subscribe({ topics: [topic], fromBeginning: true });
+    await consumer.run({
+      autoCommit: false,
+      async eachBatch({ batch, heartbeat }) {
+        const range = left.get(batch.partition);
+        if (!range || hasFailed) return;
+        const wanted = batch.messages.filter(({ offset }) => Number(offset) >= range.from && Number(offset) < range.to);
+        const heartbeats = setInterval(() => void heartbeat().catch(() => undefined), HEARTBEAT_MS);
+        try {
+          if (wanted.length > 0) await handle(wanted.map(toRecord));
+        } catch (error) {
+          hasFailed = true;
+          end(error);
+        } finally {
+          clearInterval(heartbeats);
+        }
+      },
+    });
+    const failure = await ended;
+    if (failure) throw failure;
+  } finally {
+    await consumer.disconnect();
   }
 }

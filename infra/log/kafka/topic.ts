@@ -1,5 +1,6 @@
+import { createHash } from 'node:crypto';
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Admin, Kafka } from 'kafkajs';
+import type { Admin, Cluster, Kafka, KafkaMessage } from 'kafkajs';
 import { SECOND } from '../../../core/clock.ts';
 import { MAX_REPORT_BYTES } from '../../../core/report/run-report.ts';
 import { protocolErrorOf } from './client.ts';
@@ -9,7 +10,7 @@ const PARTITIONS = 6;
 const SETTLING = { errors: /LEADER|UNKNOWN_TOPIC|COORDINATOR|LOAD_IN_PROGRESS/, pauseMs: 100, limitMs: 20 * SECOND };
 
 /** A partition holds the offsets from `low` to just before `high`. */
-export interface Extent {
+export interface Watermarks {
   partition: number;
   low: number;
   high: number;
@@ -25,24 +26,24 @@ export interface Topic {
   name: string;
   /** Creates it if it is missing, and waits until it can be used. */
   ensure(): Promise<void>;
-  /** Of the partition that has the fewest. */
+  /** The lowest number of replicas that any partition has. */
   replicas(): Promise<number>;
-  extents: () => Promise<Extent[]>;
-  /** By partition, where the group has committed an offset. */
+  watermarks: () => Promise<Watermarks[]>;
+  /** The group's committed offset in each partition where it has one. */
   committed(groupId: string): Promise<Map<number, number>>;
 }
 
 export function topicOf(kafka: Kafka, admin: Admin, topic: string, replication?: Replication): Topic {
-  async function extents(): Promise<Extent[]> {
+  async function watermarks(): Promise<Watermarks[]> {
     const partitions = await onceSettled(() => admin.fetchTopicOffsets(topic));
     return partitions.map(({ partition, low, high }) => ({ partition, low: Number(low), high: Number(high) }));
   }
   return {
     name: topic,
-    extents,
+    watermarks,
     async ensure() {
       if (!(await admin.listTopics()).includes(topic)) await create(kafka, topic, replication);
-      await extents();
+      await watermarks();
     },
     async replicas() {
       const { topics } = await onceSettled(() => admin.fetchTopicMetadata({ topics: [topic] }));
@@ -56,7 +57,7 @@ export function topicOf(kafka: Kafka, admin: Admin, topic: string, replication?:
   };
 }
 
-// With a client of its own: one that knew the topic before it was deleted fails whenever it asks for metadata.
+// This needs a client of its own: one that knew the topic before it was deleted fails whenever it asks for metadata.
 async function create(kafka: Kafka, topic: string, replication: Replication | undefined): Promise<void> {
   const admin = kafka.admin();
   const configEntries = [{ name: 'max.message.bytes', value: String(MAX_MESSAGE_BYTES) }];
@@ -85,4 +86,29 @@ async function onceSettled<Result>(ask: () => Promise<Result>): Promise<Result> 
       await sleep(SETTLING.pauseMs);
     }
   }
+}
+
+interface Fetched {
+  responses: { partitions: { messages: KafkaMessage[] }[] }[];
+}
+
+/** Tells a message from one that later took its offset. kafkajs cannot ask for a topic's id, nor for leader epochs. */
+export const fingerprintOf = ({ timestamp, key }: KafkaMessage): string =>
+  createHash('sha256')
+    .update(`${timestamp} `)
+    .update(key ?? '')
+    .digest('base64');
+
+/** The fingerprint of the message that the offset holds now. Undefined if compaction has removed it. */
+export async function fetchFingerprint(
+  cluster: Cluster,
+  { topic, partition, offset }: { topic: string; partition: number; offset: number },
+): Promise<string | undefined> {
+  const [nodeId = ''] = Object.keys(cluster.findLeaderForPartitions(topic, [partition]));
+  const broker = await cluster.findBroker({ nodeId });
+  // However few bytes are asked for, the broker gives the whole first batch.
+  const partitions = [{ partition, fetchOffset: String(offset), maxBytes: 1 }];
+  const { responses } = (await broker.fetch({ maxWaitTime: 0, topics: [{ topic, partitions }] })) as Fetched;
+  const message = responses[0]?.partitions[0]?.messages.find((fetched) => Number(fetched.offset) === offset);
+  return message && fingerprintOf(message);
 }
