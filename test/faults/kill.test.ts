@@ -1,11 +1,13 @@
-import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, describe, expect, it } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, it } from 'vitest';
 import { DAY } from '../../core/clock.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
 import { provisionStorage } from '../support/adapters.ts';
 import { runCli } from '../support/cli.ts';
+import { normalized } from '../support/faults/kill-switch.js';
 import { createLoad } from '../support/faults/load.ts';
 import { rounds } from '../support/faults/rounds.ts';
 import { serviceProcess } from '../support/faults/service-process.ts';
@@ -15,40 +17,125 @@ import { candidates, ndjson, report } from '../support/reports.ts';
 
 const LATER_VERSION = new URL('../support/faults/later-version.js', import.meta.url);
 const SETTINGS = 'youtube,normal,7,体育,球类,篮球';
-const MIGRATING_CLICKHOUSE = 'storage/clickhouse[^]*storage/migrate';
+
+// The kill points: the statements by which each piece of work writes, in their order.
+const POSTGRES_LEDGER = 'INSERT INTO schema_migration VALUES';
+const CLICKHOUSE_LEDGER = 'INSERT INTO schema_migration FORMAT';
+const firstWordsOf = (sql) => normalized(sql).split(' ', 12).join(' ');
+const MIGRATING_POSTGRES = migrationsOf('postgres').flatMap(({ sql }) => [firstWordsOf(sql), POSTGRES_LEDGER]);
+const MIGRATING_CLICKHOUSE = migrationsOf('clickhouse').flatMap(({ sql }) => [
+  ...sql
+    .split(/;\s*$/m)
+    .filter((statement) => statement.trim())
+    .map(firstWordsOf),
+  CLICKHOUSE_LEDGER,
+]);
+const INGESTING = [
+  'INSERT INTO log_message',
+  'INSERT INTO report',
+  'INSERT INTO fold_queue',
+  'DELETE FROM log_message',
+];
+const FOLDING = [
+  'UPDATE warehouse_state SET version',
+  'INSERT INTO fold_run',
+  'INSERT INTO run_current',
+  'INSERT INTO asset_primary',
+  'INSERT INTO fold_primary_change',
+  'INSERT INTO asset_primary',
+  'INSERT INTO fold_run',
+  'INSERT INTO run_total',
+  'INSERT INTO touched_bucket',
+  'UPDATE warehouse_state SET mark',
+  'INSERT INTO day_revision',
+  'DELETE FROM fold_queue',
+];
+const SEALING = [
+  'INSERT INTO sealed_day',
+  'UPDATE warehouse_state SET sealed_through',
+  'ALTER TABLE fold_run DELETE',
+  'ALTER TABLE fold_primary_change DELETE',
+];
+const IMPORTING = [
+  'INSERT INTO import_key',
+  'INSERT INTO import_chunk',
+  'INSERT INTO crawl_query',
+  'UPDATE import_batch',
+  'INSERT INTO operation_audit',
+];
+const MIGRATING_LEGACY_DATA = [
+  'INSERT INTO strategy_package',
+  'INSERT INTO legacy_direction',
+  'INSERT INTO legacy_source',
+  'INSERT INTO backfill_batch',
+  'INSERT INTO log_message',
+  'UPDATE backfill_batch',
+];
+const upgradingTo = (name) => [
+  `CREATE TABLE ${name}`,
+  POSTGRES_LEDGER,
+  `CREATE TABLE IF NOT EXISTS ${name}`,
+  `INSERT INTO ${name}`,
+  `MODIFY COMMENT '${name}'`,
+  CLICKHOUSE_LEDGER,
+];
+const MOMENTS = ['before', 'during', 'after', 'committed'];
+
 const env = {};
 let storage, service, load;
+let pointsInUse = [];
+
+const roundsOver = (points) => rounds(points.length * MOMENTS.length);
+
+/** Arms the switch for one moment of one of these points. */
+function killAt(points, { step, lateMs }) {
+  pointsInUse.push(...points);
+  return {
+    statements: points.slice(0, Math.ceil(step / MOMENTS.length)),
+    when: MOMENTS[step % MOMENTS.length],
+    lateMs,
+  };
+}
+
+// A round strikes at only one point, but a point that the service never reaches fails every round.
+afterEach(() => {
+  const seen = readFileSync(env.STATEMENT_LOG, 'utf8');
+  const unreached = pointsInUse.filter((point) => !seen.includes(normalized(point)));
+  pointsInUse = [];
+  expect(unreached, 'kill points that were never reached').toEqual([]);
+});
 
 beforeAll(async () => {
+  env.STATEMENT_LOG = join(mkdtempSync(join(tmpdir(), 'crawlbook-test-')), 'statements');
   storage = await provisionStorage();
   service = serviceProcess({ config: storage.config, env });
 });
 afterAll(async () => {
   await service?.kill();
   await storage?.dispose();
+  rmSync(dirname(env.STATEMENT_LOG), { recursive: true });
 });
 
-/** The switch fires only beneath the functions that it was armed for, and says so as it does. */
 async function expectDeathBySwitch() {
   const end = await Promise.race([service.ended, sleep(60_000, 'still alive', { ref: false })]);
   expect(end, service.stderr).toEqual({ code: null, signal: 'SIGKILL' });
-  expect(service.stderr).toMatch(/^Killed (before|during|after) /m);
+  expect(service.stderr).toMatch(/^Killed \(\w+\):/m);
   if (process.env.TEST_ROUNDS) console.log(/^Killed .*/m.exec(service.stderr)[0]);
 }
 
-async function killWhileStarting(killAt) {
-  expect(await service.launch({ killAt })).toBe(false);
+async function killWhileStarting(points, moment) {
+  expect(await service.launch({ killAt: killAt(points, moment) })).toBe(false);
   await expectDeathBySwitch();
 }
 
 describe('kill -9 while a first start migrates', () => {
-  const inClickHouse = rounds(2 * migrationsOf('clickhouse').flatMap(({ sql }) => sql.match(/;\s*$/gm)).length);
+  const inClickHouse = roundsOver(MIGRATING_CLICKHOUSE);
 
-  it.for(rounds(6 * migrationsOf('postgres').length))('Postgres at step $step, then ClickHouse', async (moment) => {
+  it.for(roundsOver(MIGRATING_POSTGRES))('Postgres at step $step, then ClickHouse', async (moment) => {
     await service.kill();
     rmSync(storage.config.dataDir, { recursive: true });
-    await killWhileStarting({ ...moment, within: 'applyMigrations' });
-    await killWhileStarting({ ...inClickHouse[moment.round], within: MIGRATING_CLICKHOUSE });
+    await killWhileStarting(MIGRATING_POSTGRES, moment);
+    await killWhileStarting(MIGRATING_CLICKHOUSE, inClickHouse[moment.round]);
     await service.start();
     load = await createLoad(service);
     load.add();
@@ -64,21 +151,17 @@ describe('kill -9', () => {
     load.add();
   });
 
-  async function killUnderLoad(killAt) {
-    await service.killAt(killAt);
+  async function killUnderLoad(points, moment) {
+    await service.killAt(killAt(points, moment));
     const stopSending = load.keepSending();
     await expectDeathBySwitch().finally(stopSending);
     await service.start();
     await load.expectExact();
   }
 
-  it.for(rounds(30))('while ingesting, at step $step', (moment) =>
-    killUnderLoad({ ...moment, within: 'acceptReports|ingestReports' }),
-  );
+  it.for(roundsOver(INGESTING))('while ingesting, at step $step', (moment) => killUnderLoad(INGESTING, moment));
 
-  it.for(rounds(40))('while folding, at step $step', (moment) =>
-    killUnderLoad({ ...moment, within: 'recomputeRuns|findChangedDays|moveMark|recordDayRevisions|removeFromQueue' }),
-  );
+  it.for(roundsOver(FOLDING))('while folding, at step $step', (moment) => killUnderLoad(FOLDING, moment));
 
   it.for(rounds(1, 1000))('from outside, $lateMs ms into a stream of reports', async ({ lateMs }) => {
     const before = load.acknowledged.length;
@@ -91,11 +174,11 @@ describe('kill -9', () => {
     await load.expectExact();
   });
 
-  it.for(rounds(12))('while sealing, at step $step', async (moment) => {
+  it.for(roundsOver(SEALING))('while sealing, at step $step', async (moment) => {
     const business_day = businessDayOf(service.now());
     load.add();
     expect(await load.send()).toBe(true);
-    await service.killAt({ ...moment, within: 'copyDays|forgetFinishedFolds' });
+    await service.killAt(killAt(SEALING, moment));
     await service.setClock(service.now().getTime() + DAY);
     await expectDeathBySwitch();
     await service.start();
@@ -109,7 +192,7 @@ describe('kill -9', () => {
     }
   });
 
-  it.for(rounds(28))('while importing, at step $step', async (moment) => {
+  it.for(roundsOver(IMPORTING))('while importing, at step $step', async (moment) => {
     const texts = Array.from({ length: 200 }, (_, index) => `query ${index}`);
     const { path } = await draftPackage(service);
     const file = upload([QUERY_HEADER, ...texts.map((text) => `${text},${SETTINGS}`)].join('\n'));
@@ -117,7 +200,7 @@ describe('kill -9', () => {
     const commit = () => service.ok('POST', `${path}/queries:import`, { batch_id, idempotency_key: batch_id });
     const imported = async () => (await service.list(`${path}/queries`)).map((query) => query.query_text).sort();
 
-    await service.killAt({ ...moment, within: 'commitImport' });
+    await service.killAt(killAt(IMPORTING, moment));
     await expect(commit()).rejects.toThrow('fetch failed');
     await expectDeathBySwitch();
     await service.start();
@@ -127,7 +210,7 @@ describe('kill -9', () => {
     await load.expectExact();
   });
 
-  it.for(rounds(44))('while migrating legacy data, at step $step', async (moment) => {
+  it.for(roundsOver(MIGRATING_LEGACY_DATA))('while migrating legacy data, at step $step', async (moment) => {
     const direction_id = `d${moment.round}`;
     const at = service.now().getTime();
     const history = [1, 2].map((source_id) =>
@@ -140,8 +223,7 @@ describe('kill -9', () => {
     writeFileSync(join(folder, 'queries.csv'), [`direction_id,query_id,${QUERY_HEADER}`, ...queries].join('\n'));
     writeFileSync(join(folder, 'history.ndjson'), ndjson(history));
 
-    const ofLists = { within: 'migrate-directions', step: moment.step - 10 };
-    await service.killAt({ ...moment, ...(moment.step > 10 ? ofLists : { within: 'backfills/load' }) });
+    await service.killAt(killAt(MIGRATING_LEGACY_DATA, moment));
     expect((await runCli(service, ['migrate', folder])).code).toBe(1);
     await expectDeathBySwitch();
     await service.start();
@@ -155,12 +237,12 @@ describe('kill -9', () => {
     await load.expectExact();
   });
 
-  it.for(rounds(22))('while an upgrade migrates, at step $step', async (moment) => {
+  it.for(roundsOver(upgradingTo('later')))('while an upgrade migrates, at step $step', async (moment) => {
     load.add();
     expect(await load.send()).toBe(true);
     expect(await service.stop()).toEqual({ code: 0, signal: null });
     Object.assign(env, { NODE_OPTIONS: `--import=${LATER_VERSION}`, VERSIONS_LATER: moment.round + 1 });
-    await killWhileStarting({ ...moment, within: `applyMigrations|${MIGRATING_CLICKHOUSE}` });
+    await killWhileStarting(upgradingTo(`later_${moment.round}`), moment);
     await service.start();
     const copied = await service.query(`SELECT FROM later_${moment.round}`);
     expect(copied).toHaveLength((await service.list('/strategy-packages')).length);

@@ -5,7 +5,8 @@ import { pino } from 'pino';
 const { isBuilt, overrides, now, killAt } = JSON.parse(process.argv[2]);
 const load = (module) => import(isBuilt ? `../../../dist/${module}.js` : `../../../${module}.ts`);
 
-const armKillSwitch = async (killAt) => (await import('./kill-switch.js')).armKillSwitch(killAt);
+const { STATEMENT_LOG } = process.env;
+const armKillSwitch = STATEMENT_LOG && (await import('./kill-switch.js')).watchStatements(STATEMENT_LOG);
 
 /** No file takes a byte any more. The transaction keeps the embedded Postgres from meeting that first. */
 const failWritesOf = (statement, { db, clickhouse }) =>
@@ -21,7 +22,7 @@ process.on('message', async ({ setClock, killAt, query, command, failingStatemen
   if (command) await service.context.clickhouse.command(command);
   if (failingStatement) await failWritesOf(failingStatement, service.context);
   if (setClock !== undefined) time = setClock;
-  if (killAt) await armKillSwitch(killAt);
+  if (killAt) armKillSwitch(killAt);
   const rows = query && (await service.context.db.query(query).catch(({ code }) => ({ code })));
   process.send({ rows });
 });
@@ -32,7 +33,7 @@ process.on('SIGTERM', async () => {
 // A test that dies must not leave its service behind.
 process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
 
-if (killAt) await armKillSwitch(killAt);
+if (killAt) armKillSwitch(killAt);
 const { readConfig } = await load('server/wiring/config');
 const { startService } = await load('server/wiring/service');
 const config = { ...readConfig(process.env), ...overrides };

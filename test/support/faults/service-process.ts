@@ -46,7 +46,7 @@ export function serviceProcess({ config = {}, env = {}, start, wrapper = [] }) {
       ['call', 'ok', 'list', 'get', 'sync'].map((name) => [name, async (...args) => client()[name](...args)]),
     ),
 
-    /** Says whether it came to serve, rather than ended. `killAt` is as for `armKillSwitch`. */
+    /** Says whether it came to serve, rather than ended. `killAt` needs STATEMENT_LOG: see kill-switch.js. */
     async launch({ killAt } = {}) {
       const overrides = { host: '127.0.0.1', port: 0, adminToken: ADMIN_TOKEN, ...config };
       const options = JSON.stringify({ isBuilt, overrides, now: clock.now().getTime(), killAt });
