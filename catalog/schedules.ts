@@ -8,7 +8,7 @@ export interface InheritedControls {
   is_period_locked?: boolean | undefined;
 }
 
-export interface DraftSchedule extends InheritedControls {
+interface DraftSchedule extends InheritedControls {
   source_type: SourceType;
   source_id: string;
   platform: Platform;
@@ -24,7 +24,7 @@ export interface DraftSchedule extends InheritedControls {
 export interface Schedules {
   addDrafts(tx: Transaction, packageId: string, drafts: DraftSchedule[]): Promise<void>;
   /** For draft sources. A lock that one has already stays. */
-  passOnControls(tx: Transaction, heirs: (InheritedControls & { source_id: string })[]): Promise<void>;
+  passOnControls(tx: Transaction, replacements: (InheritedControls & { source_id: string })[]): Promise<void>;
   /** Called once the new version is the package's: its draft sources become due, and its rules and platforms apply. */
   publish(tx: Transaction, packageId: string, now: Date): Promise<void>;
   remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;

@@ -1,13 +1,14 @@
 import type { Clock } from '../core/clock.ts';
-import type { PasswordChange, User, UserChange, UserRequest } from '../core/contracts/people.ts';
+import type { PasswordChange, SetupRequest, User, UserChange, UserRequest } from '../core/contracts/people.ts';
 import { AppError } from '../core/errors.ts';
 import type { Actor } from '../core/roles.ts';
+import { hashSecret, newSecret } from '../infra/http/secrets.ts';
 import type { Database, Transaction } from '../infra/postgres/database.ts';
-import { recordAudit } from './audit/record-audit.ts';
-import { hashPassword, isPasswordOf } from './passwords.ts';
+import { sql } from '../infra/postgres/sql.ts';
+import { recordAudit } from './audit.ts';
+import { forgetFailuresOf, hashPassword, isPasswordOf, limitAttempts } from './passwords.ts';
 import { closeSessionsOf, openSession, type Session } from './sessions.ts';
-import { forgetFailuresOf, limitAttempts } from './sign-in-limit.ts';
-import { auditedUser, findUser, insertUser, requireUser } from './users.ts';
+import { auditedUser, findUser, hasUsers, insertUser, requireUser } from './users.ts';
 
 const COMMAND_LINE_ACTOR = 'command-line';
 
@@ -55,10 +56,10 @@ export async function changeOwnPassword(
   const hash = await hashPassword(new_password);
   return db.transaction(async (tx) => {
     // An admin who reset or disabled the user meanwhile wins.
-    const unchanged = await tx.query(
-      'SELECT 1 FROM app_user WHERE user_id = $1 AND password_hash = $2 AND NOT is_disabled FOR NO KEY UPDATE',
-      [user.user_id, user.password_hash],
-    );
+    const unchanged = await tx.query(sql`
+      SELECT 1 FROM app_user
+      WHERE user_id = ${user.user_id} AND password_hash = ${user.password_hash} AND NOT is_disabled FOR NO KEY UPDATE
+    `);
     if (unchanged.length === 0) throw wrongPassword;
     await setPassword(tx, clock, name, user, hash, 'user.change_password');
     return openSession(tx, clock, user.user_id, hash);
@@ -75,7 +76,7 @@ export async function restoreAdmin(
   const password_hash = await hashPassword(password);
   return db.transaction(async (tx) => {
     const [oldest] = await tx.query<{ username: string }>(
-      "SELECT username FROM app_user WHERE role = 'admin' ORDER BY is_disabled, created_at, user_id LIMIT 1",
+      sql`SELECT username FROM app_user WHERE role = 'admin' ORDER BY is_disabled, created_at, user_id LIMIT 1`,
     );
     const username = name ?? oldest?.username ?? 'admin';
     const found = await findUser(tx, username);
@@ -94,17 +95,15 @@ async function applyChange(
   change: UserChange,
 ): Promise<User> {
   // One change at a time, or two admins could each demote the other.
-  await tx.query("SELECT pg_advisory_xact_lock(hashtextextended('change a user', 0))");
+  await tx.query(sql`SELECT pg_advisory_xact_lock(hashtextextended('change a user', 0))`);
   const before = await requireUser(tx, userId);
   const after = { ...before, role: change.role ?? before.role, is_disabled: change.is_disabled ?? before.is_disabled };
   if (after.role === before.role && after.is_disabled === before.is_disabled) return before;
 
-  await tx.query('UPDATE app_user SET role = $2, is_disabled = $3 WHERE user_id = $1', [
-    userId,
-    after.role,
-    after.is_disabled,
-  ]);
-  const admins = await tx.query("SELECT 1 FROM app_user WHERE role = 'admin' AND NOT is_disabled LIMIT 1");
+  await tx.query(
+    sql`UPDATE app_user SET role = ${after.role}, is_disabled = ${after.is_disabled} WHERE user_id = ${userId}`,
+  );
+  const admins = await tx.query(sql`SELECT 1 FROM app_user WHERE role = 'admin' AND NOT is_disabled LIMIT 1`);
   if (before.role === 'admin' && !before.is_disabled && admins.length === 0) {
     throw new AppError(
       'conflict',
@@ -127,8 +126,45 @@ async function setPassword(
   hash: string,
   action: `user.${string}`,
 ): Promise<void> {
-  await tx.query('UPDATE app_user SET password_hash = $2 WHERE user_id = $1', [user_id, hash]);
+  await tx.query(sql`UPDATE app_user SET password_hash = ${hash} WHERE user_id = ${user_id}`);
   await closeSessionsOf(tx, user_id);
   await forgetFailuresOf(tx, username);
   await recordAudit(tx, { actor, at: clock.now(), package_id: null }, [{ action, after_value: { user_id, username } }]);
+}
+
+const SETUP_LOCK = 'first admin';
+
+/** The token that creates the first admin, in place of any earlier one. Null once there is a user. */
+export function issueSetupToken(db: Database): Promise<string | null> {
+  return db.exclusive(SETUP_LOCK, async () => {
+    if (await hasUsers(db)) return null;
+    const token = newSecret();
+    await db.query(sql`
+      INSERT INTO setup_token (secret_hash)
+      VALUES (${hashSecret(token)})
+      ON CONFLICT (is_only_row) DO UPDATE SET secret_hash = excluded.secret_hash
+    `);
+    return token;
+  });
+}
+
+export function createFirstAdmin(
+  db: Database,
+  clock: Clock,
+  { token, username, password }: SetupRequest,
+): Promise<Session> {
+  return db.exclusive(SETUP_LOCK, async () => {
+    if (await hasUsers(db)) throw new AppError('conflict', 'SETUP_DONE', 'The first admin already exists. Sign in.');
+    const matches = await db.query(sql`SELECT 1 FROM setup_token WHERE secret_hash = ${hashSecret(token)}`);
+    if (matches.length === 0) {
+      const message = 'This setup link is not valid. Use the one that the server printed at its latest start.';
+      throw new AppError('forbidden', 'INVALID_SETUP_TOKEN', message);
+    }
+    const password_hash = await hashPassword(password);
+    return db.transaction(async (tx) => {
+      await tx.query(sql`DELETE FROM setup_token`);
+      const admin = await insertUser(tx, clock, username, { username, role: 'admin', password_hash });
+      return openSession(tx, clock, admin.user_id, password_hash);
+    });
+  });
 }

@@ -1,50 +1,52 @@
 import type { Clock } from '../core/clock.ts';
 import { idText } from '../core/contracts/common.ts';
+import { readPageToken, toPage, type Page } from '../core/contracts/page-token.ts';
 import type { User, UserRequest, UsersQuery } from '../core/contracts/people.ts';
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
-import { readPageToken, toPage, type Page } from '../core/contracts/page-token.ts';
 import { queryKeyOf } from '../core/query-key.ts';
 import { RESERVED_NAMES } from '../core/roles.ts';
 import type { Queryable, Transaction } from '../infra/postgres/database.ts';
-import { recordAudit } from './audit/record-audit.ts';
+import { allOf, sql } from '../infra/postgres/sql.ts';
+import { recordAudit } from './audit.ts';
 
-export interface StoredUser extends User {
+interface StoredUser extends User {
   password_hash: string;
 }
 
-const COLUMNS = 'user_id, username, role, is_disabled, created_at, last_sign_in_at';
+const COLUMNS = sql`user_id, username, role, is_disabled, created_at, last_sign_in_at`;
 
 export const hasUsers = async (db: Queryable): Promise<boolean> =>
-  (await db.query('SELECT 1 FROM app_user LIMIT 1')).length > 0;
+  (await db.query(sql`SELECT 1 FROM app_user LIMIT 1`)).length > 0;
 
 export async function findUser(db: Queryable, username: string): Promise<StoredUser | undefined> {
   const [user] = await db.query<StoredUser>(
-    `SELECT ${COLUMNS}, password_hash FROM app_user WHERE lower(username) = lower($1)`,
-    [username],
+    sql`SELECT ${COLUMNS}, password_hash FROM app_user WHERE lower(username) = lower(${username})`,
   );
   return user;
 }
 
 export async function requireUser(db: Queryable, userId: string): Promise<User> {
-  const [user] = await db.query<User>(`SELECT ${COLUMNS} FROM app_user WHERE user_id = $1`, [userId]);
+  const [user] = await db.query<User>(sql`SELECT ${COLUMNS} FROM app_user WHERE user_id = ${userId}`);
   if (!user) throw new AppError('not_found', 'USER_NOT_FOUND', `There is no user ${userId}.`);
   return user;
 }
 
 /** In order of name. */
 export async function listUsers(db: Queryable, query: UsersQuery & { onlyEnabled?: boolean }): Promise<Page<User>> {
+  const after = readPageToken(query.page_token, idText);
+  const filter = allOf(
+    after && sql`lower(username) > lower(${after})`,
+    query.keyword && sql`strpos(lower(username), lower(${query.keyword})) > 0`,
+    query.onlyEnabled && sql`NOT is_disabled`,
+  );
   const rows = await db.query<User>(
-    `SELECT ${COLUMNS} FROM app_user
-     WHERE ($1::text IS NULL OR lower(username) > lower($1)) AND strpos(lower(username), lower($2)) > 0
-       AND NOT ($3 AND is_disabled)
-     ORDER BY lower(username) LIMIT $4`,
-    [readPageToken(query.page_token, idText), query.keyword ?? '', query.onlyEnabled ?? false, query.page_size + 1],
+    sql`SELECT ${COLUMNS} FROM app_user WHERE ${filter} ORDER BY lower(username) LIMIT ${query.page_size + 1}`,
   );
   return toPage(rows, query.page_size, (user) => user.username);
 }
 
-/** For a new user or token, which must not pass for the service in the audit log. */
+/** A new user or token must not be mistaken for the service in the audit log. */
 export function refuseReservedName(name: string): void {
   if (!RESERVED_NAMES.includes(queryKeyOf(name))) return;
   throw new AppError('invalid', 'NAME_RESERVED', `The service itself acts under the name ${name}. Choose another.`);
@@ -58,11 +60,11 @@ export async function insertUser(
 ): Promise<User> {
   refuseReservedName(username);
   const at = clock.now();
-  const [user] = await tx.query<User>(
-    `INSERT INTO app_user (user_id, username, role, password_hash, is_disabled, created_at)
-     VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING RETURNING ${COLUMNS}`,
-    [newId('usr'), username, role, password_hash, is_disabled, at],
-  );
+  const [user] = await tx.query<User>(sql`
+    INSERT INTO app_user (user_id, username, role, password_hash, is_disabled, created_at)
+    VALUES (${newId('usr')}, ${username}, ${role}, ${password_hash}, ${is_disabled}, ${at})
+    ON CONFLICT DO NOTHING RETURNING ${COLUMNS}
+  `);
   if (!user) throw new AppError('conflict', 'USERNAME_TAKEN', `There is already a user named ${username}.`);
   await recordAudit(tx, { actor, at, package_id: null }, [{ action: 'user.create', after_value: auditedUser(user) }]);
   return user;

@@ -1,11 +1,15 @@
+import { idText } from '../../core/contracts/common.ts';
+import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import type { SourceFields } from '../../core/contracts/source-drafts.ts';
-import type { SourceChangeKind } from '../../core/contracts/versions.ts';
+import type { SourceChangeKind, VersionKey, VersionSource } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Priority, SchedulePeriod, SourceType } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
+import { sql, type Sql } from '../../infra/postgres/sql.ts';
+import { changedFields } from '../fields.ts';
+import { getPublishedVersion } from '../packages/versions.ts';
 import type { SourceList } from '../sources/read-sources.ts';
 import type { PendingChange } from '../sources/write-sources.ts';
-import { changedFields } from './changed-fields.ts';
 
 /** A source as the draft sees it: what is in force, and what is pending. */
 export interface StoredSource {
@@ -25,28 +29,31 @@ export interface StoredSource {
   is_paused_by_hand: boolean;
 }
 
-const SELECT = `SELECT s.source_id, s.source_type, s.package_id, s.status, s.source_key, versioned_fields(s) AS fields,
+const selectStored = (filter: Sql): Sql => sql`
+  SELECT s.source_id, s.source_type, s.package_id, s.status, s.source_key, versioned_fields(s) AS fields,
     s.draft_changes, s.draft_source_key, s.draft_removal, draft_change(s) AS change, p.priority, p.schedule_period,
     p.is_period_locked, p.status = 'paused' AND p.paused_reason IS NULL AS is_paused_by_hand
-  FROM source s JOIN schedule_policy p USING (source_id) WHERE s.deleted_at IS NULL`;
+  FROM source s JOIN schedule_policy p USING (source_id)
+  WHERE s.deleted_at IS NULL AND ${filter}
+`;
 
 export async function getStoredSource(db: Queryable, sourceId: string, sourceType?: SourceType): Promise<StoredSource> {
-  const [source] = await db.query<StoredSource>(`${SELECT} AND s.source_id = $1`, [sourceId]);
+  const [source] = await db.query<StoredSource>(selectStored(sql`s.source_id = ${sourceId}`));
   if (source && (!sourceType || source.source_type === sourceType)) return source;
   throw new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no ${sourceType ?? 'source'} ${sourceId}.`);
 }
 
-const IN_LIST = `${SELECT} AND s.package_id = $1 AND s.source_type = $2`;
+const selectList = ({ package_id, source_type }: SourceList): Sql =>
+  selectStored(sql`s.package_id = ${package_id} AND s.source_type = ${source_type}`);
 
-export const storedSources = (db: Queryable, { package_id, source_type }: SourceList): Promise<StoredSource[]> =>
-  db.query(IN_LIST, [package_id, source_type]);
+export const storedSources = (db: Queryable, list: SourceList): Promise<StoredSource[]> => db.query(selectList(list));
 
 export const changedSources = (
   db: Queryable,
-  { package_id, source_type }: SourceList,
+  list: SourceList,
   kinds: readonly SourceChangeKind[],
 ): Promise<StoredSource[]> =>
-  db.query(`${IN_LIST} AND draft_change(s) = ANY ($3) ORDER BY s.source_id`, [package_id, source_type, kinds]);
+  db.query(sql`${selectList(list)} AND draft_change(s) = ANY (${kinds}) ORDER BY s.source_id`);
 
 /** What has to be pending for a published source to end up with these fields. */
 export function pendingEdit({ source_id, fields }: StoredSource, wanted: SourceFields, key: string): PendingChange {
@@ -60,16 +67,16 @@ export const controlsOf = (source: Pick<StoredSource, 'is_period_locked' | 'is_p
   starts_paused: source.is_paused_by_hand,
 });
 
-/** Gives a look-up of the one among `sources` that is the same as another source, but for edits and restores. */
+/** An edit or a restore can give a source a new id. This finds its entry in `sources` by any of its ids. */
 export async function relativesAmong(
   db: Queryable,
   { package_id }: SourceList,
   sources: StoredSource[],
 ): Promise<(sourceId: string) => StoredSource | undefined> {
-  const rows = await db.query<{ source_id: string; replaces_source_id: string }>(
-    'SELECT source_id, replaces_source_id FROM source WHERE package_id = $1 AND replaces_source_id IS NOT NULL',
-    [package_id],
-  );
+  const rows = await db.query<{ source_id: string; replaces_source_id: string }>(sql`
+    SELECT source_id, replaces_source_id FROM source
+    WHERE package_id = ${package_id} AND replaces_source_id IS NOT NULL
+  `);
   const replaced = new Map(rows.map((row) => [row.source_id, row.replaces_source_id]));
   function firstOf(sourceId: string): string {
     const earlier = replaced.get(sourceId);
@@ -77,4 +84,44 @@ export async function relativesAmong(
   }
   const byFirst = new Map(sources.map((source) => [firstOf(source.source_id), source]));
   return (sourceId) => byFirst.get(firstOf(sourceId));
+}
+
+/** A source with its fields as they were published. Schedules are not versioned, so it has its latest one. */
+export type PastSource = Pick<
+  StoredSource,
+  | 'source_id'
+  | 'source_type'
+  | 'source_key'
+  | 'fields'
+  | 'priority'
+  | 'schedule_period'
+  | 'is_period_locked'
+  | 'is_paused_by_hand'
+>;
+
+export const sourcesOfVersion = (
+  db: Queryable,
+  version: VersionKey,
+  after = '',
+  limit: number | null = null,
+): Promise<PastSource[]> =>
+  db.query(sql`
+    SELECT v.source_id, v.source_type, v.source_key, v.fields, p.priority, p.schedule_period, p.is_period_locked,
+      p.ended_paused AS is_paused_by_hand
+    FROM sources_of_version(${version.package_id}, ${version.version_number}) v
+    JOIN schedule_policy p USING (source_id)
+    WHERE v.source_id > ${after}
+    ORDER BY v.source_id
+    LIMIT ${limit}
+  `);
+
+export async function listVersionSources(
+  db: Queryable,
+  version: VersionKey,
+  { page_size, page_token }: PageRequest,
+): Promise<Page<VersionSource>> {
+  await getPublishedVersion(db, version);
+  const rows = await sourcesOfVersion(db, version, readPageToken(page_token, idText) ?? '', page_size + 1);
+  const sources = rows.map(({ source_id, source_type, fields }) => ({ source_id, source_type, ...fields }));
+  return toPage(sources, page_size, (source) => source.source_id);
 }

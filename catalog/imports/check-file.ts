@@ -4,11 +4,10 @@ import { chunksOf } from '../../infra/postgres/chunks.ts';
 import type { ExistingSource } from '../sources/read-sources.ts';
 import type { BatchCounts } from './batches.ts';
 import { isBlank } from './grid.ts';
-import { parseRows, type ChangeRow, type ImportTarget, type ParsedFile } from './parse-rows.ts';
-import { countRows, planChanges } from './plan-changes.ts';
+import { countRows, parseRows, planChanges, type ChangeRow, type ImportTarget, type ParsedFile } from './parse-rows.ts';
 import { readGrid, type ListFile } from './read-grid.ts';
-import { packRows, type RowChunk, type StoredRow } from './row-chunks.ts';
 import { cellError } from './row-reader.ts';
+import { packRows, type StoredRow, type UploadRows } from './uploads.ts';
 
 const PREVIEW_COLUMNS = 50;
 const PREVIEW_CHARACTERS = 200;
@@ -20,13 +19,10 @@ export interface FileCheck extends ListFile {
 }
 
 /** Ready to store, so that the server's thread does no work per row. */
-export interface CheckedFile {
+export interface CheckedFile extends UploadRows {
   header: string[];
   reading: FileReading;
   counts: BatchCounts;
-  chunks: RowChunk[];
-  /** JSON arrays of error rows. */
-  errorPages: string[];
 }
 
 export async function checkFile({ target, existingPages, ...file }: FileCheck): Promise<CheckedFile> {

@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
 import { Worker } from 'node:worker_threads';
+import PQueue from 'p-queue';
 import { AppError } from '../../core/errors.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
 import type { CheckedFile, FileCheck } from './check-file.ts';
@@ -17,14 +18,13 @@ const MAX_SECONDS = 120;
 const REUSE_BELOW_BYTES = 256 * 1024;
 
 const idle: Worker[] = [];
-const waiting: (() => void)[] = [];
-let running = 0;
+const queue = new PQueue({ concurrency: MAX_THREADS });
 
 function startThread(): Worker {
   const options = { resourceLimits: { maxOldGenerationSizeMb: MAX_HEAP_MB, maxYoungGenerationSizeMb: 96 } };
   if (!import.meta.url.endsWith('.ts')) return new Worker(new URL('check-thread.js', import.meta.url), options);
   // Run from source, a thread does not inherit its parent's TypeScript loader.
-  // The loader's CommonJS build cannot register itself, so its twin is taken.
+  // The loader's CommonJS build cannot register itself, so its ES module build is used.
   const loaderPath = createRequire(import.meta.url)
     .resolve('tsx/esm/api')
     .replace(/cjs$/, 'mjs');
@@ -43,24 +43,14 @@ export const readGridInThread = (file: ListFile, gridOf: SourceType): Promise<Gr
 
 /** Reads a file off the server's thread, within limits on memory, time and the number of files at once. */
 async function runInThread<Result>(job: ThreadJob): Promise<Result> {
-  if (running < MAX_THREADS) running++;
-  else if (waiting.length < MAX_WAITING) await new Promise<void>((resolve) => waiting.push(resolve));
-  else
-    throw new AppError(
-      'rate_limited',
-      'TOO_MANY_IMPORTS',
-      `${MAX_THREADS} files are being checked and ${MAX_WAITING} are waiting. Try again shortly.`,
-    );
-  try {
-    const answer = await askThread<Result>(job);
-    if ('result' in answer) return answer.result;
-    const { kind, code, message, details } = answer.refusal;
-    throw new AppError(kind, code, message, details);
-  } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else running--;
+  if (queue.size >= MAX_WAITING) {
+    const message = `${MAX_THREADS} files are being checked and ${MAX_WAITING} are waiting. Try again shortly.`;
+    throw new AppError('rate_limited', 'TOO_MANY_IMPORTS', message);
   }
+  const answer = await queue.add(() => askThread<Result>(job));
+  if ('result' in answer) return answer.result;
+  const { kind, code, message, details } = answer.refusal;
+  throw new AppError(kind, code, message, details);
 }
 
 async function askThread<Result>(job: ThreadJob): Promise<ThreadAnswer<Result>> {

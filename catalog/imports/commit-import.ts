@@ -3,9 +3,9 @@ import type { ImportCommit, ImportResult } from '../../core/contracts/imports.ts
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
-import { recordAudit, type AuditEntry } from '../../people/audit/record-audit.ts';
+import { recordAudit, type AuditEntry } from '../../people/audit.ts';
 import { markPackagesCompleted } from '../packages/package-status.ts';
-import { lockPackage, refuseIfCompleted } from '../packages/require-package.ts';
+import { lockPackage, refuseIfCompleted } from '../packages/read-packages.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { existingSources, type SourceList } from '../sources/read-sources.ts';
 import {
@@ -24,9 +24,9 @@ import {
   rowKeyOf,
   type Batch,
 } from './batches.ts';
-import { countRows, planChanges, type PlannedRow } from './plan-changes.ts';
+import { countRows, planChanges, type PlannedRow } from './parse-rows.ts';
 import { errorsUrlOf, resultOf } from './results.ts';
-import { packRows, readRows, storeChunks } from './row-chunks.ts';
+import { packRows, readRows, storeChunks } from './uploads.ts';
 
 type AppliedRow = PlannedRow & { source_id: string };
 

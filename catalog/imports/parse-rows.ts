@@ -1,16 +1,16 @@
-import { addressIn, newAccountKeyOf } from '../../core/platforms/account-key.ts';
-import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
+import { MAX_IMPORT_ROWS, type ImportCounts, type ValidCounts } from '../../core/contracts/imports.ts';
 import { DELETING_PERIOD } from '../../core/contracts/source-controls.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
+import { addressIn, newAccountKeyOf } from '../../core/platforms/account-key.ts';
 import { parsePlatformUrl } from '../../core/platforms/platform-url.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Platform, SourceType } from '../../core/vocabulary.ts';
-import { MAX_KEY_BYTES, type NewSource, type SourceSubject } from '../sources/new-source.ts';
-import { ORIGIN, PERIOD, PLATFORM, PRIORITY } from './choices.ts';
+import { identityOf, MAX_KEY_BYTES, type NewSource, type SourceSubject } from '../fields.ts';
+import type { ExistingSource } from '../sources/read-sources.ts';
 import { findHeader, type Header } from './columns.ts';
 import { malformedList, tooManyRows, type Grid, type GridRow } from './grid.ts';
-import { RowReader, type CellError } from './row-reader.ts';
+import { ORIGIN, PERIOD, PLATFORM, PRIORITY, RowReader, type CellError } from './row-reader.ts';
 
 const MAX_CHARACTERS = { ...MAX_SOURCE_CHARACTERS, id: 256 };
 
@@ -136,4 +136,49 @@ function readAccount(row: RowReader, platform: Platform | undefined): KeyedSubje
   const { key, refusal } = newAccountKeyOf(account_url, platform);
   if (refusal) return row.refuse('account_url', pasted, refusal.code);
   return account_name ? { account_url, account_name, source_key: key } : undefined;
+}
+
+export interface PlannedRow extends Omit<ChangeRow, 'cells'> {
+  outcome: 'valid' | 'duplicate';
+  /** The source that the row deletes or repeats. */
+  source_id?: string;
+  /** The earlier row of the file that it repeats. */
+  duplicate_of_row?: number;
+}
+
+/** Marks the rows that would change nothing. Deletions apply first, and of equal rows the first wins. */
+export function planChanges(rows: Omit<ChangeRow, 'cells'>[], existing: ExistingSource[]): PlannedRow[] {
+  const deleted = new Set<string>();
+  for (const { change } of rows) if (change.action === 'delete') deleted.add(change.source_id);
+  const deletable = new Set<string>();
+  /** By the id of a source, or by the number of a row. */
+  const takenBy = new Map<string, string | number>();
+  for (const source of existing) {
+    if (deleted.has(source.source_id)) deletable.add(source.source_id);
+    else takenBy.set(identityOf(source), source.source_id);
+  }
+
+  return rows.map(({ row_number, change }): PlannedRow => {
+    if (change.action === 'delete') {
+      const { source_id } = change;
+      return { row_number, change, outcome: deletable.delete(source_id) ? 'valid' : 'duplicate', source_id };
+    }
+    const identity = identityOf(change.source);
+    const holder = takenBy.get(identity);
+    if (typeof holder === 'string') return { row_number, change, outcome: 'duplicate', source_id: holder };
+    if (holder !== undefined) return { row_number, change, outcome: 'duplicate', duplicate_of_row: holder };
+    takenBy.set(identity, row_number);
+    return { row_number, change, outcome: 'valid' };
+  });
+}
+
+export function countRows(planned: PlannedRow[], error_rows: number): ImportCounts & Pick<ValidCounts, 'delete_rows'> {
+  const valid_rows = planned.filter((row) => row.outcome === 'valid').length;
+  return {
+    total_rows: planned.length + error_rows,
+    valid_rows,
+    duplicate_rows: planned.length - valid_rows,
+    error_rows,
+    delete_rows: planned.filter((row) => row.outcome === 'valid' && row.change.action === 'delete').length,
+  };
 }

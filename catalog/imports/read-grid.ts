@@ -1,8 +1,18 @@
-import type { ImportErrorCode } from '../../core/contracts/imports.ts';
+import { CsvError, parse, type Options } from 'csv-parse/sync';
+import { MAX_IMPORT_ROWS, type FileFault, type ImportErrorCode } from '../../core/contracts/imports.ts';
 import { decodeText } from '../../core/decode-text.ts';
+import { DELIMITER_HINT, isRunawayCell } from '../../core/text-files.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
-import { readCsvGrid } from './csv-grid.ts';
-import { unsupportedFile, type Grid } from './grid.ts';
+import { countColumnNames } from './columns.ts';
+import {
+  HEADER_SEARCH_ROWS,
+  isBlank,
+  malformedList,
+  MAX_COLUMNS,
+  tooManyRows,
+  unsupportedFile,
+  type Grid,
+} from './grid.ts';
 import type { WorkbookFile } from './open-workbook.ts';
 
 const OTHER_FILES = Object.entries({
@@ -65,7 +75,7 @@ async function readSheet(file: WorkbookFile, sourceType: SourceType, sheet: stri
   // The spreadsheet library is large, and CSV does without it.
   const [{ openWorkbook }, { chooseSheet }] = await Promise.all([
     import('./open-workbook.ts'),
-    import('./choose-sheet.ts'),
+    import('./sheet-grid.ts'),
   ]);
   return chooseSheet(await openWorkbook(file), sourceType, sheet);
 }
@@ -75,4 +85,83 @@ function faultOf(text: string, isUnicode: boolean): ImportErrorCode | undefined 
   if (text.includes('\uFFFD')) return 'BROKEN_TEXT';
   if (ERROR_VALUE.test(text)) return 'FORMULA_ERROR';
   return ALL_LOST.test(text) || (!isUnicode && WORD_LOST.test(text)) ? 'LOST_TEXT' : undefined;
+}
+
+const DELIMITERS = [',', '\t', ';', '|'];
+const SNIFFED_CHARACTERS = 64 * 1024;
+const MAX_ROW_BYTES = 1024 * 1024;
+// Excel saves a whole sheet of blank rows once a column has been formatted.
+const MAX_SHEET_ROWS = 1_048_576;
+// An export puts an apostrophe before what a spreadsheet would take for a formula, and before an apostrophe.
+const FORMULA_GUARD = /^'(?=[=+\-@\t\r'])/;
+
+const OPTIONS: Options = {
+  record_delimiter: ['\r\n', '\n', '\r'],
+  relax_column_count: true,
+  skip_empty_lines: true,
+  // The rest of a wider row becomes one cell, so that the limit on a row's size also limits its cells.
+  ignore_last_delimiters: MAX_COLUMNS,
+  max_record_size: MAX_ROW_BYTES,
+};
+
+const FAULTS: Partial<Record<CsvError['code'], FileFault['code']>> = {
+  CSV_QUOTE_NOT_CLOSED: 'UNCLOSED_QUOTE',
+  CSV_MAX_RECORD_SIZE: 'ROW_TOO_LONG',
+};
+
+/** Reads text whose cells are separated by commas, tabs, semicolons or bars. */
+export function readCsvGrid(content: string): Grid {
+  const text = content.replace(DELIMITER_HINT, '');
+  const delimiter = findDelimiter(text);
+  // People who write a file by hand leave marks such as that of 27" unescaped.
+  return parseGrid(text, delimiter, 'strict') ?? parseGrid(text, delimiter, 'lenient') ?? [];
+}
+
+/** The one that brings out the most column names: counting them would be misled by titles and Queries. */
+function findDelimiter(text: string): string {
+  const top = text.slice(0, SNIFFED_CHARACTERS).replaceAll('"', '');
+  const scores = DELIMITERS.map((delimiter) => {
+    const rows = parse(top, {
+      ...OPTIONS,
+      delimiter,
+      skip_records_with_empty_values: true,
+      to: 5 * HEADER_SEARCH_ROWS,
+    });
+    return Math.max(0, ...rows.map(countColumnNames));
+  });
+  return DELIMITERS[scores.indexOf(Math.max(...scores))] ?? ',';
+}
+
+/** Null when strict quoting meets a stray quotation mark. */
+function parseGrid(text: string, delimiter: string, quoting: 'strict' | 'lenient'): Grid | null {
+  const grid: Grid = [];
+
+  function fault(code: FileFault['code'], line: number, index: number) {
+    const header = grid.slice(0, HEADER_SEARCH_ROWS).find(({ cells }) => countColumnNames(cells) > 1);
+    const column = header?.cells[index]?.trim();
+    return malformedList(column ? { code, line, field: column, column } : { code, line, field: `column ${index + 1}` });
+  }
+
+  function addRow(cells: string[], row_number: number): null {
+    if (row_number > MAX_SHEET_ROWS || grid.length > MAX_IMPORT_ROWS + HEADER_SEARCH_ROWS) throw tooManyRows();
+    const runaway = quoting === 'lenient' ? cells.findIndex(isRunawayCell) : -1;
+    if (runaway >= 0) throw fault('UNCLOSED_QUOTE', row_number, runaway);
+    if (!cells.every(isBlank)) grid.push({ row_number, cells: cells.map((cell) => cell.replace(FORMULA_GUARD, '')) });
+    return null;
+  }
+
+  try {
+    parse(text, {
+      ...OPTIONS,
+      delimiter,
+      relax_quotes: quoting === 'lenient',
+      on_record: (cells, { records, empty_lines }) => addRow(cells, records + empty_lines),
+    });
+    return grid;
+  } catch (error) {
+    if (!(error instanceof CsvError)) throw error;
+    const code = FAULTS[error.code];
+    if (!code && quoting === 'strict') return null;
+    throw fault(code ?? 'NOT_CSV', Number(error.records) + Number(error.empty_lines) + 1, Number(error.index));
+  }
 }

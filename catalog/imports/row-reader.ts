@@ -1,13 +1,23 @@
 import type { ImportError, ImportErrorCode } from '../../core/contracts/imports.ts';
+import { DELETING_PERIOD } from '../../core/contracts/source-controls.ts';
+import type { Query } from '../../core/contracts/sources.ts';
 import { wordRowError, type Field } from '../../core/import-wording.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { isStorable, toStorableText } from '../../core/text.ts';
+import {
+  ONE_OFF,
+  PLATFORMS,
+  SCHEDULE_PERIODS,
+  type Platform,
+  type Priority,
+  type SchedulePeriod,
+} from '../../core/vocabulary.ts';
 import type { Header } from './columns.ts';
 import { isBlank, type GridRow } from './grid.ts';
 
 export type CellError = Omit<ImportError, 'row_number'>;
 
-export interface Choices<Value> {
+interface Choices<Value> {
   /** By spelling, in the form that `queryKeyOf` gives. */
   values: Map<string, Value>;
   /** Makes the cell optional. */
@@ -99,3 +109,35 @@ export class RowReader {
     this.errors.push(cellError(`column ${column + 1}`, undefined, this.cells[column] ?? '', 'EXTRA_CELL'));
   }
 }
+
+const spellingsOf = <const Value>(value: Value, ...spellings: string[]) =>
+  [String(value), ...spellings].map((spelling) => [spelling, value] as const);
+
+export const PLATFORM: Choices<Platform> = {
+  values: new Map(PLATFORMS.flatMap((platform) => spellingsOf(platform))),
+};
+
+export const PRIORITY: Choices<Priority> = {
+  values: new Map<string, Priority>([
+    ...spellingsOf('high', '高'),
+    ...spellingsOf('normal', '中', '普通'),
+    ...spellingsOf('low', '低'),
+  ]),
+  whenBlank: 'normal',
+};
+
+export const PERIOD: Choices<SchedulePeriod | typeof DELETING_PERIOD> = {
+  values: new Map<string, SchedulePeriod | typeof DELETING_PERIOD>([
+    ...SCHEDULE_PERIODS.flatMap((days) => spellingsOf(days, `${days}天`, `${days}day`, `${days}days`)),
+    ...spellingsOf(ONE_OFF, '一次性'),
+    ...spellingsOf(DELETING_PERIOD, '\u22121'),
+  ]),
+};
+
+export const ORIGIN: Choices<Query['origin']> = {
+  values: new Map<string, Query['origin']>([
+    ...spellingsOf('direct', '直接导入'),
+    ...spellingsOf('combination', '组合生成'),
+  ]),
+  whenBlank: 'direct',
+};

@@ -3,8 +3,8 @@ import type { ImportUploadFields, ImportValidation } from '../../core/contracts/
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
-import { lockPackage, refuseIfCompleted, requirePackage } from '../packages/require-package.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import { lockPackage, refuseIfCompleted, requirePackage } from '../packages/read-packages.ts';
 import type { CatalogContext } from '../schedules.ts';
 import type { SourceList } from '../sources/read-sources.ts';
 import {
@@ -21,8 +21,6 @@ import { checkInThread } from './check-pool.ts';
 import type { ImportTarget } from './parse-rows.ts';
 import { validationResultOf } from './results.ts';
 import { purgeUploads, storeUpload } from './uploads.ts';
-
-const SELECT_EXISTING = statement('postgres', 'catalog/select-import-existing');
 
 export interface Upload extends ImportUploadFields {
   file_name: string;
@@ -79,7 +77,7 @@ export async function validateImport(
 }
 
 async function targetOf(db: Queryable, list: SourceList, name: string): Promise<ImportTarget> {
-  const namesakes = await db.query('SELECT 1 FROM strategy_package WHERE name = $1 AND deleted_at IS NULL', [name]);
+  const namesakes = await db.query(sql`SELECT 1 FROM strategy_package WHERE name = ${name} AND deleted_at IS NULL`);
   return { ...list, package_name: name, is_name_shared: namesakes.length > 1 };
 }
 
@@ -94,11 +92,17 @@ async function findReplayed(db: Queryable, file: FileIdentity, upload: Upload): 
 async function readExistingPages(db: Queryable, { package_id, source_type }: SourceList): Promise<string[]> {
   const pages: string[] = [];
   for (let after = ''; ;) {
-    const [page] = await db.query<{ last_id: string; sources: string }>(SELECT_EXISTING, [
-      package_id,
-      source_type,
-      after,
-    ]);
+    const [page] = await db.query<{ last_id: string; sources: string }>(sql`
+      SELECT max(source_id) AS last_id, json_agg(page)::text AS sources
+      FROM (
+        SELECT source_id, platform, source_key FROM source
+        WHERE package_id = ${package_id} AND source_type = ${source_type} AND deleted_at IS NULL
+          AND source_id > ${after}
+        ORDER BY source_id
+        LIMIT 10000
+      ) AS page
+      HAVING count(*) > 0
+    `);
     if (!page) return pages;
     pages.push(page.sources);
     after = page.last_id;

@@ -1,15 +1,54 @@
-import type { Package, PackageChanges } from '../../core/contracts/packages.ts';
+import { findRuleProblems } from '../../core/business-rules/problems.ts';
+import type { BusinessRules } from '../../core/business-rules/settings.ts';
+import { BUSINESS_RULE_IDS } from '../../core/business-rules/vocabulary.ts';
+import type { NewPackage, Package, PackageChanges } from '../../core/contracts/packages.ts';
+import { newId } from '../../core/ids.ts';
+import { DEFAULT_RULES, type PackageRuleChanges, type PackageRules } from '../../core/package-rules.ts';
 import type { Actor } from '../../core/roles.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
-import { changedFields } from '../drafts/changed-fields.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import { recordAudit } from '../../people/audit.ts';
+import { changedFields, invalidField } from '../fields.ts';
 import type { CatalogContext } from '../schedules.ts';
-import { changeRules } from './change-rules.ts';
-import { refuseUnknownOwner } from './owner.ts';
 import { markDraftChanged } from './package-status.ts';
-import { getPackage } from './read-packages.ts';
-import { lockForEditing } from './require-package.ts';
-import { getLatestVersion, openDraft, saveDraft, settingsOf } from './versions.ts';
+import { getPackage, lockForEditing } from './read-packages.ts';
+import { findDraft, getLatestVersion, openDraft, saveDraft, settingsOf } from './versions.ts';
+
+/** A package starts with a draft. Unless told otherwise, that has the default rules and every platform. */
+export function createPackage(
+  { db, clock }: CatalogContext,
+  actor: Actor,
+  request: NewPackage & { is_sample?: boolean },
+): Promise<Package> {
+  const { name, owner, owner_user_id = actor.userId, description, is_sample = false } = request;
+  const { rules = {}, enabled_platforms = PLATFORMS } = request;
+  return db.transaction(async (tx) => {
+    await refuseUnknownOwner(tx, owner_user_id);
+    const now = clock.now();
+    const package_id = newId('pkg');
+    const platforms = PLATFORMS.filter((platform) => enabled_platforms.includes(platform));
+    const allRules = JSON.stringify(changeRules(DEFAULT_RULES, rules));
+    await tx.query(sql`
+      WITH created AS (
+        INSERT INTO strategy_package (package_id, name, owner, owner_user_id, description, status, is_sample,
+          created_at, updated_at)
+        VALUES (${package_id}, ${name}, ${owner}, ${owner_user_id}, ${description}, 'draft', ${is_sample},
+          ${now}, ${now})
+        RETURNING *
+      )
+      INSERT INTO package_version (version_id, package_id, version_number, name, owner, owner_user_id, description,
+        rules, rule_version, enabled_platforms, created_at)
+      SELECT ${newId('ver')}, package_id, 1, name, owner, owner_user_id, description, ${allRules}::text::jsonb, '1',
+        ${platforms}, created_at
+      FROM created
+    `);
+    await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
+      { action: 'package.create', after_value: await findDraft(tx, package_id) },
+    ]);
+    return getPackage(tx, package_id);
+  });
+}
 
 /** Writes into the draft. A request that changes nothing opens none. */
 export function editPackage(
@@ -39,4 +78,22 @@ export function editPackage(
     ]);
     return getPackage(tx, package_id);
   });
+}
+
+/** Whatever is left out keeps its value, down to one setting of one business rule. A list is replaced whole. */
+function changeRules(before: PackageRules, { business_rules, ...limits }: PackageRuleChanges): PackageRules {
+  const after = { ...before, ...changedFields(before, limits) };
+  if (!business_rules) return after;
+
+  const entries = BUSINESS_RULE_IDS.map((id) => [id, { ...before.business_rules[id], ...business_rules[id] }]);
+  after.business_rules = Object.fromEntries(entries) as BusinessRules;
+  const [problem] = findRuleProblems(after.business_rules);
+  if (problem) throw invalidField(problem.field, problem.code, problem.reason, { entry: problem.entry ?? '' });
+  return after;
+}
+
+async function refuseUnknownOwner(db: Queryable, userId: string | null | undefined): Promise<void> {
+  if (!userId) return;
+  const users = await db.query(sql`SELECT 1 FROM app_user WHERE user_id = ${userId}`);
+  if (users.length === 0) throw invalidField('owner_user_id', 'USER_NOT_FOUND', `There is no user ${userId}`);
 }

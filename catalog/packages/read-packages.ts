@@ -1,31 +1,120 @@
-import { spanOf } from '../../core/day-span.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type { Package, PackageListQuery } from '../../core/contracts/packages.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
+import { spanOf } from '../../core/day-span.ts';
+import { AppError } from '../../core/errors.ts';
+import type { PackageStatus } from '../../core/vocabulary.ts';
 import { anyCasePattern } from '../../infra/postgres/any-case.ts';
-import { foundPackage } from './require-package.ts';
+import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
+import { BusyError } from '../../infra/postgres/lock-waits.ts';
+import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 
-const SELECT_PACKAGES = statement('postgres', 'catalog/select-packages');
+export interface PackageRow {
+  package_id: string;
+  name: string;
+  status: PackageStatus;
+  version_id: string | null;
+  draft_revision: number;
+}
 
-function selectPackages(db: Queryable, packageId: string | null, query: PackageListQuery): Promise<Package[]> {
-  const { page_size, page_token, keyword, status, platform, category_l1, from, to, only_abnormal } = query;
-  const created = spanOf({ from, to });
-  const filters = [keyword, status, platform, category_l1, ...created, only_abnormal].map((value) => value || null);
-  return db.query<Package>(SELECT_PACKAGES, [
-    packageId,
-    readPageToken(page_token, idText),
-    page_size + 1,
-    ...filters,
-    anyCasePattern(keyword ?? ''),
-  ]);
+const selectRow = (packageId: string): Sql => sql`
+  SELECT package_id, name, status, version_id, draft_revision FROM strategy_package
+  WHERE package_id = ${packageId} AND deleted_at IS NULL
+`;
+
+export function foundPackage<Row>([row]: Row[], packageId: string): Row {
+  if (!row) throw new AppError('not_found', 'PACKAGE_NOT_FOUND', `There is no strategy package ${packageId}.`);
+  return row;
+}
+
+/** A deleted package counts as not found. */
+export async function requirePackage(db: Queryable, packageId: string): Promise<PackageRow> {
+  return foundPackage(await db.query<PackageRow>(selectRow(packageId)), packageId);
+}
+
+/**
+ * The first step of every change to a package, so that its changes happen one at a time. It never waits on its
+ * connection: while another change is under way, the transaction ends and begins again.
+ */
+export async function lockPackage(tx: Transaction, packageId: string): Promise<PackageRow> {
+  // This lock mode lets other transactions go on inserting rows that refer to the package.
+  const [pack] = await tx.query<PackageRow>(sql`${selectRow(packageId)} FOR NO KEY UPDATE SKIP LOCKED`);
+  if (pack) return pack;
+  await requirePackage(tx, packageId);
+  const message = 'This package is busy with another change, such as a large import. Try again shortly.';
+  throw new BusyError('PACKAGE_BUSY', message, packageId);
+}
+
+export function refuseIfCompleted({ status }: PackageRow): void {
+  if (status === 'completed') {
+    throw new AppError('conflict', 'PACKAGE_COMPLETED', 'A completed package is read-only. Reopen it first.');
+  }
+}
+
+/** A caller that names no revision takes the draft as it is. */
+export function refuseIfDraftChanged({ draft_revision }: PackageRow, expected: number | undefined): void {
+  if (expected === undefined || expected === draft_revision) return;
+  const message = 'The draft has changed since you read it. Read it again, then repeat your change.';
+  throw new AppError('conflict', 'DRAFT_CHANGED', message, { draft_revision });
+}
+
+/** The first step of a change to the draft. */
+export async function lockForEditing(tx: Transaction, packageId: string, draftRevision?: number): Promise<PackageRow> {
+  const pack = await lockPackage(tx, packageId);
+  refuseIfCompleted(pack);
+  refuseIfDraftChanged(pack, draftRevision);
+  return pack;
+}
+
+/** Newest first. */
+function selectPackages(db: Queryable, filter: Sql, limit: number): Promise<Package[]> {
+  return db.query(sql`
+    SELECT p.package_id, p.name, p.owner, p.owner_user_id, p.description, p.status, p.attention_reasons, p.is_sample,
+      p.version_id, v.version_number, p.draft_revision,
+      EXISTS (SELECT FROM package_version d WHERE d.package_id = p.package_id AND d.published_at IS NULL) AS has_draft,
+      s.query_count, s.account_count, s.categories, s.sports, s.platforms, p.created_at, p.updated_at
+    FROM (
+      SELECT * FROM strategy_package p
+      WHERE deleted_at IS NULL AND ${filter}
+      ORDER BY package_id DESC
+      LIMIT ${limit}
+    ) p
+    LEFT JOIN package_version v ON v.version_id = p.version_id
+    CROSS JOIN LATERAL (
+      SELECT coalesce(sum(size) FILTER (WHERE source_type = 'query'), 0)::bigint AS query_count,
+        coalesce(sum(size) FILTER (WHERE source_type = 'account'), 0)::bigint AS account_count,
+        coalesce(array_agg(DISTINCT category_l1 COLLATE "C"), '{}') AS categories,
+        coalesce(array_agg(DISTINCT category_l3 COLLATE "C"), '{}') AS sports,
+        coalesce(array_agg(DISTINCT platform), '{}') AS platforms
+      -- Grouped first, because each DISTINCT above sorts all that it is given.
+      FROM (
+        SELECT source_type, category_l1, category_l3, platform, count(*) AS size FROM source
+        WHERE source.package_id = p.package_id AND source.deleted_at IS NULL
+        GROUP BY source_type, category_l1, category_l3, platform
+      ) kinds
+    ) s
+    ORDER BY p.package_id DESC
+  `);
 }
 
 export async function getPackage(db: Queryable, packageId: string): Promise<Package> {
-  return foundPackage(await selectPackages(db, packageId, { page_size: 1 }), packageId);
+  return foundPackage(await selectPackages(db, sql`package_id = ${packageId}`, 1), packageId);
 }
 
 export async function listPackages(db: Queryable, query: PackageListQuery): Promise<Page<Package>> {
-  return toPage(await selectPackages(db, null, query), query.page_size, (row) => row.package_id);
+  const { page_size, page_token, keyword, status, platform, category_l1, from, to, only_abnormal } = query;
+  const [start, end] = spanOf({ from, to });
+  const after = readPageToken(page_token, idText);
+  const ofSource = allOf(platform && sql`s.platform = ${platform}`, category_l1 && sql`s.category_l1 = ${category_l1}`);
+  const filter = allOf(
+    after && sql`package_id < ${after}`,
+    keyword && sql`concat_ws(E'\\n', name, owner, description) ~ ${anyCasePattern(keyword)} OR package_id = ${keyword}`,
+    status && sql`status = ${status}`,
+    (platform || category_l1) &&
+      sql`EXISTS (SELECT FROM source s WHERE s.package_id = p.package_id AND s.deleted_at IS NULL AND ${ofSource})`,
+    start && sql`created_at >= ${start}`,
+    end && sql`created_at < ${end}`,
+    only_abnormal && sql`status = 'needs_attention'`,
+  );
+  return toPage(await selectPackages(db, filter, page_size + 1), page_size, (row) => row.package_id);
 }

@@ -1,14 +1,14 @@
-import { spanOf } from '../../core/day-span.ts';
+import { hash } from 'node:crypto';
 import type { SourceFilter } from '../../core/contracts/sources.ts';
+import { spanOf } from '../../core/day-span.ts';
+import { AppError } from '../../core/errors.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { SOURCE_TYPES, type SourceType } from '../../core/vocabulary.ts';
 import { anyCasePattern } from '../../infra/postgres/any-case.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
-import { requirePackage } from '../packages/require-package.ts';
-
-const MATCH_SOURCES = statement('postgres', 'catalog/match-sources');
-const ID_PREFIXES: Record<SourceType, string> = { query: 'qry_', account: 'acc_' };
+import { allOf, raw, sql, type Sql } from '../../infra/postgres/sql.ts';
+import { requirePackage } from '../packages/read-packages.ts';
+import { SOURCE_TABLES } from './read-sources.ts';
 
 export interface SourceRef {
   source_id: string;
@@ -16,7 +16,7 @@ export interface SourceRef {
   package_id: string;
 }
 
-interface Window {
+interface MatchOptions {
   /** The source, of either type, after which to start. */
   after?: string | null;
   limit?: number;
@@ -24,10 +24,10 @@ interface Window {
 }
 
 /** The part of an id that sorts by creation. */
-const stampOf = (sourceId: string): string => sourceId.slice(sourceId.indexOf('_') + 1);
+const sortKeyOf = (sourceId: string): string => sourceId.slice(sourceId.indexOf('_') + 1);
 
 export const byCreation = (a: Pick<SourceRef, 'source_id'>, b: Pick<SourceRef, 'source_id'>): number => {
-  const [first, second] = [stampOf(a.source_id), stampOf(b.source_id)];
+  const [first, second] = [sortKeyOf(a.source_id), sortKeyOf(b.source_id)];
   return first < second ? -1 : Number(first > second);
 };
 
@@ -35,30 +35,60 @@ export const byCreation = (a: Pick<SourceRef, 'source_id'>, b: Pick<SourceRef, '
 export async function matchSources(
   db: Queryable,
   filter: SourceFilter,
-  { after, limit, among }: Window = {},
+  { after, limit, among }: MatchOptions = {},
 ): Promise<SourceRef[]> {
   const { package_id, source_type, keyword, from, to } = filter;
   if (package_id) await requirePackage(db, package_id);
-  const conditions = [
-    package_id,
-    among,
-    keyword === '' ? null : keyword,
-    keyword && queryKeyOf(keyword),
-    filter.platform,
-    filter.category_l1,
-    filter.category_l2,
-    filter.category_l3,
-    ...spanOf({ from, to }),
-    filter.status,
-    filter.priority,
-    filter.schedule_period,
-    keyword && anyCasePattern(keyword),
-  ];
+  const [start, end] = spanOf({ from, to });
+  const equals = (column: string, value: unknown) => value !== undefined && sql`${raw(column)} = ${value}`;
+  const conditions = allOf(
+    equals('source.package_id', package_id),
+    among && sql`source.source_id = ANY (${among}::text[])`,
+    keyword && hasKeyword(keyword),
+    equals('source.platform', filter.platform),
+    equals('source.category_l1', filter.category_l1),
+    equals('source.category_l2', filter.category_l2),
+    equals('source.category_l3', filter.category_l3),
+    start && sql`source.created_at >= ${start}`,
+    end && sql`source.created_at < ${end}`,
+    equals('policy.status', filter.status),
+    equals('policy.priority', filter.priority),
+    equals('policy.schedule_period', filter.schedule_period),
+  );
   let matches: SourceRef[] = [];
   for (const type of source_type ? [source_type] : SOURCE_TYPES) {
-    const start = after ? ID_PREFIXES[type] + stampOf(after) : '';
-    const parameters = [type, start, limit, ...conditions].map((value) => value ?? null);
-    matches = matches.concat(await db.query<SourceRef>(MATCH_SOURCES, parameters));
+    const afterId = after ? `${SOURCE_TABLES[type].idPrefix}_${sortKeyOf(after)}` : '';
+    const rows = await db.query<SourceRef>(sql`
+      SELECT source.source_id, source.source_type, source.package_id
+      FROM source
+      -- The LIMIT keeps this a look-up by key, also after an import that the planner knows nothing of.
+      CROSS JOIN LATERAL (
+        SELECT status, priority, schedule_period FROM schedule_policy WHERE source_id = source.source_id LIMIT 1
+      ) policy
+      WHERE source.source_type = ${type} AND source.source_id > ${afterId}
+        AND source.deleted_at IS NULL AND policy.status <> 'deleted' AND ${conditions}
+      ORDER BY source.source_id
+      LIMIT ${limit ?? null}
+    `);
+    matches = matches.concat(rows);
   }
   return matches.sort(byCreation).slice(0, limit);
+}
+
+function hasKeyword(keyword: string): Sql {
+  const pattern = anyCasePattern(keyword);
+  return sql`
+    source.source_id = ${keyword} OR source.label ~ ${pattern} OR source.account_url ~ ${pattern}
+    OR (source.source_type = 'query' AND strpos(source.source_key, nullif(${queryKeyOf(keyword)}::text, '')) > 0)
+  `;
+}
+
+/** Tells whether a confirmed bulk action still covers what its dry run showed. The items' order does not matter. */
+export const fingerprintOf = (items: string[]): string => hash('sha256', items.toSorted().join('\n'), 'base64url');
+
+/** A caller that sends no fingerprint takes the selection as it is. */
+export function refuseIfSelectionChanged(items: string[], shown: string | undefined): void {
+  if (shown === undefined || shown === fingerprintOf(items)) return;
+  const message = 'This would now change other sources than the dry run did. Nothing was changed. Try it again.';
+  throw new AppError('conflict', 'SELECTION_CHANGED', message);
 }

@@ -1,19 +1,31 @@
 import { idText } from '../../core/contracts/common.ts';
-import type { Source, SourceState } from '../../core/contracts/sources.ts';
+import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
+import type { PeriodDistribution, Source, SourceState } from '../../core/contracts/sources.ts';
 import { AppError } from '../../core/errors.ts';
 import { groupBy } from '../../core/group-by.ts';
-import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
-import type { SourceType } from '../../core/vocabulary.ts';
+import { rate } from '../../core/report/funnel.ts';
+import { sumOf } from '../../core/sum.ts';
+import { SCHEDULE_PERIODS, type SchedulePeriod, type SourceType } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
-import { requirePackage } from '../packages/require-package.ts';
-import type { SourceIdentity } from './new-source.ts';
+import { allOf, raw, sql, type Sql } from '../../infra/postgres/sql.ts';
+import type { SourceIdentity } from '../fields.ts';
+import { requirePackage } from '../packages/read-packages.ts';
 
-const SELECT_SOURCES: Record<SourceType, string> = {
-  query: statement('postgres', 'catalog/select-queries'),
-  account: statement('postgres', 'catalog/select-accounts'),
+export const SOURCE_TABLES = {
+  query: { table: raw('crawl_query'), id: raw('query_id'), idPrefix: 'qry' },
+  account: { table: raw('subscription_account'), id: raw('account_id'), idPrefix: 'acc' },
 };
-const SELECT_STATES = statement('postgres', 'catalog/select-source-states');
+
+const COLUMNS_OF_TYPE: Record<SourceType, Sql> = {
+  query: sql`'query' AS source_type, query_text, origin`,
+  account: sql`
+    'account' AS source_type, account_url, substr(s.source_key, length(s.platform) + 2) AS handle,
+    coalesce(
+      (SELECT name FROM reported_account_name WHERE account_id = s.account_id AND entered_name = s.account_name),
+      s.account_name
+    ) AS account_name
+  `,
+};
 
 /** The Queries or the accounts of one package. */
 export interface SourceList<Type extends SourceType = SourceType> {
@@ -28,30 +40,52 @@ export interface SourceKey {
 
 export type ExistingSource = SourceIdentity & { source_id: string };
 
-/** Draft sources are listed too; deleted ones are not. */
+/** In the order of creation. Draft sources are included; deleted ones are not. */
+function selectSources<Type extends SourceType>(
+  db: Queryable,
+  sourceType: Type,
+  { package_id, after, ids, limit }: { package_id?: string; after?: string | null; ids?: string[]; limit?: number },
+): Promise<Extract<Source, { source_type: Type }>[]> {
+  const { table, id } = SOURCE_TABLES[sourceType];
+  const filter = allOf(
+    package_id !== undefined && sql`s.package_id = ${package_id}`,
+    after && sql`s.${id} > ${after}`,
+    ids && sql`s.${id} = ANY (${ids}::text[])`,
+  );
+  return db.query(sql`
+    SELECT ${COLUMNS_OF_TYPE[sourceType]}, s.${id} AS source_id, s.${id}, s.package_id, s.platform,
+      s.category_l1, s.category_l2, s.category_l3, s.created_at,
+      p.priority, p.schedule_period, p.status, p.next_run_at, p.consecutive_low_yield_runs,
+      p.is_period_locked, p.paused_reason,
+      s.copied_from_source_id, s.replaces_source_id, s.draft_changes, s.draft_removal
+    FROM ${table} s
+    JOIN schedule_policy p ON p.source_id = s.${id}
+    WHERE s.deleted_at IS NULL AND ${filter}
+    ORDER BY s.${id}
+    LIMIT ${limit ?? null}
+  `);
+}
+
 export async function listSources<Type extends SourceType>(
   db: Queryable,
   { package_id, source_type }: SourceList<Type>,
   { page_size, page_token }: PageRequest,
 ): Promise<Page<Extract<Source, { source_type: Type }>>> {
   await requirePackage(db, package_id);
-  const parameters = [package_id, readPageToken(page_token, idText) ?? '', null, page_size + 1];
-  const rows = await db.query<Extract<Source, { source_type: Type }>>(SELECT_SOURCES[source_type], parameters);
+  const after = readPageToken(page_token, idText);
+  const rows = await selectSources(db, source_type, { package_id, after, limit: page_size + 1 });
   return toPage(rows, page_size, (row) => row.source_id);
 }
 
-export const getSources = (db: Queryable, list: SourceList, sourceIds: string[]): Promise<Source[]> =>
-  db.query(SELECT_SOURCES[list.source_type], [list.package_id, '', sourceIds, null]);
+export const getSources = (db: Queryable, list: SourceList, ids: string[]): Promise<Source[]> =>
+  selectSources(db, list.source_type, { package_id: list.package_id, ids });
 
 export const sourceNotFound = ({ source_type, source_id }: SourceKey): AppError =>
   new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no ${source_type} ${source_id}.`);
 
-const selectSources = (db: Queryable, sourceType: SourceType, sourceIds: string[]): Promise<Source[]> =>
-  db.query(SELECT_SOURCES[sourceType], [null, '', sourceIds, null]);
-
-/** One that is deleted, alone or with its package, is not found. */
+/** A source that was deleted, alone or with its package, is not found. */
 export async function findSource(db: Queryable, key: SourceKey): Promise<Source> {
-  const [source] = await selectSources(db, key.source_type, [key.source_id]);
+  const [source] = await selectSources(db, key.source_type, { ids: [key.source_id] });
   if (!source || source.status === 'deleted') throw sourceNotFound(key);
   return source;
 }
@@ -61,9 +95,25 @@ export async function describeSources(db: Queryable, keys: SourceKey[], now: Dat
   const idsOf = (some: SourceKey[]) => some.map((key) => key.source_id);
   const sources = new Map<string, Source>();
   for (const [sourceType, ofType] of groupBy(keys, (key) => key.source_type)) {
-    for (const source of await selectSources(db, sourceType, idsOf(ofType))) sources.set(source.source_id, source);
+    for (const source of await selectSources(db, sourceType, { ids: idsOf(ofType) })) {
+      sources.set(source.source_id, source);
+    }
   }
-  const rows = await db.query<SourceState & { source_id: string }>(SELECT_STATES, [idsOf(keys), now]);
+  // A source that is due counts as waiting, although its task's row is only made when a worker takes it.
+  const rows = await db.query<SourceState & { source_id: string }>(sql`
+    SELECT policy.source_id, package.name AS package_name, package.is_sample, policy.enabled AS is_enabled,
+      coalesce(
+        (SELECT status FROM task WHERE task_id = policy.open_task_id),
+        CASE WHEN policy.enabled AND policy.status IN ('pending', 'active') AND policy.leasable_at <= ${now}
+          THEN 'waiting' END
+      ) AS task_status,
+      policy.enabled AND policy.status IN ('pending', 'active') AND NOT package.is_sample
+        AND (policy.platform, policy.source_type) NOT IN (SELECT platform, source_type FROM served_kinds(${now}))
+        AS is_unserved
+    FROM schedule_policy policy
+    JOIN strategy_package package USING (package_id)
+    WHERE policy.source_id = ANY (${idsOf(keys)}::text[])
+  `);
   const states = new Map(rows.map((state) => [state.source_id, state]));
   return keys.flatMap(({ source_id }) => {
     const [source, state] = [sources.get(source_id), states.get(source_id)];
@@ -72,7 +122,37 @@ export async function describeSources(db: Queryable, keys: SourceKey[], now: Dat
 }
 
 export const existingSources = (db: Queryable, list: SourceList): Promise<ExistingSource[]> =>
-  db.query(
-    'SELECT source_id, platform, source_key FROM source WHERE package_id = $1 AND source_type = $2 AND deleted_at IS NULL',
-    [list.package_id, list.source_type],
-  );
+  db.query(sql`
+    SELECT source_id, platform, source_key FROM source
+    WHERE package_id = ${list.package_id} AND source_type = ${list.source_type} AND deleted_at IS NULL
+  `);
+
+interface PeriodCount {
+  schedule_period: SchedulePeriod | null;
+  query_count: number;
+  account_count: number;
+}
+
+export async function periodDistribution(db: Queryable, packageId: string): Promise<PeriodDistribution> {
+  await requirePackage(db, packageId);
+  // Paused sources are counted under a null period.
+  const rows = await db.query<PeriodCount>(sql`
+    SELECT CASE WHEN status <> 'paused' THEN schedule_period END AS schedule_period,
+      count(*) FILTER (WHERE source_type = 'query') AS query_count,
+      count(*) FILTER (WHERE source_type = 'account') AS account_count
+    FROM schedule_policy
+    WHERE package_id = ${packageId} AND status NOT IN ('draft', 'deleted')
+    GROUP BY 1
+  `);
+  const total = sumOf(rows, (row) => row.query_count + row.account_count);
+  const shareOf = (period: SchedulePeriod | null) => {
+    const { query_count = 0, account_count = 0 } = rows.find((row) => row.schedule_period === period) ?? {};
+    const source_count = query_count + account_count;
+    return { source_count, query_count, account_count, share: rate(source_count, total) };
+  };
+  return {
+    source_count: total,
+    periods: SCHEDULE_PERIODS.map((schedule_period) => ({ schedule_period, ...shareOf(schedule_period) })),
+    paused: shareOf(null),
+  };
+}

@@ -1,19 +1,91 @@
+import { HOUR, MINUTE } from '../../core/clock.ts';
 import { idText } from '../../core/contracts/common.ts';
 import {
   NOTIFICATION_KINDS,
   type InboxItem,
   type InboxQuery,
   type MarkReadRequest,
+  type NotificationEvent,
   type NotificationKind,
   type UnreadCount,
 } from '../../core/contracts/notifications.ts';
-import { AppError } from '../../core/errors.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
+import { AppError } from '../../core/errors.ts';
+import { newId } from '../../core/ids.ts';
+import { toStorableJson } from '../../core/json.ts';
 import { may, type Actor, type Permission } from '../../core/roles.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
+import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 
-const VISIBLE = `(${statement('postgres', 'notifications/visible')}) visible`;
+const ALERT_WINDOW_MS = HOUR;
+const MAX_ALERTS_IN_WINDOW = 10;
+// An alert is delivered late, so that its count includes the rest of a burst.
+const ALERT_DELIVERY_DELAY_MS = MINUTE;
+
+type Notification = NotificationEvent & { at: Date; package_id: string | null };
+type LostReports = Extract<Notification, { kind: 'reports_lost' }>;
+type QualityAlert = Extract<Notification, { kind: 'quality_alert' }>;
+
+/** Writes to the inbox and the webhooks' outbox in the caller's transaction, and waits for no lock. */
+export function notify(tx: Queryable, notification: Notification): Promise<void> {
+  return notification.kind === 'quality_alert' ? raiseAlert(tx, notification) : insert(tx, notification, 0);
+}
+
+async function raiseAlert(tx: Queryable, alert: QualityAlert): Promise<void> {
+  const { at, package_id, data } = alert;
+  const since = new Date(at.getTime() - ALERT_WINDOW_MS);
+  // Adds to a recent alert of this package and reason, which makes it unread for everybody. An alert that another
+  // transaction holds is skipped: a second notification is better than a wait or a deadlock.
+  const added = await tx.query(sql`
+    WITH grown AS (
+      UPDATE notification
+      SET data = data || jsonb_build_object('count', (data->>'count')::bigint + ${data.count}),
+        updated_at = greatest(updated_at, ${at})
+      WHERE notification_id = (
+        SELECT notification_id FROM notification
+        WHERE kind = 'quality_alert' AND created_at > ${since} AND package_id IS NOT DISTINCT FROM ${package_id}::text
+          AND data->>'reason_code' = ${data.reason_code}
+        ORDER BY notification_id DESC
+        LIMIT 1
+        FOR NO KEY UPDATE SKIP LOCKED
+      )
+      RETURNING notification_id
+    ), unread AS (
+      DELETE FROM notification_read WHERE notification_id IN (SELECT notification_id FROM grown)
+    )
+    SELECT notification_id FROM grown
+  `);
+  if (added.length > 0) return;
+
+  const { recent } = onlyRow(
+    await tx.query<{ recent: number }>(
+      sql`SELECT count(*) AS recent FROM notification WHERE kind = 'quality_alert' AND created_at > ${since}`,
+    ),
+  );
+  // Past the limit, alerts about further packages are merged into one that names no package.
+  if (package_id !== null && recent >= MAX_ALERTS_IN_WINDOW) return raiseAlert(tx, { ...alert, package_id: null });
+  return insert(tx, alert, ALERT_DELIVERY_DELAY_MS);
+}
+
+async function insert(tx: Queryable, { kind, package_id, data, at }: Notification, delayMs: number): Promise<void> {
+  const sendAt = new Date(at.getTime() + delayMs);
+  // Queues a delivery for each webhook that takes this kind. Notifications about samples stay in the inbox.
+  await tx.query(sql`
+    WITH added AS (
+      INSERT INTO notification (notification_id, kind, package_id, data, created_at, updated_at)
+      VALUES (${newId('ntf')}, ${kind}, ${package_id}, ${toStorableJson(data)}::text::jsonb, ${at}, ${at})
+      RETURNING notification_id, kind, created_at
+    )
+    INSERT INTO webhook_delivery (delivery_id, webhook_id, notification_id, status, next_attempt_at, created_at)
+    SELECT ${newId('dlv')}::text || right(webhook_id, 12), webhook_id, notification_id, 'pending', ${sendAt},
+      added.created_at
+    FROM added JOIN webhook ON is_enabled AND kind = ANY (kinds)
+    WHERE NOT EXISTS (SELECT FROM strategy_package WHERE package_id = ${package_id} AND is_sample)
+  `);
+}
+
+export const alertOfLostReports = (tx: Queryable, data: LostReports['data'], at: Date): Promise<void> =>
+  notify(tx, { kind: 'reports_lost', package_id: null, data, at });
 
 /** A kind goes to those who can act on it. */
 const AUDIENCE: Record<NotificationKind, Permission> = {
@@ -23,26 +95,42 @@ const AUDIENCE: Record<NotificationKind, Permission> = {
   reports_lost: 'engineer',
 };
 
-const readerOf = ({ userId, role }: Actor) => [userId, NOTIFICATION_KINDS.filter((kind) => may(role, AUDIENCE[kind]))];
+/** What a user sees: the kinds of their role, and everything about the packages that they own. */
+function visibleTo({ userId, role }: Actor): Sql {
+  const kinds = NOTIFICATION_KINDS.filter((kind) => may(role, AUDIENCE[kind]));
+  return sql`
+    SELECT n.*, p.name AS package_name, p.is_sample IS TRUE AS is_sample, p.owner,
+      coalesce(p.owner_user_id = ${userId}, false) AS is_mine,
+      EXISTS (
+        SELECT FROM notification_read r WHERE r.notification_id = n.notification_id AND r.user_id = ${userId}
+      ) AS is_read
+    FROM notification n
+    LEFT JOIN strategy_package p USING (package_id)
+    WHERE n.kind = ANY (${kinds}::text[]) OR p.owner_user_id = ${userId}
+  `;
+}
 
 export async function listInbox(db: Queryable, actor: Actor, query: InboxQuery): Promise<Page<InboxItem>> {
-  const { page_token, page_size, unread, mine, kind = null, package_id = null } = query;
-  const rows = await db.query<InboxItem>(
-    `SELECT * FROM ${VISIBLE}
-     WHERE ($3::text IS NULL OR notification_id < $3) AND NOT ($4 AND is_read) AND (is_mine OR NOT $5)
-       AND ($6::text IS NULL OR kind = $6) AND ($7::text IS NULL OR package_id = $7)
-     ORDER BY notification_id DESC LIMIT $8`,
-    [...readerOf(actor), readPageToken(page_token, idText), unread, mine, kind, package_id, page_size + 1],
+  const { page_token, page_size, unread, mine, kind, package_id } = query;
+  const after = readPageToken(page_token, idText);
+  const filter = allOf(
+    after && sql`notification_id < ${after}`,
+    unread && sql`NOT is_read`,
+    mine && sql`is_mine`,
+    kind && sql`kind = ${kind}`,
+    package_id && sql`package_id = ${package_id}`,
   );
+  const rows = await db.query<InboxItem>(sql`
+    SELECT * FROM (${visibleTo(actor)}) visible WHERE ${filter} ORDER BY notification_id DESC LIMIT ${page_size + 1}
+  `);
   return toPage(rows, page_size, (item) => item.notification_id);
 }
 
 export async function countUnread(db: Queryable, actor: Actor): Promise<UnreadCount> {
-  const rows = await db.query<UnreadCount>(
-    `SELECT count(*) AS unread_count, count(*) FILTER (WHERE is_mine) AS mine_unread_count
-     FROM ${VISIBLE} WHERE NOT is_read`,
-    readerOf(actor),
-  );
+  const rows = await db.query<UnreadCount>(sql`
+    SELECT count(*) AS unread_count, count(*) FILTER (WHERE is_mine) AS mine_unread_count
+    FROM (${visibleTo(actor)}) visible WHERE NOT is_read
+  `);
   return onlyRow(rows);
 }
 
@@ -52,13 +140,15 @@ export async function markRead(
   { notification_ids, up_to }: MarkReadRequest,
 ): Promise<UnreadCount> {
   if (!actor.userId) throw new AppError('conflict', 'NOT_A_USER', 'A token has no read state. Sign in as a user.');
-  await db.query(
-    `INSERT INTO notification_read (user_id, notification_id)
-     SELECT $1::text, notification_id FROM ${VISIBLE}
-     WHERE NOT is_read AND ($3::text[] IS NULL OR notification_id = ANY ($3))
-       AND ($4::text IS NULL OR notification_id <= $4)
-     ORDER BY notification_id ON CONFLICT DO NOTHING`,
-    [...readerOf(actor), notification_ids ?? null, up_to ?? null],
+  const filter = allOf(
+    notification_ids && sql`notification_id = ANY (${notification_ids}::text[])`,
+    up_to && sql`notification_id <= ${up_to}`,
   );
+  await db.query(sql`
+    INSERT INTO notification_read (user_id, notification_id)
+    SELECT ${actor.userId}::text, notification_id FROM (${visibleTo(actor)}) visible
+    WHERE NOT is_read AND ${filter}
+    ORDER BY notification_id ON CONFLICT DO NOTHING
+  `);
   return countUnread(db, actor);
 }

@@ -1,18 +1,17 @@
 import { toBusinessTime } from '../../core/business-day.ts';
-import { DAY, HOUR, MINUTE, type Clock } from '../../core/clock.ts';
+import { DAY, HOUR, MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type { WebhookDeliveriesQuery, WebhookDelivery } from '../../core/contracts/notifications.ts';
+import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
-import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
+import { startLoop } from '../../infra/background-loop.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
+import { allOf, sql } from '../../infra/postgres/sql.ts';
+import type { Stores } from '../../infra/stores.ts';
 import { send, type Target } from './send.ts';
 import { requireWebhook } from './webhooks.ts';
 import type { Subject } from './wording.ts';
-
-const CLAIM_DUE = statement('postgres', 'notifications/claim-due');
-const LIST_DELIVERIES = statement('postgres', 'notifications/list-deliveries');
 
 const RETRY_DELAYS_MS = [MINUTE, 5 * MINUTE, 30 * MINUTE, 2 * HOUR, 6 * HOUR];
 const LONGEST_RETRY_AFTER_MS = 6 * HOUR;
@@ -20,16 +19,43 @@ const CLAIM_MS = 2 * MINUTE;
 const STALE_AFTER_MS = 3 * DAY;
 const KEPT_FOR_MS = 90 * DAY;
 
-export interface DeliverySettings {
+interface DeliverySettings {
   webhooks?: 'on' | 'off' | undefined;
   publicUrl?: string | undefined;
 }
 
 type Claim = Target & Subject & { delivery_id: string; webhook_id: string; attempts: number };
 
-/** At most one delivery for each webhook. No other server gets the same while the claim lasts. */
+/**
+ * Claims the longest-due delivery of each enabled webhook. No other server gets it until the claim expires, which
+ * happens only if this server dies before it records the outcome.
+ */
 export const claimDue = (db: Queryable, now: Date, exceptWebhookIds: string[]): Promise<Claim[]> =>
-  db.query<Claim>(CLAIM_DUE, [now, new Date(now.getTime() + CLAIM_MS), exceptWebhookIds]);
+  db.query<Claim>(sql`
+    WITH claimed AS (
+      UPDATE webhook_delivery
+      SET attempts = attempts + 1, last_attempt_at = ${now}, next_attempt_at = ${new Date(now.getTime() + CLAIM_MS)}
+      WHERE delivery_id = ANY (ARRAY(
+        SELECT due.delivery_id
+        FROM webhook w
+        CROSS JOIN LATERAL (
+          SELECT delivery_id FROM webhook_delivery d
+          WHERE d.webhook_id = w.webhook_id AND d.status = 'pending' AND d.next_attempt_at <= ${now}
+          ORDER BY d.next_attempt_at, d.delivery_id
+          LIMIT 1
+          FOR UPDATE SKIP LOCKED
+        ) due
+        WHERE w.is_enabled AND w.webhook_id <> ALL (${exceptWebhookIds}::text[])
+      ))
+      RETURNING delivery_id, webhook_id, notification_id, attempts
+    )
+    SELECT c.delivery_id, c.webhook_id, c.attempts, w.format, w.language, w.url, w.secret, n.notification_id, n.kind,
+      n.data, n.package_id, n.created_at, p.name AS package_name, p.owner
+    FROM claimed c
+    JOIN webhook w USING (webhook_id)
+    JOIN notification n USING (notification_id)
+    LEFT JOIN strategy_package p ON p.package_id = n.package_id
+  `);
 
 export async function deliver(
   db: Queryable,
@@ -45,23 +71,23 @@ export async function deliver(
     ? new Date(now.getTime() + Math.max(backoff, Math.min(retryAfterMs, LONGEST_RETRY_AFTER_MS)))
     : null;
   const statusOnFailure = retryAt ? 'pending' : 'failed';
-  await db.query(
-    `UPDATE webhook_delivery SET status = $3, next_attempt_at = $4, http_status = $5, error = $6
-     WHERE delivery_id = $1 AND attempts = $2`,
-    [delivery_id, attempts, failure ? statusOnFailure : 'delivered', retryAt, httpStatus, failure?.error ?? null],
-  );
+  const status = failure ? statusOnFailure : 'delivered';
+  await db.query(sql`
+    UPDATE webhook_delivery SET status = ${status}, next_attempt_at = ${retryAt},
+      http_status = ${httpStatus}, error = ${failure?.error ?? null}
+    WHERE delivery_id = ${delivery_id} AND attempts = ${attempts}
+  `);
 }
 
-/** Gives up on old news, so that turning delivery back on floods no chat, and forgets what is older still. */
+/** Fails stale deliveries, so that turning delivery back on does not flood a chat, and deletes expired rows. */
 export async function trimOutbox(db: Queryable, now: Date): Promise<void> {
-  await db.query(
-    `UPDATE webhook_delivery SET status = 'failed', next_attempt_at = NULL, error = 'Too old to send'
-     WHERE status = 'pending' AND created_at < $1`,
-    [new Date(now.getTime() - STALE_AFTER_MS)],
-  );
+  await db.query(sql`
+    UPDATE webhook_delivery SET status = 'failed', next_attempt_at = NULL, error = 'Too old to send'
+    WHERE status = 'pending' AND created_at < ${new Date(now.getTime() - STALE_AFTER_MS)}
+  `);
   const oldest = new Date(now.getTime() - KEPT_FOR_MS);
-  await db.query('DELETE FROM webhook_delivery WHERE created_at < $1', [oldest]);
-  await db.query('DELETE FROM notification WHERE created_at < $1', [oldest]);
+  await db.query(sql`DELETE FROM webhook_delivery WHERE created_at < ${oldest}`);
+  await db.query(sql`DELETE FROM notification WHERE created_at < ${oldest}`);
 }
 
 /** Sent at once and never retried, also through a disabled webhook. */
@@ -86,11 +112,13 @@ export async function sendTestMessage(
     created_at: toBusinessTime(now),
   };
   const { httpStatus, failure } = await send(webhook, subject, { deliveryId, now, publicUrl });
-  const rows = await db.query<WebhookDelivery>(
-    `INSERT INTO webhook_delivery (delivery_id, webhook_id, status, attempts, http_status, error, last_attempt_at, created_at)
-     VALUES ($1, $2, $3, 1, $4, $5, $6, $6) RETURNING *, 'test' AS kind`,
-    [deliveryId, webhookId, failure ? 'failed' : 'delivered', httpStatus, failure?.error ?? null, now],
-  );
+  const rows = await db.query<WebhookDelivery>(sql`
+    INSERT INTO webhook_delivery (delivery_id, webhook_id, status, attempts, http_status, error, last_attempt_at,
+      created_at)
+    VALUES (${deliveryId}, ${webhookId}, ${failure ? 'failed' : 'delivered'}, 1, ${httpStatus},
+      ${failure?.error ?? null}, ${now}, ${now})
+    RETURNING *, 'test' AS kind
+  `);
   return onlyRow(rows);
 }
 
@@ -101,6 +129,49 @@ export async function listDeliveries(
 ): Promise<Page<WebhookDelivery>> {
   await requireWebhook(db, webhookId);
   const after = readPageToken(page_token, idText);
-  const rows = await db.query<WebhookDelivery>(LIST_DELIVERIES, [webhookId, after, status ?? null, page_size + 1]);
+  const filter = allOf(after && sql`d.delivery_id < ${after}`, status && sql`d.status = ${status}`);
+  const rows = await db.query<WebhookDelivery>(sql`
+    SELECT d.delivery_id, d.notification_id, coalesce(n.kind, 'test') AS kind, d.status, d.attempts, d.http_status,
+      d.error, d.created_at, d.last_attempt_at, d.next_attempt_at
+    FROM webhook_delivery d
+    LEFT JOIN notification n USING (notification_id)
+    WHERE d.webhook_id = ${webhookId} AND ${filter}
+    ORDER BY d.delivery_id DESC
+    LIMIT ${page_size + 1}
+  `);
   return toPage(rows, page_size, (delivery) => delivery.delivery_id);
+}
+
+// This also limits each webhook to a message a second, which Slack and Feishu both allow.
+const POLL_MS = SECOND;
+
+export function startDelivery({ db, clock, logger }: Stores, settings: DeliverySettings): { stop(): Promise<void> } {
+  // By webhook, so that a slow receiver delays only its own messages.
+  const sending = new Map<string, Promise<void>>();
+  let nextTrim = 0;
+
+  const loop = startLoop({ name: 'webhooks', idleMs: POLL_MS, logger }, async () => {
+    const now = clock.now();
+    if (now.getTime() >= nextTrim) {
+      await trimOutbox(db, now);
+      nextTrim = now.getTime() + HOUR;
+    }
+    if (settings.webhooks === 'off') return false;
+    for (const claim of await claimDue(db, now, [...sending.keys()])) {
+      const attempt = deliver(db, clock, settings, claim)
+        .catch((err: unknown) =>
+          logger.error({ err }, 'The outcome of a delivery was not stored. It will be sent again'),
+        )
+        .finally(() => sending.delete(claim.webhook_id));
+      sending.set(claim.webhook_id, attempt);
+    }
+    return false;
+  });
+
+  return {
+    async stop() {
+      await loop.stop();
+      await Promise.all(sending.values());
+    },
+  };
 }

@@ -1,11 +1,110 @@
+import { createHmac } from 'node:crypto';
+import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import type { WebhookFormat } from '../../core/contracts/notifications.ts';
-import type { Language } from '../../core/language.ts';
 import { networkCodeOf } from '../../core/errors.ts';
+import { parseJson } from '../../core/json.ts';
+import type { Language } from '../../core/language.ts';
 import { retryAfterMs } from '../../core/retry.ts';
 import { toStorableText } from '../../core/text.ts';
-import { FORMATS, type Failure } from './formats.ts';
-import { wordMessage, type Subject } from './wording.ts';
+import { wordMessage, type Message, type Subject } from './wording.ts';
+
+export const SIGNING_SECRET_PREFIX = 'whsec_';
+
+interface Outgoing {
+  deliveryId: string;
+  subject: Subject;
+  message: Message;
+  language: Language;
+  secret: string | null;
+  /** Unix seconds. */
+  timestamp: string;
+}
+
+interface Failure {
+  error: string;
+  isFinal: boolean;
+}
+
+interface Format {
+  write(outgoing: Outgoing): { body: string; headers?: Record<string, string> };
+  /** Null when the receiver took the message. */
+  failureOf(status: number, body: string): Failure | null;
+}
+
+function failureOfStatus(status: number, detail?: string): Failure | null {
+  if (status < 300) return null;
+  if (status < 400) return { error: `HTTP ${status}: redirects are not followed`, isFinal: true };
+  const error = detail ? `HTTP ${status}: ${detail}` : `HTTP ${status}`;
+  return { error, isFinal: status < 500 && status !== 408 && status !== 429 };
+}
+
+/** Signed by the Standard Webhooks scheme. */
+const generic: Format = {
+  write({ deliveryId, subject, message, secret, timestamp }) {
+    const { kind, created_at, notification_id, package_id, package_name, owner, data } = subject;
+    const body = JSON.stringify({
+      type: kind,
+      timestamp: created_at,
+      data: { notification_id, package_id, package_name, owner, ...data },
+      text: [message.title, ...message.lines].join('\n'),
+      url: message.link?.url ?? null,
+    });
+    const key = Buffer.from(secret?.slice(SIGNING_SECRET_PREFIX.length) ?? '', 'base64');
+    const signature = createHmac('sha256', key).update(`${deliveryId}.${timestamp}.${body}`).digest('base64');
+    return {
+      body,
+      headers: { 'webhook-id': deliveryId, 'webhook-timestamp': timestamp, 'webhook-signature': `v1,${signature}` },
+    };
+  },
+  failureOf: (status) => failureOfStatus(status),
+};
+
+const feishuAnswer = z.object({ code: z.number(), msg: z.string().catch('') });
+// A malformed body, a wrong signature, an address that is not allowed, a missing keyword.
+const FINAL_FEISHU_CODES = new Set([9499, 19021, 19022, 19024]);
+// Feishu also answers 9499, with HTTP 400, when it throttles. Only the words tell the two apart.
+const THROTTLED = /too many|frequen|rate.?limit|限流|频/i;
+
+const feishu: Format = {
+  write({ message: { title, lines, link }, language, secret, timestamp }) {
+    // In rich text a mention is a node of its own, whereas a plain message would read <at> in a name as one.
+    const content = [
+      ...lines.map((text) => [{ tag: 'text', text }]),
+      ...(link ? [[{ tag: 'a', text: link.label, href: link.url }]] : []),
+    ];
+    const post = { [language === 'zh' ? 'zh_cn' : 'en_us']: { title, content } };
+    // Feishu signs an empty message, with the timestamp and the secret as the key.
+    const signed = secret && { timestamp, sign: createHmac('sha256', `${timestamp}\n${secret}`).digest('base64') };
+    return { body: JSON.stringify({ ...signed, msg_type: 'post', content: { post } }) };
+  },
+  failureOf(status, body) {
+    const answer = feishuAnswer.safeParse(parseJson(body)).data;
+    if (!answer) return failureOfStatus(status) ?? { error: 'The answer is not one of Feishu', isFinal: false };
+    if (answer.code === 0) return failureOfStatus(status);
+    const isTransient = status === 429 || status >= 500 || THROTTLED.test(answer.msg);
+    const isFinal = !isTransient && FINAL_FEISHU_CODES.has(answer.code);
+    return { error: `Feishu ${answer.code}: ${answer.msg.slice(0, 200)}`, isFinal };
+  },
+};
+
+const escapeForSlack = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
+
+const slack: Format = {
+  write({ message: { title, lines, link } }) {
+    const plain = (text: string) => ({ type: 'plain_text', text, emoji: false });
+    const blocks = [
+      { type: 'header', text: plain(title) },
+      ...lines.map((line) => ({ type: 'section', text: plain(escapeForSlack(line)) })),
+      ...(link ? [{ type: 'section', text: { type: 'mrkdwn', text: `<${link.url}|${link.label}>` } }] : []),
+    ];
+    // Slack reads `text` as markup, so only the title goes there.
+    return { body: JSON.stringify({ text: title, blocks, unfurl_links: false }) };
+  },
+  failureOf: (status, body) => failureOfStatus(status, /^\w{1,80}$/.exec(body.trim())?.[0]),
+};
+
+const FORMATS: Record<WebhookFormat, Format> = { generic, feishu, slack };
 
 const TIME_LIMIT_MS = 10 * SECOND;
 const MAX_ANSWER_BYTES = 16 * 1024;
@@ -17,7 +116,7 @@ export interface Target {
   secret: string | null;
 }
 
-export interface Outcome {
+interface Outcome {
   httpStatus: number | null;
   failure: Failure | null;
   retryAfterMs: number;

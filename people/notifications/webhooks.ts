@@ -9,13 +9,14 @@ import {
   type WebhookFormat,
   type WebhookRequest,
 } from '../../core/contracts/notifications.ts';
+import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
-import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import type { Actor } from '../../core/roles.ts';
 import { onlyRow, type Database, type Queryable } from '../../infra/postgres/database.ts';
-import { recordAudit } from '../audit/record-audit.ts';
-import { SIGNING_SECRET_PREFIX } from './formats.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import { recordAudit } from '../audit.ts';
+import { SIGNING_SECRET_PREFIX } from './send.ts';
 
 interface StoredWebhook extends Omit<Webhook, 'url_origin' | 'has_secret'> {
   url: string;
@@ -29,18 +30,18 @@ const withoutSecrets = ({ url, secret, ...rest }: StoredWebhook): Webhook => ({
 });
 
 export async function requireWebhook(db: Queryable, webhookId: string): Promise<StoredWebhook> {
-  const [webhook] = await db.query<StoredWebhook>('SELECT * FROM webhook WHERE webhook_id = $1 FOR UPDATE', [
-    webhookId,
-  ]);
+  const [webhook] = await db.query<StoredWebhook>(
+    sql`SELECT * FROM webhook WHERE webhook_id = ${webhookId} FOR UPDATE`,
+  );
   if (!webhook) throw new AppError('not_found', 'WEBHOOK_NOT_FOUND', `There is no webhook ${webhookId}.`);
   return webhook;
 }
 
 export async function listWebhooks(db: Queryable, { page_size, page_token }: PageRequest): Promise<Page<Webhook>> {
-  const rows = await db.query<StoredWebhook>(
-    'SELECT * FROM webhook WHERE webhook_id > $1 ORDER BY webhook_id LIMIT $2',
-    [readPageToken(page_token, idText) ?? '', page_size + 1],
-  );
+  const rows = await db.query<StoredWebhook>(sql`
+    SELECT * FROM webhook
+    WHERE webhook_id > ${readPageToken(page_token, idText) ?? ''} ORDER BY webhook_id LIMIT ${page_size + 1}
+  `);
   return toPage(rows.map(withoutSecrets), page_size, (webhook) => webhook.webhook_id);
 }
 
@@ -54,11 +55,11 @@ export function createWebhook(
   const { secret, shown } = chooseSecret(format, request.secret ?? null);
   const at = clock.now();
   return db.transaction(async (tx) => {
-    const rows = await tx.query<StoredWebhook>(
-      `INSERT INTO webhook (webhook_id, name, format, language, kinds, is_enabled, url, secret, created_at)
-       VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9) RETURNING *`,
-      [newId('whk'), name, format, language, kinds, is_enabled, url, secret, at],
-    );
+    const rows = await tx.query<StoredWebhook>(sql`
+      INSERT INTO webhook (webhook_id, name, format, language, kinds, is_enabled, url, secret, created_at)
+      VALUES (${newId('whk')}, ${name}, ${format}, ${language}, ${kinds}, ${is_enabled}, ${url}, ${secret}, ${at})
+      RETURNING *
+    `);
     const webhook = withoutSecrets(onlyRow(rows));
     await recordAudit(tx, { actor: actor.name, at, package_id: null }, [
       { action: 'webhook.create', after_value: webhook },
@@ -78,11 +79,11 @@ export function changeWebhook(
     const before = await requireWebhook(tx, webhookId);
     const { name, language, kinds, is_enabled, url } = { ...before, ...change };
     const { secret, shown } = chooseSecret(before.format, change.secret === undefined ? before.secret : change.secret);
-    const rows = await tx.query<StoredWebhook>(
-      `UPDATE webhook SET name = $2, language = $3, kinds = $4, is_enabled = $5, url = $6, secret = $7
-       WHERE webhook_id = $1 RETURNING *`,
-      [webhookId, name, language, kinds, is_enabled, url, secret],
-    );
+    const rows = await tx.query<StoredWebhook>(sql`
+      UPDATE webhook SET name = ${name}, language = ${language}, kinds = ${kinds}, is_enabled = ${is_enabled},
+        url = ${url}, secret = ${secret}
+      WHERE webhook_id = ${webhookId} RETURNING *
+    `);
     const webhook = withoutSecrets(onlyRow(rows));
     const after_value = { ...webhook, is_url_changed: url !== before.url, is_secret_changed: secret !== before.secret };
     await recordAudit(tx, { actor: actor.name, at: clock.now(), package_id: null }, [
@@ -95,15 +96,15 @@ export function changeWebhook(
 export function deleteWebhook(db: Database, clock: Clock, actor: Actor, webhookId: string): Promise<void> {
   return db.transaction(async (tx) => {
     const before = await requireWebhook(tx, webhookId);
-    await tx.query('DELETE FROM webhook WHERE webhook_id = $1', [webhookId]);
-    await tx.query('DELETE FROM webhook_delivery WHERE webhook_id = $1', [webhookId]);
+    await tx.query(sql`DELETE FROM webhook WHERE webhook_id = ${webhookId}`);
+    await tx.query(sql`DELETE FROM webhook_delivery WHERE webhook_id = ${webhookId}`);
     await recordAudit(tx, { actor: actor.name, at: clock.now(), package_id: null }, [
       { action: 'webhook.delete', before_value: withoutSecrets(before) },
     ]);
   });
 }
 
-/** A generic webhook is always signed: given no secret, it gets a new one, which is the only kind ever shown. */
+/** A generic webhook is always signed: without a secret it gets a new one. Only such a new secret is ever shown. */
 function chooseSecret(
   format: WebhookFormat,
   given: string | null,
