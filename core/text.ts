@@ -1,4 +1,3 @@
-
 // Postgres refuses NUL, and a lone surrogate has no UTF-8 form.
 const UNSTORABLE = /[\0\p{Surrogate}]/gu;
 

@@ -120,10 +120,7 @@ const LONGEST_INTERVAL_MS = 60 * SECOND;
  * Renews until `until` aborts or the server says that the lease is lost. While the server is away the run goes on,
  * because a late report still counts.
  */
-async function keepLease(
-  { client, task, settings, logger }: RunContext,
-  until: AbortSignal,
-): Promise<'kept' | 'lost'> {
+async function keepLease({ client, task, settings, logger }: RunContext, until: AbortSignal): Promise<'kept' | 'lost'> {
   const intervalMs = Math.min((settings.leaseSeconds * SECOND) / RENEWALS_PER_LEASE, LONGEST_INTERVAL_MS);
   for (;;) {
     await pause(intervalMs, until);

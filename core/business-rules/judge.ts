@@ -1,7 +1,14 @@
 import { compilePatterns } from './patterns.ts';
 import type { BusinessRules, TextRule } from './settings.ts';
 import type { VideoFacts } from './video-facts.ts';
-import { BUSINESS_RULE_IDS, TEXT_LIMITS, type BusinessRuleId, type RejectReason, type RuleReason, type UnknownReason } from './vocabulary.ts';
+import {
+  BUSINESS_RULE_IDS,
+  TEXT_LIMITS,
+  type BusinessRuleId,
+  type RejectReason,
+  type RuleReason,
+  type UnknownReason,
+} from './vocabulary.ts';
 import { compileWords, plainForm } from './words.ts';
 
 /** One demand of a rule on one field. */

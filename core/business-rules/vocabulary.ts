@@ -1,4 +1,3 @@
-
 // Kept apart from the schemas, so that the dashboard can use these without zod.
 
 /** In the order in which they are tried. */
