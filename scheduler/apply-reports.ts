@@ -1,27 +1,39 @@
 import { followAccountNames } from '../catalog/sources/account-names.ts';
+import { groupBy } from '../core/group-by.ts';
 import { deliveryOf } from '../core/report/delivery.ts';
 import { findOwnershipFault, findQualityFault } from '../core/report/report-checks.ts';
 import type { ReportHead } from '../core/report/run-report.ts';
 import { toStorableText } from '../core/text.ts';
 import type { LogRecord } from '../infra/log/log.ts';
 import { readReport } from '../infra/log/read-report.ts';
+import type { Transaction } from '../infra/postgres/database.ts';
+import { sql } from '../infra/postgres/sql.ts';
+import { recordAudit } from '../people/audit/record-audit.ts';
+import { notify } from '../people/notifications/notify.ts';
 import { loadAttempts, saveAttempts } from './attempt-store.ts';
-import type { Attempt, NewFrequencyEvent } from './attempt.ts';
+import { auditPeriodChanges } from './frequency-events.ts';
 import { completePackages } from './package-progress.ts';
 import { sampleControl } from './platform-control.ts';
-import { loadPlatforms, savePlatforms } from './platform-store.ts';
-import { recordOutcomes } from './record-outcomes.ts';
+import { loadPlatforms, savePlatforms } from './platforms.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
-import { applyProgress, cancelIfOvertaken, type Progress } from './transitions.ts';
+import {
+  applyProgress,
+  cancelIfOvertaken,
+  type Attempt,
+  type NewFrequencyEvent,
+  type Policy,
+  type Progress,
+} from './transitions.ts';
 
 const MAX_ERROR_CODE_LENGTH = 128;
+const SYSTEM = 'system';
 
 interface LiveReport {
   report: ReportHead;
   progress: Progress;
 }
 
-/** Applies a batch of the log to tasks and schedules. What the warehouse keeps aside changes nothing here. */
+/** Applies a batch of the log to tasks and schedules. A report that the warehouse would quarantine is ignored. */
 export async function applyReports(context: SchedulerContext, records: LogRecord[]): Promise<void> {
   const now = context.clock.now();
   const reports = records
@@ -33,7 +45,7 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
     const attemptsByRun = await loadAttempts(tx, [...new Set(reports.map(({ report }) => report.run_id))]);
     await followAccountNames(
       tx,
-      reports.map(({ report }) => report).filter((report) => isNews(report, attemptsByRun.get(report.run_id))),
+      reports.map(({ report }) => report).filter((report) => isNewRevision(report, attemptsByRun.get(report.run_id))),
     );
     const attempts = [...attemptsByRun.values()];
     const policies = [...new Set(attempts.map(({ policy }) => policy))];
@@ -59,7 +71,7 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
   await completePackages(context, [...new Set(completed.map(({ package_id }) => package_id))]);
 }
 
-const isNews = (report: ReportHead, attempt: Attempt | undefined): boolean =>
+const isNewRevision = (report: ReportHead, attempt: Attempt | undefined): boolean =>
   !attempt || (attempt.policy.source_id === report.source_id && report.revision > attempt.lease.revision);
 
 /** All checks that need no lease, done before the lock is taken. */
@@ -79,4 +91,30 @@ function readLiveReport(record: LogRecord, now: Date): LiveReport | null {
       receivedAt: (received_at < now ? received_at : now).getTime(),
     },
   };
+}
+
+/** Audits what a batch of reports did, and tells owners of the accounts that it paused. */
+async function recordOutcomes(
+  tx: Transaction,
+  at: Date,
+  events: NewFrequencyEvent[],
+  pausedAccounts: Policy[],
+): Promise<void> {
+  await auditPeriodChanges(tx, { actor: SYSTEM, at, action: 'source.auto_period' }, events);
+  if (pausedAccounts.length === 0) return;
+
+  const accounts = await tx.query<Record<'source_id' | 'package_id' | 'account_name' | 'error_code', string>>(sql`
+    SELECT source_id, policy.package_id, label AS account_name, paused_reason AS error_code
+    FROM schedule_policy policy JOIN source USING (source_id)
+    WHERE source.source_id = ANY (${pausedAccounts.map(({ source_id }) => source_id)}::text[])`);
+  for (const [package_id, ofPackage] of groupBy(accounts, (account) => account.package_id)) {
+    const entries = ofPackage.map(({ source_id, error_code }) => ({
+      action: 'source.auto_pause' as const,
+      source_id,
+      before_value: { status: 'active' },
+      after_value: { status: 'paused', paused_reason: error_code },
+    }));
+    await recordAudit(tx, { actor: SYSTEM, at, package_id }, entries);
+  }
+  for (const { package_id, ...data } of accounts) await notify(tx, { kind: 'account_paused', package_id, at, data });
 }

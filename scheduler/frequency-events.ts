@@ -1,14 +1,31 @@
 import { z } from 'zod';
 import { requirePackage } from '../catalog/packages/require-package.ts';
+import { fingerprintOf, refuseIfSelectionChanged } from '../catalog/selection.ts';
+import { startOfDay, toBusinessTime } from '../core/business-day.ts';
+import { DAY } from '../core/clock.ts';
 import { idText } from '../core/contracts/common.ts';
-import type { FrequencyEvent, FrequencyEventQuery } from '../core/contracts/frequency-events.ts';
-import { spanOf } from '../core/day-span.ts';
+import {
+  MAX_LISTED_REVERSIONS,
+  type FrequencyEvent,
+  type FrequencyEventQuery,
+  type RevertRequest,
+  type RevertResult,
+} from '../core/contracts/frequency-events.ts';
 import { readPageToken, toPage, type Page } from '../core/contracts/page-token.ts';
+import { spanOf } from '../core/day-span.ts';
+import { AppError } from '../core/errors.ts';
+import { groupBy } from '../core/group-by.ts';
+import { newId } from '../core/ids.ts';
+import { retimedRunAt } from '../core/ladder.ts';
+import type { Actor } from '../core/roles.ts';
 import { anyCasePattern } from '../infra/postgres/any-case.ts';
-import type { Database } from '../infra/postgres/database.ts';
-import { statement } from '../infra/sql-files.ts';
+import type { Database, Queryable, Transaction } from '../infra/postgres/database.ts';
+import { allOf, longStatement, sql } from '../infra/postgres/sql.ts';
+import { recordAudit, type AuditEntry } from '../people/audit/record-audit.ts';
+import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
+import type { NewFrequencyEvent } from './transitions.ts';
 
-const LIST_EVENTS = statement('postgres', 'scheduler/list-frequency-events');
+const revertPeriodsSql = longStatement<{ reversions: string; actor: string; now: Date }>('scheduler/revert-periods');
 
 const sortKey = z.tuple([z.int().min(0).max(Date.UTC(9999, 0)), idText]);
 
@@ -20,11 +37,138 @@ export async function listFrequencyEvents(
 ): Promise<Page<FrequencyEvent>> {
   await requirePackage(db, packageId);
   const after = readPageToken(page_token, sortKey);
-  const [time, id] = after ? [new Date(after[0]), after[1]] : [null, null];
-  const span = spanOf({ from, to });
-  const filters = [keyword && anyCasePattern(keyword), platform, ...span, reason_code ?? reason, source_id].map(
-    (filter) => filter ?? null,
-  );
-  const rows = await db.query<FrequencyEvent>(LIST_EVENTS, [packageId, time, id, page_size + 1, ...filters]);
+  const [start, end] = spanOf({ from, to });
+  const wantedReason = reason_code ?? reason;
+  const rows = await db.query<FrequencyEvent>(sql`
+    SELECT event.frequency_event_id, event.package_id, event.source_type, event.source_id, named.label AS source_label,
+      named.platform, event.run_id, event.old_schedule_period, event.new_schedule_period, event.reason_code,
+      event.business_pass_count, event.rule_version, event.triggered_by, event.next_run_at, event.created_at
+    FROM frequency_event event
+    CROSS JOIN LATERAL (SELECT label, platform FROM source WHERE source_id = event.source_id LIMIT 1) named
+    WHERE ${allOf(
+      sql`event.package_id = ${packageId}`,
+      after && sql`(event.created_at, event.frequency_event_id) < (${new Date(after[0])}, ${after[1]}::text)`,
+      keyword && sql`named.label ~ ${anyCasePattern(keyword)}`,
+      platform && sql`named.platform = ${platform}`,
+      start && sql`event.created_at >= ${start}`,
+      end && sql`event.created_at < ${end}`,
+      wantedReason && sql`event.reason_code = ${wantedReason}`,
+      source_id && sql`event.source_id = ${source_id}`,
+    )}
+    ORDER BY event.created_at DESC, event.frequency_event_id DESC
+    LIMIT ${page_size + 1}`);
   return toPage(rows, page_size, (event) => [Date.parse(event.created_at), event.frequency_event_id]);
+}
+
+type PeriodChange = Pick<
+  NewFrequencyEvent,
+  'package_id' | 'source_id' | 'old_schedule_period' | 'new_schedule_period' | 'reason_code' | 'rule_version'
+> & { frequency_event_id: string };
+
+export async function auditPeriodChanges(
+  tx: Transaction,
+  { actor, at, action }: { actor: string; at: Date; action: AuditEntry['action'] },
+  changes: PeriodChange[],
+): Promise<void> {
+  for (const [package_id, ofPackage] of groupBy(changes, (change) => change.package_id)) {
+    const entries = ofPackage.map(({ source_id, reason_code, rule_version, frequency_event_id, ...change }) => ({
+      action,
+      source_id,
+      before_value: { schedule_period: change.old_schedule_period },
+      after_value: { schedule_period: change.new_schedule_period, reason_code, rule_version, frequency_event_id },
+    }));
+    await recordAudit(tx, { actor, at, package_id }, entries);
+  }
+}
+
+type Reversion = RevertResult['changes'][number] & {
+  rule_version: string;
+  open_task_id: string | null;
+  last_scheduled_at: string;
+};
+
+/** Gives sources back the period that they had before the ladder moved them in a time span. */
+export async function revertPeriods(
+  context: SchedulerContext,
+  actor: Actor,
+  request: RevertRequest,
+): Promise<RevertResult> {
+  const { db, clock } = context;
+  if (request.package_id) await requirePackage(db, request.package_id);
+  const span = { ...request, to: request.to ?? toBusinessTime(clock.now()) };
+  const reversions = request.dry_run
+    ? await findReversions(db, span, clock.now())
+    : await changeSchedules(context, async (tx, now) => {
+        const changes = (await findReversions(tx, span, now)).map((reversion) => ({
+          ...reversion,
+          frequency_event_id: newId('fev'),
+          reason_code: 'REVERT' as const,
+        }));
+        refuseIfSelectionChanged(changes.map(outcomeOf), request.fingerprint);
+        await tx.query(revertPeriodsSql({ reversions: JSON.stringify(changes), actor: actor.name, now }));
+        await auditPeriodChanges(tx, { actor: actor.name, at: now, action: 'source.revert_period' }, changes);
+        return changes;
+      });
+  return {
+    dry_run: request.dry_run,
+    to: span.to,
+    fingerprint: fingerprintOf(reversions.map(outcomeOf)),
+    source_count: reversions.length,
+    changes: reversions.slice(0, MAX_LISTED_REVERSIONS),
+  };
+}
+
+const outcomeOf = ({ source_id, new_schedule_period }: Reversion): string => `${source_id} ${new_schedule_period}`;
+
+/** For each source, its first automatic change in the span that was neither reverted nor followed by a manual one. */
+async function findReversions(db: Queryable, request: RevertRequest & { to: string }, now: Date): Promise<Reversion[]> {
+  const { from, to, platform, package_id } = request;
+  const [start, end] = [boundsOf(from).start, boundsOf(to).end];
+  if (start >= end) throw new AppError('invalid', 'INVALID_RANGE', `"from" (${from}) is after "to" (${to}).`);
+  const rows = await db.query<Reversion>(sql`
+    SELECT policy.package_id, policy.source_type, policy.source_id, policy.platform, policy.rule_version,
+      policy.schedule_period AS old_schedule_period, first.old_schedule_period AS new_schedule_period,
+      first.created_at AS first_changed_at, first.frequency_event_id AS first_event_id,
+      policy.next_run_at, policy.open_task_id,
+      (SELECT max(scheduled_at) FROM task WHERE source_id = policy.source_id) AS last_scheduled_at,
+      (SELECT label FROM source WHERE source_id = policy.source_id LIMIT 1) AS source_label
+    FROM (
+      SELECT DISTINCT ON (source_id) *
+      FROM frequency_event event
+      WHERE reason_code IN ('LOW_YIELD', 'HIGH_YIELD') AND NOT is_reverted
+        AND created_at >= ${start} AND created_at < ${end} AND ${allOf(package_id && sql`package_id = ${package_id}`)}
+        AND NOT EXISTS (
+          SELECT FROM frequency_event manual
+          WHERE manual.source_id = event.source_id AND manual.reason_code = 'MANUAL'
+            AND (manual.created_at, manual.frequency_event_id) > (event.created_at, event.frequency_event_id)
+        )
+      ORDER BY source_id, created_at, frequency_event_id
+    ) first
+    JOIN schedule_policy policy USING (source_id)
+    WHERE policy.status IN ('pending', 'active', 'paused') AND NOT policy.is_period_locked
+      AND policy.schedule_period <> first.old_schedule_period
+      AND ${allOf(platform && sql`policy.platform = ${platform}`)}
+    ORDER BY policy.source_id`);
+  return rows.map((row) => ({ ...row, next_run_at: planNextRun(row, now) }));
+}
+
+/** All of a business day, or the millisecond of a time. */
+function boundsOf(timeOrDay: string): { start: Date; end: Date } {
+  const isTime = timeOrDay.includes('T');
+  const start = isTime ? new Date(timeOrDay) : startOfDay(timeOrDay);
+  return { start, end: new Date(start.getTime() + (isTime ? 1 : DAY)) };
+}
+
+function planNextRun(reversion: Reversion, now: Date): string | null {
+  const { next_run_at, last_scheduled_at, new_schedule_period, open_task_id } = reversion;
+  const next = retimedRunAt(
+    {
+      planned: next_run_at === null ? null : Date.parse(next_run_at),
+      period: new_schedule_period,
+      lastScheduledAt: Date.parse(last_scheduled_at),
+      hasOpenTask: open_task_id !== null,
+    },
+    now.getTime(),
+  );
+  return next === null ? null : toBusinessTime(next);
 }

@@ -4,6 +4,7 @@ import {
   TASK_KINDS,
   type LeasedTask,
   type LeaseRequest,
+  type Release,
   type Renewal,
   type TaskKind,
 } from '../core/contracts/tasks.ts';
@@ -11,20 +12,19 @@ import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
 import type { PackageStatus } from '../core/vocabulary.ts';
 import type { Transaction } from '../infra/postgres/database.ts';
-import { statement } from '../infra/sql-files.ts';
-import { findAllowances, sampleAllowances } from './allowances.ts';
-import { loadAttempt } from './attempt-store.ts';
-import { expireLeases } from './expire-leases.ts';
+import { longStatement, sql, type Sql } from '../infra/postgres/sql.ts';
+import { loadAttempt, saveAttempts, withRules, type VersionRules } from './attempt-store.ts';
+import { expireLeases, findWatermark, waitForReports, WORKER_WAIT_MS, type LeaseContext } from './lease-expiry.ts';
 import { startPackages } from './package-progress.ts';
-import { findReadHorizon, WORKER_PATIENCE_MS, type LeaseContext } from './read-horizon.ts';
+import { findAllowances, sampleAllowances, type Allowance } from './platforms.ts';
 import { changeSchedules } from './schedule-lock.ts';
-import { expireIfOverdue, renew } from './transitions.ts';
-import { withRules, type VersionRules } from './version-rules.ts';
+import { expireIfOverdue, release, renew } from './transitions.ts';
 
-const FIND_DUE = statement('postgres', 'scheduler/find-due');
-const START_RUNS = statement('postgres', 'scheduler/start-runs');
-const NOTE_WORKER = statement('postgres', 'scheduler/note-worker');
-const RENEW_LEASE = statement('postgres', 'scheduler/renew-lease');
+const findDueSql = longStatement<{ now: Date; limit: number; samples: boolean; lanes: Sql; kinds: Sql }>(
+  'scheduler/find-due',
+);
+
+const RELEASE_WAIT_MS = 2 * SECOND;
 
 interface DueRow extends Omit<
   LeasedTask,
@@ -35,32 +35,36 @@ interface DueRow extends Omit<
   package_status: PackageStatus;
 }
 
-/** Hands out due tasks, by priority and then due time. Those of sample packages go to a caller that asks for them alone. */
+/** Hands out due tasks, by priority and then due time. With `samples` it hands out only those of sample packages. */
 export async function leaseTasks(
   context: LeaseContext,
   request: LeaseRequest,
   { samples = false }: { samples?: boolean } = {},
 ): Promise<LeasedTask[]> {
   const kinds = kindsWantedBy(request);
-  const kindColumns = [kinds.map(({ platform }) => platform), kinds.map(({ source_type }) => source_type)];
+  const wanted = sql`
+    unnest(${kinds.map((kind) => kind.platform)}::text[], ${kinds.map((kind) => kind.source_type)}::text[])
+      AS wanted (platform, source_type)`;
   const platforms = [...new Set(kinds.map(({ platform }) => platform))];
-  const horizon = await findReadHorizon(context, WORKER_PATIENCE_MS);
+  const watermark = await findWatermark(context, WORKER_WAIT_MS);
   const { due, tasks } = await changeSchedules(context, async (tx, now) => {
-    if (horizon) await expireLeases(tx, horizon);
-    if (!samples) await tx.query(NOTE_WORKER, [request.worker_id, ...kindColumns, now]);
+    if (watermark) await expireLeases(tx, watermark);
+    if (!samples) {
+      await tx.query(sql`
+        INSERT INTO worker_lane (worker_id, platform, source_type, last_seen_at)
+        SELECT ${request.worker_id}, platform, source_type, ${now} FROM ${wanted}
+        ON CONFLICT (worker_id, platform, source_type) DO UPDATE SET last_seen_at = excluded.last_seen_at`);
+    }
     const allowances = samples
       ? sampleAllowances(platforms, request.limit)
       : await findAllowances(tx, platforms, request.limit, now);
-    const due = await tx.query<DueRow>(FIND_DUE, [
-      now,
-      request.limit,
-      samples,
-      allowances.map(({ platform }) => platform),
-      allowances.map(({ priority }) => priority),
-      allowances.map(({ rank }) => rank),
-      allowances.map(({ new_tasks }) => new_tasks),
-      ...kindColumns,
-    ]);
+    const column = (field: keyof Allowance) => allowances.map((allowance) => allowance[field]);
+    const lanes = sql`
+      unnest(
+        ${column('platform')}::text[], ${column('priority')}::text[],
+        ${column('rank')}::int[], ${column('new_tasks')}::int[]
+      ) AS lane (platform, priority, rank, new_tasks)`;
+    const due = await tx.query<DueRow>(findDueSql({ now, limit: request.limit, samples, lanes, kinds: wanted }));
     return { due, tasks: await startRuns(tx, due, request, now) };
   });
   const pending = due.filter((row) => row.package_status === 'pending').map((row) => row.package_id);
@@ -100,22 +104,75 @@ async function startRuns(
     lease_expires_at: expiresAt,
   }));
   const runs = JSON.stringify(tasks, ['run_id', 'task_id', 'attempt', 'source_id', 'version_id', 'scheduled_at']);
-  await tx.query(START_RUNS, [runs, worker_id, now, lease_seconds, expiresAt, businessDayOf(now)]);
+  await tx.query(sql`
+    WITH run AS (
+      SELECT * FROM json_to_recordset(${runs}::text::json)
+        AS run (run_id text, task_id text, attempt int, source_id text, version_id text, scheduled_at timestamptz)
+    ),
+    taken AS (
+      UPDATE schedule_policy policy SET status = 'active', leasable_at = NULL, open_task_id = run.task_id
+      FROM run
+      WHERE policy.source_id = run.source_id
+      RETURNING policy.schedule_policy_id, policy.package_id, policy.source_type, policy.source_id, policy.platform,
+        policy.schedule_period, policy.is_sample, run.task_id, run.attempt, run.scheduled_at
+    ),
+    spent AS (
+      INSERT INTO platform_usage (platform, business_day, task_count)
+      SELECT platform, ${businessDayOf(now)}, count(*) FROM taken WHERE attempt = 1 AND NOT is_sample GROUP BY platform
+      ON CONFLICT (platform, business_day) DO UPDATE SET task_count = platform_usage.task_count + excluded.task_count
+    ),
+    retried AS (
+      UPDATE task SET status = 'running', attempt = run.attempt
+      FROM run WHERE run.attempt > 1 AND task.task_id = run.task_id
+    ),
+    created AS (
+      INSERT INTO task (
+        task_id, schedule_policy_id, package_id, source_type, source_id, platform, status, scheduled_at, attempt,
+        schedule_period_before
+      )
+      SELECT task_id, schedule_policy_id, package_id, source_type, source_id, platform, 'running', scheduled_at,
+        attempt, schedule_period
+      FROM taken
+      WHERE attempt = 1
+    )
+    INSERT INTO run_lease (run_id, task_id, attempt, version_id, worker_id, leased_at, lease_seconds, lease_expires_at)
+    SELECT run_id, task_id, attempt, version_id, ${worker_id}, ${now}, ${lease_seconds}, ${expiresAt} FROM run`);
   return tasks;
 }
 
-/** Extends a lease that is still held by as long as it was taken for. */
+/** Extends a lease that is still held, by its original length. */
 export async function renewLease(context: LeaseContext, runId: string): Promise<Renewal> {
-  const horizon = await findReadHorizon(context, WORKER_PATIENCE_MS);
+  const watermark = await findWatermark(context, WORKER_WAIT_MS);
   return changeSchedules(context, async (tx, now) => {
     const attempt = await loadAttempt(tx, runId);
     const { lease } = attempt;
-    if (horizon) expireIfOverdue(attempt, horizon.getTime());
+    if (watermark) expireIfOverdue(attempt, watermark.getTime());
     if (lease.outcome !== null) {
       throw new AppError('conflict', 'LEASE_LOST', `The lease of run ${runId} has ended: ${lease.outcome}.`);
     }
     renew(attempt, now.getTime());
-    await tx.query(RENEW_LEASE, [runId, lease.lease_expires_at, now]);
+    // A worker that renews is alive, even if it asks for no new task.
+    await tx.query(sql`
+      WITH renewed AS (
+        UPDATE run_lease SET lease_expires_at = ${lease.lease_expires_at} WHERE run_id = ${runId}
+        RETURNING worker_id, task_id
+      )
+      UPDATE worker_lane lane SET last_seen_at = ${now}
+      FROM renewed JOIN task USING (task_id)
+      WHERE (lane.worker_id, lane.platform, lane.source_type) = (renewed.worker_id, task.platform, task.source_type)`);
     return { run_id: runId, lease_expires_at: lease.lease_expires_at };
+  });
+}
+
+/** Hands a run's task back to the queue. A run that has ended stays as it ended. */
+export async function releaseRun(context: LeaseContext, runId: string): Promise<Release> {
+  // The run's last report may still be in the log, and finished work must not be handed out again.
+  const watermark = await waitForReports(context, RELEASE_WAIT_MS);
+  return changeSchedules(context, async (tx) => {
+    const attempt = await loadAttempt(tx, runId);
+    if (watermark) expireIfOverdue(attempt, watermark.getTime());
+    release(attempt);
+    await saveAttempts(tx, [attempt]);
+    return { run_id: runId, is_released: attempt.lease.outcome === 'released' };
   });
 }

@@ -18,7 +18,7 @@ export interface PlatformControl {
   cooldown_until: string | null;
 }
 
-/** For a sample run, which reaches no platform: nothing holds it, and what it changes here is not kept. */
+/** A sample run reaches no platform, so it gets a control without limits, which is never saved. */
 export const sampleControl = (platform: Platform): PlatformControl => ({
   platform,
   daily_task_budget: null,

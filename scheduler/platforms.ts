@@ -1,9 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import { recordAudit } from '../people/audit/record-audit.ts';
+import { businessDayOf } from '../core/business-day.ts';
 import type { PlatformChange, PlatformStatus } from '../core/contracts/platforms.ts';
 import type { Actor } from '../core/roles.ts';
-import { PLATFORMS, type Platform } from '../core/vocabulary.ts';
-import type { Queryable } from '../infra/postgres/database.ts';
+import { PLATFORMS, PRIORITIES, type Platform, type Priority } from '../core/vocabulary.ts';
+import type { Queryable, Transaction } from '../infra/postgres/database.ts';
+import { sql } from '../infra/postgres/sql.ts';
+import { recordAudit } from '../people/audit/record-audit.ts';
+import { countDueToday } from './due-tasks.ts';
 import {
   endCooldown,
   isCoolingDown,
@@ -12,8 +15,30 @@ import {
   setFrozen,
   type PlatformControl,
 } from './platform-control.ts';
-import { countDueToday, loadPlatforms, savePlatforms } from './platform-store.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
+
+type PlatformControls = Record<Platform, PlatformControl>;
+
+export async function loadPlatforms(db: Queryable, now: Date): Promise<PlatformControls> {
+  const rows = await db.query<PlatformControl>(sql`
+    SELECT control.*, coalesce(usage.task_count, 0) AS task_count_today
+    FROM platform_control control
+    LEFT JOIN platform_usage usage
+      ON usage.platform = control.platform AND usage.business_day = ${businessDayOf(now)}`);
+  return Object.fromEntries(rows.map((row) => [row.platform, row])) as PlatformControls;
+}
+
+/** The caller holds the schedule lock. */
+export async function savePlatforms(tx: Transaction, controls: PlatformControl[]): Promise<void> {
+  await tx.query(sql`
+    UPDATE platform_control control SET
+      daily_task_budget = saved.daily_task_budget,
+      ladder_frozen_at = saved.ladder_frozen_at, ladder_thawed_at = saved.ladder_thawed_at,
+      cooldown_level = saved.cooldown_level, cooldown_started_at = saved.cooldown_started_at,
+      cooldown_until = saved.cooldown_until
+    FROM json_populate_recordset(NULL::platform_control, ${JSON.stringify(controls)}::text::json) saved
+    WHERE control.platform = saved.platform AND control IS DISTINCT FROM saved`);
+}
 
 export async function listPlatforms({ db, clock }: SchedulerContext): Promise<PlatformStatus[]> {
   const now = clock.now();
@@ -60,3 +85,40 @@ async function statusOf(db: Queryable, control: PlatformControl, now: Date): Pro
     due_today: await countDueToday(db, control.platform, now),
   };
 }
+
+export interface Allowance {
+  platform: Platform;
+  priority: Priority;
+  rank: number;
+  /** How many new tasks may start. Retries are not limited. */
+  new_tasks: number;
+}
+
+/**
+ * What one lease call may hand out. A platform that is cooling down gets nothing. Under a daily budget, all that
+ * higher priorities are still due today is reserved for them, and a lower one gets the rest.
+ */
+export async function findAllowances(
+  tx: Transaction,
+  platforms: Platform[],
+  limit: number,
+  now: Date,
+): Promise<Allowance[]> {
+  const controls = await loadPlatforms(tx, now);
+  const allowances: Allowance[] = [];
+  for (const platform of platforms) {
+    if (isCoolingDown(controls[platform], now)) continue;
+    const budget = remainingBudget(controls[platform]);
+    const dueToday = budget ? await countDueToday(tx, platform, now, budget) : null;
+    let left = budget ?? limit;
+    for (const [rank, priority] of PRIORITIES.entries()) {
+      allowances.push({ platform, priority, rank, new_tasks: Math.min(left, limit) });
+      left = Math.max(0, left - (dueToday?.[priority] ?? 0));
+    }
+  }
+  return allowances;
+}
+
+/** Sample tasks reach no platform, so no budget or cool-down holds them. */
+export const sampleAllowances = (platforms: Platform[], limit: number): Allowance[] =>
+  platforms.flatMap((platform) => PRIORITIES.map((priority, rank) => ({ platform, priority, rank, new_tasks: limit })));

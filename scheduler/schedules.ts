@@ -1,65 +1,162 @@
 import type { Schedules } from '../catalog/schedules.ts';
 import { newId } from '../core/ids.ts';
-import { statement } from '../infra/sql-files.ts';
+import { resumedRunAt } from '../core/ladder.ts';
+import type { Transaction } from '../infra/postgres/database.ts';
+import { raw, sql, type Sql } from '../infra/postgres/sql.ts';
+import { epochMs } from './due-tasks.ts';
 import { lockSchedules } from './schedule-lock.ts';
-
-const ADD_DRAFTS = statement('postgres', 'scheduler/add-drafts');
-const FOLLOW_DRAFT_PLATFORMS = statement('postgres', 'scheduler/follow-draft-platforms');
-const PUBLISH = statement('postgres', 'scheduler/publish');
-const REMOVE = statement('postgres', 'scheduler/remove');
-const RESUME_PACKAGE = statement('postgres', 'scheduler/resume-package');
 
 export const schedules: Schedules = {
   // Nothing else reads a draft's schedule, so a long import need not hold the lock.
   async addDrafts(tx, packageId, drafts) {
     if (drafts.length === 0) return;
     const rows = drafts.map((draft) => ({ ...draft, schedule_policy_id: newId('sch') }));
-    await tx.query(ADD_DRAFTS, [packageId, JSON.stringify(rows)]);
+    await tx.query(sql`
+      INSERT INTO schedule_policy (
+        schedule_policy_id, package_id, source_type, source_id, platform, priority, status, schedule_period,
+        idempotency_key, starts_paused, is_period_locked, is_sample
+      )
+      SELECT schedule_policy_id, ${packageId}::text, source_type, source_id, platform, priority, 'draft',
+        schedule_period, idempotency_key, starts_paused IS TRUE, is_period_locked IS TRUE,
+        EXISTS (SELECT FROM strategy_package WHERE package_id = ${packageId}::text AND is_sample)
+      FROM json_to_recordset(${JSON.stringify(rows)}::text::json) AS draft (
+        schedule_policy_id text, source_type text, source_id text, platform text, priority text, schedule_period int,
+        idempotency_key text, starts_paused boolean, is_period_locked boolean
+      )`);
   },
 
   async passOnControls(tx, heirs) {
     if (heirs.length === 0) return;
-    await tx.query(
-      `UPDATE schedule_policy policy
-       SET starts_paused = heir.starts_paused, is_period_locked = policy.is_period_locked OR heir.is_period_locked
-       FROM json_to_recordset($1::text::json) AS heir (source_id text, starts_paused boolean, is_period_locked boolean)
-       WHERE policy.source_id = heir.source_id`,
-      [JSON.stringify(heirs)],
-    );
+    await tx.query(sql`
+      UPDATE schedule_policy policy
+      SET starts_paused = heir.starts_paused, is_period_locked = policy.is_period_locked OR heir.is_period_locked
+      FROM json_to_recordset(${JSON.stringify(heirs)}::text::json)
+        AS heir (source_id text, starts_paused boolean, is_period_locked boolean)
+      WHERE policy.source_id = heir.source_id`);
   },
 
   async publish(tx, packageId, now) {
-    await tx.query(FOLLOW_DRAFT_PLATFORMS, [packageId]);
+    // A draft source's platform may have been edited since its schedule was made.
+    await tx.query(sql`
+      UPDATE schedule_policy policy SET platform = source.platform
+      FROM source
+      WHERE policy.package_id = ${packageId} AND policy.status = 'draft'
+        AND source.package_id = ${packageId} AND source.source_id = policy.source_id
+        AND source.platform <> policy.platform`);
     await lockSchedules(tx);
-    await tx.query(PUBLISH, [packageId, now]);
+    // A platform that is switched on again skips the slots that it missed.
+    await replanResumed(tx, packageId, sql`policy.status = 'active' AND package.status <> 'paused'`, now);
+    // Drafts become due. The other sources keep their next run.
+    await tx.query(sql`
+      WITH published AS (
+        SELECT version.rule_version,
+          CASE WHEN package.status = 'paused' THEN '{}' ELSE version.enabled_platforms END AS platforms
+        FROM strategy_package package
+        JOIN package_version version USING (version_id)
+        WHERE package.package_id = ${packageId}
+      )
+      UPDATE schedule_policy policy SET
+        status = CASE WHEN status <> 'draft' THEN status WHEN starts_paused THEN 'paused' ELSE 'pending' END,
+        next_run_at = CASE status WHEN 'draft' THEN ${now}::timestamptz ELSE next_run_at END,
+        leasable_at = CASE status WHEN 'draft' THEN ${now}::timestamptz ELSE leasable_at END,
+        rule_version = published.rule_version,
+        held_at = CASE
+          WHEN enabled AND status <> 'paused' AND platform <> ALL (published.platforms) THEN ${now}::timestamptz
+          ELSE held_at
+        END,
+        enabled = platform = ANY (published.platforms)
+      FROM published
+      WHERE package_id = ${packageId} AND status <> 'deleted' AND (
+        status = 'draft'
+        OR policy.rule_version <> published.rule_version
+        OR enabled <> (platform = ANY (published.platforms))
+      )`);
   },
 
   async remove(tx, sourceIds, now) {
     if (sourceIds.length === 0) return;
     await lockSchedules(tx);
-    await tx.query(REMOVE, [sourceIds, now]);
+    // Their open tasks and leases end with them. An operator's pause is noted for a restore.
+    await tx.query(sql`
+      WITH removed AS (
+        UPDATE schedule_policy
+        SET status = 'deleted', enabled = false, next_run_at = NULL, leasable_at = NULL, open_task_id = NULL,
+          deleted_at = ${now}, ended_paused = status = 'paused' AND paused_reason IS NULL
+        WHERE source_id = ANY (${sourceIds}::text[]) AND status <> 'deleted'
+        RETURNING source_id
+      ),
+      cancelled AS (
+        UPDATE task SET status = 'cancelled', closed_at = ${now}
+        WHERE source_id IN (SELECT source_id FROM removed) AND closed_at IS NULL
+        RETURNING task_id
+      )
+      UPDATE run_lease SET outcome = 'cancelled' WHERE task_id IN (SELECT task_id FROM cancelled) AND outcome IS NULL`);
   },
 
   async pausePackage(tx, packageId, now) {
     await lockSchedules(tx);
-    await tx.query(
-      `UPDATE schedule_policy SET enabled = false, held_at = CASE status WHEN 'paused' THEN held_at ELSE $2 END
-       WHERE package_id = $1 AND enabled`,
-      [packageId, now],
-    );
+    await tx.query(sql`
+      UPDATE schedule_policy SET enabled = false, held_at = CASE status WHEN 'paused' THEN held_at ELSE ${now} END
+      WHERE package_id = ${packageId} AND enabled`);
   },
 
   async resumePackage(tx, packageId, now, { catchUp }) {
     await lockSchedules(tx);
-    await tx.query(RESUME_PACKAGE, [packageId, now, catchUp]);
+    // A source that is paused on its own is planned when it is resumed.
+    await replanResumed(tx, packageId, sql`policy.status IN ('pending', 'active')`, now, catchUp);
+    await tx.query(sql`
+      UPDATE schedule_policy SET enabled = true
+      WHERE package_id = ${packageId} AND NOT enabled AND status NOT IN ('draft', 'deleted')
+        AND platform IN (
+          SELECT unnest(version.enabled_platforms)
+          FROM strategy_package package JOIN package_version version USING (version_id)
+          WHERE package.package_id = ${packageId}
+        )`);
   },
 
   async removePackage(tx, packageId, now) {
     const sources = await tx.query<{ source_id: string }>(
-      "SELECT source_id FROM schedule_policy WHERE package_id = $1 AND status <> 'deleted'",
-      [packageId],
+      sql`SELECT source_id FROM schedule_policy WHERE package_id = ${packageId} AND status <> 'deleted'`,
     );
     const sourceIds = sources.map(({ source_id }) => source_id);
     await schedules.remove(tx, sourceIds, now);
   },
 };
+
+type HeldSchedule = Parameters<typeof resumedRunAt>[0] & { source_id: string };
+
+/** Plans the disabled schedules that may run again. One whose next run moves is also enabled, to write its row once. */
+async function replanResumed(
+  tx: Transaction,
+  packageId: string,
+  among: Sql,
+  now: Date,
+  catchUp = false,
+): Promise<void> {
+  const held = await tx.query<HeldSchedule>(sql`
+    SELECT policy.source_id, ${epochMs(sql`policy.next_run_at`)} AS planned, policy.schedule_period AS period,
+      policy.status = 'active' AS "hasRun", ${epochMs(sql`policy.held_at`)} AS "heldAt"
+    FROM schedule_policy policy
+    JOIN strategy_package package USING (package_id)
+    JOIN package_version version ON version.version_id = package.version_id
+    WHERE policy.package_id = ${packageId} AND NOT policy.enabled AND policy.open_task_id IS NULL AND ${among}
+      AND policy.platform = ANY (version.enabled_platforms)`);
+  const runAt = (schedule: HeldSchedule) => resumedRunAt(schedule, now.getTime(), catchUp);
+  const moved = held.filter((schedule) => runAt(schedule) !== schedule.planned);
+  if (moved.length === 0) return;
+  await tx.query(sql`
+    UPDATE schedule_policy policy
+    SET enabled = true, next_run_at = to_timestamp(run_at / 1000), leasable_at = to_timestamp(run_at / 1000)
+    FROM unnest(${moved.map(({ source_id }) => source_id)}::text[], ${moved.map(runAt)}::float8[]) AS moved (id, run_at)
+    WHERE policy.source_id = moved.id`);
+}
+
+/** Deletes the packages' schedules with their tasks, leases and events. The caller has locked the packages. */
+export async function eraseSchedules(tx: Transaction, packageIds: string[]): Promise<void> {
+  await lockSchedules(tx);
+  const ofPackages = sql`package_id = ANY (${packageIds})`;
+  await tx.query(sql`DELETE FROM run_lease WHERE task_id IN (SELECT task_id FROM task WHERE ${ofPackages})`);
+  for (const table of ['task', 'frequency_event', 'schedule_policy']) {
+    await tx.query(sql`DELETE FROM ${raw(table)} WHERE ${ofPackages}`);
+  }
+}

@@ -1,11 +1,65 @@
 // What time and reports do to an attempt. These functions change the objects that they are given, and do no I/O.
 import { toBusinessTime } from '../core/business-day.ts';
 import { SECOND } from '../core/clock.ts';
+import type { FrequencyEvent } from '../core/contracts/frequency-events.ts';
 import { newId } from '../core/ids.ts';
 import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../core/ladder.ts';
-import { ONE_OFF, type RunStatus } from '../core/vocabulary.ts';
-import type { Attempt, NewFrequencyEvent, Policy } from './attempt.ts';
+import type { PackageRules } from '../core/package-rules.ts';
+import type { SourceOwnership } from '../core/report/report-checks.ts';
+import { ONE_OFF, type Platform, type PolicyStatus, type RunStatus, type SchedulePeriod } from '../core/vocabulary.ts';
 import { isFrozenFor, noteRateLimit, noteSuccess, type PlatformControl } from './platform-control.ts';
+
+// Rows of schedule_policy, task and run_lease, as far as a run can change them. Times are ISO text.
+
+export interface Policy extends SourceOwnership {
+  platform: Platform;
+  is_sample: boolean;
+  status: PolicyStatus;
+  paused_reason: string | null;
+  consecutive_unreachable_tasks: number;
+  is_period_locked: boolean;
+  schedule_period: SchedulePeriod;
+  previous_schedule_period: SchedulePeriod | null;
+  consecutive_low_yield_runs: number;
+  next_run_at: string | null;
+  leasable_at: string | null;
+  open_task_id: string | null;
+  completed_at: string | null;
+}
+
+export interface Task {
+  task_id: string;
+  status: 'waiting' | 'running' | 'succeeded' | 'failed' | 'cancelled';
+  attempt: number;
+  rate_limited_attempts: number;
+  released_attempts: number;
+  scheduled_at: string;
+  schedule_period_after: SchedulePeriod | null;
+  error_code: string | null;
+  closed_at: string | null;
+}
+
+export interface Lease {
+  run_id: string;
+  attempt: number;
+  leased_at: string;
+  lease_seconds: number;
+  lease_expires_at: string;
+  outcome: 'succeeded' | 'failed' | 'expired' | 'cancelled' | 'released' | null;
+  revision: number;
+}
+
+/** A leased run with the rows that it can change. Attempts loaded together share their task and policy objects. */
+export interface Attempt {
+  lease: Lease;
+  task: Task;
+  policy: Policy;
+  /** Those of the version that the run was leased under. */
+  rules: PackageRules;
+  rule_version: string;
+}
+
+export type NewFrequencyEvent = Omit<FrequencyEvent, 'source_label' | 'platform'>;
 
 const RATE_LIMITED = 'RATE_LIMITED';
 const UNREACHABLE = new Set<string | null>(['ACCESS_DENIED', 'NOT_FOUND']);
@@ -34,7 +88,7 @@ export function renew(attempt: Attempt, now: number): void {
   lease.lease_expires_at = toBusinessTime(Math.max(expiryOf(attempt), now + lease.lease_seconds * SECOND));
 }
 
-/** The task gets back its place in the queue. A period that this attempt decided stays decided. */
+/** The task returns to its old position in the queue. A change of period that this attempt caused is kept. */
 export function release({ lease, task, policy }: Attempt): void {
   if (lease.outcome !== null) return;
   lease.outcome = 'released';
@@ -72,7 +126,7 @@ export function applyProgress(
   return event;
 }
 
-/** The report came in time, but waited in the log while its lease was written off. */
+/** The report came in time, but its lease was expired while it waited in the log. */
 function undoExpiry({ lease, task, policy }: Attempt): void {
   if (task.status !== 'waiting' || task.attempt !== lease.attempt) return;
   lease.outcome = null;
@@ -125,7 +179,7 @@ function succeed(attempt: Attempt, at: number): void {
   const { lease, task, policy } = attempt;
   lease.outcome = 'succeeded';
   if (task.status === 'succeeded') return;
-  // Also when it was given up on: the work was done after all.
+  // Even a task that had failed for good now succeeds, because the work was done.
   task.status = 'succeeded';
   task.error_code = null;
   policy.consecutive_unreachable_tasks = 0;
@@ -175,7 +229,7 @@ function planNextRun({ task, policy }: Attempt, at: number): void {
   if (policy.open_task_id === null) policy.leasable_at = policy.next_run_at;
 }
 
-/** For an attempt loaded beside the one whose success closed their task. */
+/** Cancels an attempt that is still open when another attempt has closed its task. */
 export function cancelIfOvertaken({ lease, task }: Attempt): void {
   if (task.closed_at !== null) lease.outcome ??= 'cancelled';
 }

@@ -1,6 +1,7 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { PackedLists } from './packed-lists.ts';
-import { VIDEO_BYTES } from './written-videos.ts';
+
+/** Bytes of a video's hash. */
+export const VIDEO_BYTES = 8;
 
 /** Videos grouped by who wrote them: exactly the writers in list `n` wrote `videoCounts[n]` videos. */
 export interface WriterSets {
@@ -8,19 +9,19 @@ export interface WriterSets {
   videoCounts: Int32Array;
 }
 
-// A few milliseconds of work. Between turns, other requests are served and the warehouse is given its next query.
-const WRITES_IN_A_TURN = 20_000;
+// A few milliseconds of work. Between slices, other requests are served and the warehouse is given its next query.
+const WRITES_PER_SLICE = 20_000;
 
-/** A writer is a place in `videosByWriter`. Time and memory follow the number of writes. */
+/** A writer is an index into `videosByWriter`. Time and memory follow the number of writes. */
 export async function groupByWriters(videosByWriter: DataView[]): Promise<WriterSets> {
   const tree = new SetTree(videosByWriter.reduce((sum, videos) => sum + videos.byteLength / VIDEO_BYTES, 0));
-  let writesInTurn = 0;
+  let writesInSlice = 0;
   for (const [writer, videos] of videosByWriter.entries()) {
     tree.addWriter(writer, videos);
-    writesInTurn += videos.byteLength / VIDEO_BYTES;
-    if (writesInTurn < WRITES_IN_A_TURN) continue;
+    writesInSlice += videos.byteLength / VIDEO_BYTES;
+    if (writesInSlice < WRITES_PER_SLICE) continue;
     await yieldToEventLoop();
-    writesInTurn = 0;
+    writesInSlice = 0;
   }
   return tree.listSets();
 }
@@ -46,8 +47,8 @@ class SetTree {
   addWriter(writer: number, videos: DataView): void {
     const { nodeOfVideo, parents, lastWriters, newestChildren, videoCounts, nodeCount: firstOwnNode } = this;
     for (let offset = 0, end = videos.byteLength; offset < end; offset += VIDEO_BYTES) {
-      const place = nodeOfVideo.placeOf(videos.getInt32(offset, true), videos.getInt32(offset + 4, true));
-      const node = nodeOfVideo.cells[place] ?? 0;
+      const cell = nodeOfVideo.indexOf(videos.getInt32(offset, true), videos.getInt32(offset + 4, true));
+      const node = nodeOfVideo.cells[cell] ?? 0;
       // It wrote this video twice.
       if (node >= firstOwnNode) continue;
       let child = newestChildren[node] ?? 0;
@@ -56,7 +57,7 @@ class SetTree {
         parents[child] = node;
         lastWriters[child] = writer;
       }
-      nodeOfVideo.cells[place] = child;
+      nodeOfVideo.cells[cell] = child;
       videoCounts[child] = (videoCounts[child] ?? 0) + 1;
       if (node > 0) videoCounts[node] = (videoCounts[node] ?? 0) - 1;
     }
@@ -95,7 +96,7 @@ class VideoTable {
   }
 
   /** Where in `cells` this video's number is, or is to be put. */
-  placeOf(low: number, high: number): number {
+  indexOf(low: number, high: number): number {
     const { cells, slotCount } = this;
     for (let slot = (low & 0x7fffffff) % slotCount; ; slot = (slot + 1) % slotCount) {
       const first = 3 * slot;
@@ -105,5 +106,51 @@ class VideoTable {
       }
       if (cells[first] === low && cells[first + 1] === high) return first + 2;
     }
+  }
+}
+
+/** Lists of integers, end to end in one array: a hundred thousand small arrays take long to make and to collect. */
+export class PackedLists {
+  /** List `n` is `items` from `starts[n]` up to `starts[n + 1]`. */
+  constructor(
+    private readonly starts: Int32Array,
+    private readonly items: Int32Array,
+  ) {}
+
+  at(list: number): Int32Array {
+    return this.items.subarray(this.starts[list], this.starts[list + 1]);
+  }
+
+  lengthOf(list: number): number {
+    return (this.starts[list + 1] ?? 0) - (this.starts[list] ?? 0);
+  }
+
+  /** Adds `amount` to the total of each item of a list. */
+  addTo(totals: Int32Array, list: number, amount: number): void {
+    const { starts, items } = this;
+    for (let index = starts[list] ?? 0, end = starts[list + 1] ?? 0; index < end; index++) {
+      const item = items[index] ?? 0;
+      totals[item] = (totals[item] ?? 0) + amount;
+    }
+  }
+
+  /** For each item below `itemCount`, the lists that hold it. */
+  invert(itemCount: number): PackedLists {
+    const { starts, items } = this;
+    const offsets = new Int32Array(itemCount + 1);
+    for (let list = 0; list < starts.length - 1; list++) this.addTo(offsets, list, 1);
+    for (let item = 1; item <= itemCount; item++) offsets[item] = (offsets[item] ?? 0) + (offsets[item - 1] ?? 0);
+
+    // Each item's lists are filled in from their end, which leaves its offset at their start.
+    const lists = new Int32Array(items.length);
+    for (let list = starts.length - 2; list >= 0; list--) {
+      for (let index = starts[list] ?? 0, end = starts[list + 1] ?? 0; index < end; index++) {
+        const item = items[index] ?? 0;
+        const offset = (offsets[item] ?? 0) - 1;
+        offsets[item] = offset;
+        lists[offset] = list;
+      }
+    }
+    return new PackedLists(offsets, lists);
   }
 }

@@ -1,8 +1,9 @@
-import type { PackedLists } from './packed-lists.ts';
-import { groupByWriters, type WriterSets } from './writer-sets.ts';
-import type { WrittenVideos } from './written-videos.ts';
+import type { DayRange } from '../../core/business-day.ts';
+import { STAGES_PASSED } from '../../core/report/stages.ts';
+import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import { groupByWriters, VIDEO_BYTES, type PackedLists, type WriterSets } from './writer-sets.ts';
 
-export interface CoverCount {
+interface CoverCount {
   source_id: string;
   shared_count: number;
 }
@@ -24,7 +25,7 @@ export class Writes {
   private readonly writerOf: Map<string, number>;
   private readonly setsByWriter: PackedLists;
   private readonly counts: WriteCounts[];
-  /** Room that each call of `bestCover` uses again. */
+  /** A buffer that each call of `bestCover` reuses. */
   private readonly sharedCounts: Int32Array;
 
   /** `written` is in ascending order of source id. */
@@ -103,4 +104,71 @@ export class Writes {
     }
     return best;
   }
+}
+
+// The videos that each source of a package wrote in a range. Facts need no FINAL: a repeated row only repeats a video.
+// A video is its 64-bit hash: among a million, two are mistaken for one with odds of 1 in 37 million.
+const WRITTEN_VIDEOS = `
+  SELECT source_id, groupArray(cityHash64(asset_key)) AS videos
+  FROM candidate_fact
+  WHERE package_id = {package: String} AND business_day BETWEEN {from: Date} AND {to: Date}
+    AND stages_passed = ${STAGES_PASSED.asset_written}
+    AND report_id IN (
+      SELECT report_id FROM run_total FINAL
+      WHERE package_id = {package: String} AND business_day BETWEEN {from: Date} AND {to: Date}
+        AND run_count > 0 AND asset_write_count > 0 AND NOT is_counts_only
+    )
+  GROUP BY source_id
+  ORDER BY source_id
+  -- The conditions rule few rows out, so reading them in steps of their own would cost more than it saves.
+  SETTINGS optimize_move_to_prewhere = 0`;
+
+export interface PackageDays extends DayRange {
+  package: string;
+}
+
+export async function readWrites(clickhouse: ClickHouse, days: PackageDays): Promise<Writes> {
+  return Writes.from(parseWrittenVideos(await clickhouse.queryBinary(WRITTEN_VIDEOS, { ...days })));
+}
+
+export async function readBySource<Row>(
+  clickhouse: ClickHouse,
+  query: string,
+  parameters: Record<string, unknown>,
+): Promise<Map<string, Row>> {
+  const rows = await clickhouse.query<Row & { source_id: string }>(query, parameters);
+  return new Map(rows.map(({ source_id, ...row }) => [source_id, row as Row]));
+}
+
+interface WrittenVideos {
+  source_id: string;
+  /** Their hashes, end to end. One may be repeated. */
+  videos: DataView;
+}
+
+/** Reads RowBinary rows of `(String, Array(UInt64))`. The videos stay where they are in `bytes`. */
+export function parseWrittenVideos(bytes: Buffer): WrittenVideos[] {
+  let offset = 0;
+
+  // A length comes in groups of seven bits, the lowest first.
+  function readLength(): number {
+    for (let length = 0, scale = 1; ; scale *= 128) {
+      const byte = bytes.readUInt8(offset++);
+      length += (byte % 128) * scale;
+      if (byte < 128) return length;
+    }
+  }
+
+  function take(length: number): Buffer {
+    if (offset + length > bytes.length) throw new Error("The warehouse's list of written videos is cut short");
+    return bytes.subarray(offset, (offset += length));
+  }
+
+  const rows: WrittenVideos[] = [];
+  while (offset < bytes.length) {
+    const source_id = take(readLength()).toString();
+    const { buffer, byteOffset, length } = take(readLength() * VIDEO_BYTES);
+    rows.push({ source_id, videos: new DataView(buffer, byteOffset, length) });
+  }
+  return rows;
 }

@@ -3,13 +3,39 @@ import { DAY } from '../../core/clock.ts';
 import type { LeftOutReason } from '../../core/contracts/what-if.ts';
 import { sumOf } from '../../core/sum.ts';
 import { ONE_OFF, type SchedulePeriod } from '../../core/vocabulary.ts';
-import type { RecordedRun, SourceHistory } from './history.ts';
+
+export interface RecordedRun {
+  at: number;
+  hasSucceeded: boolean;
+  /** The period that it was scheduled under. Null when it had no lease, as in a backfill. */
+  period: SchedulePeriod | null;
+  listed: number;
+  /** Turned down by the business rules. */
+  rejected: number;
+  /** New to the source and passed by the rules. Of a run that did not succeed, only what it wrote. */
+  passed: number;
+  ingested: number;
+}
+
+/** All that the model knows of one source. Times are in milliseconds. */
+export interface SourceHistory {
+  sourceId: string;
+  /** Those in the range, oldest first. */
+  runs: RecordedRun[];
+  /** Its last successful run before the range. */
+  previousRunAt: number | null;
+  /** Its period after the last of `runs`. */
+  finalPeriod: SchedulePeriod;
+  isLocked: boolean;
+  /** False when a successful run did not say how many videos passed the rules. */
+  hasPassCounts: boolean;
+}
 
 /** A listing also holds repeats and links that are no videos, so it is full a little before every entry is new. */
 const SHARE_NEW_WHEN_FULL = 0.9;
 
 /** The time up to one successful run from the one before, and what appeared in it. */
-export interface Stretch {
+interface Interval {
   from: number;
   to: number;
   passed: number;
@@ -22,9 +48,9 @@ export interface Timeline {
   seed: string;
   /** The first successful run in the range. It was planned before other thresholds could apply, so it is kept. */
   opening: { at: number; period: SchedulePeriod; passed: number; ingested: number };
-  stretches: Stretch[];
+  intervals: Interval[];
   /** From the last run, at the rate before it, until the range ends or the source fails to run again. */
-  tail: Stretch;
+  tail: Interval;
   /** The published limit, under which it was recorded. */
   listingLimit: number;
   /** The share of a listing that passes the rules. */
@@ -45,8 +71,8 @@ export function timelineOf(history: SourceHistory, { listingLimit, endsAt }: Bou
   if (history.isLocked) return 'PERIOD_LOCKED';
   if (!history.hasPassCounts) return 'NOT_REPORTED';
 
-  const all = stretchesOf(runs, previousRunAt);
-  const [first, ...stretches] = all;
+  const all = intervalsOf(runs, previousRunAt);
+  const [first, ...intervals] = all;
   const last = all.at(-1);
   const latestRate = all.findLast(({ from, to }) => to - from >= DAY);
   if (!first || !last || !latestRate) return 'TOO_FEW_RUNS';
@@ -59,7 +85,7 @@ export function timelineOf(history: SourceHistory, { listingLimit, endsAt }: Bou
   return {
     seed: sourceId,
     opening: { at: first.to, period, passed: first.passed, ingested: first.ingested },
-    stretches,
+    intervals,
     tail: { from: last.to, to: tailEnd, passed, ingested, pausedFrom: null },
     listingLimit,
     passShare: passShareOf(successes),
@@ -68,9 +94,9 @@ export function timelineOf(history: SourceHistory, { listingLimit, endsAt }: Bou
   };
 }
 
-/** What a failed run wrote goes to the next success. With no run before it, a stretch has no length and so no rate. */
-function stretchesOf(runs: RecordedRun[], previousRunAt: number | null): Stretch[] {
-  const stretches: Stretch[] = [];
+/** What a failed run wrote goes to the next success. An interval with no run before it has no length or rate. */
+function intervalsOf(runs: RecordedRun[], previousRunAt: number | null): Interval[] {
+  const intervals: Interval[] = [];
   let from = previousRunAt;
   let lastTriedAt = Infinity;
   let pausedFrom: number | null = null;
@@ -83,12 +109,12 @@ function stretchesOf(runs: RecordedRun[], previousRunAt: number | null): Stretch
     passed += run.passed;
     ingested += run.ingested;
     if (!run.hasSucceeded) continue;
-    stretches.push({ from: from ?? run.at, to: run.at, passed, ingested, pausedFrom });
+    intervals.push({ from: from ?? run.at, to: run.at, passed, ingested, pausedFrom });
     from = run.at;
     pausedFrom = null;
     passed = ingested = 0;
   }
-  return stretches;
+  return intervals;
 }
 
 /** A rejected video is judged again in every listing that shows it, so the share is of the listing and not of the new. */

@@ -1,6 +1,6 @@
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
-import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../../core/ladder.ts';
+import { judgeYield, nextRunAt, resumedRunAt, retimedRunAt, retryDelay, stepPeriod } from '../../core/ladder.ts';
 import { DEFAULT_RULES } from '../../core/package-rules.ts';
 
 describe('judgeYield', () => {
@@ -34,6 +34,31 @@ test.each([
 
 test('a one-off has no next run', () => {
   expect(nextRunAt(0, 0, HOUR)).toBeNull();
+});
+
+test.each([
+  ['counts from the last run', {}, 14 * DAY],
+  ['counts from now before a first run', { lastScheduledAt: null }, 17 * DAY],
+  ['leaves a run that is due', { planned: 9 * DAY }, 9 * DAY],
+  ['plans the run after one that is under way', { planned: 9 * DAY, hasOpenTask: true }, 14 * DAY],
+  ['runs a new one-off at once', { period: 0 }, 10 * DAY],
+  ['plans nothing after a one-off that is under way', { period: 0, hasOpenTask: true }, null],
+])('a new period %s', (_, change, expected) => {
+  const schedule = { planned: 30 * DAY, period: 7, lastScheduledAt: 0, hasOpenTask: false };
+  expect(retimedRunAt({ ...schedule, ...change }, 10 * DAY)).toBe(expected);
+});
+
+test.each([
+  ['skips the slots that it missed', {}, false, 11 * DAY],
+  ['catches up at once when asked to', {}, true, 10 * DAY],
+  ['keeps a run that is still ahead', { planned: 12 * DAY }, true, 12 * DAY],
+  ['owes a run that was due when it was paused', { heldAt: 2 * DAY }, false, 2 * DAY],
+  ['starts its first run at once', { hasRun: false }, false, 10 * DAY],
+  ['starts a one-off at once', { period: 0, heldAt: 2 * DAY }, false, 10 * DAY],
+  ['starts at once when nothing was planned', { planned: null }, false, 10 * DAY],
+])('a resumed source %s', (_, change, catchUp, expected) => {
+  const schedule = { planned: 2 * DAY, period: 3, hasRun: true, heldAt: DAY };
+  expect(resumedRunAt({ ...schedule, ...change }, 10 * DAY, catchUp)).toBe(expected);
 });
 
 test('the wait for a retry doubles up to an hour', () => {

@@ -31,7 +31,8 @@ FROM (
       uniqExact(report_id, position) AS rejections
     FROM candidate_fact
     WHERE package_id = {package: String} AND business_day BETWEEN {from: Date} AND {to: Date}
-      AND report_id IN (SELECT arrayJoin(report_ids) FROM suspect) AND rejected_stage_order = 3 AND rejected_rule_id != ''
+      AND report_id IN (SELECT arrayJoin(report_ids) FROM suspect)
+      AND rejected_stage_order = {rules_stage: UInt8} AND rejected_rule_id != ''
     GROUP BY ALL
   )
   GROUP BY source_id, rule_id

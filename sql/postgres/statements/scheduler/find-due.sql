@@ -1,19 +1,20 @@
--- $1 now, $2 limit, $3 whether samples are wanted, $4 to $7 the allowances and $8 and $9 the wanted kinds, a column each.
--- Reads only the head of each lane of the queue, so the cost does not depend on how much is due.
+-- The tasks to hand out. A lane of the queue is one platform, source type and priority.
+-- Only the head of each lane is read, so the cost does not depend on how much is due.
 WITH due AS MATERIALIZED (
   SELECT head.*, lane.rank
-  FROM unnest($4::text[], $5::text[], $6::int[], $7::int[]) AS lane (platform, priority, rank, new_tasks)
+  FROM $lanes
   CROSS JOIN LATERAL (
     (
       SELECT fresh.*
-      FROM unnest($8::text[], $9::text[]) AS wanted (platform, source_type)
+      FROM $kinds
       CROSS JOIN LATERAL (
         SELECT package_id, source_type, source_id, platform, open_task_id, leasable_at
         FROM schedule_policy
-        WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $1 AND open_task_id IS NULL
-          AND platform = lane.platform AND source_type = wanted.source_type AND priority = lane.priority AND is_sample = $3
+        WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $now AND open_task_id IS NULL
+          AND is_sample = $samples
+          AND platform = lane.platform AND source_type = wanted.source_type AND priority = lane.priority
         ORDER BY leasable_at, source_id
-        LIMIT $2
+        LIMIT $limit
       ) fresh
       WHERE wanted.platform = lane.platform
       ORDER BY leasable_at, source_id
@@ -21,19 +22,20 @@ WITH due AS MATERIALIZED (
     )
     UNION ALL
     SELECT retry.*
-    FROM unnest($8::text[], $9::text[]) AS wanted (platform, source_type)
+    FROM $kinds
     CROSS JOIN LATERAL (
       SELECT package_id, source_type, source_id, platform, open_task_id, leasable_at
       FROM schedule_policy
-      WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $1 AND open_task_id IS NOT NULL
-        AND platform = lane.platform AND source_type = wanted.source_type AND priority = lane.priority AND is_sample = $3
+      WHERE enabled AND status IN ('pending', 'active') AND leasable_at <= $now AND open_task_id IS NOT NULL
+        AND is_sample = $samples
+        AND platform = lane.platform AND source_type = wanted.source_type AND priority = lane.priority
       ORDER BY leasable_at, source_id
-      LIMIT $2
+      LIMIT $limit
     ) retry
     WHERE wanted.platform = lane.platform
   ) head
   ORDER BY lane.rank, head.leasable_at, head.source_id
-  LIMIT $2
+  LIMIT $limit
 )
 SELECT due.package_id, due.source_type, due.source_id, due.platform, due.open_task_id,
   coalesce(open_task.attempt, 0) + 1 AS attempt,

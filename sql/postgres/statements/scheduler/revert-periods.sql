@@ -1,6 +1,6 @@
--- $1 the reversions as JSON, $2 actor, $3 now.
+-- Saves the reversions, which come as JSON, each with its frequency event.
 WITH reversion AS (
-  SELECT * FROM json_to_recordset($1::text::json) AS reversion (
+  SELECT * FROM json_to_recordset($reversions::text::json) AS reversion (
     frequency_event_id text, package_id text, source_type text, source_id text, rule_version text,
     old_schedule_period int, new_schedule_period int, next_run_at timestamptz,
     first_changed_at timestamptz, first_event_id text, last_scheduled_at timestamptz
@@ -34,5 +34,5 @@ INSERT INTO frequency_event (
   rule_version, triggered_by, next_run_at, created_at
 )
 SELECT frequency_event_id, package_id, source_type, source_id, old_schedule_period, new_schedule_period, 'REVERT',
-  rule_version, $2, next_run_at, $3
+  rule_version, $actor::text, next_run_at, $now::timestamptz
 FROM reversion

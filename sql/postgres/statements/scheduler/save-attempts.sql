@@ -1,10 +1,10 @@
--- As JSON: $1 leases, $2 tasks, $3 policies, $4 new frequency events.
+-- Saves leases, tasks and policies, and adds frequency events. Each comes as JSON.
 WITH tasks AS (
   UPDATE task SET
     status = saved.status, schedule_period_after = saved.schedule_period_after, error_code = saved.error_code,
     closed_at = saved.closed_at, rate_limited_attempts = saved.rate_limited_attempts,
     released_attempts = saved.released_attempts
-  FROM json_to_recordset($2::text::json) AS saved (
+  FROM json_to_recordset($tasks::text::json) AS saved (
     task_id text, status text, schedule_period_after int, error_code text, closed_at timestamptz,
     rate_limited_attempts int, released_attempts int
   )
@@ -12,7 +12,7 @@ WITH tasks AS (
   RETURNING task.task_id, task.attempt, task.closed_at
 ),
 saved_leases AS (
-  SELECT * FROM json_to_recordset($1::text::json)
+  SELECT * FROM json_to_recordset($leases::text::json)
     AS saved (run_id text, lease_expires_at timestamptz, outcome text, revision bigint)
 ),
 leases AS (
@@ -36,7 +36,7 @@ policies AS (
     consecutive_low_yield_runs = saved.consecutive_low_yield_runs, next_run_at = saved.next_run_at,
     leasable_at = saved.leasable_at, open_task_id = saved.open_task_id, completed_at = saved.completed_at,
     paused_reason = saved.paused_reason, consecutive_unreachable_tasks = saved.consecutive_unreachable_tasks
-  FROM json_to_recordset($3::text::json) AS saved (
+  FROM json_to_recordset($policies::text::json) AS saved (
     source_id text, status text, schedule_period int, previous_schedule_period int, consecutive_low_yield_runs int,
     next_run_at timestamptz, leasable_at timestamptz, open_task_id text, completed_at timestamptz, paused_reason text,
     consecutive_unreachable_tasks int
@@ -49,4 +49,4 @@ INSERT INTO frequency_event (
 )
 SELECT frequency_event_id, package_id, source_type, source_id, run_id, old_schedule_period, new_schedule_period,
   reason_code, business_pass_count, rule_version, triggered_by, next_run_at, created_at
-FROM json_populate_recordset(NULL::frequency_event, $4::text::json)
+FROM json_populate_recordset(NULL::frequency_event, $events::text::json)

@@ -1,6 +1,6 @@
--- $1 the changes as JSON, $2 who made them, $3 now. A change of a published period comes with an event's id.
+-- Saves an operator's changes, which come as JSON. A change of a published period comes with an event's id.
 WITH change AS (
-  SELECT * FROM json_to_recordset($1::text::json) AS change (
+  SELECT * FROM json_to_recordset($changes::text::json) AS change (
     source_id text, task_id text, status text, priority text, schedule_period int, is_period_locked boolean,
     next_run_at timestamptz, frequency_event_id text
   )
@@ -14,7 +14,9 @@ saved AS (
     END,
     -- An open task keeps the time of its retry.
     leasable_at = CASE WHEN open_task_id IS NULL THEN change.next_run_at ELSE leasable_at END,
-    held_at = CASE WHEN enabled AND policy.status <> 'paused' AND change.status = 'paused' THEN $3 ELSE held_at END,
+    held_at = CASE
+      WHEN enabled AND policy.status <> 'paused' AND change.status = 'paused' THEN $now::timestamptz ELSE held_at
+    END,
     paused_reason = CASE WHEN change.status = 'paused' THEN paused_reason END,
     consecutive_unreachable_tasks = CASE
       WHEN policy.status = 'paused' AND change.status <> 'paused' THEN 0 ELSE consecutive_unreachable_tasks
@@ -35,6 +37,6 @@ INSERT INTO frequency_event (
   rule_version, triggered_by, next_run_at, created_at
 )
 SELECT frequency_event_id, package_id, source_type, source_id, previous_schedule_period, schedule_period, 'MANUAL',
-  rule_version, $2, next_run_at, $3
+  rule_version, $actor::text, next_run_at, $now::timestamptz
 FROM saved
 WHERE frequency_event_id IS NOT NULL

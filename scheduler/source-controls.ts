@@ -1,0 +1,177 @@
+import { editSourceInDraft } from '../catalog/drafts/edit-source.ts';
+import { findCompletingPackages } from '../catalog/packages/completion.ts';
+import { markPackagesCompleted } from '../catalog/packages/package-status.ts';
+import { lockForEditing, lockPackage } from '../catalog/packages/require-package.ts';
+import type { CatalogContext } from '../catalog/schedules.ts';
+import { fingerprintOf, refuseIfSelectionChanged } from '../catalog/selection.ts';
+import { matchSources } from '../catalog/sources/match-sources.ts';
+import { findSource, sourceNotFound, type SourceKey } from '../catalog/sources/read-sources.ts';
+import { deleteSources } from '../catalog/sources/write-sources.ts';
+import {
+  MOST_BULK_IDS,
+  type BulkChange,
+  type BulkResult,
+  type ScheduleChange,
+} from '../core/contracts/source-controls.ts';
+import type { SourceChanges } from '../core/contracts/source-drafts.ts';
+import type { Source } from '../core/contracts/sources.ts';
+import type { DueSource } from '../core/contracts/tasks.ts';
+import { AppError } from '../core/errors.ts';
+import type { Actor } from '../core/roles.ts';
+import { ONE_OFF, type PolicyStatus, type SourceType } from '../core/vocabulary.ts';
+import { onlyRow, type Transaction } from '../infra/postgres/database.ts';
+import { sql } from '../infra/postgres/sql.ts';
+import { recordAudit } from '../people/audit/record-audit.ts';
+import { expireRuns } from './lease-expiry.ts';
+import { applyChanges, findAltered } from './manual-changes.ts';
+import { changeSchedules, lockSchedules, type SchedulerContext } from './schedule-lock.ts';
+
+interface SourceUpdate {
+  /** Takes effect at once. */
+  schedule: ScheduleChange;
+  /** Go into the draft. */
+  fields?: SourceChanges;
+  draftRevision?: number | undefined;
+}
+
+export function changeSource(
+  context: CatalogContext,
+  actor: Actor,
+  key: SourceKey,
+  { schedule, fields = {}, draftRevision }: SourceUpdate,
+): Promise<void> {
+  return context.db.transaction(async (tx) => {
+    const { status } = await lockSource(tx, key, draftRevision);
+    if (status === 'completed') {
+      throw new AppError('conflict', 'SOURCE_COMPLETED', 'This one-off source is completed, and read-only.');
+    }
+    if (status === 'draft' && schedule.status) {
+      throw new AppError('conflict', 'SOURCE_IS_DRAFT', 'This source is a draft. Publish its package first.');
+    }
+    await editSourceInDraft(tx, context, actor, key.source_id, fields, draftRevision);
+    await applyChanges(tx, actor, { sourceIds: [key.source_id], change: schedule, now: context.clock.now() });
+  });
+}
+
+/** Its runs and figures stay with the package. */
+export function deleteSource(
+  { db, clock, schedules }: CatalogContext,
+  actor: Actor,
+  key: SourceKey,
+  draftRevision?: number,
+): Promise<void> {
+  return db.transaction(async (tx) => {
+    const source = await lockSource(tx, key, draftRevision);
+    const { package_id, source_type, source_id } = source;
+    const now = clock.now();
+    await deleteSources({ tx, schedules, now, package_id, source_type }, [source_id]);
+    await markPackagesCompleted(tx, [package_id], now);
+    await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
+      { action: 'source.delete', source_id, before_value: source },
+    ]);
+  });
+}
+
+/** Locks the source against operators and reports, and reads it again under the locks. */
+async function lockSource(tx: Transaction, key: SourceKey, draftRevision?: number): Promise<Source> {
+  const { package_id } = await findSource(tx, key);
+  await lockForEditing(tx, package_id, draftRevision);
+  await lockSchedules(tx);
+  return findSource(tx, key);
+}
+
+const MOST_SOURCES = 200_000;
+
+/** Changes the matching sources in one transaction. Those that cannot take the change count only as matched. */
+export async function changeInBulk(
+  { db, clock }: SchedulerContext,
+  actor: Actor,
+  { filter = {}, source_ids, changes: change, dry_run, fingerprint }: BulkChange,
+): Promise<BulkResult> {
+  const matches = await matchSources(db, filter, { among: source_ids, limit: MOST_SOURCES + 1 });
+  if (matches.length > MOST_SOURCES) {
+    const message = `More than ${MOST_SOURCES.toLocaleString('en')} sources match. Narrow the filter.`;
+    throw new AppError('too_large', 'TOO_MANY_SOURCES', message);
+  }
+  const sourceIds = matches.map((source) => source.source_id);
+  const packageIds = [...new Set(matches.map((source) => source.package_id))].sort();
+  const matched_count = matches.length;
+  if (dry_run) {
+    const altered = await findAltered(db, { sourceIds, change, now: clock.now() });
+    const makesOneOffs = change.schedule_period === ONE_OFF;
+    return {
+      dry_run,
+      matched_count,
+      changed_count: altered.length,
+      source_ids: altered.length <= MOST_BULK_IDS ? altered : null,
+      fingerprint: fingerprintOf(altered),
+      completing_packages: makesOneOffs ? await findCompletingPackages(db, packageIds, { oneOffIds: altered }) : [],
+    };
+  }
+  const changed_count = await db.transaction(async (tx) => {
+    for (const packageId of packageIds) await lockPackage(tx, packageId);
+    await lockSchedules(tx);
+    const request = { sourceIds, change, now: clock.now() };
+    if (fingerprint) refuseIfSelectionChanged(await findAltered(tx, request), fingerprint);
+    return applyChanges(tx, actor, request);
+  });
+  return { dry_run, matched_count, changed_count };
+}
+
+interface SourceState {
+  package_id: string;
+  status: PolicyStatus;
+  next_run_at: string | null;
+  enabled: boolean;
+  /** The lease that is held for it, if any. */
+  run_id: string | null;
+  lease_expires_at: string | null;
+}
+
+/** Makes a source leasable at once. A task that waits for a retry stops waiting; no second one is made. */
+export function runNow(
+  context: SchedulerContext,
+  actor: Actor,
+  sourceType: SourceType,
+  sourceId: string,
+): Promise<DueSource> {
+  return changeSchedules(context, async (tx, now) => {
+    const [source] = await tx.query<SourceState>(sql`
+      SELECT policy.package_id, policy.status, policy.next_run_at, policy.enabled, lease.run_id, lease.lease_expires_at
+      FROM schedule_policy policy
+      LEFT JOIN run_lease lease ON lease.task_id = policy.open_task_id AND lease.outcome IS NULL
+      WHERE policy.source_type = ${sourceType} AND policy.source_id = ${sourceId} AND policy.status <> 'deleted'`);
+    if (!source) throw sourceNotFound({ source_type: sourceType, source_id: sourceId });
+    requireRunnable(source, now);
+    if (source.run_id) await expireRuns(tx, [source.run_id], now);
+    // A source that is already due keeps its position in the queue.
+    const rows = await tx.query<DueSource>(sql`
+      UPDATE schedule_policy SET
+        status = CASE WHEN status = 'error' THEN 'active' ELSE status END,
+        next_run_at = least(next_run_at, ${now}),
+        leasable_at = least(leasable_at, ${now})
+      WHERE source_id = ${sourceId}
+      RETURNING source_id, status, next_run_at`);
+    const due = onlyRow(rows);
+    await recordAudit(tx, { actor: actor.name, at: now, package_id: source.package_id }, [
+      {
+        action: 'source.run',
+        source_id: sourceId,
+        before_value: { status: source.status, next_run_at: source.next_run_at },
+        after_value: { status: due.status, next_run_at: due.next_run_at },
+      },
+    ]);
+    return due;
+  });
+}
+
+function requireRunnable({ status, enabled, lease_expires_at }: SourceState, now: Date): void {
+  const conflict = (code: string, message: string) => new AppError('conflict', code, message);
+  if (status === 'draft') throw conflict('SOURCE_IS_DRAFT', 'This source is a draft. Publish its package first.');
+  if (status === 'completed') throw conflict('SOURCE_COMPLETED', 'This one-off source is completed.');
+  if (status === 'paused') throw conflict('SOURCE_PAUSED', 'This source is paused. Resume it first.');
+  if (!enabled) throw conflict('SOURCE_PAUSED', "This source's package is paused, or has its platform switched off.");
+  if (lease_expires_at && new Date(lease_expires_at) > now) {
+    throw conflict('SOURCE_RUNNING', 'This source is already running.');
+  }
+}
