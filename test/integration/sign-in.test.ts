@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { DAY } from '../../core/clock.ts';
+import { hashPassword } from '../../people/passwords.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
@@ -88,4 +89,12 @@ describe('a token', () => {
     expect(stored).toContain('scrypt$');
     for (const secret of [token, cookie.split('=')[1], admin.password]) expect(stored).not.toContain(secret);
   });
+});
+
+test('20 passwords may wait to be hashed, and one more is refused until there is room', async () => {
+  const hash = () => hashPassword(admin.password);
+  const admitted = Promise.all(Array.from({ length: 20 }, hash));
+  await expect(hash()).rejects.toMatchObject({ code: 'SIGN_IN_BUSY' });
+  expect(new Set(await admitted).size).toBe(20);
+  expect(await hash()).toMatch(/^scrypt\$/);
 });

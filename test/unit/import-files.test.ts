@@ -2,9 +2,9 @@ import * as XLSX from '@e965/xlsx';
 import fc from 'fast-check';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
-import { readCsvGrid } from '../../catalog/imports/csv-grid.ts';
+import { readGridInThread } from '../../catalog/imports/check-pool.ts';
 import { parseRows } from '../../catalog/imports/parse-rows.ts';
-import { readGrid } from '../../catalog/imports/read-grid.ts';
+import { readCsvGrid, readGrid } from '../../catalog/imports/read-grid.ts';
 import { decodeText } from '../../core/decode-text.ts';
 import { AppError } from '../../core/errors.ts';
 import { wordFileFault, wordRowError } from '../../core/import-wording.ts';
@@ -254,3 +254,11 @@ describe('bad files', () => {
     fc.assert(fc.property(noise, isHandled), { seed: 1, numRuns: 500 });
   });
 });
+
+it('reads 2 files at once with 16 waiting, and refuses one more until there is room', async () => {
+  const read = () => readGridInThread({ bytes: Buffer.from(`${HEADER}\nserve,${REST}`) }, 'query');
+  const admitted = Promise.all(Array.from({ length: 18 }, read));
+  await expect(read()).rejects.toMatchObject({ code: 'TOO_MANY_IMPORTS' });
+  expect((await admitted).flat()).toHaveLength(36);
+  expect(await read()).toHaveLength(2);
+}, 120_000);
