@@ -1,7 +1,7 @@
-import { type Database, type Transaction } from '../infra/postgres/database.ts';
+import type { Database, Transaction } from '../infra/postgres/database.ts';
 import { impatientCaller, withinPatience } from '../infra/postgres/lock-waits.ts';
 import { createNamedMutex, type NamedMutex } from '../infra/named-mutex.ts';
-import { type Stores } from '../infra/stores.ts';
+import type { Stores } from '../infra/stores.ts';
 
 export type SchedulerContext = Pick<Stores, 'db' | 'clock'>;
 
