@@ -6,7 +6,7 @@ import { AppError } from '../../core/errors.ts';
 import type { PackageStatus } from '../../core/vocabulary.ts';
 import { anyCasePattern } from '../../infra/postgres/any-case.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
-import { BusyError } from '../../infra/postgres/lock-waits.ts';
+import { BusyError, impatientCaller } from '../../infra/postgres/locks.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 
 export interface PackageRow {
@@ -39,6 +39,8 @@ export async function requirePackage(db: Queryable, packageId: string): Promise<
 export async function lockPackage(tx: Transaction, packageId: string): Promise<PackageRow> {
   // This lock mode lets other transactions go on inserting rows that refer to the package.
   const [pack] = await tx.query<PackageRow>(sql`${selectRow(packageId)} FOR NO KEY UPDATE SKIP LOCKED`);
+  // The client may have left while this attempt was on its way, just before the lock came free.
+  impatientCaller()?.left.throwIfAborted();
   if (pack) return pack;
   await requirePackage(tx, packageId);
   const message = 'This package is busy with another change, such as a large import. Try again shortly.';
