@@ -12,6 +12,8 @@ export function svelteConfig({ output, ...kit }) {
     kit: {
       adapter: adapter({ pages: folder, assets: folder, fallback: 'index.html', precompress: true }),
       alias: {
+        // Types only, so a build does not need them to have been generated.
+        '$api-types': inRepository('.cache/api-types'),
         $core: inRepository('core'),
         $sampler: inRepository('sampler/pages/src/lib'),
         $contracts: inRepository('sampler/contracts'),

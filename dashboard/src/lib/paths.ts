@@ -1,3 +1,6 @@
+/** How the API's paths name each type of source. */
+export const COLLECTIONS = { query: 'queries', account: 'accounts' } as const;
+
 export const packagePath = (id: string, tab = ''): string => `/packages/${encodeURIComponent(id)}${tab && `/${tab}`}`;
 
 export function signInPath({ pathname, search }: Pick<URL, 'pathname' | 'search'>): string {

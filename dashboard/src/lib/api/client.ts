@@ -1,30 +1,17 @@
+import { createFinalURL, createQuerySerializer, defaultPathSerializer } from 'openapi-fetch';
+import type { paths as ServerPaths } from '$api-types/server';
 import { goto } from '$app/navigation';
 import type { Fault } from '$core/faults';
 import { signInPath } from '$lib/paths';
-
-let prefix = '/api/v1';
-
-/** For an app whose API lies elsewhere. */
-export function setApiPrefix(path: string): void {
-  prefix = path;
-}
 
 export interface Page<Item> {
   items: Item[];
   next_page_token: string | null;
 }
 
-type Query = Record<string, string | number | boolean | null | undefined>;
-
 declare const answer: unique symbol;
-/** A path under the API's prefix that knows the type of its answer. Being a string, it compares by value. */
+/** The address of a GET, which knows the type of its answer. Being a string, it compares by value. */
 export type Endpoint<Answer> = string & { readonly [answer]?: Answer };
-
-export function endpoint<Answer>(path: string, query: Query = {}): Endpoint<Answer> {
-  const given = Object.entries(query).filter(([, value]) => value !== undefined && value !== null && value !== '');
-  const search = new URLSearchParams(given.map(([name, value]) => [name, String(value)])).toString();
-  return search ? `${path}?${search}` : path;
-}
 
 export class ApiError extends Error {
   constructor(
@@ -42,6 +29,26 @@ export class ApiError extends Error {
 export const hasStatus = (error: unknown, status: number): boolean =>
   error instanceof ApiError && error.status === status;
 
+type Method = 'get' | 'post' | 'put' | 'patch' | 'delete';
+
+// These read the types that `npm run api-types` generates from an OpenAPI document.
+type Operation<Item, M extends Method> = Item extends Record<M, infer Found> ? Found : never;
+type PathWith<Paths, M extends Method> = string &
+  { [Path in keyof Paths]: Paths[Path] extends Record<M, object> ? Path : never }[keyof Paths];
+type Json<Message> = Message extends { content: { 'application/json': infer Value } } ? Value : never;
+type Upload<Message> =
+  | (Message extends { content: { 'multipart/form-data': unknown } } ? FormData : never)
+  | (Message extends { content: { 'application/x-ndjson': unknown } } ? Blob : never);
+type InputOf<Op> = Op extends { parameters: infer Given; requestBody?: infer Body }
+  ? Pick<Given, keyof Given & ('path' | 'query')> &
+      (Op extends { requestBody: object } ? { body: Json<Body> | Upload<Body> } : { body?: Json<Body> }) &
+      Pick<CallOptions, 'anonymous'>
+  : never;
+type ArgumentsOf<Op> = object extends InputOf<Op> ? [input?: InputOf<Op>] : [input: InputOf<Op>];
+type AnswerOf<Op> = Op extends { responses: infer Answers }
+  ? Json<Answers[keyof Answers & (200 | 201 | 202)]> | (204 extends keyof Answers ? undefined : never)
+  : never;
+
 interface CallOptions {
   /** A FormData goes as multipart, a Blob as it is, anything else as JSON. */
   body?: unknown;
@@ -50,24 +57,62 @@ interface CallOptions {
   anonymous?: boolean;
 }
 
-type Method = 'GET' | 'POST' | 'PUT' | 'PATCH' | 'DELETE';
+type Input = CallOptions & { path?: Record<string, unknown>; query?: Record<string, unknown> };
 
-export async function call<Answer = void>(
-  method: Method,
-  path: Endpoint<Answer>,
-  options?: CallOptions,
-): Promise<Answer> {
-  const response = await request(method, path, options);
-  return (isJson(response) ? await response.json() : undefined) as Answer;
+/** The calls of the API at `baseUrl`. Their paths, parameters, bodies and answers are checked against `Paths`. */
+export function createApi<Paths>(baseUrl: string) {
+  type Call<M extends Method> = <Path extends PathWith<Paths, M>>(
+    path: Path,
+    ...input: ArgumentsOf<Operation<Paths[Path], M>>
+  ) => Promise<AnswerOf<Operation<Paths[Path], M>>>;
+
+  function addressOf(template: string, { path, query = {} }: Input = {}): string {
+    // An empty field of a filter means no filter.
+    const given = Object.fromEntries(Object.entries(query).filter(([, value]) => value !== ''));
+    const serializers = { querySerializer: createQuerySerializer(), pathSerializer: defaultPathSerializer };
+    return createFinalURL(template, { baseUrl, params: { path, query: given }, ...serializers });
+  }
+
+  const caller = <M extends Method>(method: M) =>
+    ((template: string, input?: Input) => call(method, addressOf(template, input), input)) as Call<M>;
+
+  return {
+    get: caller('get'),
+    post: caller('post'),
+    put: caller('put'),
+    patch: caller('patch'),
+    delete: caller('delete'),
+
+    /** The address of a GET, for a `Resource` or a download link. */
+    endpoint: <Path extends PathWith<Paths, 'get'>>(
+      path: Path,
+      ...[input]: ArgumentsOf<Operation<Paths[Path], 'get'>>
+    ): Endpoint<AnswerOf<Operation<Paths[Path], 'get'>>> => addressOf(path, input as Input),
+
+    /** A POST whose answer is a file. */
+    async postForFile<Path extends PathWith<Paths, 'post'>>(
+      path: Path,
+      input: InputOf<Operation<Paths[Path], 'post'>>,
+    ): Promise<Blob> {
+      return (await request('post', addressOf(path, input as Input), input as Input)).blob();
+    },
+  };
 }
 
-/** A call whose answer need not be JSON. */
-export async function request(
-  method: Method,
-  path: string,
-  { body, signal, anonymous = false }: CallOptions = {},
-): Promise<Response> {
-  const response = await fetch(`${prefix}${path}`, { method, signal, ...encode(body) }).catch((error: Error) => {
+export const api = createApi<ServerPaths>('/api/v1');
+
+export const load = <Answer>(endpoint: Endpoint<Answer>, signal?: AbortSignal) =>
+  call('get', endpoint, { signal }) as Promise<Answer>;
+
+async function call(method: Method, address: string, options?: CallOptions): Promise<unknown> {
+  const response = await request(method, address, options);
+  return isJson(response) ? response.json() : undefined;
+}
+
+async function request(method: Method, address: string, options: CallOptions = {}): Promise<Response> {
+  const { body, signal, anonymous = false } = options;
+  const init = { method: method.toUpperCase(), signal, ...encode(body) };
+  const response = await fetch(address, init).catch((error: Error) => {
     throw new ApiError(0, 'UNREACHABLE', error.message);
   });
   if (response.ok) return response;

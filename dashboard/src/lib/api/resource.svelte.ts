@@ -1,7 +1,14 @@
 import { untrack } from 'svelte';
-import { call, type Endpoint } from './client';
+import { load, type Endpoint } from './client';
 
 const REFRESH_MS = 2000;
+
+/** For answers that cost the server more than the core figures do, and change less. */
+export const UNHURRIED = { refreshMs: 5000 };
+/** Drill-downs read far more than a figure does, so they are refreshed less often. */
+export const DRILL_DOWN = { refreshMs: 10_000 };
+/** For answers that may take the server a second. They load on opening, on a change and after an action. */
+export const ON_DEMAND = { refreshMs: false } as const;
 
 // eslint-disable-next-line svelte/prefer-svelte-reactivity -- nothing is drawn from it
 const mounted = new Set<Resource<unknown>>();
@@ -12,8 +19,8 @@ export async function refreshAll(): Promise<void> {
 }
 
 /**
- * The answer of a GET, kept fresh while its component is mounted and the tab is visible. It follows the state that
- * `locate` reads, and rests while that gives `null`. Old data stays through a reload and through a failure.
+ * The answer of a GET, kept fresh while its component is mounted and the tab is visible. It reloads when the state
+ * that `locate` reads changes, and loads nothing while that gives `null`. Old data stays through a reload or a failure.
  */
 export class Resource<Data> {
   data = $state.raw<Data>();
@@ -57,7 +64,7 @@ export class Resource<Data> {
     this.#cancel();
     const { signal } = (this.#request = new AbortController());
     try {
-      const data = await call('GET', path, { signal });
+      const data = await load(path, signal);
       if (!signal.aborted) this.#accept(path, data);
     } catch (error) {
       if (!signal.aborted) this.error = error;

@@ -5,7 +5,7 @@ const COLORS = [
 ];
 const MOST_REMEMBERED = 200;
 
-/** Gives each key a colour that it keeps. A key only moves when another in the same chart has had its colour longer. */
+/** Gives each key a lasting colour. When two keys in one chart have the same, the one that got it later is given another. */
 export class Palette {
   readonly #storageKey: string | undefined;
   #slots: Map<string, number>;

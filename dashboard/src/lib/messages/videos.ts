@@ -1,3 +1,4 @@
+import { listPlatforms } from '../../../../core/platforms/index.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const videos = defineMessages({
@@ -58,8 +59,8 @@ export const trace = defineMessages({
   },
   url: { zh: '视频 URL', en: 'Video URL' },
   urlHint: {
-    zh: 'YouTube、TikTok 或 Instagram 的视频地址，或资产键。',
-    en: 'The address of a video on YouTube, TikTok or Instagram, or its asset key.',
+    zh: `${listPlatforms('zh')} 的视频地址，或资产键。`,
+    en: `The address of a video on ${listPlatforms('en')}, or its asset key.`,
   },
   submit: { zh: '追踪', en: 'Trace' },
   fetches: { zh: '抓回记录', en: 'Fetches' },
@@ -74,7 +75,7 @@ export const trace = defineMessages({
     en: 'This address names no single video. For a short link, open it and paste the address it leads to.',
   },
   unknown_site: {
-    zh: '这既不是 YouTube、TikTok 或 Instagram 的地址，也不是资产键。',
-    en: 'This is neither an address on YouTube, TikTok or Instagram, nor an asset key.',
+    zh: `这既不是 ${listPlatforms('zh')} 的地址，也不是资产键。`,
+    en: `This is neither an address on ${listPlatforms('en')}, nor an asset key.`,
   },
 });

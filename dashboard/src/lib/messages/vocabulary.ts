@@ -1,3 +1,5 @@
+import { PLATFORM_DESCRIPTORS } from '../../../../core/platforms/index.ts';
+import type { Platform } from '../../../../core/vocabulary.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 import { wordFor } from '../i18n/word-for.ts';
 
@@ -68,11 +70,11 @@ export const priorities = defineMessages({
   low: { zh: '低', en: 'Low' },
 });
 
-export const platforms = defineMessages({
-  youtube: { zh: 'YouTube', en: 'YouTube' },
-  tiktok: { zh: 'TikTok', en: 'TikTok' },
-  instagram: { zh: 'Instagram', en: 'Instagram' },
-});
+export const platforms = defineMessages(
+  Object.fromEntries(
+    Object.entries(PLATFORM_DESCRIPTORS).map(([platform, { name }]) => [platform, { zh: name, en: name }]),
+  ),
+) as Record<Platform, () => string>;
 
 export const roles = defineMessages({
   viewer: { zh: '查看者', en: 'Viewer' },

@@ -1,7 +1,7 @@
 <!-- @component The state of the log, the rollups, tasks, workers and queues. It needs the `engineer` permission. -->
 <script lang="ts">
-  import { monitoringState, UNHURRIED } from '$lib/api/figures';
-  import { Resource } from '$lib/api/resource.svelte';
+  import { api } from '$lib/api/client';
+  import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
   import { sum } from '$lib/charts/series';
   import ShareBars from '$lib/charts/ShareBars.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
@@ -19,7 +19,7 @@
 
   const MOST_WORKERS = 10;
 
-  const monitoring = new Resource(monitoringState, UNHURRIED);
+  const monitoring = new Resource(() => api.endpoint('/monitoring'), UNHURRIED);
 </script>
 
 {#snippet lag(label: string, count: number | null)}

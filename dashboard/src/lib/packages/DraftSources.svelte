@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { SourceFields } from '$core/contracts/source-drafts';
   import type { DraftSource } from '$core/contracts/versions';
-  import { draftSourcesOf } from '$lib/api/package-config';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { publishing, sourceChanges } from '$lib/messages/publishing';
   import { terms } from '$lib/messages/vocabulary';
@@ -12,7 +12,9 @@
 
   let { packageId }: { packageId: string } = $props();
 
-  const list = new PagedList('changes', (query) => draftSourcesOf(packageId, query));
+  const list = new PagedList('changes', (query) =>
+    api.endpoint('/strategy-packages/{package_id}/draft/sources', { path: { package_id: packageId }, query }),
+  );
 </script>
 
 {#snippet compared({ before, after }: DraftSource, show: (source: SourceFields) => string)}

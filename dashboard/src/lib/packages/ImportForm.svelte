@@ -4,13 +4,14 @@
   import { LANGUAGE_TAGS } from '$core/language';
   import type { SourceType } from '$core/vocabulary';
   import { Action } from '$lib/api/action.svelte';
-  import { commitImport, errorRowsUrl, templateUrl, validateImport } from '$lib/api/imports';
+  import { api } from '$lib/api/client';
   import { joinSentences } from '$lib/i18n/join-sentences';
   import { locale } from '$lib/i18n/locale';
   import { wordFor } from '$lib/i18n/word-for';
   import { common } from '$lib/messages/common';
   import { encodings, importing } from '$lib/messages/importing';
   import { completionWarnings } from '$lib/messages/package';
+  import { COLLECTIONS } from '$lib/paths';
   import Button from '$lib/ui/Button.svelte';
   import type { Question } from '$lib/ui/confirm.svelte';
   import FileDrop from '$lib/ui/FileDrop.svelte';
@@ -19,7 +20,7 @@
   import FormatLinks from './FormatLinks.svelte';
   import ImportOutcome from './ImportOutcome.svelte';
   import ImportPreview from './ImportPreview.svelte';
-  import { fileFaultOf, sheetsOffered } from './refusals';
+  import { errorRowsUrl, fileFaultOf, sheetsOffered } from './refusals';
 
   const NAMES_IN_QUESTION = 5;
 
@@ -55,13 +56,25 @@
     return () => onunfinished(false);
   });
 
+  function formOf({ file, sheet, encoding }: Upload): FormData {
+    const form = new FormData();
+    if (sheet) form.append('sheet', sheet);
+    if (encoding) form.append('encoding', encoding);
+    form.append('file', file);
+    return form;
+  }
+
   function validate(change: Upload) {
     const chosen = { ...change, result: undefined, fault: undefined };
     upload = chosen;
     return action.run({
       async call() {
         try {
-          upload = { ...chosen, result: await validateImport(packageId, type, chosen.file, chosen) };
+          const result = await api.post(`/strategy-packages/{package_id}/${COLLECTIONS[type]}:validate-import`, {
+            path: { package_id: packageId },
+            body: formOf(chosen),
+          });
+          upload = { ...chosen, result };
         } catch (error) {
           const [sheets, fault] = [sheetsOffered(error), fileFaultOf(error)];
           if (!sheets && !fault) throw error;
@@ -106,7 +119,11 @@
     action.run({
       confirm: checked.delete_rows > 0 ? questionOf(checked) : undefined,
       async call() {
-        const committed = await commitImport(packageId, type, checked.batch_id);
+        // The batch's id is its key too, so committing again after a lost answer imports nothing twice.
+        const committed = await api.post(`/strategy-packages/{package_id}/${COLLECTIONS[type]}:import`, {
+          path: { package_id: packageId },
+          body: { batch_id: checked.batch_id },
+        });
         upload = undefined;
         return committed;
       },
@@ -184,7 +201,11 @@
     {/if}
     <div class="row small">
       <span class="muted">{importing.template()}</span>
-      <FormatLinks label={importing.template()} url={(format) => templateUrl(type, format)} />
+      <FormatLinks
+        label={importing.template()}
+        url={(format) =>
+          api.endpoint(`/import-templates/${COLLECTIONS[type]}`, { query: { format, language: locale.current } })}
+      />
     </div>
   </div>
 </div>

@@ -3,8 +3,7 @@
   import type { UserName } from '$core/contracts/people';
   import type { DraftDiff } from '$core/contracts/versions';
   import { Action } from '$lib/api/action.svelte';
-  import { hasStatus } from '$lib/api/client';
-  import { completionWarning, discardDraft, draftDiffOf, publishPackage } from '$lib/api/package-config';
+  import { api, hasStatus } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import DraftCost from '$lib/budget/DraftCost.svelte';
   import { joinSentences } from '$lib/i18n/join-sentences';
@@ -14,6 +13,7 @@
   import Card from '$lib/ui/Card.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import DraftChanges from './DraftChanges.svelte';
+  import { completionWarning } from './draft';
 
   interface Props {
     pack: Package;
@@ -25,7 +25,11 @@
   let { pack, users, obstacle, onpublished }: Props = $props();
 
   const action = new Action();
-  const diff = new Resource(() => (pack.has_draft ? draftDiffOf(pack.package_id) : null));
+  const diff = new Resource(() =>
+    pack.has_draft
+      ? api.endpoint('/strategy-packages/{package_id}/draft/diff', { path: { package_id: pack.package_id } })
+      : null,
+  );
   const hindrance = $derived(pack.status === 'completed' ? publishing.reopenFirst() : obstacle);
 
   // Both send the revision that was on the page, so that nobody publishes or drops a change unseen.
@@ -41,7 +45,10 @@
         verb: publishing.publish(),
       }),
       async call() {
-        await publishPackage(pack.package_id, revision);
+        await api.post('/strategy-packages/{package_id}/publish', {
+          path: { package_id: pack.package_id },
+          body: { confirm: true, draft_revision: revision },
+        });
         await onpublished?.();
       },
       done: publishing.published,
@@ -56,7 +63,11 @@
         verb: publishing.discard(),
         danger: true,
       }),
-      call: () => discardDraft(pack.package_id, revision),
+      call: () =>
+        api.post('/strategy-packages/{package_id}/draft/discard', {
+          path: { package_id: pack.package_id },
+          body: { confirm: true, draft_revision: revision },
+        }),
       done: publishing.discarded,
     });
 </script>
@@ -65,7 +76,7 @@
   {#if !pack.has_draft}
     <p class="muted">{publishing.nothing({ number: pack.version_number ?? 0 })}</p>
   {:else if hasStatus(diff.error, 404)}
-    <!-- The draft has just gone or come, and the next refresh settles which. -->
+    <!-- The draft was just created or discarded, and the next refresh shows which. -->
     <div aria-busy="true" style:height="160px"></div>
   {:else}
     <Loaded resource={diff}>

@@ -41,7 +41,7 @@ export interface RuleChange {
   setting: RuleSetting;
   before?: string;
   after?: string;
-  /** `before` and `after` are then the entries that go and that come, since a list may hold hundreds. */
+  /** For a list, `before` and `after` hold only the removed and the added entries, since it may have hundreds. */
   isList: boolean;
 }
 

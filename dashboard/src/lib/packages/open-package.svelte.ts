@@ -2,8 +2,7 @@ import { untrack } from 'svelte';
 import { toast } from 'svelte-sonner';
 import { goto } from '$app/navigation';
 import type { PackageWithFigures } from '$core/contracts/packages';
-import { hasStatus } from '$lib/api/client';
-import { packageOf } from '$lib/api/packages';
+import { api, hasStatus } from '$lib/api/client';
 import { Resource } from '$lib/api/resource.svelte';
 import { refusals } from '$lib/messages/refusals';
 
@@ -11,7 +10,7 @@ import { refusals } from '$lib/messages/refusals';
 export function openPackage(id: () => string | undefined): Resource<PackageWithFigures> {
   const resource = new Resource(() => {
     const packageId = id();
-    return packageId ? packageOf(packageId) : null;
+    return packageId ? api.endpoint('/strategy-packages/{package_id}', { path: { package_id: packageId } }) : null;
   });
   const isUnknown = $derived(hasStatus(resource.error, 404) || hasStatus(resource.error, 400));
 

@@ -1,6 +1,7 @@
 import type { FileFault } from '$core/contracts/imports';
 import type { PublishFailure } from '$core/contracts/versions';
-import { ApiError } from '$lib/api/client';
+import { api, ApiError } from '$lib/api/client';
+import { locale } from '$lib/i18n/locale';
 import { publishing } from '$lib/messages/publishing';
 import { publishFailures } from '$lib/messages/refusals';
 
@@ -20,3 +21,10 @@ export const sheetsOffered = (error: unknown): string[] | undefined =>
   error instanceof ApiError && error.code === 'SEVERAL_SHEETS'
     ? (error.details as { sheets: string[] }).sheets
     : undefined;
+
+/** With the good rows too: none of them was imported, so the fixed file must bring them. */
+export const errorRowsUrl = (batch_id: string): string =>
+  api.endpoint('/imports/{batch_id}/errors:export', {
+    path: { batch_id },
+    query: { rows: 'all', language: locale.current },
+  });

@@ -1,10 +1,9 @@
 import type { PackageSettings } from '$core/contracts/versions';
 import { Action } from '$lib/api/action.svelte';
-import { call } from '$lib/api/client';
-import { editPackage, settingsOf } from '$lib/api/package-config';
-import { packageOf } from '$lib/api/packages';
+import { api, load } from '$lib/api/client';
 import { refreshAll, type Resource } from '$lib/api/resource.svelte';
 import { config } from '$lib/messages/config';
+import { settingsOf } from './draft';
 import { flatten, toChanges, type Setting, type Settings } from './settings';
 
 const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
@@ -60,9 +59,12 @@ export class SettingsEditor {
     const typed = this.#typed;
     await this.action.run({
       call: async () => {
-        const pack = await call('GET', packageOf(this.#packageId()));
-        this.#refuseConflicts(typed, flatten(await call('GET', settingsOf(pack))));
-        await editPackage(pack.package_id, { ...toChanges(typed), draft_revision: pack.draft_revision });
+        const pack = await api.get('/strategy-packages/{package_id}', { path: { package_id: this.#packageId() } });
+        this.#refuseConflicts(typed, flatten(await load(settingsOf(pack))));
+        await api.patch('/strategy-packages/{package_id}', {
+          path: { package_id: pack.package_id },
+          body: { ...toChanges(typed), draft_revision: pack.draft_revision },
+        });
         // The package first: it says whether the settings now come from a draft.
         await refreshAll();
         await this.#saved.refresh();

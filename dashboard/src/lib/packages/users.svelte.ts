@@ -1,11 +1,14 @@
 import type { UserName } from '$core/contracts/people';
-import { userNames } from '$lib/api/package-config';
+import { api } from '$lib/api/client';
 import { Resource } from '$lib/api/resource.svelte';
 import { can } from '$lib/permissions';
 
 /** The users who can be linked as an owner; none for a role that may not list them. */
 export class Users {
-  readonly #resource = new Resource(() => (can('operate') ? userNames() : null), { refreshMs: 60_000 });
+  readonly #resource = new Resource(
+    () => (can('operate') ? api.endpoint('/user-names', { query: { page_size: 1000 } }) : null),
+    { refreshMs: 60_000 },
+  );
 
   get items(): UserName[] {
     return this.#resource.data?.items ?? [];

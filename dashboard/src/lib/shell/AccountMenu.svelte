@@ -5,11 +5,16 @@
   import type { Snippet } from 'svelte';
   import { goto } from '$app/navigation';
   import { Action } from '$lib/api/action.svelte';
-  import { signOut } from '$lib/api/session';
   import { shell, themes } from '$lib/messages/shell';
   import { theme, THEMES } from './theme';
 
-  let { name, detail, children }: { name: string; detail: string; children?: Snippet } = $props();
+  interface Props {
+    name: string;
+    detail: string;
+    signOut: () => Promise<unknown>;
+    children?: Snippet;
+  }
+  let { name, detail, signOut, children }: Props = $props();
 
   const action = new Action();
   const leave = () => action.run({ call: () => signOut().then(() => goto('/sign-in', { invalidateAll: true })) });

@@ -1,29 +1,69 @@
 <script lang="ts">
+  import { DropdownMenu } from 'bits-ui';
   import type { Snippet } from 'svelte';
+  import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import type { Caller } from '$core/contracts/people';
-  import { demoStatus } from '$lib/api/demo';
+  import type { Permission } from '$core/roles';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
+  import { shell } from '$lib/messages/shell';
+  import { roles } from '$lib/messages/vocabulary';
   import { can } from '$lib/permissions';
+  import AccountMenu from './AccountMenu.svelte';
   import { setDemo } from './demo-context';
   import DemoBanner from './DemoBanner.svelte';
   import Frame from './Frame.svelte';
   import InboxLink from './InboxLink.svelte';
-  import { destinationOf, NAVIGATION } from './navigation';
   import NotForRole from './NotForRole.svelte';
-  import UserMenu from './UserMenu.svelte';
+
+  interface Destination {
+    href: string;
+    permission: Permission;
+    /** Without one the page is guarded, but not in the bar. */
+    label?: () => string;
+  }
+
+  const NAVIGATION: Destination[] = [
+    { href: '/', label: shell.overview, permission: 'read' },
+    { href: '/sources', label: shell.sources, permission: 'read' },
+    { href: '/trace', label: shell.trace, permission: 'read' },
+    { href: '/sql', label: shell.sql, permission: 'sql' },
+    { href: '/platforms', label: shell.platforms, permission: 'read' },
+    { href: '/engineering', label: shell.engineering, permission: 'engineer' },
+    { href: '/audit', label: shell.audit, permission: 'audit' },
+    { href: '/admin', label: shell.administration, permission: 'administer' },
+    { href: '/packages/new', permission: 'operate' },
+    { href: '/inbox', permission: 'read' },
+    { href: '/account', permission: 'read' },
+  ];
+
+  /** The entry that a page belongs to: the longest one that its path starts with. */
+  const destinationOf = (pathname: string): Destination | undefined =>
+    NAVIGATION.filter(({ href }) => href === '/' || `${pathname}/`.startsWith(`${href}/`)).sort(
+      (a, b) => b.href.length - a.href.length,
+    )[0];
 
   let { session, children }: { session: Caller; children: Snippet } = $props();
   // By the route, not the address: `/%61dmin` opens the same page as `/admin`.
   const current = $derived(destinationOf(page.route.id?.replace('/(app)', '') ?? '/'));
   const needed = $derived(current?.permission ?? 'read');
-  setDemo(new Resource(() => (can('read') ? demoStatus() : null)));
+  setDemo(new Resource(() => (can('read') ? api.endpoint('/demo') : null)));
 </script>
 
 <Frame links={NAVIGATION.filter(({ permission }) => can(permission))} current={current?.href}>
   {#snippet tools()}
     {#if can('read')}<InboxLink isCurrent={current?.href === '/inbox'} />{/if}
-    <UserMenu {session} />
+    <AccountMenu name={session.name} detail={roles[session.role]()} signOut={() => api.delete('/session')}>
+      {#if session.user_id}
+        <DropdownMenu.Item class="item" onSelect={() => goto('/account')}>{shell.changePassword()}</DropdownMenu.Item>
+      {/if}
+      <DropdownMenu.Item class="item">
+        {#snippet child({ props })}
+          <a {...props} href="/api/docs" data-sveltekit-reload>{shell.apiReference()}</a>
+        {/snippet}
+      </DropdownMenu.Item>
+    </AccountMenu>
   {/snippet}
   <DemoBanner />
   {#if can(needed)}{@render children()}{:else}<NotForRole role={session.role} permission={needed} />{/if}

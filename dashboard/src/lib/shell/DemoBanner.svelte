@@ -3,7 +3,7 @@
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import { Action } from '$lib/api/action.svelte';
-  import { removeDemo } from '$lib/api/demo';
+  import { api } from '$lib/api/client';
   import { demo } from '$lib/messages/demo';
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
@@ -18,9 +18,9 @@
     action.run({
       confirm: { title: demo.removeQuestion(), effect: demo.removeEffect(), verb: demo.removeVerb(), danger: true },
       async call() {
-        // The open package may be one that is about to go.
+        // The open package may be a sample, which is about to be removed.
         if (page.route.id?.includes('/packages/[id]')) await goto('/');
-        return removeDemo();
+        return api.delete('/demo');
       },
       done: ({ status }) => (status === 'removing' ? demo.removing() : demo.removed()),
     });

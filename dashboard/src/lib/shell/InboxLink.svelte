@@ -1,13 +1,13 @@
 <script lang="ts">
   import Bell from '@lucide/svelte/icons/bell';
-  import { unreadCount } from '$lib/api/inbox';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { shell } from '$lib/messages/shell';
 
   const MOST_SHOWN = 99;
 
   let { isCurrent }: { isCurrent: boolean } = $props();
-  const unread = new Resource(unreadCount, { refreshMs: 15_000 });
+  const unread = new Resource(() => api.endpoint('/inbox/unread-count'), { refreshMs: 15_000 });
   const count = $derived(unread.data?.unread_count ?? 0);
   const label = $derived(count > 0 ? shell.inboxUnread({ count }) : shell.inbox());
 </script>

@@ -6,7 +6,7 @@
   import type { BulkChange, ScheduleChange } from '$core/contracts/source-controls';
   import type { SourceFilter } from '$core/contracts/sources';
   import { PRIORITIES, SCHEDULE_PERIODS } from '$core/vocabulary';
-  import { changeInBulk } from '$lib/api/sources';
+  import { api } from '$lib/api/client';
   import { bulk, controls } from '$lib/messages/source-controls';
   import { periodName, priorities } from '$lib/messages/vocabulary';
   import FormDialog from '$lib/ui/FormDialog.svelte';
@@ -46,11 +46,11 @@
     if (!choice) throw new Error(bulk.nothing({ matched: 0 }));
     const { changes } = choice;
     const request = { ...(onlyTicked ? { source_ids: ticked } : { filter }), changes, dry_run: true };
-    const tried = await changeInBulk(request);
+    const tried = await api.post('/sources:bulk-update', { body: request });
     const { matched_count: matched, changed_count: count, source_ids, fingerprint } = tried;
     if (count === 0) throw new Error(bulk.nothing({ matched }));
 
-    // Only what was counted may change, whatever the filter matches by the time of the answer.
+    // Only the counted sources may change, even if the filter matches others by the time the user confirms.
     counted = {
       ...(source_ids ? { source_ids, changes } : { ...request, fingerprint }),
       dry_run: false,
@@ -72,7 +72,7 @@
   }
 
   async function apply() {
-    const { changed_count } = await changeInBulk(counted);
+    const { changed_count } = await api.post('/sources:bulk-update', { body: counted });
     toast.success(bulk.done({ count: changed_count }));
     ondone();
   }

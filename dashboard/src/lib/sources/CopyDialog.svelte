@@ -1,11 +1,11 @@
 <script lang="ts">
   import type { Source } from '$core/contracts/sources';
-  import { packageList } from '$lib/api/packages';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
-  import { copySource } from '$lib/api/sources';
   import { controls } from '$lib/messages/source-controls';
   import { terms } from '$lib/messages/vocabulary';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
+  import { COLLECTIONS } from '$lib/paths';
   import Field from '$lib/ui/Field.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
@@ -16,9 +16,12 @@
 
   let keyword = $state('');
   let chosenId = $state<string>();
-  const found = new Resource(() => packageList({ keyword, page_size: 50, page_token: undefined }), {
-    refreshMs: false,
-  });
+  const found = new Resource(
+    () => api.endpoint('/strategy-packages', { query: { keyword, page_size: 50, page_token: undefined } }),
+    {
+      refreshMs: false,
+    },
+  );
   const targets = $derived(
     found.data?.items.filter((pack) => pack.package_id !== source.package_id && pack.status !== 'completed') ?? [],
   );
@@ -26,7 +29,10 @@
 
   async function save() {
     if (!target) throw new Error(controls.chooseTarget());
-    await copySource(source, target.package_id);
+    await api.post(`/${COLLECTIONS[source.source_type]}/{source_id}/copy`, {
+      path: { source_id: source.source_id },
+      body: { package_id: target.package_id },
+    });
   }
 </script>
 

@@ -1,18 +1,48 @@
 <!-- @component Adds a source to a package's draft, or edits `source`. -->
 <script lang="ts">
   import { untrack } from 'svelte';
+  import type { SourceFields } from '$core/contracts/source-drafts';
   import type { Source } from '$core/contracts/sources';
   import { ONE_OFF, PLATFORMS, PRIORITIES, SCHEDULE_PERIODS, type SourceType } from '$core/vocabulary';
-  import { completionWarning } from '$lib/api/package-config';
-  import { addSource, changeSource } from '$lib/api/sources';
+  import { api } from '$lib/api/client';
   import { controls } from '$lib/messages/source-controls';
   import { categoryLevels, origins, sources } from '$lib/messages/sources';
   import { periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
+  import { completionWarning } from '$lib/packages/draft';
+  import { COLLECTIONS } from '$lib/paths';
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Select from '$lib/ui/Select.svelte';
   import { labelOf } from './source-text';
-  import { changedValues, startingValues, valuesToSend } from './source-values';
+
+  type FormValues = Required<SourceFields> & Pick<Source, 'priority' | 'schedule_period'>;
+
+  const BLANK: FormValues = {
+    query_text: '',
+    origin: 'direct',
+    account_url: '',
+    account_name: '',
+    platform: PLATFORMS[0],
+    category_l1: '',
+    category_l2: '',
+    category_l3: '',
+    priority: 'normal',
+    schedule_period: 7,
+  };
+
+  /** A form starts from what the next publish would give the source. */
+  const startingValues = (source?: Source): FormValues => ({ ...BLANK, ...source, ...source?.draft_changes });
+
+  function valuesToSend(type: SourceType, values: FormValues) {
+    const { query_text, origin, account_url, account_name } = values;
+    const { platform, category_l1, category_l2, category_l3, priority, schedule_period } = values;
+    const own = type === 'query' ? { query_text, origin } : { account_url, account_name };
+    return { ...own, platform, category_l1, category_l2, category_l3, priority, schedule_period };
+  }
+
+  /** Only what was touched is sent, so a save does not undo a period that moved while the form was open. */
+  const changedValues = (values: Partial<FormValues>, before: Record<string, unknown>): Partial<FormValues> =>
+    Object.fromEntries(Object.entries(values).filter(([name, value]) => value !== before[name]));
 
   const LEVELS = ['category_l1', 'category_l2', 'category_l3'] as const;
 
@@ -47,9 +77,12 @@
   async function save() {
     const body = valuesToSend(type, values);
     const result = await (source
-      ? changeSource(source, changedValues(body, before))
-      : addSource(packageId, type, body));
-    awaitsPublishing = result.draft_changes !== null;
+      ? api.patch(`/${COLLECTIONS[source.source_type]}/{source_id}`, {
+          path: { source_id: source.source_id },
+          body: changedValues(body, before),
+        })
+      : api.post(`/strategy-packages/{package_id}/${COLLECTIONS[type]}`, { path: { package_id: packageId }, body }));
+    awaitsPublishing = Boolean(result?.draft_changes);
   }
   const saved = () => (awaitsPublishing ? controls.savedInDraft() : controls.saved());
 </script>

@@ -3,8 +3,8 @@
   import type { Package } from '$core/contracts/packages';
   import type { Source } from '$core/contracts/sources';
   import type { SourceType } from '$core/vocabulary';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { sourceSearch } from '$lib/api/sources';
   import { DASH, formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { bulk, controls } from '$lib/messages/source-controls';
   import { sources } from '$lib/messages/sources';
@@ -15,8 +15,9 @@
   import Freshness from '$lib/ui/Freshness.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { getParam, setParams } from '$lib/url-state';
+  import DayRecords from '$lib/videos/DayRecords.svelte';
   import FilterReasons from '$lib/videos/FilterReasons.svelte';
-  import AccountDetails from './AccountDetails.svelte';
+  import RunRecords from '$lib/videos/RunRecords.svelte';
   import BulkDialog from './BulkDialog.svelte';
   import { getSourceFilter, isNarrowed } from './source-filter';
   import { labelOf, nextRunOf } from './source-text';
@@ -24,18 +25,21 @@
   import SourceIdentity from './SourceIdentity.svelte';
   import SourceMenu from './SourceMenu.svelte';
   import SourceStatus from './SourceStatus.svelte';
+  import SourceSummary from './SourceSummary.svelte';
 
   let { pack, type }: { pack?: Package; type: SourceType } = $props();
 
   const filter = $derived({ ...getSourceFilter(), package_id: pack?.package_id, source_type: type });
   // svelte-ignore state_referenced_locally (each list is keyed by its type)
-  const list = new PagedList(type, (page) => sourceSearch({ ...filter, ...page, sort: 'last_run' }));
+  const list = new PagedList(type, (page) =>
+    api.endpoint('/sources', { query: { ...filter, ...page, sort: 'last_run' } }),
+  );
   const shownIds = $derived(list.data?.items.map((source) => source.source_id) ?? []);
   const mayChange = $derived(can('operate') && pack?.status !== 'completed');
   const nothingYet = $derived(type === 'query' ? sources.noQueries() : sources.noAccounts());
   let dialog = $state<'add' | 'bulk'>();
 
-  // Ticks last from page to page, but not into another filter, which could hide what they name.
+  // The selection survives paging. A new filter clears it, since it could hide selected rows.
   const filterKey = $derived(JSON.stringify(filter));
   const ticked = new SvelteSet<string>();
   $effect(() => {
@@ -134,7 +138,15 @@
       {#if mayChange}<td><SourceMenu {source} ondelete={() => ticked.delete(source.source_id)} /></td>{/if}
     {/snippet}
     {#snippet detail(source)}
-      {#if source.source_type === 'query'}<FilterReasons of={source} />{:else}<AccountDetails {source} />{/if}
+      {#if source.source_type === 'query'}
+        <FilterReasons of={source} />
+      {:else}
+        <div class="stack">
+          <SourceSummary {source} />
+          <DayRecords {source} />
+          <RunRecords packageId={source.package_id} filter={{ source_id: source.source_id }} />
+        </div>
+      {/if}
     {/snippet}
   </ListPanel>
 </div>

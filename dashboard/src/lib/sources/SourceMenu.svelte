@@ -2,11 +2,13 @@
 <script lang="ts">
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import { DropdownMenu } from 'bits-ui';
+  import type { SourcePatch } from '$core/contracts/source-controls';
   import type { SourceWithFigures } from '$core/contracts/sources';
   import { Action } from '$lib/api/action.svelte';
-  import { completionWarning } from '$lib/api/package-config';
-  import { changeSource, deleteSource, runSource } from '$lib/api/sources';
+  import { api } from '$lib/api/client';
   import { controls } from '$lib/messages/source-controls';
+  import { completionWarning } from '$lib/packages/draft';
+  import { COLLECTIONS } from '$lib/paths';
   import CopyDialog from './CopyDialog.svelte';
   import { labelOf } from './source-text';
   import SourceDialog from './SourceDialog.svelte';
@@ -18,19 +20,22 @@
   let dialog = $state<'edit' | 'schedule' | 'copy'>();
   const onclose = () => (dialog = undefined);
 
-  const run = () => action.run({ call: () => runSource(source), done: () => controls.ran() });
-  const resume = () =>
-    action.run({ call: () => changeSource(source, { status: 'active' }), done: () => controls.resumed() });
+  const route = $derived(`/${COLLECTIONS[source.source_type]}/{source_id}` as const);
+  const path = $derived({ source_id: source.source_id });
+  const change = (body: SourcePatch) => api.patch(route, { path, body });
+
+  const run = () => action.run({ call: () => api.post(`${route}/run`, { path }), done: () => controls.ran() });
+  const resume = () => action.run({ call: () => change({ status: 'active' }), done: () => controls.resumed() });
   const pause = () =>
     action.run({
       confirm: { title: controls.pauseTitle({ name }), effect: controls.pauseEffect(), verb: controls.pause() },
-      call: () => changeSource(source, { status: 'paused' }),
+      call: () => change({ status: 'paused' }),
       done: () => controls.paused(),
     });
   const toggleLock = () =>
     action.run({
-      call: () => changeSource(source, { is_period_locked: !source.is_period_locked }),
-      done: (changed) => (changed.is_period_locked ? controls.locked() : controls.unlocked()),
+      call: () => change({ is_period_locked: !source.is_period_locked }),
+      done: (changed) => (changed?.is_period_locked ? controls.locked() : controls.unlocked()),
     });
   const remove = () =>
     action.run({
@@ -41,7 +46,7 @@
         verb: controls.delete(),
         danger: true,
       }),
-      call: () => deleteSource(source).then(ondelete),
+      call: () => api.delete(route, { path, query: { confirm: 'true' } }).then(ondelete),
       done: () => controls.deleted(),
     });
 

@@ -1,8 +1,8 @@
 <!-- @component A source's settings, figures and next task. -->
 <script lang="ts">
   import type { SourceWithFigures } from '$core/contracts/sources';
-  import { Resource } from '$lib/api/resource.svelte';
-  import { DRILL_DOWN, runsOf } from '$lib/api/videos';
+  import { api } from '$lib/api/client';
+  import { DRILL_DOWN, Resource } from '$lib/api/resource.svelte';
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { nextTask, origins, sources } from '$lib/messages/sources';
   import { ids, periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
@@ -18,7 +18,11 @@
   let { source }: { source: SourceWithFigures } = $props();
 
   const latest = new Resource(
-    () => runsOf(source.package_id, { source_id: source.source_id, page_size: 1 }),
+    () =>
+      api.endpoint('/strategy-packages/{package_id}/task-runs', {
+        path: { package_id: source.package_id },
+        query: { source_id: source.source_id, page_size: 1 },
+      }),
     DRILL_DOWN,
   );
   const ownFacts: Fact[] = $derived(

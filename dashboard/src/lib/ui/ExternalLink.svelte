@@ -1,6 +1,6 @@
 <!-- @component An address from outside. Only http(s) becomes a link, and never a sample's address. -->
 <script lang="ts">
-  import { isSampleUrl } from '$core/platforms/sample-urls';
+  import { isSampleUrl } from '$core/platforms/index';
   import { isWebUrl } from '$lib/paths';
 
   let { url, label }: { url: string; label?: string } = $props();

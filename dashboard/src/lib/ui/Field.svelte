@@ -15,7 +15,7 @@
   const note = $derived(error ?? hint);
   const shared = $derived({ id, 'aria-invalid': Boolean(error), 'aria-describedby': note && `${id}-note` });
 
-  // The browser takes spaces for an answer, which they are only in a password.
+  // The browser lets spaces alone satisfy `required`, which is right only for a password.
   function refuseBlank(control: HTMLInputElement | HTMLTextAreaElement) {
     const isSpaces = rest.required && rest.type !== 'password' && value && isBlank(value);
     control.setCustomValidity(isSpaces ? common.blank() : '');

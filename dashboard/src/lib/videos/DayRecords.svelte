@@ -2,15 +2,15 @@
   import { businessDayOf } from '$core/business-day';
   import type { Day, DayRangeQuery } from '$core/contracts/figures';
   import type { Source } from '$core/contracts/sources';
-  import { Resource } from '$lib/api/resource.svelte';
-  import { daysOfSource } from '$lib/api/sources';
-  import { DRILL_DOWN } from '$lib/api/videos';
+  import { api } from '$lib/api/client';
+  import { DRILL_DOWN, Resource } from '$lib/api/resource.svelte';
   import { OTHER_COLOR, type Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
   import { DASH, formatCount, formatLongDay, formatRate } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
   import { runs } from '$lib/messages/runs';
   import { terms } from '$lib/messages/vocabulary';
+  import { COLLECTIONS } from '$lib/paths';
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';
   import { sourceVideosPath } from './video-paths';
@@ -20,7 +20,14 @@
     range = {},
   }: { source: Pick<Source, 'package_id' | 'source_type' | 'source_id'>; range?: DayRangeQuery } = $props();
 
-  const days = new Resource(() => daysOfSource(source, range), DRILL_DOWN);
+  const days = new Resource(
+    () =>
+      api.endpoint(`/${COLLECTIONS[source.source_type]}/{source_id}/daily`, {
+        path: { source_id: source.source_id },
+        query: range,
+      }),
+    DRILL_DOWN,
+  );
   // A range left open ends on the server's today, which is surer than the browser's clock.
   const today = $derived(range.to ? businessDayOf(Date.now()) : days.data?.items.at(-1)?.business_day);
 

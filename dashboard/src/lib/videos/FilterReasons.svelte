@@ -1,8 +1,8 @@
 <!-- @component Where the videos of a source or of a run were lost. It shows only what crawlers reported. -->
 <script lang="ts">
   import type { DayRangeQuery } from '$core/contracts/figures';
-  import { Resource } from '$lib/api/resource.svelte';
-  import { breakdownOf, breakdownOfRun, DRILL_DOWN } from '$lib/api/videos';
+  import { api } from '$lib/api/client';
+  import { DRILL_DOWN, Resource } from '$lib/api/resource.svelte';
   import { formatCount, formatDay, formatShare } from '$lib/i18n/format';
   import { funnel } from '$lib/messages/funnel';
   import { ruleName } from '$lib/messages/rules';
@@ -19,7 +19,12 @@
 
   const resource = new Resource(
     () =>
-      'run_id' in of ? breakdownOfRun(of.run_id) : breakdownOf(of.package_id, { source_id: of.source_id, ...range }),
+      'run_id' in of
+        ? api.endpoint('/task-runs/{run_id}/filter-breakdown', { path: { run_id: of.run_id } })
+        : api.endpoint('/strategy-packages/{package_id}/filter-breakdown', {
+            path: { package_id: of.package_id },
+            query: { source_id: of.source_id, ...range },
+          }),
     DRILL_DOWN,
   );
   const days = $derived(

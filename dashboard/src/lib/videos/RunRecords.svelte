@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { TaskRunsQuery } from '$core/contracts/runs';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { runsOf } from '$lib/api/videos';
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { runs } from '$lib/messages/runs';
   import { sources } from '$lib/messages/sources';
@@ -12,7 +12,12 @@
   import { runVideosPath } from './video-paths';
 
   let { packageId, filter }: { packageId: string; filter: Partial<TaskRunsQuery> } = $props();
-  const list = new PagedList('runs', (page) => runsOf(packageId, { ...filter, ...page }));
+  const list = new PagedList('runs', (page) =>
+    api.endpoint('/strategy-packages/{package_id}/task-runs', {
+      path: { package_id: packageId },
+      query: { ...filter, ...page },
+    }),
+  );
 </script>
 
 <ListPanel title={runs.byRun()} hint={runs.byRunHint()} {list} key={(run) => run.run_id} empty={runs.none()}>

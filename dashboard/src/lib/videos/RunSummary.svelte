@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { Resource } from '$lib/api/resource.svelte';
-  import { DRILL_DOWN, runOf } from '$lib/api/videos';
+  import { api } from '$lib/api/client';
+  import { DRILL_DOWN, Resource } from '$lib/api/resource.svelte';
   import { formatRate, formatTime } from '$lib/i18n/format';
   import { runs } from '$lib/messages/runs';
   import { videos } from '$lib/messages/videos';
@@ -14,7 +14,7 @@
   import { sourceVideosPath } from './video-paths';
 
   let { runId }: { runId: string } = $props();
-  const resource = new Resource(() => runOf(runId), DRILL_DOWN);
+  const resource = new Resource(() => api.endpoint('/task-runs/{run_id}', { path: { run_id: runId } }), DRILL_DOWN);
 </script>
 
 <Panel title={runs.one()} {resource} flush>

@@ -1,8 +1,8 @@
 <!-- @component A video's whole chain, from its package to its original URL, and each step that it went through. -->
 <script lang="ts">
   import type { Video } from '$core/contracts/videos';
-  import { Resource } from '$lib/api/resource.svelte';
-  import { DRILL_DOWN, stepsOf } from '$lib/api/videos';
+  import { api } from '$lib/api/client';
+  import { DRILL_DOWN, Resource } from '$lib/api/resource.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { reasonName, ruleName } from '$lib/messages/rules';
   import { stepStages, videos } from '$lib/messages/videos';
@@ -17,7 +17,13 @@
   import VideoOutcome from './VideoOutcome.svelte';
 
   let { video }: { video: Video } = $props();
-  const resource = new Resource(() => stepsOf(video), DRILL_DOWN);
+  const resource = new Resource(
+    () =>
+      api.endpoint('/task-runs/{run_id}/videos/{candidate_id}', {
+        path: { run_id: video.run_id, candidate_id: video.candidate_id },
+      }),
+    DRILL_DOWN,
+  );
   const facts = $derived([
     { label: ids.package_id(), value: video.package_id, isId: true },
     { label: ids.version_id(), value: video.version_id, isId: true },

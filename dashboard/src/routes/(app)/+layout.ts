@@ -1,5 +1,7 @@
 import { beforePage } from '$lib/api/before-page';
-import { getSession } from '$lib/api/session';
+import { api } from '$lib/api/client';
 import type { LayoutLoad } from './$types';
 
-export const load: LayoutLoad = async ({ url }) => ({ session: await beforePage(url, getSession()) });
+export const load: LayoutLoad = async ({ url }) => ({
+  session: await beforePage(url, api.get('/session', { anonymous: true })),
+});

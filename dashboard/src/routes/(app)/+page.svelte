@@ -1,9 +1,7 @@
 <script lang="ts">
   import type { PackageWithFigures } from '$core/contracts/packages';
   import { Action } from '$lib/api/action.svelte';
-  import { loadDemo } from '$lib/api/demo';
-  import { overviewFigures, overviewTrend } from '$lib/api/figures';
-  import { packageList } from '$lib/api/packages';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { Resource } from '$lib/api/resource.svelte';
   import { packagePalette } from '$lib/charts/colors';
@@ -32,12 +30,14 @@
   const filters = $derived({
     category_l1: category,
     keyword: getParam('keyword'),
-    only_abnormal: getParam('abnormal') ? true : undefined,
+    only_abnormal: getParam('abnormal') ? 'true' : undefined,
   });
 
-  const figures = new Resource(overviewFigures);
-  const trend = new Resource(() => overviewTrend(getTrendQuery()));
-  const packages = new PagedList<PackageWithFigures>('packages', (page) => packageList({ ...page, ...filters }));
+  const figures = new Resource(() => api.endpoint('/overview'));
+  const trend = new Resource(() => api.endpoint('/overview/trend', { query: getTrendQuery() }));
+  const packages = new PagedList<PackageWithFigures>('packages', (page) =>
+    api.endpoint('/strategy-packages', { query: { ...page, ...filters } }),
+  );
 
   const samples = getDemo();
   const loading = new Action();
@@ -74,7 +74,9 @@
       {@render newPackage()}
       {#if can('operate') && samples.data?.status === 'absent'}
         <p class="muted samples">{demo.loadHint()}</p>
-        <Button busy={loading.busy} onclick={() => loading.run({ call: loadDemo })}>{demo.load()}</Button>
+        <Button busy={loading.busy} onclick={() => loading.run({ call: () => api.post('/demo') })}>
+          {demo.load()}
+        </Button>
       {/if}
     </Empty>
   </div>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { CategoryFigures, Overview } from '$core/contracts/figures';
-  import { categoryList } from '$lib/api/figures';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import type { Resource } from '$lib/api/resource.svelte';
   import { formatCount, formatRate } from '$lib/i18n/format';
@@ -16,7 +16,9 @@
 
   let { category, figures }: { category: string | undefined; figures: Resource<Overview> } = $props();
 
-  const categories = new PagedList<CategoryFigures>('categories', categoryList);
+  const categories = new PagedList<CategoryFigures>('categories', (query) =>
+    api.endpoint('/overview/categories', { query }),
+  );
   const chosen = $derived(categories.data?.items.find((item) => item.category_l1 === category));
   const shown = $derived(category ? chosen : figures.data);
   const hrefOf = (name?: string) => hrefWith({ category: name, categories_page: getParam('categories_page') });

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Distribution } from '$core/contracts/figures';
-  import { contentDistribution, UNHURRIED } from '$lib/api/figures';
-  import { Resource } from '$lib/api/resource.svelte';
+  import { api } from '$lib/api/client';
+  import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
   import { PLATFORM_COLORS } from '$lib/charts/colors';
   import { OTHER_COLOR, sum } from '$lib/charts/series';
   import ShareBars, { type Share } from '$lib/charts/ShareBars.svelte';
@@ -21,7 +21,7 @@
   let isExpanded = $state(false);
 
   const distribution = new Resource(
-    () => contentDistribution({ span: getChoice('span', SPANS), category_l1: category }),
+    () => api.endpoint('/overview/distribution', { query: { span: getChoice('span', SPANS), category_l1: category } }),
     UNHURRIED,
   );
   const hint = $derived(

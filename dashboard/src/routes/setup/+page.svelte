@@ -2,7 +2,7 @@
   import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import { Action } from '$lib/api/action.svelte';
-  import { setUp } from '$lib/api/session';
+  import { api } from '$lib/api/client';
   import { signInText } from '$lib/messages/sign-in';
   import EntryPage from '$lib/shell/EntryPage.svelte';
   import RepeatedPasswordFields from '$lib/shell/RepeatedPasswordFields.svelte';
@@ -17,7 +17,7 @@
 
   async function createAdmin(token: string) {
     if (repeated !== credentials.password) throw new Error(signInText.mismatch());
-    await setUp({ token, ...credentials });
+    await api.post('/setup', { body: { token, ...credentials }, anonymous: true });
     await goto('/', { replaceState: true });
   }
 </script>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { getSetup, signIn } from '$lib/api/session';
+  import { api } from '$lib/api/client';
   import { signInText } from '$lib/messages/sign-in';
   import { localPath } from '$lib/paths';
   import EntryPage from '$lib/shell/EntryPage.svelte';
@@ -9,12 +9,12 @@
   import Notice from '$lib/ui/Notice.svelte';
   import { getParam } from '$lib/url-state';
 
-  const setup = getSetup().catch(() => undefined);
+  const setup = api.get('/setup', { anonymous: true }).catch(() => undefined);
   const action = new Action({ inline: true });
   const credentials = $state({ username: '', password: '' });
 
   async function enter() {
-    await signIn(credentials);
+    await api.post('/session', { body: credentials, anonymous: true });
     // A full load, because `next` may be a page of the server's, such as the API reference.
     location.replace(localPath(getParam('next'), location.origin));
   }

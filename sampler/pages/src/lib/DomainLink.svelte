@@ -1,7 +1,5 @@
 <script lang="ts">
-  import { domainPath } from './api';
-
   let { domain }: { domain: string } = $props();
 </script>
 
-<a href={domainPath(domain)}>{domain}</a>
+<a href="/domains/{encodeURIComponent(domain)}">{domain}</a>

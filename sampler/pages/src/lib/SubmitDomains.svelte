@@ -2,7 +2,7 @@
   import Button from '$lib/ui/Button.svelte';
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
-  import { submitDomains } from './api';
+  import { api } from '$sampler/api';
   import { domains } from './messages/domains';
 
   let isOpen = $state(false);
@@ -10,7 +10,9 @@
   let outcome = { queued: 0, judged: 0 };
 
   async function save() {
-    const { queued_count, judged } = await submitDomains(text.split(/[\s,，、;；]+/).filter(Boolean));
+    const { queued_count, judged } = await api.post('/domains', {
+      body: { domains: text.split(/[\s,，、;；]+/).filter(Boolean) },
+    });
     outcome = { queued: queued_count, judged: judged.length };
     text = '';
   }

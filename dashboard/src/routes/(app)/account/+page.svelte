@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { changeOwnPassword } from '$lib/api/people';
+  import { api } from '$lib/api/client';
   import { shell } from '$lib/messages/shell';
   import { signInText } from '$lib/messages/sign-in';
   import RepeatedPasswordFields from '$lib/shell/RepeatedPasswordFields.svelte';
@@ -17,7 +17,7 @@
   async function change() {
     const { repeated, ...passwords } = typed;
     if (repeated !== passwords.new_password) throw new Error(signInText.mismatch());
-    await changeOwnPassword(passwords);
+    await api.post('/session/password', { body: passwords });
     typed = { ...BLANK };
   }
 </script>

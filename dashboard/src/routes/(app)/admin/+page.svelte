@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { User } from '$core/contracts/people';
   import { Action } from '$lib/api/action.svelte';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { changeUser, userList } from '$lib/api/people';
   import { formatTime } from '$lib/i18n/format';
   import { admin, roleDuties, users } from '$lib/messages/admin';
   import { signInText } from '$lib/messages/sign-in';
@@ -15,7 +15,9 @@
   import UserDialogs, { type UserTask } from './UserDialogs.svelte';
 
   let { data } = $props();
-  const list = new PagedList('users', (query) => userList({ ...query, keyword: getParam('keyword') }));
+  const list = new PagedList('users', (query) =>
+    api.endpoint('/users', { query: { ...query, keyword: getParam('keyword') } }),
+  );
   const action = new Action();
   let task = $state.raw<UserTask>();
 
@@ -24,7 +26,7 @@
       confirm: is_disabled
         ? undefined
         : { title: users.disableTitle({ name }), effect: users.disableEffect(), verb: admin.disable(), danger: true },
-      call: () => changeUser(user_id, { is_disabled: !is_disabled }),
+      call: () => api.patch('/users/{user_id}', { path: { user_id }, body: { is_disabled: !is_disabled } }),
       done: admin.saved,
     });
 </script>

@@ -8,7 +8,7 @@
   import { invalidateAll } from '$app/navigation';
   import { page } from '$app/state';
   import type { UserRequest } from '$core/contracts/people';
-  import { changeUser, createUser, resetPassword } from '$lib/api/people';
+  import { api } from '$lib/api/client';
   import { admin, users } from '$lib/messages/admin';
   import { signInText } from '$lib/messages/sign-in';
   import NewPasswordField from '$lib/shell/NewPasswordField.svelte';
@@ -24,7 +24,7 @@
   const isMe = (user: User) => user.user_id === page.data.session?.user_id;
 
   async function saveRole(user: User) {
-    await changeUser(user.user_id, { role: typed.role });
+    await api.patch('/users/{user_id}', { path: { user_id: user.user_id }, body: { role: typed.role } });
     if (isMe(user)) await invalidateAll();
   }
 </script>
@@ -33,7 +33,7 @@
   <FormDialog
     title={users.add()}
     verb={admin.create()}
-    save={() => createUser(typed)}
+    save={() => api.post('/users', { body: typed })}
     done={() => users.added({ name: typed.username })}
     {onclose}
   >
@@ -64,7 +64,8 @@
   <FormDialog
     title={users.passwordOf({ name: user.username })}
     verb={users.resetPassword()}
-    save={() => resetPassword(user.user_id, typed.password)}
+    save={() =>
+      api.post('/users/{user_id}/password', { path: { user_id: user.user_id }, body: { password: typed.password } })}
     done={users.passwordReset}
     {onclose}
   >

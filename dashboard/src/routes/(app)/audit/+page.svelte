@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { AuditRecord } from '$core/contracts/audit';
-  import { auditLog } from '$lib/api/audit';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { wordFor } from '$lib/i18n/word-for';
@@ -18,7 +18,9 @@
   const MOST_FIELDS = 2;
 
   // Slowly, because a keyword has no index.
-  const list = new PagedList('audit', (query) => auditLog({ ...getFilters(), ...query }), { refreshMs: 30_000 });
+  const list = new PagedList('audit', (query) => api.endpoint('/audit-log', { query: { ...getFilters(), ...query } }), {
+    refreshMs: 30_000,
+  });
   let open = $state.raw<AuditRecord>();
 </script>
 

@@ -1,12 +1,14 @@
 <!-- @component The name of a package that an answer gives only by id. -->
 <script lang="ts" module>
   import type { Package } from '$core/contracts/packages';
-  import { call } from '$lib/api/client';
-  import { packageOf } from '$lib/api/packages';
+  import { api } from '$lib/api/client';
 
   // Rows of one package share a request.
   const pending: Record<string, Promise<Package> | undefined> = {};
-  const read = (id: string) => (pending[id] ??= call('GET', packageOf(id)).finally(() => (pending[id] = undefined)));
+  const read = (id: string) =>
+    (pending[id] ??= api
+      .get('/strategy-packages/{package_id}', { path: { package_id: id } })
+      .finally(() => (pending[id] = undefined)));
 </script>
 
 <script lang="ts">

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { MarkReadRequest } from '$core/contracts/notifications';
   import { Action } from '$lib/api/action.svelte';
-  import { inboxItems, markRead } from '$lib/api/inbox';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { common } from '$lib/messages/common';
   import { inbox } from '$lib/messages/inbox';
@@ -22,13 +22,16 @@
   let { data } = $props();
   const isMine = $derived(getChoice('whose', OWNERS) === 'mine');
   const list = new PagedList('inbox', (query) =>
-    inboxItems({ ...query, mine: isMine, unread: getChoice('state', STATES) === 'unread' }),
+    api.endpoint('/inbox', {
+      query: { ...query, mine: String(isMine), unread: String(getChoice('state', STATES) === 'unread') },
+    }),
   );
   // A token has no read state.
   const canMark = $derived(data.session.user_id !== null);
 
-  // An action each, so that a quick second click is not dropped as busy.
-  const mark = (request: MarkReadRequest) => new Action().run({ call: () => markRead(request) });
+  // Each click gets its own Action, so that a quick second one is not dropped while the first is busy.
+  const mark = (request: MarkReadRequest) =>
+    new Action().run({ call: () => api.post('/inbox/read', { body: request }) });
   const markAll = () => mark({ all: true, up_to: list.hasPrevious ? undefined : list.data?.items[0]?.notification_id });
 </script>
 

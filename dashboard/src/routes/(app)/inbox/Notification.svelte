@@ -30,7 +30,7 @@
     }
   });
 
-  // Crawlers must report again from the earliest gap on, so one without a time leaves that open.
+  // Crawlers must report again from the earliest gap. If a gap has no time, that moment is unknown.
   const lastReadAt = $derived.by(() => {
     const times = item.kind === 'reports_lost' ? item.data.gaps.map((gap) => gap.last_message_at) : [];
     return times.includes(null) ? undefined : times.toSorted()[0];

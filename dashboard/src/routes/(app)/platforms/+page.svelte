@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { platformList } from '$lib/api/platforms';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { shell } from '$lib/messages/shell';
   import { can } from '$lib/permissions';
@@ -10,7 +10,7 @@
   import PlatformCard from './PlatformCard.svelte';
   import RevertCard from './RevertCard.svelte';
 
-  const resource = new Resource(platformList);
+  const resource = new Resource(() => api.endpoint('/platforms'));
 </script>
 
 <PageTitle title={shell.platforms()} />

@@ -1,12 +1,12 @@
 <script lang="ts">
   import type { Forecast } from '$core/contracts/forecast';
-  import { ON_DEMAND, platformsForecast } from '$lib/api/budget';
-  import { Resource } from '$lib/api/resource.svelte';
+  import { api } from '$lib/api/client';
+  import { ON_DEMAND, Resource } from '$lib/api/resource.svelte';
   import PlatformForecast from '$lib/budget/PlatformForecast.svelte';
   import { describeAssumptions, forecast as text } from '$lib/messages/forecast';
   import Panel from '$lib/ui/Panel.svelte';
 
-  const resource = new Resource(platformsForecast, ON_DEMAND);
+  const resource = new Resource(() => api.endpoint('/platforms/forecast'), ON_DEMAND);
   const busyPlatforms = ({ platforms }: Forecast) =>
     platforms.filter(({ days }) => days.some((day) => day.started_task_count + day.due_task_count > 0));
 </script>

@@ -2,7 +2,7 @@
   import type { PlatformChange, PlatformStatus } from '$core/contracts/platforms';
   import { PRIORITIES } from '$core/vocabulary';
   import { Action } from '$lib/api/action.svelte';
-  import { changePlatform } from '$lib/api/platforms';
+  import { api } from '$lib/api/client';
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { platformText as text } from '$lib/messages/platforms';
   import { platforms, priorities } from '$lib/messages/vocabulary';
@@ -43,7 +43,11 @@
 
   const done = () => text.saved({ platform });
   const change = (body: PlatformChange, confirm?: Question) =>
-    action.run({ confirm, call: () => changePlatform(status.platform, body), done });
+    action.run({
+      confirm,
+      call: () => api.patch('/platforms/{platform}', { path: { platform: status.platform }, body }),
+      done,
+    });
   const freeze = () =>
     change(
       { is_ladder_frozen: true },
@@ -55,7 +59,10 @@
       { title: text.endTitle({ platform }), effect: text.endEffect(), verb: text.endCooldown() },
     );
   const saveBudget = () =>
-    changePlatform(status.platform, { daily_task_budget: typedBudget === '' ? null : Number(typedBudget) });
+    api.patch('/platforms/{platform}', {
+      path: { platform: status.platform },
+      body: { daily_task_budget: typedBudget === '' ? null : Number(typedBudget) },
+    });
 
   function openBudget() {
     typedBudget = String(budget ?? '');

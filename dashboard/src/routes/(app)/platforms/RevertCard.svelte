@@ -2,7 +2,7 @@
   import type { RevertRequest, RevertResult } from '$core/contracts/frequency-events';
   import { PLATFORMS, type Platform } from '$core/vocabulary';
   import { Action } from '$lib/api/action.svelte';
-  import { revertPeriods } from '$lib/api/platforms';
+  import { api } from '$lib/api/client';
   import { formatTime } from '$lib/i18n/format';
   import { revert } from '$lib/messages/platforms';
   import { periodName, platforms, terms } from '$lib/messages/vocabulary';
@@ -33,7 +33,10 @@
 
   async function dryRun() {
     const asked = request;
-    tried = { request: asked, result: await revertPeriods({ ...asked, dry_run: true }) };
+    tried = {
+      request: asked,
+      result: await api.post('/frequency-events:revert', { body: { ...asked, dry_run: true } }),
+    };
   }
 
   async function apply({ source_count: count, to, fingerprint }: RevertResult) {
@@ -45,7 +48,7 @@
         verb: revert.apply(),
         danger: true,
       },
-      call: () => revertPeriods(shown),
+      call: () => api.post('/frequency-events:revert', { body: shown }),
       done: (result) => revert.done({ count: result.source_count }),
     });
     if (isDone) tried = undefined;

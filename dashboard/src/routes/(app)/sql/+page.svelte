@@ -1,6 +1,7 @@
 <script lang="ts">
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
-  import { runQuery, sqlSchema } from '$lib/api/sql';
+  import { locale } from '$lib/i18n/locale';
   import { demo } from '$lib/messages/demo';
   import { sql } from '$lib/messages/sql';
   import { getDemo } from '$lib/shell/demo-context';
@@ -22,7 +23,7 @@
   const SIDES = ['schema', 'examples', 'saved'] as const;
   const WITHOUT_SAMPLES = 'package_id NOT IN (SELECT package_id FROM strategy_package WHERE is_sample)';
 
-  const schema = new Resource(() => sqlSchema, { refreshMs: false });
+  const schema = new Resource(() => api.endpoint('/sql/schema'), { refreshMs: false });
   const samples = getDemo();
   const query = new QueryText();
   const side = $derived(getChoice('side', SIDES));
@@ -40,7 +41,10 @@
     failure = undefined;
     const start = performance.now();
     try {
-      const arrow = await runQuery(text, 'arrow');
+      const arrow = await api.postForFile('/sql', {
+        query: { language: locale.current },
+        body: { query: text, format: 'arrow' },
+      });
       const result = readResult(await arrow.arrayBuffer());
       answer = { text, arrow, result, seconds: (performance.now() - start) / 1000 };
     } catch (error) {

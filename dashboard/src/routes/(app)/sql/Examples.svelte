@@ -1,12 +1,12 @@
 <script lang="ts">
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
-  import { sqlExamples } from '$lib/api/sql';
   import { locale } from '$lib/i18n/locale';
   import Loaded from '$lib/ui/Loaded.svelte';
   import Entry from './Entry.svelte';
 
   let { onopen }: { onopen: (query: string) => void } = $props();
-  const examples = new Resource(() => sqlExamples, { refreshMs: false });
+  const examples = new Resource(() => api.endpoint('/sql/examples'), { refreshMs: false });
 </script>
 
 <Loaded resource={examples}>

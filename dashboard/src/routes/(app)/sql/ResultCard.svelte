@@ -1,4 +1,5 @@
 <script lang="ts" module>
+  import { locale } from '$lib/i18n/locale';
   import type { Result } from '$lib/sql/result';
 
   export interface Answer {
@@ -12,9 +13,8 @@
 
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { ApiError } from '$lib/api/client';
+  import { api, ApiError } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
-  import { runQuery } from '$lib/api/sql';
   import { sql, sqlFailures } from '$lib/messages/sql';
   import QuickChart from '$lib/sql/QuickChart.svelte';
   import ResultTable from '$lib/sql/ResultTable.svelte';
@@ -47,7 +47,11 @@
   const isWorded = $derived(!known || Boolean(refusal?.faults.length));
 
   async function download({ text, arrow }: Answer, { format, file }: (typeof FORMATS)[number]) {
-    const href = URL.createObjectURL(format === 'arrow' ? arrow : await runQuery(text, format));
+    const href = URL.createObjectURL(
+      format === 'arrow'
+        ? arrow
+        : await api.postForFile('/sql', { query: { language: locale.current }, body: { query: text, format } }),
+    );
     Object.assign(document.createElement('a'), { href, download: file }).click();
     URL.revokeObjectURL(href);
   }

@@ -3,10 +3,9 @@
   import { untrack } from 'svelte';
   import type { SavedQuery } from '$core/contracts/sql';
   import { Action } from '$lib/api/action.svelte';
-  import { hasStatus } from '$lib/api/client';
+  import { api, hasStatus } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
   import { Resource } from '$lib/api/resource.svelte';
-  import { changeSavedQuery, deleteSavedQuery, savedQueryOf } from '$lib/api/sql';
   import { sql } from '$lib/messages/sql';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
@@ -19,7 +18,10 @@
 
   const action = new Action();
   const id = $derived(getParam('saved'));
-  const resource = new Resource(() => (id ? savedQueryOf(id) : null), { refreshMs: false });
+  const resource = new Resource(
+    () => (id ? api.endpoint('/sql/saved-queries/{saved_query_id}', { path: { saved_query_id: id } }) : null),
+    { refreshMs: false },
+  );
   const saved = $derived(resource.data?.saved_query_id === id ? resource.data : undefined);
   const text = $derived(query.text.trim());
 
@@ -30,7 +32,7 @@
 
   const overwrite = ({ saved_query_id }: SavedQuery) =>
     action.run({
-      call: () => changeSavedQuery(saved_query_id, { query: text }),
+      call: () => api.patch('/sql/saved-queries/{saved_query_id}', { path: { saved_query_id }, body: { query: text } }),
       done: ({ name }) => sql.wasSaved({ name }),
     });
 
@@ -38,7 +40,7 @@
     action.run({
       confirm: { title: sql.deleteTitle({ name }), effect: sql.deleteEffect(), verb: sql.delete(), danger: true },
       async call() {
-        await deleteSavedQuery(saved_query_id);
+        await api.delete('/sql/saved-queries/{saved_query_id}', { path: { saved_query_id } });
         await setParams({ saved: undefined }, { replaceState: true });
       },
       done: () => sql.wasDeleted({ name }),

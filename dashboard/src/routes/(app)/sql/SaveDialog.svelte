@@ -2,7 +2,7 @@
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { SavedQuery } from '$core/contracts/sql';
-  import { changeSavedQuery, saveQuery } from '$lib/api/sql';
+  import { api } from '$lib/api/client';
   import { sql } from '$lib/messages/sql';
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
@@ -14,8 +14,12 @@
   const fields = $state({ name, description, is_shared });
 
   async function save() {
-    if (existing) return void (await changeSavedQuery(existing.saved_query_id, fields));
-    const saved = await saveQuery({ ...fields, query: text });
+    if (existing)
+      return void (await api.patch('/sql/saved-queries/{saved_query_id}', {
+        path: { saved_query_id: existing.saved_query_id },
+        body: fields,
+      }));
+    const saved = await api.post('/sql/saved-queries', { body: { ...fields, query: text } });
     await setParams({ saved: saved.saved_query_id, side: 'saved' }, { replaceState: true });
   }
 </script>

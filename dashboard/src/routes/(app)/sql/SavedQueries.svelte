@@ -1,6 +1,6 @@
 <script lang="ts">
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { savedQueries } from '$lib/api/sql';
   import { formatTime } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
   import { sql } from '$lib/messages/sql';
@@ -12,7 +12,7 @@
   import Entry from './Entry.svelte';
 
   let { onopen }: { onopen: (query: string, savedId: string) => void } = $props();
-  const list = new PagedList('saved', savedQueries);
+  const list = new PagedList('saved', (query) => api.endpoint('/sql/saved-queries', { query }));
 </script>
 
 <Loaded resource={list}>

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { ApiError } from '$lib/api/client';
+  import { api, ApiError } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { traceOf } from '$lib/api/videos';
   import { trace, videos } from '$lib/messages/videos';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
@@ -14,7 +13,9 @@
 
   const url = $derived(getParam('url'));
   let typed = $derived(url ?? '');
-  const list = new PagedList('trace', (page) => (url ? traceOf({ url, status: 'all', ...page }) : null));
+  const list = new PagedList('trace', (page) =>
+    url ? api.endpoint('/videos:trace', { query: { url, status: 'all', ...page } }) : null,
+  );
 
   const refusal = $derived.by(() => {
     const { error } = list;

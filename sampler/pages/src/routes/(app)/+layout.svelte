@@ -4,6 +4,7 @@
   import type { SamplerSession } from '$contracts/sampler';
   import AccountMenu from '$lib/shell/AccountMenu.svelte';
   import Frame from '$lib/shell/Frame.svelte';
+  import { api } from '$sampler/api';
   import { samplerShell } from '$sampler/messages/shell';
 
   const LINKS = [
@@ -20,6 +21,10 @@
 </script>
 
 <Frame links={LINKS} current="/{page.url.pathname.split('/')[1]}">
-  {#snippet tools()}<AccountMenu name={data.operator.name} detail={samplerShell.signedIn()} />{/snippet}
+  {#snippet tools()}<AccountMenu
+      name={data.operator.name}
+      detail={samplerShell.signedIn()}
+      signOut={() => api.delete('/session')}
+    />{/snippet}
   {@render children()}
 </Frame>

@@ -1,4 +1,6 @@
 import { beforePage } from '$lib/api/before-page';
-import { getSession } from '$sampler/api';
+import { api } from '$sampler/api';
 
-export const load = async ({ url }: { url: URL }) => ({ operator: await beforePage(url, getSession()) });
+export const load = async ({ url }: { url: URL }) => ({
+  operator: await beforePage(url, api.get('/session', { anonymous: true })),
+});

@@ -3,7 +3,7 @@
   import Panel from '$lib/ui/Panel.svelte';
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
-  import { summary } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { overview } from '$sampler/messages/overview';
   import { samplerShell } from '$sampler/messages/shell';
   import PageHeading from '$sampler/PageHeading.svelte';
@@ -11,7 +11,7 @@
   import QualityRates from './QualityRates.svelte';
   import VerdictTable from './VerdictTable.svelte';
 
-  const counts = new Resource(summary);
+  const counts = new Resource(() => api.endpoint('/summary'));
 </script>
 
 <PageHeading title={samplerShell.overview()} resource={counts}><SubmitDomains /></PageHeading>

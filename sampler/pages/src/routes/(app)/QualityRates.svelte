@@ -7,8 +7,8 @@
   import { formatRate } from '$lib/i18n/format';
   import Badge from '$lib/ui/Badge.svelte';
   import Panel from '$lib/ui/Panel.svelte';
-  import { quality } from '$sampler/api';
   import Columns from '$sampler/Columns.svelte';
+  import { api } from '$sampler/api';
   import { exportReadings, overview, readings, resolutionReadings } from '$sampler/messages/overview';
   import { terms } from '$sampler/messages/vocabulary';
 
@@ -25,7 +25,7 @@
     countOf: (rates: Rates) => number;
   }
 
-  const rates = new Resource(quality);
+  const rates = new Resource(() => api.endpoint('/quality'));
 
   const seriesOf = ({ days }: Quality, { part, rest }: View): Series[] => [
     { key: 'part', label: part.label, color: 'var(--series-2)', values: days.map(part.countOf) },

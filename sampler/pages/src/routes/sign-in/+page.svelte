@@ -7,7 +7,7 @@
   import Field from '$lib/ui/Field.svelte';
   import Form from '$lib/ui/Form.svelte';
   import { getParam } from '$lib/url-state';
-  import { signIn } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { samplerShell } from '$sampler/messages/shell';
 
   // In the fragment, which reaches no server's log.
@@ -17,7 +17,7 @@
   const credentials = $state({ token: linkedToken() ?? '', name: '' });
 
   async function enter() {
-    await signIn(credentials);
+    await api.post('/session', { body: credentials, anonymous: true });
     await goto(localPath(getParam('next'), location.origin), { replaceState: true, invalidateAll: true });
   }
 </script>

@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { IssuedToken, Token, TokenRequest } from '$core/contracts/people';
   import { Action } from '$lib/api/action.svelte';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { createToken, revokeToken, tokenList } from '$lib/api/people';
   import { formatTime } from '$lib/i18n/format';
   import { admin, tokens } from '$lib/messages/admin';
   import { actorName, roles, terms } from '$lib/messages/vocabulary';
@@ -18,7 +18,7 @@
   const STATUSES = ['active', 'revoked'] as const;
 
   const status = $derived(getChoice('status', STATUSES));
-  const list = new PagedList('tokens', (query) => tokenList({ ...query, status }));
+  const list = new PagedList('tokens', (query) => api.endpoint('/tokens', { query: { ...query, status } }));
   const action = new Action();
   let typed = $state<TokenRequest>();
   let issued = $state<IssuedToken>();
@@ -31,7 +31,7 @@
         verb: tokens.revoke(),
         danger: true,
       },
-      call: () => revokeToken(token_id),
+      call: () => api.delete('/tokens/{token_id}', { path: { token_id } }),
       done: () => tokens.revokeDone({ name }),
     });
 </script>
@@ -78,7 +78,7 @@
   <FormDialog
     title={tokens.add()}
     verb={admin.create()}
-    save={async () => (issued = await createToken(request))}
+    save={async () => (issued = await api.post('/tokens', { body: request }))}
     onclose={() => (typed = undefined)}
   >
     <Field label={admin.name()} hint={tokens.nameHint()} autocomplete="off" required bind:value={typed.name} />

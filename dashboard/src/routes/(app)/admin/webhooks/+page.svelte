@@ -1,8 +1,8 @@
 <script lang="ts">
   import type { SavedWebhook, Webhook } from '$core/contracts/notifications';
   import { Action } from '$lib/api/action.svelte';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { changeWebhook, deleteWebhook, NOTIFICATION_KINDS, testWebhook, webhookList } from '$lib/api/webhooks';
   import { admin } from '$lib/messages/admin';
   import { notificationKinds } from '$lib/messages/inbox';
   import { terms } from '$lib/messages/vocabulary';
@@ -13,9 +13,9 @@
   import { getParam, setParams } from '$lib/url-state';
   import SecretDialog from '../SecretDialog.svelte';
   import Deliveries from './Deliveries.svelte';
-  import WebhookDialog from './WebhookDialog.svelte';
+  import WebhookDialog, { NOTIFICATION_KINDS } from './WebhookDialog.svelte';
 
-  const list = new PagedList('webhooks', webhookList);
+  const list = new PagedList('webhooks', (query) => api.endpoint('/webhooks', { query }));
   const action = new Action();
   const testing = new Action();
   let editing = $state.raw<{ webhook?: Webhook }>();
@@ -24,12 +24,15 @@
   const open = $derived(list.data?.items.find(({ webhook_id }) => webhook_id === getParam('webhook')));
 
   async function sendTest({ webhook_id }: Webhook) {
-    const { status, error } = await testWebhook(webhook_id);
+    const { status, error } = await api.post('/webhooks/{webhook_id}/test', { path: { webhook_id } });
     if (status !== 'delivered') throw new Error(webhooks.testFailed({ error: deliveryErrorText(error ?? '') }));
   }
 
   const toggle = ({ webhook_id, is_enabled }: Webhook) =>
-    action.run({ call: () => changeWebhook(webhook_id, { is_enabled: !is_enabled }), done: admin.saved });
+    action.run({
+      call: () => api.patch('/webhooks/{webhook_id}', { path: { webhook_id }, body: { is_enabled: !is_enabled } }),
+      done: admin.saved,
+    });
 
   const remove = ({ webhook_id, name }: Webhook) =>
     action.run({
@@ -39,7 +42,7 @@
         verb: webhooks.delete(),
         danger: true,
       },
-      call: () => deleteWebhook(webhook_id),
+      call: () => api.delete('/webhooks/{webhook_id}', { path: { webhook_id } }),
       done: () => webhooks.deleted({ name }),
     });
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { WebhookDelivery } from '$core/contracts/notifications';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { deliveriesOf } from '$lib/api/webhooks';
   import { DASH, formatTime } from '$lib/i18n/format';
   import { admin } from '$lib/messages/admin';
   import { common } from '$lib/messages/common';
@@ -20,7 +20,10 @@
   let { id, name }: { id: string; name: string } = $props();
   const status = $derived(getChoice('status', STATUSES));
   const list = new PagedList('deliveries', (query) =>
-    deliveriesOf(id, { ...query, status: status === 'all' ? undefined : status }),
+    api.endpoint('/webhooks/{webhook_id}/deliveries', {
+      path: { webhook_id: id },
+      query: { ...query, status: status === 'all' ? undefined : status },
+    }),
   );
 </script>
 

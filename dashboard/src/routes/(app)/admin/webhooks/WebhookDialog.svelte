@@ -1,7 +1,17 @@
 <!-- @component Adds a webhook, or changes the one given. -->
+<script lang="ts" module>
+  // Importing the contract's list would bring zod along.
+  export const NOTIFICATION_KINDS = [
+    'account_paused',
+    'package_needs_attention',
+    'quality_alert',
+    'reports_lost',
+  ] as const;
+</script>
+
 <script lang="ts">
   import type { SavedWebhook, Webhook, WebhookFormat } from '$core/contracts/notifications';
-  import { changeWebhook, createWebhook, NOTIFICATION_KINDS } from '$lib/api/webhooks';
+  import { api } from '$lib/api/client';
   import { locale } from '$lib/i18n/locale';
   import { admin } from '$lib/messages/admin';
   import { notificationKinds } from '$lib/messages/inbox';
@@ -37,8 +47,11 @@
     const settings = { name, language, kinds, secret };
     onsaved(
       await (webhook
-        ? changeWebhook(webhook.webhook_id, { ...settings, url: url || undefined })
-        : createWebhook({ ...settings, format, url })),
+        ? api.patch('/webhooks/{webhook_id}', {
+            path: { webhook_id: webhook.webhook_id },
+            body: { ...settings, url: url || undefined },
+          })
+        : api.post('/webhooks', { body: { ...settings, format, url } })),
     );
   }
 </script>

@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { HeldMessage, Queue } from '$core/contracts/queues';
-  import { heldMessageOf } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { wordFor } from '$lib/i18n/word-for';
@@ -21,7 +21,9 @@
   let { queue, id, onwork, onclose }: { queue: Queue; id: string; onwork: (work: Work) => void; onclose: () => void } =
     $props();
 
-  const held = new Resource(() => heldMessageOf(queue, id), { refreshMs: false });
+  const held = new Resource(() => api.endpoint(`/${queue}-queue/{held_id}`, { path: { held_id: id } }), {
+    refreshMs: false,
+  });
   // Off at first: indenting reads the message as JSON, which hides a repeated key or a rounded number.
   let indent = $state(false);
 

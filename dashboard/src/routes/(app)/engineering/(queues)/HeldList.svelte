@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { HeldFilter, Queue, QueueSummary } from '$core/contracts/queues';
-  import { heldReports, type QueueAction } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { engineering } from '$lib/messages/engineering';
@@ -13,14 +13,14 @@
   import { describeHold } from './held-detail';
   import HeldDialog from './HeldDialog.svelte';
   import SourceLink from './SourceLink.svelte';
-  import { ACTIONS_BY_STATUS, actionsFor, canBeAssigned, type Work } from './work';
+  import { ACTIONS_BY_STATUS, actionsFor, canBeAssigned, type QueueAction, type Work } from './work';
   import WorkDialog from './WorkDialog.svelte';
 
   const TONES = { open: 'warn', resolved: 'good', dismissed: 'neutral', undone: 'neutral' } as const;
 
   let { queue, filter, summary }: { queue: Queue; filter: HeldFilter; summary: QueueSummary | undefined } = $props();
 
-  const list = new PagedList('held', (page) => heldReports(queue, { ...filter, ...page }));
+  const list = new PagedList('held', (page) => api.endpoint(`/${queue}-queue`, { query: { ...filter, ...page } }));
   let inspected = $state<string>();
   let work = $state.raw<Work>();
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { HeldFilter, Queue } from '$core/contracts/queues';
   import { PLATFORMS } from '$core/vocabulary';
-  import { queueSummary } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { engineering } from '$lib/messages/engineering';
@@ -29,7 +29,7 @@
     status: getChoice('status', STATUSES),
     platform: PLATFORMS.find((platform) => platform === getParam('platform')),
   });
-  const summary = new Resource(() => queueSummary(queue, filter));
+  const summary = new Resource(() => api.endpoint(`/${queue}-queue/summary`, { query: filter }));
   const reasons = $derived(queue === 'quality' ? qualityReasons : unassignedReasons);
 </script>
 

@@ -1,7 +1,7 @@
 <!-- @component Chooses one Query or account of any package. A new search drops the choice, so it is always in view. -->
 <script lang="ts">
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
-  import { sourceSearch } from '$lib/api/sources';
   import { engineering } from '$lib/messages/engineering';
   import { queues } from '$lib/messages/queues';
   import { platforms, sourceTypes } from '$lib/messages/vocabulary';
@@ -16,7 +16,9 @@
   let typed = $state('');
   let keyword = $state('');
 
-  const found = new Resource(() => sourceSearch({ keyword, page_size: SHOWN }), { refreshMs: false });
+  const found = new Resource(() => api.endpoint('/sources', { query: { keyword, page_size: SHOWN } }), {
+    refreshMs: false,
+  });
 
   $effect(() => {
     const next = typed.trim();

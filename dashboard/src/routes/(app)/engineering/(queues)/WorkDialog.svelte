@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Queue, QueueResult } from '$core/contracts/queues';
   import { toast } from 'svelte-sonner';
-  import { workQueue } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { engineering } from '$lib/messages/engineering';
   import { queueEffects, queues, queueVerbs, skipReasonName } from '$lib/messages/queues';
   import Button from '$lib/ui/Button.svelte';
@@ -22,10 +22,12 @@
 
   async function save() {
     if (work.action === 'assign' && !source_id) throw new Error(queues.chooseSource());
-    const outcome = await workQueue(queue, work.action, {
-      ...work.selection,
-      source_id,
-      reason: reason.trim() || undefined,
+    const outcome = await api.post(`/${queue}-queue:${work.action}`, {
+      body: {
+        ...work.selection,
+        source_id,
+        reason: reason.trim() || undefined,
+      },
     });
     if (outcome.skipped > 0) shown = outcome;
     else toast.success(queues.handledAll({ count: outcome.handled }));

@@ -1,6 +1,7 @@
 import type { HeldReport, HeldSelection, HeldStatus } from '$core/contracts/queues';
-import type { QueueAction } from '$lib/api/engineering';
 import { unassignedReasons } from '$lib/messages/queues';
+
+export type QueueAction = 'assign' | 'unassign' | 'retry' | 'dismiss' | 'reopen';
 
 export interface Work {
   action: QueueAction;
@@ -16,7 +17,7 @@ export const ACTIONS_BY_STATUS: Record<HeldStatus | 'all', QueueAction[]> = {
   all: ['assign', 'retry', 'dismiss', 'reopen', 'unassign'],
 };
 
-// No source mends any other fault. One that started in the future may only lack a source by now.
+// Assigning a source fixes only these faults. A report that started in the future may by now lack only a source.
 const MENDED_BY_A_SOURCE = [...Object.keys(unassignedReasons), 'LEASED_TO_OTHER_SOURCE', 'STARTS_IN_FUTURE'];
 
 export const canBeAssigned = ({ reason_code }: Pick<HeldReport, 'reason_code'>): boolean =>

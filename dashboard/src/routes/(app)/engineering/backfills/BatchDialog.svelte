@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Backfill } from '$core/contracts/backfills';
   import type { Queue } from '$core/contracts/queues';
-  import { backfillOf } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { backfills, backfillStatuses } from '$lib/messages/backfills';
@@ -16,7 +16,9 @@
   import PackageName from '../PackageName.svelte';
 
   let { id, onclose }: { id: string; onclose: () => void } = $props();
-  const batch = new Resource(() => backfillOf(id), { refreshMs: 10_000 });
+  const batch = new Resource(() => api.endpoint('/backfills/{batch_id}', { path: { batch_id: id } }), {
+    refreshMs: 10_000,
+  });
   const isUndone = $derived(batch.data?.status === 'undone');
   const related: ('revisions' | Queue)[] = $derived(
     batch.data?.held_count || isUndone ? ['revisions', 'quality', 'unassigned'] : ['revisions'],

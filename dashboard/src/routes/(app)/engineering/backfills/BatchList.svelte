@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Backfill } from '$core/contracts/backfills';
-  import { backfillList } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { backfills, backfillStatuses } from '$lib/messages/backfills';
@@ -16,11 +16,11 @@
 
   const TONES = { loading: 'accent', loaded: 'good', undoing: 'warn', undone: 'neutral' } as const;
 
-  const list = new PagedList('batches', backfillList);
+  const list = new PagedList('batches', (query) => api.endpoint('/backfills', { query }));
   const shown = $derived(getParam('batch'));
   let undoing = $state.raw<Backfill>();
 
-  // Naming the page's token keeps the list where it is.
+  // Passing the page token keeps the list on its current page.
   const show = (batch?: string) => setParams({ batch, batches_page: getParam('batches_page') });
 </script>
 

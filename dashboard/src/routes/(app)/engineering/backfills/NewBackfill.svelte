@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { BackfillPreview } from '$core/contracts/backfills';
   import { Action } from '$lib/api/action.svelte';
-  import { loadBackfill, previewBackfill } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { backfills } from '$lib/messages/backfills';
   import { engineering } from '$lib/messages/engineering';
   import Card from '$lib/ui/Card.svelte';
@@ -10,7 +10,22 @@
   import Form from '$lib/ui/Form.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import DryRun from './DryRun.svelte';
-  import { MAX_MEGABYTES, readReportFile } from './report-file';
+
+  /** The most that the server takes in one request. */
+  const MAX_MEGABYTES = 64;
+
+  // The first bytes of gzip, Parquet, an Arrow file, an Arrow stream and UTF-16.
+  const OTHER_FORMATS = ['\x1f\x8b', 'PAR1', 'ARROW1', '\xff\xff', '\xff\xfe', '\xfe\xff'];
+
+  /** A copy of the file, so that what is loaded is what the dry run saw. Refuses what only the command can load. */
+  async function readReportFile(file: File): Promise<File> {
+    const { name } = file;
+    if (file.size > MAX_MEGABYTES * 2 ** 20) throw new Error(backfills.tooLarge({ name, megabytes: MAX_MEGABYTES }));
+    const bytes = new Uint8Array(await file.arrayBuffer());
+    const start = String.fromCharCode(...bytes.subarray(0, 8));
+    if (OTHER_FORMATS.some((magic) => start.startsWith(magic))) throw new Error(backfills.otherFormat({ name }));
+    return new File([bytes], name, { type: 'application/x-ndjson' });
+  }
 
   const checking = new Action({ inline: true });
   const loading = new Action({ inline: true });
@@ -20,12 +35,14 @@
   async function check(chosen: File) {
     checked = loading.error = undefined;
     const file = await readReportFile(chosen);
-    checked = { file, preview: await previewBackfill(file) };
+    const preview = await api.post('/backfills', { query: { dry_run: 'true' }, body: file });
+    // The same route answers with a bare receipt when it loads, or when it gets only part of a file.
+    if ('reports' in preview) checked = { file, preview };
   }
 
   async function load(file: File) {
     const isLoaded = await loading.run({
-      call: () => loadBackfill(file, reason),
+      call: () => api.post('/backfills', { query: { reason, file_name: file.name }, body: file }),
       done: ({ accepted }) => backfills.loaded({ count: accepted }),
     });
     if (!isLoaded) return;

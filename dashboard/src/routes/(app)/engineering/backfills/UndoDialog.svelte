@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { Backfill } from '$core/contracts/backfills';
-  import { undoBackfill } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { backfills } from '$lib/messages/backfills';
   import { engineering } from '$lib/messages/engineering';
   import Field from '$lib/ui/Field.svelte';
@@ -9,7 +9,8 @@
 
   let { batch, onclose }: { batch: Backfill; onclose: () => void } = $props();
   let reason = $state('');
-  const save = () => undoBackfill(batch.batch_id, reason);
+  const save = () =>
+    api.post('/backfills/{batch_id}/undo', { path: { batch_id: batch.batch_id }, body: { confirm: true, reason } });
 </script>
 
 <FormDialog title={backfills.undoTitle()} verb={backfills.undo()} {save} done={backfills.undone} {onclose}>

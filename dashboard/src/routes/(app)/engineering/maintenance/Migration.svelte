@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { migrationStatus, requirePackage } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { formatRate } from '$lib/i18n/format';
   import { engineering } from '$lib/messages/engineering';
@@ -10,7 +10,7 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
 
-  const status = new Resource(() => migrationStatus, { refreshMs: 10_000 });
+  const status = new Resource(() => api.endpoint('/migration'), { refreshMs: 10_000 });
   const action = new Action();
 
   // Rounded down, so that 100% is shown only when nothing is left.
@@ -19,9 +19,9 @@
   const refuse = () =>
     action.run({
       confirm: { title: maintenance.requireTitle(), effect: maintenance.requireEffect(), verb: maintenance.require() },
-      call: () => requirePackage(true),
+      call: () => api.patch('/migration', { body: { package_required: true } }),
     });
-  const allow = () => action.run({ call: () => requirePackage(false) });
+  const allow = () => action.run({ call: () => api.patch('/migration', { body: { package_required: false } }) });
 </script>
 
 <Panel title={maintenance.migration()} hint={maintenance.migrationHint()} resource={status} flush>

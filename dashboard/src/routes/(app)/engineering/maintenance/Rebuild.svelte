@@ -1,6 +1,6 @@
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { rebuildStatus, startRebuild } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { maintenance, rebuildPhases } from '$lib/messages/maintenance';
@@ -9,7 +9,7 @@
   import Button from '$lib/ui/Button.svelte';
   import Panel from '$lib/ui/Panel.svelte';
 
-  const status = new Resource(() => rebuildStatus);
+  const status = new Resource(() => api.endpoint('/system/rebuild'));
   const action = new Action();
 
   const start = () =>
@@ -20,7 +20,7 @@
         verb: maintenance.rebuild(),
         danger: true,
       },
-      call: startRebuild,
+      call: () => api.post('/system/rebuild', { body: { confirm: true } }),
       done: () => maintenance.rebuildStarted(),
     });
 </script>

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { Verification } from '$core/contracts/maintenance';
   import { Action } from '$lib/api/action.svelte';
-  import { verifyFigures } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { figureName } from '$lib/messages/funnel';
   import { checks, maintenance } from '$lib/messages/maintenance';
   import Badge from '$lib/ui/Badge.svelte';
@@ -17,7 +17,7 @@
 
   async function verify() {
     result = undefined;
-    result = await verifyFigures();
+    result = await api.post('/system/verify');
   }
 </script>
 

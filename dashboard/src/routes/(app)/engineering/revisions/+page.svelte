@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { RevisionCause } from '$core/contracts/revisions';
-  import { revisionList } from '$lib/api/engineering';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { wordFor } from '$lib/i18n/word-for';
@@ -26,7 +26,7 @@
     ...getDayRange(),
     cause: CAUSES.find((cause) => cause === getParam('cause')),
   });
-  const list = new PagedList('revisions', (page) => revisionList({ ...filter, ...page }));
+  const list = new PagedList('revisions', (page) => api.endpoint('/revisions', { query: { ...filter, ...page } }));
 </script>
 
 <Filters

@@ -1,7 +1,6 @@
 <script lang="ts">
-  import { metricsOf, UNHURRIED } from '$lib/api/figures';
-  import { Resource } from '$lib/api/resource.svelte';
-  import { unservedOf } from '$lib/api/sources';
+  import { api } from '$lib/api/client';
+  import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
   import { DASH, formatRate, formatTime } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
   import { funnel, packageOverview as text } from '$lib/messages/funnel';
@@ -25,8 +24,13 @@
 
   const open = getOpenPackage();
   const pack = $derived(open.current);
-  const metrics = new Resource(() => metricsOf(open.id, getDayRange()));
-  const unserved = new Resource(() => unservedOf(open.id), UNHURRIED);
+  const metrics = new Resource(() =>
+    api.endpoint('/strategy-packages/{package_id}/metrics', { path: { package_id: open.id }, query: getDayRange() }),
+  );
+  const unserved = new Resource(
+    () => api.endpoint('/strategy-packages/{package_id}/unserved-sources', { path: { package_id: open.id } }),
+    UNHURRIED,
+  );
 </script>
 
 {#if pack.status === 'draft'}

@@ -1,6 +1,6 @@
 <!-- @component What Queries and what accounts fetched and ingested, on one scale. Each leads to its sources. -->
 <script lang="ts">
-  import { contributionOf } from '$lib/api/figures';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { FETCHED_COLOR, INGESTED_COLOR } from '$lib/charts/colors';
   import { formatCount, formatDay, formatRate } from '$lib/i18n/format';
@@ -17,7 +17,12 @@
   ] as const;
 
   let { packageId }: { packageId: string } = $props();
-  const contribution = new Resource(() => contributionOf(packageId, getDayRange()));
+  const contribution = new Resource(() =>
+    api.endpoint('/strategy-packages/{package_id}/contribution', {
+      path: { package_id: packageId },
+      query: getDayRange(),
+    }),
+  );
   const range = $derived(contribution.data);
 </script>
 

@@ -3,12 +3,12 @@
   import { beforeNavigate, goto } from '$app/navigation';
   import { page } from '$app/state';
   import type { PackageWithFigures } from '$core/contracts/packages';
-  import { settingsOf } from '$lib/api/package-config';
   import { Resource } from '$lib/api/resource.svelte';
   import { packageText } from '$lib/messages/package';
   import { terms } from '$lib/messages/vocabulary';
   import { setOpenPackage } from '$lib/packages/context';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
+  import { settingsOf } from '$lib/packages/draft';
   import { SettingsEditor } from '$lib/packages/settings-editor.svelte';
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
   import { packagePath } from '$lib/paths';

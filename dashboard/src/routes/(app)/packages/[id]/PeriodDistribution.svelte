@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { PeriodDistribution } from '$core/contracts/sources';
-  import { periodDistributionOf, UNHURRIED } from '$lib/api/figures';
-  import { Resource } from '$lib/api/resource.svelte';
+  import { api } from '$lib/api/client';
+  import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
   import { OTHER_COLOR } from '$lib/charts/series';
   import ShareBars, { type Share } from '$lib/charts/ShareBars.svelte';
   import { packageOverview as text } from '$lib/messages/funnel';
@@ -9,7 +9,10 @@
   import Panel from '$lib/ui/Panel.svelte';
 
   let { packageId }: { packageId: string } = $props();
-  const distribution = new Resource(() => periodDistributionOf(packageId), UNHURRIED);
+  const distribution = new Resource(
+    () => api.endpoint('/strategy-packages/{package_id}/period-distribution', { path: { package_id: packageId } }),
+    UNHURRIED,
+  );
 
   const countOf = ({ query_count, account_count }: PeriodDistribution['paused']) => query_count + account_count;
   const oneOffLast = (days: number) => days || Number.MAX_SAFE_INTEGER;

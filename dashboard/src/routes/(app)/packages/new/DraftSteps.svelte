@@ -2,7 +2,6 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
   import type { Package } from '$core/contracts/packages';
-  import { settingsOf } from '$lib/api/package-config';
   import { Resource } from '$lib/api/resource.svelte';
   import { newPackage } from '$lib/messages/config';
   import { importing } from '$lib/messages/importing';
@@ -11,6 +10,7 @@
   import DraftSources from '$lib/packages/DraftSources.svelte';
   import ImportCard from '$lib/packages/ImportCard.svelte';
   import PublishCard from '$lib/packages/PublishCard.svelte';
+  import { settingsOf } from '$lib/packages/draft';
   import { SettingsEditor } from '$lib/packages/settings-editor.svelte';
   import type { Users } from '$lib/packages/users.svelte';
   import { packagePath } from '$lib/paths';

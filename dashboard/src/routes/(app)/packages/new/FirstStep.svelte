@@ -2,7 +2,7 @@
   import { untrack } from 'svelte';
   import type { Caller } from '$core/contracts/people';
   import { Action } from '$lib/api/action.svelte';
-  import { createPackage, unpublishedPackages } from '$lib/api/package-config';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { config, newPackage } from '$lib/messages/config';
@@ -22,10 +22,12 @@
     untrack(() => ({ name: '', owner: creator.name, owner_user_id: creator.user_id, description: '' })),
   );
   const action = new Action({ inline: true });
-  const drafts = new PagedList('drafts', unpublishedPackages);
+  const drafts = new PagedList('drafts', (query) =>
+    api.endpoint('/strategy-packages', { query: { ...query, status: 'draft' } }),
+  );
 
   async function create() {
-    const { package_id } = await createPackage(values);
+    const { package_id } = await api.post('/strategy-packages', { body: values });
     await setParams({ package: package_id }, { replaceState: true });
   }
 </script>

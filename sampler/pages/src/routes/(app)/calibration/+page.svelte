@@ -9,7 +9,7 @@
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';
   import { getChoice } from '$lib/url-state';
-  import { calibrationInUse } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { formatRatio } from '$sampler/format';
   import { calibration as text } from '$sampler/messages/calibration';
   import { samplerShell } from '$sampler/messages/shell';
@@ -21,7 +21,7 @@
   const GATE_LANGUAGES = ['zh', 'en', 'ja', 'ko'] as const;
   const LANGUAGES: JudgeLanguage[] = [...GATE_LANGUAGES, 'other'];
 
-  const inUse = new Resource(calibrationInUse, { refreshMs: false });
+  const inUse = new Resource(() => api.endpoint('/calibration'), { refreshMs: false });
   const chosen = $derived(getChoice('language', GATE_LANGUAGES));
   const result = $derived(inUse.data?.calibration?.languages.find(({ language }) => language === chosen));
 

@@ -4,15 +4,15 @@
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getParam } from '$lib/url-state';
-  import { claimList } from '$sampler/api';
   import DomainLink from '$sampler/DomainLink.svelte';
+  import { api } from '$sampler/api';
   import { claims } from '$sampler/messages/lists';
   import { samplerShell } from '$sampler/messages/shell';
   import { terms } from '$sampler/messages/vocabulary';
   import PageHeading from '$sampler/PageHeading.svelte';
 
   const keyword = $derived(getParam('keyword'));
-  const list = new PagedList('claims', (query) => claimList({ keyword, ...query }));
+  const list = new PagedList('claims', (query) => api.endpoint('/claims', { query: { keyword, ...query } }));
 
   function timeLeft(expiresAt: string): string {
     const seconds = Math.max(0, Math.floor((Date.parse(expiresAt) - (list.loadedAt ?? Date.now())) / 1000));

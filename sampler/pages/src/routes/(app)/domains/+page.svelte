@@ -9,8 +9,8 @@
   import Notice from '$lib/ui/Notice.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getChoice, getParam } from '$lib/url-state';
-  import { domainList, summary } from '$sampler/api';
   import DomainLink from '$sampler/DomainLink.svelte';
+  import { api } from '$sampler/api';
   import { formatRatio } from '$sampler/format';
   import { domains } from '$sampler/messages/domains';
   import { samplerShell } from '$sampler/messages/shell';
@@ -24,8 +24,8 @@
 
   const chosen = $derived(getChoice('verdict', CHOICES));
   const filter = $derived({ keyword: getParam('keyword'), verdict: chosen === 'all' ? undefined : chosen });
-  const list = new PagedList('domains', (query) => domainList({ ...filter, ...query }));
-  const counts = new Resource(summary);
+  const list = new PagedList('domains', (query) => api.endpoint('/domains', { query: { ...filter, ...query } }));
+  const counts = new Resource(() => api.endpoint('/summary'));
 </script>
 
 <PageHeading title={samplerShell.domains()} hint={terms.ratioHint()} resource={list}><SubmitDomains /></PageHeading>

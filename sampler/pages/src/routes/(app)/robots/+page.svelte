@@ -6,7 +6,7 @@
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getParam } from '$lib/url-state';
-  import { robotsList } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { robots, robotsAccess } from '$sampler/messages/lists';
   import { samplerShell } from '$sampler/messages/shell';
   import { terms } from '$sampler/messages/vocabulary';
@@ -16,7 +16,7 @@
   const TONES = { rules: 'accent', allow_all: 'neutral', disallow_all: 'warn' } as const;
 
   const keyword = $derived(getParam('keyword'));
-  const list = new PagedList('robots', (query) => robotsList({ keyword, ...query }));
+  const list = new PagedList('robots', (query) => api.endpoint('/robots', { query: { keyword, ...query } }));
   // A search for a whole name, as from a domain's page, opens its row.
   let open = $derived(keyword);
 </script>

@@ -4,8 +4,8 @@
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import Table from '$lib/ui/Table.svelte';
-  import { domainPath, robotsOf } from '$sampler/api';
   import Columns from '$sampler/Columns.svelte';
+  import { api } from '$sampler/api';
   import { robots } from '$sampler/messages/lists';
   import { terms } from '$sampler/messages/vocabulary';
   import SiteText from '$sampler/SiteText.svelte';
@@ -13,13 +13,13 @@
   let { domain }: { domain: string } = $props();
 
   // A file may hold 500 KiB, and changes once a day at most.
-  const copy = new Resource(() => robotsOf(domain), { refreshMs: false });
+  const copy = new Resource(() => api.endpoint('/robots/{domain}', { path: { domain } }), { refreshMs: false });
 </script>
 
 <Loaded resource={copy} height={80}>
   {#snippet children({ url, text, rules })}
     <div class="stack">
-      <p><ExternalLink {url} /> · <a href={domainPath(domain)}>{terms.verdict()}</a></p>
+      <p><ExternalLink {url} /> · <a href="/domains/{encodeURIComponent(domain)}">{terms.verdict()}</a></p>
       {#if text}
         <Columns>
           <SiteText label={robots.file()}><code>{text}</code></SiteText>

@@ -5,12 +5,12 @@
   import Badge from '$lib/ui/Badge.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';
-  import { tableList } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { tables } from '$sampler/messages/lists';
   import { samplerShell } from '$sampler/messages/shell';
   import PageHeading from '$sampler/PageHeading.svelte';
 
-  const list = new Resource(tableList, { refreshMs: false });
+  const list = new Resource(() => api.endpoint('/tables'), { refreshMs: false });
 </script>
 
 <PageHeading title={samplerShell.tables()} hint={tables.hint()} />

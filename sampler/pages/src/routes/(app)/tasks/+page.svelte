@@ -10,8 +10,8 @@
   import Panel from '$lib/ui/Panel.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getChoice, getParam } from '$lib/url-state';
-  import { outbox, taskList } from '$sampler/api';
   import DomainLink from '$sampler/DomainLink.svelte';
+  import { api } from '$sampler/api';
   import { describeDelay, tasks, taskStates } from '$sampler/messages/lists';
   import { samplerShell } from '$sampler/messages/shell';
   import { taskKinds, terms } from '$sampler/messages/vocabulary';
@@ -23,8 +23,8 @@
 
   const chosen = $derived(getChoice('state', CHOICES));
   const filter = $derived({ keyword: getParam('keyword'), state: chosen === 'all' ? undefined : chosen });
-  const list = new PagedList('tasks', (query) => taskList({ ...filter, ...query }));
-  const callbacks = new Resource(outbox);
+  const list = new PagedList('tasks', (query) => api.endpoint('/tasks', { query: { ...filter, ...query } }));
+  const callbacks = new Resource(() => api.endpoint('/outbox'));
 </script>
 
 <PageHeading title={samplerShell.tasks()} hint={tasks.hint()} resource={list} />

@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { PackageForecast, PackageForecastDay } from '$core/contracts/forecast';
-  import { forecastOf, ON_DEMAND } from '$lib/api/budget';
-  import { Resource } from '$lib/api/resource.svelte';
+  import { api } from '$lib/api/client';
+  import { ON_DEMAND, Resource } from '$lib/api/resource.svelte';
   import { draftCostOf } from '$lib/budget/draft-cost';
   import PlatformForecast from '$lib/budget/PlatformForecast.svelte';
   import { OTHER_COLOR, type Series } from '$lib/charts/series';
@@ -13,7 +13,10 @@
   import Savings from './Savings.svelte';
 
   const open = getOpenPackage();
-  const resource = new Resource(() => forecastOf(open.id), ON_DEMAND);
+  const resource = new Resource(
+    () => api.endpoint('/strategy-packages/{package_id}/forecast', { path: { package_id: open.id } }),
+    ON_DEMAND,
+  );
 
   const usedPlatforms = ({ platforms }: PackageForecast) =>
     platforms.filter(({ days }) => days.some((day) => day.package_task_count + day.draft_added_count > 0));

@@ -13,7 +13,7 @@
   interface Props {
     title: string;
     outcome: WhatIfOutcome | WhatIfEstimate;
-    /** Only ever another estimate: a change against a measured figure would include the model's error. */
+    /** Always another estimate, since a comparison with a measured figure would include the model's error. */
     baseline?: WhatIfEstimate;
     sourceCount: number;
   }

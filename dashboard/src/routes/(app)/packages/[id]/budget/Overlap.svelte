@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Overlap, SourceOverlap } from '$core/contracts/overlap';
-  import { ON_DEMAND, overlapOf } from '$lib/api/budget';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
+  import { ON_DEMAND } from '$lib/api/resource.svelte';
   import Legend from '$lib/charts/Legend.svelte';
   import SplitBar from '$lib/charts/SplitBar.svelte';
   import { formatShare } from '$lib/i18n/format';
@@ -29,7 +30,11 @@
   const open = getOpenPackage();
   const list = new PagedList<SourceOverlap, Overlap>(
     'overlap',
-    (query) => overlapOf(open.id, { ...query, ...getDayRange(), sort: getChoice('sort', ORDERS) }),
+    (query) =>
+      api.endpoint('/strategy-packages/{package_id}/overlap', {
+        path: { package_id: open.id },
+        query: { ...query, ...getDayRange(), sort: getChoice('sort', ORDERS) },
+      }),
     ON_DEMAND,
   );
 </script>

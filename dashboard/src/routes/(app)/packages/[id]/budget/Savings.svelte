@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { ON_DEMAND, savingsOf } from '$lib/api/budget';
-  import { Resource } from '$lib/api/resource.svelte';
+  import { api } from '$lib/api/client';
+  import { ON_DEMAND, Resource } from '$lib/api/resource.svelte';
   import SplitBar from '$lib/charts/SplitBar.svelte';
   import { formatShare } from '$lib/i18n/format';
   import { joinSentences } from '$lib/i18n/join-sentences';
@@ -16,7 +16,10 @@
   const CAUSES = ['saved_by_ladder', 'saved_by_set_periods', 'lost_to_outages', 'other'] as const;
 
   const open = getOpenPackage();
-  const resource = new Resource(() => savingsOf(open.id), ON_DEMAND);
+  const resource = new Resource(
+    () => api.endpoint('/strategy-packages/{package_id}/savings', { path: { package_id: open.id } }),
+    ON_DEMAND,
+  );
 </script>
 
 <Panel

@@ -1,8 +1,9 @@
 <script lang="ts">
   import type { Suggestion, Suggestions } from '$core/contracts/suggestions';
   import { Action } from '$lib/api/action.svelte';
-  import { ON_DEMAND, suggestionsOf } from '$lib/api/budget';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
+  import { ON_DEMAND } from '$lib/api/resource.svelte';
   import { common } from '$lib/messages/common';
   import { kindHints, suggestionKinds, suggestions as text } from '$lib/messages/suggestions';
   import { getOpenPackage } from '$lib/packages/context';
@@ -26,7 +27,11 @@
   const filter = $derived(getChoice('kind', FILTERS));
   const list = new PagedList<Suggestion, Suggestions>(
     'suggestions',
-    (query) => suggestionsOf(open.id, { ...query, kind: filter === 'all' ? undefined : filter }),
+    (query) =>
+      api.endpoint('/strategy-packages/{package_id}/suggestions', {
+        path: { package_id: open.id },
+        query: { ...query, kind: filter === 'all' ? undefined : filter },
+      }),
     ON_DEMAND,
   );
 

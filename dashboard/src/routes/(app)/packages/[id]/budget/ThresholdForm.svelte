@@ -1,7 +1,7 @@
 <!-- @component Puts the thresholds to try into the URL, and saves the tried ones to the draft. -->
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
-  import { editPackage } from '$lib/api/package-config';
+  import { api } from '$lib/api/client';
   import { config, ruleText, settingNames } from '$lib/messages/config';
   import { whatIf as text } from '$lib/messages/what-if';
   import { getOpenPackage } from '$lib/packages/context';
@@ -18,7 +18,7 @@
 
   const open = getOpenPackage();
   const action = new Action();
-  // Through values of their own, so that a new answer with the same thresholds leaves alone what is being typed.
+  // Derived separately, so that a refresh with unchanged thresholds does not overwrite what is being typed.
   const [triedLow, triedHigh] = $derived([String(low ?? ''), String(high ?? '')]);
   let typedLow = $derived(triedLow);
   let typedHigh = $derived(triedHigh);
@@ -42,9 +42,12 @@
   const save = () =>
     action.run({
       call: () =>
-        editPackage(open.id, {
-          rules: { low_yield_threshold: low, high_yield_threshold: high },
-          draft_revision: open.current.draft_revision,
+        api.patch('/strategy-packages/{package_id}', {
+          path: { package_id: open.id },
+          body: {
+            rules: { low_yield_threshold: low, high_yield_threshold: high },
+            draft_revision: open.current.draft_revision,
+          },
         }),
       done: config.saved,
     });

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import { ON_DEMAND, whatIfOf } from '$lib/api/budget';
-  import { Resource } from '$lib/api/resource.svelte';
+  import { api } from '$lib/api/client';
+  import { ON_DEMAND, Resource } from '$lib/api/resource.svelte';
   import { assumptions, leftOutReasons, whatIf as text } from '$lib/messages/what-if';
   import { getOpenPackage } from '$lib/packages/context';
   import Card from '$lib/ui/Card.svelte';
@@ -18,7 +18,14 @@
 
   const open = getOpenPackage();
   const asked = $derived({ low_yield_threshold: getThreshold('low'), high_yield_threshold: getThreshold('high') });
-  const result = new Resource(() => whatIfOf(open.id, { ...asked, ...getDayRange() }), ON_DEMAND);
+  const result = new Resource(
+    () =>
+      api.endpoint('/strategy-packages/{package_id}/what-if', {
+        path: { package_id: open.id },
+        query: { ...asked, ...getDayRange() },
+      }),
+    ON_DEMAND,
+  );
 </script>
 
 <RangePicker range={result.data} defaultDays={30} />

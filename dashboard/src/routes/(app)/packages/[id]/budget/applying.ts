@@ -1,8 +1,7 @@
 import type { DayRange } from '$core/business-day';
 import type { ApplySuggestions, StaleSuggestion, Suggestion, SuggestionTotal } from '$core/contracts/suggestions';
 import type { Action } from '$lib/api/action.svelte';
-import { applySuggestions } from '$lib/api/budget';
-import { ApiError } from '$lib/api/client';
+import { api, ApiError } from '$lib/api/client';
 import { refreshAll } from '$lib/api/resource.svelte';
 import { applying, staleReasons } from '$lib/messages/suggestions';
 import { periodName } from '$lib/messages/vocabulary';
@@ -76,6 +75,9 @@ async function explainStale(error: unknown): Promise<never> {
 export const accept = (action: Action, packageId: string, { question, body, done }: Offer): Promise<boolean> =>
   action.run({
     confirm: question,
-    call: () => applySuggestions(packageId, body).catch(explainStale),
+    call: () =>
+      api
+        .post('/strategy-packages/{package_id}/suggestions:apply', { path: { package_id: packageId }, body })
+        .catch(explainStale),
     done: () => done,
   });

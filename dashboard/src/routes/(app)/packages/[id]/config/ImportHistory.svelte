@@ -1,10 +1,11 @@
 <script lang="ts">
-  import { errorRowsUrl, importsOf } from '$lib/api/imports';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { config } from '$lib/messages/config';
   import { batchStatuses, importing } from '$lib/messages/importing';
   import { actorName, sourceTypes, terms } from '$lib/messages/vocabulary';
+  import { errorRowsUrl } from '$lib/packages/refusals';
   import { can } from '$lib/permissions';
   import Badge from '$lib/ui/Badge.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
@@ -13,7 +14,9 @@
 
   let { packageId }: { packageId: string } = $props();
 
-  const list = new PagedList('imports', (query) => importsOf(packageId, query));
+  const list = new PagedList('imports', (query) =>
+    api.endpoint('/strategy-packages/{package_id}/imports', { path: { package_id: packageId }, query }),
+  );
 </script>
 
 <ListPanel

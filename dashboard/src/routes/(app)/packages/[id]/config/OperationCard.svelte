@@ -2,7 +2,7 @@
   import { goto } from '$app/navigation';
   import type { Package } from '$core/contracts/packages';
   import { Action } from '$lib/api/action.svelte';
-  import { deletePackage, pausePackage, reopenPackage, resumePackage } from '$lib/api/package-config';
+  import { api } from '$lib/api/client';
   import { common } from '$lib/messages/common';
   import { config } from '$lib/messages/config';
   import Button from '$lib/ui/Button.svelte';
@@ -18,14 +18,25 @@
   const pause = () =>
     action.run({
       confirm: { title: config.pauseQuestion({ name: pack.name }), effect: config.pauseEffect(), verb: config.pause() },
-      call: () => pausePackage(pack.package_id),
+      call: () =>
+        api.post('/strategy-packages/{package_id}/pause', {
+          path: { package_id: pack.package_id },
+          body: { confirm: true },
+        }),
       done: config.paused,
     });
 
   function resume() {
     const catchUp = resuming?.catchUp ?? false;
     resuming = undefined;
-    return action.run({ call: () => resumePackage(pack.package_id, catchUp), done: config.resumed });
+    return action.run({
+      call: () =>
+        api.post('/strategy-packages/{package_id}/resume', {
+          path: { package_id: pack.package_id },
+          body: { confirm: true, catch_up: catchUp },
+        }),
+      done: config.resumed,
+    });
   }
 
   const reopen = () =>
@@ -35,7 +46,11 @@
         effect: config.reopenEffect(),
         verb: config.reopen(),
       },
-      call: () => reopenPackage(pack.package_id),
+      call: () =>
+        api.post('/strategy-packages/{package_id}/reopen', {
+          path: { package_id: pack.package_id },
+          body: { confirm: true },
+        }),
       done: config.reopened,
     });
 
@@ -48,7 +63,10 @@
         danger: true,
       },
       async call() {
-        await deletePackage(pack.package_id);
+        await api.delete('/strategy-packages/{package_id}', {
+          path: { package_id: pack.package_id },
+          query: { confirm: 'true' },
+        });
         await goto('/', { replaceState: true });
       },
       done: config.deleted,

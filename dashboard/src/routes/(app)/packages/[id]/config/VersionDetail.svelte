@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { UserName } from '$core/contracts/people';
-  import { versionOf, versionSourcesOf } from '$lib/api/package-config';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { Resource } from '$lib/api/resource.svelte';
   import { packageText } from '$lib/messages/package';
@@ -14,8 +14,19 @@
 
   let { packageId, number, users }: { packageId: string; number: number; users: UserName[] } = $props();
 
-  const version = new Resource(() => versionOf(packageId, number), { refreshMs: false });
-  const list = new PagedList('version_sources', (query) => versionSourcesOf(packageId, number, query));
+  const version = new Resource(
+    () =>
+      api.endpoint('/strategy-packages/{package_id}/versions/{version_number}', {
+        path: { package_id: packageId, version_number: number },
+      }),
+    { refreshMs: false },
+  );
+  const list = new PagedList('version_sources', (query) =>
+    api.endpoint('/strategy-packages/{package_id}/versions/{version_number}/sources', {
+      path: { package_id: packageId, version_number: number },
+      query,
+    }),
+  );
 </script>
 
 <Panel title={packageText.version({ number })} resource={version}>

@@ -2,13 +2,14 @@
   import type { Package } from '$core/contracts/packages';
   import type { UserName } from '$core/contracts/people';
   import { Action } from '$lib/api/action.svelte';
-  import { completionWarning, restoreVersion, versionsOf } from '$lib/api/package-config';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { config } from '$lib/messages/config';
   import { packageText } from '$lib/messages/package';
   import { publishing } from '$lib/messages/publishing';
   import { actorName, terms } from '$lib/messages/vocabulary';
+  import { completionWarning } from '$lib/packages/draft';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
@@ -18,7 +19,9 @@
   let { pack, editable, users }: { pack: Package; editable: boolean; users: UserName[] } = $props();
 
   const action = new Action();
-  const list = new PagedList('versions', (query) => versionsOf(pack.package_id, query));
+  const list = new PagedList('versions', (query) =>
+    api.endpoint('/strategy-packages/{package_id}/versions', { path: { package_id: pack.package_id }, query }),
+  );
   const opened = $derived(Number(getParam('version')));
 
   function restore(number: number) {
@@ -34,7 +37,11 @@
           danger: has_draft,
         };
       },
-      call: () => restoreVersion(package_id, number, draft_revision),
+      call: () =>
+        api.post('/strategy-packages/{package_id}/versions/{version_number}/restore', {
+          path: { package_id, version_number: number },
+          body: { confirm: true, draft_revision },
+        }),
       done: publishing.restored,
     });
   }

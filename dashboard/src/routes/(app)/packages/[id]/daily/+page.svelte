@@ -1,7 +1,8 @@
 <script lang="ts">
   import { toBusinessTime } from '$core/business-day';
   import type { Day } from '$core/contracts/figures';
-  import { dailyOf, daySummaryOf } from '$lib/api/figures';
+  import type { Platform } from '$core/vocabulary';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { PLATFORM_COLORS } from '$lib/charts/colors';
   import type { Series } from '$lib/charts/series';
@@ -26,8 +27,12 @@
   const MEASURES = ['ingested', 'fetched'] as const;
 
   const open = getOpenPackage();
-  const summary = new Resource(() => daySummaryOf(open.id));
-  const days = new Resource(() => dailyOf(open.id, getDayRange()));
+  const summary = new Resource(() =>
+    api.endpoint('/strategy-packages/{package_id}/daily-summary', { path: { package_id: open.id } }),
+  );
+  const days = new Resource(() =>
+    api.endpoint('/strategy-packages/{package_id}/daily', { path: { package_id: open.id }, query: getDayRange() }),
+  );
 
   const items = $derived(days.data?.items ?? []);
   const periods = $derived(items.map((day) => day.business_day));
@@ -42,7 +47,7 @@
 
   const isFetched = $derived(getChoice('measure', MEASURES) === 'fetched');
   const title = $derived(isFetched ? daily.fetchedChart() : daily.chart());
-  const measureOf = (counts: Day['platforms']['youtube']) =>
+  const measureOf = (counts: Day['platforms'][Platform]) =>
     isFetched ? counts.candidate_count : counts.ingested_count;
   const series: Series[] = $derived(
     PLATFORM_COLORS.map(([key, color]) => ({

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { revisionsOf } from '$lib/api/figures';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatDay, formatRate, formatTime } from '$lib/i18n/format';
   import { wordFor } from '$lib/i18n/word-for';
@@ -16,7 +16,12 @@
   import Loaded from '$lib/ui/Loaded.svelte';
 
   let { packageId, day, onclose }: { packageId: string; day: string; onclose: () => void } = $props();
-  const list = new PagedList('revisions', (page) => revisionsOf(packageId, { ...page, from: day, to: day }));
+  const list = new PagedList('revisions', (page) =>
+    api.endpoint('/strategy-packages/{package_id}/revisions', {
+      path: { package_id: packageId },
+      query: { ...page, from: day, to: day },
+    }),
+  );
 </script>
 
 <Dialog title={daily.revisions({ day: formatDay(day) })} {onclose}>

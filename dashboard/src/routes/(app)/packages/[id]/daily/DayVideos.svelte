@@ -1,8 +1,8 @@
 <!-- @component A random few of one day's ingested videos. The URL names the draw, so a link shows the same ones. -->
 <script lang="ts">
   import type { Day } from '$core/contracts/figures';
-  import { UNHURRIED, videoSampleOf } from '$lib/api/figures';
-  import { Resource } from '$lib/api/resource.svelte';
+  import { api } from '$lib/api/client';
+  import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
   import { formatDay } from '$lib/i18n/format';
   import { daily } from '$lib/messages/daily';
   import { platforms } from '$lib/messages/vocabulary';
@@ -18,7 +18,11 @@
 
   const draw = $derived(Number(getParam('draw')) || 0);
   const sample = new Resource(
-    () => videoSampleOf(packageId, { day: day.business_day, size: SIZE, seed: String(draw) }),
+    () =>
+      api.endpoint('/strategy-packages/{package_id}/videos:sample', {
+        path: { package_id: packageId },
+        query: { day: day.business_day, size: SIZE, seed: String(draw) },
+      }),
     UNHURRIED,
   );
   const isCountsOnly = $derived(day.undeduplicated_count > 0);

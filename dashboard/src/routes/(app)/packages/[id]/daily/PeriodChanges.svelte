@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { DayRange } from '$core/business-day';
-  import { frequencyEventsOf } from '$lib/api/packages';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
@@ -14,7 +14,14 @@
   const BY_HAND = ['MANUAL', 'REVERT'];
 
   let { packageId, range }: { packageId: string; range: DayRange | undefined } = $props();
-  const list = new PagedList('changes', (page) => (range ? frequencyEventsOf(packageId, { ...page, ...range }) : null));
+  const list = new PagedList('changes', (page) =>
+    range
+      ? api.endpoint('/strategy-packages/{package_id}/frequency-events', {
+          path: { package_id: packageId },
+          query: { ...page, ...range },
+        })
+      : null,
+  );
 </script>
 
 <ListPanel

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { PLATFORMS, SOURCE_TYPES } from '$core/vocabulary';
+  import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
-  import { sourceSearch } from '$lib/api/sources';
   import { breakdown, runs } from '$lib/messages/runs';
   import { sources } from '$lib/messages/sources';
   import { videos } from '$lib/messages/videos';
@@ -32,7 +32,9 @@
   const showsSource = $derived(source_id !== undefined && !run_id);
 
   // Searching by id finds either kind of source, and none of another package.
-  const found = new Resource(() => (showsSource ? sourceSearch({ package_id: open.id, keyword: source_id }) : null));
+  const found = new Resource(() =>
+    showsSource ? api.endpoint('/sources', { query: { package_id: open.id, keyword: source_id } }) : null,
+  );
   const source = $derived(found.data?.items.find((item) => item.source_id === source_id));
   const source_type = $derived(source?.source_type ?? getOption('source_type', SOURCE_TYPES));
   const key = $derived(source_id && source_type ? { package_id: open.id, source_type, source_id } : undefined);

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { PLATFORMS, SOURCE_TYPES } from '$core/vocabulary';
+  import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { videosOf } from '$lib/api/videos';
   import { videos, videoViews } from '$lib/messages/videos';
   import { isNarrowed } from '$lib/sources/source-filter';
   import Choice from '$lib/ui/Choice.svelte';
@@ -23,7 +23,12 @@
     platform: getOption('platform', PLATFORMS),
     ...getDayRange(),
   });
-  const list = new PagedList('videos', (page) => videosOf(packageId, { ...scope, ...filter, status, ...page }));
+  const list = new PagedList('videos', (page) =>
+    api.endpoint('/strategy-packages/{package_id}/videos', {
+      path: { package_id: packageId },
+      query: { ...scope, ...filter, status, ...page },
+    }),
+  );
 </script>
 
 <VideoList

@@ -3,13 +3,13 @@
   import { DASH, formatTime } from '$lib/i18n/format';
   import { actorName } from '$lib/messages/vocabulary';
   import ListPanel from '$lib/ui/ListPanel.svelte';
-  import { auditOf } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { rule, samplerActions } from '$sampler/messages/domains';
   import { terms } from '$sampler/messages/vocabulary';
 
   let { domain }: { domain: string } = $props();
 
-  const list = new PagedList('audit', (query) => auditOf(domain, query));
+  const list = new PagedList('audit', (query) => api.endpoint('/domains/{domain}/audit', { path: { domain }, query }));
 </script>
 
 <ListPanel title={rule.audit()} {list} key={({ id }) => String(id)} empty={rule.noAudit()}>

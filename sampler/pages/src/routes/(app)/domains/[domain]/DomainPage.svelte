@@ -7,7 +7,7 @@
   import Empty from '$lib/ui/Empty.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
-  import { calibrationInUse, ruleOf, submitDomains, taskList } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { domains, rule as text } from '$sampler/messages/domains';
   import { describeDelay, taskStates } from '$sampler/messages/lists';
   import { taskKinds } from '$sampler/messages/vocabulary';
@@ -20,11 +20,11 @@
 
   let { domain }: { domain: string } = $props();
 
-  const rule = new Resource(() => ruleOf(domain));
+  const rule = new Resource(() => api.endpoint('/domains/{domain}', { path: { domain } }));
   const name = $derived(rule.data?.domain ?? domain);
-  const tasks = new Resource(() => taskList({ domain }));
+  const tasks = new Resource(() => api.endpoint('/tasks', { query: { domain } }));
   const task = $derived(tasks.data?.items[0]);
-  const inUse = new Resource(calibrationInUse, { refreshMs: false });
+  const inUse = new Resource(() => api.endpoint('/calibration'), { refreshMs: false });
   const thresholds = $derived(inUse.data?.settings.thresholds);
   const action = new Action();
 </script>
@@ -42,7 +42,10 @@
   <Card title={text.title()} hideTitle>
     <Empty title={text.notJudged()} hint={text.notJudgedHint()}>
       {#if !task}
-        <Button busy={action.busy} onclick={() => action.run({ call: () => submitDomains([domain]) })}>
+        <Button
+          busy={action.busy}
+          onclick={() => action.run({ call: () => api.post('/domains', { body: { domains: [domain] } }) })}
+        >
           {domains.submit()}
         </Button>
       {/if}

@@ -5,7 +5,7 @@
   import { formatTime } from '$lib/i18n/format';
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';
-  import { historyOf } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { formatRatio } from '$sampler/format';
   import { rule, samplingEffects } from '$sampler/messages/domains';
   import { reasons, taskKinds, terms } from '$sampler/messages/vocabulary';
@@ -15,7 +15,7 @@
 
   let { domain, thresholds }: { domain: string; thresholds?: Thresholds } = $props();
 
-  const history = new Resource(() => historyOf(domain));
+  const history = new Resource(() => api.endpoint('/domains/{domain}/history', { path: { domain } }));
   let width = $state(0);
 
   const draw = (entries: RatioEntry[]) => (container: HTMLElement) => {

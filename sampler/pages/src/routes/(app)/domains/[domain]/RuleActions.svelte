@@ -1,5 +1,4 @@
 <script lang="ts">
-  import type { Verdict } from '$contracts/judgement';
   import type { DomainRule } from '$contracts/sampler';
   import { Action } from '$lib/api/action.svelte';
   import Button from '$lib/ui/Button.svelte';
@@ -7,22 +6,22 @@
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Select from '$lib/ui/Select.svelte';
-  import { overrule, recheck, undoOverrule } from '$sampler/api';
+  import { api } from '$sampler/api';
   import { rule as text } from '$sampler/messages/domains';
   import { schedulerActions, terms } from '$sampler/messages/vocabulary';
   import { verdictName, VERDICTS } from '$sampler/verdicts';
 
-  const CHOICES: Verdict[] = VERDICTS.filter((verdict) => verdict !== 'unknown');
+  const CHOICES = VERDICTS.filter((verdict) => verdict !== 'unknown');
 
   let { rule }: { rule: DomainRule } = $props();
 
   const action = new Action();
   let isOverruling = $state(false);
-  const change = $state<{ verdict: Verdict; reason: string }>({ verdict: 'csr', reason: '' });
+  const change = $state<{ verdict: (typeof CHOICES)[number]; reason: string }>({ verdict: 'csr', reason: '' });
 
   const recheckNow = () =>
     action.run({
-      call: () => recheck(rule.domain),
+      call: () => api.post('/recheck', { body: { domain: rule.domain, signal: 'operator_request' } }),
       done: ({ deferred_count }) => (deferred_count > 0 ? text.deferred() : text.rechecking()),
     });
 
@@ -33,7 +32,7 @@
         effect: text.undoEffect({ base: verdictName(rule.base_verdict) }),
         verb: text.undo(),
       },
-      call: () => undoOverrule(rule.domain),
+      call: () => api.delete('/domains/{domain}/overrule', { path: { domain: rule.domain } }),
       done: text.undone,
     });
 
@@ -50,7 +49,7 @@
   <FormDialog
     title={text.overruleTitle({ domain: rule.domain })}
     verb={text.overrule()}
-    save={() => overrule(rule.domain, change)}
+    save={() => api.put('/domains/{domain}/overrule', { path: { domain: rule.domain }, body: change })}
     done={text.overruled}
     onclose={() => (isOverruling = false)}
   >
