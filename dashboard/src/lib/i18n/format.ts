@@ -1,4 +1,4 @@
-import { BUSINESS_TIME_ZONE, startOfDay, toBusinessTime, type BusinessDay } from '$core/business-day';
+import { BUSINESS_TIME_ZONE, startOfDay, toBusinessTime, type BusinessDay } from '$core/calendar';
 import { LANGUAGE_TAGS, type Language } from '$core/language';
 import { locale } from './locale';
 

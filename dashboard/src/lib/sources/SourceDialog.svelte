@@ -73,6 +73,12 @@
     return { title, effect: controls.oneOffEffect(), warning, verb: controls.save() };
   }
 
+  const path = $derived({ package_id: packageId });
+  const add = (body: ReturnType<typeof valuesToSend>) =>
+    body.query_text === undefined
+      ? api.post('/strategy-packages/{package_id}/accounts', { path, body })
+      : api.post('/strategy-packages/{package_id}/queries', { path, body });
+
   let awaitsPublishing = false;
   async function save() {
     const body = valuesToSend(type, values);
@@ -81,7 +87,7 @@
           path: { source_id: source.source_id },
           body: changedValues(body, before),
         })
-      : api.post(`/strategy-packages/{package_id}/${COLLECTIONS[type]}`, { path: { package_id: packageId }, body }));
+      : add(body));
     awaitsPublishing = Boolean(result?.draft_changes);
   }
   const saved = () => (awaitsPublishing ? controls.savedInDraft() : controls.saved());

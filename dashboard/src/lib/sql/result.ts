@@ -1,5 +1,5 @@
 import { tableFromIPC, Type, type DataType } from '@uwdata/flechette';
-import { toBusinessTime } from '$core/business-day';
+import { toBusinessTime } from '$core/calendar';
 
 export interface ResultColumn {
   name: string;

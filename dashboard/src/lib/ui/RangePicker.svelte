@@ -1,6 +1,6 @@
 <!-- @component Sets `from` and `to` in the URL. `range` is the one that the server answered for. -->
 <script lang="ts">
-  import { addDays, businessDayOf, FIRST_BUSINESS_DAY, type DayRange } from '$core/business-day';
+  import { addDays, businessDayOf, FIRST_BUSINESS_DAY, type DayRange } from '$core/calendar';
   import { common } from '$lib/messages/common';
   import { getDayRange, hrefWith, setParams } from '$lib/url-state';
   import Tabs from './Tabs.svelte';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { businessDayOf } from '$core/business-day';
+  import { businessDayOf } from '$core/calendar';
   import type { Day, DayRangeQuery } from '$core/contracts/figures';
   import type { Source } from '$core/contracts/sources';
   import { api } from '$lib/api/client';

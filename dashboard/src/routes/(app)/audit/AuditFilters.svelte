@@ -1,4 +1,5 @@
 <script lang="ts" module>
+  import { FIRST_BUSINESS_DAY } from '$core/calendar';
   import { getParam } from '$lib/url-state';
 
   const TYPED = ['keyword', 'actor', 'action', 'from', 'to'] as const;
@@ -9,7 +10,6 @@
 </script>
 
 <script lang="ts">
-  import { FIRST_BUSINESS_DAY } from '$core/business-day';
   import type { AuditRecord } from '$core/contracts/audit';
   import { audit, auditActions, auditGroups } from '$lib/messages/audit';
   import { common } from '$lib/messages/common';

@@ -1,7 +1,7 @@
 <!-- @component A list's filters, all in the URL: a keyword, choices, days, and the ids that a link narrowed it to. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { FIRST_BUSINESS_DAY } from '$core/business-day';
+  import { FIRST_BUSINESS_DAY } from '$core/calendar';
   import { common } from '$lib/messages/common';
   import { engineering } from '$lib/messages/engineering';
   import Button from '$lib/ui/Button.svelte';

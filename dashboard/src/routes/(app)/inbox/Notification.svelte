@@ -1,6 +1,6 @@
 <script lang="ts">
   import type { InboxItem } from '$core/contracts/notifications';
-  import { describeGaps } from '$core/log-gaps';
+  import { describeGaps } from '$core/reason-names';
   import { formatTime } from '$lib/i18n/format';
   import { inbox, notificationKinds } from '$lib/messages/inbox';
   import { attentionReasons } from '$lib/messages/overview';

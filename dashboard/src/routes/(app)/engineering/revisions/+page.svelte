@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { RevisionCause } from '$core/contracts/revisions';
+  import type { RevisionCause } from '$core/contracts/figures';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { DayRange } from '$core/business-day';
+  import type { DayRange } from '$core/calendar';
   import type { Suggestion } from '$core/contracts/suggestions';
   import SplitBar from '$lib/charts/SplitBar.svelte';
   import { applying, suggestions as text } from '$lib/messages/suggestions';

@@ -1,4 +1,4 @@
-import type { DayRange } from '$core/business-day';
+import type { DayRange } from '$core/calendar';
 import type { ApplySuggestions, StaleSuggestion, Suggestion, SuggestionTotal } from '$core/contracts/suggestions';
 import type { Action } from '$lib/api/action.svelte';
 import { api, ApiError } from '$lib/api/client';

@@ -1,4 +1,4 @@
-import type { DayRange } from '$core/business-day';
+import type { DayRange } from '$core/calendar';
 import type { Suggestion, SuggestionKind } from '$core/contracts/suggestions';
 import { formatDay, formatShare } from '$lib/i18n/format';
 import { budget } from '$lib/messages/budget';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import { toBusinessTime } from '$core/business-day';
+  import { toBusinessTime } from '$core/calendar';
   import type { Day } from '$core/contracts/figures';
   import type { Platform } from '$core/vocabulary';
   import { api } from '$lib/api/client';

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { DayRange } from '$core/business-day';
+  import type { DayRange } from '$core/calendar';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { DASH, formatCount, formatTime } from '$lib/i18n/format';

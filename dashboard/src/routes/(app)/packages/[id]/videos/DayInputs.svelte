@@ -1,6 +1,6 @@
 <!-- @component Sets `from` and `to` in the URL. Either may stay open, since videos and runs cover all history. -->
 <script lang="ts">
-  import { FIRST_BUSINESS_DAY } from '$core/business-day';
+  import { FIRST_BUSINESS_DAY } from '$core/calendar';
   import { common } from '$lib/messages/common';
   import { getParam, setParams } from '$lib/url-state';
 
