@@ -2,7 +2,6 @@
 <script lang="ts">
   import { formatCount, formatDay, formatLongDay } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
-  import { daily } from '$lib/messages/daily';
   import Breakdown from './Breakdown.svelte';
   import { sum, type Series } from './series';
   import { drawStackedBars, MARGINS, OVER_MARK, stepOf, type Limit } from './stacked-bars';
@@ -49,14 +48,14 @@
   let width = $state(0);
   let active = $state<number>();
 
-  const progress = $derived([unfinishedLabel ?? common.inProgress(), ...(asOf ? [daily.asOf({ time: asOf })] : [])]);
+  const progress = $derived([unfinishedLabel ?? common.inProgress(), ...(asOf ? [common.asOf({ time: asOf })] : [])]);
   const totalOf = (index: number) => sum(series.map(({ values }) => values[index] ?? 0));
   const over = $derived(periods.filter((_, index) => limit && totalOf(index) > limit.value));
   const titleOf = (period: string) =>
     [
       formatPeriod(period),
       ...(period === unfinished ? progress : []),
-      ...(revised.includes(period) ? [daily.revised()] : []),
+      ...(revised.includes(period) ? [common.revised()] : []),
       ...(limit && over.includes(period) ? [limit.overLabel] : []),
     ].join(' · ');
 
@@ -140,7 +139,7 @@
       <li class="note"><span class="line"></span>{limit.label}</li>
       {#if over.length > 0}<li class="note over">{OVER_MARK} {limit.overLabel}</li>{/if}
     {/if}
-    {#if revised.length > 0}<li class="note">* {daily.revised()}</li>{/if}
+    {#if revised.length > 0}<li class="note">* {common.revised()}</li>{/if}
   </ul>
 </figure>
 

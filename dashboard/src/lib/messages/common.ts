@@ -30,6 +30,8 @@ export const common = defineMessages({
   dataUpdated: { zh: '数据更新于 {time}', en: 'Data updated {time}' },
   refreshed: { zh: '刷新于 {time}', en: 'Refreshed {time}' },
   inProgress: { zh: '当日未结束', en: 'Day in progress' },
+  asOf: { zh: '截至 {time}', en: 'as of {time}' },
+  revised: { zh: '已修订', en: 'Revised' },
   dateRange: { zh: '日期范围', en: 'Date range' },
   lastDays: { zh: '{days} 天', en: '{days} days' },
   from: { zh: '开始日期', en: 'From' },

@@ -19,7 +19,6 @@ export const daily = defineMessages({
     zh: '按平台堆叠；点击日期查看当天随机入库视频',
     en: 'Stacked by platform. Click a day for some of its videos',
   },
-  asOf: { zh: '截至 {time}', en: 'as of {time}' },
   rangeCut: {
     zh: '只显示所选范围的前 {count, number} 天。调整开始日期可查看之后的日期。',
     en: 'Only the first {count, number} days of this range are shown. Move its start to see later ones.',
@@ -31,7 +30,6 @@ export const daily = defineMessages({
   drawAgain: { zh: '换一批', en: 'Draw again' },
   allVideos: { zh: '当天全部视频', en: 'All videos of this day' },
   close: { zh: '关闭', en: 'Close' },
-  revised: { zh: '已修订', en: 'Revised' },
   revisions: { zh: '{day}修订记录', en: 'Revisions of {day}' },
   revisionsHint: { zh: '当天数据在固化后发生了变化。', en: 'This day’s figures changed after it was sealed.' },
   noRevisions: { zh: '当天没有修订记录', en: 'This day has no revision' },

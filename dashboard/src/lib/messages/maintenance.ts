@@ -65,17 +65,6 @@ export const rebuildPhases = defineMessages({
   comparing: { zh: '正在对比已固化的日期', en: 'Comparing the sealed days' },
 });
 
-export const jobFailures = defineMessages({
-  rebuild: {
-    zh: '重建自 {time} 起已连续失败 {count, number} 次，系统会继续自动重试。排除以下原因后即可恢复：',
-    en: 'The rebuild has failed {count, plural, one {once} other {# times}} since {time}. It is retried by itself, and goes on once this is mended:',
-  },
-  retention: {
-    zh: '删除过期处理步骤自 {time} 起已连续失败 {count, number} 次，磁盘空间不会释放。排除以下原因后即可自动恢复：',
-    en: 'Deleting expired steps has failed {count, plural, one {once} other {# times}} since {time}, so no disk is freed. It is retried by itself, and goes on once this is mended:',
-  },
-});
-
 export const checks = defineMessages({
   'current-revision': { zh: '每次运行以最高的有效修订为准', en: 'The highest valid revision of each run counts' },
   'facts-complete': {

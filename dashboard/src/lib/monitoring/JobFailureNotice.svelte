@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { JobFailure } from '$core/contracts/maintenance';
   import { formatTime } from '$lib/i18n/format';
-  import { jobFailures } from '$lib/messages/maintenance';
+  import { jobFailures } from '$lib/messages/monitoring';
   import Notice from '$lib/ui/Notice.svelte';
 
   let { job, failure }: { job: keyof typeof jobFailures; failure: JobFailure } = $props();

@@ -49,7 +49,7 @@
       {#if day.business_day === today}<Badge>{common.inProgress()}</Badge>{/if}
       {#if day.is_revised}
         <button type="button" aria-haspopup="dialog" onclick={() => showRevisions(day.business_day)}>
-          <Badge tone="accent">{daily.revised()}</Badge>
+          <Badge tone="accent">{common.revised()}</Badge>
         </button>
       {/if}
     </td>
