@@ -1,3 +1,4 @@
+import { readdirSync, readFileSync } from 'node:fs';
 import { IntlMessageFormat } from 'intl-messageformat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
 import { markNewText } from '../../sampler/pages/src/lib/mark-new-text.ts';
@@ -15,7 +16,7 @@ describe('messages', () => {
   );
 
   const read = (file) => readFileSync(file, 'utf8');
-  const sourceFiles = ['src', 'dashboard/src', 'sampler/pages/src']
+  const pageFiles = ['dashboard/src', 'sampler/pages/src']
     .flatMap((folder) => readdirSync(folder, { recursive: true }).map((file) => `${folder}/${file}`))
     .filter((file) => /\.(ts|svelte)$/.test(file));
 
@@ -46,7 +47,12 @@ describe('messages', () => {
   ])('the Chinese texts say %s, and never %s', (_, otherWords) => {
     // These list the headers that other people's files have.
     const aliases = /imports\/columns|label-words/;
-    const files = [...sourceFiles, 'README.zh.md', 'docs/operators/guide.zh.md'].filter((file) => !aliases.test(file));
+    const files = [
+      ...sourceFiles().map(({ path }) => path),
+      ...pageFiles,
+      'README.zh.md',
+      'docs/operators/guide.zh.md',
+    ].filter((file) => !aliases.test(file));
     const lines = files.flatMap((file) => read(file).split('\n'));
     expect(lines.join()).toContain('抓取单元');
     expect(lines.filter((line) => otherWords.test(line))).toEqual([]);
@@ -92,9 +98,15 @@ describe('messages', () => {
   });
 
   test('every fault that the server names has wording', () => {
-    const sources = sourceFiles.filter((file) => /^src\/(catalog|core|http|ingest|warehouse\/analyst)/.test(file));
+    const sources = sourceFiles().filter(({ path }) => !/^(client|worker|sampler)\//.test(path));
     const named = /(?<=(?:refusedAs\(|invalidField\([^,]+,)\s*')[A-Z_]+|(?<=')SQL_[A-Z_]+(?=')/g;
-    const codes = [...sources.map(read).join().match(named), ...read('core/faults.ts').match(/(?<=')[A-Z_]+(?=')/g)];
+    const codes = [
+      ...sources
+        .map(({ text }) => text)
+        .join()
+        .match(named),
+      ...read('core/faults.ts').match(/(?<=')[A-Z_]+(?=')/g),
+    ];
     const worded = areas.flatMap(([, area]) => Object.keys(area));
     expect(codes).toEqual(expect.arrayContaining(['BROKEN_TEXT', 'USER_NOT_FOUND', 'SQL_WRITES', 'TOO_SMALL']));
     expect(codes.filter((code) => !worded.includes(code))).toEqual([]);
