@@ -53,8 +53,8 @@ export interface DimensionDefinition extends Translations {
   grain: 'package' | 'day' | 'hour' | 'source' | 'catalog';
   /** An expression over those rows. Left out, it is the column of the dimension's name. */
   sql?: string;
-  /** The ClickHouse type of its values. */
-  type: 'String' | 'Date';
+  /** The ClickHouse type of its values, unless that is String. */
+  type?: 'Date';
   /** Its name in the trend's `by`. Left out, the trend does not offer it. */
   trendName?: string;
   /** Gives it a list in the distribution, whose items are told apart by these dimensions, from the top level down. */
@@ -74,16 +74,14 @@ export const DIMENSION = {
   hour: {
     grain: 'hour',
     sql: "formatDateTime(bucket, '%H')",
-    type: 'String',
     en: 'The Singapore hour in which the run started, from 00 to 23',
     zh: '运行开始时的新加坡小时，00 到 23',
   },
-  package_id: { grain: 'package', type: 'String', trendName: 'package', en: 'The package', zh: '策略包 ID' },
-  source_id: { grain: 'source', type: 'String', en: 'The Query or account', zh: '抓取单元（Query 或账号）ID' },
-  source_type: { grain: 'package', type: 'String', en: 'query or account', zh: '抓取单元类型：query 或 account' },
+  package_id: { grain: 'package', trendName: 'package', en: 'The package', zh: '策略包 ID' },
+  source_id: { grain: 'source', en: 'The Query or account', zh: '抓取单元（Query 或账号）ID' },
+  source_type: { grain: 'package', en: 'query or account', zh: '抓取单元类型：query 或 account' },
   category_l1: {
     grain: 'catalog',
-    type: 'String',
     trendName: 'category',
     sharePath: ['category_l1'],
     en: 'The first-level category',
@@ -91,21 +89,18 @@ export const DIMENSION = {
   },
   category_l2: {
     grain: 'catalog',
-    type: 'String',
     sharePath: ['category_l1', 'category_l2'],
     en: 'The second-level category',
     zh: '二级类目',
   },
   category_l3: {
     grain: 'catalog',
-    type: 'String',
     sharePath: ['category_l1', 'category_l2', 'category_l3'],
     en: 'The third-level category',
     zh: '三级运动',
   },
   platform: {
     grain: 'package',
-    type: 'String',
     trendName: 'platform',
     sharePath: ['platform'],
     en: platformsInWords(', ', 'or'),
@@ -119,8 +114,8 @@ export type Dimension = keyof typeof DIMENSION;
 /** The names of the entries that have `Trait`. */
 type Having<Table, Trait> = { [Name in keyof Table]: Table[Name] extends Trait ? Name : never }[keyof Table];
 export type GappedMeasure = Having<typeof MEASURE, { gaps: string }>;
-export type ShownMeasure = Having<typeof MEASURE, { shownIn: string }>;
-export type SealedMeasure = Having<typeof MEASURE, { shownIn: 'seals' }>;
+type ShownMeasure = Having<typeof MEASURE, { shownIn: string }>;
+type SealedMeasure = Having<typeof MEASURE, { shownIn: 'seals' }>;
 type TrendDimension = Having<typeof DIMENSION, { trendName: string }>;
 type ShareDimension = Having<typeof DIMENSION, { sharePath: object }>;
 

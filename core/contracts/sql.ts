@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { LANGUAGES } from '../language.ts';
 import { bilingual, count, idText, listFilters, pageQuery, requiredText, time, userText } from './common.ts';
 
-export const MAX_SQL_CHARACTERS = 10_000;
+const MAX_SQL_CHARACTERS = 10_000;
 export const MAX_SQL_ROWS = 100_000;
 export const SQL_FORMATS = ['json', 'csv', 'xlsx', 'arrow'] as const;
 export type SqlFormat = (typeof SQL_FORMATS)[number];

@@ -12,37 +12,30 @@ import {
   type SourceKey,
   type SourceList,
 } from '../../catalog/sources/read-sources.ts';
-import { businessDayOf, daysOf, toBusinessTime } from '../../core/business-day.ts';
+import { businessDayOf, toBusinessTime } from '../../core/business-day.ts';
 import { idText, MAX_PAGE_SIZE } from '../../core/contracts/common.ts';
 import type { PackageFigures, RecentFigures } from '../../core/contracts/figures.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import type { SourceFilter, SourceSearch, SourceWithFigures } from '../../core/contracts/sources.ts';
-import { groupBy } from '../../core/group-by.ts';
 import { CHINESE_COLUMNS } from '../../core/import-wording.ts';
 import type { Language } from '../../core/language.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { PolicyStatus, Priority } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { recordAudit } from '../../people/audit/record-audit.ts';
-import { INTAKE, toRecentFigures, toSeries } from '../model.ts';
-import { lastSevenDays, type ReadContext } from './query.ts';
-import { readRunTimes, sumRollup, type Filters } from './rollups.ts';
+import { toRecentFigures } from '../model.ts';
+import type { ReadContext } from './query.ts';
+import { readRunTimes, readWeeks, type Filters } from './rollups.ts';
 
 /** Gives the week and the last run of each package or source. */
 async function readRecent(context: ReadContext, by: 'package_id' | 'source_id', filters: Filters) {
-  const range = lastSevenDays(context);
-  const [rows, lastRuns] = await Promise.all([
-    sumRollup(context.clickhouse, { measures: INTAKE, range, filters, dimensions: [by, 'business_day'] }),
+  const [weekOf, lastRuns] = await Promise.all([
+    readWeeks(context, by, { filters }),
     readRunTimes(context.clickhouse, 'last', by, filters),
   ]);
-  const rowsById = groupBy(rows, (row) => row[by]);
-  const days = daysOf(range);
   return (id: string) => {
     const at = lastRuns.get(id);
-    return {
-      week: toSeries('business_day', days, rowsById.get(id)),
-      last_run_at: at === undefined ? null : toBusinessTime(at),
-    };
+    return { week: weekOf(id), last_run_at: at === undefined ? null : toBusinessTime(at) };
   };
 }
 

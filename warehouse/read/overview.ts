@@ -31,7 +31,7 @@ import { INTAKE, toRecentFigures, toSeries } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { readState } from '../write/state.ts';
 import { lastSevenDays, resolveDayRange, type ReadContext } from './query.ts';
-import { filtersOf, sumRollup } from './rollups.ts';
+import { filtersOf, readWeeks, sumRollup } from './rollups.ts';
 
 type CoreFigures = Pick<
   Overview,
@@ -148,22 +148,15 @@ type Sizes = Pick<CategoryFigures, 'category_l1' | 'running_package_count' | 'qu
 export async function listCategories(context: ReadContext, request: PageRequest): Promise<Page<CategoryFigures>> {
   const { clickhouse } = context;
   await refreshMirrorsBriefly(context);
-  const range = lastSevenDays(context);
   const after = readPageToken(request.page_token, z.string().max(1000)) ?? '';
-  const [sizes, days, lifetimes] = await Promise.all([
+  const [sizes, weekOf, lifetimes] = await Promise.all([
     clickhouse.query<Sizes>(CATEGORY_SIZES, { after, limit: request.page_size + 1 }),
-    sumRollup(clickhouse, {
-      measures: INTAKE,
-      range,
-      dimensions: ['category_l1', 'business_day'],
-      withoutDeletedPackages: true,
-    }),
+    readWeeks(context, 'category_l1', { withoutDeletedPackages: true }),
     sumRollup(clickhouse, { measures: ['library_count'], dimensions: ['category_l1'] }),
   ]);
-  const daysByCategory = groupBy(days, (row) => row.category_l1);
   const libraryOf = new Map(lifetimes.map((row) => [row.category_l1, row.library_count]));
   const categories = sizes.map((size) => {
-    const week = toSeries('business_day', daysOf(range), daysByCategory.get(size.category_l1));
+    const week = weekOf(size.category_l1);
     const library_total = libraryOf.get(size.category_l1) ?? 0;
     return { ...size, ...toRecentFigures(week), ingested_count_today: week.ingested_count.at(-1) ?? 0, library_total };
   });

@@ -1,9 +1,10 @@
 // One query value, and the one statement that answers it. Every figure on a page is read through here.
-import type { DayRange } from '../../core/business-day.ts';
+import { daysOf, type DayRange } from '../../core/business-day.ts';
 import { DIMENSION, DIMENSION_NAMES, type Dimension, type DimensionDefinition } from '../../core/figures.ts';
+import { groupBy } from '../../core/group-by.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { MEASURES, sumColumn, type Measures } from '../model.ts';
-import { allClauses, clause, inRange, type Clause } from './query.ts';
+import { INTAKE, MEASURES, sumColumn, toSeries, type Measures } from '../model.ts';
+import { allClauses, clause, inRange, lastSevenDays, type Clause, type ReadContext } from './query.ts';
 
 /** The allowed values of each dimension. One that is left out allows all. */
 export type Filters = Partial<Record<Dimension, string[]>>;
@@ -66,7 +67,7 @@ function joinCatalog(dimensions: Dimension[]): string {
 
 function matching(filters: Filters): Clause {
   const conditions = DIMENSION_NAMES.map((name) => {
-    const { sql = name, type } = definitionOf(name);
+    const { sql = name, type = 'String' } = definitionOf(name);
     const values = filters[name];
     return values && clause(`${isInCatalog(name) ? name : sql} IN {${name}: Array(${type})}`, { [name]: values });
   });
@@ -98,6 +99,15 @@ export function sumRollup<By extends Dimension = never, Sum extends Summable = k
     WHERE ${where.text} ${dimensions.length > 0 ? `GROUP BY ${dimensions.join(', ')}` : ''}`,
     where.parameters,
   );
+}
+
+/** Reads the last 7 days. The result gives the series of one value of the dimension. */
+export async function readWeeks(context: ReadContext, by: Dimension, query: RollupQuery<never, never>) {
+  const range = lastSevenDays(context);
+  const dimensions = [by, 'business_day'] as const;
+  const rows = await sumRollup(context.clickhouse, { ...query, measures: INTAKE, dimensions, range });
+  const [rowsByValue, days] = [groupBy(rows, (row) => row[by]), daysOf(range)];
+  return (value: string) => toSeries('business_day', days, rowsByValue.get(value));
 }
 
 /** When the first or the last counted run of each package or source started, in milliseconds. */
