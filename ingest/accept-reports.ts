@@ -1,11 +1,33 @@
+// From a request's body to the log.
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { toHeaders, type Delivery } from '../core/report/delivery.ts';
 import { AppError } from '../core/errors.ts';
+import { toHeaders, type Delivery } from '../core/report/delivery.ts';
 import { describeShapeFault } from '../core/report/parse-report.ts';
 import type { ReportHead } from '../core/report/run-report.ts';
 import type { Log } from '../infra/log/log.ts';
 import { readReport } from '../infra/log/read-report.ts';
-import type { ReportLine } from './report-lines.ts';
+
+export interface ReportLine {
+  /** From 1, blank lines included, as an editor shows it. */
+  number: number;
+  bytes: Buffer;
+}
+
+const NEWLINE = 0x0a;
+const SPACE = 0x20;
+
+/** One at a time, so that a body of millions of bad lines is refused at its first. */
+export function* splitLines(body: Buffer): Generator<ReportLine> {
+  for (let start = 0, number = 1; start < body.length; number++) {
+    const newline = body.indexOf(NEWLINE, start);
+    const end = newline === -1 ? body.length : newline;
+    if (end > start) {
+      const bytes = body.subarray(start, end);
+      if (bytes.some((byte) => byte > SPACE)) yield { number, bytes };
+    }
+    start = end + 1;
+  }
+}
 
 const BYTES_BETWEEN_PAUSES = 1024 * 1024;
 

@@ -1,16 +1,13 @@
 import { createHash } from 'node:crypto';
-import { notify } from '../people/notifications/notify.ts';
 import type { Queue } from '../core/contracts/queues.ts';
 import { groupBy } from '../core/group-by.ts';
 import { toStorableText } from '../core/text.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
-import { statement } from '../infra/sql-files.ts';
+import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
+import { notify } from '../people/notifications/notify.ts';
 import { findStandingReports } from '../warehouse/write/undo-batch.ts';
 import type { CountedArrival, HeldArrival } from './sort-reports.ts';
-
-const HOLD = statement('postgres', 'ingest/hold-reports');
-const RELEASE_BATCH = statement('postgres', 'ingest/release-batch');
 
 const LONGEST_SHOWN_TEXT = 1000;
 
@@ -39,8 +36,7 @@ async function keep({ db, clock }: Context, arrivals: HeldArrival[], is_placed: 
   if (arrivals.length === 0) return;
   // All that an undone backfill brought has been dealt with, so these are redeliveries.
   const undone = await db.query<{ batch_id: string }>(
-    "SELECT batch_id FROM backfill_batch WHERE status = 'undone' AND batch_id = ANY($1::text[])",
-    [batchesOf(arrivals)],
+    sql`SELECT batch_id FROM backfill_batch WHERE status = 'undone' AND batch_id = ANY(${batchesOf(arrivals)}::text[])`,
   );
   const standing = arrivals.filter(({ delivery }) => !undone.some(({ batch_id }) => batch_id === delivery.batch_id));
   const rows = [...groupBy(standing, ({ message }) => sha256Of(message))].flatMap(([message_sha256, repeats]) => {
@@ -48,12 +44,46 @@ async function keep({ db, clock }: Context, arrivals: HeldArrival[], is_placed: 
     return lasting ? { ...toRow(lasting), message_sha256, batch_ids: batchesOf(repeats), is_placed } : [];
   });
   await db.transaction(async (tx) => {
-    const alerts = await tx.query<Alert>(HOLD, [JSON.stringify(rows)]);
+    const alerts = await tx.query<Alert>(holdRows(rows));
     for (const { package_id, ...data } of alerts) {
       await notify(tx, { kind: 'quality_alert', package_id, at: clock.now(), data });
     }
   });
 }
+
+/** Gives what is new in the quality queue, by known package and reason. */
+const holdRows = (rows: object[]) => sql`
+  WITH held AS (
+    INSERT INTO held_report AS kept (
+      queue, run_id, revision, package_id, source_type, source_id, reason_code, detail, facts, message, message_sha256,
+      origin, actor, reason, batch_id, batch_ids, received_at, is_placed, is_listed, status, resolved_by_batch
+    )
+    SELECT
+      queue, run_id, revision, package_id, source_type, source_id, reason_code, detail, facts, message, message_sha256,
+      origin, actor, reason, batch_id, batch_ids, received_at, is_placed, NOT is_placed,
+      CASE WHEN is_placed THEN 'resolved' ELSE 'open' END, CASE WHEN is_placed THEN batch_id END
+    FROM json_populate_recordset(NULL::held_report, ${JSON.stringify(rows)}::text::json)
+    ON CONFLICT (message_sha256) WHERE status <> 'undone' DO UPDATE SET
+      (queue, reason_code, detail, facts) = (
+        SELECT kept.queue, kept.reason_code, kept.detail, kept.facts WHERE kept.status = 'resolved'
+        UNION ALL
+        SELECT excluded.queue, excluded.reason_code, excluded.detail, excluded.facts WHERE kept.status <> 'resolved'
+      ),
+      is_placed = kept.is_placed OR excluded.is_placed,
+      batch_ids = kept.batch_ids || ARRAY(SELECT id FROM unnest(excluded.batch_ids) id WHERE id <> ALL (kept.batch_ids)),
+      -- What has once come outside a backfill outlasts every undo.
+      batch_id = CASE WHEN kept.batch_id IS NOT NULL THEN excluded.batch_id END,
+      origin = CASE WHEN kept.batch_id IS NOT NULL THEN excluded.origin ELSE kept.origin END
+    RETURNING queue, status, is_placed, package_id, reason_code, run_id, message_sha256
+  )
+  SELECT p.package_id, reason_code, min(run_id) AS run_id, count(*) AS count
+  FROM held
+  LEFT JOIN strategy_package p ON p.package_id = held.package_id
+  WHERE queue = 'quality' AND held.status = 'open' AND NOT is_placed AND NOT EXISTS (
+    SELECT FROM held_report known
+    WHERE known.message_sha256 = held.message_sha256 AND known.status <> 'undone' AND known.reason_code = held.reason_code
+  )
+  GROUP BY p.package_id, reason_code`;
 
 const toRow = ({ queue, fault, report, message, delivery }: HeldArrival) => ({
   queue,
@@ -78,7 +108,7 @@ const batchesOf = (arrivals: HeldArrival[]) => [
   ...new Set(arrivals.flatMap(({ delivery }) => delivery.batch_id ?? [])),
 ];
 
-/** One that came outside a backfill, since nothing can undo it, or else the last. */
+/** Prefers one that came outside a backfill, because no undo can remove it. Otherwise takes the last. */
 const mostLasting = <Item>(items: Item[], batchOf: (item: Item) => string | null): Item | undefined =>
   items.find((item) => !batchOf(item)) ?? items.at(-1);
 
@@ -106,18 +136,17 @@ export async function resolveHeldReports(db: Queryable, stored: CountedArrival[]
   if (stored.length === 0) return;
   const byRun = groupBy(stored, ({ row }) => row.run_id);
   const open = await db.query<OpenItem>(
-    `SELECT * FROM (
+    sql`SELECT * FROM (
        SELECT held_number, queue, run_id, revision, message_sha256, batch_id, batch_ids, is_placed,
          status = 'open' OR resolved_by_batch IS NOT NULL AS is_unsettled
-       FROM held_report WHERE run_id = ANY($1::text[])
+       FROM held_report WHERE run_id = ANY(${[...byRun.keys()]}::text[])
      ) h WHERE is_unsettled OR is_placed`,
-    [[...byRun.keys()]],
   );
   const resent = open.filter((item) => item.is_placed && byRun.get(item.run_id)?.some((one) => standsFor(one, item)));
   if (resent.length > 0) {
-    await db.query('UPDATE held_report SET is_placed = false WHERE held_number = ANY($1::bigint[])', [
-      resent.map((item) => item.held_number),
-    ]);
+    await db.query(
+      sql`UPDATE held_report SET is_placed = false WHERE held_number = ANY(${resent.map((item) => item.held_number)}::bigint[])`,
+    );
   }
   const settled = open
     .filter((item) => item.is_unsettled)
@@ -128,10 +157,9 @@ export async function resolveHeldReports(db: Queryable, stored: CountedArrival[]
     });
   if (settled.length === 0) return;
   await db.query(
-    `UPDATE held_report SET status = 'resolved', resolved_by_batch = settled.batch_id
-     FROM json_to_recordset($1::text::json) AS settled (number bigint, batch_id text)
+    sql`UPDATE held_report SET status = 'resolved', resolved_by_batch = settled.batch_id
+     FROM json_to_recordset(${JSON.stringify(settled)}::text::json) AS settled (number bigint, batch_id text)
      WHERE held_number = settled.number AND status <> 'undone'`,
-    [JSON.stringify(settled)],
   );
 }
 
@@ -141,22 +169,36 @@ const standsFor = ({ row, delivery, otherwise }: CountedArrival, item: OpenItem)
 
 /** Ends what only this undone backfill brought, with its assignments, and opens what only it had settled. Safe to repeat. */
 export async function releaseBatch(stores: Pick<Stores, 'db' | 'clickhouse'>, batchId: string): Promise<void> {
-  const runs = "SELECT run_id FROM held_report WHERE status = 'undone' AND batch_ids @> ARRAY[$1::text]";
+  const runs = sql`SELECT run_id FROM held_report WHERE status = 'undone' AND batch_ids @> ARRAY[${batchId}::text]`;
   await stores.db.transaction(async (tx) => {
-    await tx.query(RELEASE_BATCH, [batchId]);
+    // Its items go on under another backfill that brought them too, or end with it.
+    await tx.query(sql`
+      WITH brought AS (
+        SELECT held_number, array_remove(batch_ids, ${batchId}::text) AS others,
+          batch_id IS NOT NULL AND batch_ids = ARRAY[${batchId}::text] AS has_ended
+        FROM held_report
+        WHERE batch_ids @> ARRAY[${batchId}::text] AND status <> 'undone'
+        FOR UPDATE
+      )
+      UPDATE held_report h SET
+        status = CASE WHEN has_ended THEN 'undone' ELSE status END,
+        is_placed = is_placed AND NOT has_ended,
+        resolved_by_batch = CASE WHEN NOT has_ended THEN resolved_by_batch END,
+        batch_ids = CASE WHEN has_ended THEN batch_ids ELSE others END,
+        batch_id = CASE WHEN batch_id = ${batchId} AND NOT has_ended THEN others[cardinality(others)] ELSE batch_id END
+      FROM brought
+      WHERE h.held_number = brought.held_number`);
     await tx.query(
-      `DELETE FROM run_assignment a WHERE run_id IN (${runs}) AND NOT EXISTS (
+      sql`DELETE FROM run_assignment a WHERE run_id IN (${runs}) AND NOT EXISTS (
          SELECT FROM held_report h
          WHERE h.run_id = a.run_id AND status <> 'undone' AND (is_placed OR h.revision = a.revision)
        )`,
-      [batchId],
     );
-    // An assignment that stays for their sake must still be within reach.
-    await tx.query(`UPDATE held_report SET is_listed = true WHERE is_placed AND run_id IN (${runs})`, [batchId]);
+    // Where an assignment stays for the reports that it placed, list those, so that it can still be taken back.
+    await tx.query(sql`UPDATE held_report SET is_listed = true WHERE is_placed AND run_id IN (${runs})`);
   });
   const settled = await stores.db.query<SettledItem>(
-    'SELECT held_number, run_id, revision FROM held_report WHERE resolved_by_batch = $1',
-    [batchId],
+    sql`SELECT held_number, run_id, revision FROM held_report WHERE resolved_by_batch = ${batchId}`,
   );
   await reopenUnsettled(stores, settled);
 }
@@ -178,11 +220,10 @@ export async function reopenUnsettled(
     return { number, is_settled: Boolean(lasting), batch_id: lasting?.batch_id };
   });
   await db.query(
-    `UPDATE held_report SET status = CASE WHEN is_settled THEN status ELSE 'open' END, resolved_by_batch = item.batch_id,
+    sql`UPDATE held_report SET status = CASE WHEN is_settled THEN status ELSE 'open' END, resolved_by_batch = item.batch_id,
        is_placed = is_placed AND is_settled, is_listed = is_listed OR NOT is_settled
-     FROM json_to_recordset($1::text::json) AS item (number bigint, is_settled boolean, batch_id text)
+     FROM json_to_recordset(${JSON.stringify(rows)}::text::json) AS item (number bigint, is_settled boolean, batch_id text)
      WHERE held_number = item.number AND status = 'resolved'`,
-    [JSON.stringify(rows)],
   );
 }
 
@@ -194,7 +235,7 @@ function settles({ row, message }: CountedArrival, item: OpenItem): boolean {
 
 /** Deletes what is held or assigned for these packages. Call it while their sources still exist. */
 export async function eraseHeldReports(db: Queryable, packageIds: string[]): Promise<void> {
-  const ofPackages = 'source_id IN (SELECT source_id FROM source WHERE package_id = ANY ($1::text[]))';
-  await db.query(`DELETE FROM held_report WHERE ${ofPackages}`, [packageIds]);
-  await db.query(`DELETE FROM run_assignment WHERE ${ofPackages}`, [packageIds]);
+  const ofPackages = sql`source_id IN (SELECT source_id FROM source WHERE package_id = ANY (${packageIds}::text[]))`;
+  await db.query(sql`DELETE FROM held_report WHERE ${ofPackages}`);
+  await db.query(sql`DELETE FROM run_assignment WHERE ${ofPackages}`);
 }

@@ -1,9 +1,59 @@
+// From the log to the warehouse.
 import { messageOf } from '../core/errors.ts';
+import { deliveryOf } from '../core/report/delivery.ts';
+import { sumOf } from '../core/sum.ts';
+import { startLoop } from '../infra/background-loop.ts';
+import type { Subscription } from '../infra/log/log.ts';
 import type { Stores } from '../infra/stores.ts';
+import { reviewPackages } from '../warehouse/read/package-health.ts';
+import { advance, hasLeaderWork } from '../warehouse/write/catch-up.ts';
+import { refreshMirrors } from '../warehouse/write/mirror.ts';
 import { storeReports } from '../warehouse/write/store-reports.ts';
 import { holdReports, keepPlacedReports, resolveHeldReports } from './held-reports.ts';
-import { copiesForScheduler } from './queues/scheduler-copies.ts';
-import { sortReports, type Arrival, type CountedArrival, type HeldArrival } from './sort-reports.ts';
+import {
+  isSchedulerCopy,
+  copiesForScheduler,
+  sortReports,
+  type Arrival,
+  type CountedArrival,
+  type HeldArrival,
+} from './sort-reports.ts';
+
+// Storing a report wakes the fold. Polling covers the rest: a backlog, other processes' reports and the time to seal.
+const FOLD_IDLE_MS = 2000;
+// A batch this large means that the reader is behind. It catches up sooner if the fold takes several at a time.
+const BACKLOG_BYTES = 12 * 1024 * 1024;
+const MIRROR_IDLE_MS = 2000;
+const REVIEW_IDLE_MS = 30_000;
+
+/** Starts the way from the log into the warehouse: the reader, the fold, and what follows from them. */
+export async function startIngest(stores: Stores): Promise<Subscription> {
+  const { log, logger } = stores;
+  let isReaderBehind = false;
+  const folding = startLoop({ name: 'fold', idleMs: FOLD_IDLE_MS, logger }, async (stopping) => {
+    isReaderBehind = false;
+    return (await hasLeaderWork(stores)) && (await advance(stores, stopping)) && !isReaderBehind;
+  });
+  const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
+    await refreshMirrors(stores);
+    return false;
+  });
+  const reviewing = startLoop({ name: 'package review', idleMs: REVIEW_IDLE_MS, logger }, async () => {
+    await reviewPackages(stores);
+    return false;
+  });
+  const stopLoops = async () => void (await Promise.all([folding.stop(), mirroring.stop(), reviewing.stop()]));
+
+  const reader = await log.subscribe('warehouse', async (records) => {
+    const arrivals = records
+      .filter((record) => !isSchedulerCopy(record))
+      .map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
+    await ingestReports(stores, arrivals);
+    isReaderBehind = sumOf(records, ({ value }) => value.length) >= BACKLOG_BYTES;
+    if (!isReaderBehind) folding.wake();
+  });
+  return { stop: () => reader.stop().finally(stopLoops) };
+}
 
 // ClickHouse's errors for a value that it cannot parse, convert or fit. Any other is an outage, to be waited out.
 const DATA_ERROR =
@@ -13,7 +63,7 @@ const isDataError = (error: unknown): boolean =>
   error instanceof Error && DATA_ERROR.test('type' in error && error.type ? String(error.type) : error.message);
 
 /** Stores or holds every report of a batch. Safe to repeat. */
-export async function ingestReports(stores: Stores, arrivals: Arrival[]): Promise<void> {
+async function ingestReports(stores: Stores, arrivals: Arrival[]): Promise<void> {
   const { held, counted } = await sortReports(stores, arrivals);
   const refused = await storeWhatFits(stores, counted);
   held.push(...refused);
@@ -29,7 +79,7 @@ export async function ingestReports(stores: Stores, arrivals: Arrival[]): Promis
   await resolveHeldReports(stores.db, stored);
 }
 
-/** Halves a batch that the warehouse refuses for its data, until the culprits stand alone. Gives those. */
+/** Halves a batch that the warehouse refuses for its data, until each bad report is alone, and gives those. */
 async function storeWhatFits(stores: Stores, arrivals: CountedArrival[]): Promise<HeldArrival[]> {
   try {
     await storeReports(

@@ -1,16 +1,17 @@
 import { SECOND } from '../core/clock.ts';
 import type { Monitoring } from '../core/contracts/monitoring.ts';
-import { readSchedulerMonitoring } from '../scheduler/monitoring.ts';
-import { onlyRow } from '../infra/postgres/database.ts';
 import { countLosses } from '../infra/log/kafka/places.ts';
 import type { LogReader } from '../infra/log/log.ts';
+import { onlyRow } from '../infra/postgres/database.ts';
+import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
+import { readSchedulerMonitoring } from '../scheduler/monitoring.ts';
 import { readFailure } from '../warehouse/maintenance/job-failures.ts';
 import { readRebuild } from '../warehouse/maintenance/rebuild.ts';
 import { lastSevenDays } from '../warehouse/read/recent-figures.ts';
 import { readState } from '../warehouse/write/state.ts';
 
-const QUEUES = `
+const QUEUES = sql`
   SELECT count(*) AS waiting_run_count,
     min(received_at) FILTER (WHERE package_id NOT IN (SELECT package_id FROM open_history)) AS oldest,
     (SELECT count(*) FROM held_report WHERE queue = 'quality' AND status = 'open') AS quality_queue_count,

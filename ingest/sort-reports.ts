@@ -1,5 +1,6 @@
 import type { Queue } from '../core/contracts/queues.ts';
-import type { Delivery } from '../core/report/delivery.ts';
+import { groupBy } from '../core/group-by.ts';
+import { toHeaders, type Delivery } from '../core/report/delivery.ts';
 import { describeShapeFault, type ShapeFault } from '../core/report/parse-report.ts';
 import {
   findOwnershipFault,
@@ -8,11 +9,14 @@ import {
   type SourceOwnership,
 } from '../core/report/report-checks.ts';
 import type { ReportDigest } from '../core/report/report-digest.ts';
+import { MAX_REPORT_BYTES, type ReportHead } from '../core/report/run-report.ts';
+import type { Platform } from '../core/vocabulary.ts';
+import type { LogMessage } from '../infra/log/log.ts';
 import { readReport } from '../infra/log/read-report.ts';
+import type { Queryable } from '../infra/postgres/database.ts';
+import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
-import { toReportRow, type ReportRow, type RunContext } from '../warehouse/write/report-row.ts';
-import { findConflicts } from '../warehouse/write/store-reports.ts';
-import { lookUpRunFacts, type KnownLease, type KnownSource, type RunFacts } from './run-facts.ts';
+import { toReportRow, findConflicts, type ReportRow, type RunContext } from '../warehouse/write/store-reports.ts';
 
 export interface Arrival {
   message: Uint8Array;
@@ -107,7 +111,7 @@ function findHold(
   return fault && { queue: qualityFault ? 'quality' : 'unassigned', fault };
 }
 
-/** Such a report is never moved. */
+/** No assignment applies to a report that names its own package and source correctly. */
 const canPlaceItself = (report: ReportDigest, source: KnownSource | undefined, lease: KnownLease | undefined) =>
   (lease ?? report).source_id === report.source_id && !findOwnershipFault(report, source);
 
@@ -132,4 +136,76 @@ function runContextOf({ package_id, platform, version_id }: KnownSource, lease: 
     retry_count: lease?.retry_count ?? 0,
     schedule_period_before: lease?.schedule_period_before ?? null,
   };
+}
+
+export interface KnownSource extends SourceOwnership {
+  platform: Platform;
+  version_id: string;
+}
+
+interface KnownLease {
+  run_id: string;
+  source_id: string;
+  task_id: string;
+  version_id: string;
+  scheduled_at: string;
+  retry_count: number;
+  schedule_period_before: number;
+}
+
+type Assignment = KnownSource & { run_id: string; revision: number };
+
+interface RunFacts {
+  /** By run, highest revision first. */
+  assignments: Map<string, Assignment[]>;
+  sources: Map<string, KnownSource>;
+  leases: Map<string, KnownLease>;
+}
+
+/** What the catalog and the scheduler know about these reports. Deleted sources are known: their history counts. */
+async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Promise<RunFacts> {
+  const runIds = reports.map((report) => report.run_id);
+  const sourceIds = [...new Set(reports.map((report) => report.source_id))];
+  const sources = await db.query<KnownSource>(
+    sql`SELECT source_id, source_type, package_id, platform, version_id FROM source WHERE source_id = ANY(${sourceIds}::text[])`,
+  );
+  const leases = await db.query<KnownLease>(
+    sql`SELECT l.run_id, t.source_id, t.task_id, l.version_id, t.scheduled_at,
+       CASE WHEN l.attempt = 1 THEN 0 ELSE (
+         SELECT count(*) FROM run_lease earlier WHERE earlier.task_id = l.task_id AND earlier.attempt < l.attempt
+           AND earlier.outcome IS DISTINCT FROM 'released'
+       ) END AS retry_count,
+       t.schedule_period_before
+     FROM run_lease l JOIN task t USING (task_id)
+     WHERE l.run_id = ANY(${runIds}::text[])`,
+  );
+  const assigned = await db.query<Assignment>(
+    sql`SELECT a.run_id, a.revision, source_id, s.source_type, s.package_id, s.platform, s.version_id
+     FROM run_assignment a JOIN source s USING (source_id)
+     WHERE a.run_id = ANY(${runIds}::text[]) AND a.withdrawn_by IS NULL ORDER BY a.revision DESC`,
+  );
+  return {
+    assignments: groupBy(assigned, (row) => row.run_id),
+    sources: new Map(sources.map((source) => [source.source_id, source])),
+    leases: new Map(leases.map((lease) => [lease.run_id, lease])),
+  };
+}
+
+const COPY_HEADER = 'crawlbook-scheduler-copy';
+
+export const isSchedulerCopy = ({ headers }: Pick<LogMessage, 'headers'>): boolean => COPY_HEADER in headers;
+
+/**
+ * The scheduler goes by the message alone, so an assigned report closes its task through a copy that names the source.
+ * The warehouse passes over that copy, which would go on counting after the assignment was taken back.
+ */
+export function copiesForScheduler(arrivals: CountedArrival[]): LogMessage[] {
+  return arrivals.flatMap(({ assignedTask, message, report, delivery }) => {
+    if (!assignedTask) return [];
+    // Of a repeated JSON key the last wins, so the rest of the report stays as it was sent.
+    const opening = message.subarray(0, message.lastIndexOf('}'.charCodeAt(0)));
+    const value = Buffer.concat([opening, Buffer.from(`,${JSON.stringify(assignedTask).slice(1)}`)]);
+    const headers = { ...toHeaders(delivery), [COPY_HEADER]: 'true' };
+    return value.length > MAX_REPORT_BYTES ? [] : [{ key: report.run_id, value, headers }];
+  });
 }

@@ -1,21 +1,25 @@
 import { toBusinessTime } from '../core/business-day.ts';
-import { MINUTE } from '../core/clock.ts';
+import { MINUTE, HOUR } from '../core/clock.ts';
+import type { Verification } from '../core/contracts/maintenance.ts';
 import { AppError } from '../core/errors.ts';
-import { keepHouse } from '../scheduler/housekeeping.ts';
 import { LOG_READERS } from '../infra/log/log.ts';
+import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
+import { keepHouse } from '../scheduler/housekeeping.ts';
+import { verify } from '../warehouse/maintenance/verify.ts';
+import { reviewPackages } from '../warehouse/read/package-health.ts';
 import { catchUp } from '../warehouse/write/catch-up.ts';
 import { refreshMirrors } from '../warehouse/write/mirror.ts';
-import { reviewPackages } from '../warehouse/read/package-health.ts';
-import { finishUndos } from './backfills/undo.ts';
+import { readState } from '../warehouse/write/state.ts';
+import { finishUndos } from './backfills/batches.ts';
 
-const PATIENCE_MS = 4 * MINUTE;
+const TIMEOUT_MS = 4 * MINUTE;
 
 /** Resolves once all that is in the log now shows in schedules and figures, and due days are sealed. */
 export async function synchronize(stores: Stores): Promise<{ synced_at: string }> {
-  const signal = AbortSignal.timeout(PATIENCE_MS);
-  // A reader would wait out the whole of an outage, and this call with it.
-  await Promise.all([stores.db.query('SELECT 1'), stores.clickhouse.query('SELECT 1')]);
+  const signal = AbortSignal.timeout(TIMEOUT_MS);
+  // Fails at once if a store is down. The readers would retry until it is back, and this call would wait for them.
+  await Promise.all([stores.db.query(sql`SELECT 1`), stores.clickhouse.query('SELECT 1')]);
   try {
     await Promise.all(LOG_READERS.map((reader) => stores.log.waitForReader(reader, signal)));
     await finishUndos(stores, signal);
@@ -32,4 +36,11 @@ export async function synchronize(stores: Stores): Promise<{ synced_at: string }
   await reviewPackages(stores);
   await refreshMirrors(stores);
   return { synced_at: toBusinessTime(stores.clock.now()) };
+}
+
+/** Verifies the figures once all that was accepted so far is in them. */
+export async function verifyFigures(stores: Stores): Promise<Verification> {
+  // During a rebuild the answer is a refusal, which should not wait for the rebuild's end.
+  if (!(await readState(stores.db)).rebuild) await synchronize(stores);
+  return verify(stores, AbortSignal.timeout(HOUR));
 }

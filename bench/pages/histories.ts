@@ -8,7 +8,7 @@ import { openStores } from '../../server/wiring/open-stores.ts';
 import { createTeardown } from '../../infra/process/teardown.ts';
 import { businessDayOf } from '../../core/business-day.ts';
 import { MINUTE, systemClock } from '../../core/clock.ts';
-import { forgetFinishedFolds, moveMark, recomputeRuns } from '../../warehouse/write/fold.ts';
+import { forgetFinishedFolds, advanceWatermark, recomputeRuns } from '../../warehouse/write/fold.ts';
 import { openHistory } from '../../warehouse/write/open-history.ts';
 import { sealOpenHistory } from '../../warehouse/write/seal.ts';
 import { readState } from '../../warehouse/write/state.ts';
@@ -66,9 +66,9 @@ async function loadRuns(stores, { packages, newest_ms, runs_a_day }, days) {
     await clickhouse.command(REPORTS, { newest_ms, runs_a_day, first: left - count, count });
   }
   const runIds = (await clickhouse.query('SELECT run_id FROM report')).map((row) => row.run_id);
-  const { mark } = await readState(db);
-  const version = await recomputeRuns(stores, runIds, mark);
-  await db.transaction((tx) => moveMark(tx, mark, version, clock.now()));
+  const { watermark } = await readState(db);
+  const version = await recomputeRuns(stores, runIds, watermark);
+  await db.transaction((tx) => advanceWatermark(tx, watermark, version, clock.now()));
   await sealOpenHistory(stores);
   await forgetFinishedFolds(stores);
   await waitForMerges(clickhouse);

@@ -1,5 +1,5 @@
-import type { Candidate, RunReport } from './run-report.ts';
 import { STAGES } from '../vocabulary.ts';
+import type { Candidate, RunReport } from './run-report.ts';
 
 /** One run's funnel. Null is a stage that the crawler did not report. */
 export interface RunCounts {

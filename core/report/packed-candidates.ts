@@ -1,8 +1,8 @@
+import { assetKeyOf } from '../platforms/video-key.ts';
+import { STAGES } from '../vocabulary.ts';
 import { stagesPassed } from './funnel.ts';
 import { storableMilliseconds } from './report-checks.ts';
 import type { Candidate } from './run-report.ts';
-import { assetKeyOf } from '../platforms/video-key.ts';
-import { STAGES } from '../vocabulary.ts';
 
 /** As JSON, for the columns `candidates` and `written_keys`. A report's id hashes the first, so it must not change. */
 export interface PackedCandidates {

@@ -1,8 +1,8 @@
 import { z } from 'zod';
 import { messageOf } from '../errors.ts';
 import { faultOf, type Fault } from '../faults.ts';
-import { MAX_CANDIDATES, MAX_REPORT_BYTES, runReportSchema, type RunReport } from './run-report.ts';
 import { toStorableText } from '../text.ts';
+import { MAX_CANDIDATES, MAX_REPORT_BYTES, runReportSchema, type RunReport } from './run-report.ts';
 
 export interface ShapeFault {
   code: 'MALFORMED' | 'TOO_LARGE';

@@ -1,9 +1,9 @@
 import { FIRST_BUSINESS_DAY, startOfDay } from '../business-day.ts';
 import { MINUTE } from '../clock.ts';
-import { countRun, stagesPassed } from './funnel.ts';
-import type { Candidate, ReportHead, RunReport } from './run-report.ts';
 import { assetKeyOf } from '../platforms/video-key.ts';
 import { STAGES, type SourceType } from '../vocabulary.ts';
+import { countRun, stagesPassed } from './funnel.ts';
+import type { Candidate, ReportHead, RunReport } from './run-report.ts';
 
 export interface ReportFault<Code extends string = string> {
   code: Code;

@@ -1,18 +1,16 @@
-import { recordAudit } from '../../people/audit/record-audit.ts';
 import type { BackfillPreview, BackfillQuery, PreviewReceipt } from '../../core/contracts/backfills.ts';
-import type { Delivery } from '../../core/report/delivery.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
+import type { Delivery } from '../../core/report/delivery.ts';
 import type { Stores } from '../../infra/stores.ts';
+import { recordAudit } from '../../people/audit/record-audit.ts';
 import { catchUp } from '../../warehouse/write/catch-up.ts';
-import { findStagedConflicts, isPreviewStaged, stagePreview } from '../../warehouse/write/preview-staging.ts';
-import { comparePreview } from '../../warehouse/write/preview.ts';
-import { checkLines } from '../accept-reports.ts';
+import { findStagedConflicts, isPreviewStaged, stagePreview, comparePreview } from '../../warehouse/write/preview.ts';
+import { checkLines, type ReportLine } from '../accept-reports.ts';
+import { waitOrRefuse } from '../backlog.ts';
 import { readLineRules } from '../legacy/completion.ts';
-import type { ReportLine } from '../report-lines.ts';
 import { sortReports, type Arrival } from '../sort-reports.ts';
 import { findLoadOf } from './batches.ts';
-import { waitOrRefuse } from './keep-pace.ts';
 
 /** Stages one request of a dry run. The last, which is not `partial`, answers for all of them. */
 export async function dryRunBackfill(

@@ -1,17 +1,19 @@
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { idText } from '../../core/contracts/common.ts';
+import type { LegacyFiles, MigrationResult, Direction, LegacySource } from '../../core/contracts/legacy.ts';
+import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
+import { AppError } from '../../core/errors.ts';
+import type { Actor } from '../../core/roles.ts';
+import { SOURCE_TYPES } from '../../core/vocabulary.ts';
 import { chunksOf } from '../../infra/postgres/chunks.ts';
+import type { Transaction, Queryable } from '../../infra/postgres/database.ts';
+import { sql, allOf } from '../../infra/postgres/sql.ts';
+import { recordAudit } from '../../people/audit/record-audit.ts';
 import { planChanges } from '../../catalog/imports/plan-changes.ts';
 import { createPackage } from '../../catalog/packages/create-package.ts';
 import { lockForEditing } from '../../catalog/packages/require-package.ts';
 import type { CatalogContext } from '../../catalog/schedules.ts';
 import { existingSources } from '../../catalog/sources/read-sources.ts';
 import { addSources, newSourceId, type SourceToAdd, type SourceWrite } from '../../catalog/sources/write-sources.ts';
-import type { LegacyFiles, MigrationResult } from '../../core/contracts/legacy.ts';
-import { AppError } from '../../core/errors.ts';
-import type { Actor } from '../../core/roles.ts';
-import { SOURCE_TYPES } from '../../core/vocabulary.ts';
-import type { Transaction } from '../../infra/postgres/database.ts';
-import { readLegacySources } from './direction-map.ts';
 import { readLegacyFiles, type DirectionRow, type SourceRow } from './read-files.ts';
 
 const TALLY_OF = { query: 'queries', account: 'accounts' } as const;
@@ -50,10 +52,9 @@ async function migrateDirection(migration: Migration, direction: DirectionRow, r
   const { tx, actor, schedules, clock } = migration;
   const { direction_id } = direction;
   // Two migrations at once take turns.
-  await tx.query('SELECT FROM legacy_switch FOR UPDATE');
+  await tx.query(sql`SELECT FROM legacy_switch FOR UPDATE`);
   const [known] = await tx.query<{ package_id: string }>(
-    'SELECT package_id FROM legacy_direction WHERE direction_id = $1',
-    [direction_id],
+    sql`SELECT package_id FROM legacy_direction WHERE direction_id = ${direction_id}`,
   );
   const package_id = known?.package_id ?? (await createPackageOf(migration, direction));
   result.directions[known ? 'existing' : 'created']++;
@@ -82,11 +83,9 @@ async function createPackageOf({ tx, actor, ...context }: Migration, direction: 
   // Whoever runs the migration does not own what it brings.
   const basics = { name, owner, owner_user_id: null, description };
   const { package_id } = await createPackage({ ...context, db }, actor, basics);
-  await tx.query('INSERT INTO legacy_direction (direction_id, name, package_id) VALUES ($1, $2, $3)', [
-    direction_id,
-    name,
-    package_id,
-  ]);
+  await tx.query(
+    sql`INSERT INTO legacy_direction (direction_id, name, package_id) VALUES (${direction_id}, ${name}, ${package_id})`,
+  );
   await recordAudit(tx, { actor: actor.name, at: context.clock.now(), package_id }, [
     { action: 'migration.direction', after_value: { direction_id, name } },
   ]);
@@ -112,8 +111,7 @@ async function migrateSources(write: SourceWrite, actor: Actor, rows: SourceRow[
   await addSources(write, added);
   for (const chunk of chunksOf(mapped)) {
     await tx.query(
-      'INSERT INTO legacy_source SELECT * FROM json_populate_recordset(NULL::legacy_source, $1::text::json)',
-      [JSON.stringify(chunk)],
+      sql`INSERT INTO legacy_source SELECT * FROM json_populate_recordset(NULL::legacy_source, ${JSON.stringify(chunk)}::text::json)`,
     );
   }
   await recordAudit(
@@ -123,3 +121,30 @@ async function migrateSources(write: SourceWrite, actor: Actor, rows: SourceRow[
   );
   return added.length;
 }
+
+export async function listDirections(db: Queryable, request: PageRequest): Promise<Page<Direction>> {
+  const after = readPageToken(request.page_token, idText);
+  const rows = await db.query<Direction>(
+    sql`SELECT direction_id, name, package_id FROM legacy_direction
+     WHERE ${allOf(after !== null && sql`direction_id > ${after}`)} ORDER BY direction_id LIMIT ${request.page_size + 1}`,
+  );
+  return toPage(rows, request.page_size, (row) => row.direction_id);
+}
+
+export async function getDirection(
+  db: Queryable,
+  directionId: string,
+): Promise<Direction & { sources: LegacySource[] }> {
+  const [direction] = await db.query<Direction>(
+    sql`SELECT direction_id, name, package_id FROM legacy_direction WHERE direction_id = ${directionId}`,
+  );
+  if (!direction) throw new AppError('not_found', 'DIRECTION_NOT_FOUND', `No direction ${directionId} was migrated.`);
+  return { ...direction, sources: await readLegacySources(db, directionId) };
+}
+
+const readLegacySources = (db: Queryable, directionId: string): Promise<LegacySource[]> =>
+  db.query<LegacySource>(
+    sql`SELECT direction_id, source_type, legacy_id, package_id, source_id, entity
+     FROM legacy_source JOIN legacy_direction USING (direction_id)
+     WHERE direction_id = ${directionId} ORDER BY source_type, legacy_id`,
+  );

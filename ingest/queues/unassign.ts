@@ -3,6 +3,7 @@ import { groupBy } from '../../core/group-by.ts';
 import type { SourceOwnership } from '../../core/report/report-checks.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { asLeader } from '../../warehouse/write/fold.ts';
 import {
@@ -11,10 +12,10 @@ import {
   withdrawReports,
   type Delivered,
 } from '../../warehouse/write/undo-batch.ts';
-import { waitAWhile, waitOrRefuse } from '../backfills/keep-pace.ts';
+import { waitAWhile, waitOrRefuse } from '../backlog.ts';
 import { deliveriesOf, reopenUnsettled, type Deliveries, type SettledItem } from '../held-reports.ts';
-import { recordHandling, Tally, type QueueRequest } from './handling.ts';
-import { selectItems, type Item } from './select-items.ts';
+import { selectItems, type Item } from './read-queue.ts';
+import { recordHandling, Tally, type QueueRequest } from './work-queue.ts';
 
 /** Takes back the assignments of these items' runs. If the log is far behind, the rest follows in the background. */
 export async function unassignItems(stores: Stores, actor: Actor, request: QueueRequest): Promise<QueueResult> {
@@ -30,16 +31,15 @@ export async function unassignItems(stores: Stores, actor: Actor, request: Queue
   const bySource = groupBy(tally.items, (item) => item.assigned_source_id);
   await db.transaction(async (tx) => {
     const sources = await tx.query<SourceOwnership>(
-      'SELECT source_id, source_type, package_id FROM source WHERE source_id = ANY($1::text[])',
-      [[...bySource.keys()]],
+      sql`SELECT source_id, source_type, package_id FROM source WHERE source_id = ANY(${[...bySource.keys()]}::text[])`,
     );
     for (const source of sources) {
       const items = bySource.get(source.source_id) ?? [];
       await recordHandling(tx, clock.now(), { action: 'unassign', actor, queue, reason }, items, source);
     }
     await tx.query(
-      'UPDATE run_assignment SET withdrawn_by = $2, withdrawal_reason = $3 WHERE run_id = ANY($1::text[])',
-      [runsOf(tally.items), actor.name, reason],
+      sql`UPDATE run_assignment SET withdrawn_by = ${actor.name}, withdrawal_reason = ${reason}
+        WHERE run_id = ANY(${runsOf(tally.items)}::text[])`,
     );
   });
   await waitAWhile((signal) => finishUnassigning(stores, signal));
@@ -57,8 +57,7 @@ const runsOf = (items: Item[]) => [...new Set(items.flatMap((item) => item.run_i
 /** The stored reports of these runs that owe their place to an assignment. */
 async function findPlacedReports(db: Queryable, runIds: string[]): Promise<Delivered[]> {
   const items = await db.query<Delivered & Deliveries>(
-    'SELECT run_id, revision, batch_id, batch_ids FROM held_report WHERE is_placed AND run_id = ANY($1::text[])',
-    [runIds],
+    sql`SELECT run_id, revision, batch_id, batch_ids FROM held_report WHERE is_placed AND run_id = ANY(${runIds}::text[])`,
   );
   return items.flatMap((item) => deliveriesOf(item).map((batch_id) => ({ ...item, batch_id })));
 }
@@ -76,7 +75,7 @@ async function findReplacedRuns({ db, clickhouse }: Stores, items: Item[]): Prom
 
 const findWithdrawals = (db: Queryable) =>
   db.query<{ actor: string; reason: string; run_ids: string[] }>(
-    `SELECT withdrawn_by AS actor, withdrawal_reason AS reason, json_agg(DISTINCT run_id) AS run_ids
+    sql`SELECT withdrawn_by AS actor, withdrawal_reason AS reason, json_agg(DISTINCT run_id) AS run_ids
      FROM run_assignment WHERE withdrawn_by IS NOT NULL GROUP BY 1, 2`,
   );
 
@@ -93,14 +92,12 @@ export async function finishUnassigning(stores: Stores, signal: AbortSignal): Pr
       const runIds = run_ids.filter((runId) => due.has(runId));
       await withdrawReports(stores, await findPlacedReports(db, runIds), why);
       const resolved = await db.query<SettledItem>(
-        "SELECT held_number, run_id, revision FROM held_report WHERE status = 'resolved' AND run_id = ANY($1::text[])",
-        [runIds],
+        sql`SELECT held_number, run_id, revision FROM held_report WHERE status = 'resolved' AND run_id = ANY(${runIds}::text[])`,
       );
       await reopenUnsettled(stores, resolved);
       await db.query(
-        `WITH unplaced AS (UPDATE held_report SET is_placed = false WHERE is_placed AND run_id = ANY($1::text[]))
-         DELETE FROM run_assignment WHERE run_id = ANY($1::text[])`,
-        [runIds],
+        sql`WITH unplaced AS (UPDATE held_report SET is_placed = false WHERE is_placed AND run_id = ANY(${runIds}::text[]))
+         DELETE FROM run_assignment WHERE run_id = ANY(${runIds}::text[])`,
       );
     }
   });

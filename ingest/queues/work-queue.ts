@@ -1,21 +1,119 @@
-import type { AssignmentRequest, HeldStatus, QueueResult, SkipReason } from '../../core/contracts/queues.ts';
-import { toHeaders, type Delivery } from '../../core/report/delivery.ts';
+import type {
+  HeldSelection,
+  HeldStatus,
+  Queue,
+  QueueResult,
+  SkipReason,
+  AssignmentRequest,
+} from '../../core/contracts/queues.ts';
 import { AppError } from '../../core/errors.ts';
+import { groupBy } from '../../core/group-by.ts';
+import { toHeaders, type Delivery } from '../../core/report/delivery.ts';
+import type { SourceOwnership } from '../../core/report/report-checks.ts';
 import type { Actor } from '../../core/roles.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
+import type { Transaction, Queryable } from '../../infra/postgres/database.ts';
 import { seeThrough } from '../../infra/postgres/lock-waits.ts';
+import { allOf, sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
+import { recordAudit } from '../../people/audit/record-audit.ts';
 import { deliveriesOf, type Deliveries } from '../held-reports.ts';
-import type { KnownSource } from '../run-facts.ts';
-import { sortReports } from '../sort-reports.ts';
-import { recordHandling, SKIPS_BY_STATUS, Tally, type Handling, type QueueRequest } from './handling.ts';
-import { copiesForScheduler } from './scheduler-copies.ts';
-import { chunksBySize, numbersOf, selectItems, selectWaitingRevisions, type Item } from './select-items.ts';
+import { sortReports, copiesForScheduler, type KnownSource } from '../sort-reports.ts';
+import { numbersOf, chunksBySize, selectItems, selectWaitingRevisions, type Item } from './read-queue.ts';
 
-const ASSIGN = `
-  INSERT INTO run_assignment (run_id, revision, source_id)
-  SELECT DISTINCT run_id, revision, $2::text FROM held_report WHERE held_number = ANY($1::bigint[])
-  ON CONFLICT (run_id, revision) DO UPDATE SET source_id = excluded.source_id`;
+export type QueueRequest = HeldSelection & { queue: Queue; reason?: string | undefined };
+
+interface Handling {
+  action: 'assign' | 'unassign' | 'retry' | 'dismiss' | 'reopen';
+  actor: Actor;
+  queue: Queue;
+  reason: string | undefined;
+}
+
+const SKIPS_BY_STATUS: Record<HeldStatus, SkipReason> = {
+  open: 'ALREADY_OPEN',
+  resolved: 'ALREADY_RESOLVED',
+  dismissed: 'ALREADY_DISMISSED',
+  undone: 'BATCH_UNDONE',
+};
+
+const MOST_SKIPPED_IDS = 100;
+
+/** A selection on its way through an action: what is still to be handled, and why the rest was skipped. */
+export class Tally {
+  readonly #left: Set<Item>;
+  readonly #skipped = new Map<string, NonNullable<QueueResult['skipped_for']>[number]>();
+  readonly #selected: number;
+
+  constructor(items: Item[]) {
+    this.#left = new Set(items);
+    this.#selected = items.length;
+  }
+
+  get items(): Item[] {
+    return [...this.#left];
+  }
+
+  skip(reasonOf: (item: Item) => string | false | undefined, among = this.items): void {
+    for (const item of among) {
+      const reason_code = reasonOf(item);
+      if (!reason_code) continue;
+      const group = this.#skipped.get(reason_code) ?? { reason_code, count: 0, held_ids: [] };
+      if (group.count++ < MOST_SKIPPED_IDS) group.held_ids.push(String(item.held_number));
+      this.#skipped.set(reason_code, group);
+      this.#left.delete(item);
+    }
+  }
+
+  /** The reader may have resolved some since they were selected. */
+  confirm(items: Item[], handledNumbers: number[]): void {
+    const handled = new Set(handledNumbers);
+    this.skip((item) => !handled.has(item.held_number) && SKIPS_BY_STATUS.resolved, items);
+  }
+
+  result(): QueueResult {
+    const handled = this.#left.size;
+    const skipped = this.#selected - handled;
+    return { handled, skipped, ...(skipped > 0 && { skipped_for: [...this.#skipped.values()] }) };
+  }
+}
+
+/**
+ * Notes the action on the items and in the audit log, and gives the numbers of those that it still applied to.
+ * A record names `source` or else the source that its report claims, if there is such a one.
+ */
+export async function recordHandling(
+  tx: Transaction,
+  at: Date,
+  { action, actor, queue, reason }: Handling,
+  items: Item[],
+  source?: Pick<SourceOwnership, 'source_id'>,
+): Promise<number[]> {
+  // An item that is unassigned keeps its status until its report has stopped counting.
+  const status = action === 'unassign' ? null : action === 'dismiss' ? 'dismissed' : 'open';
+  const changed = await tx.query<{ held_id: string; source_id: string | null; package_id: string | null }>(
+    sql`WITH changed AS (
+       UPDATE held_report SET status = coalesce(${status}, status),
+         handled_by = ${actor.name}, handled_at = ${at}, note = ${reason ?? null}
+       WHERE held_number = ANY(${numbersOf(items)}::bigint[]) AND ${allOf(status && sql`status IN ('open', 'dismissed')`)}
+       RETURNING held_number, run_id, revision, reason_code, source_id
+     )
+     SELECT held_number::text AS held_id, run_id, revision, reason_code, source.source_id, source.package_id
+     FROM changed LEFT JOIN source ON source.source_id = coalesce(${source?.source_id ?? null}, changed.source_id)
+     ORDER BY held_number`,
+  );
+  for (const [package_id, group] of groupBy(changed, (item) => item.package_id)) {
+    await recordAudit(
+      tx,
+      { actor: actor.name, at, package_id },
+      group.map(({ source_id, package_id: _, ...item }) => ({
+        action: `queue.${action}`,
+        ...(source_id && { source_id }),
+        after_value: { queue, ...item, reason: reason ?? null },
+      })),
+    );
+  }
+  return changed.map(({ held_id }) => Number(held_id));
+}
 
 export async function assignItems(
   stores: Stores,
@@ -71,7 +169,9 @@ async function sendAgain(
 ): Promise<QueueResult> {
   const { db, clock } = stores;
   const tally = new Tally(await selectItems(db, handling.queue, request));
-  const undoing = await db.query<{ batch_id: string }>("SELECT batch_id FROM backfill_batch WHERE status = 'undoing'");
+  const undoing = await db.query<{ batch_id: string }>(
+    sql`SELECT batch_id FROM backfill_batch WHERE status = 'undoing'`,
+  );
   const isGoing = (id: string | null) => undoing.some(({ batch_id }) => batch_id === id);
   tally.skip((item) => whyNotSent(item) || (deliveriesOf(item).every(isGoing) && 'BATCH_UNDONE'));
   if (source) {
@@ -83,7 +183,12 @@ async function sendAgain(
   await recordInChunks(tally, (chunk) =>
     db.transaction(async (tx) => {
       const numbers = await recordHandling(tx, clock.now(), handling, chunk, source);
-      if (source) await tx.query(ASSIGN, [numbers, source.source_id]);
+      if (source) {
+        await tx.query(sql`
+          INSERT INTO run_assignment (run_id, revision, source_id)
+          SELECT DISTINCT run_id, revision, ${source.source_id}::text FROM held_report WHERE held_number = ANY(${numbers}::bigint[])
+          ON CONFLICT (run_id, revision) DO UPDATE SET source_id = excluded.source_id`);
+      }
       return numbers;
     }),
   );
@@ -120,9 +225,8 @@ async function findObstacles(stores: Stores, handling: Handling, items: Item[], 
 async function arrivalsOf({ db, clock }: Stores, { actor, reason }: Handling, items: Item[]) {
   type Kept = Deliveries & Pick<Delivery, 'origin'> & { held_number: number; run_id: string; message: Uint8Array };
   const rows = await db.query<Kept>(
-    `SELECT held_number, run_id, message, origin, batch_id, batch_ids FROM held_report
-     WHERE held_number = ANY($1::bigint[]) ORDER BY held_number`,
-    [numbersOf(items)],
+    sql`SELECT held_number, run_id, message, origin, batch_id, batch_ids FROM held_report
+     WHERE held_number = ANY(${numbersOf(items)}::bigint[]) ORDER BY held_number`,
   );
   const sender = { actor: actor.name, reason: reason ?? null, received_at: clock.now() };
   return rows.flatMap(({ held_number, run_id, message, origin, ...kept }) =>
@@ -134,7 +238,7 @@ async function arrivalsOf({ db, clock }: Stores, { actor, reason }: Handling, it
 
 async function appendToLog(stores: Stores, handling: Handling, items: Item[]): Promise<void> {
   const arrivals = await arrivalsOf(stores, handling, items);
-  // The reader would add these copies too, but after the point up to which a sync that starts now waits.
+  // The reader would append these copies too, but too late: a sync that starts now would not wait for them.
   const { counted } = await sortReports(
     stores,
     arrivals.filter(({ delivery }) => delivery.origin === 'live'),
@@ -148,8 +252,7 @@ async function appendToLog(stores: Stores, handling: Handling, items: Item[]): P
 /** A deleted source will do: its history still counts. */
 async function requireSource(db: Queryable, { source_id, package_id }: AssignmentRequest): Promise<KnownSource> {
   const [source] = await db.query<KnownSource>(
-    'SELECT source_id, source_type, package_id, platform, version_id FROM source WHERE source_id = $1',
-    [source_id],
+    sql`SELECT source_id, source_type, package_id, platform, version_id FROM source WHERE source_id = ${source_id}`,
   );
   if (!source) throw new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no Query or account ${source_id}.`);
   if (package_id && package_id !== source.package_id) {

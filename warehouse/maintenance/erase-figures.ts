@@ -1,20 +1,29 @@
 import type { Queryable } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
-import { queueForFold, type RunToFold } from '../write/fold-queue.ts';
-import type { FoldContext } from '../write/fold.ts';
-import { closeHistory } from '../write/open-history.ts';
+import { raw, sql } from '../../infra/postgres/sql.ts';
+import { queueForFold, type FoldContext } from '../write/fold.ts';
+import { closeHistory } from '../write/state.ts';
+import type { StoredRun } from '../write/undo-batch.ts';
 import { DERIVED_TABLES } from './rebuild.ts';
 
-const RUNS_THAT_SHARE = statement('clickhouse', 'erase/runs-that-share');
+// Other packages' runs that wrote a video which these packages wrote too, or that have a revision in one of them.
+// Their totals may change once these packages are gone.
+const RUNS_THAT_SHARE = `
+  WITH videos AS (SELECT asset_key FROM write_fact WHERE package_id IN {packages: Array(String)})
+  SELECT run_id, package_id, toDate(started_at) AS business_day, candidate_count
+  FROM report
+  WHERE package_id NOT IN {packages: Array(String)}
+    AND run_id IN (
+      SELECT run_id FROM write_fact WHERE asset_key IN videos
+      UNION ALL
+      SELECT run_id FROM report WHERE package_id IN {packages: Array(String)}
+    )`;
 const OF_PACKAGES = 'package_id IN {packages: Array(String)}';
 const TABLES_BY_PACKAGE = ['report', ...DERIVED_TABLES.filter((table) => !['run_current', 'fold_run'].includes(table))];
 
 /** Deletes the packages' reports and all that was made of them. Call it as the leader. Safe to repeat. */
 export async function eraseFigures({ db, clickhouse, clock }: FoldContext, packages: string[]): Promise<void> {
-  await db.query('DELETE FROM fold_queue WHERE package_id = ANY ($1::text[])', [packages]);
-  const sharing = await clickhouse.query<
-    Pick<RunToFold, 'run_id' | 'package_id' | 'business_day'> & { candidate_count: number }
-  >(RUNS_THAT_SHARE, { packages });
+  await db.query(sql`DELETE FROM fold_queue WHERE package_id = ANY (${packages}::text[])`);
+  const sharing = await clickhouse.query<StoredRun>(RUNS_THAT_SHARE, { packages });
   const why = { cause: 'undo' as const, actor: 'system', reason: null, batch_id: null, received_at: clock.now() };
   await queueForFold(
     db,
@@ -32,7 +41,7 @@ export async function eraseFigures({ db, clickhouse, clock }: FoldContext, packa
 
 export async function eraseSeals(db: Queryable, packages: string[]): Promise<void> {
   for (const table of ['sealed_day', 'day_revision']) {
-    await db.query(`DELETE FROM ${table} WHERE package_id = ANY ($1::text[])`, [packages]);
+    await db.query(sql`DELETE FROM ${raw(table)} WHERE package_id = ANY (${packages}::text[])`);
   }
   await closeHistory(db, packages);
 }

@@ -1,26 +1,26 @@
 import type { JobFailure } from '../../core/contracts/maintenance.ts';
 import { messageOf } from '../../core/errors.ts';
 import { toStorableText } from '../../core/text.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
 import { StoreDownError } from '../../infra/outage.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 
 export const JOBS = ['rebuild', 'retention'] as const;
 type Job = (typeof JOBS)[number];
 
 const MOST_CHARACTERS = 1000;
-const NOTE_FAILURE = `
-  INSERT INTO job_failure (job, message, attempt_count, failing_since) VALUES ($1, $2, 1, $3)
-  ON CONFLICT (job) DO UPDATE SET message = excluded.message, attempt_count = job_failure.attempt_count + 1`;
 
 /** Null unless the job's latest attempt failed. */
 export async function readFailure(db: Queryable, job: Job): Promise<JobFailure | null> {
-  const sql = 'SELECT message, attempt_count, failing_since FROM job_failure WHERE job = $1';
-  return (await db.query<JobFailure>(sql, [job]))[0] ?? null;
+  const [failure] = await db.query<JobFailure>(
+    sql`SELECT message, attempt_count, failing_since FROM job_failure WHERE job = ${job}`,
+  );
+  return failure ?? null;
 }
 
 export async function forgetFailure(db: Queryable, job: Job): Promise<void> {
-  await db.query('DELETE FROM job_failure WHERE job = $1', [job]);
+  await db.query(sql`DELETE FROM job_failure WHERE job = ${job}`);
 }
 
 /** A failure stays on record until an attempt succeeds. It is thrown on, for the caller's loop to log and retry. */
@@ -33,14 +33,18 @@ export async function attemptJob(
   try {
     await work();
   } catch (error) {
+    const record = sql`
+      INSERT INTO job_failure (job, message, attempt_count, failing_since)
+      VALUES (${job}, ${describe(error)}, 1, ${clock.now()})
+      ON CONFLICT (job) DO UPDATE SET message = excluded.message, attempt_count = job_failure.attempt_count + 1`;
     // If Postgres is what failed, the first error says more.
-    if (!signal.aborted) await db.query(NOTE_FAILURE, [job, describe(error), clock.now()]).catch(() => undefined);
+    if (!signal.aborted) await db.query(record).catch(() => undefined);
     throw error;
   }
   await forgetFailure(db, job);
 }
 
-// A server's address stays in the log.
+// Users see this text, so it leaves out the server's address. The log has that.
 const describe = (error: unknown): string =>
   error instanceof StoreDownError
     ? `The store ${error.store} does not answer.`

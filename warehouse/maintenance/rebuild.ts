@@ -1,15 +1,16 @@
-import { recordAudit } from '../../people/audit/record-audit.ts';
 import { toBusinessTime } from '../../core/business-day.ts';
 import type { RebuildStatus } from '../../core/contracts/maintenance.ts';
 import type { Actor } from '../../core/roles.ts';
 import { emptyTable } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
+import { recordAudit } from '../../people/audit/record-audit.ts';
 import { findChangedDays, recordDayRevisions } from '../write/day-revisions.ts';
-import { asLeader, foldNext, moveMark, recomputeRuns, type FoldContext } from '../write/fold.ts';
-import { attemptJob, forgetFailure, readFailure } from './job-failures.ts';
-import { requeueAllMirrors } from '../write/mirror.ts';
+import { asLeader, foldNext, advanceWatermark, recomputeRuns, type FoldContext } from '../write/fold.ts';
+import { requeueAllMirrors, emptyMirrors } from '../write/mirror.ts';
 import { readState, type WarehouseState } from '../write/state.ts';
+import { attemptJob, forgetFailure, readFailure } from './job-failures.ts';
 
 type Context = FoldContext & Pick<Stores, 'log'>;
 type Progress = NonNullable<WarehouseState['rebuild']>;
@@ -36,7 +37,7 @@ const REPORTS_IN_A_STEP = 5000;
 const CANDIDATES_IN_A_STEP = 200_000;
 
 const saveProgress = (db: Queryable, progress: Progress | null) =>
-  db.query('UPDATE warehouse_state SET rebuild = $1::text::jsonb', [progress && JSON.stringify(progress)]);
+  db.query(sql`UPDATE warehouse_state SET rebuild = ${progress && JSON.stringify(progress)}::text::jsonb`);
 
 export async function readRebuild(db: Queryable): Promise<RebuildStatus> {
   const { rebuild } = await readState(db);
@@ -44,8 +45,8 @@ export async function readRebuild(db: Queryable): Promise<RebuildStatus> {
 }
 
 /**
- * Only notes the wish; the leader does the work, and goes on with it after a restart.
- * One under way is left to run, unless `isAfresh`.
+ * Records that a rebuild is wanted. The leader does the work, and resumes it after a restart.
+ * A rebuild that is under way goes on, unless `isAfresh` starts it again.
  */
 export function startRebuild(
   { db, clock }: Pick<Context, 'db' | 'clock'>,
@@ -63,8 +64,8 @@ export function startRebuild(
   };
   return db.transaction(async (tx) => {
     const started = await tx.query(
-      'UPDATE warehouse_state SET rebuild = $1::text::jsonb WHERE rebuild IS NULL OR $2::boolean RETURNING 1',
-      [JSON.stringify(progress), isAfresh],
+      sql`UPDATE warehouse_state SET rebuild = ${JSON.stringify(progress)}::text::jsonb
+        WHERE rebuild IS NULL OR ${isAfresh}::boolean RETURNING 1`,
     );
     if (started.length > 0) {
       await forgetFailure(tx, 'rebuild');
@@ -82,9 +83,9 @@ export async function continueRebuild(context: Context, signal: AbortSignal): Pr
 }
 
 async function nextStep(context: Context, signal: AbortSignal): Promise<void> {
-  const { rebuild, mark } = await readState(context.db);
+  const { rebuild, watermark } = await readState(context.db);
   if (rebuild?.phase === 'clearing') await clear(context, rebuild, signal);
-  else if (rebuild?.phase === 'refilling') await refill(context, rebuild, mark);
+  else if (rebuild?.phase === 'refilling') await refill(context, rebuild, watermark);
   else if (rebuild) await compare(context, rebuild, signal);
 }
 
@@ -101,7 +102,7 @@ async function clear({ db, clickhouse, log }: Context, progress: Progress, signa
   await saveProgress(db, { ...progress, phase: 'refilling', total_runs: runs });
 }
 
-async function refill(context: Context, progress: Progress, mark: number): Promise<void> {
+async function refill(context: Context, progress: Progress, watermark: number): Promise<void> {
   const { db, clickhouse, clock } = context;
   const after = progress.after_run_id;
   const runIds = await nextRunIds(context, after);
@@ -113,10 +114,10 @@ async function refill(context: Context, progress: Progress, mark: number): Promi
     'INSERT INTO report SELECT * FROM report WHERE run_id > {after: String} AND run_id <= {through: String}',
     { after, through },
   );
-  const version = await recomputeRuns(context, runIds, mark);
+  const version = await recomputeRuns(context, runIds, watermark);
   const done_runs = progress.done_runs + runIds.length;
   await db.transaction(async (tx) => {
-    await moveMark(tx, mark, version, clock.now());
+    await advanceWatermark(tx, watermark, version, clock.now());
     await saveProgress(tx, {
       ...progress,
       after_run_id: through,
@@ -158,4 +159,11 @@ async function compare(context: Context, { actor }: Progress, signal: AbortSigna
     );
     await saveProgress(tx, null);
   });
+}
+
+/** For a warehouse of which only the stored reports can be trusted. Call it before the leader starts. */
+export async function remakeFromReports(context: Pick<Stores, 'db' | 'clickhouse' | 'clock'>): Promise<void> {
+  // A rebuild copies the rows that Postgres has, which would not take away one whose deletion was lost.
+  await emptyMirrors(context.clickhouse);
+  await startRebuild(context, { name: 'system' }, { isAfresh: true });
 }

@@ -1,9 +1,9 @@
 import { addDays, businessDayOf, type BusinessDay } from '../../core/business-day.ts';
 import { HOUR } from '../../core/clock.ts';
+import { STAGE_ORDER, STAGES_PASSED } from '../../core/report/stages.ts';
 import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { asLeader, type FoldContext } from '../write/fold.ts';
 import { attemptJob } from './job-failures.ts';
@@ -12,14 +12,45 @@ import { attemptJob } from './job-failures.ts';
 export const FIRST_DAY_WITH_STEPS = '(SELECT max(before) FROM step_expiry)';
 
 /** SQL for the `kept_rules` of a report that is not trimmed. */
-export const COUNT_RULES = statement('clickhouse', 'retention/count-rules');
-const TRIM_CANDIDATES = statement('clickhouse', 'retention/trim-candidates');
+export const COUNT_RULES = `
+  arrayZip(untuple(arrayReduce(
+    'sumMap',
+    arrayMap(c -> arrayMap(s -> (s.stage_order, s.rule_id, s.rule_version), c.steps), candidates),
+    arrayMap(
+      c -> arrayMap(n -> toUInt64(n = 1), arrayEnumerateUniq(arrayMap(s -> (s.stage_order, s.rule_id, s.rule_version), c.steps))),
+      candidates
+    ),
+    arrayMap(c -> arrayMap(s -> toUInt64(1), c.steps), candidates),
+    arrayMap(c -> arrayMap(n -> toUInt64(n), arrayEnumerate(c.steps)), candidates)
+  )))`;
+
+// `candidates` with only the steps that explode_candidates reads, in their order: the first rejection, the last
+// download and the earliest write.
+const TRIM_CANDIDATES = `
+  arrayMap(
+    c -> (
+      c.candidate_id, c.url, c.asset_key, c.title, c.author, c.published_ms, c.fetched_ms, c.media_ref, c.stages_passed,
+      arrayMap(
+        n -> c.steps[n],
+        arraySort(arrayDistinct(arrayFilter(n -> n > 0, [
+          arrayFirstIndex(s -> NOT s.is_pass, c.steps),
+          arrayLastIndex(s -> s.stage_order = ${STAGE_ORDER.downloaded}, c.steps),
+          if(
+            c.stages_passed = ${STAGES_PASSED.asset_written},
+            arraySort((n, s) -> (s.stage_order != ${STAGE_ORDER.asset_written}, s.processed_ms), arrayEnumerate(c.steps), c.steps)[1],
+            0
+          )
+        ])))
+      )
+    ),
+    candidates
+  )`;
 
 const DELETIONS = [
   { table: 'step_fact', change: 'DELETE', due: 'business_day < {before: Date}' },
   {
     table: 'report',
-    change: `UPDATE is_trimmed = true, kept_rules = (\n${COUNT_RULES}), candidates = (\n${TRIM_CANDIDATES})`,
+    change: `UPDATE is_trimmed = true, kept_rules = (${COUNT_RULES}), candidates = (${TRIM_CANDIDATES})`,
     due: "toDate(started_at, 'Asia/Singapore') < {before: Date} AND NOT is_trimmed",
   },
 ];

@@ -1,11 +1,188 @@
 import { MAX_DIFFERENCES_SHOWN, type Difference, type Verification } from '../../core/contracts/maintenance.ts';
 import { AppError } from '../../core/errors.ts';
+import { STAGE_ORDER, STAGES_PASSED } from '../../core/report/stages.ts';
+import { STAGES } from '../../core/vocabulary.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
+import { MEASURES } from '../model.ts';
 import { findChangedDays } from '../write/day-revisions.ts';
 import { asLeader, type FoldContext } from '../write/fold.ts';
 import { refreshMirrors } from '../write/mirror.ts';
 import { readState, type WarehouseState } from '../write/state.ts';
-import { EQUALITIES, type Equality } from './equalities.ts';
+import { FIRST_DAY_WITH_STEPS } from './step-retention.ts';
+
+/** Two queries that must give the same rows: a `subject`, then an array of `figures`. */
+interface Equality {
+  name: string;
+  claim: string;
+  figures: readonly string[];
+  expected: string;
+  actual: string;
+}
+
+const COUNTED = 'report_id IN (SELECT report_id FROM run_current FINAL)';
+const COUNTED_REPORTS = `
+  SELECT run_id, report_id, is_counts_only, candidate_count, canonical_count, business_pass_count,
+    download_success_count, asset_write_count, length(candidates) AS candidates_sent,
+    if(toDate(started_at) < ${FIRST_DAY_WITH_STEPS}, 0, arraySum(steps -> length(steps), candidates.steps)) AS steps_sent
+  FROM report WHERE ${COUNTED} AND status != 'voided' LIMIT 1 BY report_id`;
+const COUNTED_RUNS = '(SELECT * FROM run_total FINAL WHERE run_count > 0)';
+const COUNTED_STEPS = `step_fact FINAL WHERE business_day >= ${FIRST_DAY_WITH_STEPS} AND ${COUNTED}`;
+const COUNTED_WRITES = `(SELECT * FROM candidate_fact FINAL WHERE stages_passed = ${STAGES_PASSED.asset_written} AND ${COUNTED})`;
+
+// From the candidates themselves, not from the tables that the fold works with.
+const PRIMARIES = `
+  SELECT package_id, asset_key, first.4 AS candidate_id, first.5 AS report_id,
+    first = min(first) OVER (PARTITION BY asset_key) AS is_first_in_library
+  FROM (
+    SELECT package_id, asset_key, min((assumeNotNull(written_at), started_at, run_id, candidate_id, report_id)) AS first
+    FROM ${COUNTED_WRITES} GROUP BY package_id, asset_key
+  )`;
+
+// Once a candidate's steps have expired, the number of stages that it passed stands for them.
+const PASSES_BY_STAGE = `
+  SELECT report_id, ${STAGES.map((stage) => `countIf(stage_order = ${STAGE_ORDER[stage]}) AS ${stage}`).join(', ')}
+  FROM (
+    SELECT report_id, stage_order FROM ${COUNTED_STEPS}
+    GROUP BY report_id, position, stage_order HAVING min(is_pass)
+    UNION ALL
+    SELECT report_id, arrayJoin(arraySlice([${STAGES.map((stage) => STAGE_ORDER[stage]).join(', ')}], 1, stages_passed))
+    FROM candidate_fact FINAL
+    WHERE business_day < ${FIRST_DAY_WITH_STEPS} AND ${COUNTED}
+  )
+  GROUP BY report_id`;
+
+const FUNNEL = [
+  'candidate_count',
+  'canonical_count',
+  'business_pass_count',
+  'download_success_count',
+  'asset_write_count',
+];
+const DETAILED_FUNNELS = `SELECT run_id AS subject, [${FUNNEL.join(', ')}] AS figures FROM ${COUNTED_RUNS} WHERE NOT is_counts_only`;
+
+const OF_RUNS: Equality[] = [
+  {
+    name: 'current-revision',
+    claim: 'The highest valid revision of each run counts',
+    figures: ['revision'],
+    expected: `SELECT run_id AS subject, [max(revision)] AS figures FROM report
+      WHERE batch_id NOT IN (SELECT batch_id FROM undone_batch) GROUP BY run_id`,
+    actual: `SELECT run_id AS subject, [max(revision)] AS figures FROM report WHERE ${COUNTED} GROUP BY run_id`,
+  },
+  {
+    name: 'facts-complete',
+    claim: 'Every candidate, step and write of a counted report is in the facts, once',
+    figures: ['candidates', 'steps', 'writes'],
+    expected: `SELECT run_id AS subject, [candidates_sent, steps_sent, asset_write_count] AS figures
+      FROM (${COUNTED_REPORTS}) WHERE candidates_sent > 0`,
+    actual: `SELECT run_id AS subject, [countIf(kind = 1), countIf(kind = 2), countIf(kind = 3)] AS figures FROM (
+        SELECT run_id, 1 AS kind FROM candidate_fact FINAL WHERE ${COUNTED}
+        UNION ALL SELECT run_id, 2 FROM ${COUNTED_STEPS}
+        UNION ALL SELECT run_id, 3 FROM write_fact FINAL WHERE ${COUNTED}
+      ) GROUP BY run_id`,
+  },
+  {
+    name: 'run-funnel',
+    claim: "A run's counts are what its steps add up to",
+    figures: FUNNEL,
+    expected: `SELECT run_id AS subject, if(is_counts_only,
+        [${FUNNEL.map((name) => `ifNull(${name}, 0)`).join(', ')}],
+        [candidates_sent, ${STAGES.join(', ')}]) AS figures
+      FROM (${COUNTED_REPORTS}) AS r LEFT JOIN (${PASSES_BY_STAGE}) AS s USING (report_id)`,
+    actual: `SELECT run_id AS subject, sumForEach([${FUNNEL.join(', ')}]) AS figures FROM ${COUNTED_RUNS} GROUP BY run_id`,
+  },
+  {
+    name: 'funnel-narrows',
+    claim: 'No stage of a run holds more than the one before it',
+    figures: FUNNEL,
+    expected: `SELECT subject, arrayReverseSort(run.figures) AS figures FROM (${DETAILED_FUNNELS}) AS run`,
+    actual: DETAILED_FUNNELS,
+  },
+  {
+    name: 'run-owner',
+    claim: "Every run belongs to a known source, and to that source's package",
+    figures: ['package_id'],
+    expected: `SELECT run_id AS subject, [toString(s.package_id)] AS figures
+      FROM ${COUNTED_RUNS} AS r JOIN (SELECT source_id, package_id FROM mirror_source FINAL) AS s USING (source_id)`,
+    actual: `SELECT run_id AS subject, [toString(package_id)] AS figures FROM ${COUNTED_RUNS}`,
+  },
+  {
+    name: 'content-url',
+    claim: 'Every written video keeps its content URL',
+    figures: ['writes'],
+    expected: `SELECT run_id AS subject, [count()] AS figures FROM ${COUNTED_WRITES} GROUP BY run_id`,
+    actual: `SELECT run_id AS subject, [countIf(asset_key != '' AND url != '')] AS figures FROM ${COUNTED_WRITES} GROUP BY run_id`,
+  },
+];
+
+const PRIMARY_ROW = `concat(package_id, ' ', asset_key) AS subject,
+  [toString(report_id), candidate_id, toString(toUInt8(is_first_in_library))] AS figures`;
+
+const OF_ATTRIBUTION: Equality[] = [
+  {
+    name: 'primary-attribution',
+    claim: "A video's primary attribution in a package is its first write there",
+    figures: ['report_id', 'candidate_id', 'is_first_in_library'],
+    expected: `SELECT ${PRIMARY_ROW} FROM (${PRIMARIES})`,
+    actual: `SELECT ${PRIMARY_ROW} FROM asset_primary FINAL WHERE report_id != 0`,
+  },
+  {
+    name: 'run-ingested',
+    claim: 'A run has ingested the videos whose primary attribution it holds',
+    figures: ['ingested_count', 'library_count'],
+    expected: `SELECT run_id AS subject, [if(is_counts_only, asset_write_count, held), firsts] AS figures
+      FROM (${COUNTED_REPORTS}) AS r LEFT JOIN (
+        SELECT report_id, count() AS held, countIf(is_first_in_library) AS firsts FROM (${PRIMARIES}) GROUP BY report_id
+      ) AS p USING (report_id)`,
+    actual: `SELECT run_id AS subject, [sum(ingested_count), sum(library_count)] AS figures FROM ${COUNTED_RUNS} GROUP BY run_id`,
+  },
+  {
+    name: 'package-ingested',
+    claim: "What Queries and accounts contribute adds up to the package's distinct videos",
+    figures: ['videos'],
+    expected: `SELECT package_id AS subject, [toInt64(uniqExact(asset_key))] AS figures FROM ${COUNTED_WRITES} GROUP BY package_id`,
+    actual: `SELECT package_id AS subject, [sum(ingested_count) - sum(undeduplicated_count)] AS figures
+      FROM rollup_source FINAL GROUP BY package_id HAVING figures != [0]`,
+  },
+  {
+    name: 'library-total',
+    claim: 'The library total counts each video once across packages',
+    figures: ['library_total'],
+    expected: `SELECT 'library' AS subject, [uniqExact(asset_key)] AS figures FROM ${COUNTED_WRITES}`,
+    actual: `SELECT 'library' AS subject, [sum(library_count)] AS figures FROM rollup_source FINAL`,
+  },
+];
+
+function sumOfRuns(table: string, what: string, keys: string, keysOfRuns = keys): Equality {
+  const sums = (from: string, by: string) => `
+    SELECT concat_ws(' ', ${by}) AS subject, sumForEach([${MEASURES.join(', ')}]) AS figures
+    FROM ${from} FINAL GROUP BY subject HAVING arraySum(figures) > 0`;
+  return {
+    name: table.replaceAll('_', '-'),
+    claim: `${what} are the sums of their runs`,
+    figures: MEASURES,
+    expected: sums('run_total', keysOfRuns),
+    actual: sums(table, keys),
+  };
+}
+
+const KIND = 'source_type, platform';
+const OF_SUMS = [
+  sumOfRuns('run_total_by_source', "A source's run records", 'source_id, run_id'),
+  sumOfRuns(
+    'rollup_15min',
+    'The 15-minute figures',
+    `package_id, bucket, ${KIND}`,
+    `package_id, toStartOfFifteenMinutes(started_at), ${KIND}`,
+  ),
+  sumOfRuns('rollup_daily', "A package's daily figures", `package_id, business_day, ${KIND}`),
+  sumOfRuns('rollup_source_daily', "A source's daily figures", 'package_id, source_id, business_day'),
+  sumOfRuns('rollup_source', "A source's lifetime figures", 'package_id, source_id'),
+];
+
+/** Each rests on those before it, so the first that fails is nearest to the cause. */
+const EQUALITIES = [...OF_RUNS, ...OF_ATTRIBUTION, ...OF_SUMS];
 
 type Context = FoldContext & Pick<Stores, 'log'>;
 type Check = Verification['checks'][number];
@@ -41,8 +218,8 @@ export function verify(context: Context, signal: AbortSignal): Promise<Verificat
 }
 
 function findMismatches({ clickhouse }: Context, { expected, actual }: Equality): Promise<Mismatch[]> {
-  const asText = (sql: string) =>
-    `SELECT toString(side.subject) AS subject, arrayMap(figure -> toString(figure), figures) AS texts FROM (${sql}) AS side`;
+  const asText = (query: string) =>
+    `SELECT toString(side.subject) AS subject, arrayMap(figure -> toString(figure), figures) AS texts FROM (${query}) AS side`;
   return clickhouse.query(
     `SELECT subject, e.texts AS expected, a.texts AS actual
      FROM (${asText(expected)}) AS e FULL JOIN (${asText(actual)}) AS a USING (subject)
@@ -55,7 +232,7 @@ async function withoutQueuedRuns({ db, log }: Context, mismatches: Mismatch[], s
   if (mismatches.length === 0) return [];
   await log.waitForReader('warehouse', signal);
   const queued = new Set(
-    (await db.query<{ run_id: string }>('SELECT run_id FROM fold_queue')).map((row) => row.run_id),
+    (await db.query<{ run_id: string }>(sql`SELECT run_id FROM fold_queue`)).map((row) => row.run_id),
   );
   return mismatches.filter(({ subject }) => !queued.has(subject));
 }

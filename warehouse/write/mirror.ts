@@ -1,27 +1,66 @@
 import { emptyTable, type ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
-import { statement } from '../../infra/sql-files.ts';
-import type { Stores } from '../../infra/stores.ts';
+import { sql, type Sql } from '../../infra/postgres/sql.ts';
 import { WRITER_LOCKS } from '../../infra/postgres/writer-locks.ts';
+import type { Stores } from '../../infra/stores.ts';
 import { nextVersion } from './state.ts';
 
 type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
 
 /** Each is a ClickHouse table `mirror_<name>`, with a statement that reads its rows from Postgres by key. */
-const KEY_COLUMNS = {
-  package: 'package_id',
-  source: 'source_id',
-  frequency_event: 'frequency_event_id',
-  sealed_day: 'sealed_day_id',
-  day_revision: 'revision_number',
-  direction: 'direction_id',
+const MIRRORS: Record<string, { keyColumn: string; select: (keys: string[]) => Sql }> = {
+  package: {
+    keyColumn: 'package_id',
+    select: (keys) => sql`
+      SELECT package_id, name, owner, description, status, is_sample, version_id, created_at, updated_at, deleted_at
+      FROM strategy_package
+      WHERE package_id = ANY(${keys}::text[])`,
+  },
+  source: {
+    keyColumn: 'source_id',
+    select: (keys) => sql`
+      SELECT
+        s.source_id, s.source_type, s.package_id, s.platform, s.label, s.account_url, s.origin, s.category_l1, s.category_l2,
+        s.category_l3, s.version_id, s.status AS identity_status, s.created_at, s.deleted_at,
+        p.schedule_policy_id, p.priority, p.status, p.previous_schedule_period, p.schedule_period, p.next_run_at,
+        p.rule_version, p.enabled, p.consecutive_low_yield_runs, p.completed_at, p.idempotency_key
+      FROM source s
+      JOIN schedule_policy p USING (source_id)
+      WHERE s.source_id = ANY(${keys}::text[]) AND p.source_id = ANY(${keys}::text[])`,
+  },
+  frequency_event: {
+    keyColumn: 'frequency_event_id',
+    select: (keys) => sql`
+      SELECT
+        frequency_event_id, package_id, source_type, source_id, run_id, old_schedule_period, new_schedule_period, reason_code,
+        business_pass_count, rule_version, triggered_by, next_run_at, created_at
+      FROM frequency_event
+      WHERE frequency_event_id = ANY(${keys}::text[])`,
+  },
+  sealed_day: {
+    keyColumn: 'sealed_day_id',
+    select: (keys) => sql`
+      SELECT sealed_day_id(package_id, business_day) AS sealed_day_id, package_id, business_day, counts::text AS counts, sealed_at
+      FROM sealed_day
+      WHERE sealed_day_id(package_id, business_day) = ANY(${keys}::text[])`,
+  },
+  day_revision: {
+    keyColumn: 'revision_number',
+    select: (keys) => sql`
+      SELECT
+        revision_number, package_id, business_day, before::text AS before, after::text AS after, cause, reason, actor,
+        batch_id, run_ids, created_at
+      FROM day_revision
+      WHERE revision_number = ANY(${keys}::text[]::bigint[])`,
+  },
+  direction: {
+    keyColumn: 'direction_id',
+    select: (keys) => sql`
+      SELECT direction_id, name AS direction_name, package_id
+      FROM legacy_direction
+      WHERE direction_id = ANY(${keys}::text[])`,
+  },
 };
-const MIRRORS = Object.entries(KEY_COLUMNS).map(([name, keyColumn]) => ({
-  name,
-  keyColumn,
-  readRows: statement('postgres', `warehouse/mirror-${name.replaceAll('_', '-')}`),
-}));
-const REQUEUE = statement('postgres', 'warehouse/requeue-mirrors');
 const MOST_KEYS = 5000;
 const BRIEFLY_MS = 1000;
 
@@ -29,18 +68,32 @@ const seeded = new WeakSet<ClickHouse>();
 
 /** Queues every mirrored row, so that the next refresh copies it again. */
 export async function requeueAllMirrors(db: Queryable): Promise<void> {
-  await db.query(REQUEUE);
+  await db.query(sql`
+    INSERT INTO mirror_queue (mirror, keys)
+    SELECT mirror, array_agg(key)
+    FROM (
+      SELECT mirror, key, (row_number() OVER (PARTITION BY mirror) - 1) / 1000 AS chunk
+      FROM (
+        SELECT 'package' AS mirror, package_id COLLATE "C" AS key FROM strategy_package
+        UNION ALL SELECT 'source', source_id COLLATE "C" FROM schedule_policy
+        UNION ALL SELECT 'frequency_event', frequency_event_id COLLATE "C" FROM frequency_event
+        UNION ALL SELECT 'sealed_day', sealed_day_id(package_id, business_day) COLLATE "C" FROM sealed_day
+        UNION ALL SELECT 'day_revision', revision_number::text COLLATE "C" FROM day_revision
+        UNION ALL SELECT 'direction', direction_id COLLATE "C" FROM legacy_direction
+      ) AS mirrored
+    ) AS numbered
+    GROUP BY mirror, chunk`);
 }
 
 export async function emptyMirrors(clickhouse: ClickHouse): Promise<void> {
-  for (const name of [...Object.keys(KEY_COLUMNS), 'seeded']) await emptyTable(clickhouse, `mirror_${name}`);
+  for (const name of [...Object.keys(MIRRORS), 'seeded']) await emptyTable(clickhouse, `mirror_${name}`);
 }
 
 /** Copies into ClickHouse what has changed in Postgres until now, or as much as it can before `enough` fires. */
 export async function refreshMirrors(context: Context, enough?: AbortSignal): Promise<void> {
   await seedFreshWarehouse(context);
   const { last } = onlyRow(
-    await context.db.query<{ last: number | null }>('SELECT max(position) AS last FROM mirror_queue'),
+    await context.db.query<{ last: number | null }>(sql`SELECT max(position) AS last FROM mirror_queue`),
   );
   if (last === null) return;
   // Locked for one step at a time, so that a caller in a hurry does not wait for another's whole backlog.
@@ -64,19 +117,18 @@ async function seedFreshWarehouse({ db, clickhouse }: Context): Promise<void> {
 async function copyNextChanges(context: Context, last: number): Promise<boolean> {
   const { db, clickhouse } = context;
   const changes = await db.query<{ position: number; mirror: string; keys: string[] }>(
-    `SELECT position, mirror, keys FROM (
+    sql`SELECT position, mirror, keys FROM (
        SELECT *, sum(cardinality(keys)) OVER (ORDER BY position) AS running_keys
-       FROM mirror_queue WHERE position <= $1 ORDER BY position LIMIT $2
-     ) AS queued WHERE running_keys <= $2`,
-    [last, MOST_KEYS],
+       FROM mirror_queue WHERE position <= ${last} ORDER BY position LIMIT ${MOST_KEYS}
+     ) AS queued WHERE running_keys <= ${MOST_KEYS}`,
   );
   if (changes.length === 0) return false;
 
   const version = await nextVersion(context);
-  for (const { name, keyColumn, readRows } of MIRRORS) {
+  for (const [name, { keyColumn, select }] of Object.entries(MIRRORS)) {
     const keys = new Set(changes.flatMap((change) => (change.mirror === name ? change.keys : [])));
     if (keys.size === 0) continue;
-    const rows = await db.query<Record<string, unknown>>(readRows, [[...keys]]);
+    const rows = await db.query<Record<string, unknown>>(select([...keys]));
     for (const row of rows) keys.delete(String(row[keyColumn]));
     const gone = [...keys].map((key) => ({ [keyColumn]: key, is_gone: true }));
     await clickhouse.insert(
@@ -84,8 +136,8 @@ async function copyNextChanges(context: Context, last: number): Promise<boolean>
       [...rows, ...gone].map((row) => JSON.stringify({ ...row, version })),
     );
   }
-  await db.query('DELETE FROM mirror_queue WHERE position = ANY($1::bigint[])', [
-    changes.map((change) => change.position),
-  ]);
+  await db.query(
+    sql`DELETE FROM mirror_queue WHERE position = ANY(${changes.map((change) => change.position)}::bigint[])`,
+  );
   return true;
 }

@@ -1,16 +1,20 @@
 import { lastDayDueForSeal, sealTimeOf, type BusinessDay } from '../../core/business-day.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { asLeader, foldNext, forgetFinishedFolds, type FoldContext } from './fold.ts';
 import { SUM_OF_MEASURES, toDayCounts, type Measures } from '../model.ts';
-import { closeHistory, packagesWithOpenHistory } from './open-history.ts';
-import { readState } from './state.ts';
+import { asLeader, foldNext, forgetFinishedFolds, type FoldContext } from './fold.ts';
+import { closeHistory, packagesWithOpenHistory, readState } from './state.ts';
 
 const DAYS_TO_SEAL = `
   SELECT package_id, business_day, ${SUM_OF_MEASURES}
   FROM rollup_daily FINAL
   WHERE business_day > {after: Date} AND business_day <= {through: Date}
   GROUP BY package_id, business_day`;
-const INSERT_SEALS = 'INSERT INTO sealed_day SELECT * FROM jsonb_populate_recordset(NULL::sealed_day, $1::text::jsonb)';
+
+const insertSeals = (tx: Queryable, seals: object[]) =>
+  tx.query(sql`
+    INSERT INTO sealed_day SELECT * FROM jsonb_populate_recordset(NULL::sealed_day, ${JSON.stringify(seals)}::text::jsonb)`);
 
 /** Seals every day whose 02:00 has passed. Call it before folding, so that what came after 02:00 is a revision. */
 export async function sealDueDays(context: FoldContext & Pick<Stores, 'log'>, signal: AbortSignal): Promise<void> {
@@ -42,7 +46,7 @@ export function sealOpenHistory(context: FoldContext): Promise<void> {
       .filter((day) => open.includes(day.package_id))
       .map((day) => ({ ...day, sealed_at: sealTimeOf(day.business_day) }));
     await db.transaction(async (tx) => {
-      await tx.query(INSERT_SEALS, [JSON.stringify(seals)]);
+      await insertSeals(tx, seals);
       await closeHistory(tx, open);
     });
   });
@@ -54,8 +58,8 @@ async function copyDays(context: FoldContext, after: BusinessDay | null, through
   const open = await packagesWithOpenHistory(db);
   const seals = days.filter((day) => !open.includes(day.package_id)).map((day) => ({ ...day, sealed_at: clock.now() }));
   await db.transaction(async (tx) => {
-    await tx.query(INSERT_SEALS, [JSON.stringify(seals)]);
-    await tx.query('UPDATE warehouse_state SET sealed_through = $1::text::date', [through]);
+    await insertSeals(tx, seals);
+    await tx.query(sql`UPDATE warehouse_state SET sealed_through = ${through}::text::date`);
   });
 }
 

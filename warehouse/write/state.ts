@@ -1,10 +1,12 @@
 import type { BusinessDay } from '../../core/business-day.ts';
 import type { Rebuild } from '../../core/contracts/maintenance.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 
 export interface WarehouseState {
-  mark: number;
+  /** The version of the last fold that finished. */
+  watermark: number;
   folded_at: string | null;
   /** Null until the first start has looked at the clock. */
   sealed_through: BusinessDay | null;
@@ -12,7 +14,11 @@ export interface WarehouseState {
 }
 
 export const readState = async (db: Queryable): Promise<WarehouseState> =>
-  onlyRow(await db.query<WarehouseState>('SELECT mark, folded_at, sealed_through, rebuild FROM warehouse_state'));
+  onlyRow(
+    await db.query<WarehouseState>(
+      sql`SELECT mark AS watermark, folded_at, sealed_through, rebuild FROM warehouse_state`,
+    ),
+  );
 
 /**
  * A row version higher than any before, so that a leader that was presumed dead cannot overwrite its successor.
@@ -20,8 +26,19 @@ export const readState = async (db: Queryable): Promise<WarehouseState> =>
  */
 export async function nextVersion({ db, clock }: Pick<Stores, 'db' | 'clock'>): Promise<number> {
   const rows = await db.query<{ version: number }>(
-    'UPDATE warehouse_state SET version = greatest(version + 1, $1::bigint) RETURNING version',
-    [clock.now().getTime() * 1000],
+    sql`UPDATE warehouse_state SET version = greatest(version + 1, ${clock.now().getTime() * 1000}::bigint) RETURNING version`,
   );
   return onlyRow(rows).version;
+}
+
+/** From now on the past days of these packages change freely: none is sealed, and no change is a revision. */
+export async function openHistory(db: Queryable, packageIds: string[]): Promise<void> {
+  await db.query(sql`INSERT INTO open_history SELECT unnest(${packageIds}::text[]) ON CONFLICT DO NOTHING`);
+}
+
+export const packagesWithOpenHistory = async (db: Queryable): Promise<string[]> =>
+  (await db.query<{ package_id: string }>(sql`SELECT package_id FROM open_history`)).map((row) => row.package_id);
+
+export async function closeHistory(db: Queryable, packageIds: string[]): Promise<void> {
+  await db.query(sql`DELETE FROM open_history WHERE package_id = ANY (${packageIds}::text[])`);
 }

@@ -2,8 +2,7 @@ import type { BusinessDay } from '../../core/business-day.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { batchesOf } from '../../infra/batches.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { queueForFold, type RunToFold } from './fold-queue.ts';
-import type { FoldContext } from './fold.ts';
+import { queueForFold, NOT_UNDONE, type RunToFold, type FoldContext } from './fold.ts';
 
 const RUNS_AT_ONCE = 50_000;
 const RUNS_OF_BATCH = `
@@ -14,7 +13,7 @@ const RUNS_OF_BATCH = `
   LIMIT 1 BY run_id
   LIMIT ${RUNS_AT_ONCE}`;
 
-type StoredRun = Pick<RunToFold, 'run_id' | 'package_id' | 'business_day'> & { candidate_count: number };
+export type StoredRun = Pick<RunToFold, 'run_id' | 'package_id' | 'business_day'> & { candidate_count: number };
 
 /** From now on no fold chooses the batch's reports, and they conflict with nothing. Safe to repeat. */
 export const markBatchUndone = (clickhouse: ClickHouse, batch_id: string): Promise<void> =>
@@ -47,7 +46,7 @@ export interface Delivered {
 export async function findStandingReports(clickhouse: ClickHouse, runIds: string[]): Promise<Map<string, Delivered[]>> {
   const reports = await clickhouse.query<Delivered>(
     `SELECT DISTINCT run_id, revision, nullIf(toString(report.batch_id), '') AS batch_id FROM report
-     WHERE run_id IN {keys: Array(String)} AND report.batch_id NOT IN (SELECT batch_id FROM undone_batch)`,
+     WHERE run_id IN {keys: Array(String)} AND report.${NOT_UNDONE}`,
     { keys: [...new Set(runIds)] },
   );
   return groupBy(reports, ({ run_id }) => run_id);

@@ -13,7 +13,7 @@ WITH
     WHERE run_id IN (SELECT run_id FROM write_fact WHERE asset_key IN videos)
   ),
   first_writes AS (
-    SELECT asset_key, package_id, min((written_at, started_at, run_id, candidate_id, report_id)) AS first
+    SELECT asset_key, package_id, min($write_rank) AS first
     FROM write_fact
     WHERE asset_key IN videos AND report_id IN counted_reports
     GROUP BY asset_key, package_id

@@ -7,7 +7,7 @@ import {
   type SchemaTree,
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
-import { DAY } from '../../../core/clock.ts';
+import { DAY } from '../../core/clock.ts';
 import { REPORT_SHAPE, timeWithoutZone, toDay, type Row, type Shape } from './report-columns.ts';
 
 const parsers = { dateFromDays: (days: number) => toDay(days * DAY) };

@@ -1,6 +1,6 @@
 // How the typed columns of Arrow and Parquet become the fields of a report.
 import { z } from 'zod';
-import { runReportSchema } from '../../../core/report/run-report.ts';
+import { runReportSchema } from '../../core/report/run-report.ts';
 
 /** What a report expects at one place. A list is described by its item. */
 export interface Shape {
