@@ -1,14 +1,13 @@
 import type { Queue } from '../core/contracts/queues.ts';
 import { groupBy } from '../core/group-by.ts';
 import { toHeaders, type Delivery } from '../core/report/delivery.ts';
-import { describeShapeFault, type ShapeFault } from '../core/report/parse-report.ts';
+import { describeShapeFault, type ShapeFault, type ReportDigest } from '../core/report/parse-report.ts';
 import {
   findOwnershipFault,
   findQualityFault,
   type ReportFault,
   type SourceOwnership,
 } from '../core/report/report-checks.ts';
-import type { ReportDigest } from '../core/report/report-digest.ts';
 import { MAX_REPORT_BYTES, type ReportHead } from '../core/report/run-report.ts';
 import type { Platform } from '../core/vocabulary.ts';
 import type { LogMessage } from '../infra/log/log.ts';

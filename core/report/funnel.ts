@@ -1,5 +1,6 @@
 import { STAGES } from '../vocabulary.ts';
 import type { Candidate, RunReport } from './run-report.ts';
+import { STAGES_PASSED } from './stages.ts';
 
 /** One run's funnel. Null is a stage that the crawler did not report. */
 export interface RunCounts {
@@ -10,7 +11,7 @@ export interface RunCounts {
   asset_write_count: number;
 }
 
-/** How many stages in a row the candidate passed, 0 to 4. A stage is passed when it has a step and none rejects. */
+/** How many stages in a row the candidate passed. A stage is passed when it has a step and none rejects. */
 export function stagesPassed({ steps }: Candidate): number {
   let tried = 0;
   let rejected = 0;
@@ -38,20 +39,19 @@ export function countRun({ candidates, counts }: RunReport): RunCounts {
   const passing = (stages: number) => depths.filter((depth) => depth >= stages).length;
   return {
     candidate_count: depths.length,
-    canonical_count: passing(1),
-    business_pass_count: passing(2),
-    download_success_count: passing(3),
-    asset_write_count: passing(4),
+    canonical_count: passing(STAGES_PASSED.canonicalized),
+    business_pass_count: passing(STAGES_PASSED.business_passed),
+    download_success_count: passing(STAGES_PASSED.downloaded),
+    asset_write_count: passing(STAGES_PASSED.asset_written),
   };
 }
-
-const PASSED_RULES = 2;
 
 export function countPendingDownloads({ status, candidates }: RunReport, counts: RunCounts): number {
   if (status !== 'filtered') return 0;
   if (candidates) {
     const isWaiting = (candidate: Candidate) =>
-      stagesPassed(candidate) === PASSED_RULES && !candidate.steps.some(({ stage }) => stage === 'downloaded');
+      stagesPassed(candidate) === STAGES_PASSED.business_passed &&
+      !candidate.steps.some(({ stage }) => stage === 'downloaded');
     return candidates.filter(isWaiting).length;
   }
   const { business_pass_count: passed, download_success_count: downloaded } = counts;

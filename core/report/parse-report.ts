@@ -2,7 +2,10 @@ import { z } from 'zod';
 import { messageOf } from '../errors.ts';
 import { faultOf, type Fault } from '../faults.ts';
 import { toStorableText } from '../text.ts';
-import { MAX_CANDIDATES, MAX_REPORT_BYTES, runReportSchema, type RunReport } from './run-report.ts';
+import { canonicalCandidates } from './canonical-form.ts';
+import { countPendingDownloads, countRun, type RunCounts } from './funnel.ts';
+import { findContentFault, type QualityCode, type ReportFault } from './report-checks.ts';
+import { MAX_CANDIDATES, MAX_REPORT_BYTES, runReportSchema, type RunReport, type ReportHead } from './run-report.ts';
 
 export interface ShapeFault {
   code: 'MALFORMED' | 'TOO_LARGE';
@@ -13,7 +16,7 @@ export interface ShapeFault {
   cause: Fault;
 }
 
-export type ParsedReport = { report: RunReport; fault?: never } | { report?: never; fault: ShapeFault };
+type ParsedReport = { report: RunReport; fault?: never } | { report?: never; fault: ShapeFault };
 
 const utf8 = new TextDecoder('utf-8', { fatal: true });
 const compiledSchema = z.compile(runReportSchema);
@@ -48,3 +51,33 @@ export function parseReport(bytes: Uint8Array): ParsedReport {
 }
 
 export const describeShapeFault = ({ field, reason }: ShapeFault): string => (field ? `${field}: ${reason}` : reason);
+
+/** All that the log's readers need of a report. Its thousands of objects are gone, so it is cheap to keep. */
+export interface ReportDigest extends ReportHead {
+  is_counts_only: boolean;
+  counts: RunCounts;
+  contentFault: ReportFault<QualityCode> | null;
+  packed: {
+    /** The candidates in canonical form, which is also what the column `candidates` holds. */
+    candidates: string;
+    /** A JSON object of the other columns that are made from the candidates. None is part of the report's id. */
+    columns: string;
+  };
+}
+
+export function digestReport(report: RunReport): ReportDigest {
+  const { candidates, counts: sentCounts, ...head } = report;
+  const counts = countRun(report);
+  const { json, writtenKeys } = canonicalCandidates(candidates ?? []);
+  const columns = {
+    written_keys: writtenKeys,
+    download_pending_count: countPendingDownloads(report, counts),
+  };
+  return {
+    ...head,
+    is_counts_only: Boolean(sentCounts),
+    counts,
+    contentFault: findContentFault(report),
+    packed: { candidates: json, columns: JSON.stringify(columns) },
+  };
+}

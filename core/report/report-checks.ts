@@ -4,6 +4,7 @@ import { assetKeyOf } from '../platforms/video-key.ts';
 import { STAGES, type SourceType } from '../vocabulary.ts';
 import { countRun, stagesPassed } from './funnel.ts';
 import type { Candidate, ReportHead, RunReport } from './run-report.ts';
+import { STAGES_PASSED } from './stages.ts';
 
 export interface ReportFault<Code extends string = string> {
   code: Code;
@@ -20,7 +21,7 @@ export type QualityCode =
   | 'TIME_OUT_OF_RANGE'
   | 'LEASED_TO_OTHER_SOURCE';
 
-export type OwnershipCode = 'NO_PACKAGE' | 'UNKNOWN_SOURCE' | 'SOURCE_OF_OTHER_PACKAGE';
+type OwnershipCode = 'NO_PACKAGE' | 'UNKNOWN_SOURCE' | 'SOURCE_OF_OTHER_PACKAGE';
 
 export interface SourceOwnership {
   package_id: string;
@@ -82,7 +83,7 @@ function findCandidateFault(candidate: Candidate): ReportFault<QualityCode> | nu
       return { code: 'TIME_OUT_OF_RANGE', detail: `processed_at is ${processed_at}`, facts: { processed_at } };
     }
   }
-  if (passed > 0 && assetKeyOf(candidate.url) === null) {
+  if (passed >= STAGES_PASSED.canonicalized && assetKeyOf(candidate.url) === null) {
     return { code: 'NO_CONTENT_URL', detail: 'passed canonicalized, but its url is not the address of a video' };
   }
   return null;

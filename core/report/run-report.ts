@@ -47,7 +47,7 @@ const readAsTime = (normalize: (text: string) => string) =>
     .check(z.iso.datetime({ offset: true, error: refusal }));
 
 /** Any unambiguous spelling of a time with its offset, given back in ISO 8601. */
-export const reportTime = readAsTime(toIsoTime);
+const reportTime = readAsTime(toIsoTime);
 
 /** Platforms often give only the day. Its midnight in UTC lies on that day in Singapore too. */
 export const publicationTime = readAsTime((text) => toIsoTime(text.replace(DAY_ALONE, '$1-$2-$3T00:00:00Z')));

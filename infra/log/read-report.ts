@@ -24,6 +24,6 @@ export function readReport(message: Uint8Array): ReadReport {
 }
 
 function sizeOf({ packed, package_id, account_name, error_code, contentFault }: ReportDigest): number {
-  const texts = [packed.candidates, packed.writtenKeys, package_id, account_name, error_code, contentFault?.detail];
+  const texts = [packed.candidates, packed.columns, package_id, account_name, error_code, contentFault?.detail];
   return texts.reduce((size, text) => size + (text?.length ?? 0), CHARACTERS_OF_A_DIGEST);
 }

@@ -1,6 +1,7 @@
 import { expect, test } from 'vitest';
+import { STAGES } from '../../core/vocabulary.ts';
 import { readReport } from '../../infra/log/read-report.ts';
-import { toReportRow } from '../../warehouse/write/report-row.ts';
+import { toReportRow } from '../../warehouse/write/store-reports.ts';
 
 const run = {
   run_id: 'r-1',
@@ -23,12 +24,85 @@ const candidate = {
   ],
 };
 
+const step = (stage, more = {}) => ({ stage, result: 'pass', processed_at: '2026-12-20T01:00:12Z', ...more });
+const written = (url, index) => ({ candidate_id: `c${index}`, url, steps: STAGES.map((stage) => step(stage)) });
+const listed = { ...run, finished_at: '2026-12-20T09:02:00.5+08:00', candidates: [candidate] };
+const counts = { candidate_count: 3, asset_write_count: 1 };
+const withEveryField = {
+  ...candidate,
+  author: 'A \\ B \u2028 🏀',
+  published_at: '2026-12-01T08:00:00-05:00',
+  media_ref: 's3://videos/a.mp4',
+  steps: [
+    step('canonicalized'),
+    step('business_passed', { rule_id: 'length', rule_version: '3' }),
+    step('downloaded', { result: 'reject', reason_code: 'TIMEOUT', retry_count: 2 }),
+  ],
+};
+const urls = [
+  'https://www.youtube.com/watch?v=aaaaaaaaaaa&t=5',
+  'youtube.com/shorts/bbbbbbbbbbb',
+  'https://www.tiktok.com/@someone/video/7300000000000000001',
+  'https://www.instagram.com/reel/Cabcdefghij/',
+];
+const rejected = {
+  candidate_id: 'x',
+  url: 'https://example.com/a',
+  steps: [step('canonicalized', { result: 'reject' })],
+};
+
+// Each id was computed by the first release.
+const RELEASED_IDS = [
+  ['candidates', listed, '2377258965229736696'],
+  ['every field of a candidate', { ...run, candidates: [withEveryField] }, '4449340660903689588'],
+  ['writes on each platform', { ...run, status: 'succeeded', candidates: urls.map(written) }, '11324480896378665446'],
+  [
+    'addresses of no video',
+    { ...run, candidates: [rejected, { candidate_id: 'y', url: '', steps: [] }] },
+    '11013013774261172557',
+  ],
+  [
+    'text that cannot be stored',
+    { ...run, candidates: [{ ...candidate, title: 'a\0b\ud800' }] },
+    '4956657029177820066',
+  ],
+  ['no candidates', { ...run, source_type: 'account', candidates: [] }, '138928345393161180'],
+  ['some counts', { ...run, counts }, '8917870596766308354'],
+  [
+    'all counts',
+    { ...run, counts: { ...counts, canonical_count: 3, business_pass_count: 2, download_success_count: 1 } },
+    '5613195075728422826',
+  ],
+  [
+    'a failure',
+    { ...run, status: 'failed', error_code: 'BLOCKED', finished_at: '0001-01-01T00:00:00Z' },
+    '5531698140110553904',
+  ],
+  ['a voided run', { ...run, status: 'voided', revision: 3 }, '11646865381002166590'],
+];
+
 const idOf = (report) =>
   toReportRow(readReport(Buffer.from(JSON.stringify(report))).report, { package_id: 'p' }, {}).report_id;
 
 // With another id, a report that is stored already would be held as a conflict when it is sent again.
-test('a report has the id under which earlier releases stored it', () => {
-  const listed = { ...run, finished_at: '2026-12-20T09:02:00.5+08:00', candidates: [candidate] };
-  expect(idOf(listed)).toBe('2377258965229736696');
-  expect(idOf({ ...run, counts: { candidate_count: 3, asset_write_count: 1 } })).toBe('8917870596766308354');
+test.for(RELEASED_IDS)('a report with %s has the id under which earlier releases stored it', ([, report, id]) => {
+  expect(idOf(report)).toBe(id);
+});
+
+test('an id does not depend on what is stored beside the canonical form', () => {
+  const { report } = readReport(Buffer.from(JSON.stringify(listed)));
+  const widened = { ...report, packed: { ...report.packed, columns: '{"candidate_languages":["zh"]}' } };
+  const row = toReportRow(widened, { package_id: 'p', task_id: 't' }, { origin: 'backfill', batch_id: 'b' });
+  expect(JSON.parse(row.json)).toMatchObject({ candidate_languages: ['zh'], task_id: 't', report_id: idOf(listed) });
+});
+
+test('an id does not depend on spelling, on other fields or on who named the package', () => {
+  const respelled = {
+    ...Object.fromEntries(Object.entries(listed).reverse()),
+    package_id: null,
+    started_at: '2026-12-20 01:00:00 UTC',
+    account_name: 'Someone',
+    candidates: [{ ...candidate, author: null, language: 'zh' }],
+  };
+  expect(idOf(respelled)).toBe(idOf(listed));
 });

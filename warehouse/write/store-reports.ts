@@ -1,8 +1,9 @@
 import { createHash } from 'node:crypto';
 import { businessDayOf, type BusinessDay } from '../../core/business-day.ts';
+import { canonicalForm } from '../../core/report/canonical-form.ts';
 import type { Delivery } from '../../core/report/delivery.ts';
+import type { ReportDigest } from '../../core/report/parse-report.ts';
 import { storableMilliseconds } from '../../core/report/report-checks.ts';
-import type { ReportDigest } from '../../core/report/report-digest.ts';
 import type { Platform } from '../../core/vocabulary.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { queueForFold, NOT_UNDONE } from './fold.ts';
@@ -21,7 +22,7 @@ export interface RunContext {
 export interface ReportRow {
   run_id: string;
   revision: number;
-  /** A 64-bit hash of the content, in decimal. Spacing, key order and time zones do not change it. */
+  /** The first 64 bits of the SHA-256 of the report's canonical form, in decimal. */
   report_id: string;
   package_id: string;
   business_day: BusinessDay;
@@ -31,45 +32,41 @@ export interface ReportRow {
   json: string;
 }
 
+function reportIdOf(report: ReportDigest): string {
+  const hash = createHash('sha256');
+  for (const piece of canonicalForm(report, report.packed.candidates)) hash.update(piece);
+  return hash.digest().readBigUInt64BE().toString();
+}
+
 export function toReportRow(report: ReportDigest, context: RunContext, delivery: Delivery): ReportRow {
-  const { counts, packed } = report;
-  const startedAt = new Date(report.started_at);
+  const { run_id, revision, source_type, source_id, status, is_counts_only, counts, packed } = report;
+  const { package_id } = context;
+  const key = { run_id, revision, report_id: reportIdOf({ ...report, package_id }) };
+  const started_at = new Date(report.started_at);
   const finishedMs = storableMilliseconds(report.finished_at);
-  const head = JSON.stringify({
-    run_id: report.run_id,
-    revision: report.revision,
-    package_id: context.package_id,
-    source_type: report.source_type,
-    source_id: report.source_id,
-    status: report.status,
+  const columns = JSON.stringify({
+    ...key,
+    source_type,
+    source_id,
+    status,
     error_code: report.error_code ?? '',
-    started_at: startedAt,
+    started_at,
     finished_at: finishedMs === null ? null : new Date(finishedMs),
-    is_counts_only: report.is_counts_only,
+    is_counts_only,
     ...counts,
-  });
-  // The objects are joined as text, because the large parts are serialized already.
-  const opening = `${head.slice(0, -1)},"candidates":`;
-  const hash = createHash('sha256').update(opening).update(packed.candidates).update('}');
-  const reportId = hash.digest().readBigUInt64BE().toString();
-  const { package_id, ...leaseAndSource } = context;
-  const rest = JSON.stringify({
-    report_id: reportId,
-    ...leaseAndSource,
+    ...context,
     ...delivery,
     reason: delivery.reason ?? '',
     batch_id: delivery.batch_id ?? '',
-    download_pending_count: report.download_pending_count,
   });
   return {
-    run_id: report.run_id,
-    revision: report.revision,
-    report_id: reportId,
+    ...key,
     package_id,
-    business_day: businessDayOf(startedAt),
+    business_day: businessDayOf(started_at),
     candidate_count: counts.candidate_count,
     delivery,
-    json: `${opening}${packed.candidates},"written_keys":${packed.writtenKeys},${rest.slice(1)}`,
+    // Joined as text, because the large parts are serialized already.
+    json: `${columns.slice(0, -1)},"candidates":${packed.candidates},${packed.columns.slice(1)}`,
   };
 }
 
