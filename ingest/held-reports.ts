@@ -135,18 +135,17 @@ interface OpenItem extends Deliveries {
 export async function resolveHeldReports(db: Queryable, stored: CountedArrival[]): Promise<void> {
   if (stored.length === 0) return;
   const byRun = groupBy(stored, ({ row }) => row.run_id);
-  const open = await db.query<OpenItem>(
-    sql`SELECT * FROM (
-       SELECT held_number, queue, run_id, revision, message_sha256, batch_id, batch_ids, is_placed,
-         status = 'open' OR resolved_by_batch IS NOT NULL AS is_unsettled
-       FROM held_report WHERE run_id = ANY(${[...byRun.keys()]}::text[])
-     ) h WHERE is_unsettled OR is_placed`,
-  );
+  const open = await db.query<OpenItem>(sql`
+    SELECT * FROM (
+      SELECT held_number, queue, run_id, revision, message_sha256, batch_id, batch_ids, is_placed,
+        status = 'open' OR resolved_by_batch IS NOT NULL AS is_unsettled
+      FROM held_report WHERE run_id = ANY(${[...byRun.keys()]}::text[])
+    ) h WHERE is_unsettled OR is_placed`);
   const resent = open.filter((item) => item.is_placed && byRun.get(item.run_id)?.some((one) => standsFor(one, item)));
   if (resent.length > 0) {
-    await db.query(
-      sql`UPDATE held_report SET is_placed = false WHERE held_number = ANY(${resent.map((item) => item.held_number)}::bigint[])`,
-    );
+    await db.query(sql`
+      UPDATE held_report SET is_placed = false
+      WHERE held_number = ANY(${resent.map((item) => item.held_number)}::bigint[])`);
   }
   const settled = open
     .filter((item) => item.is_unsettled)
@@ -156,11 +155,10 @@ export async function resolveHeldReports(db: Queryable, stored: CountedArrival[]
       return lasting ? [{ number: item.held_number, batch_id: lasting.delivery.batch_id }] : [];
     });
   if (settled.length === 0) return;
-  await db.query(
-    sql`UPDATE held_report SET status = 'resolved', resolved_by_batch = settled.batch_id
-     FROM json_to_recordset(${JSON.stringify(settled)}::text::json) AS settled (number bigint, batch_id text)
-     WHERE held_number = settled.number AND status <> 'undone'`,
-  );
+  await db.query(sql`
+    UPDATE held_report SET status = 'resolved', resolved_by_batch = settled.batch_id
+    FROM json_to_recordset(${JSON.stringify(settled)}::text::json) AS settled (number bigint, batch_id text)
+    WHERE held_number = settled.number AND status <> 'undone'`);
 }
 
 /** Whether the sender has now placed the report itself, in the very row that the assignment had stored. */
@@ -188,12 +186,11 @@ export async function releaseBatch(stores: Pick<Stores, 'db' | 'clickhouse'>, ba
         batch_id = CASE WHEN batch_id = ${batchId} AND NOT has_ended THEN others[cardinality(others)] ELSE batch_id END
       FROM brought
       WHERE h.held_number = brought.held_number`);
-    await tx.query(
-      sql`DELETE FROM run_assignment a WHERE run_id IN (${runs}) AND NOT EXISTS (
-         SELECT FROM held_report h
-         WHERE h.run_id = a.run_id AND status <> 'undone' AND (is_placed OR h.revision = a.revision)
-       )`,
-    );
+    await tx.query(sql`
+      DELETE FROM run_assignment a WHERE run_id IN (${runs}) AND NOT EXISTS (
+        SELECT FROM held_report h
+        WHERE h.run_id = a.run_id AND status <> 'undone' AND (is_placed OR h.revision = a.revision)
+      )`);
     // Where an assignment stays for the reports that it placed, list those, so that it can still be taken back.
     await tx.query(sql`UPDATE held_report SET is_listed = true WHERE is_placed AND run_id IN (${runs})`);
   });
@@ -219,12 +216,11 @@ export async function reopenUnsettled(
     const lasting = mostLasting(settling, ({ batch_id }) => batch_id);
     return { number, is_settled: Boolean(lasting), batch_id: lasting?.batch_id };
   });
-  await db.query(
-    sql`UPDATE held_report SET status = CASE WHEN is_settled THEN status ELSE 'open' END, resolved_by_batch = item.batch_id,
-       is_placed = is_placed AND is_settled, is_listed = is_listed OR NOT is_settled
-     FROM json_to_recordset(${JSON.stringify(rows)}::text::json) AS item (number bigint, is_settled boolean, batch_id text)
-     WHERE held_number = item.number AND status = 'resolved'`,
-  );
+  await db.query(sql`
+    UPDATE held_report SET status = CASE WHEN is_settled THEN status ELSE 'open' END, resolved_by_batch = item.batch_id,
+      is_placed = is_placed AND is_settled, is_listed = is_listed OR NOT is_settled
+    FROM json_to_recordset(${JSON.stringify(rows)}::text::json) AS item (number bigint, is_settled boolean, batch_id text)
+    WHERE held_number = item.number AND status = 'resolved'`);
 }
 
 function settles({ row, message }: CountedArrival, item: OpenItem): boolean {

@@ -50,7 +50,7 @@ export async function sortReports(
   context: Pick<Stores, 'db' | 'clickhouse'>,
   arrivals: Arrival[],
   trial?: KnownSource,
-): Promise<{ rows: ReportRow[]; held: HeldArrival[]; counted: CountedArrival[] }> {
+): Promise<{ held: HeldArrival[]; counted: CountedArrival[] }> {
   const held: HeldArrival[] = [];
   const parsed: (Arrival & { report: ReportDigest })[] = [];
   for (const arrival of arrivals) {
@@ -90,7 +90,7 @@ export async function sortReports(
     if (conflicts.has(row)) held.push({ ...arrival, queue: 'quality', fault: CONFLICT });
     else counted.push(arrival);
   }
-  return { rows: counted.map(({ row }) => row), held, counted };
+  return { held, counted };
 }
 
 const toReportFault = (fault: ShapeFault): ReportFault => ({
@@ -161,28 +161,29 @@ interface RunFacts {
   leases: Map<string, KnownLease>;
 }
 
-/** What the catalog and the scheduler know about these reports. Deleted sources are known: their history counts. */
+/** Deleted sources are found too, because their history still counts. */
+export const findSources = (db: Queryable, sourceIds: (string | null)[]) =>
+  db.query<KnownSource>(sql`
+    SELECT source_id, source_type, package_id, platform, version_id FROM source
+    WHERE source_id = ANY(${sourceIds}::text[])`);
+
+/** What the catalog and the scheduler know about these reports. */
 async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Promise<RunFacts> {
   const runIds = reports.map((report) => report.run_id);
-  const sourceIds = [...new Set(reports.map((report) => report.source_id))];
-  const sources = await db.query<KnownSource>(
-    sql`SELECT source_id, source_type, package_id, platform, version_id FROM source WHERE source_id = ANY(${sourceIds}::text[])`,
-  );
-  const leases = await db.query<KnownLease>(
-    sql`SELECT l.run_id, t.source_id, t.task_id, l.version_id, t.scheduled_at,
-       CASE WHEN l.attempt = 1 THEN 0 ELSE (
-         SELECT count(*) FROM run_lease earlier WHERE earlier.task_id = l.task_id AND earlier.attempt < l.attempt
-           AND earlier.outcome IS DISTINCT FROM 'released'
-       ) END AS retry_count,
-       t.schedule_period_before
-     FROM run_lease l JOIN task t USING (task_id)
-     WHERE l.run_id = ANY(${runIds}::text[])`,
-  );
-  const assigned = await db.query<Assignment>(
-    sql`SELECT a.run_id, a.revision, source_id, s.source_type, s.package_id, s.platform, s.version_id
-     FROM run_assignment a JOIN source s USING (source_id)
-     WHERE a.run_id = ANY(${runIds}::text[]) AND a.withdrawn_by IS NULL ORDER BY a.revision DESC`,
-  );
+  const sources = await findSources(db, [...new Set(reports.map((report) => report.source_id))]);
+  const leases = await db.query<KnownLease>(sql`
+    SELECT l.run_id, t.source_id, t.task_id, l.version_id, t.scheduled_at,
+      CASE WHEN l.attempt = 1 THEN 0 ELSE (
+        SELECT count(*) FROM run_lease earlier WHERE earlier.task_id = l.task_id AND earlier.attempt < l.attempt
+          AND earlier.outcome IS DISTINCT FROM 'released'
+      ) END AS retry_count,
+      t.schedule_period_before
+    FROM run_lease l JOIN task t USING (task_id)
+    WHERE l.run_id = ANY(${runIds}::text[])`);
+  const assigned = await db.query<Assignment>(sql`
+    SELECT a.run_id, a.revision, source_id, s.source_type, s.package_id, s.platform, s.version_id
+    FROM run_assignment a JOIN source s USING (source_id)
+    WHERE a.run_id = ANY(${runIds}::text[]) AND a.withdrawn_by IS NULL ORDER BY a.revision DESC`);
   return {
     assignments: groupBy(assigned, (row) => row.run_id),
     sources: new Map(sources.map((source) => [source.source_id, source])),

@@ -15,6 +15,7 @@ import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { recordAudit } from '../../people/audit/record-audit.ts';
+import { keyOfDay, type PackageDay } from '../../warehouse/write/day-revisions.ts';
 import { daysOfBatch, markBatchUndone, refoldBatch } from '../../warehouse/write/undo-batch.ts';
 import { acceptReports, type ReportLine } from '../accept-reports.ts';
 import { throttleLoad, waitAWhile } from '../backlog.ts';
@@ -41,10 +42,9 @@ async function getBatch(db: Queryable, batchId: string): Promise<Backfill> {
 
 /** The latest batch of this file that was not undone. */
 export async function findLoadOf(db: Queryable, fileSha256: string): Promise<Backfill | null> {
-  const [batch] = await db.query<Backfill>(
-    sql`${SELECT_BATCHES} WHERE file_sha256 = ${fileSha256} AND status IN ('loading', 'loaded')
-      ORDER BY batch_number DESC LIMIT 1`,
-  );
+  const [batch] = await db.query<Backfill>(sql`
+    ${SELECT_BATCHES} WHERE file_sha256 = ${fileSha256} AND status IN ('loading', 'loaded')
+     ORDER BY batch_number DESC LIMIT 1`);
   return batch ?? null;
 }
 
@@ -66,16 +66,15 @@ export async function describeBatch(
   { db, clickhouse }: Pick<Stores, 'db' | 'clickhouse'>,
   batchId: string,
 ): Promise<BackfillDetail> {
-  type Day = Pick<BackfillDetail['days'][number], 'package_id' | 'business_day'>;
-  const keyOf = ({ business_day, package_id }: Day) => `${business_day} ${package_id}`;
   const batch = await getBatch(db, batchId);
   const stored = await daysOfBatch(clickhouse, batchId);
-  const revised = await db.query<Day>(
+  const revised = await db.query<PackageDay>(
     sql`SELECT DISTINCT package_id, business_day FROM day_revision WHERE batch_id = ${batchId} AND cause != 'undo'`,
   );
-  const days = new Map(stored.map((day) => [keyOf(day), { ...day, is_revised: false }]));
-  for (const day of revised) days.set(keyOf(day), { run_count: 0, ...day, ...days.get(keyOf(day)), is_revised: true });
-  return { ...batch, days: [...days.values()].sort((a, b) => keyOf(a).localeCompare(keyOf(b))) };
+  const days = new Map(stored.map((day) => [keyOfDay(day), { ...day, is_revised: false }]));
+  for (const day of revised)
+    days.set(keyOfDay(day), { run_count: 0, ...day, ...days.get(keyOfDay(day)), is_revised: true });
+  return { ...batch, days: [...days.values()].sort((a, b) => keyOfDay(a).localeCompare(keyOfDay(b))) };
 }
 
 /** Puts one request's reports in the log, as a new batch or as more of the one that it names. */
@@ -96,11 +95,10 @@ export async function loadBackfill(
 
   // Before the log has its reports, so that none can count without a batch to undo.
   const batchId = newId('bf');
-  await db.query(
-    sql`INSERT INTO backfill_batch (batch_id, status, actor, reason, file_name, file_sha256, created_at)
-     VALUES (${batchId}, 'loading', ${actor}, ${query.reason || null}, ${query.file_name ?? null},
-       ${query.file_sha256 ?? null}, ${clock.now()})`,
-  );
+  await db.query(sql`
+    INSERT INTO backfill_batch (batch_id, status, actor, reason, file_name, file_sha256, created_at)
+    VALUES (${batchId}, 'loading', ${actor}, ${query.reason || null}, ${query.file_name ?? null},
+      ${query.file_sha256 ?? null}, ${clock.now()})`);
   try {
     return await add(batchId);
   } catch (error) {
@@ -130,11 +128,10 @@ async function addToBatch(
   const delivery = { origin: 'backfill', actor, reason, batch_id, received_at: at } as const;
   const accepted = await acceptReports(log, lines, delivery, await readLineRules(db));
   await db.transaction(async (tx) => {
-    await tx.query(
-      sql`UPDATE backfill_batch SET accepted_count = accepted_count + ${accepted},
-         position = coalesce(${position ?? null}, position), status = ${partial ? 'loading' : 'loaded'}
-       WHERE batch_id = ${batch_id}`,
-    );
+    await tx.query(sql`
+      UPDATE backfill_batch SET accepted_count = accepted_count + ${accepted},
+        position = coalesce(${position ?? null}, position), status = ${partial ? 'loading' : 'loaded'}
+      WHERE batch_id = ${batch_id}`);
     await recordAudit(tx, { actor, at, package_id: null, batch_id, ...(file_sha256 && { file_sha256 }) }, [
       { action: 'backfill.load', after_value: { reason, accepted, position } },
     ]);
@@ -157,10 +154,9 @@ export async function undoBackfill(
       const { status, accepted_count } = await getBatch(tx, batch_id);
       if (status === 'undoing' || status === 'undone') return;
       const at = clock.now();
-      await tx.query(
-        sql`UPDATE backfill_batch SET status = 'undoing', undone_by = ${actor}, undo_reason = ${reason || null},
-          undone_at = ${at} WHERE batch_id = ${batch_id}`,
-      );
+      await tx.query(sql`
+        UPDATE backfill_batch SET status = 'undoing', undone_by = ${actor}, undo_reason = ${reason || null},
+         undone_at = ${at} WHERE batch_id = ${batch_id}`);
       await recordAudit(tx, { actor, at, package_id: null, batch_id }, [
         {
           action: 'backfill.undo',
@@ -174,7 +170,7 @@ export async function undoBackfill(
   return getBatch(db, batch_id);
 }
 
-/** Carries out every undo that was asked for, of backfills and of assignments. Each step may run again, and the status moves last. */
+/** Carries out the undos of backfills and of assignments. Each step may run again, and the status moves last. */
 export async function finishUndos(stores: Stores, signal: AbortSignal): Promise<void> {
   const { db, log, clickhouse } = stores;
   const undos = await db.query<{ batch_id: string; actor: string; reason: string | null }>(

@@ -50,7 +50,8 @@ export async function dryRunBackfill(
 }
 
 async function stage(stores: Stores, previewId: string, arrivals: Arrival[]): Promise<void> {
-  const { rows, held } = await sortReports(stores, arrivals);
+  const { counted, held } = await sortReports(stores, arrivals);
+  const rows = counted.map(({ row }) => row);
   const conflicts = await findStagedConflicts(stores.clickhouse, previewId, rows);
   // One that was held for differing from a conflict may be a repeat of what is staged, so it is sorted again.
   const disputedRuns = new Set([...conflicts].map((row) => row.run_id));

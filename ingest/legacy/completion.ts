@@ -46,9 +46,9 @@ export async function setPackageRequired(
 ): Promise<MigrationStatus> {
   if (package_required) await refuseUnlessComplete(stores);
   await stores.db.transaction(async (tx) => {
-    const changed = await tx.query(
-      sql`UPDATE legacy_switch SET package_required = ${package_required} WHERE package_required <> ${package_required} RETURNING 1`,
-    );
+    const changed = await tx.query(sql`
+      UPDATE legacy_switch SET package_required = ${package_required}
+      WHERE package_required <> ${package_required} RETURNING 1`);
     if (changed.length === 0) return;
     await recordAudit(tx, { actor: actor.name, at: stores.clock.now(), package_id: null }, [
       {

@@ -110,9 +110,9 @@ async function migrateSources(write: SourceWrite, actor: Actor, rows: SourceRow[
   });
   await addSources(write, added);
   for (const chunk of chunksOf(mapped)) {
-    await tx.query(
-      sql`INSERT INTO legacy_source SELECT * FROM json_populate_recordset(NULL::legacy_source, ${JSON.stringify(chunk)}::text::json)`,
-    );
+    await tx.query(sql`
+      INSERT INTO legacy_source
+      SELECT * FROM json_populate_recordset(NULL::legacy_source, ${JSON.stringify(chunk)}::text::json)`);
   }
   await recordAudit(
     tx,
@@ -124,10 +124,9 @@ async function migrateSources(write: SourceWrite, actor: Actor, rows: SourceRow[
 
 export async function listDirections(db: Queryable, request: PageRequest): Promise<Page<Direction>> {
   const after = readPageToken(request.page_token, idText);
-  const rows = await db.query<Direction>(
-    sql`SELECT direction_id, name, package_id FROM legacy_direction
-     WHERE ${allOf(after !== null && sql`direction_id > ${after}`)} ORDER BY direction_id LIMIT ${request.page_size + 1}`,
-  );
+  const rows = await db.query<Direction>(sql`
+    SELECT direction_id, name, package_id FROM legacy_direction
+    WHERE ${allOf(after !== null && sql`direction_id > ${after}`)} ORDER BY direction_id LIMIT ${request.page_size + 1}`);
   return toPage(rows, request.page_size, (row) => row.direction_id);
 }
 
@@ -143,8 +142,7 @@ export async function getDirection(
 }
 
 const readLegacySources = (db: Queryable, directionId: string): Promise<LegacySource[]> =>
-  db.query<LegacySource>(
-    sql`SELECT direction_id, source_type, legacy_id, package_id, source_id, entity
-     FROM legacy_source JOIN legacy_direction USING (direction_id)
-     WHERE direction_id = ${directionId} ORDER BY source_type, legacy_id`,
-  );
+  db.query<LegacySource>(sql`
+    SELECT direction_id, source_type, legacy_id, package_id, source_id, entity
+    FROM legacy_source JOIN legacy_direction USING (direction_id)
+    WHERE direction_id = ${directionId} ORDER BY source_type, legacy_id`);

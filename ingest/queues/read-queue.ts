@@ -92,15 +92,14 @@ export async function listHeldReports(
 
 export async function summarizeQueue(db: Queryable, queue: Queue, filter: HeldFilter): Promise<QueueSummary> {
   type Row = QueueSummary['groups'][number] & Omit<QueueSummary, 'groups'>;
-  const rows = await db.query<Row>(
-    sql`SELECT h.*, ${CLAIMED} FROM (
-       SELECT reason_code, package_id, source_type, source_id, count(*) AS count,
-         min(received_at) AS first_received_at, max(received_at) AS last_received_at,
-         (sum(count(*)) OVER ())::bigint AS total, (max(max(held_number)) OVER ())::text AS last_held_id,
-         concat(max(max(held_number)) OVER (), '_', sum(sum(${FINGERPRINT})) OVER ()) AS snapshot
-       FROM ${matching(queue, filter)} GROUP BY 1, 2, 3, 4 ORDER BY count DESC, 1, 2, 3, 4 LIMIT ${MOST_GROUPS}
-     ) h ORDER BY count DESC, 1, 2, 3, 4`,
-  );
+  const rows = await db.query<Row>(sql`
+    SELECT h.*, ${CLAIMED} FROM (
+      SELECT reason_code, package_id, source_type, source_id, count(*) AS count,
+        min(received_at) AS first_received_at, max(received_at) AS last_received_at,
+        (sum(count(*)) OVER ())::bigint AS total, (max(max(held_number)) OVER ())::text AS last_held_id,
+        concat(max(max(held_number)) OVER (), '_', sum(sum(${FINGERPRINT})) OVER ()) AS snapshot
+      FROM ${matching(queue, filter)} GROUP BY 1, 2, 3, 4 ORDER BY count DESC, 1, 2, 3, 4 LIMIT ${MOST_GROUPS}
+    ) h ORDER BY count DESC, 1, 2, 3, 4`);
   const { total = 0, last_held_id = null, snapshot = '0_0' } = rows[0] ?? {};
   return { total, last_held_id, snapshot, groups: rows.map(({ total, last_held_id, snapshot, ...group }) => group) };
 }
@@ -141,10 +140,9 @@ export async function selectItems(
   if (filter || snapshot || !held_ids) {
     throw new AppError('invalid', 'INVALID_SELECTION', 'Give either held_ids, or filter with an optional snapshot.');
   }
-  const items = await db.query<Item>(
-    sql`SELECT ${ITEM_COLUMNS} FROM ${matching(queue, { status: 'all' })}
-     WHERE held_number = ANY(${held_ids}::bigint[]) ORDER BY held_number`,
-  );
+  const items = await db.query<Item>(sql`
+    SELECT ${ITEM_COLUMNS} FROM ${matching(queue, { status: 'all' })}
+    WHERE held_number = ANY(${held_ids}::bigint[]) ORDER BY held_number`);
   const found = new Set(items.map((item) => item.held_number));
   const missing = held_ids.find((id) => !found.has(Number(id)));
   if (missing) throw heldNotFound(queue, missing);
@@ -153,10 +151,9 @@ export async function selectItems(
 
 async function selectMatching(db: Queryable, matches: Sql, snapshot: string | undefined): Promise<Item[]> {
   const [last, fingerprint] = snapshot?.split('_') ?? [];
-  const items = await db.query<Item & { fingerprint: string }>(
-    sql`SELECT ${ITEM_COLUMNS}, (sum(${FINGERPRINT}) OVER ())::text AS fingerprint FROM ${matches}
-     WHERE ${allOf(last !== undefined && sql`held_number <= ${last}`)} ORDER BY held_number`,
-  );
+  const items = await db.query<Item & { fingerprint: string }>(sql`
+    SELECT ${ITEM_COLUMNS}, (sum(${FINGERPRINT}) OVER ())::text AS fingerprint FROM ${matches}
+    WHERE ${allOf(last !== undefined && sql`held_number <= ${last}`)} ORDER BY held_number`);
   if (snapshot && fingerprint !== (items[0]?.fingerprint ?? '0')) {
     const message = 'The filter no longer matches the items that were counted. Nothing was changed. Select them again.';
     throw new AppError('conflict', 'QUEUE_CHANGED', message);
@@ -166,11 +163,10 @@ async function selectMatching(db: Queryable, matches: Sql, snapshot: string | un
 
 /** The other revisions of these items' runs that wait for a source. */
 export const selectWaitingRevisions = (db: Queryable, items: Item[]): Promise<Item[]> =>
-  db.query<Item>(
-    sql`SELECT ${ITEM_COLUMNS} FROM ${matching('unassigned', {})}
-     WHERE run_id = ANY(${items.map((item) => item.run_id)}::text[]) AND held_number <> ALL(${numbersOf(items)}::bigint[])
-     ORDER BY held_number`,
-  );
+  db.query<Item>(sql`
+    SELECT ${ITEM_COLUMNS} FROM ${matching('unassigned', {})}
+    WHERE run_id = ANY(${items.map((item) => item.run_id)}::text[]) AND held_number <> ALL(${numbersOf(items)}::bigint[])
+    ORDER BY held_number`);
 
 export const numbersOf = (items: Item[]): number[] => items.map((item) => item.held_number);
 

@@ -1,6 +1,5 @@
 import type { QueueResult, SkipReason } from '../../core/contracts/queues.ts';
 import { groupBy } from '../../core/group-by.ts';
-import type { SourceOwnership } from '../../core/report/report-checks.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
@@ -14,6 +13,7 @@ import {
 } from '../../warehouse/write/undo-batch.ts';
 import { waitAWhile, waitOrRefuse } from '../backlog.ts';
 import { deliveriesOf, reopenUnsettled, type Deliveries, type SettledItem } from '../held-reports.ts';
+import { findSources } from '../sort-reports.ts';
 import { selectItems, type Item } from './read-queue.ts';
 import { recordHandling, Tally, type QueueRequest } from './work-queue.ts';
 
@@ -30,17 +30,13 @@ export async function unassignItems(stores: Stores, actor: Actor, request: Queue
 
   const bySource = groupBy(tally.items, (item) => item.assigned_source_id);
   await db.transaction(async (tx) => {
-    const sources = await tx.query<SourceOwnership>(
-      sql`SELECT source_id, source_type, package_id FROM source WHERE source_id = ANY(${[...bySource.keys()]}::text[])`,
-    );
-    for (const source of sources) {
+    for (const source of await findSources(tx, [...bySource.keys()])) {
       const items = bySource.get(source.source_id) ?? [];
       await recordHandling(tx, clock.now(), { action: 'unassign', actor, queue, reason }, items, source);
     }
-    await tx.query(
-      sql`UPDATE run_assignment SET withdrawn_by = ${actor.name}, withdrawal_reason = ${reason}
-        WHERE run_id = ANY(${runsOf(tally.items)}::text[])`,
-    );
+    await tx.query(sql`
+      UPDATE run_assignment SET withdrawn_by = ${actor.name}, withdrawal_reason = ${reason}
+       WHERE run_id = ANY(${runsOf(tally.items)}::text[])`);
   });
   await waitAWhile((signal) => finishUnassigning(stores, signal));
   return tally.result();
@@ -56,9 +52,9 @@ const runsOf = (items: Item[]) => [...new Set(items.flatMap((item) => item.run_i
 
 /** The stored reports of these runs that owe their place to an assignment. */
 async function findPlacedReports(db: Queryable, runIds: string[]): Promise<Delivered[]> {
-  const items = await db.query<Delivered & Deliveries>(
-    sql`SELECT run_id, revision, batch_id, batch_ids FROM held_report WHERE is_placed AND run_id = ANY(${runIds}::text[])`,
-  );
+  const items = await db.query<Delivered & Deliveries>(sql`
+    SELECT run_id, revision, batch_id, batch_ids FROM held_report
+    WHERE is_placed AND run_id = ANY(${runIds}::text[])`);
   return items.flatMap((item) => deliveriesOf(item).map((batch_id) => ({ ...item, batch_id })));
 }
 
@@ -74,10 +70,9 @@ async function findReplacedRuns({ db, clickhouse }: Stores, items: Item[]): Prom
 }
 
 const findWithdrawals = (db: Queryable) =>
-  db.query<{ actor: string; reason: string; run_ids: string[] }>(
-    sql`SELECT withdrawn_by AS actor, withdrawal_reason AS reason, json_agg(DISTINCT run_id) AS run_ids
-     FROM run_assignment WHERE withdrawn_by IS NOT NULL GROUP BY 1, 2`,
-  );
+  db.query<{ actor: string; reason: string; run_ids: string[] }>(sql`
+    SELECT withdrawn_by AS actor, withdrawal_reason AS reason, json_agg(DISTINCT run_id) AS run_ids
+    FROM run_assignment WHERE withdrawn_by IS NOT NULL GROUP BY 1, 2`);
 
 /** Carries out what `unassignItems` noted. Each step may run again, and the assignments go last. */
 export async function finishUnassigning(stores: Stores, signal: AbortSignal): Promise<void> {
@@ -91,14 +86,13 @@ export async function finishUnassigning(stores: Stores, signal: AbortSignal): Pr
     for (const { run_ids, ...why } of await findWithdrawals(db)) {
       const runIds = run_ids.filter((runId) => due.has(runId));
       await withdrawReports(stores, await findPlacedReports(db, runIds), why);
-      const resolved = await db.query<SettledItem>(
-        sql`SELECT held_number, run_id, revision FROM held_report WHERE status = 'resolved' AND run_id = ANY(${runIds}::text[])`,
-      );
+      const resolved = await db.query<SettledItem>(sql`
+        SELECT held_number, run_id, revision FROM held_report
+        WHERE status = 'resolved' AND run_id = ANY(${runIds}::text[])`);
       await reopenUnsettled(stores, resolved);
-      await db.query(
-        sql`WITH unplaced AS (UPDATE held_report SET is_placed = false WHERE is_placed AND run_id = ANY(${runIds}::text[]))
-         DELETE FROM run_assignment WHERE run_id = ANY(${runIds}::text[])`,
-      );
+      await db.query(sql`
+        WITH unplaced AS (UPDATE held_report SET is_placed = false WHERE is_placed AND run_id = ANY(${runIds}::text[]))
+        DELETE FROM run_assignment WHERE run_id = ANY(${runIds}::text[])`);
     }
   });
 }

@@ -17,7 +17,7 @@ import { allOf, sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { recordAudit } from '../../people/audit/record-audit.ts';
 import { deliveriesOf, type Deliveries } from '../held-reports.ts';
-import { sortReports, copiesForScheduler, type KnownSource } from '../sort-reports.ts';
+import { sortReports, copiesForScheduler, findSources, type KnownSource } from '../sort-reports.ts';
 import { numbersOf, chunksBySize, selectItems, selectWaitingRevisions, type Item } from './read-queue.ts';
 
 export type QueueRequest = HeldSelection & { queue: Queue; reason?: string | undefined };
@@ -90,17 +90,17 @@ export async function recordHandling(
 ): Promise<number[]> {
   // An item that is unassigned keeps its status until its report has stopped counting.
   const status = action === 'unassign' ? null : action === 'dismiss' ? 'dismissed' : 'open';
-  const changed = await tx.query<{ held_id: string; source_id: string | null; package_id: string | null }>(
-    sql`WITH changed AS (
-       UPDATE held_report SET status = coalesce(${status}, status),
-         handled_by = ${actor.name}, handled_at = ${at}, note = ${reason ?? null}
-       WHERE held_number = ANY(${numbersOf(items)}::bigint[]) AND ${allOf(status && sql`status IN ('open', 'dismissed')`)}
-       RETURNING held_number, run_id, revision, reason_code, source_id
-     )
-     SELECT held_number::text AS held_id, run_id, revision, reason_code, source.source_id, source.package_id
-     FROM changed LEFT JOIN source ON source.source_id = coalesce(${source?.source_id ?? null}, changed.source_id)
-     ORDER BY held_number`,
-  );
+  const changed = await tx.query<{ held_id: string; source_id: string | null; package_id: string | null }>(sql`
+    WITH changed AS (
+      UPDATE held_report SET status = coalesce(${status}, status),
+        handled_by = ${actor.name}, handled_at = ${at}, note = ${reason ?? null}
+      WHERE held_number = ANY(${numbersOf(items)}::bigint[])
+        AND ${allOf(status && sql`status IN ('open', 'dismissed')`)}
+      RETURNING held_number, run_id, revision, reason_code, source_id
+    )
+    SELECT held_number::text AS held_id, run_id, revision, reason_code, source.source_id, source.package_id
+    FROM changed LEFT JOIN source ON source.source_id = coalesce(${source?.source_id ?? null}, changed.source_id)
+    ORDER BY held_number`);
   for (const [package_id, group] of groupBy(changed, (item) => item.package_id)) {
     await recordAudit(
       tx,
@@ -186,7 +186,8 @@ async function sendAgain(
       if (source) {
         await tx.query(sql`
           INSERT INTO run_assignment (run_id, revision, source_id)
-          SELECT DISTINCT run_id, revision, ${source.source_id}::text FROM held_report WHERE held_number = ANY(${numbers}::bigint[])
+          SELECT DISTINCT run_id, revision, ${source.source_id}::text FROM held_report
+          WHERE held_number = ANY(${numbers}::bigint[])
           ON CONFLICT (run_id, revision) DO UPDATE SET source_id = excluded.source_id`);
       }
       return numbers;
@@ -224,10 +225,9 @@ async function findObstacles(stores: Stores, handling: Handling, items: Item[], 
 /** One for each way that an item came, so that undoing one backfill leaves it counting through the others. */
 async function arrivalsOf({ db, clock }: Stores, { actor, reason }: Handling, items: Item[]) {
   type Kept = Deliveries & Pick<Delivery, 'origin'> & { held_number: number; run_id: string; message: Uint8Array };
-  const rows = await db.query<Kept>(
-    sql`SELECT held_number, run_id, message, origin, batch_id, batch_ids FROM held_report
-     WHERE held_number = ANY(${numbersOf(items)}::bigint[]) ORDER BY held_number`,
-  );
+  const rows = await db.query<Kept>(sql`
+    SELECT held_number, run_id, message, origin, batch_id, batch_ids FROM held_report
+    WHERE held_number = ANY(${numbersOf(items)}::bigint[]) ORDER BY held_number`);
   const sender = { actor: actor.name, reason: reason ?? null, received_at: clock.now() };
   return rows.flatMap(({ held_number, run_id, message, origin, ...kept }) =>
     (kept.batch_id === null ? [null] : kept.batch_ids).map((batch_id) => {
@@ -249,11 +249,8 @@ async function appendToLog(stores: Stores, handling: Handling, items: Item[]): P
   ]);
 }
 
-/** A deleted source will do: its history still counts. */
 async function requireSource(db: Queryable, { source_id, package_id }: AssignmentRequest): Promise<KnownSource> {
-  const [source] = await db.query<KnownSource>(
-    sql`SELECT source_id, source_type, package_id, platform, version_id FROM source WHERE source_id = ${source_id}`,
-  );
+  const [source] = await findSources(db, [source_id]);
   if (!source) throw new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no Query or account ${source_id}.`);
   if (package_id && package_id !== source.package_id) {
     throw new AppError('invalid', 'SOURCE_OF_OTHER_PACKAGE', `${source_id} belongs to package ${source.package_id}.`);

@@ -63,10 +63,9 @@ export function startRebuild(
     after_run_id: '',
   };
   return db.transaction(async (tx) => {
-    const started = await tx.query(
-      sql`UPDATE warehouse_state SET rebuild = ${JSON.stringify(progress)}::text::jsonb
-        WHERE rebuild IS NULL OR ${isAfresh}::boolean RETURNING 1`,
-    );
+    const started = await tx.query(sql`
+      UPDATE warehouse_state SET rebuild = ${JSON.stringify(progress)}::text::jsonb
+       WHERE rebuild IS NULL OR ${isAfresh}::boolean RETURNING 1`);
     if (started.length > 0) {
       await forgetFailure(tx, 'rebuild');
       await recordAudit(tx, { actor: actor.name, at, package_id: null }, [{ action: 'warehouse.rebuild' }]);

@@ -17,7 +17,8 @@ export const COUNT_RULES = `
     'sumMap',
     arrayMap(c -> arrayMap(s -> (s.stage_order, s.rule_id, s.rule_version), c.steps), candidates),
     arrayMap(
-      c -> arrayMap(n -> toUInt64(n = 1), arrayEnumerateUniq(arrayMap(s -> (s.stage_order, s.rule_id, s.rule_version), c.steps))),
+      c -> arrayMap(n -> toUInt64(n = 1),
+        arrayEnumerateUniq(arrayMap(s -> (s.stage_order, s.rule_id, s.rule_version), c.steps))),
       candidates
     ),
     arrayMap(c -> arrayMap(s -> toUInt64(1), c.steps), candidates),

@@ -1,38 +1,42 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { BusinessDay } from '../../core/business-day.ts';
 import type { DayCounts } from '../../core/contracts/figures.ts';
 import type { DayRevision } from '../../core/contracts/revisions.ts';
+import type { ClickHouse, QueryParameters } from '../../infra/clickhouse/clickhouse.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { raw, sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { NO_MEASURES, SUM_OF_MEASURES, toDayCounts, type Measures } from '../model.ts';
 import { packagesWithOpenHistory, type WarehouseState } from './state.ts';
 
+const SEALED = 'business_day <= {through: Date} AND package_id NOT IN {open: Array(String)}';
 const TOUCHED = `(business_day, package_id) IN (
   SELECT toDate(started_at), package_id FROM report
-  WHERE run_id IN (SELECT run_id FROM fold_run WHERE version > {watermark: UInt64}) AND toDate(started_at) <= {through: Date})`;
-const sealedDaysWhere = (condition: string) => `
-  SELECT package_id, business_day, ${SUM_OF_MEASURES}
-  FROM rollup_daily FINAL
-  WHERE ${condition} AND package_id NOT IN {open: Array(String)}
-  GROUP BY package_id, business_day
-  ORDER BY business_day, package_id`;
-const DAYS_IN_SCOPE = { touched: sealedDaysWhere(TOUCHED), all: sealedDaysWhere('business_day <= {through: Date}') };
+  WHERE run_id IN (SELECT run_id FROM fold_run WHERE version > {watermark: UInt64})
+    AND toDate(started_at) <= {through: Date})`;
 
 export type NewRevision = Omit<DayRevision, 'created_at'>;
-export type DayChange = Pick<DayRevision, 'package_id' | 'business_day' | 'before' | 'after'>;
+export type PackageDay = Pick<DayRevision, 'package_id' | 'business_day'>;
+export type DayChange = PackageDay & Pick<DayRevision, 'before' | 'after'>;
+
+/** Sorts by day. */
+export const keyOfDay = ({ business_day, package_id }: PackageDay) => `${business_day} ${package_id}`;
+
+export const sumDays = (clickhouse: ClickHouse, condition: string, parameters: QueryParameters) =>
+  clickhouse.query<PackageDay & Measures>(
+    `SELECT package_id, business_day, ${SUM_OF_MEASURES} FROM rollup_daily FINAL WHERE ${condition}
+     GROUP BY package_id, business_day ORDER BY business_day, package_id`,
+    parameters,
+  );
 
 /** The sealed days whose figures differ from their last record: of all, or of those that the running fold touched. */
 export async function findChangedDays(
   { db, clickhouse }: Pick<Stores, 'db' | 'clickhouse'>,
   { watermark, sealed_through: through }: WarehouseState,
-  scope: keyof typeof DAYS_IN_SCOPE,
+  scope: 'all' | 'touched',
 ): Promise<DayChange[]> {
   if (through === null) return [];
-  const days = await clickhouse.query<Measures & { package_id: string; business_day: BusinessDay }>(
-    DAYS_IN_SCOPE[scope],
-    { watermark, through, open: await packagesWithOpenHistory(db) },
-  );
+  const condition = scope === 'all' ? SEALED : `${SEALED} AND ${TOUCHED}`;
+  const days = await sumDays(clickhouse, condition, { watermark, through, open: await packagesWithOpenHistory(db) });
   if (days.length === 0) return [];
   // What each day last stood at, or null if it has always been empty.
   const recorded = await db.query<{ counts: DayCounts | null }>(sql`
@@ -56,8 +60,7 @@ export async function findChangedDays(
 export async function recordDayRevisions(tx: Queryable, revisions: NewRevision[], now: Date): Promise<void> {
   if (revisions.length === 0) return;
   const columns = raw('package_id, business_day, before, after, cause, reason, actor, batch_id, run_ids');
-  await tx.query(
-    sql`INSERT INTO day_revision (${columns}, created_at)
-     SELECT ${columns}, ${now} FROM jsonb_populate_recordset(NULL::day_revision, ${JSON.stringify(revisions)}::text::jsonb)`,
-  );
+  await tx.query(sql`
+    INSERT INTO day_revision (${columns}, created_at)
+    SELECT ${columns}, ${now} FROM jsonb_populate_recordset(NULL::day_revision, ${JSON.stringify(revisions)}::text::jsonb)`);
 }

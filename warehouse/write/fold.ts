@@ -32,10 +32,9 @@ export async function queueForFold(
   runs: (RunToFold & { candidate_count: number; received_at: Date })[],
 ): Promise<void> {
   const columns = raw('run_id, package_id, business_day, candidate_count, cause, actor, reason, batch_id, received_at');
-  await db.query(
-    sql`INSERT INTO fold_queue (${columns})
-     SELECT ${columns} FROM jsonb_populate_recordset(NULL::fold_queue, ${JSON.stringify(runs)}::text::jsonb)`,
-  );
+  await db.query(sql`
+    INSERT INTO fold_queue (${columns})
+    SELECT ${columns} FROM jsonb_populate_recordset(NULL::fold_queue, ${JSON.stringify(runs)}::text::jsonb)`);
 }
 
 /** A fold takes runs of one batch and reason only, so that each change to a sealed day has one reason. */

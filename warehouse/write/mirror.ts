@@ -116,12 +116,11 @@ async function seedFreshWarehouse({ db, clickhouse }: Context): Promise<void> {
 
 async function copyNextChanges(context: Context, last: number): Promise<boolean> {
   const { db, clickhouse } = context;
-  const changes = await db.query<{ position: number; mirror: string; keys: string[] }>(
-    sql`SELECT position, mirror, keys FROM (
-       SELECT *, sum(cardinality(keys)) OVER (ORDER BY position) AS running_keys
-       FROM mirror_queue WHERE position <= ${last} ORDER BY position LIMIT ${MOST_KEYS}
-     ) AS queued WHERE running_keys <= ${MOST_KEYS}`,
-  );
+  const changes = await db.query<{ position: number; mirror: string; keys: string[] }>(sql`
+    SELECT position, mirror, keys FROM (
+      SELECT *, sum(cardinality(keys)) OVER (ORDER BY position) AS running_keys
+      FROM mirror_queue WHERE position <= ${last} ORDER BY position LIMIT ${MOST_KEYS}
+    ) AS queued WHERE running_keys <= ${MOST_KEYS}`);
   if (changes.length === 0) return false;
 
   const version = await nextVersion(context);

@@ -1,12 +1,12 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { BusinessDay } from '../../core/business-day.ts';
 import type { BackfillPreview } from '../../core/contracts/backfills.ts';
 import { newId } from '../../core/ids.ts';
 import { sumOf } from '../../core/sum.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
-import { NO_MEASURES, SUM_OF_MEASURES, toCounts, type Measures } from '../model.ts';
+import { NO_MEASURES, toCounts, type Measures } from '../model.ts';
+import { keyOfDay, sumDays, type PackageDay } from './day-revisions.ts';
 import { asLeader, measuresOfReport, NOT_UNDONE, REPORT_RANK, WRITE_RANK, type FoldContext } from './fold.ts';
 import { readState } from './state.ts';
 import { conflictsWith, type ReportRow, type Revision } from './store-reports.ts';
@@ -144,20 +144,10 @@ const HELD_BY_REASON = `
   WHERE preview_id = {preview: String} AND queue != ''
   GROUP BY queue, reason_code
   ORDER BY count DESC, reason_code`;
-const DAYS_NOW = `
-  SELECT package_id, business_day, ${SUM_OF_MEASURES}
-  FROM rollup_daily FINAL
-  WHERE package_id IN {keys: Array(String)} AND business_day BETWEEN {first: Date} AND {last: Date}
-  GROUP BY package_id, business_day`;
+const CHANGED_DAYS = 'package_id IN {keys: Array(String)} AND business_day BETWEEN {first: Date} AND {last: Date}';
 
-interface Day {
-  package_id: string;
-  business_day: BusinessDay;
-}
-type DayChange = Day & Partial<Measures>;
+type DayChange = PackageDay & Partial<Measures>;
 type Outcome = Pick<BackfillPreview, 'reports' | 'held' | 'days'>;
-
-const keyOf = ({ business_day, package_id }: Day) => `${business_day} ${package_id}`;
 
 /** What storing and folding a dry run's staged reports would do. */
 export async function comparePreview(context: FoldContext, preview: string): Promise<Outcome> {
@@ -189,22 +179,22 @@ export async function comparePreview(context: FoldContext, preview: string): Pro
   };
 }
 
-const packagesOf = (days: Day[]) => [...new Set(days.map((day) => day.package_id))];
+const packagesOf = (days: PackageDay[]) => [...new Set(days.map((day) => day.package_id))];
 
 /** The days whose figures differ once the changes are added to them, oldest first. */
 async function applyChanges(clickhouse: ClickHouse, changes: DayChange[]) {
   if (changes.length === 0) return [];
-  changes.sort((a, b) => keyOf(a).localeCompare(keyOf(b)));
-  const rows = await clickhouse.query<Day & Measures>(DAYS_NOW, {
+  changes.sort((a, b) => keyOfDay(a).localeCompare(keyOfDay(b)));
+  const rows = await sumDays(clickhouse, CHANGED_DAYS, {
     keys: packagesOf(changes),
     first: changes[0]?.business_day,
     last: changes.at(-1)?.business_day,
   });
-  const now = new Map(rows.map((row) => [keyOf(row), row]));
-  const then = new Map<string, Day & Measures>();
+  const now = new Map(rows.map((row) => [keyOfDay(row), row]));
+  const then = new Map<string, PackageDay & Measures>();
   for (const change of changes) {
     const { package_id, business_day } = change;
-    const key = keyOf(change);
+    const key = keyOfDay(change);
     const sums = then.get(key) ?? { package_id, business_day, ...NO_MEASURES, ...now.get(key) };
     for (const name of Object.keys(NO_MEASURES) as (keyof Measures)[]) sums[name] += change[name] ?? 0;
     then.set(key, sums);

@@ -2,15 +2,10 @@ import { lastDayDueForSeal, sealTimeOf, type BusinessDay } from '../../core/busi
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { SUM_OF_MEASURES, toDayCounts, type Measures } from '../model.ts';
+import { toDayCounts } from '../model.ts';
+import { sumDays } from './day-revisions.ts';
 import { asLeader, foldNext, forgetFinishedFolds, type FoldContext } from './fold.ts';
 import { closeHistory, packagesWithOpenHistory, readState } from './state.ts';
-
-const DAYS_TO_SEAL = `
-  SELECT package_id, business_day, ${SUM_OF_MEASURES}
-  FROM rollup_daily FINAL
-  WHERE business_day > {after: Date} AND business_day <= {through: Date}
-  GROUP BY package_id, business_day`;
 
 const insertSeals = (tx: Queryable, seals: object[]) =>
   tx.query(sql`
@@ -64,9 +59,7 @@ async function copyDays(context: FoldContext, after: BusinessDay | null, through
 }
 
 async function readDays({ clickhouse }: FoldContext, after: BusinessDay | null, through: BusinessDay) {
-  const days = await clickhouse.query<Measures & { package_id: string; business_day: BusinessDay }>(DAYS_TO_SEAL, {
-    after: after ?? '1970-01-01',
-    through,
-  });
+  const range = { after: after ?? '1970-01-01', through };
+  const days = await sumDays(clickhouse, 'business_day > {after: Date} AND business_day <= {through: Date}', range);
   return days.map(({ package_id, business_day, ...sums }) => ({ package_id, business_day, counts: toDayCounts(sums) }));
 }

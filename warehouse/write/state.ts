@@ -25,9 +25,9 @@ export const readState = async (db: Queryable): Promise<WarehouseState> =>
  * It is also at least the time in microseconds, and so still rises after Postgres is restored to an earlier state.
  */
 export async function nextVersion({ db, clock }: Pick<Stores, 'db' | 'clock'>): Promise<number> {
-  const rows = await db.query<{ version: number }>(
-    sql`UPDATE warehouse_state SET version = greatest(version + 1, ${clock.now().getTime() * 1000}::bigint) RETURNING version`,
-  );
+  const rows = await db.query<{ version: number }>(sql`
+    UPDATE warehouse_state SET version = greatest(version + 1, ${clock.now().getTime() * 1000}::bigint)
+    RETURNING version`);
   return onlyRow(rows).version;
 }
 

@@ -1,7 +1,7 @@
-import type { BusinessDay } from '../../core/business-day.ts';
 import { groupBy } from '../../core/group-by.ts';
 import { batchesOf } from '../../infra/batches.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import type { PackageDay } from './day-revisions.ts';
 import { queueForFold, NOT_UNDONE, type RunToFold, type FoldContext } from './fold.ts';
 
 const RUNS_AT_ONCE = 50_000;
@@ -90,7 +90,7 @@ export async function withdrawReports(
 }
 
 export const daysOfBatch = (clickhouse: ClickHouse, batch_id: string) =>
-  clickhouse.query<{ package_id: string; business_day: BusinessDay; run_count: number }>(
+  clickhouse.query<PackageDay & { run_count: number }>(
     `SELECT package_id, toDate(started_at) AS business_day, uniqExact(run_id) AS run_count
      FROM report WHERE batch_id = {batch_id: String} GROUP BY package_id, business_day`,
     { batch_id },
