@@ -1,4 +1,4 @@
-# Runs the three roles in containers of their own. Add it to docker-compose.yml, as docs/deployment.md shows.
+# Runs the three roles in containers of their own. Add it to docker-compose.yml, as docs/admins/deployment.md shows.
 services:
   crawlbook:
     command: [serve, --roles, api]

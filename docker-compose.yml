@@ -1,4 +1,4 @@
-# crawlbook on Postgres, Kafka and ClickHouse. See docs/deployment.md.
+# crawlbook on Postgres, Kafka and ClickHouse. See docs/admins/deployment.md.
 name: crawlbook
 
 x-health: &health

@@ -122,7 +122,9 @@ export default defineConfig(
   {
     // A unit test loads these without the aliases, so they reach the shared library by its path.
     files: ['sampler/pages/src/lib/messages/*.ts'],
-    rules: forbidImports([{ regex: '^(?!.*/define-messages\\.ts$)', message: 'Messages import only defineMessages.' }]),
+    rules: forbidImports([
+      { regex: '^(?!.*/(define-messages|word-for)\\.ts$)', message: 'Messages import only the i18n helpers.' },
+    ]),
   },
   { files: ['test/browser/**', 'bench/**'], languageOptions: { globals: globals.browser } },
 );

@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { defineConfig } from 'vitest/config';
-import { findChromium } from './sampler/downloader/browser/find-chromium.ts';
+import { findChromium } from './sampler/downloader/config.ts';
 import { CORPUS } from './test/support/corpus/location.js';
 
 const { CI, PATH = '', SCHEMATHESIS_PATH, TEST_CLICKHOUSE_URL, WEED_PATH, YT_DLP_PATH } = process.env;

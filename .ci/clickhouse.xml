@@ -13,7 +13,7 @@
   <profiles><default /></profiles>
   <users>
     <default><password /></default>
-    <!-- Has what docs/deployment.md tells an operator to grant, and no more. -->
+    <!-- Has what docs/admins/deployment.md tells an operator to grant, and no more. -->
     <crawlbook>
       <password>@password@</password>
       <grants>

@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join, resolve } from 'node:path';
 import { parseArgs } from 'node:util';
 import { pino } from 'pino';
-import { addDays, businessDayOf } from '../core/business-day.ts';
+import { addDays, businessDayOf } from '../core/calendar.ts';
 import { DAY } from '../core/clock.ts';
 import { LADDER } from '../core/vocabulary.ts';
 import { openPGlite } from '../infra/postgres/embedded.ts';

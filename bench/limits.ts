@@ -1,4 +1,4 @@
-// Tries each limit of docs/limits.md at, over and far over it, on the built server under a cap on memory and time.
+// Tries each limit of docs/admins/limits.md at, over and far over it, on the built server under a cap on memory and time.
 // Usage (Linux): npx tsx bench/limits.ts [PATTERN]
 import { startCappedServer } from './limits/capped-server.ts';
 import { TRIALS } from './limits/trials.ts';

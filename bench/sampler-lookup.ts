@@ -6,8 +6,9 @@ import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { startSampler } from '../sampler/commands/service.ts';
 import { systemClock } from '../core/clock.ts';
+import { sql } from '../infra/postgres/sql.ts';
+import { startSampler } from '../sampler/commands/service.ts';
 import { machine, median, quantile, timed } from './support/measure.ts';
 
 const SMALL = Number(process.argv[2] ?? 135_000);
@@ -21,13 +22,12 @@ const domainOf = (number) => `${createHash('md5').update(String(number)).digest(
 async function fill(db, from, to) {
   for (let first = from; first < to; first += BATCH) {
     await db.query(
-      `INSERT INTO sampler.domain_rule
+      sql`INSERT INTO sampler.domain_rule
          (domain, verdict, base_verdict, source, version, reason_code, language, ratio, failure_count, judged_at, next_check_at, evidence)
        SELECT domain, verdict, verdict, 'sampled', 1, 'client_built', 'en', 0.9, 0, now(), now() + (2 + n % 28) * interval '1 day',
-         $3::text::jsonb || jsonb_build_object('domain', domain)
-       FROM generate_series($1::int, $2::int) AS n, concat(left(md5(n::text), 12), '-', n, '.test') AS domain,
+         ${JSON.stringify(EVIDENCE)}::text::jsonb || jsonb_build_object('domain', domain)
+       FROM generate_series(${first}::int, ${Math.min(first + BATCH, to) - 1}::int) AS n, concat(left(md5(n::text), 12), '-', n, '.test') AS domain,
          CAST(CASE WHEN n % 100 < 80 THEN 'csr' WHEN n % 100 < 91 THEN 'partial' WHEN n % 100 < 97 THEN 'ssr' ELSE 'unknown' END AS sampler.verdict) AS verdict`,
-      [first, Math.min(first + BATCH, to) - 1, JSON.stringify(EVIDENCE)],
     );
   }
   await db.query('DELETE FROM sampler.daily_tally');

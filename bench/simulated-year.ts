@@ -1,7 +1,7 @@
 // What does the ladder buy, and how well does the what-if predict? Every figure is simulated, and the same on each run.
 // Usage: tsx bench/simulated-year.ts [sources of each shape]
 import { modelThresholds } from '../budget/what-if/model.ts';
-import { LOOK_BACK_DAYS } from '../budget/what-if/read-histories.ts';
+import { LOOK_BACK_DAYS } from '../budget/what-if/try-thresholds.ts';
 import { DAY } from '../core/clock.ts';
 import { judgeYield, stepPeriod } from '../core/ladder.ts';
 import { DEFAULT_RULES } from '../core/package-rules.ts';

@@ -1,7 +1,8 @@
-import { foundPackage, type PackageRow } from '../catalog/packages/require-package.ts';
+import { foundPackage, type PackageRow } from '../catalog/packages/read-packages.ts';
 import { findDraft } from '../catalog/packages/versions.ts';
-import { addDays, businessDayOf, startOfDay, toBusinessTime } from '../core/business-day.ts';
+import { addDays, businessDayOf, startOfDay, toBusinessTime } from '../core/calendar.ts';
 import { DAY } from '../core/clock.ts';
+import { sumOf } from '../core/collections.ts';
 import {
   FORECAST_ASSUMPTIONS,
   FORECAST_DAYS,
@@ -10,7 +11,6 @@ import {
   type PackageForecastDay,
 } from '../core/contracts/forecast.ts';
 import { resumedRunAt } from '../core/ladder.ts';
-import { sumOf } from '../core/sum.ts';
 import { PLATFORMS, type Platform } from '../core/vocabulary.ts';
 import type { Database, Queryable } from '../infra/postgres/database.ts';
 import { longStatement, sql, type Sql } from '../infra/postgres/sql.ts';

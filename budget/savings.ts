@@ -1,5 +1,15 @@
-import { addDays, businessDayOf, countDays, daysOf, startOfDay, type DayRange } from '../core/business-day.ts';
+import {
+  addDays,
+  businessDayOf,
+  countDays,
+  daysOf,
+  requireForwardRange,
+  spanOf,
+  startOfDay,
+  type DayRange,
+} from '../core/calendar.ts';
 import { DAY } from '../core/clock.ts';
+import { groupBy, sumOf } from '../core/collections.ts';
 import {
   DEFAULT_SAVINGS_DAYS,
   MOST_SAVINGS_DAYS,
@@ -8,10 +18,7 @@ import {
   type SavingsFigures,
   type SavingsQuery,
 } from '../core/contracts/forecast.ts';
-import { requireForwardRange, spanOf } from '../core/day-span.ts';
 import { AppError } from '../core/errors.ts';
-import { groupBy } from '../core/group-by.ts';
-import { sumOf } from '../core/sum.ts';
 import { PLATFORMS, type Platform } from '../core/vocabulary.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
 import { longStatement, sql } from '../infra/postgres/sql.ts';

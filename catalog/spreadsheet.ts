@@ -2,7 +2,7 @@ import { PassThrough, Readable } from 'node:stream';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { stringify } from 'csv-stringify/sync';
 import type { SpreadsheetFormat } from '../core/contracts/exports.ts';
-import { chunksOf } from '../infra/postgres/chunks.ts';
+import { chunksOf } from '../infra/batches.ts';
 
 export type Cell = string | number | boolean | null;
 

@@ -10,7 +10,7 @@ import {
   type Release,
   type Renewal,
 } from '../core/contracts/tasks.ts';
-import { assetCheckSchema, type AssetCheck } from '../core/contracts/trace.ts';
+import { assetCheckSchema, type AssetCheck } from '../core/contracts/videos.ts';
 import { runReportSchema, type RunReport } from '../core/report/run-report.ts';
 import { createPost, type CallOptions, type ClientOptions } from './post.ts';
 
@@ -36,7 +36,7 @@ export interface CrawlbookClient {
   report(reports: RunReport | readonly RunReport[], options?: CallOptions): Promise<{ accepted: number }>;
 }
 
-/** The shape of a run report. The few rules that span fields are in docs/reporting.md. */
+/** The shape of a run report. The few rules that span fields are in docs/crawlers/run-reports.md. */
 export const runReportJsonSchema: Record<string, unknown> = {
   title: 'Crawlbook run report',
   ...z.toJSONSchema(runReportSchema, { io: 'input' }),

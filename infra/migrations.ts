@@ -2,8 +2,8 @@ import { AppError } from '../core/errors.ts';
 import type { ClickHouse } from './clickhouse/clickhouse.ts';
 import { onlyRow, type Database, type Queryable } from './postgres/database.ts';
 import { WRITER_LOCKS } from './postgres/locks.ts';
-import { migrationsOf, type Migration } from './sql-files.ts';
 import { raw, sql } from './postgres/sql.ts';
+import { migrationsOf, type Migration } from './sql-files.ts';
 
 /** The tables that list the applied migrations. */
 export const LEDGERS = { postgres: 'schema_migration', sampler: 'sampler.applied_migration' };

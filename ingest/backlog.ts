@@ -3,7 +3,7 @@ import { SECOND } from '../core/clock.ts';
 import { AppError } from '../core/errors.ts';
 import { MAX_CANDIDATES } from '../core/report/run-report.ts';
 import { onlyRow, type Queryable } from '../infra/postgres/database.ts';
-import { seeThrough } from '../infra/postgres/lock-waits.ts';
+import { runAsBackground } from '../infra/postgres/locks.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
 
@@ -43,7 +43,7 @@ const MOST_RUNS_TO_FOLD = 50_000;
 export async function waitAWhile(wait: (signal: AbortSignal) => Promise<void>): Promise<boolean> {
   const signal = AbortSignal.timeout(LONGEST_WAIT_MS);
   try {
-    await seeThrough(() => wait(signal));
+    await runAsBackground(() => wait(signal));
     return true;
   } catch (error) {
     if (!signal.aborted) throw error;

@@ -1,11 +1,11 @@
 import { createHash } from 'node:crypto';
+import { groupBy } from '../core/collections.ts';
 import type { Queue } from '../core/contracts/queues.ts';
-import { groupBy } from '../core/group-by.ts';
 import { toStorableText } from '../core/text.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
-import { notify } from '../people/notifications/notify.ts';
+import { notify } from '../people/notifications/inbox.ts';
 import { findStandingReports } from '../warehouse/write/undo-batch.ts';
 import type { CountedArrival, HeldArrival } from './sort-reports.ts';
 

@@ -1,7 +1,7 @@
 // From the log to the warehouse.
+import { sumOf } from '../core/collections.ts';
 import { messageOf } from '../core/errors.ts';
 import { deliveryOf } from '../core/report/delivery.ts';
-import { sumOf } from '../core/sum.ts';
 import { startLoop } from '../infra/background-loop.ts';
 import type { Subscription } from '../infra/log/log.ts';
 import type { Stores } from '../infra/stores.ts';

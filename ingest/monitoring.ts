@@ -1,6 +1,6 @@
 import { SECOND } from '../core/clock.ts';
 import type { Monitoring } from '../core/contracts/monitoring.ts';
-import { countLosses } from '../infra/log/kafka/places.ts';
+import { countLosses } from '../infra/log/kafka/offsets.ts';
 import type { LogReader } from '../infra/log/log.ts';
 import { onlyRow } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
@@ -8,7 +8,7 @@ import type { Stores } from '../infra/stores.ts';
 import { readSchedulerMonitoring } from '../scheduler/monitoring.ts';
 import { readFailure } from '../warehouse/maintenance/job-failures.ts';
 import { readRebuild } from '../warehouse/maintenance/rebuild.ts';
-import { lastSevenDays } from '../warehouse/read/recent-figures.ts';
+import { lastSevenDays } from '../warehouse/read/query.ts';
 import { readState } from '../warehouse/write/state.ts';
 
 const QUEUES = sql`

@@ -1,5 +1,5 @@
+import { groupBy } from '../core/collections.ts';
 import type { Queue } from '../core/contracts/queues.ts';
-import { groupBy } from '../core/group-by.ts';
 import { toHeaders, type Delivery } from '../core/report/delivery.ts';
 import { describeShapeFault, type ShapeFault, type ReportDigest } from '../core/report/parse-report.ts';
 import {

@@ -1,11 +1,11 @@
-import { toBusinessTime } from '../core/business-day.ts';
+import { toBusinessTime } from '../core/calendar.ts';
 import { MINUTE, HOUR } from '../core/clock.ts';
 import type { Verification } from '../core/contracts/maintenance.ts';
 import { AppError } from '../core/errors.ts';
 import { LOG_READERS } from '../infra/log/log.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
-import { keepHouse } from '../scheduler/housekeeping.ts';
+import { runHousekeeping } from '../scheduler/start-scheduler.ts';
 import { verify } from '../warehouse/maintenance/verify.ts';
 import { reviewPackages } from '../warehouse/read/package-health.ts';
 import { catchUp } from '../warehouse/write/catch-up.ts';
@@ -32,7 +32,7 @@ export async function synchronize(stores: Stores): Promise<{ synced_at: string }
       'The figures did not catch up with the log in 4 minutes. Try again.',
     );
   }
-  await keepHouse(stores);
+  await runHousekeeping(stores);
   await reviewPackages(stores);
   await refreshMirrors(stores);
   return { synced_at: toBusinessTime(stores.clock.now()) };

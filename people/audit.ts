@@ -1,11 +1,10 @@
+import { spanOf } from '../core/calendar.ts';
 import type { AuditQuery, AuditRecord } from '../core/contracts/audit.ts';
 import { idText } from '../core/contracts/common.ts';
 import { readPageToken, toPage, type Page } from '../core/contracts/page-token.ts';
-import { spanOf } from '../core/day-span.ts';
 import { newId } from '../core/ids.ts';
-import { anyCasePattern } from '../infra/postgres/any-case.ts';
-import { chunksOf } from '../infra/postgres/chunks.ts';
-import type { Queryable, Transaction } from '../infra/postgres/database.ts';
+import { chunksOf } from '../infra/batches.ts';
+import { anyCasePattern, type Queryable, type Transaction } from '../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../infra/postgres/sql.ts';
 
 /** What the entries of one operation share. */

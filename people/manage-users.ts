@@ -2,7 +2,7 @@ import type { Clock } from '../core/clock.ts';
 import type { PasswordChange, SetupRequest, User, UserChange, UserRequest } from '../core/contracts/people.ts';
 import { AppError } from '../core/errors.ts';
 import type { Actor } from '../core/roles.ts';
-import { hashSecret, newSecret } from '../infra/http/secrets.ts';
+import { hashSecret, newSecret } from '../infra/http/credentials.ts';
 import type { Database, Transaction } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import { recordAudit } from './audit.ts';

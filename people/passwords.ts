@@ -4,7 +4,7 @@ import PQueue from 'p-queue';
 import { MINUTE, SECOND, type Clock } from '../core/clock.ts';
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
-import { hashSecret } from '../infra/http/secrets.ts';
+import { hashSecret } from '../infra/http/credentials.ts';
 import { onlyRow, type Database, type Queryable } from '../infra/postgres/database.ts';
 import { join, sql, type Sql } from '../infra/postgres/sql.ts';
 

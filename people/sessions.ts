@@ -2,7 +2,7 @@ import { DAY, type Clock } from '../core/clock.ts';
 import type { SignInRequest } from '../core/contracts/people.ts';
 import { AppError } from '../core/errors.ts';
 import type { Actor } from '../core/roles.ts';
-import { hashSecret, newSecret } from '../infra/http/secrets.ts';
+import { hashSecret, newSecret } from '../infra/http/credentials.ts';
 import type { Database, Queryable, Transaction } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import { decoyHash, isPasswordOf, limitAttempts } from './passwords.ts';

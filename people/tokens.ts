@@ -5,7 +5,7 @@ import type { IssuedToken, Token, TokenRequest, TokensQuery } from '../core/cont
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
 import type { Actor } from '../core/roles.ts';
-import { hashSecret, newSecret } from '../infra/http/secrets.ts';
+import { hashSecret, newSecret } from '../infra/http/credentials.ts';
 import { onlyRow, type Database, type Queryable } from '../infra/postgres/database.ts';
 import { allOf, sql } from '../infra/postgres/sql.ts';
 import { recordAudit } from './audit.ts';

@@ -16,7 +16,7 @@ const table = (
 });
 
 /**
- * Each table with its one writer. The lists on the page and in docs/sampler.md are made from this.
+ * Each table with its one writer. The lists on the page and in docs/sampler/service.md are made from this.
  * A transaction locks a domain's rule first and the tally last, which avoids deadlocks.
  */
 export const TABLES: SamplerTable[] = [

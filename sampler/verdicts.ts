@@ -1,4 +1,4 @@
-import { toBusinessTime } from '../core/business-day.ts';
+import { toBusinessTime } from '../core/calendar.ts';
 import { DAY, HOUR } from '../core/clock.ts';
 import { AppError } from '../core/errors.ts';
 import type { SamplerContext } from './context.ts';

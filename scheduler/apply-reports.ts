@@ -1,5 +1,5 @@
-import { followAccountNames } from '../catalog/sources/account-names.ts';
-import { groupBy } from '../core/group-by.ts';
+import { followAccountNames } from '../catalog/sources/write-sources.ts';
+import { groupBy } from '../core/collections.ts';
 import { deliveryOf } from '../core/report/delivery.ts';
 import { findOwnershipFault, findQualityFault } from '../core/report/report-checks.ts';
 import type { ReportHead } from '../core/report/run-report.ts';
@@ -8,8 +8,8 @@ import type { LogRecord } from '../infra/log/log.ts';
 import { readReport } from '../infra/log/read-report.ts';
 import type { Transaction } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
-import { recordAudit } from '../people/audit/record-audit.ts';
-import { notify } from '../people/notifications/notify.ts';
+import { recordAudit } from '../people/audit.ts';
+import { notify } from '../people/notifications/inbox.ts';
 import { loadAttempts, saveAttempts } from './attempt-store.ts';
 import { auditPeriodChanges } from './frequency-events.ts';
 import { completePackages } from './package-progress.ts';

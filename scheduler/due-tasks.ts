@@ -1,5 +1,5 @@
 // When schedules fall due, counted in groups. Daily budgets and the forecast both count this way, so they agree.
-import { addDays, businessDayOf, startOfDay } from '../core/business-day.ts';
+import { addDays, businessDayOf, startOfDay } from '../core/calendar.ts';
 import { nextRunAt } from '../core/ladder.ts';
 import { PRIORITIES, type Platform, type Priority, type SchedulePeriod } from '../core/vocabulary.ts';
 import type { Queryable } from '../infra/postgres/database.ts';

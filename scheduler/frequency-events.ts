@@ -1,8 +1,9 @@
 import { z } from 'zod';
-import { requirePackage } from '../catalog/packages/require-package.ts';
-import { fingerprintOf, refuseIfSelectionChanged } from '../catalog/selection.ts';
-import { startOfDay, toBusinessTime } from '../core/business-day.ts';
+import { requirePackage } from '../catalog/packages/read-packages.ts';
+import { fingerprintOf, refuseIfSelectionChanged } from '../catalog/sources/match-sources.ts';
+import { spanOf, startOfDay, toBusinessTime } from '../core/calendar.ts';
 import { DAY } from '../core/clock.ts';
+import { groupBy } from '../core/collections.ts';
 import { idText } from '../core/contracts/common.ts';
 import {
   MAX_LISTED_REVERSIONS,
@@ -12,16 +13,13 @@ import {
   type RevertResult,
 } from '../core/contracts/frequency-events.ts';
 import { readPageToken, toPage, type Page } from '../core/contracts/page-token.ts';
-import { spanOf } from '../core/day-span.ts';
 import { AppError } from '../core/errors.ts';
-import { groupBy } from '../core/group-by.ts';
 import { newId } from '../core/ids.ts';
 import { retimedRunAt } from '../core/ladder.ts';
 import type { Actor } from '../core/roles.ts';
-import { anyCasePattern } from '../infra/postgres/any-case.ts';
-import type { Database, Queryable, Transaction } from '../infra/postgres/database.ts';
+import { anyCasePattern, type Database, type Queryable, type Transaction } from '../infra/postgres/database.ts';
 import { allOf, longStatement, sql } from '../infra/postgres/sql.ts';
-import { recordAudit, type AuditEntry } from '../people/audit/record-audit.ts';
+import { recordAudit, type AuditEntry } from '../people/audit.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
 import type { NewFrequencyEvent } from './transitions.ts';
 

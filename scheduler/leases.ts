@@ -1,4 +1,4 @@
-import { businessDayOf, toBusinessTime } from '../core/business-day.ts';
+import { businessDayOf, toBusinessTime } from '../core/calendar.ts';
 import { SECOND } from '../core/clock.ts';
 import {
   TASK_KINDS,

@@ -1,15 +1,15 @@
 import { markPackageChanged } from '../catalog/packages/package-status.ts';
-import { toBusinessTime } from '../core/business-day.ts';
+import { toBusinessTime } from '../core/calendar.ts';
+import { groupBy } from '../core/collections.ts';
 import type { ScheduleChange } from '../core/contracts/source-controls.ts';
 import type { Source } from '../core/contracts/sources.ts';
-import { groupBy } from '../core/group-by.ts';
 import { newId } from '../core/ids.ts';
 import { resumedRunAt, retimedRunAt } from '../core/ladder.ts';
 import type { Actor } from '../core/roles.ts';
-import { chunksOf } from '../infra/postgres/chunks.ts';
+import { chunksOf } from '../infra/batches.ts';
 import type { Queryable, Transaction } from '../infra/postgres/database.ts';
 import { longStatement, sql } from '../infra/postgres/sql.ts';
-import { recordAudit, type AuditEntry } from '../people/audit/record-audit.ts';
+import { recordAudit, type AuditEntry } from '../people/audit.ts';
 import { epochMs } from './due-tasks.ts';
 import { lockSchedules } from './schedule-lock.ts';
 

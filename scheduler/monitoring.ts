@@ -1,6 +1,6 @@
-import { requirePackage } from '../catalog/packages/require-package.ts';
+import { requirePackage } from '../catalog/packages/read-packages.ts';
+import { sumOf } from '../core/collections.ts';
 import type { SchedulerMonitoring, UnservedKind } from '../core/contracts/tasks.ts';
-import { sumOf } from '../core/sum.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../core/vocabulary.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
 import { allOf, sql } from '../infra/postgres/sql.ts';

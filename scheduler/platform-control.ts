@@ -1,5 +1,5 @@
 // A platform's freeze and cool-down. These functions change the object that they are given, and do no I/O.
-import { toBusinessTime } from '../core/business-day.ts';
+import { toBusinessTime } from '../core/calendar.ts';
 import { HOUR } from '../core/clock.ts';
 import { cooldownLength } from '../core/ladder.ts';
 import type { Platform } from '../core/vocabulary.ts';

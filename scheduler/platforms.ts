@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util';
-import { businessDayOf } from '../core/business-day.ts';
+import { businessDayOf } from '../core/calendar.ts';
 import type { PlatformChange, PlatformStatus } from '../core/contracts/platforms.ts';
 import type { Actor } from '../core/roles.ts';
 import { PLATFORMS, PRIORITIES, type Platform, type Priority } from '../core/vocabulary.ts';
 import type { Queryable, Transaction } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
-import { recordAudit } from '../people/audit/record-audit.ts';
+import { recordAudit } from '../people/audit.ts';
 import { countDueToday } from './due-tasks.ts';
 import {
   endCooldown,

@@ -1,6 +1,6 @@
-import type { Database, Transaction } from '../infra/postgres/database.ts';
-import { impatientCaller, withinPatience } from '../infra/postgres/lock-waits.ts';
 import { createNamedMutex, type NamedMutex } from '../infra/named-mutex.ts';
+import type { Database, Transaction } from '../infra/postgres/database.ts';
+import { impatientCaller, withLockTimeout } from '../infra/postgres/locks.ts';
 import type { Stores } from '../infra/stores.ts';
 
 export type SchedulerContext = Pick<Stores, 'db' | 'clock'>;
@@ -31,5 +31,5 @@ export function changeSchedules<Result>(
       return work(tx, clock.now());
     });
   // An operator's turn may be spent waiting for a connection, so crawlers and readers have a line of their own.
-  return withinPatience((giveUp) => inTurn(impatientCaller() ? 'operators' : 'crawlers', change, giveUp));
+  return withLockTimeout((giveUp) => inTurn(impatientCaller() ? 'operators' : 'crawlers', change, giveUp));
 }

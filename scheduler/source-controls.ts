@@ -1,10 +1,8 @@
 import { editSourceInDraft } from '../catalog/drafts/edit-source.ts';
-import { findCompletingPackages } from '../catalog/packages/completion.ts';
-import { markPackagesCompleted } from '../catalog/packages/package-status.ts';
-import { lockForEditing, lockPackage } from '../catalog/packages/require-package.ts';
+import { findCompletingPackages, markPackagesCompleted } from '../catalog/packages/package-status.ts';
+import { lockForEditing, lockPackage } from '../catalog/packages/read-packages.ts';
 import type { CatalogContext } from '../catalog/schedules.ts';
-import { fingerprintOf, refuseIfSelectionChanged } from '../catalog/selection.ts';
-import { matchSources } from '../catalog/sources/match-sources.ts';
+import { fingerprintOf, matchSources, refuseIfSelectionChanged } from '../catalog/sources/match-sources.ts';
 import { findSource, sourceNotFound, type SourceKey } from '../catalog/sources/read-sources.ts';
 import { deleteSources } from '../catalog/sources/write-sources.ts';
 import {
@@ -21,7 +19,7 @@ import type { Actor } from '../core/roles.ts';
 import { ONE_OFF, type PolicyStatus, type SourceType } from '../core/vocabulary.ts';
 import { onlyRow, type Transaction } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
-import { recordAudit } from '../people/audit/record-audit.ts';
+import { recordAudit } from '../people/audit.ts';
 import { expireRuns } from './lease-expiry.ts';
 import { applyChanges, findAltered } from './manual-changes.ts';
 import { changeSchedules, lockSchedules, type SchedulerContext } from './schedule-lock.ts';

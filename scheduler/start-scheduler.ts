@@ -18,7 +18,7 @@ export async function startScheduler(stores: Stores): Promise<Subscription> {
   const housekeeping = startLoop(
     { name: 'housekeeping', idleMs: HOUSEKEEPING_INTERVAL_MS, logger: stores.logger },
     async (stopping) => {
-      await keepHouse(stores, stopping);
+      await runHousekeeping(stores, stopping);
       return false;
     },
   );
@@ -26,7 +26,10 @@ export async function startScheduler(stores: Stores): Promise<Subscription> {
 }
 
 /** Brings everything that depends on the time alone up to date, such as leases that ran out. */
-export async function keepHouse(context: LeaseContext, timeout: number | AbortSignal = READER_WAIT_MS): Promise<void> {
+export async function runHousekeeping(
+  context: LeaseContext,
+  timeout: number | AbortSignal = READER_WAIT_MS,
+): Promise<void> {
   await startPackages(context, 'all');
   await completePackages(context, 'all');
   await changeSchedules(context, (tx, now) =>

@@ -1,5 +1,5 @@
 // What time and reports do to an attempt. These functions change the objects that they are given, and do no I/O.
-import { toBusinessTime } from '../core/business-day.ts';
+import { toBusinessTime } from '../core/calendar.ts';
 import { SECOND } from '../core/clock.ts';
 import type { FrequencyEvent } from '../core/contracts/frequency-events.ts';
 import { newId } from '../core/ids.ts';

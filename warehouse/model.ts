@@ -1,4 +1,5 @@
 // Turns the sums of the measures that core/figures.ts declares into the figures that the API answers.
+import { sum, sumOf } from '../core/collections.ts';
 import type { Counts, DayCounts, Losses, RecentFigures } from '../core/contracts/figures.ts';
 import {
   fieldsOf,
@@ -11,7 +12,6 @@ import {
   type Measure,
 } from '../core/figures.ts';
 import { rate } from '../core/report/funnel.ts';
-import { sum, sumOf } from '../core/sum.ts';
 
 /** The columns that `run_total` and all rollups share. They add up over any set of rows. */
 export const MEASURES = [...MEASURE_NAMES, ...MEASURE_NAMES.filter(hasGaps).map((name) => MEASURE[name].gaps)];

@@ -22,7 +22,7 @@ export function parseLine(text: string, number: number) {
   throw malformed(error.issues.map(({ path, message }) => `${path.join('.') || 'the line'}: ${message}`).join('; '));
 }
 
-/** Lists with any program that speaks the protocol in docs/listers.md. */
+/** Lists with any program that speaks the protocol in docs/crawlers/listers.md. */
 export function commandLister(argv: string[], access: ProgramAccess = {}): Lister {
   return (task, limit, signal) =>
     withScratch(access, async ({ cookiesFile }) => {

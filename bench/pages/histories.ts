@@ -3,16 +3,15 @@ import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { pino } from 'pino';
+import { businessDayOf } from '../../core/calendar.ts';
+import { MINUTE, systemClock } from '../../core/clock.ts';
+import { createTeardown } from '../../infra/lifecycle.ts';
 import { readConfig } from '../../server/wiring/config.ts';
 import { openStores } from '../../server/wiring/open-stores.ts';
-import { createTeardown } from '../../infra/process/teardown.ts';
-import { businessDayOf } from '../../core/business-day.ts';
-import { MINUTE, systemClock } from '../../core/clock.ts';
-import { forgetFinishedFolds, advanceWatermark, recomputeRuns } from '../../warehouse/write/fold.ts';
-import { openHistory } from '../../warehouse/write/open-history.ts';
-import { sealOpenHistory } from '../../warehouse/write/seal.ts';
-import { readState } from '../../warehouse/write/state.ts';
 import { publishedPackage } from '../../test/support/packages.ts';
+import { forgetFinishedFolds, advanceWatermark, recomputeRuns } from '../../warehouse/write/fold.ts';
+import { sealOpenHistory } from '../../warehouse/write/seal.ts';
+import { openHistory, readState } from '../../warehouse/write/state.ts';
 import { startServer } from '../support/server.ts';
 
 const REPORTS = readFileSync(new URL('reports.sql', import.meta.url), 'utf8');

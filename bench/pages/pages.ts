@@ -1,7 +1,7 @@
 // What each page of the dashboard requests, and the same figures by plain SQL on the facts.
 // `shown` takes the answers to `requests` and `plain` gives statements; both lead to the same rows. `others` are the
 // requests whose answers the plain SQL does not give: the package's header, and what comes from the catalog.
-import { addDays } from '../../core/business-day.ts';
+import { addDays } from '../../core/calendar.ts';
 
 const COUNTED = 'report_id IN (SELECT report_id FROM run_current FINAL)';
 const OF_PACKAGE = 'package_id = {package_id: String}';

@@ -29,8 +29,8 @@ export async function addDueSources(server, db, count) {
   for (const [index, settings] of PACKAGES.entries()) {
     const { sources } = await publishedPackage(server, { queries: [{ text: '扣篮 best dunks', ...settings }] });
     const copies = Math.floor((count + index) / PACKAGES.length) - 1;
-    await db.query(COPY_QUERY, [sources[0].source_id, copies]);
-    await db.query(COPY_SCHEDULE, [sources[0].source_id, copies]);
+    await db.query({ text: COPY_QUERY, values: [sources[0].source_id, copies] });
+    await db.query({ text: COPY_SCHEDULE, values: [sources[0].source_id, copies] });
   }
   // Copying new sources into the warehouse belongs to their import, not to what is measured.
   await db.query('DELETE FROM mirror_queue');

@@ -1,4 +1,5 @@
 import { DAY } from '../../core/clock.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 
 const DAYS = 30;
 
@@ -45,15 +46,16 @@ const PERIOD_CHANGES = `
 export const givePastMonth = (db, packageId) =>
   db.transaction(async (tx) => {
     const count = async (table) =>
-      (await tx.query(`SELECT count(*) AS rows FROM ${table} WHERE package_id = $1`, [packageId]))[0].rows;
+      (await tx.query({ text: `SELECT count(*) AS rows FROM ${table} WHERE package_id = $1`, values: [packageId] }))[0]
+        .rows;
     if ((await count('task')) === 0) {
       const start = new Date(Date.now() - (DAYS + 0.5) * DAY);
       await tx.runScript('ALTER TABLE package_version DISABLE TRIGGER package_version_is_immutable');
-      await tx.query('UPDATE package_version SET published_at = $2 WHERE package_id = $1', [packageId, start]);
+      await tx.query(sql`UPDATE package_version SET published_at = ${start} WHERE package_id = ${packageId}`);
       await tx.runScript('ALTER TABLE package_version ENABLE TRIGGER package_version_is_immutable');
-      await tx.query(TASKS, [packageId, start]);
-      await tx.query(LEASES, [packageId]);
-      await tx.query(PERIOD_CHANGES, [packageId]);
+      await tx.query({ text: TASKS, values: [packageId, start] });
+      await tx.query({ text: LEASES, values: [packageId] });
+      await tx.query({ text: PERIOD_CHANGES, values: [packageId] });
     }
     return { tasks: await count('task'), periodChanges: await count('frequency_event') };
   });

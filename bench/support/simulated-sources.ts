@@ -1,6 +1,5 @@
 // Simulated sources, and what a crawler finds in them. Time is in days.
-import { randomOf } from '../../server/demo/random.ts';
-import { expectedOn, uploadsOn } from '../../server/demo/supply.ts';
+import { expectedOn, randomOf, uploadsOn } from '../../server/demo/supply.ts';
 
 export const YEAR = 365;
 export const SHAPES = ['steady', 'seasonal', 'bursty'];

@@ -1,13 +1,12 @@
 import { z } from 'zod';
-import { requirePackage } from '../../catalog/packages/require-package.ts';
+import { requirePackage } from '../../catalog/packages/read-packages.ts';
+import { sumOf } from '../../core/collections.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type { NamedSource, Overlap, OverlapQuery } from '../../core/contracts/overlap.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
-import { sumOf } from '../../core/sum.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
-import { resolveDayRange } from '../../warehouse/read/day-range.ts';
-import type { ReadContext } from '../../warehouse/read/subject.ts';
+import { resolveDayRange, type ReadContext } from '../../warehouse/read/query.ts';
 import { readBySource, readWrites } from './writes.ts';
 
 const RUN_COUNTS = `

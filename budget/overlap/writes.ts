@@ -1,4 +1,4 @@
-import type { DayRange } from '../../core/business-day.ts';
+import type { DayRange } from '../../core/calendar.ts';
 import { STAGES_PASSED } from '../../core/report/stages.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { groupByWriters, VIDEO_BYTES, type PackedLists, type WriterSets } from './writer-sets.ts';

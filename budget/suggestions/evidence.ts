@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
-import { requirePackage } from '../../catalog/packages/require-package.ts';
+import { requirePackage } from '../../catalog/packages/read-packages.ts';
 import { getLatestVersion, getVersion } from '../../catalog/packages/versions.ts';
-import { addDays, businessDayOf, type DayRange } from '../../core/business-day.ts';
+import { addDays, businessDayOf, type DayRange } from '../../core/calendar.ts';
 import type { Suggestion } from '../../core/contracts/suggestions.ts';
 import type { PackageRules } from '../../core/package-rules.ts';
 import { STAGE_ORDER } from '../../core/report/stages.ts';
@@ -11,7 +11,7 @@ import { sql } from '../../infra/postgres/sql.ts';
 import { statement } from '../../infra/sql-files.ts';
 import { readVersionRules } from '../../scheduler/attempt-store.ts';
 import { IS_SCHEDULED } from '../../scheduler/due-tasks.ts';
-import type { ReadContext } from '../../warehouse/read/subject.ts';
+import type { ReadContext } from '../../warehouse/read/query.ts';
 import { readBySource, readWrites, type PackageDays, type Writes } from '../overlap/writes.ts';
 
 // The manual states these thresholds, with the reasons for them.

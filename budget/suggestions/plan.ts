@@ -1,10 +1,10 @@
-import { businessDayOf } from '../../core/business-day.ts';
+import { businessDayOf } from '../../core/calendar.ts';
 import { DAY } from '../../core/clock.ts';
+import { sumOf } from '../../core/collections.ts';
 import type { NamedSource } from '../../core/contracts/overlap.ts';
 import type { Suggestion, SuggestionTotal } from '../../core/contracts/suggestions.ts';
 import { stepPeriod } from '../../core/ladder.ts';
 import { MAX_CANDIDATES } from '../../core/report/run-report.ts';
-import { sumOf } from '../../core/sum.ts';
 import { LADDER, type SchedulePeriod } from '../../core/vocabulary.ts';
 import type { Writes } from '../overlap/writes.ts';
 import {

@@ -1,7 +1,8 @@
 import { markDraftChanged } from '../../catalog/packages/package-status.ts';
-import { lockForEditing } from '../../catalog/packages/require-package.ts';
+import { lockForEditing } from '../../catalog/packages/read-packages.ts';
 import { getLatestVersion, openDraft, saveDraft, settingsOf } from '../../catalog/packages/versions.ts';
-import { fingerprintOf } from '../../catalog/selection.ts';
+import { fingerprintOf } from '../../catalog/sources/match-sources.ts';
+import { sumOf } from '../../core/collections.ts';
 import {
   SUGGESTION_KINDS,
   type AppliedSuggestions,
@@ -15,13 +16,12 @@ import {
 } from '../../core/contracts/suggestions.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
-import { sumOf } from '../../core/sum.ts';
 import { LADDER } from '../../core/vocabulary.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
-import { recordAudit, type AuditScope } from '../../people/audit/record-audit.ts';
+import { recordAudit, type AuditScope } from '../../people/audit.ts';
 import { applyChanges } from '../../scheduler/manual-changes.ts';
 import { lockSchedules } from '../../scheduler/schedule-lock.ts';
-import type { ReadContext } from '../../warehouse/read/subject.ts';
+import type { ReadContext } from '../../warehouse/read/query.ts';
 import { nameSources, rankedPage } from '../overlap/read-overlap.ts';
 import { COMPARED_DAYS, readEvidence, readPeriodChanges, readSchedules, readScheduleState } from './evidence.ts';
 import { idsOf, makePlan, roundTasks, tasksAt, type Finding, type Plan } from './plan.ts';

@@ -1,4 +1,5 @@
 // The what-if model. Pure: the same histories and thresholds give the same answer.
+import { sumOf } from '../../core/collections.ts';
 import {
   LEFT_OUT_REASONS,
   WHAT_IF_ASSUMPTIONS,
@@ -10,7 +11,6 @@ import {
   type YieldThresholds,
 } from '../../core/contracts/what-if.ts';
 import { judgeYield, nextRunAt, stepPeriod } from '../../core/ladder.ts';
-import { sumOf } from '../../core/sum.ts';
 import { LADDER, type SchedulePeriod } from '../../core/vocabulary.ts';
 import { timelineOf, type Bounds, type SourceHistory, type Timeline } from './timeline.ts';
 

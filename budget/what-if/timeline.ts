@@ -1,7 +1,7 @@
 // What a source's recorded runs say about when its videos appeared.
 import { DAY } from '../../core/clock.ts';
+import { sumOf } from '../../core/collections.ts';
 import type { LeftOutReason } from '../../core/contracts/what-if.ts';
-import { sumOf } from '../../core/sum.ts';
 import { ONE_OFF, type SchedulePeriod } from '../../core/vocabulary.ts';
 
 export interface RecordedRun {

@@ -1,5 +1,5 @@
-import { foundPackage } from '../../catalog/packages/require-package.ts';
-import { addDays, countDays, startOfDay, type DayRange } from '../../core/business-day.ts';
+import { foundPackage } from '../../catalog/packages/read-packages.ts';
+import { addDays, countDays, startOfDay, type DayRange } from '../../core/calendar.ts';
 import type { Clock } from '../../core/clock.ts';
 import {
   WHAT_IF_DEFAULT_DAYS,
@@ -13,7 +13,7 @@ import { completeRules, type PackageRules } from '../../core/package-rules.ts';
 import type { SchedulePeriod } from '../../core/vocabulary.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { resolveDayRange } from '../../warehouse/read/day-range.ts';
+import { resolveDayRange } from '../../warehouse/read/query.ts';
 import { modelThresholds } from './model.ts';
 import type { RecordedRun, SourceHistory } from './timeline.ts';
 

@@ -1,6 +1,6 @@
 import { PREVIEW_ROWS, type FileReading } from '../../core/contracts/imports.ts';
 import { toStorableText } from '../../core/text.ts';
-import { chunksOf } from '../../infra/postgres/chunks.ts';
+import { chunksOf } from '../../infra/batches.ts';
 import type { ExistingSource } from '../sources/read-sources.ts';
 import type { BatchCounts } from './batches.ts';
 import { isBlank } from './grid.ts';

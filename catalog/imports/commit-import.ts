@@ -1,4 +1,4 @@
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import type { ImportCommit, ImportResult } from '../../core/contracts/imports.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';

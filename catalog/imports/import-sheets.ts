@@ -3,7 +3,7 @@ import { DELETING_PERIOD } from '../../core/contracts/source-controls.ts';
 import { CHINESE_COLUMNS, wordRowErrors, type Field } from '../../core/import-wording.ts';
 import type { Language } from '../../core/language.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
-import { chunksOf } from '../../infra/postgres/chunks.ts';
+import { chunksOf } from '../../infra/batches.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Sheet } from '../spreadsheet.ts';

@@ -2,7 +2,7 @@ import { MAX_IMPORT_ROWS, type ImportCounts, type ValidCounts } from '../../core
 import { DELETING_PERIOD } from '../../core/contracts/source-controls.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
 import { addressIn, newAccountKeyOf } from '../../core/platforms/account-key.ts';
-import { parsePlatformUrl } from '../../core/platforms/platform-url.ts';
+import { parsePlatformUrl } from '../../core/platforms/index.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Platform, SourceType } from '../../core/vocabulary.ts';

@@ -1,7 +1,6 @@
 import { CsvError, parse, type Options } from 'csv-parse/sync';
 import { MAX_IMPORT_ROWS, type FileFault, type ImportErrorCode } from '../../core/contracts/imports.ts';
-import { decodeText } from '../../core/decode-text.ts';
-import { DELIMITER_HINT, isRunawayCell } from '../../core/text-files.ts';
+import { decodeText, DELIMITER_HINT, isRunawayCell } from '../../core/text-files.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
 import { countColumnNames } from './columns.ts';
 import {

@@ -2,7 +2,7 @@ import { promisify } from 'node:util';
 import { deflateRaw, inflateRawSync } from 'node:zlib';
 import type { RowOutcome } from '../../core/contracts/imports.ts';
 import { newId } from '../../core/ids.ts';
-import { chunksOf } from '../../infra/postgres/chunks.ts';
+import { chunksOf } from '../../infra/batches.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql } from '../../infra/postgres/sql.ts';
 import type { Change } from './parse-rows.ts';

@@ -1,11 +1,10 @@
+import { spanOf } from '../../core/calendar.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type { Package, PackageListQuery } from '../../core/contracts/packages.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
-import { spanOf } from '../../core/day-span.ts';
 import { AppError } from '../../core/errors.ts';
 import type { PackageStatus } from '../../core/vocabulary.ts';
-import { anyCasePattern } from '../../infra/postgres/any-case.ts';
-import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
+import { anyCasePattern, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { BusyError, impatientCaller } from '../../infra/postgres/locks.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 

@@ -1,11 +1,10 @@
 import { hash } from 'node:crypto';
+import { spanOf } from '../../core/calendar.ts';
 import type { SourceFilter } from '../../core/contracts/sources.ts';
-import { spanOf } from '../../core/day-span.ts';
 import { AppError } from '../../core/errors.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { SOURCE_TYPES, type SourceType } from '../../core/vocabulary.ts';
-import { anyCasePattern } from '../../infra/postgres/any-case.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
+import { anyCasePattern, type Queryable } from '../../infra/postgres/database.ts';
 import { allOf, raw, sql, type Sql } from '../../infra/postgres/sql.ts';
 import { requirePackage } from '../packages/read-packages.ts';
 import { SOURCE_TABLES } from './read-sources.ts';

@@ -1,10 +1,9 @@
+import { groupBy, sumOf } from '../../core/collections.ts';
 import { idText } from '../../core/contracts/common.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import type { PeriodDistribution, Source, SourceState } from '../../core/contracts/sources.ts';
 import { AppError } from '../../core/errors.ts';
-import { groupBy } from '../../core/group-by.ts';
 import { rate } from '../../core/report/funnel.ts';
-import { sumOf } from '../../core/sum.ts';
 import { SCHEDULE_PERIODS, type SchedulePeriod, type SourceType } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, raw, sql, type Sql } from '../../infra/postgres/sql.ts';

@@ -3,7 +3,7 @@ import type { Source } from '../../core/contracts/sources.ts';
 import { newId } from '../../core/ids.ts';
 import type { ReportHead } from '../../core/report/run-report.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
-import { chunksOf } from '../../infra/postgres/chunks.ts';
+import { chunksOf } from '../../infra/batches.ts';
 import type { Transaction } from '../../infra/postgres/database.ts';
 import { raw, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { NewSource, SourceSettings } from '../fields.ts';

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { publicationTime } from '../report/report-time.ts';
+import { publicationTime } from '../report/run-report.ts';
 
 export const AVAILABILITIES = [
   'public',

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { addressIn } from '../platforms/account-key.ts';
 import { refusedAs } from '../faults.ts';
+import { addressIn } from '../platforms/account-key.ts';
 import { queryKeyOf } from '../query-key.ts';
 import { PLATFORMS, POLICY_STATUSES, PRIORITIES, SCHEDULE_PERIODS } from '../vocabulary.ts';
 import { idText, userText } from './common.ts';

@@ -1,6 +1,6 @@
-import { FIRST_BUSINESS_DAY, startOfDay } from '../business-day.ts';
+import { FIRST_BUSINESS_DAY, startOfDay } from '../calendar.ts';
 import { MINUTE } from '../clock.ts';
-import { assetKeyOf } from '../platforms/video-key.ts';
+import { assetKeyOf } from '../platforms/index.ts';
 import { STAGES, type SourceType } from '../vocabulary.ts';
 import { countRun, stagesPassed } from './funnel.ts';
 import type { Candidate, ReportHead, RunReport } from './run-report.ts';

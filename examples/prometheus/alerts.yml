@@ -1,4 +1,4 @@
-# Example alerts for one installation, scraped as the job "crawlbook". See docs/monitoring.md.
+# Example alerts for one installation, scraped as the job "crawlbook". See docs/admins/monitoring.md.
 # Every process with the role api reports the same backlog, hence the max.
 groups:
   - name: crawlbook-service

@@ -1,4 +1,4 @@
-# Scrapes crawlbook and evaluates its alerts. See docs/monitoring.md.
+# Scrapes crawlbook and evaluates its alerts. See docs/admins/monitoring.md.
 global:
   scrape_interval: 15s
 

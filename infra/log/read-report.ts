@@ -1,7 +1,6 @@
 import { hash } from 'node:crypto';
 import { LRUCache } from 'lru-cache';
-import { parseReport, type ShapeFault } from '../../core/report/parse-report.ts';
-import { digestReport, type ReportDigest } from '../../core/report/report-digest.ts';
+import { digestReport, parseReport, type ReportDigest, type ShapeFault } from '../../core/report/parse-report.ts';
 
 type ReadReport = { report: ReportDigest; fault?: never } | { report?: never; fault: ShapeFault };
 

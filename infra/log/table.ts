@@ -6,8 +6,8 @@ import { startLoop, type BackgroundLoop } from '../background-loop.ts';
 import { batchesOf } from '../batches.ts';
 import { onlyRow, type Database, type Queryable } from '../postgres/database.ts';
 import { WRITER_LOCKS } from '../postgres/locks.ts';
-import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
 import { sql } from '../postgres/sql.ts';
+import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
 
 const BATCH = { items: 5000, bytes: 16 * 1024 * 1024 };
 // Appends in this process wake the readers at once; this finds those of other processes.

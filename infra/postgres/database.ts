@@ -1,12 +1,14 @@
-import { toBusinessTime } from '../../core/business-day.ts';
-import type { Sql } from './sql.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
+
+/** What the `sql` tag makes, or plain text that needs no values. */
+export type Statement = { text: string; values: unknown[] } | string;
 
 export interface Queryable {
   /**
    * One statement with bound parameters. In both drivers `bigint` and `numeric` come back as numbers, `date` as
    * `YYYY-MM-DD` and `timestamptz` as ISO text with Singapore's offset. Bind JSON as text: `${json}::text::jsonb`.
    */
-  query<Row = never>(statement: Sql | string, parameters?: unknown[]): Promise<Row[]>;
+  query<Row = never>(statement: Statement): Promise<Row[]>;
 }
 
 export interface Transaction extends Queryable {

@@ -10,9 +10,9 @@ import { PGlite, type Extension, type Transaction as PGliteTransaction } from '@
 import PQueue from 'p-queue';
 import { flush, flushTree } from '../disk.ts';
 import { createNamedMutex, enqueue } from '../named-mutex.ts';
-import { COLUMN_PARSERS, onlyRow, type Database, type Queryable } from './database.ts';
-import { callers, seeThrough } from './locks.ts';
-import { sql, type Sql } from './sql.ts';
+import { COLUMN_PARSERS, onlyRow, type Database, type Queryable, type Statement } from './database.ts';
+import { callers, runAsBackground } from './locks.ts';
+import { sql } from './sql.ts';
 
 /** The part of Emscripten's bridge to Node's files that is used here. */
 interface WithNodeFiles {
@@ -84,7 +84,7 @@ export async function openPGlite(folder: string): Promise<Database> {
         );
       return enqueue(transactions, transact, callers.getStore()?.left);
     },
-    exclusive: (name, work) => locks(name, () => seeThrough(work), callers.getStore()?.left),
+    exclusive: (name, work) => locks(name, () => runAsBackground(work), callers.getStore()?.left),
     async ping() {
       // A query would wait for the end of a long import.
       if (transactions.pending === 0) await db.query(sql`SELECT`);
@@ -107,8 +107,8 @@ function exitIfBroken(logLine: string): boolean {
 
 function queryableOf(connection: Pick<PGliteTransaction, 'query'>): Queryable {
   return {
-    async query<Row>(statement: Sql | string, parameters: unknown[] = []) {
-      const { text, values } = typeof statement === 'string' ? { text: statement, values: parameters } : statement;
+    async query<Row>(statement: Statement) {
+      const { text, values } = typeof statement === 'string' ? { text: statement, values: [] } : statement;
       // PGlite answers without I/O, so a loop of queries would otherwise starve every socket and timer.
       await yieldToEventLoop();
       return (await connection.query<Row>(text, values)).rows;

@@ -33,7 +33,7 @@ export function impatientCaller(): Caller | undefined {
 }
 
 /** Runs `work` as background work, so that neither a busy database nor a client that leaves can end it half done. */
-export const seeThrough = <Result>(work: () => Promise<Result>): Promise<Result> => callers.run(undefined, work);
+export const runAsBackground = <Result>(work: () => Promise<Result>): Promise<Result> => callers.run(undefined, work);
 
 /** A change was not made, because another holds what it needs. */
 export class BusyError extends AppError {
@@ -48,7 +48,7 @@ export class BusyError extends AppError {
 }
 
 /** Gives `wait` a signal that aborts when the caller leaves, or with `busy` when it has waited long enough. */
-export async function withinPatience<Result>(
+export async function withLockTimeout<Result>(
   wait: (giveUp: AbortSignal | undefined) => Promise<Result>,
   busy?: BusyError,
 ): Promise<Result> {
@@ -83,7 +83,7 @@ export async function retryWhileBusy<Result>(queues: NamedMutex, attempt: () => 
     return await attempt();
   } catch (error) {
     if (!isLockTaken(error)) throw error;
-    return withinPatience((giveUp) => queues(error.lockName, () => tryUntil(giveUp), giveUp), error);
+    return withLockTimeout((giveUp) => queues(error.lockName, () => tryUntil(giveUp), giveUp), error);
   }
 }
 

@@ -5,17 +5,17 @@ import type { Logger } from 'pino';
 import { SECOND } from '../../core/clock.ts';
 import { createNamedMutex, enqueue } from '../named-mutex.ts';
 import { StoreDownError, watchForSilence, type SilenceWatch } from '../outage.ts';
-import { COLUMN_PARSERS, type Database, type Queryable, type Transaction } from './database.ts';
+import { COLUMN_PARSERS, type Database, type Queryable, type Transaction, type Statement } from './database.ts';
 import {
   BusyError,
   callers,
   impatientCaller,
   LOCK_WAIT_MS,
   retryWhileBusy,
-  seeThrough,
-  withinPatience,
+  runAsBackground,
+  withLockTimeout,
 } from './locks.ts';
-import { raw, sql, type Sql } from './sql.ts';
+import { raw, sql } from './sql.ts';
 
 // Postgres ends a session that is silent for this long, so a holder that is frozen or cut off loses its locks.
 const LOCK_LEASE_MS = 30 * SECOND;
@@ -104,21 +104,19 @@ export function openPostgres(url: string, logger: Logger, lockLeaseMs = LOCK_LEA
     const caller = impatientCaller();
     return retryWhileBusy(busyLocks, () =>
       caller
-        ? withinPatience((giveUp) => enqueue(changes, () => transactBriefly(work, caller.left), giveUp))
+        ? withLockTimeout((giveUp) => enqueue(changes, () => transactBriefly(work, caller.left), giveUp))
         : transact(work),
     );
   }
 
-  const query: Database['query'] = (statement, values) =>
+  const query: Database['query'] = (statement) =>
     // A lone statement can wait for a lock too.
-    impatientCaller()
-      ? transaction((tx) => tx.query(statement, values))
-      : pool.lend(({ query }) => query(statement, values));
+    impatientCaller() ? transaction((tx) => tx.query(statement)) : pool.lend(({ query }) => query(statement));
 
   function exclusive<Result>(name: string, work: () => Promise<Result>): Promise<Result> {
     const left = callers.getStore()?.left;
     // Work under such a lock goes on if its client leaves, since others depend on it.
-    const hold = () => lockPool.lend((connection) => holding(connection, name, () => seeThrough(work)));
+    const hold = () => lockPool.lend((connection) => holding(connection, name, () => runAsBackground(work)));
     const inTurn = () => oneWaiterAtATime(name, hold, left);
     return left ? enqueue(lockRequests, inTurn, left) : inTurn();
   }
@@ -172,8 +170,8 @@ function createPool(config: pg.PoolConfig, watch: SilenceWatch, logger: Logger) 
   }
 
   const connectionOf = (client: pg.PoolClient): Connection => ({
-    async query<Row>(statement: Sql | string, parameters?: unknown[]) {
-      const { text, values } = typeof statement === 'string' ? { text: statement, values: parameters } : statement;
+    async query<Row>(statement: Statement) {
+      const { text, values } = typeof statement === 'string' ? { text: statement, values: [] } : statement;
       try {
         if (broken.has(client)) throw new Error('The connection to Postgres was lost');
         return (await watch.guard(() => client.query(text, values))).rows as Row[];

@@ -14,7 +14,7 @@ import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { keyOfDay, type PackageDay } from '../../warehouse/write/day-revisions.ts';
 import { daysOfBatch, markBatchUndone, refoldBatch } from '../../warehouse/write/undo-batch.ts';
 import { acceptReports, type ReportLine } from '../accept-reports.ts';

@@ -3,7 +3,7 @@ import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import type { Delivery } from '../../core/report/delivery.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { catchUp } from '../../warehouse/write/catch-up.ts';
 import { findStagedConflicts, isPreviewStaged, stagePreview, comparePreview } from '../../warehouse/write/preview.ts';
 import { checkLines, type ReportLine } from '../accept-reports.ts';

@@ -8,11 +8,11 @@ import { createGunzip } from 'node:zlib';
 import { getEncoding } from 'encoding-sniffer';
 import { Decompress } from 'fzstd';
 import { z } from 'zod';
+import { sum } from '../../core/collections.ts';
 import { messageOf } from '../../core/errors.ts';
-import { parseJson } from '../../core/json.ts';
 import { MAX_REQUEST_BYTES } from '../../core/report/run-report.ts';
-import { sum } from '../../core/sum.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
+import { parseJson } from '../../core/text.ts';
+import { StartupError } from '../../infra/lifecycle.ts';
 import { splitLines } from '../accept-reports.ts';
 import { REPORT_SHAPE, toReportValue, type Row } from './report-columns.ts';
 

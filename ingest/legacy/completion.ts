@@ -4,7 +4,7 @@ import type { Actor } from '../../core/roles.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { NOT_UNDONE } from '../../warehouse/write/fold.ts';
 import type { LineRules } from '../accept-reports.ts';
 

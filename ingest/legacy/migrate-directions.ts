@@ -1,19 +1,19 @@
+import { planChanges } from '../../catalog/imports/parse-rows.ts';
+import { createPackage } from '../../catalog/packages/edit-package.ts';
+import { lockForEditing } from '../../catalog/packages/read-packages.ts';
+import type { CatalogContext } from '../../catalog/schedules.ts';
+import { existingSources } from '../../catalog/sources/read-sources.ts';
+import { addSources, newSourceId, type SourceToAdd, type SourceWrite } from '../../catalog/sources/write-sources.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type { LegacyFiles, MigrationResult, Direction, LegacySource } from '../../core/contracts/legacy.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
 import { SOURCE_TYPES } from '../../core/vocabulary.ts';
-import { chunksOf } from '../../infra/postgres/chunks.ts';
+import { chunksOf } from '../../infra/batches.ts';
 import type { Transaction, Queryable } from '../../infra/postgres/database.ts';
 import { sql, allOf } from '../../infra/postgres/sql.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
-import { planChanges } from '../../catalog/imports/plan-changes.ts';
-import { createPackage } from '../../catalog/packages/create-package.ts';
-import { lockForEditing } from '../../catalog/packages/require-package.ts';
-import type { CatalogContext } from '../../catalog/schedules.ts';
-import { existingSources } from '../../catalog/sources/read-sources.ts';
-import { addSources, newSourceId, type SourceToAdd, type SourceWrite } from '../../catalog/sources/write-sources.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { readLegacyFiles, type DirectionRow, type SourceRow } from './read-files.ts';
 
 const TALLY_OF = { query: 'queries', account: 'accounts' } as const;

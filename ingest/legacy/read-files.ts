@@ -1,4 +1,8 @@
 import { z } from 'zod';
+import type { NewSource } from '../../catalog/fields.ts';
+import { readGridInThread } from '../../catalog/imports/check-pool.ts';
+import { HEADER_SEARCH_ROWS, isBlank, type Grid } from '../../catalog/imports/grid.ts';
+import { parseRows } from '../../catalog/imports/parse-rows.ts';
 import { userText } from '../../core/contracts/common.ts';
 import type { LegacyFile, LegacyFiles } from '../../core/contracts/legacy.ts';
 import { newPackageSchema } from '../../core/contracts/packages.ts';
@@ -7,10 +11,6 @@ import { wordRowError } from '../../core/import-wording.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { malformedFile } from '../../core/text-files.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
-import { readGridInThread } from '../../catalog/imports/check-pool.ts';
-import { HEADER_SEARCH_ROWS, isBlank, type Grid } from '../../catalog/imports/grid.ts';
-import { parseRows } from '../../catalog/imports/parse-rows.ts';
-import type { NewSource } from '../../catalog/sources/new-source.ts';
 
 const MOST_FAULTS_SHOWN = 100;
 

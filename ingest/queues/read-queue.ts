@@ -1,5 +1,6 @@
 import { isUtf8 } from 'node:buffer';
 import { z } from 'zod';
+import { spanOf } from '../../core/calendar.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import type {
   HeldFilter,
@@ -10,11 +11,9 @@ import type {
   HeldSelection,
   HeldStatus,
 } from '../../core/contracts/queues.ts';
-import { spanOf } from '../../core/day-span.ts';
 import { AppError } from '../../core/errors.ts';
 import { batchesOf } from '../../infra/batches.ts';
-import { anyCasePattern } from '../../infra/postgres/any-case.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
+import { anyCasePattern, type Queryable } from '../../infra/postgres/database.ts';
 import { allOf, raw, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { Deliveries } from '../held-reports.ts';
 

@@ -1,5 +1,5 @@
+import { groupBy } from '../../core/collections.ts';
 import type { QueueResult, SkipReason } from '../../core/contracts/queues.ts';
-import { groupBy } from '../../core/group-by.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';

@@ -1,3 +1,4 @@
+import { groupBy } from '../../core/collections.ts';
 import type {
   HeldSelection,
   HeldStatus,
@@ -7,15 +8,14 @@ import type {
   AssignmentRequest,
 } from '../../core/contracts/queues.ts';
 import { AppError } from '../../core/errors.ts';
-import { groupBy } from '../../core/group-by.ts';
 import { toHeaders, type Delivery } from '../../core/report/delivery.ts';
 import type { SourceOwnership } from '../../core/report/report-checks.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Transaction, Queryable } from '../../infra/postgres/database.ts';
-import { seeThrough } from '../../infra/postgres/lock-waits.ts';
+import { runAsBackground } from '../../infra/postgres/locks.ts';
 import { allOf, sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { deliveriesOf, type Deliveries } from '../held-reports.ts';
 import { sortReports, copiesForScheduler, findSources, type KnownSource } from '../sort-reports.ts';
 import { numbersOf, chunksBySize, selectItems, selectWaitingRevisions, type Item } from './read-queue.ts';
@@ -151,7 +151,7 @@ async function changeStatus(
 /** Only the first chunk can be refused as busy. Once it is stored the action has begun, and is finished. */
 async function recordInChunks(tally: Tally, record: (chunk: Item[]) => Promise<number[]>): Promise<void> {
   for (const [index, chunk] of [...chunksBySize(tally.items)].entries())
-    tally.confirm(chunk, await (index === 0 ? record(chunk) : seeThrough(() => record(chunk))));
+    tally.confirm(chunk, await (index === 0 ? record(chunk) : runAsBackground(() => record(chunk))));
 }
 
 function whyNotSent({ status, run_id, is_being_unassigned }: Item): SkipReason | false {
@@ -193,7 +193,7 @@ async function sendAgain(
       return numbers;
     }),
   );
-  await seeThrough(async () => {
+  await runAsBackground(async () => {
     const { items } = tally;
     const followers = source ? await selectWaitingRevisions(db, items) : [];
     for (const chunk of chunksBySize(items.concat(followers))) await appendToLog(stores, handling, chunk);

@@ -12,8 +12,8 @@ import {
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
-import { toStorableJson } from '../../core/json.ts';
 import { may, type Actor, type Permission } from '../../core/roles.ts';
+import { toStorableJson } from '../../core/text.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 

@@ -1,4 +1,4 @@
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { DAY, HOUR, MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type { WebhookDeliveriesQuery, WebhookDelivery } from '../../core/contracts/notifications.ts';

@@ -3,10 +3,9 @@ import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import type { WebhookFormat } from '../../core/contracts/notifications.ts';
 import { networkCodeOf } from '../../core/errors.ts';
-import { parseJson } from '../../core/json.ts';
 import type { Language } from '../../core/language.ts';
 import { retryAfterMs } from '../../core/retry.ts';
-import { toStorableText } from '../../core/text.ts';
+import { parseJson, toStorableText } from '../../core/text.ts';
 import { wordMessage, type Message, type Subject } from './wording.ts';
 
 export const SIGNING_SECRET_PREFIX = 'whsec_';

@@ -1,7 +1,11 @@
 import type { NotificationEvent } from '../../core/contracts/notifications.ts';
 import { translate, type Language, type Translations } from '../../core/language.ts';
-import { describeGaps } from '../../core/log-gaps.ts';
-import { ATTENTION_REASON_NAMES, QUALITY_REASON_NAMES, RUN_ERROR_NAMES } from '../../core/reason-names.ts';
+import {
+  ATTENTION_REASON_NAMES,
+  describeGaps,
+  QUALITY_REASON_NAMES,
+  RUN_ERROR_NAMES,
+} from '../../core/reason-names.ts';
 
 /** What a webhook is told about. */
 export type Subject = (NotificationEvent | { kind: 'test'; data: Record<string, never> }) & {

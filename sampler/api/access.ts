@@ -3,15 +3,15 @@ import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
-import type { Api } from '../../infra/http/api.ts';
 import {
   askForCredential,
   bearerTokenOf,
+  isSameSecret,
   refuseOtherOrigins,
   requireDeclaredAccess,
   sessionCookieAttributes,
 } from '../../infra/http/credentials.ts';
-import { isSameSecret } from '../../infra/http/secrets.ts';
+import type { Api } from '../../infra/http/server.ts';
 import type { SamplerContext } from '../context.ts';
 import { samplerSessionSchema, samplerSignInSchema } from '../contracts/sampler.ts';
 import { closeSession, nameOfSession, openSession, SESSION_LIFETIME_MS } from '../tables/sessions.ts';

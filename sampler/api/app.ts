@@ -1,14 +1,12 @@
-import { SAMPLER_DASHBOARD_FOLDER } from '../../infra/files/package-files.ts';
-import type { Api } from '../../infra/http/api.ts';
-import { pageRoutes } from '../../infra/http/pages.ts';
+import { pageRoutes, serveReference } from '../../infra/http/pages.ts';
 import { probeRoutes } from '../../infra/http/probes.ts';
-import { serveReference } from '../../infra/http/reference.ts';
-import { answerUnknownRoutes, createServer } from '../../infra/http/server.ts';
+import { answerUnknownRoutes, createServer, type Api } from '../../infra/http/server.ts';
+import { SAMPLER_DASHBOARD_FOLDER } from '../../infra/package-files.ts';
+import type { SamplerContext } from '../context.ts';
+import type { CalibrationInUse } from '../contracts/sampler.ts';
 import { guardRoutes, SESSION_COOKIE, sessionRoutes, type AccessSettings } from './access.ts';
 import { claimRoutes, domainRoutes } from './domains.ts';
 import { statusRoutes } from './status.ts';
-import type { SamplerContext } from '../context.ts';
-import type { CalibrationInUse } from '../contracts/sampler.ts';
 
 interface Settings extends AccessSettings {
   trustedProxies?: string[] | undefined;

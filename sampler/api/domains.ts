@@ -1,6 +1,5 @@
 import { pageOf, pageQuery } from '../../core/contracts/common.ts';
-import type { Api } from '../../infra/http/api.ts';
-import { ADMIN, ADMIN as config, ADMIN_OR_PARTNER } from './access.ts';
+import type { Api } from '../../infra/http/server.ts';
 import type { SamplerContext } from '../context.ts';
 import {
   claimedSchema,
@@ -29,6 +28,7 @@ import { findRule, listRules, refuseUnjudged, verdictsOf } from '../tables/rules
 import { inChange } from '../tables/tally.ts';
 import { queueNewDomains, queueSignals } from '../tables/tasks.ts';
 import { acceptHint, setOverrule } from '../verdicts.ts';
+import { ADMIN, ADMIN as config, ADMIN_OR_PARTNER } from './access.ts';
 
 // The most domains, each of the greatest length.
 const bodyLimit = 4 * 1024 * 1024;

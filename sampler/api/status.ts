@@ -1,10 +1,9 @@
-import { addDays, businessDayOf, daysOf, weekEnding, type DayRange } from '../../core/business-day.ts';
+import { addDays, businessDayOf, daysOf, weekEnding, type DayRange } from '../../core/calendar.ts';
+import { sumOf } from '../../core/collections.ts';
 import { pageOf } from '../../core/contracts/common.ts';
 import { AppError } from '../../core/errors.ts';
 import { rate } from '../../core/report/funnel.ts';
-import { sumOf } from '../../core/sum.ts';
-import type { Api } from '../../infra/http/api.ts';
-import { ADMIN as config } from './access.ts';
+import type { Api } from '../../infra/http/server.ts';
 import type { SamplerContext } from '../context.ts';
 import { VERDICTS } from '../contracts/judgement.ts';
 import {
@@ -31,6 +30,7 @@ import { outboxState } from '../tables/outbox.ts';
 import { findRobots, listRobots } from '../tables/robots.ts';
 import { talliesSince, totalsOn, type TallyName, type TallyRow } from '../tables/tally.ts';
 import { countRunningTasks, listTasks } from '../tables/tasks.ts';
+import { ADMIN as config } from './access.ts';
 
 const tags = ['Status'];
 

@@ -1,6 +1,9 @@
 import { createHash } from 'node:crypto';
 import { getDomain } from 'tldts';
-import { groupBy } from '../../core/group-by.ts';
+import { groupBy } from '../../core/collections.ts';
+import { GATE_LANGUAGES, type Calibration, type FitOutcome, type GateLanguage } from '../contracts/calibration.ts';
+import { DEFAULT_JUDGE_SETTINGS, type JudgeSettings, type Thresholds } from '../contracts/judgement.ts';
+import { decide } from '../judge/decide.ts';
 import {
   convergenceOf,
   distributionOf,
@@ -15,9 +18,6 @@ import {
 } from './evaluate.ts';
 import type { LabelledDomain } from './labels.ts';
 import { FULL_SAMPLE, type Sample } from './measures.ts';
-import { GATE_LANGUAGES, type Calibration, type FitOutcome, type GateLanguage } from '../contracts/calibration.ts';
-import { DEFAULT_JUDGE_SETTINGS, type JudgeSettings, type Thresholds } from '../contracts/judgement.ts';
-import { decide } from '../judge/decide.ts';
 
 /** The judge holds such a domain against another language's thresholds, so it is no evidence for those of its own. */
 function isInOtherLanguage({ pages, language }: Sample): boolean {

@@ -1,4 +1,3 @@
-import { FULL_SAMPLE, type Sample } from './measures.ts';
 import {
   HISTOGRAM_BINS,
   LABELS,
@@ -12,6 +11,7 @@ import {
 } from '../contracts/calibration.ts';
 import { DEFAULT_JUDGE_SETTINGS, SKELETON_FEATURES, type JudgeSettings, type Verdict } from '../contracts/judgement.ts';
 import { decide } from '../judge/decide.ts';
+import { FULL_SAMPLE, type Sample } from './measures.ts';
 
 /** The chance of at most `count` events in `total` trials. Terms are built as logarithms, as they underflow otherwise. */
 function binomialAtMost(count: number, total: number, chance: number): number {

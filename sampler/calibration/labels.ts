@@ -1,13 +1,12 @@
 import { createReadStream } from 'node:fs';
 import { buffer } from 'node:stream/consumers';
 import { CsvError, parse } from 'csv-parse/sync';
-import { decodeText } from '../../core/decode-text.ts';
 import { AppError } from '../../core/errors.ts';
 import { FILE_FAULTS } from '../../core/import-wording.ts';
-import { DELIMITER_HINT, isRunawayCell, malformedFile } from '../../core/text-files.ts';
-import { columnOf, labellerOf, labelOf, languageOf, type Column, type Labeller } from './label-words.ts';
+import { decodeText, DELIMITER_HINT, isRunawayCell, malformedFile } from '../../core/text-files.ts';
 import type { GateLanguage, Label } from '../contracts/calibration.ts';
 import { notAHostName, toHostName } from '../host-name.ts';
+import { columnOf, labellerOf, labelOf, languageOf, type Column, type Labeller } from './label-words.ts';
 
 export interface LabelledDomain {
   domain: string;

@@ -4,12 +4,12 @@ import { join } from 'node:path';
 import PQueue from 'p-queue';
 import { z } from 'zod';
 import type { Clock } from '../../core/clock.ts';
-import { plural } from '../../core/plural.ts';
-import type { LabelledDomain } from './labels.ts';
+import { plural } from '../../core/text.ts';
 import { DEFAULT_JUDGE_SETTINGS, pageEvidenceSchema } from '../contracts/judgement.ts';
 import { decide } from '../judge/decide.ts';
 import { samplePages } from '../judge/index.ts';
 import type { RenderPort } from '../judge/render-port.ts';
+import type { LabelledDomain } from './labels.ts';
 
 export const FULL_SAMPLE = 10;
 

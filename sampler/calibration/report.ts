@@ -1,4 +1,4 @@
-import { plural } from '../../core/plural.ts';
+import { plural } from '../../core/text.ts';
 import {
   gatesOf,
   MISS_RATE_LIMIT,

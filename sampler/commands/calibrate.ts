@@ -4,14 +4,14 @@ import { Command, InvalidArgumentError } from 'commander';
 import type { Logger } from 'pino';
 import { systemClock, type Clock } from '../../core/clock.ts';
 import { messageOf } from '../../core/errors.ts';
-import { plural } from '../../core/plural.ts';
-import { createLogger } from '../../infra/process/logger.ts';
-import { attempt, StartupError } from '../../infra/process/startup-error.ts';
-import { wholeIn } from '../../infra/process/variables.ts';
+import { plural } from '../../core/text.ts';
+import { attempt, StartupError } from '../../infra/lifecycle.ts';
+import { createLogger } from '../../infra/logger.ts';
+import { wholeIn } from '../../infra/settings.ts';
 import type { LabelledDomain } from '../calibration/labels.ts';
 import type { Sample } from '../calibration/measures.ts';
-import { readSamplerConfig, samplerFolderOf } from './config.ts';
 import type { RenderPort } from '../judge/render-port.ts';
+import { readSamplerConfig, samplerFolderOf } from './config.ts';
 
 type OpenRender = (
   env: NodeJS.ProcessEnv,
@@ -49,7 +49,7 @@ export const calibrateCommand = (openRender: OpenRender): Command =>
     .option('--concurrency <domains>', 'how many to sample at a time', wholeNumber(1, 64), 4)
     .option('--seed <number>', 'decides which domains are held out', wholeNumber(0, 2 ** 31), 1)
     .option('--data-dir <folder>', 'folder for embedded state (CRAWLBOOK_DATA_DIR, default ./data)')
-    .addHelpText('after', '\nSee docs/calibration.md.')
+    .addHelpText('after', '\nSee docs/sampler/calibration.md.')
     .action((path: string, flags: CalibrateFlags) => runCalibration(path, flags, openRender));
 
 async function runCalibration(path: string, flags: CalibrateFlags, openRender: OpenRender): Promise<void> {

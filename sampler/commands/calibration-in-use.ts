@@ -1,11 +1,11 @@
 import { readFile } from 'node:fs/promises';
 import { join } from 'node:path';
-import { decodeText } from '../../core/decode-text.ts';
-import { attempt, StartupError } from '../../infra/process/startup-error.ts';
-import { samplerFolderOf, type SamplerConfig } from './config.ts';
+import { decodeText } from '../../core/text-files.ts';
+import { attempt, StartupError } from '../../infra/lifecycle.ts';
 import { calibrationSchema, gatesOf, type Calibration } from '../contracts/calibration.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../contracts/judgement.ts';
 import type { CalibrationInUse } from '../contracts/sampler.ts';
+import { samplerFolderOf, type SamplerConfig } from './config.ts';
 
 export async function calibrationInUse(config: SamplerConfig): Promise<CalibrationInUse> {
   const file = config.calibrationFile ?? join(samplerFolderOf(config), 'calibration.json');

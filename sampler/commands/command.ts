@@ -1,9 +1,8 @@
 import { Command } from 'commander';
 import { SECOND, systemClock } from '../../core/clock.ts';
-import { createLogger } from '../../infra/process/logger.ts';
-import type { ServiceFlags } from '../../infra/process/service-settings.ts';
-import { warnOfShortToken } from '../../infra/process/short-token.ts';
-import { stopRequest } from '../../infra/process/stop-request.ts';
+import { stopRequest } from '../../infra/lifecycle.ts';
+import { createLogger } from '../../infra/logger.ts';
+import { warnOfShortToken, type ServiceFlags } from '../../infra/settings.ts';
 import { calibrateCommand } from './calibrate.ts';
 import { readSamplerConfig } from './config.ts';
 import type { JudgeFlags } from './judge.ts';
@@ -20,7 +19,7 @@ export function samplerCommand(): Command {
     .option('--host <address>', 'address to listen on (HOST, default 127.0.0.1)')
     .option('--port <number>', 'port to listen on (PORT, default 3100)')
     .option('--data-dir <folder>', DATA_DIR)
-    .addHelpText('after', '\nThe other settings are environment variables: see docs/sampler.md.')
+    .addHelpText('after', '\nThe other settings are environment variables: see docs/sampler/service.md.')
     .action(serveSampler);
 
   sampler

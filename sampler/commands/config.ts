@@ -1,14 +1,18 @@
 import { join } from 'node:path';
 import { z } from 'zod';
+import { StartupError } from '../../infra/lifecycle.ts';
 import {
+  filePath,
+  isHttpUrl,
+  readVariables,
   serviceOverrides,
   serviceSettingsOf,
   serviceVariables,
+  textWhere,
+  withoutBlanks,
   type ServiceFlags,
   type ServiceSettings,
-} from '../../infra/process/service-settings.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
-import { filePath, isHttpUrl, readVariables, textWhere, withoutBlanks } from '../../infra/process/variables.ts';
+} from '../../infra/settings.ts';
 
 const DEFAULT_PORT = '3100';
 

@@ -1,14 +1,14 @@
 import { systemClock } from '../../core/clock.ts';
-import { createLogger } from '../../infra/process/logger.ts';
-import type { ServiceFlags } from '../../infra/process/service-settings.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
-import { calibrationInUse } from './calibration-in-use.ts';
-import { readSamplerConfig } from './config.ts';
-import { openRender } from './open-render.ts';
+import { StartupError } from '../../infra/lifecycle.ts';
+import { createLogger } from '../../infra/logger.ts';
+import type { ServiceFlags } from '../../infra/settings.ts';
 import type { Judgement, PageEvidence } from '../contracts/judgement.ts';
 import { DownloaderDelay } from '../downloader-client.ts';
 import { notAHostName, toHostName } from '../host-name.ts';
 import { judgeDomain } from '../judge/index.ts';
+import { calibrationInUse } from './calibration-in-use.ts';
+import { readSamplerConfig } from './config.ts';
+import { openRender } from './open-render.ts';
 
 const EXCERPT_WIDTH = 100;
 

@@ -1,8 +1,8 @@
 import type { Logger } from 'pino';
 import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
-import { readSamplerConfig } from './config.ts';
 import { downloaderAt, waitingOut } from '../downloader-client.ts';
 import type { RenderPort } from '../judge/render-port.ts';
+import { readSamplerConfig } from './config.ts';
 
 const PATIENCE_MS = { rate_limit: 10 * MINUTE, outage: 10 * SECOND };
 

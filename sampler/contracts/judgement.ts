@@ -9,7 +9,7 @@ export const JUDGE_LANGUAGES = ['zh', 'en', 'ja', 'ko', 'other'] as const;
 export const judgeLanguageSchema = z.enum(JUDGE_LANGUAGES);
 export type JudgeLanguage = z.infer<typeof judgeLanguageSchema>;
 
-/** Why a verdict was reached. docs/judging.md explains each. */
+/** Why a verdict was reached. docs/sampler/judging.md explains each. */
 export const REASON_CODES = [
   'client_built',
   'mixed',

@@ -10,6 +10,7 @@ import {
   time,
   userText,
 } from '../../core/contracts/common.ts';
+import { notAHostName, toHostName } from '../host-name.ts';
 import { calibrationSchema, gatesSchema } from './calibration.ts';
 import {
   judgeLanguageSchema,
@@ -19,7 +20,6 @@ import {
   robotsCopySchema,
   verdictSchema,
 } from './judgement.ts';
-import { notAHostName, toHostName } from '../host-name.ts';
 
 export const hostName = z
   .string()

@@ -6,9 +6,7 @@ import { AppError, messageOf } from '../../core/errors.ts';
 import { answerError } from '../../infra/http/errors.ts';
 import { probeRoutes } from '../../infra/http/probes.ts';
 import { createServer, drain } from '../../infra/http/server.ts';
-import { listenerAt } from '../../infra/process/listen.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
-import { startOrClose } from '../../infra/process/teardown.ts';
+import { listenerAt, startOrClose, StartupError } from '../../infra/lifecycle.ts';
 import { renderRequestSchema, renderResponseSchema } from '../contracts/render.ts';
 import { startChromium, type Chromium } from './browser/chromium.ts';
 import { renderPage } from './browser/render-page.ts';
@@ -40,7 +38,7 @@ export function startDownloader(config: DownloaderConfig, clock: Clock, logger: 
     });
     teardown.add(() => chromium.close());
     if (!sandbox)
-      logger.warn('Chromium runs without its sandbox. Before rendering unknown sites, see docs/downloader.md');
+      logger.warn('Chromium runs without its sandbox. Before rendering unknown sites, see docs/sampler/downloader.md');
 
     const app = buildDownloaderApp(config, chromium, clock, logger);
     teardown.add(() => drain(app));

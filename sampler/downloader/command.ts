@@ -1,7 +1,7 @@
 import { Command } from 'commander';
 import { SECOND, systemClock } from '../../core/clock.ts';
-import { createLogger } from '../../infra/process/logger.ts';
-import { stopRequest } from '../../infra/process/stop-request.ts';
+import { stopRequest } from '../../infra/lifecycle.ts';
+import { createLogger } from '../../infra/logger.ts';
 import { readDownloaderConfig, type DownloaderFlags } from './config.ts';
 
 const SHUTDOWN_LIMIT_MS = 30 * SECOND;
@@ -11,7 +11,7 @@ export const downloaderCommand = (): Command =>
     .description('fetch and render pages for the sampler, with Chromium')
     .option('--host <address>', 'address to listen on (DOWNLOADER_HOST, default 127.0.0.1)')
     .option('--port <number>', 'port to listen on (DOWNLOADER_PORT, default 3200)')
-    .addHelpText('after', '\nThe other settings are environment variables: see docs/downloader.md.')
+    .addHelpText('after', '\nThe other settings are environment variables: see docs/sampler/downloader.md.')
     .action(serveDownloader);
 
 async function serveDownloader(flags: DownloaderFlags): Promise<void> {

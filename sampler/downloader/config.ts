@@ -2,8 +2,8 @@ import { statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
-import { manifest } from '../../infra/files/package-files.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
+import { StartupError } from '../../infra/lifecycle.ts';
+import { manifest } from '../../infra/package-files.ts';
 import {
   decimalIn,
   isNetwork,
@@ -15,7 +15,7 @@ import {
   readVariables,
   textWhere,
   whole,
-} from '../../infra/process/variables.ts';
+} from '../../infra/settings.ts';
 import type { NetworkSettings } from './network/dialer.ts';
 import { parseMapping } from './network/host-map.ts';
 

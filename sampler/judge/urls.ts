@@ -1,5 +1,5 @@
 import { getDomain } from 'tldts';
-import { sumOf } from '../../core/sum.ts';
+import { sumOf } from '../../core/collections.ts';
 import type { PageSource } from '../contracts/judgement.ts';
 import { hashText } from './tokens.ts';
 

@@ -1,7 +1,7 @@
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { SECOND } from '../../core/clock.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
-import { hashSecret, newSecret } from '../../infra/http/secrets.ts';
+import { hashSecret, newSecret } from '../../infra/http/credentials.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Claim, Claimed, ClaimRequest } from '../contracts/sampler.ts';

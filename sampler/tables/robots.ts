@@ -1,5 +1,5 @@
+import { sumOf } from '../../core/collections.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
-import { sumOf } from '../../core/sum.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';

@@ -1,5 +1,5 @@
 import { DAY } from '../../core/clock.ts';
-import { hashSecret, newSecret } from '../../infra/http/secrets.ts';
+import { hashSecret, newSecret } from '../../infra/http/credentials.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { after } from './values.ts';

@@ -1,4 +1,4 @@
-import { businessDayOf, type BusinessDay } from '../../core/business-day.ts';
+import { businessDayOf, type BusinessDay } from '../../core/calendar.ts';
 import type { Database, Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Verdict } from '../contracts/judgement.ts';

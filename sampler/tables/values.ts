@@ -1,6 +1,6 @@
 import { userText } from '../../core/contracts/common.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
-import { toStorableJson } from '../../core/json.ts';
+import { toStorableJson } from '../../core/text.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 import { toHostName } from '../host-name.ts';

@@ -3,16 +3,17 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
 import { may, rolesWith, type Actor } from '../../core/roles.ts';
-import { inTime } from '../../infra/http/bounded-check.ts';
 import {
   askForCredential,
   bearerTokenOf,
+  hashSecret,
+  isSameSecret,
+  newSecret,
   refuseOtherOrigins,
   requireDeclaredAccess,
   sessionCookieAttributes,
 } from '../../infra/http/credentials.ts';
-import { hashSecret, isSameSecret, newSecret } from '../../infra/http/secrets.ts';
-import { StoreDownError } from '../../infra/outage.ts';
+import { inTime, StoreDownError } from '../../infra/outage.ts';
 import { actorOfSession, SESSION_LIFETIME_MS } from '../../people/sessions.ts';
 import { actorOfToken } from '../../people/tokens.ts';
 import type { Api, ApiContext } from './context.ts';

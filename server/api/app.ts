@@ -1,12 +1,8 @@
 import { AppError } from '../../core/errors.ts';
 import { ROLES, rolesWith } from '../../core/roles.ts';
-import { DASHBOARD_FOLDER } from '../../infra/files/package-files.ts';
-import { pageRoutes } from '../../infra/http/pages.ts';
-import { serveReference } from '../../infra/http/reference.ts';
+import { pageRoutes, serveReference } from '../../infra/http/pages.ts';
 import { answerUnknownRoutes, createServer } from '../../infra/http/server.ts';
-import { guardRoutes, SESSION_COOKIE } from './access.ts';
-import type { Access, Api, ApiContext, ApiSettings } from './context.ts';
-import { healthRoutes, metricsRoute } from './monitoring.ts';
+import { DASHBOARD_FOLDER } from '../../infra/package-files.ts';
 import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
 import { budgetRoutes } from '../routes/budget.ts';
 import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
@@ -24,6 +20,9 @@ import { sqlRoutes } from '../routes/sql.ts';
 import { systemRoutes } from '../routes/system.ts';
 import { versionRoutes } from '../routes/versions.ts';
 import { assetRoutes, taskRoutes } from '../routes/workers.ts';
+import { guardRoutes, SESSION_COOKIE } from './access.ts';
+import type { Access, Api, ApiContext, ApiSettings } from './context.ts';
+import { healthRoutes, metricsRoute } from './monitoring.ts';
 
 function rolesOf(access: Access): readonly string[] | null {
   if (access === 'public') return null;

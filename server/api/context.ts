@@ -2,7 +2,7 @@ import type { Schedules } from '../../catalog/schedules.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Stores } from '../../infra/stores.ts';
 
-export type { Access, Api } from '../../infra/http/api.ts';
+export type { Access, Api } from '../../infra/http/server.ts';
 
 export interface ApiContext extends Stores {
   schedules: Schedules;

@@ -1,7 +1,7 @@
 import type { Readable } from 'node:stream';
 import { create as contentDisposition } from 'content-disposition';
 import type { FastifyReply } from 'fastify';
-import { writeSpreadsheet, type Sheet } from '../../catalog/exports/spreadsheet.ts';
+import { writeSpreadsheet, type Sheet } from '../../catalog/spreadsheet.ts';
 import type { SpreadsheetFormat } from '../../core/contracts/exports.ts';
 
 const MEDIA_TYPES: Record<SpreadsheetFormat, string> = {

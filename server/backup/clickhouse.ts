@@ -1,6 +1,5 @@
 import { emptyTable, type ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { appliedInClickHouse, UNFINISHED_RESTORE } from '../../infra/migrations/applied-migrations.ts';
-import { migrateClickHouse } from '../../infra/migrations/migrate.ts';
+import { appliedInClickHouse, migrateClickHouse, UNFINISHED_RESTORE } from '../../infra/migrations.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { unknownColumn, type Destination, type Loader } from './destination.ts';
 import { BLOCK_BYTES, type WriteBlock } from './format.ts';

@@ -7,11 +7,11 @@ import { promisify } from 'node:util';
 import { constants, createGunzip, gzip } from 'node:zlib';
 import PQueue from 'p-queue';
 import { z } from 'zod';
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { AppError } from '../../core/errors.ts';
-import { parseJson } from '../../core/json.ts';
-import { manifest } from '../../infra/files/package-files.ts';
-import { refuseUnknownMigrations } from '../../infra/migrations/applied-migrations.ts';
+import { parseJson } from '../../core/text.ts';
+import { refuseUnknownMigrations } from '../../infra/migrations.ts';
+import { manifest } from '../../infra/package-files.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
 
 const FORMAT = 'crawlbook-backup';
@@ -35,7 +35,7 @@ const headerSchema = z.object({
 });
 type Header = z.infer<typeof headerSchema>;
 
-/** The line before each block's body. docs/backup.md describes them. */
+/** The line before each block's body. docs/admins/backup.md describes them. */
 const headSchema = z.discriminatedUnion('kind', [
   z.object({ kind: z.literal('store'), store, migrations: z.array(z.string()) }),
   z.object({ kind: z.literal('rows'), store, table: z.string(), columns: z.array(z.string()), count }),

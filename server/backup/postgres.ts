@@ -1,10 +1,11 @@
 import {
   appliedInPostgres,
   LEDGERS,
+  migratePostgres,
+  migrateSampler,
   refuseUnknownMigrations,
   UNFINISHED_RESTORE,
-} from '../../infra/migrations/applied-migrations.ts';
-import { migratePostgres, migrateSampler } from '../../infra/migrations/migrate.ts';
+} from '../../infra/migrations.ts';
 import { onlyRow, type Database, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { join, raw, sql } from '../../infra/postgres/sql.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';

@@ -1,7 +1,7 @@
 import { AppError } from '../../core/errors.ts';
 import { LOG_READERS, type Log } from '../../infra/log/log.ts';
-import { openTableLog } from '../../infra/log/table/table-log.ts';
-import { UNFINISHED_RESTORE } from '../../infra/migrations/applied-migrations.ts';
+import { openTableLog } from '../../infra/log/table.ts';
+import { UNFINISHED_RESTORE } from '../../infra/migrations.ts';
 import type { Database } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { migrationsOf, type Migration } from '../../infra/sql-files.ts';

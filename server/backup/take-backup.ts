@@ -1,8 +1,8 @@
 import { PassThrough, type Readable } from 'node:stream';
 import type { Log } from '../../infra/log/log.ts';
-import { appliedInClickHouse, refuseUnknownMigrations } from '../../infra/migrations/applied-migrations.ts';
+import { appliedInClickHouse, refuseUnknownMigrations } from '../../infra/migrations.ts';
 import type { Database } from '../../infra/postgres/database.ts';
-import { WRITER_LOCKS } from '../../infra/postgres/writer-locks.ts';
+import { WRITER_LOCKS } from '../../infra/postgres/locks.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { clickHouseTables, dropCopies, dumpCopy, fillCopies, prepareCopies } from './clickhouse.ts';

@@ -5,10 +5,10 @@ import { basename, resolve, sep } from 'node:path';
 import { pipeline } from 'node:stream/promises';
 import type { Backfill, BackfillDetail, BackfillPreview } from '../../core/contracts/backfills.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
-import { plural } from '../../core/plural.ts';
 import { describeShapeFault, parseReport } from '../../core/report/parse-report.ts';
-import { attempt, StartupError } from '../../infra/process/startup-error.ts';
-import { partsOf, readRecords, type FileRecord } from '../../ingest/backfills/files/read-records.ts';
+import { plural } from '../../core/text.ts';
+import { attempt, StartupError } from '../../infra/lifecycle.ts';
+import { partsOf, readRecords, type FileRecord } from '../../ingest/backfills/read-records.ts';
 import { connect, type Remote, type RemoteFlags } from './remote.ts';
 import { previewBackfill, sendBackfill, type BackfillOptions, type SentBackfill } from './send-backfill.ts';
 

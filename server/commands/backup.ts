@@ -5,15 +5,14 @@ import { dirname, join } from 'node:path';
 import { Readable } from 'node:stream';
 import { systemClock } from '../../core/clock.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
-import { hasLostWrites } from '../../infra/clickhouse/power-cut.ts';
-import { lockFolder } from '../../infra/files/folder-lock.ts';
-import { topicsRead } from '../../infra/log/kafka/places.ts';
-import { appliedInPostgres, LEDGERS } from '../../infra/migrations/applied-migrations.ts';
+import { hasLostWrites } from '../../infra/clickhouse/embedded.ts';
+import { lockFolder } from '../../infra/disk.ts';
+import { attempt, createTeardown, StartupError, type Teardown } from '../../infra/lifecycle.ts';
+import { topicsRead } from '../../infra/log/kafka/offsets.ts';
+import { createLogger } from '../../infra/logger.ts';
+import { appliedInPostgres, LEDGERS } from '../../infra/migrations.ts';
 import type { Database } from '../../infra/postgres/database.ts';
 import { openPGlite } from '../../infra/postgres/embedded.ts';
-import { createLogger } from '../../infra/process/logger.ts';
-import { attempt, StartupError } from '../../infra/process/startup-error.ts';
-import { createTeardown, type Teardown } from '../../infra/process/teardown.ts';
 import { samplerFolderOf } from '../../sampler/commands/config.ts';
 import {
   checkBackup,
@@ -29,9 +28,9 @@ import {
 } from '../backup/format.ts';
 import { restoreBackup, type RestoreTarget } from '../backup/restore-backup.ts';
 import { backUpSampler, backUpStores } from '../backup/take-backup.ts';
-import { connect, type RemoteFlags } from './remote.ts';
 import { readConfig, type Config, type Flags } from '../wiring/config.ts';
 import { holdFolder, openDatabase, openLog, openWarehouse } from '../wiring/open-stores.ts';
+import { connect, type RemoteFlags } from './remote.ts';
 
 export type BackupFlags = Flags & RemoteFlags & { overwrite?: boolean; withoutSampler?: boolean };
 

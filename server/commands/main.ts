@@ -1,15 +1,15 @@
 import { fileURLToPath } from 'node:url';
 import { Command, Help } from 'commander';
-import { manifest, PACKAGE_ROOT } from '../../infra/files/package-files.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
+import { StartupError } from '../../infra/lifecycle.ts';
+import { manifest, PACKAGE_ROOT } from '../../infra/package-files.ts';
 import { samplerCommand } from '../../sampler/commands/command.ts';
 import { downloaderCommand } from '../../sampler/downloader/command.ts';
+import type { Flags } from '../wiring/config.ts';
 import type { LoadFlags } from './backfill.ts';
 import type { BackupFlags, RestoreFlags } from './backup.ts';
 import { usesServer, type RemoteFlags } from './remote.ts';
 import { serve, work } from './serve.ts';
 import type { SqlFlags } from './sql.ts';
-import type { Flags } from '../wiring/config.ts';
 
 const MANUAL = fileURLToPath(new URL('docs/', PACKAGE_ROOT));
 
@@ -38,7 +38,7 @@ const backupCommand = (): Command =>
     .addHelpText(
       'after',
       '\nIt finds the stores as serve does. A data folder that is in use is read through its server (CRAWLBOOK_URL,' +
-        '\ndefault http://127.0.0.1:PORT), with an admin token in CRAWLBOOK_TOKEN. See docs/backup.md.',
+        '\ndefault http://127.0.0.1:PORT), with an admin token in CRAWLBOOK_TOKEN. See docs/admins/backup.md.',
     )
     .action(async (file: string, flags: BackupFlags) => (await import('./backup.ts')).backup(file, flags));
 
@@ -49,7 +49,7 @@ const restoreCommand = (): Command =>
     .option('--data-dir <folder>', DATA_DIR)
     .option('--check', 'only read the backup through and say what it holds')
     .option('--without-sampler', "leave out the sampler's data")
-    .addHelpText('after', '\nIt finds the stores as serve does. See docs/backup.md.')
+    .addHelpText('after', '\nIt finds the stores as serve does. See docs/admins/backup.md.')
     .action(async (file: string, flags: RestoreFlags) => (await import('./backup.ts')).restore(file, flags));
 
 type BackfillFlags = LoadFlags & { list?: boolean; undo?: string; yes?: boolean };
@@ -85,7 +85,7 @@ type MigrateFlags = RemoteFlags & {
 const migrateCommand = (): Command =>
   usesServer(new Command('migrate'))
     .description('turn legacy directions, their Queries, accounts and history into draft packages')
-    .argument('[folder]', 'holds the files that docs/migrating.md describes')
+    .argument('[folder]', 'holds the files that docs/data-engineers/legacy-import.md describes')
     .option('--dry-run', 'check the files and show what would be made, and make nothing')
     .option('--encoding <name>', 'of the lists that are text, such as gb18030; without it, it is guessed')
     .option('--status', 'show the completion rate')
@@ -110,9 +110,9 @@ program
   .option('--port <number>', 'port to listen on (PORT, default 3000)')
   .option('--data-dir <folder>', DATA_DIR)
   .option('--roles <names>', 'which of api, scheduler and ingest to run (CRAWLBOOK_ROLES, default all)')
-  .option('--worker', 'also crawl, with a worker in this process (see docs/worker.md)')
+  .option('--worker', 'also crawl, with a worker in this process (see docs/crawlers/worker.md)')
   .option('--demo', 'load sample packages with 30 days of history')
-  .addHelpText('after', '\nThe other settings are environment variables: see docs/configuration.md.')
+  .addHelpText('after', '\nThe other settings are environment variables: see docs/admins/configuration.md.')
   .action(serve);
 
 program
@@ -125,7 +125,10 @@ program
   .option('--yt-dlp <path>', 'the program, or off (CRAWLBOOK_YT_DLP, default yt-dlp on PATH)')
   .option('--id <name>', 'its name in the dashboard (CRAWLBOOK_WORKER_ID, default after the host)')
   .option('--data-dir <folder>', 'folder for unsent reports and media (CRAWLBOOK_DATA_DIR, default ./data)')
-  .addHelpText('after', '\nIt signs in with the worker token in CRAWLBOOK_TOKEN. Other settings: see docs/worker.md.')
+  .addHelpText(
+    'after',
+    '\nIt signs in with the worker token in CRAWLBOOK_TOKEN. Other settings: see docs/crawlers/worker.md.',
+  )
   .action(work);
 
 program

@@ -9,10 +9,10 @@ import {
   type MigrationResult,
   type MigrationStatus,
 } from '../../core/contracts/legacy.ts';
-import { plural } from '../../core/plural.ts';
 import { describeShapeFault, parseReport } from '../../core/report/parse-report.ts';
-import { attempt, StartupError } from '../../infra/process/startup-error.ts';
-import { readRecords } from '../../ingest/backfills/files/read-records.ts';
+import { plural } from '../../core/text.ts';
+import { attempt, StartupError } from '../../infra/lifecycle.ts';
+import { readRecords } from '../../ingest/backfills/read-records.ts';
 import { connect, type RemoteFlags } from './remote.ts';
 import { sendBackfill } from './send-backfill.ts';
 
@@ -77,7 +77,8 @@ async function readLists(folder: string, names: string[], encoding?: string): Pr
       throw new StartupError('The lists hold over 45 MB together. Split them by direction.');
     lists[kind] = { name, encoding, content_base64: await attempt(`read ${path}`, () => readFile(path, 'base64')) };
   }
-  if (!lists.directions) throw new StartupError(`${folder} has no directions.csv. See docs/migrating.md.`);
+  if (!lists.directions)
+    throw new StartupError(`${folder} has no directions.csv. See docs/data-engineers/legacy-import.md.`);
   return lists;
 }
 

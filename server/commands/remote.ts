@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
 import { errorSchema } from '../../core/contracts/common.ts';
 import { messageOf } from '../../core/errors.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
-import { isHttpUrl } from '../../infra/process/variables.ts';
+import { StartupError } from '../../infra/lifecycle.ts';
+import { isHttpUrl } from '../../infra/settings.ts';
 
 export interface RemoteFlags {
   url?: string;

@@ -3,7 +3,7 @@ import { MINUTE } from '../../core/clock.ts';
 import type { Backfill, BackfillPreview, BackfillReceipt, PreviewReceipt } from '../../core/contracts/backfills.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
 import { doublingPause } from '../../core/retry.ts';
-import type { FileRecord } from '../../ingest/backfills/files/read-records.ts';
+import type { FileRecord } from '../../ingest/backfills/read-records.ts';
 import { RemoteError, type Remote } from './remote.ts';
 
 const REQUEST_BYTES = 8 * 1024 * 1024;

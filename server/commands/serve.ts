@@ -2,13 +2,12 @@ import { availableParallelism } from 'node:os';
 import { setFlagsFromString } from 'node:v8';
 import type { Logger } from 'pino';
 import { SECOND, systemClock } from '../../core/clock.ts';
-import { createLogger } from '../../infra/process/logger.ts';
-import { warnOfShortToken } from '../../infra/process/short-token.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
-import { stopRequest } from '../../infra/process/stop-request.ts';
-import { readWorkerConfig, readWorkerSetup, type WorkerFlags, type WorkerSetup } from './worker-config.ts';
+import { StartupError, stopRequest } from '../../infra/lifecycle.ts';
+import { createLogger } from '../../infra/logger.ts';
+import { warnOfShortToken } from '../../infra/settings.ts';
 import { hasEveryRole, readConfig, requireSharedStores, rolesOf, type Flags } from '../wiring/config.ts';
 import type { Service } from '../wiring/service.ts';
+import { readWorkerConfig, readWorkerSetup, type WorkerFlags, type WorkerSetup } from './worker-config.ts';
 
 const SHUTDOWN_LIMIT_MS = 30 * SECOND;
 

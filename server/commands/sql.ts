@@ -2,8 +2,8 @@ import { readFile, writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { SQL_FORMATS, TRUNCATED_HEADER, type SqlResult } from '../../core/contracts/sql.ts';
-import { decodeText } from '../../core/decode-text.ts';
-import { attempt, StartupError } from '../../infra/process/startup-error.ts';
+import { decodeText } from '../../core/text-files.ts';
+import { attempt, StartupError } from '../../infra/lifecycle.ts';
 import { connect, RemoteError, type RemoteFlags } from './remote.ts';
 
 export interface SqlFlags extends RemoteFlags {

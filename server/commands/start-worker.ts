@@ -5,9 +5,8 @@ import { CrawlbookError, createClient } from '../../client/index.ts';
 import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { TASK_KINDS, type TaskKind } from '../../core/contracts/tasks.ts';
 import { messageOf } from '../../core/errors.ts';
-import { lockFolder } from '../../infra/files/folder-lock.ts';
-import { attempt, StartupError } from '../../infra/process/startup-error.ts';
-import { startOrClose, type Teardown } from '../../infra/process/teardown.ts';
+import { lockFolder } from '../../infra/disk.ts';
+import { attempt, startOrClose, StartupError, type Teardown } from '../../infra/lifecycle.ts';
 import { commandLister } from '../../worker/command-lister.ts';
 import type { Crawler } from '../../worker/context.ts';
 import { runLeaseLoop } from '../../worker/lease-loop.ts';
@@ -103,10 +102,14 @@ export async function openCrawler(setup: WorkerSetup, logger: Logger): Promise<C
     if (command) return [{ ...kind, list: commandLister(command.argv, setup.access) }];
     if (ytDlp?.serves.some(isKind(kind))) return [{ ...kind, list: ytDlp.list }];
     if (!setup.serves) return [];
-    throw new StartupError(`Nothing can list ${nameOfKind(kind)}. Set ${listerVariable(kind)}: see docs/listers.md.`);
+    throw new StartupError(
+      `Nothing can list ${nameOfKind(kind)}. Set ${listerVariable(kind)}: see docs/crawlers/listers.md.`,
+    );
   });
   if (listers.length === 0) {
-    throw new StartupError('With yt-dlp off, a worker needs a CRAWLBOOK_LISTER_… command: see docs/listers.md.');
+    throw new StartupError(
+      'With yt-dlp off, a worker needs a CRAWLBOOK_LISTER_… command: see docs/crawlers/listers.md.',
+    );
   }
   for (const command of setup.commands) if (listers.some(isKind(command))) await requireProgram(command);
   return { listers, fetcher: ytDlp };

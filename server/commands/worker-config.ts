@@ -5,7 +5,7 @@ import { z } from 'zod';
 import { SECOND } from '../../core/clock.ts';
 import { TASK_KINDS, type TaskKind } from '../../core/contracts/tasks.ts';
 import { PLATFORMS, type Platform } from '../../core/vocabulary.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
+import { StartupError } from '../../infra/lifecycle.ts';
 import {
   decimalIn,
   itemsOf,
@@ -17,7 +17,7 @@ import {
   whole,
   wholeIn,
   type Override,
-} from '../../infra/process/variables.ts';
+} from '../../infra/settings.ts';
 import type { WorkerSettings } from '../../worker/context.ts';
 import type { BucketSettings } from '../../worker/media/bucket-store.ts';
 

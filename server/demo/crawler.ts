@@ -1,15 +1,15 @@
-import { toBusinessTime } from '../../core/business-day.ts';
 import { compileRules } from '../../core/business-rules/judge.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { HOUR, MINUTE, SECOND } from '../../core/clock.ts';
 import type { LeasedTask } from '../../core/contracts/tasks.ts';
-import { assetKeyOf } from '../../core/platforms/video-key.ts';
+import { assetKeyOf } from '../../core/platforms/index.ts';
 import { toHeaders } from '../../core/report/delivery.ts';
 import { stagesPassed } from '../../core/report/funnel.ts';
 import type { Candidate, RunReport, Step } from '../../core/report/run-report.ts';
 import { STAGES } from '../../core/vocabulary.ts';
 import type { LogMessage } from '../../infra/log/log.ts';
 import { leaseTasks } from '../../scheduler/leases.ts';
-import { checkAssets } from '../../warehouse/read/drill/check-assets.ts';
+import { checkAssets } from '../../warehouse/read/trace.ts';
 import { dayAt, listSource, sourceOf, type Listing, type World } from './listing.ts';
 import type { DemoContext } from './state.ts';
 import { between, randomOf } from './supply.ts';

@@ -1,9 +1,9 @@
 // What the simulated platforms answer. Pure: the same world, task and time give the same answer.
-import { toBusinessTime } from '../../core/business-day.ts';
 import type { VideoFacts } from '../../core/business-rules/video-facts.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { DAY } from '../../core/clock.ts';
 import type { LeasedTask } from '../../core/contracts/tasks.ts';
-import { sampleVideoUrl } from '../../core/platforms/sample-urls.ts';
+import { sampleVideoUrl } from '../../core/platforms/index.ts';
 import type { DemoState } from './state.ts';
 import { FLAWS, OUTAGE, SAMPLE_SOURCES, steady, type Flaw, type SampleSource } from './story.ts';
 import { between, latestUploads, pick, randomOf, type Upload } from './supply.ts';

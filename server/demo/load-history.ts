@@ -1,15 +1,14 @@
-import { addSource } from '../../catalog/drafts/add-source.ts';
-import { createPackage } from '../../catalog/packages/create-package.ts';
-import { editPackage } from '../../catalog/packages/edit-package.ts';
-import { publishPackage } from '../../catalog/packages/publish-package.ts';
+import { addSource } from '../../catalog/drafts/edit-source.ts';
+import { publishPackage } from '../../catalog/drafts/publish.ts';
+import { createPackage, editPackage } from '../../catalog/packages/edit-package.ts';
 import { DAY, MINUTE } from '../../core/clock.ts';
 import type { RunReport } from '../../core/report/run-report.ts';
 import type { Actor } from '../../core/roles.ts';
 import { reviewPackages } from '../../warehouse/read/package-health.ts';
 import { catchUp } from '../../warehouse/write/catch-up.ts';
 import { refreshMirrors } from '../../warehouse/write/mirror.ts';
-import { openHistory } from '../../warehouse/write/open-history.ts';
 import { sealOpenHistory } from '../../warehouse/write/seal.ts';
+import { openHistory } from '../../warehouse/write/state.ts';
 import {
   contextAt,
   createPastCrawler,

@@ -1,15 +1,15 @@
-import { eraseSamplePackages, listSamplePackages, lockSamplePackages } from '../../catalog/packages/sample-packages.ts';
+import { eraseSamplePackages, listSamplePackages, lockSamplePackages } from '../../catalog/packages/lifecycle.ts';
 import { MINUTE, SECOND } from '../../core/clock.ts';
 import type { Demo } from '../../core/contracts/demo.ts';
 import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
 import { LOG_READERS } from '../../infra/log/log.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { eraseHeldReports } from '../../ingest/held-reports.ts';
-import { eraseSchedules } from '../../scheduler/erase-schedules.ts';
+import { eraseSchedules } from '../../scheduler/schedules.ts';
 import { eraseFigures, eraseSeals } from '../../warehouse/maintenance/erase-figures.ts';
 import { asLeader } from '../../warehouse/write/fold.ts';
 import { refreshMirrors } from '../../warehouse/write/mirror.ts';
-import { openHistory } from '../../warehouse/write/open-history.ts';
+import { openHistory } from '../../warehouse/write/state.ts';
 import { crawlLive } from './crawler.ts';
 import { loadHistory, type OnProgress } from './load-history.ts';
 import {

@@ -4,7 +4,7 @@ import { AppError } from '../../core/errors.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { recordAudit } from '../../people/audit.ts';
 
 export type DemoContext = Stores & { schedules: Schedules };
 

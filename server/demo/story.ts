@@ -1,6 +1,6 @@
 // The terms in which the story is written. Days count from the moment of loading, so history is negative.
 import type { PackageRuleChanges } from '../../core/package-rules.ts';
-import { sampleAccountUrl } from '../../core/platforms/sample-urls.ts';
+import { sampleAccountUrl } from '../../core/platforms/index.ts';
 import type { Platform, Priority, SchedulePeriod, SourceType } from '../../core/vocabulary.ts';
 import type { Supply } from './supply.ts';
 

@@ -15,11 +15,9 @@ import {
   migrationStatusSchema,
 } from '../../core/contracts/legacy.ts';
 import { MAX_REQUEST_BYTES } from '../../core/report/run-report.ts';
-import { describeBatch, listBatches } from '../../ingest/backfills/batches.ts';
-import { undoBackfill } from '../../ingest/backfills/undo.ts';
+import { describeBatch, listBatches, undoBackfill } from '../../ingest/backfills/batches.ts';
 import { readMigrationStatus, setPackageRequired } from '../../ingest/legacy/completion.ts';
-import { getDirection, listDirections } from '../../ingest/legacy/direction-map.ts';
-import { migrateDirections } from '../../ingest/legacy/migrate-directions.ts';
+import { getDirection, listDirections, migrateDirections } from '../../ingest/legacy/migrate-directions.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 const config = { access: 'engineer' } as const;

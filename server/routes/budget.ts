@@ -1,8 +1,7 @@
-import { forecastAll, forecastPackage } from '../../budget/forecast/forecast.ts';
-import { readSavings } from '../../budget/forecast/savings.ts';
+import { forecastAll, forecastPackage } from '../../budget/forecast.ts';
 import { readOverlap } from '../../budget/overlap/read-overlap.ts';
-import { applySuggestions } from '../../budget/suggestions/apply-suggestions.ts';
-import { listSuggestions } from '../../budget/suggestions/list-suggestions.ts';
+import { readSavings } from '../../budget/savings.ts';
+import { applySuggestions, listSuggestions } from '../../budget/suggestions/suggestions.ts';
 import { tryThresholds } from '../../budget/what-if/try-thresholds.ts';
 import { packageParams } from '../../core/contracts/common.ts';
 import { forecastSchema, packageForecastSchema, savingsQuery, savingsSchema } from '../../core/contracts/forecast.ts';

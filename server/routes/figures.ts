@@ -9,24 +9,27 @@ import {
   distributionQuery,
   distributionSchema,
   figuresQuery,
+  listedRevisionSchema,
   metricsSchema,
   overviewSchema,
+  revisionsQuery,
   sourceFiguresSchema,
   trendQuery,
   trendSchema,
 } from '../../core/contracts/figures.ts';
 import { monitoringSchema } from '../../core/contracts/monitoring.ts';
-import { listedRevisionSchema, revisionsQuery } from '../../core/contracts/revisions.ts';
 import { sourceParams } from '../../core/contracts/sources.ts';
 import { readMonitoring } from '../../ingest/monitoring.ts';
-import { listSourceFigures } from '../../warehouse/read/figures/by-source.ts';
-import { listCategories, readDistribution } from '../../warehouse/read/figures/categories.ts';
-import { listDays, summarizeDays } from '../../warehouse/read/figures/days.ts';
-import { readContribution, readMetrics } from '../../warehouse/read/figures/metrics.ts';
-import { readOverview } from '../../warehouse/read/figures/overview.ts';
-import { listRevisions } from '../../warehouse/read/figures/revisions.ts';
-import { readTrend } from '../../warehouse/read/figures/trend.ts';
-import type { Subject } from '../../warehouse/read/subject.ts';
+import {
+  listDays,
+  listRevisions,
+  listSourceFigures,
+  readContribution,
+  readMetrics,
+  summarizeDays,
+} from '../../warehouse/read/figures.ts';
+import { listCategories, readDistribution, readOverview, readTrend } from '../../warehouse/read/overview.ts';
+import type { Subject } from '../../warehouse/read/query.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { SOURCE_KINDS } from './sources.ts';
 

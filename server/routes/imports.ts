@@ -1,10 +1,9 @@
 import multipart, { type MultipartFile } from '@fastify/multipart';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
-import { errorRowsSheet, templateSheet } from '../../catalog/exports/import-sheets.ts';
 import { commitImport } from '../../catalog/imports/commit-import.ts';
-import { listImportRows, listImports } from '../../catalog/imports/history.ts';
-import { listImportErrors } from '../../catalog/imports/results.ts';
+import { errorRowsSheet, templateSheet } from '../../catalog/imports/import-sheets.ts';
+import { listImportErrors, listImportRows, listImports } from '../../catalog/imports/results.ts';
 import { validateImport, type Upload } from '../../catalog/imports/validate-import.ts';
 import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
 import { errorRowsQuery, listQuery } from '../../core/contracts/exports.ts';
@@ -23,7 +22,7 @@ import {
 } from '../../core/contracts/imports.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { toStorableText } from '../../core/text.ts';
-import { exportSources } from '../../warehouse/read/export-sources.ts';
+import { exportSources } from '../../warehouse/read/lists.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { sendSheet, SHEET_TYPES } from '../api/download.ts';
 import { SOURCE_KINDS } from './sources.ts';

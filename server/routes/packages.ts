@@ -1,8 +1,7 @@
 import { z } from 'zod';
-import { createPackage } from '../../catalog/packages/create-package.ts';
-import { editPackage } from '../../catalog/packages/edit-package.ts';
-import { deletePackage, pausePackage, reopenPackage, resumePackage } from '../../catalog/packages/package-life.ts';
-import { publishPackage } from '../../catalog/packages/publish-package.ts';
+import { publishPackage } from '../../catalog/drafts/publish.ts';
+import { createPackage, editPackage } from '../../catalog/packages/edit-package.ts';
+import { deletePackage, pausePackage, reopenPackage, resumePackage } from '../../catalog/packages/lifecycle.ts';
 import { getPackage, listPackages } from '../../catalog/packages/read-packages.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import {
@@ -17,7 +16,7 @@ import {
   resumptionSchema,
 } from '../../core/contracts/packages.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
-import { withPackageFigures } from '../../warehouse/read/recent-figures.ts';
+import { withPackageFigures } from '../../warehouse/read/lists.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 const tags = ['Packages'];

@@ -15,7 +15,7 @@ import {
   userSchema,
   usersQuery,
 } from '../../core/contracts/people.ts';
-import { searchAudit } from '../../people/audit/search-audit.ts';
+import { searchAudit } from '../../people/audit.ts';
 import { changeUser, createUser, resetPassword } from '../../people/manage-users.ts';
 import { issueToken, listTokens, revokeToken } from '../../people/tokens.ts';
 import { listUsers } from '../../people/users.ts';

@@ -13,12 +13,11 @@ import { AppError } from '../../core/errors.ts';
 import type { Delivery } from '../../core/report/delivery.ts';
 import { MAX_REQUEST_BYTES, runReportSchema } from '../../core/report/run-report.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
-import { acceptReports } from '../../ingest/accept-reports.ts';
+import { acceptReports, splitLines, type ReportLine } from '../../ingest/accept-reports.ts';
+import { loadBackfill } from '../../ingest/backfills/batches.ts';
 import { dryRunBackfill } from '../../ingest/backfills/dry-run.ts';
-import { loadBackfill } from '../../ingest/backfills/load.ts';
 import { isBacklogFull, warehouseBusy } from '../../ingest/backlog.ts';
 import { readLineRules } from '../../ingest/legacy/completion.ts';
-import { splitLines, type ReportLine } from '../../ingest/report-lines.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 /** A request's lines, with the bytes that they came in. */

@@ -7,13 +7,19 @@ import {
   taskRunSchema,
   taskRunsQuery,
 } from '../../core/contracts/runs.ts';
-import { traceQuery, traceSchema, videoStepsSchema } from '../../core/contracts/trace.ts';
-import { videoSampleQuery, videoSchema, videosQuery } from '../../core/contracts/videos.ts';
-import { readFilterBreakdown } from '../../warehouse/read/drill/filter-breakdown.ts';
-import type { Scope } from '../../warehouse/read/drill/scope.ts';
-import { listTaskRuns, readTaskRun } from '../../warehouse/read/drill/task-runs.ts';
-import { traceCandidate, traceVideo } from '../../warehouse/read/drill/trace.ts';
-import { listVideos, sampleVideos } from '../../warehouse/read/drill/videos.ts';
+import {
+  traceQuery,
+  traceSchema,
+  videoSampleQuery,
+  videoSchema,
+  videosQuery,
+  videoStepsSchema,
+} from '../../core/contracts/videos.ts';
+import { readFilterBreakdown } from '../../warehouse/read/filter-breakdown.ts';
+import type { Scope } from '../../warehouse/read/run-sets.ts';
+import { listTaskRuns, readTaskRun } from '../../warehouse/read/runs.ts';
+import { traceCandidate, traceVideo } from '../../warehouse/read/trace.ts';
+import { listVideos, sampleVideos } from '../../warehouse/read/videos.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { SOURCE_KINDS } from './sources.ts';
 

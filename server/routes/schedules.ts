@@ -8,11 +8,10 @@ import {
 import { platformChangeSchema, platformParams, platformSchema } from '../../core/contracts/platforms.ts';
 import { sourceParams } from '../../core/contracts/sources.ts';
 import { dueSourceSchema } from '../../core/contracts/tasks.ts';
-import { listFrequencyEvents } from '../../scheduler/frequency-events.ts';
+import { listFrequencyEvents, revertPeriods } from '../../scheduler/frequency-events.ts';
+import { requireReportsRead } from '../../scheduler/lease-expiry.ts';
 import { changePlatform, listPlatforms } from '../../scheduler/platforms.ts';
-import { requireReportsRead } from '../../scheduler/require-reports-read.ts';
-import { revertPeriods } from '../../scheduler/revert-periods.ts';
-import { runNow } from '../../scheduler/run-now.ts';
+import { runNow } from '../../scheduler/source-controls.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { SOURCE_KINDS } from './sources.ts';
 

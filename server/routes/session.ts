@@ -11,10 +11,8 @@ import {
 } from '../../core/contracts/people.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
-import { BROWSER_LIFETIME_MS } from '../../people/known-browsers.ts';
-import { changeOwnPassword } from '../../people/manage-users.ts';
-import { closeSession, signIn, type Session } from '../../people/sessions.ts';
-import { createFirstAdmin } from '../../people/setup.ts';
+import { changeOwnPassword, createFirstAdmin } from '../../people/manage-users.ts';
+import { BROWSER_LIFETIME_MS, closeSession, signIn, type Session } from '../../people/sessions.ts';
 import { hasUsers } from '../../people/users.ts';
 import { clearSessionCookie, sessionSecretOf, setSessionCookie } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';

@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { addSource, copySource } from '../../catalog/drafts/add-source.ts';
-import { periodDistribution } from '../../catalog/sources/period-distribution.ts';
+import { addSource, copySource } from '../../catalog/drafts/edit-source.ts';
+import { periodDistribution } from '../../catalog/sources/read-sources.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import { confirmationQuery, confirmationSchema } from '../../core/contracts/packages.ts';
 import {
@@ -29,10 +29,9 @@ import {
 } from '../../core/contracts/sources.ts';
 import { unservedKindSchema } from '../../core/contracts/tasks.ts';
 import type { Actor } from '../../core/roles.ts';
-import { changeInBulk } from '../../scheduler/controls/change-in-bulk.ts';
-import { changeSource, deleteSource } from '../../scheduler/controls/change-source.ts';
 import { listUnservedKinds } from '../../scheduler/monitoring.ts';
-import { searchSources, showSource } from '../../warehouse/read/source-lists.ts';
+import { changeInBulk, changeSource, deleteSource } from '../../scheduler/source-controls.ts';
+import { searchSources, showSource } from '../../warehouse/read/lists.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 export const SOURCE_KINDS = [

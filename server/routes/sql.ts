@@ -17,8 +17,7 @@ import {
   type SqlResult,
 } from '../../core/contracts/sql.ts';
 import type { Language } from '../../core/language.ts';
-import { SQL_EXAMPLES } from '../../warehouse/analyst/examples.ts';
-import { toSheet } from '../../warehouse/analyst/result-sheet.ts';
+import { toSheet } from '../../warehouse/analyst/results.ts';
 import { runAnalystQuery } from '../../warehouse/analyst/run-query.ts';
 import {
   changeSavedQuery,
@@ -27,7 +26,7 @@ import {
   readSavedQuery,
   saveQuery,
 } from '../../warehouse/analyst/saved-queries.ts';
-import { readSqlSchema } from '../../warehouse/analyst/schema.ts';
+import { readSqlSchema, SQL_EXAMPLES } from '../../warehouse/analyst/schema.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { sendFile, sendSheet, SHEET_TYPES } from '../api/download.ts';
 

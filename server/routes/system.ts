@@ -1,12 +1,11 @@
 import { z } from 'zod';
-import { businessDayOf } from '../../core/business-day.ts';
+import { businessDayOf } from '../../core/calendar.ts';
 import { MINUTE } from '../../core/clock.ts';
 import { time } from '../../core/contracts/common.ts';
 import { demoSchema } from '../../core/contracts/demo.ts';
 import { rebuildStatusSchema, verificationSchema } from '../../core/contracts/maintenance.ts';
-import { synchronize } from '../../ingest/synchronize.ts';
-import { verifyFigures } from '../../ingest/verify-figures.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { synchronize, verifyFigures } from '../../ingest/synchronize.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { readRebuild, startRebuild } from '../../warehouse/maintenance/rebuild.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { sendFile } from '../api/download.ts';

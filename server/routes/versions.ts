@@ -1,9 +1,8 @@
-import { discardDraft } from '../../catalog/drafts/discard-draft.ts';
 import { diffDraft, getDraft, listDraftSources } from '../../catalog/drafts/read-draft.ts';
-import { proposeRestoration, restoreVersion } from '../../catalog/drafts/restore-version.ts';
-import { listVersionSources } from '../../catalog/drafts/version-sources.ts';
-import { foreseeCompletion } from '../../catalog/packages/completion.ts';
-import { requirePackage } from '../../catalog/packages/require-package.ts';
+import { discardDraft, proposeRestoration, restoreVersion } from '../../catalog/drafts/revert.ts';
+import { listVersionSources } from '../../catalog/drafts/stored-source.ts';
+import { foreseeCompletion } from '../../catalog/packages/package-status.ts';
+import { requirePackage } from '../../catalog/packages/read-packages.ts';
 import { getPublishedVersion, listVersions } from '../../catalog/packages/versions.ts';
 import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
 import { packageSchema } from '../../core/contracts/packages.ts';

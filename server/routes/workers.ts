@@ -7,12 +7,11 @@ import {
   renewalSchema,
   type LeasedTask,
 } from '../../core/contracts/tasks.ts';
-import { assetCheckRequestSchema, assetCheckSchema } from '../../core/contracts/trace.ts';
+import { assetCheckRequestSchema, assetCheckSchema } from '../../core/contracts/videos.ts';
 import { packageRulesSchema, type PackageRules } from '../../core/package-rules.ts';
 import { MAX_REPORT_BYTES } from '../../core/report/run-report.ts';
-import { leaseTasks, renewLease } from '../../scheduler/leases.ts';
-import { releaseRun } from '../../scheduler/release-run.ts';
-import { checkAssets } from '../../warehouse/read/drill/check-assets.ts';
+import { leaseTasks, releaseRun, renewLease } from '../../scheduler/leases.ts';
+import { checkAssets } from '../../warehouse/read/trace.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 const taskWithoutRulesSchema = leasedTaskSchema.omit({ rules: true });

@@ -1,17 +1,22 @@
 import type { SASLOptions } from 'kafkajs';
 import { z } from 'zod';
+import { StartupError } from '../../infra/lifecycle.ts';
 import type { Replication } from '../../infra/log/kafka/topic.ts';
 import {
+  filePath,
+  isHttpUrl,
   isPort,
   listWhere,
+  onOrOff,
+  override,
+  readVariables,
   serviceOverrides,
   serviceSettingsOf,
   serviceVariables,
+  textWhere,
   type ServiceFlags,
   type ServiceSettings,
-} from '../../infra/process/service-settings.ts';
-import { StartupError } from '../../infra/process/startup-error.ts';
-import { filePath, isHttpUrl, onOrOff, override, readVariables, textWhere } from '../../infra/process/variables.ts';
+} from '../../infra/settings.ts';
 
 const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 

@@ -1,13 +1,11 @@
 import type { Logger } from 'pino';
 import type { Clock } from '../../core/clock.ts';
 import { drain } from '../../infra/http/server.ts';
-import { listenerAt } from '../../infra/process/listen.ts';
-import { attempt } from '../../infra/process/startup-error.ts';
-import { startOrClose } from '../../infra/process/teardown.ts';
-import { startUndoing } from '../../ingest/backfills/undo.ts';
-import { startIngest } from '../../ingest/start-ingest.ts';
-import { startDelivery } from '../../people/notifications/start-delivery.ts';
-import { issueSetupToken } from '../../people/setup.ts';
+import { attempt, listenerAt, startOrClose } from '../../infra/lifecycle.ts';
+import { startUndoing } from '../../ingest/backfills/batches.ts';
+import { startIngest } from '../../ingest/ingest-reports.ts';
+import { issueSetupToken } from '../../people/manage-users.ts';
+import { startDelivery } from '../../people/notifications/outbox.ts';
 import { schedules } from '../../scheduler/schedules.ts';
 import { startScheduler } from '../../scheduler/start-scheduler.ts';
 import { startStepExpiry } from '../../warehouse/maintenance/step-retention.ts';

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test, vi } from 'vitest';
-import { SQL_EXAMPLES } from '../../warehouse/analyst/examples.ts';
+import { SQL_EXAMPLES } from '../../warehouse/analyst/schema.ts';
 import { START } from '../support/clock.ts';
 import { mutationsOf } from '../support/fuzz/inputs.ts';
-import { FUZZ_SCALE, SEED } from '../support/fuzz/settings.ts';
 import { expectConformance, TIME_LIMIT_MS } from '../support/fuzz/schemathesis.ts';
+import { FUZZ_SCALE, SEED } from '../support/fuzz/settings.ts';
 import { ACCOUNT_HEADER, draftPackage, publishedPackage, QUERY_HEADER, upload } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
 import { candidates, ndjson, report, send, videoUrl } from '../support/reports.ts';

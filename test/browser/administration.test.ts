@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
-import { notify } from '../../people/notifications/notify.ts';
+import { notify } from '../../people/notifications/inbox.ts';
 import { ADMIN, createAdmin, expectText, settled, useBrowser } from '../support/browser.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
@@ -237,11 +237,11 @@ test('reports lost from Kafka show on the monitoring panel, which leads to the i
   expect(await notice.count()).toBe(0);
 
   const at = service.clock.now();
-  await service.context.db.query(
-    `INSERT INTO log_gap (topic, reader, partition, cause, first_offset, last_offset, found_at)
+  await service.context.db.query({
+    text: `INSERT INTO log_gap (topic, reader, partition, cause, first_offset, last_offset, found_at)
      VALUES ('reports', 'warehouse', 2, 'EXPIRED', 40, 57, $1), ('reports', 'scheduler', 2, 'REPLACED', 58, NULL, $1)`,
-    [at],
-  );
+    values: [at],
+  });
   const gap = {
     partition: 2,
     cause: 'EXPIRED',

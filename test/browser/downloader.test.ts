@@ -4,10 +4,9 @@ import { createServer } from 'node:http';
 import { brotliCompressSync, deflateRawSync, deflateSync, gzipSync } from 'node:zlib';
 import { pino } from 'pino';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { readDownloaderConfig } from '../../sampler/downloader/command/config.ts';
-import { startDownloader } from '../../sampler/downloader/command/start-downloader.ts';
+import { buildDownloaderApp, startDownloader } from '../../sampler/downloader/app.ts';
 import { startChromium } from '../../sampler/downloader/browser/chromium.ts';
-import { buildDownloaderApp } from '../../sampler/downloader/app.ts';
+import { readDownloaderConfig } from '../../sampler/downloader/config.ts';
 
 const logger = pino({ level: 'silent' });
 const stoppedClock = { now: () => new Date(0) };

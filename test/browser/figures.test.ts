@@ -1,5 +1,6 @@
 import { beforeAll, describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../core/clock.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, ndjson, report, send } from '../support/reports.ts';
@@ -225,7 +226,7 @@ describe('with figures', () => {
   });
 
   test('sample data is marked on the page, in the legend and in the list', async () => {
-    await service.context.db.query('UPDATE strategy_package SET is_sample = true WHERE package_id = $1', [curling.id]);
+    await service.context.db.query(sql`UPDATE strategy_package SET is_sample = true WHERE package_id = ${curling.id}`);
     const page = await visit('/');
     await page.getByText('Includes sample data').waitFor();
     await expectText(page.getByRole('figure').getByRole('list')).toContain('Hoops Curling (sample)');

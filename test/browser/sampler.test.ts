@@ -3,7 +3,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { calibrate } from '../../sampler/calibration/calibrate.ts';
-import { rateOf } from '../../sampler/calibration/statistics.ts';
+import { rateOf } from '../../sampler/calibration/evaluate.ts';
 import { expectText, settled, useBrowser } from '../support/browser.ts';
 import { routesOf, visitAll } from '../support/every-page.ts';
 import { population } from '../support/labelled-domains.ts';

@@ -3,7 +3,7 @@ import { cpSync, readdirSync, readFileSync, truncateSync, writeFileSync } from '
 import { dirname, join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, describe, expect, it } from 'vitest';
-import { FREE_BYTES_FLOOR } from '../../infra/files/disk.ts';
+import { FREE_BYTES_FLOOR } from '../../infra/disk.ts';
 import { createLoad } from '../support/faults/load.ts';
 import { rounds } from '../support/faults/rounds.ts';
 import { serviceProcess } from '../support/faults/service-process.ts';

@@ -1,7 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
-import { changeSchedules, lockSchedules } from '../../scheduler/schedule-lock.ts';
 import { openPostgres } from '../../infra/postgres/server.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import { changeSchedules, lockSchedules } from '../../scheduler/schedule-lock.ts';
 import { provisionStorage, withKafkaAdmin } from '../support/adapters.ts';
 import { createClock } from '../support/clock.ts';
 import { createLoad } from '../support/faults/load.ts';
@@ -85,7 +86,7 @@ test('counts a batch once when a second server joins in the middle of it, and wh
 
 test('a leader that loses its connection to Postgres and lives on cannot spoil what its successor folded', async () => {
   const { runLate, pid, leader, successor } = await catchLeaderInFold(9000);
-  await db.query('SELECT pg_terminate_backend($1)', [pid]);
+  await db.query(sql`SELECT pg_terminate_backend(${pid})`);
   await foldsByItself(successor);
   await runLate();
   await load.expectExact(leader);

@@ -128,7 +128,6 @@ test('every module loads, on the dependencies that npm chose', async () => {
   const list = join(PROJECT, 'modules.json');
   writeFileSync(list, JSON.stringify(modules.map((file) => pathToFileURL(file))));
   await evaluate(`
-    import { readFileSync } from 'node:fs';
     for (const url of JSON.parse(readFileSync('modules.json'))) await import(url);`);
 });
 

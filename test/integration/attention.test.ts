@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
@@ -12,7 +13,7 @@ const stateOf = async (pack) => {
   return [status, ...attention_reasons];
 };
 const notificationsOf = async (pack) =>
-  (await service.context.db.query('SELECT kind FROM notification WHERE package_id = $1', [pack.id])).map(
+  (await service.context.db.query(sql`SELECT kind FROM notification WHERE package_id = ${pack.id}`)).map(
     (row) => row.kind,
   );
 const yielding = (source, ingested, dropped) =>

@@ -2,15 +2,13 @@ import { randomBytes } from 'node:crypto';
 import { createReadStream, writeFileSync } from 'node:fs';
 import { Readable } from 'node:stream';
 import { afterAll, expect, test } from 'vitest';
-import { checkBackup } from '../../server/backup/contents.ts';
-import { readBackup } from '../../server/backup/reader.ts';
+import { createTeardown } from '../../infra/lifecycle.ts';
+import { migrateSampler } from '../../infra/migrations.ts';
+import { openPostgres } from '../../infra/postgres/server.ts';
+import { checkBackup, newHeader, readBackup, writeBackup } from '../../server/backup/format.ts';
 import { restoreBackup } from '../../server/backup/restore-backup.ts';
 import { backUpStores } from '../../server/backup/take-backup.ts';
-import { newHeader, writeBackup } from '../../server/backup/writer.ts';
 import { openDatabase, openLog, openWarehouse } from '../../server/wiring/open-stores.ts';
-import { createTeardown } from '../../infra/process/teardown.ts';
-import { migrateSampler } from '../../infra/migrations/migrate.ts';
-import { openPostgres } from '../../infra/postgres/server.ts';
 import { provisionStorage } from '../support/adapters.ts';
 import {
   digestsOf,
@@ -167,10 +165,10 @@ test('every table comes back value for value, and only into empty stores', async
     expect(await digestsOf(empty)).toEqual({ sequences: [], checks: [] });
 
     // Broken off when only Postgres is still marked.
-    const query = (sql, ...rest) =>
+    const query = (sql) =>
       sql.text?.startsWith('DELETE FROM schema_migration')
         ? Promise.reject(new Error('Broken off'))
-        : empty.db.query(sql, ...rest);
+        : empty.db.query(sql);
     await expect(restoreInto({ ...empty, db: { ...empty.db, query } }, file)).rejects.toThrow('Broken off');
     await restoreInto(empty, file);
     expect(await digestsOf(empty)).toEqual(digests);

@@ -2,8 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { appliedInPostgres } from '../../infra/migrations/applied-migrations.ts';
-import { migrateSampler } from '../../infra/migrations/migrate.ts';
+import { appliedInPostgres, migrateSampler } from '../../infra/migrations.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
 import {
   digestsOf,

@@ -21,7 +21,10 @@ const publish = (pack) => service.call('POST', `${pack.path}/publish`, { confirm
 const textsOf = async (pack) => (await service.list(`${pack.path}/queries?page_size=2`)).map((row) => row.query_text);
 const refusal = ({ status, body }) => `${status} ${body.error?.code}`;
 const rowsOf = (table, pack, order) =>
-  service.context.db.query(`SELECT * FROM ${table} WHERE package_id = $1 ORDER BY ${order}`, [pack.id]);
+  service.context.db.query({
+    text: `SELECT * FROM ${table} WHERE package_id = $1 ORDER BY ${order}`,
+    values: [pack.id],
+  });
 
 describe('packages', () => {
   it('goes from draft to published, and opens a new version for later rows', async () => {

@@ -1,6 +1,6 @@
 import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { DAY, MINUTE } from '../../core/clock.ts';
-import { isSampleUrl } from '../../core/platforms/sample-urls.ts';
+import { isSampleUrl } from '../../core/platforms/index.ts';
 import { loadDemo } from '../../server/demo/run-demo.ts';
 import { requestLoad, requestRemoval } from '../../server/demo/state.ts';
 import { DERIVED_TABLES } from '../../warehouse/maintenance/rebuild.ts';
@@ -10,7 +10,7 @@ import { useService } from '../support/service.ts';
 
 const service = useService();
 const PATIENCE = { timeout: 300_000, interval: 250 };
-const sql = (text, parameters) => service.context.db.query(text, parameters);
+const sql = (text, parameters) => service.context.db.query({ text, values: parameters });
 const warehouse = (text, parameters) => service.context.clickhouse.query(text, parameters);
 const demo = () => service.get('/demo');
 const until = (status) => vi.waitUntil(async () => (await demo()).status === status, PATIENCE);

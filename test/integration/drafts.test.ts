@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
 import { DEFAULT_RULES } from '../../core/package-rules.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { useService } from '../support/service.ts';
 
@@ -69,8 +70,7 @@ describe('business rules', () => {
     const pack = await draftPackage(service);
     await addQuery(pack, 'old');
     await service.context.db.query(
-      "UPDATE package_version SET rules = rules - 'business_rules' - 'listing_limit' WHERE package_id = $1",
-      [pack.id],
+      sql`UPDATE package_version SET rules = rules - 'business_rules' - 'listing_limit' WHERE package_id = ${pack.id}`,
     );
     expect((await service.get(`${pack.path}/draft`)).rules).toEqual(DEFAULT_RULES);
     await publish(pack);
@@ -199,12 +199,11 @@ describe('publish checks', () => {
   it('catch what was written past the API', async () => {
     const pack = await publishedPackage(service, { queries: ['one', 'two'] });
     await edit(pack.sources[0], { query_text: 'three' });
-    await service.context.db.query("UPDATE crawl_query SET draft_source_key = 'two' WHERE query_id = $1", [
-      pack.sources[0].source_id,
-    ]);
     await service.context.db.query(
-      "UPDATE package_version SET owner = '', rule_version = '' WHERE package_id = $1 AND published_at IS NULL",
-      [pack.id],
+      sql`UPDATE crawl_query SET draft_source_key = 'two' WHERE query_id = ${pack.sources[0].source_id}`,
+    );
+    await service.context.db.query(
+      sql`UPDATE package_version SET owner = '', rule_version = '' WHERE package_id = ${pack.id} AND published_at IS NULL`,
     );
     expect((await post(pack, 'publish')).body.error.details).toMatchObject([
       { code: 'REQUIRED', field: 'owner' },
@@ -398,7 +397,9 @@ describe('published versions', () => {
       'UPDATE version_source SET fields = NULL',
       'DELETE FROM version_source',
     ]) {
-      await expect(service.context.db.query(`${change} WHERE package_id = $1`, [pack.id])).rejects.toThrow('immutable');
+      await expect(
+        service.context.db.query({ text: `${change} WHERE package_id = $1`, values: [pack.id] }),
+      ).rejects.toThrow('immutable');
     }
     expect(refusal(await service.call('GET', `${pack.path}/versions/2`))).toBe('404 VERSION_NOT_FOUND');
     expect((await service.call('GET', `${pack.path}/versions/99999999999`)).status).toBe(400);

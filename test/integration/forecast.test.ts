@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeEach, expect, test } from 'vitest';
-import { addDays, businessDayOf, startOfDay } from '../../core/business-day.ts';
+import { addDays, businessDayOf, startOfDay } from '../../core/calendar.ts';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { PLATFORMS, SCHEDULE_PERIODS } from '../../core/vocabulary.ts';
 import { applyReports } from '../../scheduler/apply-reports.ts';
@@ -17,7 +17,7 @@ const now = () => clock.now().getTime();
 const today = () => businessDayOf(now());
 const tomorrow = () => startOfDay(addDays(today(), 1)).getTime();
 const sum = (values) => values.reduce((total, value) => total + value, 0);
-const sql = (text, ...parameters) => service.context.db.query(text, parameters);
+const sql = (text, ...parameters) => service.context.db.query({ text, values: parameters });
 const publish = (pack) => service.ok('POST', `${pack.path}/publish`, { confirm: true });
 const patch = (source, body) => service.ok('PATCH', `/queries/${source.source_id}`, body);
 const setBudget = (platform, daily_task_budget) => service.ok('PATCH', `/platforms/${platform}`, { daily_task_budget });

@@ -3,6 +3,7 @@ import * as XLSX from '@e965/xlsx';
 import { zipSync } from 'fflate';
 import iconv from 'iconv-lite';
 import { describe, expect, it } from 'vitest';
+import { sql } from '../../infra/postgres/sql.ts';
 import {
   ACCOUNT_HEADER,
   draftPackage,
@@ -194,8 +195,7 @@ describe('rows with period -1', () => {
     const pack = await publishedPackage(service, { queries: ['goes', 'stays'] });
     const again = () => validate(pack, changing([pack.sources[0]], 'new'), { idempotency_key: 'k' });
     await service.context.db.query(
-      `UPDATE import_batch SET validated_counts = validated_counts - 'delete_rows', reading = NULL WHERE batch_id = $1`,
-      [(await again()).body.batch_id],
+      sql`UPDATE import_batch SET validated_counts = validated_counts - 'delete_rows', reading = NULL WHERE batch_id = ${(await again()).body.batch_id}`,
     );
     expect((await again()).body).toMatchObject({ add_rows: 1, delete_rows: 1, preview: [] });
   });

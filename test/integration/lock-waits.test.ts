@@ -1,11 +1,11 @@
 import { once } from 'node:events';
 import { setImmediate } from 'node:timers/promises';
 import { describe, expect, test, vi } from 'vitest';
-import { lockPackage } from '../../catalog/packages/require-package.ts';
-import { waitAWhile } from '../../ingest/backfills/keep-pace.ts';
+import { lockPackage } from '../../catalog/packages/read-packages.ts';
+import { callers } from '../../infra/postgres/locks.ts';
+import { waitAWhile } from '../../ingest/backlog.ts';
 import { assignItems } from '../../ingest/queues/work-queue.ts';
 import { lockSchedules } from '../../scheduler/schedule-lock.ts';
-import { callers } from '../../infra/postgres/lock-waits.ts';
 import { runAnalystQuery } from '../../warehouse/analyst/run-query.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { candidates, ndjson, report, send } from '../support/reports.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it } from 'vitest';
-import { businessDayOf } from '../../core/business-day.ts';
+import { businessDayOf } from '../../core/calendar.ts';
 import { DAY } from '../../core/clock.ts';
 import { historyOf } from '../support/histories.ts';
 import { publishedPackage } from '../support/packages.ts';

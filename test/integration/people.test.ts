@@ -2,6 +2,7 @@ import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { beforeEach, describe, expect, test } from 'vitest';
 import { DAY, MINUTE } from '../../core/clock.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { isOnServers } from '../support/adapters.ts';
 import { COMMAND } from '../support/cli.ts';
 import { draftPackage, importFile, QUERY_HEADER } from '../support/packages.ts';
@@ -67,7 +68,7 @@ describe('users', () => {
     expect((await service.call('POST', '/tokens', { name: '\u200b', role: 'viewer' })).status).toBe(400);
 
     const { user_id } = await signedInUser(service, 'stored', 'viewer');
-    await service.context.db.query("UPDATE app_user SET username = 'system' WHERE user_id = $1", [user_id]);
+    await service.context.db.query(sql`UPDATE app_user SET username = 'system' WHERE user_id = ${user_id}`);
     expect((await signIn('system', PASSWORD)).body).toMatchObject({ user_id });
   });
 
@@ -134,8 +135,7 @@ describe('the limit on sign-in attempts', () => {
 
   test('holds an address to 50 over all names, counting those at other servers', async () => {
     await service.context.db.query(
-      "INSERT INTO sign_in_attempt SELECT n::text, n::text, '192.0.2.7', $1 FROM generate_series(1, 49) n",
-      [service.clock.now()],
+      sql`INSERT INTO sign_in_attempt SELECT n::text, n::text, '192.0.2.7', ${service.clock.now()} FROM generate_series(1, 49) n`,
     );
     expect(await guess(3, (index) => signIn(`name ${index}`, 'wrong', '::ffff:192.0.2.7'))).toBe(1);
   });

@@ -2,7 +2,7 @@ import { rm } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, it, onTestFinished, vi } from 'vitest';
 import { HOUR } from '../../core/clock.ts';
-import { migratePostgres } from '../../infra/migrations/migrate.ts';
+import { migratePostgres } from '../../infra/migrations.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
 import { provisionStorage } from '../support/adapters.ts';
 import { runCli } from '../support/cli.ts';
@@ -79,7 +79,10 @@ it('assigns over a filter, keeping the batch and revising the sealed day as the 
   await service.sync();
   expect(await fetched(pack)).toBe(3);
   expect(await service.list(`/unassigned-queue?batch_id=${batch_id}`)).toMatchObject([{ source_id: 'old-3' }]);
-  const [revision] = await service.context.db.query('SELECT * FROM day_revision WHERE package_id = $1', [pack.id]);
+  const [revision] = await service.context.db.query({
+    text: 'SELECT * FROM day_revision WHERE package_id = $1',
+    values: [pack.id],
+  });
   expect(revision).toMatchObject({ actor: expect.stringContaining('eng'), reason: 'Renamed', batch_id });
   const audit = await service.list(`/audit-log?package_id=${pack.id}`);
   expect(audit.filter(({ action }) => action === 'queue.assign')).toHaveLength(2);

@@ -1,14 +1,14 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
 import { afterEach, describe, expect, it } from 'vitest';
-import { startSampler } from '../../sampler/commands/service.ts';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { migratePostgres } from '../../infra/migrations.ts';
+import { startSampler } from '../../sampler/commands/service.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
-import { runTask } from '../../sampler/run-task.ts';
 import { TABLES } from '../../sampler/schema.ts';
 import { inChange } from '../../sampler/tables/tally.ts';
 import { leaseTask, queueNewDomains } from '../../sampler/tables/tasks.ts';
-import { migratePostgres } from '../../infra/migrations/migrate.ts';
+import { runTask } from '../../sampler/work.ts';
 import { createClock } from '../support/clock.ts';
 import { PARTNER_TOKEN, SAMPLER_TOKEN, samplerClient, until, useSampler } from '../support/sampler.ts';
 
@@ -16,7 +16,7 @@ const sampler = useSampler();
 const ruleOf = (domain) => sampler.get(`/domains/${domain}`);
 const historyOf = async (domain) => (await sampler.get(`/domains/${domain}/history`)).items;
 const submit = (...domains) => sampler.ok('POST', '/domains', { domains });
-const rows = (sql, parameters) => sampler.context.db.query(sql, parameters);
+const rows = (sql, parameters) => sampler.context.db.query({ text: sql, values: parameters });
 
 async function recheck(domain, kind) {
   sampler.downloader.kinds.set(domain, kind);

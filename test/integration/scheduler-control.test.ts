@@ -1,7 +1,8 @@
 import { afterEach, describe, expect, test, vi } from 'vitest';
-import { addDays, businessDayOf } from '../../core/business-day.ts';
+import { addDays, businessDayOf } from '../../core/calendar.ts';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { ndjson } from '../support/reports.ts';
@@ -36,9 +37,8 @@ const periodsOf = async (pack) =>
   Object.fromEntries((await service.list(`${pack.path}/queries`)).map((row) => [row.query_text, row.schedule_period]));
 const auditOf = (action, pack) =>
   service.context.db.query(
-    `SELECT actor, source_id, before_value, after_value FROM operation_audit
-     WHERE action = $1 AND package_id IS NOT DISTINCT FROM $2 ORDER BY audit_id`,
-    [action, pack?.id ?? null],
+    sql`SELECT actor, source_id, before_value, after_value FROM operation_audit
+     WHERE action = ${action} AND package_id IS NOT DISTINCT FROM ${pack?.id ?? null} ORDER BY audit_id`,
   );
 
 async function runAll(count) {
@@ -275,8 +275,7 @@ test('an account is paused after three unreachable tasks in a row, and its owner
 
   await deliver(...lastReports);
   const notifications = await service.context.db.query(
-    "SELECT data FROM notification WHERE kind = 'account_paused' AND package_id = $1",
-    [pack.id],
+    sql`SELECT data FROM notification WHERE kind = 'account_paused' AND package_id = ${pack.id}`,
   );
   expect(notifications).toEqual([{ data: { source_id, account_name: 'Gone', error_code: 'ACCESS_DENIED' } }]);
   expect(await auditOf('source.auto_pause', pack)).toMatchObject([{ actor: 'system', source_id }]);

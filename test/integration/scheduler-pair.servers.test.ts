@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { startService } from '../../server/wiring/service.ts';
 import { DAY, HOUR } from '../../core/clock.ts';
 import { applyReports } from '../../scheduler/apply-reports.ts';
+import { startService } from '../../server/wiring/service.ts';
 import { createClient } from '../support/client.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { schedulingOf } from '../support/scheduling.ts';

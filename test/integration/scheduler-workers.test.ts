@@ -3,9 +3,9 @@ import { createClient, CrawlbookError } from '../../client/index.ts';
 import { HOUR, MINUTE } from '../../core/clock.ts';
 import { leaseRequestSchema } from '../../core/contracts/tasks.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
 import { applyReports } from '../../scheduler/apply-reports.ts';
 import { leaseTasks } from '../../scheduler/leases.ts';
-import { migrationsOf } from '../../infra/sql-files.ts';
 import { checkExampleCrawler } from '../support/examples.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidate, report, send, videoUrl } from '../support/reports.ts';
@@ -122,7 +122,10 @@ describe('a run that is handed back', () => {
 
 test('sample tasks go only to a caller that asks for them, and leave real platforms alone', async () => {
   const sample = await draftPackage(service);
-  await service.context.db.query('UPDATE strategy_package SET is_sample = true WHERE package_id = $1', [sample.id]);
+  await service.context.db.query({
+    text: 'UPDATE strategy_package SET is_sample = true WHERE package_id = $1',
+    values: [sample.id],
+  });
   const lines = ['x', 'y'].map((text) => `${text},youtube,high,7,a,b,c`);
   await importFile(service, sample, 'queries', [QUERY_HEADER, ...lines].join('\n'));
   await service.ok('POST', `${sample.path}/publish`, { confirm: true });
@@ -234,9 +237,10 @@ describe("an account's name", () => {
     expect(await service.get(pack.path)).toMatchObject({ has_draft: false });
     await publish({ category_l3: 'Other' });
     expect(await nameNow()).toBe('Reported');
-    const versions = await service.context.db.query('SELECT fields FROM version_source WHERE package_id = $1', [
-      pack.id,
-    ]);
+    const versions = await service.context.db.query({
+      text: 'SELECT fields FROM version_source WHERE package_id = $1',
+      values: [pack.id],
+    });
     expect(versions.map(({ fields }) => fields.account_name)).toEqual(['Entered', 'Entered']);
 
     await publish({ account_name: 'Renamed' });

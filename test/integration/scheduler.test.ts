@@ -1,5 +1,5 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { applyReports } from '../../scheduler/apply-reports.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';

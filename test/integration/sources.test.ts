@@ -1,6 +1,7 @@
 import { afterEach, describe, expect, test } from 'vitest';
-import { addDays, businessDayOf, toBusinessTime } from '../../core/business-day.ts';
+import { addDays, businessDayOf, toBusinessTime } from '../../core/calendar.ts';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
@@ -23,8 +24,7 @@ const passing = (task, count = 10) => report(task, clock.now(), { candidates: ca
 const failure = (task) => report(task, clock.now(), { status: 'failed', error_code: 'TIMEOUT' });
 const auditOf = ({ source_id }) =>
   service.context.db.query(
-    "SELECT * FROM operation_audit WHERE source_id = $1 AND action <> 'source.create' ORDER BY audit_id",
-    [source_id],
+    sql`SELECT * FROM operation_audit WHERE source_id = ${source_id} AND action <> 'source.create' ORDER BY audit_id`,
   );
 
 async function refusal(method, path, body) {

@@ -9,14 +9,14 @@ import { SQL_FORMATS } from '../../core/contracts/sql.ts';
 import { RESTRICTED_LIMITS } from '../../infra/clickhouse/clickhouse.ts';
 import { openEmbeddedClickHouse } from '../../infra/clickhouse/embedded.ts';
 import { openServerClickHouse } from '../../infra/clickhouse/server.ts';
-import { SQL_EXAMPLES } from '../../warehouse/analyst/examples.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import { ANALYST_VIEWS, SQL_EXAMPLES } from '../../warehouse/analyst/schema.ts';
 import { refreshMirrors } from '../../warehouse/write/mirror.ts';
-import { inChinese } from '../support/wording.ts';
 import { runCli } from '../support/cli.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
-import { ANALYST_VIEWS } from '../../warehouse/analyst/views.ts';
 import { useService } from '../support/service.ts';
+import { inChinese } from '../support/wording.ts';
 
 const service = useService();
 const ask = (query, format) => service.call('POST', '/sql', { query, format });
@@ -330,7 +330,7 @@ describe('the views', () => {
 
   it('show the catalog without a sync', async () => {
     const { id, name } = await draftPackage(service);
-    await service.context.db.query("INSERT INTO legacy_direction VALUES ('d1', '篮球', $1)", [id]);
+    await service.context.db.query(sql`INSERT INTO legacy_direction VALUES ('d1', '篮球', ${id})`);
     expect(
       await rowsOf('SELECT direction_name, name FROM direction_map JOIN strategy_package USING (package_id)'),
     ).toEqual([['篮球', name]]);

@@ -4,9 +4,10 @@ import { createServer } from 'node:net';
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs from 'kafkajs';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { createTeardown } from '../../infra/lifecycle.ts';
+import { migratePostgres } from '../../infra/migrations.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { openLog as openConfiguredLog } from '../../server/wiring/open-stores.ts';
-import { createTeardown } from '../../infra/process/teardown.ts';
-import { migratePostgres } from '../../infra/migrations/migrate.ts';
 import { provisionStorage, testKafka, withKafkaAdmin } from '../support/adapters.ts';
 import { createClock } from '../support/clock.ts';
 import { logger, message, openDatabase, openLog, readToEnd, textsOf } from '../support/storage.ts';
@@ -24,9 +25,9 @@ afterAll(async () => {
 
 /** The data of each alert about the topic. */
 async function lossesIn(topic) {
-  const rows = await db.query("SELECT data FROM notification WHERE data->>'topic' = $1 ORDER BY notification_id", [
-    topic,
-  ]);
+  const rows = await db.query(
+    sql`SELECT data FROM notification WHERE data->>'topic' = ${topic} ORDER BY notification_id`,
+  );
   return rows.map(({ data }) => data);
 }
 

@@ -4,9 +4,9 @@ import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest'
 import { MAX_REPORT_BYTES } from '../../core/report/run-report.ts';
 import { ResultTooLargeError } from '../../infra/clickhouse/clickhouse.ts';
 import { LOG_READERS } from '../../infra/log/log.ts';
-import { migrateClickHouse, migratePostgres } from '../../infra/migrations/migrate.ts';
+import { openTableLog } from '../../infra/log/table.ts';
+import { migrateClickHouse, migratePostgres } from '../../infra/migrations.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
-import { openTableLog } from '../../infra/log/table/table-log.ts';
 import { isOnServers, provisionStorage } from '../support/adapters.ts';
 import { createClock } from '../support/clock.ts';
 import { logger, message, openClickHouse, openDatabase, openLog, readToEnd, textsOf } from '../support/storage.ts';
@@ -114,11 +114,11 @@ test('the table log drops a message once both readers are past it', async () => 
 
 describe('the database', () => {
   test('returns the same types from either driver', async () => {
-    const rows = await db.query(
-      `SELECT 9007199254740991::bigint AS big, 1.5::numeric AS ratio, '2026-03-01'::date AS day,
+    const rows = await db.query({
+      text: `SELECT 9007199254740991::bigint AS big, 1.5::numeric AS ratio, '2026-03-01'::date AS day,
          $1::timestamptz AS at, $2::text::jsonb AS document, $3::text[] AS words`,
-      [new Date('2026-02-28T16:00:00Z'), '{"a":[1]}', ['a,"b"', '中']],
-    );
+      values: [new Date('2026-02-28T16:00:00Z'), '{"a":[1]}', ['a,"b"', '中']],
+    });
     expect(rows).toEqual([
       {
         big: Number.MAX_SAFE_INTEGER,

@@ -1,7 +1,7 @@
 import { chromium } from 'playwright-core';
 import { afterAll, afterEach, beforeAll, expect } from 'vitest';
 import { CHROMIUM_FLAGS } from '../../sampler/downloader/browser/chromium.ts';
-import { findChromium } from '../../sampler/downloader/browser/find-chromium.ts';
+import { findChromium } from '../../sampler/downloader/config.ts';
 
 const PATIENCE_MS = 30_000;
 

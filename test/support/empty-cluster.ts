@@ -1,7 +1,7 @@
 import { createHash } from 'node:crypto';
 import { existsSync, mkdirSync, readFileSync, renameSync, rmSync } from 'node:fs';
 import { fileURLToPath } from 'node:url';
-import { migratePostgres } from '../../infra/migrations/migrate.ts';
+import { migratePostgres } from '../../infra/migrations.ts';
 import { openPGlite } from '../../infra/postgres/embedded.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
 

@@ -1,4 +1,4 @@
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { toHeaders } from '../../core/report/delivery.ts';
 import { ndjson, report } from './reports.ts';
 

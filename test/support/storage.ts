@@ -1,12 +1,12 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { alertOfLostReports } from '../../people/notifications/lost-reports.ts';
 import { openEmbeddedClickHouse } from '../../infra/clickhouse/embedded.ts';
+import { openServerClickHouse } from '../../infra/clickhouse/server.ts';
 import { openKafkaLog } from '../../infra/log/kafka/kafka-log.ts';
+import { openTableLog } from '../../infra/log/table.ts';
 import { openPGlite } from '../../infra/postgres/embedded.ts';
 import { openPostgres } from '../../infra/postgres/server.ts';
-import { openServerClickHouse } from '../../infra/clickhouse/server.ts';
-import { openTableLog } from '../../infra/log/table/table-log.ts';
+import { alertOfLostReports } from '../../people/notifications/inbox.ts';
 import { createClock } from './clock.ts';
 
 export const logger = pino({ level: process.env.TEST_LOG_LEVEL ?? 'silent' });

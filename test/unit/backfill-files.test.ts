@@ -4,11 +4,11 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { gzipSync } from 'node:zlib';
 import { describe, expect, onTestFinished, test } from 'vitest';
-import { readRecords } from '../../ingest/backfills/files/read-records.ts';
-import { businessDayOf } from '../../core/business-day.ts';
+import { videoFactsSchema } from '../../core/business-rules/video-facts.ts';
+import { businessDayOf } from '../../core/calendar.ts';
 import { parseReport } from '../../core/report/parse-report.ts';
 import { findContentFault } from '../../core/report/report-checks.ts';
-import { videoFactsSchema } from '../../core/business-rules/video-facts.ts';
+import { readRecords } from '../../ingest/backfills/read-records.ts';
 import { candidate, report } from '../support/reports.ts';
 
 const sample = (name) => fileURLToPath(new URL(`../fixtures/backfill/${name}`, import.meta.url));

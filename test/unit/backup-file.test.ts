@@ -3,9 +3,7 @@ import { Readable } from 'node:stream';
 import { gunzipSync, gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { checkBackup } from '../../server/backup/contents.ts';
-import { readBackup } from '../../server/backup/reader.ts';
-import { newHeader, writeBackup } from '../../server/backup/writer.ts';
+import { checkBackup, newHeader, readBackup, writeBackup } from '../../server/backup/format.ts';
 
 const seed = Number(process.env.TEST_SEED ?? 20260310);
 const header = newHeader(new Date(0));

@@ -2,9 +2,9 @@ import { existsSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'nod
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterEach, beforeEach, describe, expect, it, vi } from 'vitest';
+import { systemClock } from '../../core/clock.ts';
 import { calibrateCommand } from '../../sampler/commands/calibrate.ts';
 import { readCalibration } from '../../sampler/commands/calibration-in-use.ts';
-import { systemClock } from '../../core/clock.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
 import { judgeDomain } from '../../sampler/judge/index.ts';
 

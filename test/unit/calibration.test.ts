@@ -1,13 +1,10 @@
 import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
+import { calibrate, fitThresholds, splitDomains } from '../../sampler/calibration/calibrate.ts';
+import { provenMisses, quantile, rateOf } from '../../sampler/calibration/evaluate.ts';
+import { formatReport } from '../../sampler/calibration/report.ts';
 import { calibrationSchema, GATE_LANGUAGES, gatesOf } from '../../sampler/contracts/calibration.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
-import { calibrate } from '../../sampler/calibration/calibrate.ts';
-import { provenMisses } from '../../sampler/calibration/evaluate.ts';
-import { fitThresholds } from '../../sampler/calibration/fit.ts';
-import { formatReport } from '../../sampler/calibration/report.ts';
-import { splitDomains } from '../../sampler/calibration/split.ts';
-import { quantile, rateOf } from '../../sampler/calibration/statistics.ts';
 import { pageWith, population } from '../support/labelled-domains.ts';
 
 const DEFAULTS = DEFAULT_JUDGE_SETTINGS.thresholds.en;

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { chooseCovered } from '../../budget/suggestions/choose-covered.ts';
+import { chooseCovered } from '../../budget/suggestions/plan.ts';
 import { writesOf } from '../support/writes.ts';
 
 const SEED = Number(process.env.TEST_SEED ?? 20260310);

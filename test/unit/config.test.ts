@@ -1,10 +1,8 @@
 import { resolve } from 'node:path';
 import { pino } from 'pino';
 import { expect, test } from 'vitest';
-import { readConfig } from '../../server/wiring/config.ts';
-import { requireSharedStores } from '../../server/wiring/config.ts';
-import { attempt, StartupError } from '../../infra/process/startup-error.ts';
-import { createTeardown, startOrClose } from '../../infra/process/teardown.ts';
+import { attempt, createTeardown, startOrClose, StartupError } from '../../infra/lifecycle.ts';
+import { readConfig, requireSharedStores } from '../../server/wiring/config.ts';
 
 test('an empty variable is unset, and the defaults stay on this machine', () => {
   expect(readConfig({ PORT: '', DATABASE_URL: ' ', KAFKA_BROKERS: '', CRAWLBOOK_ADMIN_TOKEN: '' })).toEqual({

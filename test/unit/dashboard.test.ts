@@ -1,12 +1,12 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { IntlMessageFormat } from 'intl-messageformat';
 import { describe, expect, onTestFinished, test, vi } from 'vitest';
-import { markNewText } from '../../sampler/pages/src/lib/mark-new-text.ts';
-import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
-import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
 import { LANGUAGES, pickLanguage } from '../../core/language.ts';
 import { RESERVED_NAMES } from '../../core/roles.ts';
+import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
+import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
 import { isWebUrl, localPath } from '../../dashboard/src/lib/paths.ts';
+import { markNewText } from '../../sampler/pages/src/lib/mark-new-text.ts';
 import { sourceFiles } from '../support/source-files.ts';
 
 describe('messages', () => {

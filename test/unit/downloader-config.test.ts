@@ -1,5 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { readDownloaderConfig } from '../../sampler/downloader/command/config.ts';
+import { readDownloaderConfig } from '../../sampler/downloader/config.ts';
 
 const read = (env, flags?) => readDownloaderConfig({ CHROMIUM_PATH: process.execPath, ...env }, flags);
 

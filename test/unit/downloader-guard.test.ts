@@ -1,8 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { createDialer } from '../../sampler/downloader/network/dialer.ts';
-import { mayConnect } from '../../sampler/downloader/network/guard.ts';
+import { createDialer, mayConnect } from '../../sampler/downloader/network/dialer.ts';
 import { findMapping, parseMapping } from '../../sampler/downloader/network/host-map.ts';
 
 const words = (text) => text.trim().split(/\s+/);

@@ -1,6 +1,5 @@
 import { describe, expect, it } from 'vitest';
-import { createHostLimiter } from '../../sampler/downloader/host-limiter.ts';
-import { createSlots } from '../../sampler/downloader/slots.ts';
+import { createHostLimiter, createSlots } from '../../sampler/downloader/limits.ts';
 
 describe('the host limiter', () => {
   function limiter(maxHosts?) {

@@ -5,9 +5,9 @@ import { describe, expect, it } from 'vitest';
 import { readGridInThread } from '../../catalog/imports/check-pool.ts';
 import { parseRows } from '../../catalog/imports/parse-rows.ts';
 import { readCsvGrid, readGrid } from '../../catalog/imports/read-grid.ts';
-import { decodeText } from '../../core/decode-text.ts';
 import { AppError } from '../../core/errors.ts';
 import { wordFileFault, wordRowError } from '../../core/import-wording.ts';
+import { decodeText } from '../../core/text-files.ts';
 import { withSheetXml, workbook } from '../support/workbooks.ts';
 
 const HEADER = 'query_text,platform,schedule_period,category_l1,category_l2,category_l3';

@@ -2,7 +2,7 @@ import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../core/clock.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
-import { readSitemap } from '../../sampler/judge/sitemap-file.ts';
+import { readSitemap } from '../../sampler/judge/sitemaps.ts';
 import { app, html, judge, links, NOW, prose, serve, staticSite } from '../support/memory-site.ts';
 
 const NO_NEWS = 'User-agent: *\nDisallow: /news/';

@@ -1,10 +1,10 @@
 import { readFileSync } from 'node:fs';
 import { describe, expect, it } from 'vitest';
+import { readExportRate, readResolutionRate } from '../../sampler/api/status.ts';
 import { readSamplerConfig } from '../../sampler/commands/config.ts';
 import { toHostName } from '../../sampler/host-name.ts';
-import { readExportRate, readResolutionRate } from '../../sampler/figures.ts';
 import { TABLES } from '../../sampler/schema.ts';
-import { weighSampling } from '../../sampler/weigh-sampling.ts';
+import { weighSampling } from '../../sampler/verdicts.ts';
 import { sourceFiles } from '../support/source-files.ts';
 
 const tableListAsMarkdown = () =>

@@ -1,7 +1,7 @@
 import { describe, expect, it } from 'vitest';
 import { accountKeyOf, addressIn, newAccountKeyOf } from '../../core/platforms/account-key.ts';
+import { assetKeyOf } from '../../core/platforms/index.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
-import { assetKeyOf } from '../../core/platforms/video-key.ts';
 
 const CHANNEL = 'UCaB3_dE6-gH9jK2mN5pQ8sT';
 

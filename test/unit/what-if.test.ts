@@ -1,7 +1,6 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { chanceOf } from '../../budget/what-if/chance.ts';
-import { modelThresholds } from '../../budget/what-if/model.ts';
+import { chanceOf, modelThresholds } from '../../budget/what-if/model.ts';
 import { DAY } from '../../core/clock.ts';
 import { judgeYield, stepPeriod } from '../../core/ladder.ts';
 import { LADDER } from '../../core/vocabulary.ts';

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { parseWrittenVideos } from '../../budget/overlap/written-videos.ts';
+import { parseWrittenVideos } from '../../budget/overlap/writes.ts';
 import { writesOf } from '../support/writes.ts';
 
 const SEED = Number(process.env.TEST_SEED ?? 20260310);

@@ -5,9 +5,9 @@ import { join } from 'node:path';
 import { setTimeout as delay } from 'node:timers/promises';
 import { pino } from 'pino';
 import { beforeAll, describe, expect, onTestFinished, test } from 'vitest';
-import { readWorkerConfig } from '../../server/commands/worker/config.ts';
-import { startWorker } from '../../server/commands/worker/start-worker.ts';
 import { HOUR, MINUTE } from '../../core/clock.ts';
+import { startWorker } from '../../server/commands/start-worker.ts';
+import { readWorkerConfig } from '../../server/commands/worker-config.ts';
 import { CrawlError } from '../../worker/crawler.ts';
 import { provisionStorage } from '../support/adapters.ts';
 import { COMMAND } from '../support/cli.ts';
@@ -268,7 +268,8 @@ describe('the worker', () => {
     await until(() => filesIn(join(folder, 'worker', 'spool', 'outbox')).length === 0);
     const expiry = async () => {
       const query = 'SELECT lease_expires_at FROM run_lease WHERE run_id = $1';
-      return (await service.context.db.query(query, [crawler.calls.list[0].run_id]))[0].lease_expires_at;
+      return (await service.context.db.query({ text: query, values: [crawler.calls.list[0].run_id] }))[0]
+        .lease_expires_at;
     };
     const before = await expiry();
     service.clock.advance(500);

@@ -1,7 +1,7 @@
 import { Readable } from 'node:stream';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import * as arrow from 'apache-arrow';
-import { BUSINESS_TIME_ZONE } from '../../core/business-day.ts';
+import { BUSINESS_TIME_ZONE } from '../../core/calendar.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
 import { parseType } from './results.ts';
 

@@ -1,6 +1,6 @@
 // Turns the engine's printed values into the API's values and into a spreadsheet's cells.
-import { pagesOf, type Cell, type Sheet } from '../../catalog/exports/spreadsheet.ts';
-import { toBusinessTime } from '../../core/business-day.ts';
+import { pagesOf, type Cell, type Sheet } from '../../catalog/spreadsheet.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
 import { translate, type Language } from '../../core/language.ts';
 

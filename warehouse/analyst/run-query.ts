@@ -6,9 +6,9 @@ import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { ClickHouse, RestrictedLimits } from '../../infra/clickhouse/clickhouse.ts';
-import { seeThrough } from '../../infra/postgres/lock-waits.ts';
+import { runAsBackground } from '../../infra/postgres/locks.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { guardSelect } from './guard.ts';
 import { readerOf } from './results.ts';
@@ -48,7 +48,9 @@ export async function runAnalystQuery(
     const record = { ...request, ...outcome, duration_ms: clock.now().getTime() - at.getTime() };
     const after_value: unknown = JSON.parse(JSON.stringify(record, storable));
     const scope = { actor: actor.name, at, package_id: null };
-    return seeThrough(() => db.transaction((tx) => recordAudit(tx, scope, [{ action: 'sql.query', after_value }])));
+    return runAsBackground(() =>
+      db.transaction((tx) => recordAudit(tx, scope, [{ action: 'sql.query', after_value }])),
+    );
   };
 
   const result = await admit(clickhouse, () => select(context, request.query, isAbandoned)).catch(
@@ -115,7 +117,7 @@ async function select(context: Context, sql: string, isAbandoned: () => boolean)
   const { clickhouse } = context;
   const { resultRows, resultBytes } = clickhouse.restrictedLimits;
   const guarded = await guardSelect(clickhouse, sql);
-  await seeThrough(() => refreshMirrorsBriefly(context));
+  await runAsBackground(() => refreshMirrorsBriefly(context));
   const limited = withinLimits(guarded, clickhouse.restrictedLimits);
   const bytes = await queryWhileWanted(context, limited, isAbandoned).catch((error: unknown) => {
     throw isTooMuchToPrint(error) ? resultTooLarge(resultBytes) : error;

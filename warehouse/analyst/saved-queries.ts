@@ -4,11 +4,10 @@ import type { NewSavedQuery, SavedQueriesQuery, SavedQuery, SavedQueryChange } f
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { may, type Actor } from '../../core/roles.ts';
-import { anyCasePattern } from '../../infra/postgres/any-case.ts';
-import { onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
+import { anyCasePattern, onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { allOf, empty, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit, type AuditEntry } from '../../people/audit/record-audit.ts';
+import { recordAudit, type AuditEntry } from '../../people/audit.ts';
 
 type Context = Pick<Stores, 'db' | 'clock'>;
 

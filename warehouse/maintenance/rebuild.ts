@@ -1,11 +1,11 @@
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import type { RebuildStatus } from '../../core/contracts/maintenance.ts';
 import type { Actor } from '../../core/roles.ts';
 import { emptyTable } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { findChangedDays, recordDayRevisions } from '../write/day-revisions.ts';
 import { asLeader, foldNext, advanceWatermark, recomputeRuns, type FoldContext } from '../write/fold.ts';
 import { requeueAllMirrors, emptyMirrors } from '../write/mirror.ts';

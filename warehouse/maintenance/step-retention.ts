@@ -1,4 +1,4 @@
-import { addDays, businessDayOf, type BusinessDay } from '../../core/business-day.ts';
+import { addDays, businessDayOf, type BusinessDay } from '../../core/calendar.ts';
 import { HOUR } from '../../core/clock.ts';
 import { STAGE_ORDER, STAGES_PASSED } from '../../core/report/stages.ts';
 import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';

@@ -1,7 +1,8 @@
 // The figures of one package or source: its funnel, its sources, its days, and the revisions of those days.
 import { z } from 'zod';
-import { requirePackage } from '../../catalog/packages/require-package.ts';
-import { addDays, daysOf, type BusinessDay, type DayRange } from '../../core/business-day.ts';
+import { requirePackage } from '../../catalog/packages/read-packages.ts';
+import { addDays, daysOf, requireForwardRange, type BusinessDay, type DayRange } from '../../core/calendar.ts';
+import { groupBy, sumOf } from '../../core/collections.ts';
 import { businessDay, idText } from '../../core/contracts/common.ts';
 import type {
   Contribution,
@@ -17,14 +18,10 @@ import type {
   SourceFigures,
 } from '../../core/contracts/figures.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
-import { requireForwardRange } from '../../core/day-span.ts';
 import { fieldsOf } from '../../core/figures.ts';
-import { groupBy } from '../../core/group-by.ts';
 import { rate } from '../../core/report/funnel.ts';
-import { sumOf } from '../../core/sum.ts';
 import { PLATFORMS, type SourceType } from '../../core/vocabulary.ts';
-import { anyCasePattern } from '../../infra/postgres/any-case.ts';
-import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { anyCasePattern, onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql } from '../../infra/postgres/sql.ts';
 import { addMeasures, lossesOf, MEASURES, NO_MEASURES, toCounts, toDayCounts } from '../model.ts';
 import { readState, type WarehouseState } from '../write/state.ts';

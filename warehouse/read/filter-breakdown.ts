@@ -1,9 +1,8 @@
 // Why fetched videos were not ingested: by stage, by rule and by reason.
+import { groupBy, sumOf } from '../../core/collections.ts';
 import type { BreakdownQuery, FilterBreakdown, RuleBreakdown } from '../../core/contracts/runs.ts';
-import { groupBy } from '../../core/group-by.ts';
 import { rate } from '../../core/report/funnel.ts';
 import { STAGE_ORDER } from '../../core/report/stages.ts';
-import { sumOf } from '../../core/sum.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { COUNT_RULES, firstDayWithSteps } from '../maintenance/step-retention.ts';

@@ -1,8 +1,7 @@
 // Lists of packages and sources, as pages and exports show them: the catalog's rows with the warehouse's figures.
 import { z } from 'zod';
-import { IMPORT_COLUMNS } from '../../catalog/exports/import-sheets.ts';
-import type { Cell, Sheet } from '../../catalog/exports/spreadsheet.ts';
-import { requirePackage } from '../../catalog/packages/require-package.ts';
+import { IMPORT_COLUMNS } from '../../catalog/imports/import-sheets.ts';
+import { requirePackage } from '../../catalog/packages/read-packages.ts';
 import { byCreation, matchSources, type SourceRef } from '../../catalog/sources/match-sources.ts';
 import {
   describeSources,
@@ -12,7 +11,8 @@ import {
   type SourceKey,
   type SourceList,
 } from '../../catalog/sources/read-sources.ts';
-import { businessDayOf, toBusinessTime } from '../../core/business-day.ts';
+import type { Cell, Sheet } from '../../catalog/spreadsheet.ts';
+import { businessDayOf, toBusinessTime } from '../../core/calendar.ts';
 import { idText, MAX_PAGE_SIZE } from '../../core/contracts/common.ts';
 import type { PackageFigures, RecentFigures } from '../../core/contracts/figures.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
@@ -22,7 +22,7 @@ import type { Language } from '../../core/language.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { PolicyStatus, Priority } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
-import { recordAudit } from '../../people/audit/record-audit.ts';
+import { recordAudit } from '../../people/audit.ts';
 import { toRecentFigures } from '../model.ts';
 import type { ReadContext } from './query.ts';
 import { readRunTimes, readWeeks, type Filters } from './rollups.ts';

@@ -1,14 +1,8 @@
 // The figures across all packages: the core figures, the trend, the categories and the distribution.
 import { z } from 'zod';
-import { requirePackage } from '../../catalog/packages/require-package.ts';
-import {
-  businessDayOf,
-  countDays,
-  daysOf,
-  startOfDay,
-  toBusinessTime,
-  type BusinessDay,
-} from '../../core/business-day.ts';
+import { requirePackage } from '../../catalog/packages/read-packages.ts';
+import { businessDayOf, countDays, daysOf, startOfDay, toBusinessTime, type BusinessDay } from '../../core/calendar.ts';
+import { groupBy, sumOf } from '../../core/collections.ts';
 import {
   MAX_SHARES,
   type CategoryFigures,
@@ -22,8 +16,6 @@ import {
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
 import { DIMENSION, DIMENSION_OF_TREND, fieldsOf, SHARE_DIMENSIONS } from '../../core/figures.ts';
-import { groupBy } from '../../core/group-by.ts';
-import { sumOf } from '../../core/sum.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { readFailure } from '../maintenance/job-failures.ts';

@@ -5,7 +5,7 @@ import type { AttentionReason } from '../../core/contracts/packages.ts';
 import { rate } from '../../core/report/funnel.ts';
 import type { PackageStatus } from '../../core/vocabulary.ts';
 import { sql } from '../../infra/postgres/sql.ts';
-import { notify } from '../../people/notifications/notify.ts';
+import { notify } from '../../people/notifications/inbox.ts';
 import { INTAKE } from '../model.ts';
 import { readState } from '../write/state.ts';
 import { lastSevenDays, type ReadContext } from './query.ts';

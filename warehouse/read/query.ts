@@ -1,9 +1,8 @@
 // What every read of the warehouse is made of: its subject, its range of days and its conditions.
 import { sourceNotFound, type SourceKey } from '../../catalog/sources/read-sources.ts';
-import { addDays, businessDayOf, weekEnding, type DayRange } from '../../core/business-day.ts';
+import { addDays, businessDayOf, requireForwardRange, weekEnding, type DayRange } from '../../core/calendar.ts';
 import type { Clock } from '../../core/clock.ts';
 import type { DayRangeQuery } from '../../core/contracts/figures.ts';
-import { requireForwardRange } from '../../core/day-span.ts';
 import type { QueryParameters } from '../../infra/clickhouse/clickhouse.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';

@@ -1,7 +1,7 @@
 // One query value, and the one statement that answers it. Every figure on a page is read through here.
-import { daysOf, type DayRange } from '../../core/business-day.ts';
+import { daysOf, type DayRange } from '../../core/calendar.ts';
+import { groupBy } from '../../core/collections.ts';
 import { DIMENSION, DIMENSION_NAMES, type Dimension, type DimensionDefinition } from '../../core/figures.ts';
-import { groupBy } from '../../core/group-by.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { INTAKE, MEASURES, sumColumn, toSeries, type Measures } from '../model.ts';
 import { allClauses, clause, inRange, lastSevenDays, type Clause, type ReadContext } from './query.ts';

@@ -1,10 +1,16 @@
 // Every drill-down begins with a set of runs. This file builds such sets, and reads their runs.
 import { z } from 'zod';
-import { requirePackage } from '../../catalog/packages/require-package.ts';
-import { addDays, businessDayOf, toBusinessTime, type BusinessDay, type DayRange } from '../../core/business-day.ts';
+import { requirePackage } from '../../catalog/packages/read-packages.ts';
+import {
+  addDays,
+  businessDayOf,
+  requireForwardRange,
+  toBusinessTime,
+  type BusinessDay,
+  type DayRange,
+} from '../../core/calendar.ts';
 import { idText } from '../../core/contracts/common.ts';
 import type { RunChain, TaskRun } from '../../core/contracts/runs.ts';
-import { requireForwardRange } from '../../core/day-span.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { raw, sql } from '../../infra/postgres/sql.ts';
@@ -52,9 +58,10 @@ export async function runSetOf(context: ReadContext, scope: Scope, filters: RunF
   if ('package_id' in scope) await requirePackage(context.db, scope.package_id);
   if ('source_id' in scope) await packageOfSource(context.db, scope);
   const { platform, source_type, source_id, run_id } = filters;
-  const equalities = [...Object.entries(scope), ...Object.entries({ platform, source_type, source_id, run_id })].filter(
-    ([, value]) => value !== undefined,
-  );
+  const equalities: [string, unknown][] = [
+    ...Object.entries(scope),
+    ...Object.entries({ platform, source_type, source_id, run_id }),
+  ].filter(([, value]) => value !== undefined);
   let range = openRange(filters);
   const runId = 'run_id' in scope ? scope.run_id : run_id;
   if (runId !== undefined) {

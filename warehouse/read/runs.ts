@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
 import type { TaskRun, TaskRunsQuery } from '../../core/contracts/runs.ts';
 import { rate } from '../../core/report/funnel.ts';

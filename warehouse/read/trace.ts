@@ -1,9 +1,8 @@
 // One video's history: the steps of a candidate, every run that fetched it, and whether the library has it.
-import { toBusinessTime } from '../../core/business-day.ts';
+import { toBusinessTime } from '../../core/calendar.ts';
 import type { AssetCheck, AssetCheckRequest, Trace, TraceQuery, VideoSteps } from '../../core/contracts/videos.ts';
 import { AppError } from '../../core/errors.ts';
-import { parsePlatformUrl } from '../../core/platforms/platform-url.ts';
-import { assetKeyOf } from '../../core/platforms/video-key.ts';
+import { assetKeyOf, parsePlatformUrl } from '../../core/platforms/index.ts';
 import { STAGE_ORDER, stageAtOrder } from '../../core/report/stages.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
 import { sql } from '../../infra/postgres/sql.ts';

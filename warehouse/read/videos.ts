@@ -1,6 +1,6 @@
 // The videos that runs fetched: the list of a package, source or run, and the sample of a day.
 import { z } from 'zod';
-import { businessDayOf } from '../../core/business-day.ts';
+import { businessDayOf } from '../../core/calendar.ts';
 import { idText } from '../../core/contracts/common.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
 import type { RunChain } from '../../core/contracts/runs.ts';

@@ -1,4 +1,4 @@
-import { lastDayDueForSeal } from '../../core/business-day.ts';
+import { lastDayDueForSeal } from '../../core/calendar.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { continueRebuild } from '../maintenance/rebuild.ts';

@@ -1,6 +1,5 @@
 import { isDeepStrictEqual } from 'node:util';
-import type { DayCounts } from '../../core/contracts/figures.ts';
-import type { DayRevision } from '../../core/contracts/revisions.ts';
+import type { DayCounts, DayRevision } from '../../core/contracts/figures.ts';
 import type { ClickHouse, QueryParameters } from '../../infra/clickhouse/clickhouse.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { raw, sql } from '../../infra/postgres/sql.ts';

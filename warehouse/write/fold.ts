@@ -1,9 +1,9 @@
 // The fold recomputes what queued runs touch: which report counts, the primaries, run totals and rollups.
-import type { BusinessDay } from '../../core/business-day.ts';
-import type { RevisionCause } from '../../core/contracts/revisions.ts';
+import type { BusinessDay } from '../../core/calendar.ts';
+import type { RevisionCause } from '../../core/contracts/figures.ts';
 import { onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
+import { WRITER_LOCKS } from '../../infra/postgres/locks.ts';
 import { allOf, raw, sql } from '../../infra/postgres/sql.ts';
-import { WRITER_LOCKS } from '../../infra/postgres/writer-locks.ts';
 import { statement } from '../../infra/sql-files.ts';
 import type { Stores } from '../../infra/stores.ts';
 import type { Measures } from '../model.ts';

@@ -1,7 +1,7 @@
 import { emptyTable, type ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { WRITER_LOCKS } from '../../infra/postgres/locks.ts';
 import { sql, type Sql } from '../../infra/postgres/sql.ts';
-import { WRITER_LOCKS } from '../../infra/postgres/writer-locks.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { nextVersion } from './state.ts';
 

@@ -1,7 +1,7 @@
 import { isDeepStrictEqual } from 'node:util';
+import { sumOf } from '../../core/collections.ts';
 import type { BackfillPreview } from '../../core/contracts/backfills.ts';
 import { newId } from '../../core/ids.ts';
-import { sumOf } from '../../core/sum.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';

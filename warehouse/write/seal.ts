@@ -1,4 +1,4 @@
-import { lastDayDueForSeal, sealTimeOf, type BusinessDay } from '../../core/business-day.ts';
+import { lastDayDueForSeal, sealTimeOf, type BusinessDay } from '../../core/calendar.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';

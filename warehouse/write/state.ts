@@ -1,4 +1,4 @@
-import type { BusinessDay } from '../../core/business-day.ts';
+import type { BusinessDay } from '../../core/calendar.ts';
 import type { Rebuild } from '../../core/contracts/maintenance.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';

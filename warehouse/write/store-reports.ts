@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { businessDayOf, type BusinessDay } from '../../core/business-day.ts';
+import { businessDayOf, type BusinessDay } from '../../core/calendar.ts';
 import { canonicalForm } from '../../core/report/canonical-form.ts';
 import type { Delivery } from '../../core/report/delivery.ts';
 import type { ReportDigest } from '../../core/report/parse-report.ts';

@@ -1,4 +1,4 @@
-import { groupBy } from '../../core/group-by.ts';
+import { groupBy } from '../../core/collections.ts';
 import { batchesOf } from '../../infra/batches.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import type { PackageDay } from './day-revisions.ts';

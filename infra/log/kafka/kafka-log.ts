@@ -1,8 +1,8 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import kafkajs, { type Kafka, type Producer } from 'kafkajs';
 import type { Logger } from 'pino';
+import { sumOf } from '../../../core/collections.ts';
 import { AppError, messageOf } from '../../../core/errors.ts';
-import { sumOf } from '../../../core/sum.ts';
 import { batchesOf } from '../../batches.ts';
 import { StoreDownError, watchForSilence } from '../../outage.ts';
 import {
@@ -15,7 +15,7 @@ import {
   type Subscription,
 } from '../log.ts';
 import { createKafka, protocolErrorOf, toRecord, type KafkaConnection } from './client.ts';
-import { storedOffsetsOf, type PlaceKeeping } from './offsets.ts';
+import { storedOffsetsOf, type OffsetStorage } from './offsets.ts';
 import { startKafkaReader } from './reader.ts';
 import { MAX_MESSAGE_BYTES, topicOf, type Watermarks, type Replication, type Topic } from './topic.ts';
 
@@ -29,7 +29,7 @@ const WAIT_POLL_MS = 25;
 export async function openKafkaLog(
   { topic: name, replication, ...connection }: KafkaConnection & { topic: string; replication?: Replication },
   logger: Logger,
-  storage: PlaceKeeping,
+  storage: OffsetStorage,
 ): Promise<Log> {
   const kafka = createKafka(connection, logger);
   const admin = kafka.admin();

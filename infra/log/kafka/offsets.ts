@@ -21,14 +21,14 @@ export type HandledRange = StoredOffset & { first_offset: number; last_message_a
 type FoundGap = Omit<LogGap, 'last_message_at'> & { resume_offset: number };
 
 /** Where offsets are stored, and how people are told of a gap. */
-export interface PlaceKeeping {
+export interface OffsetStorage {
   db: Database;
   clock: Clock;
   alert: (tx: Queryable, lost: LostReports, at: Date) => Promise<void>;
 }
 
 /** One reader's offsets in one topic. */
-export const storedOffsetsOf = ({ db, clock, alert }: PlaceKeeping, topic: string, reader: LogReader) => ({
+export const storedOffsetsOf = ({ db, clock, alert }: OffsetStorage, topic: string, reader: LogReader) => ({
   /** A partition that already has an offset keeps it. */
   initialize: (offsets: Omit<StoredOffset, 'fingerprint'>[]) =>
     db.query(sql`

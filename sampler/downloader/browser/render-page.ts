@@ -1,12 +1,12 @@
 import { errors, type Browser, type BrowserContext, type CDPSession, type Page } from 'playwright-core';
 import { SECOND } from '../../../core/clock.ts';
-import { throughProxy, type Chromium } from './chromium.ts';
-import { snapshot, WATCH_TIMERS } from './page-content.ts';
-import { watchSettling, within } from './settle.ts';
 import type { DownloaderSettings } from '../config.ts';
 import { DownloadFailure, firstLineOf, timedOut } from '../failures.ts';
 import { fetchRaw, type Fetching, type SiteAnswer } from '../fetch-raw.ts';
 import { openProxy } from '../network/socks-proxy.ts';
+import { throughProxy, type Chromium } from './chromium.ts';
+import { snapshot, WATCH_TIMERS } from './page-content.ts';
+import { watchSettling, within } from './settle.ts';
 
 const MAX_TRAFFIC_BYTES = 64 * 1024 * 1024;
 const SNAPSHOT_LIMIT_MS = 5 * SECOND;

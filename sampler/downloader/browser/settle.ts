@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 import type { Frame, Page, Request } from 'playwright-core';
 import { z } from 'zod';
-import { sumOf } from '../../../core/sum.ts';
+import { sumOf } from '../../../core/collections.ts';
 import { LONGEST_TIMER_MS, MEASURE, ownFrames } from './page-content.ts';
 
 const POLL_MS = 100;

@@ -1,7 +1,7 @@
 import { existsSync } from 'node:fs';
 import { pino } from 'pino';
-import { openRender } from '../../../sampler/commands/open-render.ts';
 import { systemClock } from '../../../core/clock.ts';
+import { openRender } from '../../../sampler/commands/open-render.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../../sampler/contracts/judgement.ts';
 import { judgeDomain } from '../../../sampler/judge/index.ts';
 import { CORPUS } from './location.js';

@@ -1,4 +1,4 @@
-import type { RuleReason } from '../../../../core/business-rules/reasons.ts';
+import type { RuleReason } from '../../../../core/business-rules/vocabulary.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 import { wordFor } from '../i18n/word-for.ts';
 import { runErrorName } from './runs.ts';

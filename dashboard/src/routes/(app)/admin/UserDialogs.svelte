@@ -1,5 +1,5 @@
 <script lang="ts" module>
-  import type { User } from '$core/contracts/people';
+  import type { User, UserRequest } from '$core/contracts/people';
 
   export type UserTask = { kind: 'create' } | { kind: 'role' | 'password'; user: User };
 </script>
@@ -7,7 +7,6 @@
 <script lang="ts">
   import { invalidateAll } from '$app/navigation';
   import { page } from '$app/state';
-  import type { UserRequest } from '$core/contracts/people';
   import { api } from '$lib/api/client';
   import { admin, users } from '$lib/messages/admin';
   import { signInText } from '$lib/messages/sign-in';

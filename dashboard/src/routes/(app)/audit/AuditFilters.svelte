@@ -1,6 +1,6 @@
 <script lang="ts" module>
   import { FIRST_BUSINESS_DAY } from '$core/calendar';
-  import { getParam } from '$lib/url-state';
+  import { getParam, setParams } from '$lib/url-state';
 
   const TYPED = ['keyword', 'actor', 'action', 'from', 'to'] as const;
   const LINKED = ['package_id', 'source_id', 'batch_id'] as const;
@@ -16,7 +16,6 @@
   import { actorName, builtInActors } from '$lib/messages/vocabulary';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
-  import { setParams } from '$lib/url-state';
 
   /** A record that matches, which has the names of what a link filters by. */
   let { example }: { example?: AuditRecord } = $props();

@@ -1,3 +1,0 @@
-// MOVED
-export * from './lists.ts';
-export * from './query.ts';
