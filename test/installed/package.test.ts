@@ -123,11 +123,12 @@ test("the sampler's pages are served", { timeout: PATIENCE_MS }, async () => {
 });
 
 test('every module loads, on the dependencies that npm chose', async () => {
-  const modules = filesIn(join(PACKAGE, 'dist'), '.js').filter((file) => !/\/_app\/|\/cli\/main\.js$/.test(file));
+  const modules = filesIn(join(PACKAGE, 'dist'), '.js').filter((file) => !/\/_app\/|\/commands\/main\.js$/.test(file));
   expect(modules.length).toBeGreaterThan(100);
   const list = join(PROJECT, 'modules.json');
   writeFileSync(list, JSON.stringify(modules.map((file) => pathToFileURL(file))));
   await evaluate(`
+    import { readFileSync } from 'node:fs';
     for (const url of JSON.parse(readFileSync('modules.json'))) await import(url);`);
 });
 
