@@ -241,7 +241,8 @@ const OTHER_SPORTS: SamplePackage[] = [
     name: '格斗 Combat sports',
     description:
       '最新版本把最低播放量提高到 50 万，此后几乎没有视频入库。Its last version raised the fewest views to 500,000, and hardly a video has passed since.',
-    laterEdit: { day: -9, rules: { business_rules: { popularity: { min_views: 500_000 } } } },
+    // At any hour, this is after the week that the overview compares with, and before its last 7 days.
+    laterEdit: { day: -7, rules: { business_rules: { popularity: { min_views: 500_000 } } } },
     sports: [
       {
         categories: [COMBAT, '站立 Striking', '拳击 Boxing'],
