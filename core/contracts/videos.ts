@@ -37,7 +37,10 @@ export const videosQuery = pageQuery.extend({
   ...listFilters.shape,
   ...sourceFilters.shape,
   run_id: idText.optional(),
-  status: videoStatusFilter.default('ingested').describe('`written` is ingested or duplicate'),
+  rule_id: idText.optional().describe('Only the videos that this rule rejected'),
+  status: videoStatusFilter
+    .optional()
+    .describe('By default `ingested`, or `dropped` with `rule_id`. `written` is ingested or duplicate'),
 });
 export type VideosQuery = z.infer<typeof videosQuery>;
 

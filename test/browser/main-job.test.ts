@@ -91,6 +91,7 @@ test("from an empty installation, through an xlsx with errors, to a video's trac
       'Duplicate or not a video −4 10.0%',
       'Canonicalized 36 90.0%',
       'Rejected by rules −10 25.0%',
+      'Quality −10 25.0%',
       'Passed the rules 26 65.0%',
       'Download failed −2 5.0%',
       'Downloaded 24 60.0%',

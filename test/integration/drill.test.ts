@@ -70,6 +70,10 @@ describe('a history with a revision, a void and a counts-only run', () => {
       counts[status] = (await service.list(`${pack.path}/videos?from=${metrics.from}&status=${status}`)).length;
     }
     expect(counts).toEqual({ ingested: 5, duplicate: 1, written: 6, pending: 1, dropped: 5, all: 12 });
+    const dropped = await service.list(`${pack.path}/videos?status=dropped`);
+    const byYear = dropped.filter(({ dropped_at }) => dropped_at.rule_id === 'year');
+    expect(byYear).not.toEqual([]);
+    expect(await service.list(`${pack.path}/videos?rule_id=year&page_size=1`)).toEqual(byYear);
     const { from, to, candidate_count, ingested_count, losses } = metrics;
     const funnel = { from, to, candidate_count, ingested_count, losses };
     expect(await service.get(`${pack.path}/filter-breakdown`)).toMatchObject({ ...funnel, detail: 'partial' });

@@ -53,6 +53,7 @@ interface VideoSearch {
   limit: number;
   after?: VideoCursor | null;
   keyword?: string | undefined;
+  rule_id?: string | undefined;
   asset_key?: string;
   candidate_id?: string;
   /** Shuffles the order. */
@@ -74,12 +75,13 @@ const IS_AFTER_CURSOR = `
 
 /** Newest first, of the runs that `inRunSet` or `inRunList` gives. */
 export function findVideos({ clickhouse }: ReadContext, isOfRuns: Clause, search: VideoSearch): Promise<VideoRow[]> {
-  const { status, limit, after, keyword, asset_key, candidate_id, seed } = search;
+  const { status, limit, after, keyword, rule_id, asset_key, candidate_id, seed } = search;
   const isOfVideo = asset_key && clause('asset_key = {asset_key: String}', { asset_key });
   const facts = allClauses(
     isOfRuns,
     isOfVideo,
     candidate_id && clause('candidate_id = {candidate_id: String}', { candidate_id }),
+    rule_id && clause('rejected_rule_id = {rule_id: String}', { rule_id }),
     keyword && clause(HAS_KEYWORD, { keyword }),
   );
   const listed = allClauses(
@@ -188,11 +190,12 @@ function runsNeeded(runs: RunRow[], status: VideoStatusFilter, wanted: number): 
 }
 
 export async function listVideos(context: ReadContext, scope: Scope, query: VideosQuery): Promise<Page<Video>> {
-  const { page_size, status, keyword } = query;
+  const { page_size, keyword, rule_id, status = rule_id ? 'dropped' : 'ingested' } = query;
+  const isSearch = Boolean(keyword || rule_id);
   const after = readVideoCursor(query.page_token);
   const runs = narrow(await runSetOf(context, scope, query), hasVideos(status));
-  // Each run gives at least one video, except the cursor's own and those that a keyword empties.
-  const batchSize = keyword ? MOST_LISTED_RUNS : Math.min(page_size + 2, MOST_LISTED_RUNS);
+  // Each run gives at least one video, except the cursor's own and those that a search empties.
+  const batchSize = isSearch ? MOST_LISTED_RUNS : Math.min(page_size + 2, MOST_LISTED_RUNS);
   const cursor = after && { started_ms: after[0], run_id: after[1], isIncluded: true };
 
   const rows: VideoRow[] = [];
@@ -202,8 +205,8 @@ export async function listVideos(context: ReadContext, scope: Scope, query: Vide
       const limit = page_size + 1 - rows.length;
       // The page before may have shown all of the cursor's run.
       const spent = batch[0]?.run_id === cursor?.run_id ? 1 : 0;
-      const some = batch.splice(0, keyword ? batch.length : spent + runsNeeded(batch.slice(spent), status, limit));
-      const found = await findVideos(context, inRunList(some), { status, keyword, after, limit });
+      const some = batch.splice(0, isSearch ? batch.length : spent + runsNeeded(batch.slice(spent), status, limit));
+      const found = await findVideos(context, inRunList(some), { status, keyword, rule_id, after, limit });
       const reports = new Set(found.map((row) => row.report_key));
       runsOfRows.push(...some.filter((run) => reports.has(run.report_key)));
       rows.push(...found);

@@ -5,6 +5,7 @@ export const funnel = defineMessages({
   title: { zh: '处理漏斗', en: 'Funnel' },
   hint: { zh: '占比均以抓回量为分母', en: 'Every share is of the videos fetched' },
   empty: { zh: '这段时间没有抓回视频', en: 'Nothing was fetched in these days' },
+  otherRules: { zh: '其余', en: 'The rest' },
   undeduplicated: {
     zh: '其中 {count, number} 条入库来自只上报数量的爬虫，未经去重。',
     en: '{count, number} of the ingested came from reports with counts only, and are not deduplicated.',

@@ -1,18 +1,10 @@
+import { RULE_NAMES } from '../../../../core/business-rules/names.ts';
 import type { RuleReason } from '../../../../core/business-rules/vocabulary.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 import { wordFor } from '../i18n/word-for.ts';
 import { runErrorName } from './runs.ts';
 
-export const ruleNames = defineMessages({
-  blacklist: { zh: '黑名单', en: 'Blacklist' },
-  game_exclusion: { zh: '游戏排除', en: 'Game exclusion' },
-  quality: { zh: '质量', en: 'Quality' },
-  popularity: { zh: '热度', en: 'Popularity' },
-  language: { zh: '语言', en: 'Language' },
-  year: { zh: '年份', en: 'Year' },
-  access: { zh: '访问', en: 'Access' },
-  none: { zh: '无规则', en: 'No rule' },
-});
+export const ruleNames = defineMessages(RULE_NAMES);
 
 const ruleReasons = defineMessages({
   RULE_MET: { zh: '符合规则', en: 'Meets the rule' },

@@ -6,6 +6,8 @@ export const videos = defineMessages({
   order: { zh: '按执行时间倒序', en: 'Latest run first' },
   search: { zh: '搜索标题、作者或 URL', en: 'Search title, author or URL' },
   which: { zh: '视频范围', en: 'Which videos' },
+  rule: { zh: '淘汰规则', en: 'Rule' },
+  rejectedBy: { zh: '被“{rule}”规则淘汰的视频', en: 'Videos that the rule “{rule}” rejected' },
   video: { zh: '视频与原始 URL', en: 'Video and original URL' },
   untitled: { zh: '未上报标题', en: 'No title reported' },
   source: { zh: '抓取单元', en: 'Source' },

@@ -4,10 +4,11 @@
   import { funnel, losses, stages } from '$lib/messages/funnel';
   import Count from '$lib/ui/Count.svelte';
   import { FUNNEL_STEPS } from './funnel-steps';
+  import RejectingRules from './RejectingRules.svelte';
 
   const HIDDEN_AT_ZERO: readonly string[] = ['unexplained', 'download_pending'];
 
-  let { metrics }: { metrics: Metrics } = $props();
+  let { packageId, metrics }: { packageId: string; metrics: Metrics } = $props();
   const fetched = $derived(metrics.candidate_count);
   const share = (count: number | null) => (count === null ? '' : formatShare(count, fetched));
 </script>
@@ -31,6 +32,7 @@
         <span class="number">{count ? '−' : ''}<Count value={count} /></span>
         <span class="number">{share(count)}</span>
       </li>
+      {#if loss === 'rejected_by_rules' && count}<RejectingRules {packageId} {metrics} rejected={count} />{/if}
     {/each}
   {/each}
 </ol>

@@ -1,3 +1,4 @@
+import type { DayRange } from '$core/calendar';
 import type { RunChain } from '$core/contracts/runs';
 import { packagePath } from '$lib/paths';
 
@@ -10,5 +11,8 @@ export function sourceVideosPath({ package_id, source_type, source_id }: SourceR
 
 export const runVideosPath = ({ package_id, run_id }: RunChain): string =>
   `${packagePath(package_id, 'videos')}?${new URLSearchParams({ run: run_id })}`;
+
+export const ruleVideosPath = (packageId: string, rule: string, { from, to }: DayRange): string =>
+  `${packagePath(packageId, 'videos')}?${new URLSearchParams({ status: 'dropped', rule, from, to })}`;
 
 export const tracePath = (url: string): string => `/trace?${new URLSearchParams({ url })}`;

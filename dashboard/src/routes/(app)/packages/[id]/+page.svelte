@@ -84,7 +84,7 @@
         </dl>
       {/if}
     {/snippet}
-    {#snippet children(data)}<Funnel metrics={data} />{/snippet}
+    {#snippet children(data)}<Funnel packageId={open.id} metrics={data} />{/snippet}
   </Panel>
   <Card title={packageText.about()}>
     <Facts
