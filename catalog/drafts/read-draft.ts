@@ -49,7 +49,7 @@ export async function diffDraft(db: Queryable, packageId: string): Promise<Draft
   };
 }
 
-function diffSettings(live: PackageSettings | null, draft: PackageSettings): DraftDiff['settings'] {
+export function diffSettings(live: PackageSettings | null, draft: PackageSettings): DraftDiff['settings'] {
   const before = new Map(live && fieldsOf(live));
   return fieldsOf(draft)
     .map(([field, after]) => ({ field, before: before.get(field) ?? null, after }))

@@ -49,11 +49,13 @@ export type PublishFailure = z.infer<typeof publishFailureSchema>;
 export const SOURCE_CHANGE_KINDS = ['added', 'edited', 'replaced', 'removed'] as const;
 export type SourceChangeKind = (typeof SOURCE_CHANGE_KINDS)[number];
 
+export const settingChangeSchema = z.object({ field: z.string(), before: z.unknown(), after: z.unknown() });
+
 export const draftDiffSchema = z.object({
   draft_revision: z.int(),
   from_version_number: z.int().nullable(),
   to_version_number: z.int(),
-  settings: z.array(z.object({ field: z.string(), before: z.unknown(), after: z.unknown() })),
+  settings: z.array(settingChangeSchema),
   sources: z.object({ added: count, edited: count, replaced: count, removed: count }),
   failures: z.array(publishFailureSchema).describe('The checks that publishing would fail; empty when it may go ahead'),
 });

@@ -5,6 +5,7 @@ import { answerUnknownRoutes, createServer } from '../../infra/http/server.ts';
 import { DASHBOARD_FOLDER } from '../../infra/package-files.ts';
 import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
 import { budgetRoutes } from '../routes/budget.ts';
+import { eventRoutes } from '../routes/events.ts';
 import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
 import { exportRoutes, importRoutes } from '../routes/imports.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
@@ -43,6 +44,7 @@ const ROUTE_GROUPS = [
   backfillRoutes,
   overviewRoutes,
   figureRoutes,
+  eventRoutes,
   budgetRoutes,
   runRoutes,
   videoRoutes,

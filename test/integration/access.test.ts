@@ -34,7 +34,7 @@ const EXPECTED = [
   [/^GET \/(user-names|import-templates\/\w+|imports\/{}\/errors(:export)?)$/, OPERATORS],
   [/^GET \/strategy-packages\/.*:export$/, EXPORTERS],
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],
-  [/^GET \/(demo|metrics)$/, READERS],
+  [/^GET \/(demo|events|metrics)$/, READERS],
   [/^(POST|DELETE) \/demo$/, OPERATORS],
   [/^POST \/system\/backup$/, ADMINS],
   [/^POST \/system\/sync$/, READERS],
