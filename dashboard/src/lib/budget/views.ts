@@ -1,9 +1,8 @@
-import { packagePath } from '$lib/paths';
+import { tabPath } from '$lib/packages/tab-path';
+import type { Params } from '$lib/url-state';
 
 export const BUDGET_VIEWS = ['suggestions', 'overlap', 'forecast', 'what-if'] as const;
 export type BudgetView = (typeof BUDGET_VIEWS)[number];
 
-export function budgetPath(packageId: string, view: BudgetView, params: Record<string, string> = {}): string {
-  const search = new URLSearchParams(view === BUDGET_VIEWS[0] ? params : { view, ...params }).toString();
-  return packagePath(packageId, 'budget') + (search && `?${search}`);
-}
+export const budgetPath = (packageId: string, view: BudgetView, params: Params = {}): string =>
+  tabPath(packageId, 'budget', view === BUDGET_VIEWS[0] ? params : { view, ...params });

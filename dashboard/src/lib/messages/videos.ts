@@ -16,6 +16,8 @@ export const videos = defineMessages({
   chain: { zh: '追踪链', en: 'Trace chain' },
   version: { zh: '版本 {number}', en: 'Version {number}' },
   deleted: { zh: '已删除', en: 'Deleted' },
+  opened: { zh: '打开的视频', en: 'Opened video' },
+  notInList: { zh: '这条视频不在下方列表的当前页中', en: 'This video is not on the page of the list below' },
   steps: { zh: '处理步骤', en: 'Steps' },
   stepsExpired: {
     zh: '这次任务的处理步骤已超过保留期，不再保存。视频的去向、过滤原因和各项数量不受影响。',

@@ -5,7 +5,7 @@
   import { origins, sources } from '$lib/messages/sources';
   import { platforms } from '$lib/messages/vocabulary';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
-  import { packagePath } from '$lib/paths';
+  import { tabPath } from '$lib/packages/tab-path';
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
   import { sourceVideosPath } from '$lib/videos/video-paths';
   import Disclosure from '$lib/ui/Disclosure.svelte';
@@ -31,7 +31,7 @@
     <div><ExternalLink url={source.account_url} /></div>
   {/if}
   {#if withPackage}
-    <div><a href={packagePath(source.package_id, 'sources')}>{source.package_name}</a> <SampleBadge of={source} /></div>
+    <div><a href={tabPath(source.package_id, 'sources')}>{source.package_name}</a> <SampleBadge of={source} /></div>
   {/if}
   <div class="row">
     <Disclosure

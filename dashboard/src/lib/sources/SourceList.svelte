@@ -9,12 +9,12 @@
   import { bulk, controls } from '$lib/messages/source-controls';
   import { sources } from '$lib/messages/sources';
   import { periodName, priorities, sourceTypes, terms } from '$lib/messages/vocabulary';
-  import { packagePath } from '$lib/paths';
+  import { tabPath } from '$lib/packages/tab-path';
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
   import Freshness from '$lib/ui/Freshness.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
-  import { getParam, setParams } from '$lib/url-state';
+  import { getDayRange, getOpen, setParams, toggleOpen } from '$lib/url-state';
   import DayRecords from '$lib/videos/DayRecords.svelte';
   import FilterReasons from '$lib/videos/FilterReasons.svelte';
   import RunRecords from '$lib/videos/RunRecords.svelte';
@@ -49,14 +49,13 @@
   const tickedHere = $derived(shownIds.filter((id) => ticked.has(id)).length);
   const tick = (ids: string[], on: boolean) => ids.forEach((id) => (on ? ticked.add(id) : ticked.delete(id)));
 
-  const openQueries = new SvelteSet<string>();
-  const isOpen = ({ source_id }: Source) => openQueries.has(source_id) || getParam('account') === source_id;
+  const isOpen = ({ source_id }: Source) => getOpen(type).includes(source_id);
 
   function toggle(source: Source) {
-    const { source_id } = source;
-    if (type === 'query') return void (openQueries.delete(source_id) || openQueries.add(source_id));
-    const pages = { query_page: getParam('query_page'), account_page: getParam('account_page') };
-    void setParams({ account: isOpen(source) ? undefined : source_id, ...pages });
+    if (type === 'query') return toggleOpen('query', source.source_id);
+    // An account's details are long, so only one is open.
+    const account = isOpen(source) ? undefined : source.source_id;
+    return setParams({ account, runs_page: undefined }, { inPlace: true });
   }
 </script>
 
@@ -77,7 +76,7 @@
         </Button>
       {/if}
       {#if mayChange && pack}
-        <Button href={packagePath(pack.package_id, 'config')}>{controls.importList()}</Button>
+        <Button href={tabPath(pack.package_id, 'config')}>{controls.importList()}</Button>
         <Button onclick={() => (dialog = 'add')}>
           {type === 'query' ? controls.addQuery() : controls.addAccount()}
         </Button>
@@ -139,12 +138,12 @@
     {/snippet}
     {#snippet detail(source)}
       {#if source.source_type === 'query'}
-        <FilterReasons of={source} />
+        <FilterReasons of={source} range={getDayRange()} />
       {:else}
         <div class="stack">
           <SourceSummary {source} />
-          <DayRecords {source} />
-          <RunRecords packageId={source.package_id} filter={{ source_id: source.source_id }} />
+          <DayRecords {source} range={getDayRange()} />
+          <RunRecords packageId={source.package_id} filter={{ source_id: source.source_id, ...getDayRange() }} />
         </div>
       {/if}
     {/snippet}

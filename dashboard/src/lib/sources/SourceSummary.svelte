@@ -6,7 +6,7 @@
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { nextTask, origins, sources } from '$lib/messages/sources';
   import { ids, periodName, platforms, priorities, terms } from '$lib/messages/vocabulary';
-  import { packagePath } from '$lib/paths';
+  import { tabPath } from '$lib/packages/tab-path';
   import Card from '$lib/ui/Card.svelte';
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
@@ -38,7 +38,7 @@
     { label: sources.replaces(), value: source.replaces_source_id, isId: true },
   ]);
   const facts: Fact[] = $derived([
-    { label: sources.ownPackage(), value: source.package_name, href: packagePath(source.package_id) },
+    { label: sources.ownPackage(), value: source.package_name, href: tabPath(source.package_id) },
     { label: terms.platform(), value: platforms[source.platform]() },
     ...ownFacts,
     { label: terms.categories(), value: categoriesOf(source) },

@@ -1,7 +1,6 @@
 <!-- @component Videos with their chains, each opening to its steps. Only a trace says what became of each. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
-  import { SvelteSet } from 'svelte/reactivity';
   import type { Video } from '$core/contracts/videos';
   import type { PagedList } from '$lib/api/paged-list.svelte';
   import { DASH, formatTime } from '$lib/i18n/format';
@@ -10,7 +9,9 @@
   import Disclosure from '$lib/ui/Disclosure.svelte';
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
-  import { runVideosPath } from './video-paths';
+  import { getOpen, toggleOpen } from '$lib/url-state';
+  import OpenedVideo from './OpenedVideo.svelte';
+  import { runVideosPath, videoKeyOf } from './video-paths';
   import VideoOrigin from './VideoOrigin.svelte';
   import VideoSteps from './VideoSteps.svelte';
 
@@ -24,13 +25,15 @@
   }
   let { outcome, ...panel }: Props = $props();
 
-  const opened = new SvelteSet<string>();
-  const keyOf = (video: Video) => JSON.stringify([video.run_id, video.candidate_id]);
-  const isOpen = (video: Video) => opened.has(keyOf(video));
-  const toggle = (video: Video) => opened.delete(keyOf(video)) || opened.add(keyOf(video));
+  const opened = $derived(getOpen('video'));
+  const listed = $derived(panel.list.outdated ? undefined : panel.list.data?.items.map(videoKeyOf));
+  const unlisted = $derived(listed ? opened.filter((key) => !listed.includes(key)) : []);
+  const isOpen = (video: Video) => opened.includes(videoKeyOf(video));
+  const toggle = (video: Video) => toggleOpen('video', videoKeyOf(video));
 </script>
 
-<ListPanel {...panel} key={keyOf} {isOpen}>
+{#each unlisted as key (key)}<OpenedVideo {key} />{/each}
+<ListPanel {...panel} key={videoKeyOf} {isOpen}>
   {#snippet head()}
     {#if outcome}<th>{trace.outcome()}</th>{/if}
     <th>{videos.video()}</th>

@@ -1,18 +1,28 @@
 import type { DayRange } from '$core/calendar';
 import type { RunChain } from '$core/contracts/runs';
-import { packagePath } from '$lib/paths';
+import type { Video } from '$core/contracts/videos';
+import { tabPath } from '$lib/packages/tab-path';
+import type { Params } from '$lib/url-state';
 
 type SourceRef = Pick<RunChain, 'package_id' | 'source_type' | 'source_id'>;
+type VideoRef = Pick<Video, 'run_id' | 'candidate_id'>;
 
-export function sourceVideosPath({ package_id, source_type, source_id }: SourceRef, more = {}): string {
-  const search = new URLSearchParams({ source: source_id, source_type, ...more });
-  return `${packagePath(package_id, 'videos')}?${search}`;
-}
+export const sourceVideosPath = ({ package_id, source_type, source_id }: SourceRef, more: Params = {}): string =>
+  tabPath(package_id, 'videos', { source: source_id, source_type, ...more });
 
-export const runVideosPath = ({ package_id, run_id }: RunChain): string =>
-  `${packagePath(package_id, 'videos')}?${new URLSearchParams({ run: run_id })}`;
+export const runVideosPath = ({ package_id, run_id }: Pick<RunChain, 'package_id' | 'run_id'>, more: Params = {}) =>
+  tabPath(package_id, 'videos', { run: run_id, ...more });
 
 export const ruleVideosPath = (packageId: string, rule: string, { from, to }: DayRange): string =>
-  `${packagePath(packageId, 'videos')}?${new URLSearchParams({ status: 'dropped', rule, from, to })}`;
+  tabPath(packageId, 'videos', { status: 'dropped', rule, from, to });
 
 export const tracePath = (url: string): string => `/trace?${new URLSearchParams({ url })}`;
+
+/** `run/candidate`, as the parameter `video` names it. Crawlers choose both ids, so either may hold a slash. */
+export const videoKeyOf = ({ run_id, candidate_id }: VideoRef): string =>
+  `${run_id.replace(/[%/]/g, encodeURIComponent)}/${candidate_id}`;
+
+export function parseVideoKey(key: string): VideoRef {
+  const [run = '', ...candidate] = key.split('/');
+  return { run_id: run.replace(/%2[5F]/g, decodeURIComponent), candidate_id: candidate.join('/') };
+}

@@ -11,14 +11,15 @@
   import Button from '$lib/ui/Button.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
-  import { getChoice } from '$lib/url-state';
+  import { getChoice, getParam, setParams } from '$lib/url-state';
 
   const SPANS = ['range', 'all_time'] as const;
   const LEVELS = ['category_l1', 'category_l2', 'category_l3', 'platform'] as const;
   const SHOWN_AT_FIRST = 6;
 
   let { category }: { category: string | undefined } = $props();
-  let isExpanded = $state(false);
+  const isExpanded = $derived(getParam('shares') === 'all');
+  const toggle = () => setParams({ shares: isExpanded ? undefined : 'all' }, { inPlace: true });
 
   const distribution = new Resource(
     () => api.endpoint('/overview/distribution', { query: { span: getChoice('span', SPANS), category_l1: category } }),
@@ -52,7 +53,7 @@
 >
   {#snippet actions()}
     {#if LEVELS.some((level) => (distribution.data?.[level].items.length ?? 0) > SHOWN_AT_FIRST)}
-      <Button variant="quiet" aria-expanded={isExpanded} onclick={() => (isExpanded = !isExpanded)}>
+      <Button variant="quiet" aria-expanded={isExpanded} onclick={toggle}>
         {isExpanded ? overview.showFewer() : overview.showMore()}
       </Button>
     {/if}

@@ -8,7 +8,7 @@
   import { ids, packageStatuses, terms } from '$lib/messages/vocabulary';
   import { getOpenPackage } from '$lib/packages/context';
   import Funnel from '$lib/packages/Funnel.svelte';
-  import { packagePath } from '$lib/paths';
+  import { tabPath } from '$lib/packages/tab-path';
   import { can } from '$lib/permissions';
   import UnservedNotice from '$lib/sources/UnservedNotice.svelte';
   import Card from '$lib/ui/Card.svelte';
@@ -36,7 +36,7 @@
 {#if pack.status === 'draft'}
   <Notice>
     {packageText.draftNotice()}
-    {#if can('operate')}<a href={packagePath(open.id, 'config')}>{packageText.goToConfig()}</a>{/if}
+    {#if can('operate')}<a href={tabPath(open.id, 'config')}>{packageText.goToConfig()}</a>{/if}
   </Notice>
 {/if}
 {#each (!unserved.outdated && unserved.data?.items) || [] as kind (kind.platform + kind.source_type)}
@@ -45,7 +45,7 @@
 {#each pack.attention_reasons as reason (reason)}
   <Notice tone="warn">
     {reason === 'LOW_INGEST_RATE' ? text.lowRate({ rate: formatRate(pack.ingest_rate_7d) }) : text.tasksFailing()}
-    <a href={packagePath(open.id, 'sources')}>{text.seeSources()}</a>
+    <a href={tabPath(open.id, 'sources')}>{text.seeSources()}</a>
   </Notice>
 {/each}
 

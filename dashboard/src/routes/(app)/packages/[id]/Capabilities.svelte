@@ -6,7 +6,7 @@
   import { formatCount, formatDay, formatRate } from '$lib/i18n/format';
   import { packageOverview as text } from '$lib/messages/funnel';
   import { sourceTypes, terms } from '$lib/messages/vocabulary';
-  import { packagePath } from '$lib/paths';
+  import { tabPath } from '$lib/packages/tab-path';
   import Panel from '$lib/ui/Panel.svelte';
   import { getDayRange } from '$lib/url-state';
 
@@ -36,7 +36,7 @@
     {const scale = $derived(Math.max(1, data.query.candidate_count, data.account.candidate_count))}
     <div class="chart">
       {#each TYPES as type (type)}
-        <a href="{packagePath(packageId, 'sources')}?type={type}">
+        <a href={tabPath(packageId, 'sources', { type })}>
           <span class="row spread heading">
             <strong>{sourceTypes[type]()}</strong>
             <span class="small muted">

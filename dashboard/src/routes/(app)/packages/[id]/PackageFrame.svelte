@@ -11,12 +11,13 @@
   import { settingsOf } from '$lib/packages/draft';
   import { SettingsEditor } from '$lib/packages/settings-editor.svelte';
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
-  import { packagePath } from '$lib/paths';
+  import { tabPath } from '$lib/packages/tab-path';
   import Badge from '$lib/ui/Badge.svelte';
   import { confirm } from '$lib/ui/confirm.svelte';
   import Freshness from '$lib/ui/Freshness.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import Tabs from '$lib/ui/Tabs.svelte';
+  import { getDayRange } from '$lib/url-state';
 
   const TABS: { path: string; label: () => string }[] = [
     { path: '', label: packageText.overview },
@@ -74,7 +75,7 @@
   const tabs = $derived(
     TABS.map((tab) => ({
       label: tab.label(),
-      href: packagePath(pack.package_id, tab.path),
+      href: tabPath(pack.package_id, tab.path, tab === open ? getDayRange() : {}),
       current: tab === open,
     })),
   );
@@ -88,11 +89,11 @@
         <h1>{pack.name}</h1>
         <StatusBadge status={pack.status} />
         <SampleBadge of={pack} />
-        {#if pack.has_draft && pack.status !== 'draft'}<a href="{packagePath(pack.package_id, 'config')}#publish">
+        {#if pack.has_draft && pack.status !== 'draft'}<a href="{tabPath(pack.package_id, 'config')}#publish">
             <Badge tone="accent">{packageText.hasDraft()}</Badge>
           </a>{/if}
         {#if hasUnsaved}
-          <a href={packagePath(pack.package_id, 'config')}><Badge tone="warn">{packageText.hasUnsaved()}</Badge></a>
+          <a href={tabPath(pack.package_id, 'config')}><Badge tone="warn">{packageText.hasUnsaved()}</Badge></a>
         {/if}
       </div>
       <p class="small muted">

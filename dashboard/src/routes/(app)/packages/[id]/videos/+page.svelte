@@ -7,7 +7,7 @@
   import { videos } from '$lib/messages/videos';
   import { platforms, sourceTypes, terms } from '$lib/messages/vocabulary';
   import { getOpenPackage } from '$lib/packages/context';
-  import { packagePath } from '$lib/paths';
+  import { tabPath } from '$lib/packages/tab-path';
   import SourceSummary from '$lib/sources/SourceSummary.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import Disclosure from '$lib/ui/Disclosure.svelte';
@@ -15,7 +15,7 @@
   import Loaded from '$lib/ui/Loaded.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
-  import { getChoice, getDayRange, getOption, getParam } from '$lib/url-state';
+  import { getChoice, getDayRange, getOption, getParam, setParams } from '$lib/url-state';
   import DayRecords from '$lib/videos/DayRecords.svelte';
   import FilterReasons from '$lib/videos/FilterReasons.svelte';
   import RunRecords from '$lib/videos/RunRecords.svelte';
@@ -40,11 +40,12 @@
   const key = $derived(source_id && source_type ? { package_id: open.id, source_type, source_id } : undefined);
   const view = $derived(showsSource && key ? getChoice('view', VIEWS) : 'videos');
   const subject = $derived(run_id ? { run_id } : key);
-  let showsReasons = $state(false);
+  const showsReasons = $derived(getParam('reasons') !== undefined);
+  const toggleReasons = () => setParams({ reasons: showsReasons ? undefined : 'true' }, { inPlace: true });
 </script>
 
 {#if run_id || source_id}
-  <div class="small"><a href={packagePath(open.id, 'videos')}>← {videos.wholePackage()}</a></div>
+  <div class="small"><a href={tabPath(open.id, 'videos')}>← {videos.wholePackage()}</a></div>
 {/if}
 {#if run_id}
   <RunSummary runId={run_id} />
@@ -56,7 +57,7 @@
   </Loaded>
 {/if}
 {#if subject}
-  <div><Disclosure label={breakdown.title()} open={showsReasons} onclick={() => (showsReasons = !showsReasons)} /></div>
+  <div><Disclosure label={breakdown.title()} open={showsReasons} onclick={toggleReasons} /></div>
   {#if showsReasons}<FilterReasons of={subject} range={getDayRange()} />{/if}
 {/if}
 

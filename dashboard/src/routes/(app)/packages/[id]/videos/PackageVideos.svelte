@@ -27,7 +27,8 @@
   const filter = $derived({
     keyword: getParam('keyword'),
     platform: getOption('platform', PLATFORMS),
-    ...getDayRange(),
+    // The range is kept for the way back, and must not hide the videos of a run that lies outside it.
+    ...(scope.run_id ? {} : getDayRange()),
   });
   const list = new PagedList('videos', (page) =>
     api.endpoint('/strategy-packages/{package_id}/videos', {
