@@ -53,6 +53,8 @@ export interface DimensionDefinition extends Translations {
   grain: 'package' | 'day' | 'hour' | 'source' | 'catalog';
   /** An expression over those rows. Left out, it is the column of the dimension's name. */
   sql?: string;
+  /** For a stretch of the calendar: its expression over a day. */
+  sqlOfDay?: (day: string) => string;
   /** The ClickHouse type of its values, unless that is String. */
   type?: 'Date';
   /** Its name in the trend's `by`. Left out, the trend does not offer it. */
@@ -67,9 +69,23 @@ const platformsInWords = (comma: string, or: string) =>
 export const DIMENSION = {
   business_day: {
     grain: 'day',
+    sqlOfDay: (day) => day,
     type: 'Date',
     en: 'The Singapore day on which the run started',
     zh: '业务日：运行开始时的新加坡日期',
+  },
+  week: {
+    grain: 'day',
+    sqlOfDay: (day) => `toMonday(${day})`,
+    type: 'Date',
+    en: 'The Monday of the week in which the run started',
+    zh: '运行开始时所在周的周一',
+  },
+  month: {
+    grain: 'day',
+    sqlOfDay: (day) => `formatDateTime(${day}, '%Y-%m')`,
+    en: 'The month in which the run started, as YYYY-MM',
+    zh: '运行开始时所在的月份，格式为 YYYY-MM',
   },
   hour: {
     grain: 'hour',
@@ -139,3 +155,25 @@ export const TREND_NAMES = trendDimensions.map((name) => DIMENSION[name].trendNa
 export const DIMENSION_OF_TREND = Object.fromEntries(
   trendDimensions.map((name) => [DIMENSION[name].trendName, name]),
 ) as Record<(typeof TREND_NAMES)[number], TrendDimension>;
+
+export const isTimeDimension = (name: Dimension): boolean => ['day', 'hour'].includes(DIMENSION[name].grain);
+
+/** What Explore offers: every count, and the rate that follows from two of them. */
+export const EXPLORE_MEASURES = [...MEASURE_NAMES, 'ingest_rate' as const];
+export type ExploreMeasure = (typeof EXPLORE_MEASURES)[number];
+
+export const EXPLORE_LIMITS = {
+  dimensions: 3,
+  rows: 10_000,
+  /** Of one dimension. */
+  filterValues: 1000,
+  days: 3660,
+  /** When a source or a category is a dimension or a filter. */
+  daysBySource: 731,
+  /** When the rows are split by source and by time. */
+  daysBySourceAndTime: 366,
+  /** When the rows are split by day and by hour, so that the hours alone stay within `rows`. */
+  daysByDayAndHour: 366,
+  /** When the hour and a source or category are dimensions or filters. No rollup has both, so runs are read. */
+  daysByHourAndSource: 92,
+} as const;

@@ -9,7 +9,7 @@ import {
   SEALED_MEASURES,
   SHOWN_MEASURES,
   type Dimension,
-  type Measure,
+  type ExploreMeasure,
 } from '../core/figures.ts';
 import { rate } from '../core/report/funnel.ts';
 
@@ -27,13 +27,28 @@ export const sumColumn = (name: string): string => `sum(${name}) AS ${name}`;
 /** The select list behind every figure, so that no two can disagree. */
 export const SUM_OF_MEASURES = MEASURES.map(sumColumn).join(', ');
 
-const toFigures = (sums: Measures, names: Measure[]) => ({
-  ...fieldsOf(names, (name) => (hasGaps(name) && sums[MEASURE[name].gaps] > 0 ? null : sums[name])),
-  ingest_rate: rate(sums.ingested_count, sums.candidate_count),
-});
+/** The sums that a figure is made from. */
+export function columnsOf(name: ExploreMeasure): readonly (keyof Measures)[] {
+  if (name === 'ingest_rate') return INTAKE;
+  return hasGaps(name) ? [name, MEASURE[name].gaps] : [name];
+}
 
-export const toDayCounts = (sums: Measures) => toFigures(sums, SEALED_MEASURES) as DayCounts;
-export const toCounts = (sums: Measures) => toFigures(sums, SHOWN_MEASURES) as Counts;
+function figureOf(sums: Measures, name: ExploreMeasure): number | null {
+  if (name === 'ingest_rate') return rate(sums.ingested_count, sums.candidate_count);
+  return hasGaps(name) && sums[MEASURE[name].gaps] > 0 ? null : sums[name];
+}
+
+/** `figureOf` for the engine to sort by, over the sums whose names start with `prefix`. */
+export function figureSql(name: ExploreMeasure, prefix = ''): string {
+  if (name === 'ingest_rate') return `(${prefix}ingested_count / nullIf(${prefix}candidate_count, 0))`;
+  return hasGaps(name) ? `if(${prefix}${MEASURE[name].gaps} > 0, NULL, ${prefix}${name})` : `${prefix}${name}`;
+}
+
+export const toFigures = <Name extends ExploreMeasure>(sums: Measures, names: readonly Name[]) =>
+  fieldsOf(names, (name) => figureOf(sums, name));
+
+export const toDayCounts = (sums: Measures) => toFigures(sums, [...SEALED_MEASURES, 'ingest_rate']) as DayCounts;
+export const toCounts = (sums: Measures) => toFigures(sums, [...SHOWN_MEASURES, 'ingest_rate']) as Counts;
 
 export function lossesOf(counts: Counts): Losses {
   const drop = (from: number | null, to: number | null) => (from === null || to === null ? null : from - to);

@@ -6,6 +6,7 @@ import { DASHBOARD_FOLDER } from '../../infra/package-files.ts';
 import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
 import { budgetRoutes } from '../routes/budget.ts';
 import { eventRoutes } from '../routes/events.ts';
+import { exploreRoutes } from '../routes/explore.ts';
 import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
 import { exportRoutes, importRoutes } from '../routes/imports.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
@@ -44,6 +45,7 @@ const ROUTE_GROUPS = [
   backfillRoutes,
   overviewRoutes,
   figureRoutes,
+  exploreRoutes,
   eventRoutes,
   budgetRoutes,
   runRoutes,

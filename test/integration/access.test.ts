@@ -37,7 +37,7 @@ const EXPECTED = [
   [/^GET \/(demo|events|metrics)$/, READERS],
   [/^(POST|DELETE) \/demo$/, OPERATORS],
   [/^POST \/system\/backup$/, ADMINS],
-  [/^POST \/system\/sync$/, READERS],
+  [/^POST \/(system\/sync|explore(:export)?)$/, READERS],
   [/^GET \/(revisions|monitoring)$/, ENGINEERS],
   [/^\w+ \/system\/(verify|rebuild)$/, ENGINEERS],
   [

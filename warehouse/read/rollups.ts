@@ -1,13 +1,14 @@
 // One query value, and the one statement that answers it. Every figure on a page is read through here.
-import { daysOf, type DayRange } from '../../core/calendar.ts';
+import { countDays, daysOf, type DayRange } from '../../core/calendar.ts';
 import { groupBy } from '../../core/collections.ts';
+import type { Span } from '../../core/comparison.ts';
 import { DIMENSION, DIMENSION_NAMES, type Dimension, type DimensionDefinition } from '../../core/figures.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { INTAKE, MEASURES, sumColumn, toSeries, type Measures } from '../model.ts';
-import { allClauses, clause, inRange, lastSevenDays, type Clause, type ReadContext } from './query.ts';
+import { allClauses, clause, lastSevenDays, type Clause, type ReadContext } from './query.ts';
 
 /** The allowed values of each dimension. One that is left out allows all. */
-export type Filters = Partial<Record<Dimension, string[]>>;
+export type Filters = Partial<Record<Dimension, string[] | undefined>>;
 
 /** The filters of a request whose fields are named after dimensions, and hold one value each. */
 export const filtersOf = (request: Partial<Record<Dimension, string | undefined>>): Filters =>
@@ -25,80 +26,171 @@ export type SourceCount = keyof typeof SOURCE_COUNTS;
 type Summable = keyof Measures | SourceCount;
 const isSourceCount = (name: Summable): name is SourceCount => name in SOURCE_COUNTS;
 
-interface RollupQuery<By extends Dimension, Sum extends Summable> {
+export interface RollupQuery<By extends Dimension, Sum extends Summable> {
   /** All of them, unless fewer are named. Planning a sum costs the engine more than reading its few rows. */
   measures?: readonly Sum[];
   dimensions?: readonly By[];
   filters?: Filters;
   /** Left out, all of history is summed. */
-  range?: DayRange | undefined;
+  range?: Span | undefined;
+  /** Adds the same sums over these days, as `previous_…`. Each of its days counts as the day at its place in `range`. */
+  compare?: Span | undefined;
   /** For figures across packages, which must add up to the packages that are listed. */
   withoutDeletedPackages?: boolean;
 }
+type AnyQuery = RollupQuery<Dimension, Summable>;
+export type Previous<Sum extends string> = Record<`previous_${Sum}`, number>;
 
 const NOT_DELETED = clause("package_id NOT IN (SELECT package_id FROM mirror_package FINAL WHERE status = 'deleted')");
-const RUNS_BY_SOURCE = 'run_total_by_source AS r FINAL';
-
-/** The smallest table that is as fine as every grain. One that is finer than a day gives its time as `bucket`. */
-function smallestTable(grains: Set<DimensionDefinition['grain']>, countsSources: boolean): string {
-  const isBySource = grains.has('source') || grains.has('catalog');
-  if (grains.has('hour')) {
-    return isBySource
-      ? '(SELECT *, started_at AS bucket FROM run_total FINAL) AS hours'
-      : '(SELECT *, toDate(bucket) AS business_day FROM rollup_15min FINAL) AS hours';
-  }
-  if (!grains.has('day')) return 'rollup_source FINAL';
-  if (!isBySource) return 'rollup_daily FINAL';
-  return countsSources ? RUNS_BY_SOURCE : 'rollup_source_daily FINAL';
-}
 
 const definitionOf = (name: Dimension): DimensionDefinition => DIMENSION[name];
 const isInCatalog = (name: Dimension) => definitionOf(name).grain === 'catalog';
 
-function selectItem(name: Dimension): string {
-  const { sql } = definitionOf(name);
-  return sql ? `${sql} AS ${name}` : name;
+const usedBy = ({ dimensions = [], filters = {} }: AnyQuery) =>
+  DIMENSION_NAMES.filter((name) => filters[name] ?? dimensions.includes(name));
+
+/** How fine the rows must be that answer the query. */
+export function grainOf(query: AnyQuery) {
+  const grains = new Set(usedBy(query).map((name) => definitionOf(name).grain));
+  return {
+    isByDay: query.range !== undefined || grains.has('day'),
+    isByHour: grains.has('hour'),
+    isBySource: grains.has('source') || grains.has('catalog'),
+  };
 }
 
+/** The smallest table that is fine enough, as `r`. One that is finer than a day gives its time as `bucket`. */
+function smallestTable(query: AnyQuery, endsWithinDay: boolean): { table: string; hasRuns?: true } {
+  const { isByDay, isByHour, isBySource } = grainOf(query);
+  if (endsWithinDay || (isBySource && (isByHour || query.measures?.some(isSourceCount)))) {
+    const runs = query.filters?.source_id ? 'run_total_by_source' : 'run_total';
+    return { table: `(SELECT *, started_at AS bucket FROM ${runs} FINAL) AS r`, hasRuns: true };
+  }
+  if (isByHour) return { table: '(SELECT *, toDate(bucket) AS business_day FROM rollup_15min FINAL) AS r' };
+  if (!isByDay) return { table: 'rollup_source AS r FINAL' };
+  return { table: `${isBySource ? 'rollup_source_daily' : 'rollup_daily'} AS r FINAL` };
+}
+
+/** The SQL of the day that a row counts as. The columns are qualified, because a result may take their name. */
+type DayOf = (name: Dimension) => string;
+const OWN_DAY: DayOf = () => 'r.business_day';
+
+/** Months differ in length, so two ranges that both start a month are lined up month by month. */
+function dayAtSamePlace(range: DayRange, compare: DayRange): DayOf {
+  const days = countDays({ from: compare.from, to: range.from }) - 1;
+  const monthNumber = ({ from }: DayRange) => Number(from.slice(0, 4)) * 12 + Number(from.slice(5, 7));
+  const bothStartMonths = range.from.endsWith('-01') && compare.from.endsWith('-01');
+  return (name) =>
+    name === 'month' && bothStartMonths
+      ? `addMonths(r.business_day, ${monthNumber(range) - monthNumber(compare)})`
+      : `addDays(r.business_day, ${days})`;
+}
+
+function expressionOf(name: Dimension, dayOf: DayOf): string {
+  const { sql = name, sqlOfDay } = definitionOf(name);
+  return sqlOfDay ? sqlOfDay(dayOf(name)) : sql;
+}
+
+const selectItem = (name: Dimension, expression: string) => (expression === name ? name : `${expression} AS ${name}`);
+const valueOf = (name: Dimension, dayOf: DayOf) => (isInCatalog(name) ? name : expressionOf(name, dayOf));
+const groupedBy = (dimensions: readonly Dimension[]) =>
+  dimensions.length > 0 ? `GROUP BY ${dimensions.join(', ')}` : '';
+
 function joinCatalog(dimensions: Dimension[]): string {
-  const columns = dimensions.filter(isInCatalog).map(selectItem).join(', ');
+  const columns = dimensions
+    .filter(isInCatalog)
+    .map((name) => selectItem(name, expressionOf(name, OWN_DAY)))
+    .join(', ');
   return columns && `LEFT JOIN (SELECT source_id, ${columns} FROM mirror_source FINAL) AS catalog USING (source_id)`;
 }
 
-function matching(filters: Filters): Clause {
+function matching(filters: Filters, dayOf = OWN_DAY): Clause {
   const conditions = DIMENSION_NAMES.map((name) => {
-    const { sql = name, type = 'String' } = definitionOf(name);
+    const { type = 'String' } = definitionOf(name);
     const values = filters[name];
-    return values && clause(`${isInCatalog(name) ? name : sql} IN {${name}: Array(${type})}`, { [name]: values });
+    return values && clause(`${valueOf(name, dayOf)} IN {${name}: Array(${type})}`, { [name]: values });
   });
   return allClauses(...conditions);
 }
 
+/** Days that one table answers. */
+interface Part {
+  days?: Clause;
+  endsWithinDay?: boolean;
+  isPrevious?: boolean;
+  dayOf?: DayOf;
+}
+
+/** A span's whole days come from a rollup, and a day that is cut short from the totals of its runs. */
+function partsOf({ from, to, until }: Span, name: string): Part[] {
+  const [first, last] = [`{${name}_from: Date}`, `{${name}_to: Date}`];
+  const ends = { [`${name}_from`]: from, [`${name}_to`]: to };
+  if (!until) return [{ days: clause(`r.business_day BETWEEN ${first} AND ${last}`, ends) }];
+  const cutDay = clause(`r.business_day = ${last} AND started_at <= fromUnixTimestamp64Milli({${name}_until: Int64})`, {
+    ...ends,
+    [`${name}_until`]: until.getTime(),
+  });
+  const wholeDays = clause(`r.business_day >= ${first} AND r.business_day < ${last}`, ends);
+  return [{ days: cutDay, endsWithinDay: true }, ...(from < to ? [{ days: wholeDays }] : [])];
+}
+
+function selectPart(
+  query: AnyQuery,
+  { days, endsWithinDay = false, dayOf = OWN_DAY }: Part,
+  ...more: string[]
+): Clause {
+  const { measures = MEASURES, dimensions = [], filters = {} } = query;
+  const { table, hasRuns } = smallestTable(query, endsWithinDay);
+  const columns = [
+    ...dimensions.map((name) => selectItem(name, valueOf(name, dayOf))),
+    ...measures.map((name) => (hasRuns && isSourceCount(name) ? `${SOURCE_COUNTS[name]} AS ${name}` : sumColumn(name))),
+    ...more,
+  ];
+  const where = allClauses(matching(filters, dayOf), days, query.withoutDeletedPackages && NOT_DELETED);
+  return clause(
+    `SELECT ${columns.join(', ')} FROM ${table} ${joinCatalog(usedBy(query))}
+    WHERE ${where.text} ${groupedBy(dimensions)}`,
+    where.parameters,
+  );
+}
+
+/** The statement that sums the measures by the dimensions. */
+export function selectSums(query: AnyQuery): Clause {
+  const { measures = MEASURES, dimensions = [], range, compare } = query;
+  const parts = range ? partsOf(range, 'range') : [{}];
+  if (range && compare) {
+    const dayOf = dayAtSamePlace(range, compare);
+    parts.push(...partsOf(compare, 'compare').map((part) => ({ ...part, isPrevious: true, dayOf })));
+  }
+  const [only] = parts;
+  if (only && parts.length === 1) return selectPart(query, only);
+
+  const selects = parts.map((part) => selectPart(query, part, `${part.isPrevious ?? false} AS is_previous`));
+  const sums = measures.flatMap((name) => [
+    `sumIf(part.${name}, NOT is_previous) AS ${name}`,
+    ...(compare ? [`sumIf(part.${name}, is_previous) AS previous_${name}`] : []),
+  ]);
+  return clause(
+    `SELECT ${[...dimensions, ...sums].join(', ')}
+    FROM (${selects.map(({ text }) => text).join(' UNION ALL ')}) AS part ${groupedBy(dimensions)}`,
+    allClauses(...selects).parameters,
+  );
+}
+
+type Sums<By extends Dimension, Sum extends Summable> = Record<Sum, number> & Record<By, string>;
+
 /** Sums the measures by the dimensions. Categories and deleted packages are as of the last refresh of the mirrors. */
 export function sumRollup<By extends Dimension = never, Sum extends Summable = keyof Measures>(
   clickhouse: ClickHouse,
+  query: RollupQuery<By, Sum> & { range: Span; compare: Span },
+): Promise<(Sums<By, Sum> & Previous<Sum>)[]>;
+export function sumRollup<By extends Dimension = never, Sum extends Summable = keyof Measures>(
+  clickhouse: ClickHouse,
   query: RollupQuery<By, Sum>,
-): Promise<(Record<Sum, number> & Record<By, string>)[]> {
-  const { filters = {}, range, withoutDeletedPackages } = query;
-  const measures: readonly Summable[] = query.measures ?? MEASURES;
-  const dimensions: readonly Dimension[] = query.dimensions ?? [];
-  const used = DIMENSION_NAMES.filter((name) => filters[name] ?? dimensions.includes(name));
-  const grains = new Set(used.map((name) => definitionOf(name).grain));
-  if (range) grains.add('day');
-  const table = smallestTable(grains, measures.some(isSourceCount));
-
-  const columns = [
-    ...dimensions.map((name) => (isInCatalog(name) ? name : selectItem(name))),
-    ...measures.map((name) =>
-      table === RUNS_BY_SOURCE && isSourceCount(name) ? `${SOURCE_COUNTS[name]} AS ${name}` : sumColumn(name),
-    ),
-  ];
-  const where = allClauses(matching(filters), range && inRange(range), withoutDeletedPackages && NOT_DELETED);
-  return clickhouse.query(
-    `SELECT ${columns.join(', ')} FROM ${table} ${joinCatalog(used)}
-    WHERE ${where.text} ${dimensions.length > 0 ? `GROUP BY ${dimensions.join(', ')}` : ''}`,
-    where.parameters,
-  );
+): Promise<Sums<By, Sum>[]>;
+export function sumRollup(clickhouse: ClickHouse, query: AnyQuery): Promise<unknown[]> {
+  const { text, parameters } = selectSums(query);
+  return clickhouse.query(text, parameters);
 }
 
 /** Reads the last 7 days. The result gives the series of one value of the dimension. */

@@ -30,6 +30,11 @@ export const faults = defineMessages({
   BROKEN_TEXT: { zh: '含有无法保存的字符，请重新输入。', en: 'Has a character that cannot be stored. Type it again.' },
   CONTROL_CHARACTER: { zh: '不能含有换行等控制字符。', en: 'Must not have a line break or other control character.' },
   DAY_OUT_OF_RANGE: { zh: '应在 1982 年到 2148 年之间。', en: 'Must be between 1982 and 2148.' },
+  TOO_MANY_DAYS: {
+    zh: '按这些维度和筛选，一次最多查询 {max, number} 天。',
+    en: 'With these dimensions and filters, a range has at most {max, number} days.',
+  },
+  REPEATED_NAME: { zh: '不能重复。', en: 'Must not name anything twice.' },
   AFTER_THE_END: { zh: '不能晚于结束日期。', en: 'Must not be after the end.' },
   NOT_A_WEB_URL: {
     zh: '应为 http 或 https 地址，且不含用户名。',

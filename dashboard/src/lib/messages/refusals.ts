@@ -92,6 +92,8 @@ export const refusals = defineMessages({
     en: 'The low-yield threshold must not be over the high one.',
   },
   RANGE_TOO_LONG: { zh: '日期范围太长，请缩短后再试。', en: 'This range has too many days. Choose a shorter one.' },
+  RANGE_TOO_WIDE: { zh: '时间范围太长，请缩短。', en: 'The range is too long. Shorten it.' },
+  INVALID_SORT: { zh: '无法这样排序。', en: 'These rows cannot be sorted in that way.' },
   INVALID_RANGE: { zh: '开始时间不能晚于结束时间。', en: 'The start must not be after the end.' },
   REBUILDING: { zh: '正在重建，请在结束后再校验。', en: 'A rebuild is under way. Verify once it has ended.' },
   WAREHOUSE_BUSY: {
