@@ -359,6 +359,10 @@ describe('the views', () => {
       JOIN strategy_package AS p ON p.package_id = d.package_id WHERE p.deleted_at IS NOT NULL`),
     ).toEqual([[7]]);
   });
+
+  it.each(SQL_EXAMPLES)('leave a deleted package out of $example_id, as the overview does', async ({ query }) => {
+    expect(await rowsOf(query.replace(/today\(\)|yesterday\(\)/g, `toDate('${DAY}')`))).toEqual([]);
+  });
 });
 
 describe('limits', () => {
