@@ -1,7 +1,7 @@
 import { z } from 'zod';
 import { packageRulesSchema } from '../package-rules.ts';
 import { PLATFORMS, POLICY_STATUSES, SOURCE_TYPES } from '../vocabulary.ts';
-import { count, idText, time } from './common.ts';
+import { count, idText, listFilters, pageQuery, time } from './common.ts';
 
 export const taskKindSchema = z.object({ platform: z.enum(PLATFORMS), source_type: z.enum(SOURCE_TYPES) });
 export type TaskKind = z.infer<typeof taskKindSchema>;
@@ -53,6 +53,28 @@ export type Release = z.infer<typeof releaseSchema>;
 
 export const dueSourceSchema = z.object({ source_id: z.string(), status: z.enum(POLICY_STATUSES), next_run_at: time });
 export type DueSource = z.infer<typeof dueSourceSchema>;
+
+export const failedTaskSchema = taskKindSchema.extend({
+  task_id: z.string(),
+  package_id: z.string(),
+  source_id: z.string(),
+  source_label: z.string(),
+  is_source_deleted: z.boolean(),
+  failed_at: time,
+  error_code: z.string().nullable().describe('Of the last attempt; `LEASE_EXPIRED` when its lease ran out'),
+  attempt_count: count,
+  run_id: z.string().describe('The last attempt'),
+  worker_id: z.string(),
+  is_reported: z.boolean().describe('Whether a report of that run arrived. Without one it is in no list of runs'),
+});
+export type FailedTask = z.infer<typeof failedTaskSchema>;
+
+/** `from` and `to` are days of failure. */
+export const failedTasksQuery = pageQuery.extend({
+  ...listFilters.pick({ from: true, to: true }).shape,
+  source_id: idText.optional(),
+});
+export type FailedTasksQuery = z.infer<typeof failedTasksQuery>;
 
 export const unservedKindSchema = taskKindSchema.extend({ source_count: count });
 export type UnservedKind = z.infer<typeof unservedKindSchema>;

@@ -7,7 +7,8 @@ import {
 } from '../../core/contracts/frequency-events.ts';
 import { platformChangeSchema, platformParams, platformSchema } from '../../core/contracts/platforms.ts';
 import { sourceParams } from '../../core/contracts/sources.ts';
-import { dueSourceSchema } from '../../core/contracts/tasks.ts';
+import { dueSourceSchema, failedTaskSchema, failedTasksQuery } from '../../core/contracts/tasks.ts';
+import { listFailedTasks } from '../../scheduler/failed-tasks.ts';
 import { listFrequencyEvents, revertPeriods } from '../../scheduler/frequency-events.ts';
 import { requireReportsRead } from '../../scheduler/lease-expiry.ts';
 import { changePlatform, listPlatforms } from '../../scheduler/platforms.ts';
@@ -37,6 +38,22 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
       },
     );
   }
+
+  api.get(
+    '/strategy-packages/:package_id/failed-tasks',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags,
+        summary: "List a package's tasks that used up their retries, newest first",
+        description: 'Those whose leases ran out without a report are among them.',
+        params: packageParams,
+        querystring: failedTasksQuery,
+        response: { 200: pageOf(failedTaskSchema) },
+      },
+    },
+    ({ params, query }) => listFailedTasks(context.db, params.package_id, query),
+  );
 
   api.get(
     '/strategy-packages/:package_id/frequency-events',

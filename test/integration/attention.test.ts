@@ -30,6 +30,38 @@ describe('a package needs attention', () => {
     expect(await stateOf(pack)).toEqual(['running']);
     service.clock.advance(DAY);
     expect(await stateOf(pack)).toEqual(['needs_attention', 'TASKS_FAILING']);
+    expect(await service.list(`${pack.path}/failed-tasks`)).toMatchObject(
+      Array(3).fill({ error_code: 'BROKEN', attempt_count: 4, is_reported: true }),
+    );
+  });
+
+  it('when their leases ran out, which leaves no run but lists each failure', async () => {
+    const pack = await publishedPackage(service, { queries: ['a', 'b', 'c'] });
+    for (let attempt = 1; attempt <= 4; attempt++) {
+      await service.ok('POST', '/worker/tasks:lease', { worker_id: 'silent', limit: 3 });
+      expect(await service.list(`${pack.path}/failed-tasks`)).toEqual([]);
+      service.clock.advance(HOUR);
+      await service.sync();
+    }
+    service.clock.advance(DAY);
+    expect(await stateOf(pack)).toEqual(['needs_attention', 'TASKS_FAILING']);
+    expect(await service.list(`${pack.path}/task-runs`)).toEqual([]);
+
+    const labelsOf = async (query) =>
+      (await service.list(`${pack.path}/failed-tasks?${query}`)).map((task) => task.source_label).sort();
+    expect(await labelsOf('page_size=1')).toEqual(['a', 'b', 'c']);
+    expect(await labelsOf('from=2026-03-11&to=2026-03-11')).toEqual(['a', 'b', 'c']);
+    expect([await labelsOf('to=2026-03-10'), await labelsOf('from=2026-03-12')]).toEqual([[], []]);
+    expect(await service.list(`${pack.path}/failed-tasks?source_id=${pack.sources[1].source_id}`)).toMatchObject([
+      {
+        source_label: 'b',
+        failed_at: '2026-03-11T19:10:00.000+08:00',
+        error_code: 'LEASE_EXPIRED',
+        attempt_count: 4,
+        worker_id: 'silent',
+        is_reported: false,
+      },
+    ]);
   });
 
   it('from 24 hours after its first run, while its ingest rate is under the threshold, and says so once', async () => {
