@@ -102,17 +102,25 @@ export async function getPackage(db: Queryable, packageId: string): Promise<Pack
   return foundPackage(await selectPackages(db, sql`package_id = ${packageId}`, 1), packageId);
 }
 
-export async function listPackages(db: Queryable, query: PackageListQuery): Promise<Page<Package>> {
+/** In the packages `withDeletedSources`, a deleted source matches the platform and the category too. */
+export async function listPackages(
+  db: Queryable,
+  query: PackageListQuery,
+  withDeletedSources: string[],
+): Promise<Page<Package>> {
   const { page_size, page_token, keyword, status, platform, category_l1, from, to, only_abnormal } = query;
   const [start, end] = spanOf({ from, to });
   const after = readPageToken(page_token, idText);
-  const ofSource = allOf(platform && sql`s.platform = ${platform}`, category_l1 && sql`s.category_l1 = ${category_l1}`);
+  const ofSource = allOf(
+    sql`s.deleted_at IS NULL OR s.package_id = ANY (${withDeletedSources}::text[])`,
+    platform && sql`s.platform = ${platform}`,
+    category_l1 && sql`s.category_l1 = ${category_l1}`,
+  );
   const filter = allOf(
     after && sql`package_id < ${after}`,
     keyword && sql`concat_ws(E'\\n', name, owner, description) ~ ${anyCasePattern(keyword)} OR package_id = ${keyword}`,
     status && sql`status = ${status}`,
-    (platform || category_l1) &&
-      sql`EXISTS (SELECT FROM source s WHERE s.package_id = p.package_id AND s.deleted_at IS NULL AND ${ofSource})`,
+    (platform || category_l1) && sql`EXISTS (SELECT FROM source s WHERE s.package_id = p.package_id AND ${ofSource})`,
     start && sql`created_at >= ${start}`,
     end && sql`created_at < ${end}`,
     only_abnormal && sql`status = 'needs_attention'`,

@@ -20,6 +20,8 @@ interface MatchOptions {
   after?: string | null;
   limit?: number;
   among?: string[] | undefined;
+  /** Matches the deleted sources instead of the others. Those of a deleted package never match. */
+  deleted?: boolean | undefined;
 }
 
 /** The part of an id that sorts by creation. */
@@ -34,13 +36,17 @@ export const byCreation = (a: Pick<SourceRef, 'source_id'>, b: Pick<SourceRef, '
 export async function matchSources(
   db: Queryable,
   filter: SourceFilter,
-  { after, limit, among }: MatchOptions = {},
+  { after, limit, among, deleted }: MatchOptions = {},
 ): Promise<SourceRef[]> {
   const { package_id, source_type, keyword, from, to } = filter;
   if (package_id) await requirePackage(db, package_id);
   const [start, end] = spanOf({ from, to });
   const equals = (column: string, value: unknown) => value !== undefined && sql`${raw(column)} = ${value}`;
   const conditions = allOf(
+    deleted
+      ? sql`source.deleted_at IS NOT NULL
+          AND source.package_id IN (SELECT package_id FROM strategy_package WHERE deleted_at IS NULL)`
+      : sql`source.deleted_at IS NULL AND policy.status <> 'deleted'`,
     equals('source.package_id', package_id),
     among && sql`source.source_id = ANY (${among}::text[])`,
     keyword && hasKeyword(keyword),
@@ -64,8 +70,7 @@ export async function matchSources(
       CROSS JOIN LATERAL (
         SELECT status, priority, schedule_period FROM schedule_policy WHERE source_id = source.source_id LIMIT 1
       ) policy
-      WHERE source.source_type = ${type} AND source.source_id > ${afterId}
-        AND source.deleted_at IS NULL AND policy.status <> 'deleted' AND ${conditions}
+      WHERE source.source_type = ${type} AND source.source_id > ${afterId} AND ${conditions}
       ORDER BY source.source_id
       LIMIT ${limit ?? null}
     `);

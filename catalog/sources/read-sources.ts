@@ -39,14 +39,24 @@ export interface SourceKey {
 
 export type ExistingSource = SourceIdentity & { source_id: string };
 
-/** In the order of creation. Draft sources are included; deleted ones are not. */
+interface Selection {
+  package_id?: string;
+  after?: string | null;
+  ids?: string[];
+  limit?: number;
+  /** Selects the deleted sources instead of the others. */
+  deleted?: boolean;
+}
+
+/** In the order of creation. Draft sources are included. */
 function selectSources<Type extends SourceType>(
   db: Queryable,
   sourceType: Type,
-  { package_id, after, ids, limit }: { package_id?: string; after?: string | null; ids?: string[]; limit?: number },
+  { package_id, after, ids, limit, deleted }: Selection,
 ): Promise<Extract<Source, { source_type: Type }>[]> {
   const { table, id } = SOURCE_TABLES[sourceType];
   const filter = allOf(
+    deleted ? sql`s.deleted_at IS NOT NULL` : sql`s.deleted_at IS NULL`,
     package_id !== undefined && sql`s.package_id = ${package_id}`,
     after && sql`s.${id} > ${after}`,
     ids && sql`s.${id} = ANY (${ids}::text[])`,
@@ -59,7 +69,7 @@ function selectSources<Type extends SourceType>(
       s.copied_from_source_id, s.replaces_source_id, s.draft_changes, s.draft_removal
     FROM ${table} s
     JOIN schedule_policy p ON p.source_id = s.${id}
-    WHERE s.deleted_at IS NULL AND ${filter}
+    WHERE ${filter}
     ORDER BY s.${id}
     LIMIT ${limit ?? null}
   `);
@@ -89,12 +99,17 @@ export async function findSource(db: Queryable, key: SourceKey): Promise<Source>
   return source;
 }
 
-/** In the order of the keys, without those that were deleted meanwhile. */
-export async function describeSources(db: Queryable, keys: SourceKey[], now: Date): Promise<(Source & SourceState)[]> {
+/** In the order of the keys, without those that were deleted meanwhile. With `deleted`, the keys name deleted ones. */
+export async function describeSources(
+  db: Queryable,
+  keys: SourceKey[],
+  now: Date,
+  deleted: boolean,
+): Promise<(Source & SourceState)[]> {
   const idsOf = (some: SourceKey[]) => some.map((key) => key.source_id);
   const sources = new Map<string, Source>();
   for (const [sourceType, ofType] of groupBy(keys, (key) => key.source_type)) {
-    for (const source of await selectSources(db, sourceType, { ids: idsOf(ofType) })) {
+    for (const source of await selectSources(db, sourceType, { ids: idsOf(ofType), deleted })) {
       sources.set(source.source_id, source);
     }
   }
@@ -126,32 +141,44 @@ export const existingSources = (db: Queryable, list: SourceList): Promise<Existi
     WHERE package_id = ${list.package_id} AND source_type = ${list.source_type} AND deleted_at IS NULL
   `);
 
-interface PeriodCount {
-  schedule_period: SchedulePeriod | null;
-  query_count: number;
-  account_count: number;
-}
+type SourceCounts = Record<`${SourceType}_count`, number>;
+
+const SOURCE_COUNTS = sql`
+  count(*) FILTER (WHERE source_type = 'query') AS query_count,
+  count(*) FILTER (WHERE source_type = 'account') AS account_count`;
+
+/** A row for each of the packages, with its undeleted sources in a level-1 category. */
+export const countSourcesIn = (db: Queryable, packageIds: string[], category: string) =>
+  db.query<SourceCounts & { package_id: string }>(sql`
+    SELECT listed.package_id, counts.* FROM unnest(${packageIds}::text[]) AS listed (package_id)
+    CROSS JOIN LATERAL (
+      SELECT ${SOURCE_COUNTS} FROM source
+      WHERE package_id = listed.package_id AND category_l1 = ${category} AND deleted_at IS NULL
+    ) counts
+  `);
 
 export async function periodDistribution(db: Queryable, packageId: string): Promise<PeriodDistribution> {
   await requirePackage(db, packageId);
-  // Paused sources are counted under a null period.
-  const rows = await db.query<PeriodCount>(sql`
-    SELECT CASE WHEN status <> 'paused' THEN schedule_period END AS schedule_period,
-      count(*) FILTER (WHERE source_type = 'query') AS query_count,
-      count(*) FILTER (WHERE source_type = 'account') AS account_count
+  const rows = await db.query<SourceCounts & { part: string }>(sql`
+    SELECT CASE WHEN status IN ('paused', 'draft') THEN status ELSE schedule_period::text END AS part, ${SOURCE_COUNTS}
     FROM schedule_policy
-    WHERE package_id = ${packageId} AND status NOT IN ('draft', 'deleted')
+    WHERE package_id = ${packageId} AND status <> 'deleted'
     GROUP BY 1
   `);
-  const total = sumOf(rows, (row) => row.query_count + row.account_count);
-  const shareOf = (period: SchedulePeriod | null) => {
-    const { query_count = 0, account_count = 0 } = rows.find((row) => row.schedule_period === period) ?? {};
-    const source_count = query_count + account_count;
-    return { source_count, query_count, account_count, share: rate(source_count, total) };
+  const countsOf = (part: SchedulePeriod | 'paused' | 'draft') => {
+    const { query_count = 0, account_count = 0 } = rows.find((row) => row.part === String(part)) ?? {};
+    return { source_count: query_count + account_count, query_count, account_count };
+  };
+  const draft = countsOf('draft');
+  const total = sumOf(rows, (row) => row.query_count + row.account_count) - draft.source_count;
+  const shareOf = (part: SchedulePeriod | 'paused') => {
+    const counts = countsOf(part);
+    return { ...counts, share: rate(counts.source_count, total) };
   };
   return {
     source_count: total,
     periods: SCHEDULE_PERIODS.map((schedule_period) => ({ schedule_period, ...shareOf(schedule_period) })),
-    paused: shareOf(null),
+    paused: shareOf('paused'),
+    draft,
   };
 }

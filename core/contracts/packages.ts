@@ -58,6 +58,17 @@ export type Package = z.infer<typeof packageSchema>;
 export const packageWithFiguresSchema = packageSchema.extend(packageFiguresSchema.shape);
 export type PackageWithFigures = z.infer<typeof packageWithFiguresSchema>;
 
+export const listedPackageSchema = packageWithFiguresSchema.extend({
+  in_category: packageFiguresSchema
+    .omit({ last_run_at: true })
+    .extend({ query_count: count, account_count: count })
+    .nullable()
+    .describe(
+      "Of its sources in `category_l1` alone, which add up to the category's figures. Null without that filter",
+    ),
+});
+export type ListedPackage = z.infer<typeof listedPackageSchema>;
+
 export const packageListQuery = pageQuery
   .extend({
     keyword: userText
@@ -67,7 +78,11 @@ export const packageListQuery = pageQuery
       .describe('Part of the name, owner or description, in any case, or the id'),
     status: z.enum(PACKAGE_STATUSES).optional(),
     platform: z.enum(PLATFORMS).optional().describe('Has a source on this platform'),
-    category_l1: userText.trim().max(400).optional().describe('Has a source in this category'),
+    category_l1: userText
+      .trim()
+      .max(400)
+      .optional()
+      .describe('Has a source in this category, or a deleted one that fetched videos in the last 7 days'),
     from: businessDay.optional().describe('Created on this day or later'),
     to: businessDay.optional().describe('Created on this day or earlier'),
     only_abnormal: z.stringbool().optional().describe('Only those that need attention'),

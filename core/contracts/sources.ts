@@ -85,6 +85,10 @@ export type SourceFilter = z.infer<typeof sourceFilterSchema>;
 export const sourceSearchSchema = sourceFilterSchema.extend({
   ...pageQuery.shape,
   sort: z.enum(['created', 'last_run']).default('created').describe('Oldest first, or the latest run first'),
+  only_deleted: z
+    .stringbool()
+    .optional()
+    .describe('Instead, the deleted sources that ran in the last 7 days and so still count; the latest run first'),
 });
 export type SourceSearch = z.infer<typeof sourceSearchSchema>;
 
@@ -96,8 +100,11 @@ const shareSchema = z.object({
 });
 
 export const periodDistributionSchema = z.object({
-  source_count: count,
+  source_count: count.describe('The published sources'),
   periods: z.array(shareSchema.extend({ schedule_period: z.literal(SCHEDULE_PERIODS) })),
   paused: shareSchema,
+  draft: shareSchema
+    .omit({ share: true })
+    .describe("Not published yet. With `source_count`, all of the package's sources"),
 });
 export type PeriodDistribution = z.infer<typeof periodDistributionSchema>;

@@ -2,12 +2,13 @@ import { z } from 'zod';
 import { publishPackage } from '../../catalog/drafts/publish.ts';
 import { createPackage, editPackage } from '../../catalog/packages/edit-package.ts';
 import { deletePackage, pausePackage, reopenPackage, resumePackage } from '../../catalog/packages/lifecycle.ts';
-import { getPackage, listPackages } from '../../catalog/packages/read-packages.ts';
+import { getPackage } from '../../catalog/packages/read-packages.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import {
   confirmationQuery,
   confirmationSchema,
   newPackageSchema,
+  listedPackageSchema,
   packageChangesSchema,
   packageListQuery,
   packageSchema,
@@ -16,7 +17,7 @@ import {
   resumptionSchema,
 } from '../../core/contracts/packages.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
-import { withPackageFigures } from '../../warehouse/read/lists.ts';
+import { searchPackages, withPackageFigures } from '../../warehouse/read/lists.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 const tags = ['Packages'];
@@ -39,10 +40,10 @@ export function packageRoutes(api: Api, context: ApiContext): void {
         tags,
         summary: 'List packages with their 7-day figures, newest first',
         querystring: packageListQuery,
-        response: { 200: pageOf(packageWithFiguresSchema) },
+        response: { 200: pageOf(listedPackageSchema) },
       },
     },
-    async ({ query }) => withPackageFigures(context, await listPackages(context.db, query)),
+    ({ query }) => searchPackages(context, query),
   );
 
   api.get(
@@ -57,8 +58,8 @@ export function packageRoutes(api: Api, context: ApiContext): void {
       },
     },
     async ({ params }) => {
-      const items = [await getPackage(context.db, params.package_id)];
-      return onlyRow((await withPackageFigures(context, { items, next_page_token: null })).items);
+      const pack = await getPackage(context.db, params.package_id);
+      return onlyRow(await withPackageFigures(context, [pack]));
     },
   );
 

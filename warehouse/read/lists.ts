@@ -1,9 +1,10 @@
 // Lists of packages and sources, as pages and exports show them: the catalog's rows with the warehouse's figures.
 import { z } from 'zod';
 import { IMPORT_COLUMNS } from '../../catalog/imports/import-sheets.ts';
-import { requirePackage } from '../../catalog/packages/read-packages.ts';
+import { listPackages, requirePackage } from '../../catalog/packages/read-packages.ts';
 import { byCreation, matchSources, type SourceRef } from '../../catalog/sources/match-sources.ts';
 import {
+  countSourcesIn,
   describeSources,
   findSource,
   listSources,
@@ -12,9 +13,10 @@ import {
   type SourceList,
 } from '../../catalog/sources/read-sources.ts';
 import type { Cell, Sheet } from '../../catalog/spreadsheet.ts';
-import { businessDayOf, toBusinessTime } from '../../core/calendar.ts';
+import { businessDayOf, startOfDay, toBusinessTime } from '../../core/calendar.ts';
 import { idText, MAX_PAGE_SIZE } from '../../core/contracts/common.ts';
 import type { PackageFigures, RecentFigures } from '../../core/contracts/figures.ts';
+import type { ListedPackage, PackageListQuery } from '../../core/contracts/packages.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import type { SourceFilter, SourceSearch, SourceWithFigures } from '../../core/contracts/sources.ts';
 import { CHINESE_COLUMNS } from '../../core/import-wording.ts';
@@ -24,8 +26,9 @@ import type { PolicyStatus, Priority } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { recordAudit } from '../../people/audit.ts';
 import { toRecentFigures } from '../model.ts';
-import type { ReadContext } from './query.ts';
-import { readRunTimes, readWeeks, type Filters } from './rollups.ts';
+import { refreshMirrorsBriefly } from '../write/mirror.ts';
+import { lastSevenDays, type ReadContext } from './query.ts';
+import { readRunTimes, readWeeks, sumRollup, type Filters } from './rollups.ts';
 
 /** Gives the week and the last run of each package or source. */
 async function readRecent(context: ReadContext, by: 'package_id' | 'source_id', filters: Filters) {
@@ -55,14 +58,47 @@ async function withSourceFigures<Source extends { source_id: string; package_id:
 
 export async function withPackageFigures<Package extends { package_id: string }>(
   context: ReadContext,
-  page: Page<Package>,
-): Promise<Page<Package & PackageFigures>> {
-  const recentOf = await readRecent(context, 'package_id', { package_id: page.items.map((item) => item.package_id) });
-  const items = page.items.map((item) => {
+  packages: Package[],
+): Promise<(Package & PackageFigures)[]> {
+  const recentOf = await readRecent(context, 'package_id', { package_id: packages.map((item) => item.package_id) });
+  return packages.map((item) => {
     const { week, last_run_at } = recentOf(item.package_id);
     return { ...item, ...toRecentFigures(week), ingested_by_day: week.ingested_count, last_run_at };
   });
-  return { ...page, items };
+}
+
+/** With a category, each package also has its share of that category's figures. */
+export async function searchPackages(context: ReadContext, query: PackageListQuery): Promise<Page<ListedPackage>> {
+  const { category_l1 } = query;
+  const page = await listPackages(context.db, query, category_l1 ? await findContributors(context, category_l1) : []);
+  const packages = await withPackageFigures(context, page.items);
+  const shares = category_l1 ? await readShares(context, packages, category_l1) : [];
+  const shareOf = new Map(shares.map(({ package_id, ...share }) => [package_id, share]));
+  return { ...page, items: packages.map((item) => ({ ...item, in_category: shareOf.get(item.package_id) ?? null })) };
+}
+
+/** The packages that fetched videos for a category in the last 7 days, also through sources deleted since. */
+async function findContributors(context: ReadContext, category: string): Promise<string[]> {
+  await refreshMirrorsBriefly(context);
+  const rows = await sumRollup(context.clickhouse, {
+    measures: ['candidate_count'],
+    dimensions: ['package_id'],
+    filters: { category_l1: [category] },
+    range: lastSevenDays(context),
+  });
+  return rows.filter((row) => row.candidate_count > 0).map((row) => row.package_id);
+}
+
+async function readShares(context: ReadContext, packages: { package_id: string }[], category: string) {
+  const ids = packages.map((item) => item.package_id);
+  const [sizes, weekOf] = await Promise.all([
+    countSourcesIn(context.db, ids, category),
+    readWeeks(context, 'package_id', { filters: { package_id: ids, category_l1: [category] } }),
+  ]);
+  return sizes.map((size) => {
+    const week = weekOf(size.package_id);
+    return { ...size, ...toRecentFigures(week), ingested_by_day: week.ingested_count };
+  });
 }
 
 // Each source's latest start, by the reports received until `as_of`. It reads only columns that a report never
@@ -81,9 +117,9 @@ const NEVER = 0;
 const lastRunCursor = z.object({ asOf: z.int().min(0), ranAt: z.int().min(0), source_id: idText });
 
 export async function searchSources(context: ReadContext, search: SourceSearch): Promise<Page<SourceWithFigures>> {
-  const page =
-    search.sort === 'last_run' ? await pageByLastRun(context, search) : await pageByCreation(context.db, search);
-  return { ...page, items: await showSources(context, page.items) };
+  const isByLastRun = search.sort === 'last_run' || search.only_deleted;
+  const page = isByLastRun ? await pageByLastRun(context, search) : await pageByCreation(context.db, search);
+  return { ...page, items: await showSources(context, page.items, search.only_deleted) };
 }
 
 export async function showSource(context: ReadContext, key: SourceKey): Promise<SourceWithFigures> {
@@ -98,12 +134,11 @@ async function pageByCreation(db: Queryable, search: SourceFilter & PageRequest)
 }
 
 /** Later pages keep to the reports that the first one knew, so a source that runs meanwhile keeps its position. */
-async function pageByLastRun(
-  { db, clickhouse }: ReadContext,
-  search: SourceFilter & PageRequest,
-): Promise<Page<SourceRef>> {
+async function pageByLastRun(context: ReadContext, search: SourceSearch): Promise<Page<SourceRef>> {
+  const { db, clickhouse } = context;
   const after = readPageToken(search.page_token, lastRunCursor);
-  const matches = await matchSources(db, search);
+  const matches = await matchSources(db, search, { deleted: search.only_deleted });
+  const ranSince = search.only_deleted ? startOfDay(lastSevenDays(context).from).getTime() : NEVER;
   const lastRuns = await clickhouse.query<{ source_id: string; ran_at: number; received_ms: number }>(LAST_RUNS_AS_OF, {
     packages: [...new Set(matches.map((source) => source.package_id))],
     as_of: after?.asOf ?? Number.MAX_SAFE_INTEGER,
@@ -115,14 +150,14 @@ async function pageByLastRun(
   const latestFirst = (a: SortKey, b: SortKey) => b.ranAt - a.ranAt || byCreation(a, b);
   const rest = matches
     .map((source) => ({ ...source, ranAt: lastRunOf.get(source.source_id) ?? NEVER }))
-    .filter((source) => after === null || latestFirst(after, source) < 0)
+    .filter((source) => source.ranAt >= ranSince && (after === null || latestFirst(after, source) < 0))
     .sort(latestFirst);
   return toPage(rest, search.page_size, ({ ranAt, source_id }) => ({ asOf, ranAt, source_id }));
 }
 
-async function showSources(context: ReadContext, refs: SourceRef[]): Promise<SourceWithFigures[]> {
+async function showSources(context: ReadContext, refs: SourceRef[], deleted = false): Promise<SourceWithFigures[]> {
   if (refs.length === 0) return [];
-  return withSourceFigures(context, await describeSources(context.db, refs, context.clock.now()));
+  return withSourceFigures(context, await describeSources(context.db, refs, context.clock.now(), deleted));
 }
 
 /** With their Chinese headers. */
