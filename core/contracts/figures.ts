@@ -144,6 +144,8 @@ export const overviewSchema = recentFiguresSchema.extend({
 });
 export type Overview = z.infer<typeof overviewSchema>;
 
+export const freshnessSchema = overviewSchema.pick({ updated_at: true });
+
 export const trendQuery = dayRangeQuery.extend({
   interval: z.enum(['day', 'hour']).default('day').describe('By hour, the one day `to` is shown'),
   by: z.enum(TREND_NAMES).default('package'),

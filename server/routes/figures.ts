@@ -9,6 +9,7 @@ import {
   distributionQuery,
   distributionSchema,
   figuresQuery,
+  freshnessSchema,
   listedRevisionSchema,
   metricsSchema,
   overviewSchema,
@@ -30,6 +31,7 @@ import {
 } from '../../warehouse/read/figures.ts';
 import { listCategories, readDistribution, readOverview, readTrend } from '../../warehouse/read/overview.ts';
 import type { Subject } from '../../warehouse/read/query.ts';
+import { readState } from '../../warehouse/write/state.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { SOURCE_KINDS } from './sources.ts';
 
@@ -166,6 +168,12 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
     '/overview',
     { config, schema: { tags, summary: 'The core figures of all packages', response: { 200: overviewSchema } } },
     () => readOverview(context),
+  );
+
+  api.get(
+    '/overview/freshness',
+    { config, schema: { tags, summary: 'When a report last changed the figures', response: { 200: freshnessSchema } } },
+    async () => ({ updated_at: (await readState(context.db)).folded_at }),
   );
 
   api.get(

@@ -12,7 +12,6 @@
   import { tabPath } from '$lib/packages/tab-path';
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
-  import Freshness from '$lib/ui/Freshness.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { getDayRange, getOpen, setParams, toggleOpen } from '$lib/url-state';
   import DayRecords from '$lib/videos/DayRecords.svelte';
@@ -69,7 +68,6 @@
     {isOpen}
   >
     {#snippet actions()}
-      {#if !pack}<Freshness resource={list} />{/if}
       {#if mayChange && shownIds.length > 0}
         <Button variant={ticked.size > 0 ? 'primary' : 'secondary'} onclick={() => (dialog = 'bulk')}>
           {ticked.size > 0 ? bulk.titleTicked({ count: ticked.size }) : bulk.title()}

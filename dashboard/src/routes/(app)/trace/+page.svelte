@@ -2,10 +2,10 @@
   import { api, ApiError } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { trace, videos } from '$lib/messages/videos';
+  import DataAge from '$lib/monitoring/DataAge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Field from '$lib/ui/Field.svelte';
-  import Freshness from '$lib/ui/Freshness.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import { getParam, setParams } from '$lib/url-state';
   import VideoList from '$lib/videos/VideoList.svelte';
@@ -52,7 +52,7 @@
   </Card>
   {#if url && !refusal}
     <VideoList title={trace.fetches()} hint={videos.order()} {list} empty={trace.never()}>
-      {#snippet actions()}<Freshness resource={list} />{/snippet}
+      {#snippet actions()}<DataAge resource={list} />{/snippet}
       {#snippet outcome(video)}<VideoOutcome {video} />{/snippet}
     </VideoList>
   {/if}

@@ -2,7 +2,6 @@
   import { api } from '$lib/api/client';
   import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
   import { DASH, formatRate, formatTime } from '$lib/i18n/format';
-  import { common } from '$lib/messages/common';
   import { funnel, packageOverview as text } from '$lib/messages/funnel';
   import { packageText } from '$lib/messages/package';
   import { ids, packageStatuses, terms } from '$lib/messages/vocabulary';
@@ -60,12 +59,7 @@
   </StatGrid>
 </Card>
 
-<div class="row spread">
-  <RangePicker range={metrics.outdated ? undefined : metrics.data} />
-  {#if metrics.data?.updated_at}
-    <p class="small muted">{common.dataUpdated({ time: formatTime(metrics.data.updated_at) })}</p>
-  {/if}
-</div>
+<RangePicker range={metrics.outdated ? undefined : metrics.data} />
 
 <div class="stack columns">
   <Panel

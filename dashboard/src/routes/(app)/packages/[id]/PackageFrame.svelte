@@ -6,6 +6,7 @@
   import { Resource } from '$lib/api/resource.svelte';
   import { packageText } from '$lib/messages/package';
   import { terms } from '$lib/messages/vocabulary';
+  import DataAge from '$lib/monitoring/DataAge.svelte';
   import { setOpenPackage } from '$lib/packages/context';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import { settingsOf } from '$lib/packages/draft';
@@ -14,7 +15,6 @@
   import { tabPath } from '$lib/packages/tab-path';
   import Badge from '$lib/ui/Badge.svelte';
   import { confirm } from '$lib/ui/confirm.svelte';
-  import Freshness from '$lib/ui/Freshness.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import Tabs from '$lib/ui/Tabs.svelte';
   import { getDayRange } from '$lib/url-state';
@@ -104,7 +104,7 @@
           : packageText.version({ number: pack.version_number })}
       </p>
     </div>
-    <Freshness {resource} />
+    <DataAge {resource} />
   </div>
   <Tabs label={packageText.tabs()} {tabs} />
   {@render children()}

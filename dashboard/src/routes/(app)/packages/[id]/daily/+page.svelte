@@ -7,8 +7,6 @@
   import { PLATFORM_COLORS } from '$lib/charts/colors';
   import type { Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
-  import { formatTime } from '$lib/i18n/format';
-  import { common } from '$lib/messages/common';
   import { daily } from '$lib/messages/daily';
   import { funnel } from '$lib/messages/funnel';
   import { overview } from '$lib/messages/overview';
@@ -61,12 +59,7 @@
 </script>
 
 <DayFigures {summary} />
-<div class="row spread">
-  <RangePicker range={isCut ? undefined : range} />
-  {#if summary.data?.updated_at}
-    <p class="small muted">{common.dataUpdated({ time: formatTime(summary.data.updated_at) })}</p>
-  {/if}
-</div>
+<RangePicker range={isCut ? undefined : range} />
 {#if isCut}<Notice tone="warn">{daily.rangeCut({ count: items.length })}</Notice>{/if}
 
 <Panel
