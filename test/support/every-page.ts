@@ -24,7 +24,43 @@ async function seriousFindings(page) {
     .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)} ${nodes[0].any[0]?.message ?? ''}`);
 }
 
-/** What is wrong with these pages: overflow, serious findings of axe, or that no link leads to one. */
+/** The numbers that some table shows only a part of, at either end of its scrolling and at places between. */
+export const cutNumbersOf = (page) =>
+  page.evaluate(async () => {
+    const isPainted = (text) =>
+      text.parentElement.checkVisibility({ opacityProperty: true }) &&
+      getComputedStyle(text.parentElement).color !== 'rgba(0, 0, 0, 0)';
+    function* numbersOf(cell) {
+      const texts = document.createTreeWalker(cell, NodeFilter.SHOW_TEXT);
+      while (texts.nextNode())
+        if (/\d/.test(texts.currentNode.data) && isPainted(texts.currentNode)) yield texts.currentNode;
+    }
+    const cut = new Set();
+    for (const table of document.querySelectorAll('table')) {
+      const box = table.parentElement;
+      const travel = box.scrollWidth - box.clientWidth;
+      for (const share of travel > 0 ? [1, 0.6, 0.3, 0] : []) {
+        box.scrollLeft = share * travel;
+        await new Promise((resolve) => requestAnimationFrame(() => requestAnimationFrame(resolve)));
+        for (const cell of table.querySelectorAll(':scope > * > tr > td.number')) {
+          const first = cell.parentElement.cells[0];
+          const isCovered = first !== cell && getComputedStyle(first).position === 'sticky';
+          const view = box.getBoundingClientRect();
+          const edges = [isCovered ? first.getBoundingClientRect().right : view.left, view.right];
+          for (const text of numbersOf(cell)) {
+            const range = new Range();
+            range.selectNode(text);
+            const { left, right } = range.getBoundingClientRect();
+            if (edges.some((edge) => left < edge - 0.5 && edge + 0.5 < right))
+              cut.add(`${table.ariaLabel}: ${text.data}`);
+          }
+        }
+      }
+    }
+    return [...cut];
+  });
+
+/** What is wrong with these pages: overflow, a number cut in two, serious findings of axe, or that no link leads to one. */
 export async function visitAll(page, paths, reachedOtherwise) {
   const faults = [];
   const linked = new Set(reachedOtherwise);
@@ -35,6 +71,7 @@ export async function visitAll(page, paths, reachedOtherwise) {
       linked.add(target);
     const overflow = await overflowOf(page);
     if (overflow > 0) faults.push(`${path} overflows by ${overflow} pixels`);
+    faults.push(...(await cutNumbersOf(page)).map((number) => `${path} cuts a number in ${number}`));
     faults.push(...(await seriousFindings(page)).map((finding) => `${path} ${finding}`));
   }
   return [...faults, ...paths.filter((path) => !linked.has(path)).map((path) => `no link leads to ${path}`)];

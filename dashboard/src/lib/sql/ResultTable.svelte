@@ -1,6 +1,7 @@
 <!-- @component A result of any length. Rows have one height, and only those in view are in the page. -->
 <script lang="ts">
   import { sql } from '$lib/messages/sql';
+  import { keepNumbersWhole } from '$lib/ui/whole-numbers';
   import type { Result, ResultColumn } from './result';
 
   const ROW_HEIGHT = 30;
@@ -17,8 +18,15 @@
   const first = $derived(Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS));
   const end = $derived(Math.min(rowCount, first + MAX_HEIGHT / ROW_HEIGHT + 2 * SPARE_ROWS));
   const rows = $derived(Array.from({ length: end - first }, (_, index) => first + index));
+  const sampledWidths = $derived(columns.map(widthOf));
+  // A number that is longer than the sampled ones widens its column while it is in view.
+  const longestInView = (column: ResultColumn) =>
+    column.kind === 'number' ? Math.max(0, ...rows.map((row) => column.textAt(row)?.length ?? 0)) : 0;
+  const columnWidths = $derived(
+    columns.map((column, index) => Math.max(sampledWidths[index] ?? 0, longestInView(column))),
+  );
   const widths = $derived(
-    [Math.max(String(rowCount).length, totals ? charactersOf(sql.totals()) : 1), ...columns.map(widthOf)].map(
+    [Math.max(String(rowCount).length, totals ? charactersOf(sql.totals()) : 1), ...columnWidths].map(
       (characters) => characters + PADDING_CHARACTERS,
     ),
   );
@@ -54,6 +62,7 @@
   style:max-height="{MAX_HEIGHT}px"
   style:--row-height="{ROW_HEIGHT}px"
   onscroll={(event) => (scrollTop = event.currentTarget.scrollTop)}
+  {@attach keepNumbersWhole}
 >
   <table
     aria-label={sql.result()}

@@ -1,6 +1,7 @@
 <!-- @component A table that scrolls in its own container. Cells take the classes `number` and `text` (which wraps). -->
 <script lang="ts" generics="Row">
   import type { Snippet } from 'svelte';
+  import { keepNumbersWhole } from './whole-numbers';
 
   interface Props {
     label: string;
@@ -16,7 +17,7 @@
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
-<div role="group" aria-label={label} tabindex="0" class={{ expandable: detail }}>
+<div role="group" aria-label={label} tabindex="0" class={{ expandable: detail }} {@attach keepNumbersWhole}>
   <table aria-label={label}>
     <thead><tr>{@render head()}</tr></thead>
     <tbody>
@@ -91,6 +92,36 @@
       max-width: 24rem;
       overflow-wrap: anywhere;
       white-space: normal;
+    }
+  }
+  /* On a phone, a table of figures keeps its names narrow and in view, so that figures fit beside them. */
+  @media (width < 640px) {
+    table:has(:global(> thead .number)) :global {
+      > * > tr:not(.detail) > * {
+        padding-inline: 6px;
+      }
+      > * > tr:not(.detail) > :first-child {
+        padding-left: var(--inset);
+      }
+      > * > tr:not(.detail) > :last-child {
+        padding-right: var(--inset);
+      }
+      > thead th {
+        white-space: normal;
+      }
+      > tbody > tr > .text {
+        min-width: 8rem;
+        max-width: 8rem;
+      }
+      > tbody > tr > .text > * {
+        min-width: 0 !important;
+      }
+      &:has(> tbody > tr > .text:first-child) > * > tr:not(.detail) > :first-child {
+        position: sticky;
+        left: 0;
+        z-index: 1;
+        background: var(--surface);
+      }
     }
   }
 </style>
