@@ -10,7 +10,10 @@ export interface Page<Item> {
 }
 
 declare const answer: unique symbol;
-/** The address of a GET, which knows the type of its answer. Being a string, it compares by value. */
+/**
+ * The address of a GET, or that of a POST with a space and its JSON body. It knows the type of its answer. Being a
+ * string, it compares by value.
+ */
 export type Endpoint<Answer> = string & { readonly [answer]?: Answer };
 
 export class ApiError extends Error {
@@ -89,6 +92,13 @@ export function createApi<Paths>(baseUrl: string) {
       ...[input]: ArgumentsOf<Operation<Paths[Path], 'get'>>
     ): Endpoint<AnswerOf<Operation<Paths[Path], 'get'>>> => addressOf(path, input as Input),
 
+    /** For a `Resource`: a POST that only reads, such as `/explore`. */
+    postEndpoint: <Path extends PathWith<Paths, 'post'>>(
+      path: Path,
+      input: InputOf<Operation<Paths[Path], 'post'>>,
+    ): Endpoint<AnswerOf<Operation<Paths[Path], 'post'>>> =>
+      `${addressOf(path, input as Input)} ${JSON.stringify((input as Input).body)}`,
+
     /** A POST whose answer is a file. */
     async postForFile<Path extends PathWith<Paths, 'post'>>(
       path: Path,
@@ -101,8 +111,12 @@ export function createApi<Paths>(baseUrl: string) {
 
 export const api = createApi<ServerPaths>('/api/v1');
 
-export const load = <Answer>(endpoint: Endpoint<Answer>, signal?: AbortSignal) =>
-  call('get', endpoint, { signal }) as Promise<Answer>;
+export function load<Answer>(endpoint: Endpoint<Answer>, signal?: AbortSignal): Promise<Answer> {
+  const space = endpoint.indexOf(' ');
+  if (space < 0) return call('get', endpoint, { signal }) as Promise<Answer>;
+  const body: unknown = JSON.parse(endpoint.slice(space));
+  return call('post', endpoint.slice(0, space), { body, signal }) as Promise<Answer>;
+}
 
 async function call(method: Method, address: string, options?: CallOptions): Promise<unknown> {
   const response = await request(method, address, options);
