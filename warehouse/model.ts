@@ -72,7 +72,7 @@ export const INTAKE = ['candidate_count', 'ingested_count'] as const;
 type Intake = (typeof INTAKE)[number];
 
 /** One value a period for each of those measures, oldest first. */
-type Series = Record<Intake, number[]>;
+export type Series = Record<Intake, number[]>;
 
 /** A period without a row has zeros. */
 export function toSeries<By extends Dimension>(

@@ -12,6 +12,7 @@ import {
 } from '../figures.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
 import { businessDay, count, idText, listFilters, pageQuery, time, userText } from './common.ts';
+import { comparedRangeSchema } from './explore.ts';
 
 const reportedCount = count.nullable().describe('Null when a run in the sum did not report this stage');
 const rate = z.number().nullable().describe('Ingested ÷ fetched; null when nothing was fetched');
@@ -134,6 +135,9 @@ export const overviewSchema = recentFiguresSchema.extend({
   active_query_count: count,
   active_account_count: count,
   ingested_count_today: count,
+  previous: recentFiguresSchema
+    .extend({ ingested_count_today: count, ...comparedRangeSchema.shape })
+    .describe('The same figures a week earlier. The day that stands against today counts up to this time of day'),
   library_total: count.describe('Distinct videos across all packages, deleted ones too'),
   period_changed_count_7d: count.describe('Sources with a frequency event in the last 7 days'),
   has_sample_data: z.boolean().describe('Whether sample packages are among these figures'),

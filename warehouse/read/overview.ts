@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { requirePackage } from '../../catalog/packages/read-packages.ts';
 import { businessDayOf, countDays, daysOf, startOfDay, toBusinessTime, type BusinessDay } from '../../core/calendar.ts';
 import { groupBy, sumOf } from '../../core/collections.ts';
+import { cutComparison, rangeBefore } from '../../core/comparison.ts';
 import {
   MAX_SHARES,
   type CategoryFigures,
@@ -19,9 +20,10 @@ import { DIMENSION, DIMENSION_OF_TREND, fieldsOf, SHARE_DIMENSIONS } from '../..
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { readFailure } from '../maintenance/job-failures.ts';
-import { INTAKE, toRecentFigures, toSeries } from '../model.ts';
+import { INTAKE, toRecentFigures, toSeries, type Series } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { readState } from '../write/state.ts';
+import { toComparedRange } from './explore.ts';
 import { lastSevenDays, resolveDayRange, type ReadContext } from './query.ts';
 import { filtersOf, readWeeks, sumRollup } from './rollups.ts';
 
@@ -48,22 +50,34 @@ const coreFigures = (since: Date) => sql`
   FROM schedule_policy
   WHERE enabled AND status NOT IN ('draft', 'paused', 'completed', 'deleted')`;
 
+const figuresOfWeek = (week: Series) => ({
+  ...toRecentFigures(week),
+  ingested_count_today: week.ingested_count.at(-1) ?? 0,
+});
+
 export async function readOverview(context: ReadContext): Promise<Overview> {
   const { db, clickhouse } = context;
   await refreshMirrorsBriefly(context);
   const range = lastSevenDays(context);
+  const compare = cutComparison(range, rangeBefore(range), context.clock.now());
   const { folded_at, rebuild } = await readState(db);
   const [core, days, library] = await Promise.all([
     db.query<CoreFigures>(coreFigures(startOfDay(range.from))),
-    sumRollup(clickhouse, { measures: INTAKE, range, dimensions: ['business_day'], withoutDeletedPackages: true }),
+    sumRollup(clickhouse, {
+      measures: INTAKE,
+      range,
+      compare,
+      dimensions: ['business_day'],
+      withoutDeletedPackages: true,
+    }),
     sumRollup(clickhouse, { measures: ['library_count'] }),
   ]);
-  const week = toSeries('business_day', daysOf(range), days);
+  const daysBefore = days.map((day) => ({ ...day, ...fieldsOf(INTAKE, (name) => day[`previous_${name}`]) }));
   return {
     business_day: range.to,
     ...onlyRow(core),
-    ...toRecentFigures(week),
-    ingested_count_today: week.ingested_count.at(-1) ?? 0,
+    ...figuresOfWeek(toSeries('business_day', daysOf(range), days)),
+    previous: { ...toComparedRange(compare), ...figuresOfWeek(toSeries('business_day', daysOf(range), daysBefore)) },
     library_total: onlyRow(library).library_count,
     is_rebuilding: rebuild !== null,
     is_rebuild_failing: rebuild !== null && (await readFailure(db, 'rebuild')) !== null,
@@ -148,9 +162,8 @@ export async function listCategories(context: ReadContext, request: PageRequest)
   ]);
   const libraryOf = new Map(lifetimes.map((row) => [row.category_l1, row.library_count]));
   const categories = sizes.map((size) => {
-    const week = weekOf(size.category_l1);
     const library_total = libraryOf.get(size.category_l1) ?? 0;
-    return { ...size, ...toRecentFigures(week), ingested_count_today: week.ingested_count.at(-1) ?? 0, library_total };
+    return { ...size, ...figuresOfWeek(weekOf(size.category_l1)), library_total };
   });
   return toPage(categories, request.page_size, (category) => category.category_l1);
 }
