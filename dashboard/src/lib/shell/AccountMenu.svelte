@@ -1,53 +1,35 @@
-<!-- @component Who is signed in, the theme and signing out. `children` are further items, of the class `item`. -->
+<!-- @component Who is signed in, the theme and signing out. The menu's library is large, so it loads on first use. -->
 <script lang="ts">
-  import Check from '@lucide/svelte/icons/check';
-  import { DropdownMenu } from 'bits-ui';
-  import type { Snippet } from 'svelte';
-  import { goto } from '$app/navigation';
-  import { Action } from '$lib/api/action.svelte';
-  import { shell, themes } from '$lib/messages/shell';
-  import { theme, THEMES } from './theme';
+  import type { Component } from 'svelte';
+  import { shell } from '$lib/messages/shell';
+  import type { AccountProps } from './AccountDropdown.svelte';
 
-  interface Props {
-    name: string;
-    detail: string;
-    signOut: () => Promise<unknown>;
-    children?: Snippet;
+  let account: AccountProps = $props();
+
+  let Dropdown = $state<Component<AccountProps>>();
+  async function open() {
+    Dropdown = (await import('./AccountDropdown.svelte')).default;
   }
-  let { name, detail, signOut, children }: Props = $props();
-
-  const action = new Action();
-  const leave = () => action.run({ call: () => signOut().then(() => goto('/sign-in', { invalidateAll: true })) });
 </script>
 
 <div class="user-menu">
-  <DropdownMenu.Root>
-    <DropdownMenu.Trigger class="avatar" aria-label={shell.userMenu()}>{[...name][0]}</DropdownMenu.Trigger>
-    <DropdownMenu.Content class="card menu" align="end" sideOffset={8} preventScroll={false}>
-      <div class="who">
-        <p><strong>{name}</strong></p>
-        <p class="small muted">{detail}</p>
-      </div>
-      <DropdownMenu.Separator class="separator" />
-      <DropdownMenu.RadioGroup value={theme.current} aria-label={shell.theme()}>
-        {#each THEMES as value (value)}
-          <DropdownMenu.RadioItem {value} class="item" onSelect={() => (theme.current = value)}>
-            {themes[value]()}
-            {#if theme.current === value}<Check size={15} aria-hidden="true" />{/if}
-          </DropdownMenu.RadioItem>
-        {/each}
-      </DropdownMenu.RadioGroup>
-      <DropdownMenu.Separator class="separator" />
-      {@render children?.()}
-      <DropdownMenu.Item class="item" onSelect={leave}>{shell.signOut()}</DropdownMenu.Item>
-    </DropdownMenu.Content>
-  </DropdownMenu.Root>
+  {#if Dropdown}
+    <Dropdown {...account} />
+  {:else}
+    <button
+      type="button"
+      class="avatar"
+      aria-label={shell.userMenu()}
+      aria-haspopup="menu"
+      aria-expanded="false"
+      onclick={open}
+    >
+      {[...account.name][0]}
+    </button>
+  {/if}
 </div>
 
 <style>
-  .who {
-    padding: 6px 10px;
-  }
   .user-menu :global {
     .avatar {
       width: 32px;

@@ -1,7 +1,5 @@
 <script lang="ts">
-  import { DropdownMenu } from 'bits-ui';
   import type { Snippet } from 'svelte';
-  import { goto } from '$app/navigation';
   import { page } from '$app/state';
   import type { Caller } from '$core/contracts/people';
   import type { Permission } from '$core/roles';
@@ -34,6 +32,7 @@
     { href: '/audit', label: shell.audit, permission: 'audit' },
     { href: '/admin', label: shell.administration, permission: 'administer' },
     { href: '/packages/new', permission: 'operate' },
+    { href: '/explain', permission: 'read' },
     { href: '/inbox', permission: 'read' },
     { href: '/account', permission: 'read' },
   ];
@@ -54,16 +53,15 @@
 <Frame links={NAVIGATION.filter(({ permission }) => can(permission))} current={current?.href}>
   {#snippet tools()}
     {#if can('read')}<InboxLink isCurrent={current?.href === '/inbox'} />{/if}
-    <AccountMenu name={session.name} detail={roles[session.role]()} signOut={() => api.delete('/session')}>
-      {#if session.user_id}
-        <DropdownMenu.Item class="item" onSelect={() => goto('/account')}>{shell.changePassword()}</DropdownMenu.Item>
-      {/if}
-      <DropdownMenu.Item class="item">
-        {#snippet child({ props })}
-          <a {...props} href="/api/docs" data-sveltekit-reload>{shell.apiReference()}</a>
-        {/snippet}
-      </DropdownMenu.Item>
-    </AccountMenu>
+    <AccountMenu
+      name={session.name}
+      detail={roles[session.role]()}
+      signOut={() => api.delete('/session')}
+      links={[
+        ...(session.user_id ? [{ href: '/account', label: shell.changePassword() }] : []),
+        { href: '/api/docs', label: shell.apiReference(), reloads: true },
+      ]}
+    />
   {/snippet}
   <DemoBanner />
   {#if can(needed)}{@render children()}{:else}<NotForRole role={session.role} permission={needed} />{/if}
