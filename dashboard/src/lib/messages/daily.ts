@@ -16,8 +16,8 @@ export const daily = defineMessages({
   productiveNote: { zh: '今日', en: 'Today' },
   productiveRate: { zh: '有结果 Query 率', en: 'Result rate' },
   chartHint: {
-    zh: '按平台堆叠；点击日期查看当天随机入库视频',
-    en: 'Stacked by platform. Click a day for some of its videos',
+    zh: '按平台堆叠；点击日期查看当天随机入库视频和各抓取单元',
+    en: 'Stacked by platform. Click a day for its videos and sources',
   },
   rangeCut: {
     zh: '只显示所选范围的前 {count, number} 天。调整开始日期可查看之后的日期。',
@@ -29,6 +29,7 @@ export const daily = defineMessages({
   noDetailHint: { zh: '当天的入库来自只上报数量的爬虫。', en: 'That day’s reports had counts only.' },
   drawAgain: { zh: '换一批', en: 'Draw again' },
   allVideos: { zh: '当天全部视频', en: 'All videos of this day' },
+  openDay: { zh: '查看当天的视频和各抓取单元', en: 'Open this day’s videos and sources' },
   close: { zh: '关闭', en: 'Close' },
   revisions: { zh: '{day}修订记录', en: 'Revisions of {day}' },
   revisionsHint: { zh: '当天数据在固化后发生了变化。', en: 'This day’s figures changed after it was sealed.' },

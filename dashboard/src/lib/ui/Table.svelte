@@ -9,11 +9,13 @@
     key?: (row: Row) => string;
     head: Snippet;
     row: Snippet<[Row]>;
+    /** The cells of a last row that sums the others. */
+    foot?: Snippet;
     /** Shown under each row for which `isOpen` holds. It stays in view while the table scrolls sideways. */
     detail?: Snippet<[Row]>;
     isOpen?: (row: Row) => boolean;
   }
-  let { label, rows, key, head, row, detail, isOpen }: Props = $props();
+  let { label, rows, key, head, row, foot, detail, isOpen }: Props = $props();
 </script>
 
 <!-- svelte-ignore a11y_no_noninteractive_tabindex (a keyboard must be able to scroll it) -->
@@ -28,6 +30,7 @@
         {/if}
       {/each}
     </tbody>
+    {#if foot}<tfoot><tr>{@render foot()}</tr></tfoot>{/if}
   </table>
 </div>
 
@@ -41,6 +44,9 @@
     width: 100%;
     border-collapse: collapse;
     font-size: var(--text-small);
+  }
+  tfoot {
+    font-weight: 600;
   }
   .expandable {
     container-type: inline-size;

@@ -9,6 +9,7 @@
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
+  import { getParam, setParams } from '$lib/url-state';
   import Claim from './Claim.svelte';
   import { describeHold } from './held-detail';
   import HeldDialog from './HeldDialog.svelte';
@@ -21,11 +22,13 @@
   let { queue, filter, summary }: { queue: Queue; filter: HeldFilter; summary: QueueSummary | undefined } = $props();
 
   const list = new PagedList('held', (page) => api.endpoint(`/${queue}-queue`, { query: { ...filter, ...page } }));
-  let inspected = $state<string>();
+  const inspected = $derived(getParam('held'));
+  const inspect = (held?: string) => setParams({ held }, { inPlace: true });
   let work = $state.raw<Work>();
 
+  const filterKey = $derived(JSON.stringify(filter));
   // Ids, or all that a summary counted when it was chosen. Another filter starts with nothing chosen.
-  let chosen = $derived.by<string[] | QueueSummary>(() => (void filter, []));
+  let chosen = $derived.by<string[] | QueueSummary>(() => (void filterKey, []));
   const all = $derived(Array.isArray(chosen) ? undefined : chosen);
   const isChosen = (id: string) =>
     Array.isArray(chosen) ? chosen.includes(id) : Number(id) <= Number(chosen.last_held_id);
@@ -107,7 +110,7 @@
     <td><Claim id={run_id} /></td>
     <td>{formatTime(item.received_at)}</td>
     <td><Badge tone={TONES[item.status]}>{heldStatuses[item.status]()}</Badge></td>
-    <td><Button variant="quiet" onclick={() => (inspected = held_id)}>{queues.inspect()}</Button></td>
+    <td><Button variant="quiet" onclick={() => inspect(held_id)}>{queues.inspect()}</Button></td>
   {/snippet}
 </ListPanel>
 
@@ -115,11 +118,11 @@
   <WorkDialog
     {queue}
     {work}
-    ondone={() => ((chosen = []), (inspected = undefined))}
+    ondone={() => ((chosen = []), inspected && inspect())}
     onclose={() => (work = undefined)}
   />
 {:else if inspected}
-  <HeldDialog {queue} id={inspected} onwork={(asked) => (work = asked)} onclose={() => (inspected = undefined)} />
+  <HeldDialog {queue} id={inspected} onwork={(asked) => (work = asked)} onclose={() => inspect()} />
 {/if}
 
 <style>

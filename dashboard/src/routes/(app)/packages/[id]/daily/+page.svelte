@@ -12,6 +12,7 @@
   import { overview } from '$lib/messages/overview';
   import { platforms, terms } from '$lib/messages/vocabulary';
   import { getOpenPackage } from '$lib/packages/context';
+  import FiguresBySource from '$lib/sources/FiguresBySource.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Panel from '$lib/ui/Panel.svelte';
@@ -41,7 +42,21 @@
   const isCut = $derived(Boolean(days.data?.next_page_token));
   const today = $derived(summary.data?.business_day);
   const asOf = $derived(days.loadedAt ? toBusinessTime(days.loadedAt).slice(11, 16) : undefined);
-  const chosen = $derived(items.find((day) => day.business_day === getParam('day')));
+
+  // A range of one day is that day, opened. It is how a day comes back from another tab.
+  const onlyDay = $derived(range && range.from === range.to ? range.from : undefined);
+  const opened = $derived(getParam('day') ?? onlyDay);
+  const listed = $derived(items.find((day) => day.business_day === opened));
+  // A copied address may name a day that the last 7 days no longer hold.
+  const unlisted = new Resource(() =>
+    opened && days.data && !listed
+      ? api.endpoint('/strategy-packages/{package_id}/daily', {
+          path: { package_id: open.id },
+          query: { from: opened, to: opened },
+        })
+      : null,
+  );
+  const chosen = $derived(listed ?? unlisted.data?.items.find((day) => day.business_day === opened));
 
   const isFetched = $derived(getChoice('measure', MEASURES) === 'fetched');
   const title = $derived(isFetched ? daily.fetchedChart() : daily.chart());
@@ -81,9 +96,18 @@
     {asOf}
     {revised}
     selected={chosen?.business_day}
-    onselect={(day) => setParams({ day, draw: undefined })}
+    onselect={(day) => setParams({ day, draw: undefined }, { inPlace: true })}
   />
 </Panel>
-{#if chosen}<DayVideos packageId={open.id} day={chosen} />{/if}
+{#if chosen}
+  <div id="day" class="stack">
+    <DayVideos packageId={open.id} day={chosen} closable={chosen.business_day !== onlyDay} />
+    <FiguresBySource
+      packageId={open.id}
+      range={{ from: chosen.business_day, to: chosen.business_day }}
+      rankBy={isFetched ? 'candidate_count' : 'ingested_count'}
+    />
+  </div>
+{/if}
 <Panel title={daily.list()} resource={days} flush><DayTable packageId={open.id} days={items} {today} /></Panel>
 {#if range || !days.error}<PeriodChanges packageId={open.id} {range} />{/if}

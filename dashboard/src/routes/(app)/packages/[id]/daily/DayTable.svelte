@@ -11,9 +11,8 @@
   import Button from '$lib/ui/Button.svelte';
   import Count from '$lib/ui/Count.svelte';
   import Table from '$lib/ui/Table.svelte';
-  import { getParam, setParams } from '$lib/url-state';
+  import { getParam, hrefWith, setParams } from '$lib/url-state';
   import DayRevisions from './DayRevisions.svelte';
-  import { videosOfDayPath } from './videos-of-day';
 
   const PAGE_SIZE = 50;
 
@@ -29,7 +28,7 @@
   const revised = $derived(days.find((day) => day.business_day === getParam('revised'))?.business_day);
 
   const turnTo = (index: number) => setParams({ days_page: index > 0 ? newestFirst[index]?.business_day : undefined });
-  const showRevisions = (day?: string) => setParams({ revised: day, days_page: getParam('days_page') });
+  const showRevisions = (day?: string) => setParams({ revised: day }, { inPlace: true });
 </script>
 
 <Table label={daily.list()} rows={newestFirst.slice(start, start + PAGE_SIZE)} key={(day) => day.business_day}>
@@ -43,7 +42,7 @@
   {/snippet}
   {#snippet row(day)}
     <td>
-      <a href={videosOfDayPath(packageId, day.business_day)} title={daily.allVideos()}>
+      <a href="{hrefWith({ day: day.business_day, draw: undefined }, { inPlace: true })}#day" title={daily.openDay()}>
         {formatLongDay(day.business_day)}
       </a>
       {#if day.business_day === today}<Badge>{common.inProgress()}</Badge>{/if}
@@ -71,9 +70,6 @@
 {#if revised}<DayRevisions {packageId} day={revised} onclose={() => showRevisions()} />{/if}
 
 <style>
-  a {
-    color: inherit;
-  }
   button {
     padding: 0;
     border: 0;

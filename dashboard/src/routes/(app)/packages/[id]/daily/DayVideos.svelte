@@ -6,15 +6,15 @@
   import { formatDay } from '$lib/i18n/format';
   import { daily } from '$lib/messages/daily';
   import { platforms } from '$lib/messages/vocabulary';
+  import { tabPath } from '$lib/packages/tab-path';
   import Button from '$lib/ui/Button.svelte';
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import { getParam, setParams } from '$lib/url-state';
-  import { videosOfDayPath } from './videos-of-day';
 
   const SIZE = 9;
 
-  let { packageId, day }: { packageId: string; day: Day } = $props();
+  let { packageId, day, closable }: { packageId: string; day: Day; closable: boolean } = $props();
 
   const draw = $derived(Number(getParam('draw')) || 0);
   const sample = new Resource(
@@ -26,6 +26,8 @@
     UNHURRIED,
   );
   const isCountsOnly = $derived(day.undeduplicated_count > 0);
+  const drawAgain = () => setParams({ draw: String(draw + 1) }, { replaceState: true, inPlace: true });
+  const close = () => setParams({ day: undefined, draw: undefined }, { inPlace: true });
 </script>
 
 <Panel
@@ -37,10 +39,12 @@
 >
   {#snippet actions()}
     {#if day.ingested_count - day.undeduplicated_count > SIZE}
-      <Button onclick={() => setParams({ draw: String(draw + 1) }, { replaceState: true })}>{daily.drawAgain()}</Button>
+      <Button onclick={drawAgain}>{daily.drawAgain()}</Button>
     {/if}
-    <Button href={videosOfDayPath(packageId, day.business_day)}>{daily.allVideos()}</Button>
-    <Button variant="quiet" onclick={() => setParams({ day: undefined, draw: undefined })}>{daily.close()}</Button>
+    <Button href={tabPath(packageId, 'videos', { from: day.business_day, to: day.business_day })}>
+      {daily.allVideos()}
+    </Button>
+    {#if closable}<Button variant="quiet" onclick={close}>{daily.close()}</Button>{/if}
   {/snippet}
   {#snippet children({ items })}
     <ul>

@@ -1,4 +1,0 @@
-import { packagePath } from '$lib/paths';
-
-export const videosOfDayPath = (packageId: string, day: string): string =>
-  `${packagePath(packageId, 'videos')}?from=${day}&to=${day}`;
