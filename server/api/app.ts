@@ -7,6 +7,7 @@ import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
 import { budgetRoutes } from '../routes/budget.ts';
 import { eventRoutes } from '../routes/events.ts';
 import { exploreRoutes } from '../routes/explore.ts';
+import { explainRoutes } from '../routes/explain.ts';
 import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
 import { exportRoutes, importRoutes } from '../routes/imports.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
@@ -45,6 +46,7 @@ const ROUTE_GROUPS = [
   backfillRoutes,
   overviewRoutes,
   figureRoutes,
+  explainRoutes,
   exploreRoutes,
   eventRoutes,
   budgetRoutes,
