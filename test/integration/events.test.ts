@@ -24,7 +24,7 @@ beforeEach(() => service.clock.advance(10 * DAY));
 test('a publish says which rules and how many sources it changed, and a deleted source is told once', async () => {
   const pack = await publishedPackage(service, { queries: ['kept', 'recategorized', 'reworded', 'deleted'] });
   const [, recategorized, reworded, deleted] = pack.sources.map(({ source_id }) => `/queries/${source_id}`);
-  await act('DELETE', deleted);
+  await act('DELETE', `${deleted}?confirm=true`);
   await act('PATCH', recategorized, { category_l3: '足球' });
   await act('PATCH', reworded, { query_text: 'other words' });
   await importFile(service, pack, 'queries', `${QUERY_HEADER}\nnew,youtube,normal,7,a,b,c`);
@@ -72,7 +72,7 @@ test('pauses and freezes follow the filters, and name nobody', async () => {
   expect(await kindsOf('source_id=unknown')).toEqual([]);
 
   await act('POST', `${other.path}/pause`);
-  await act('DELETE', other.path);
+  await act('DELETE', `${other.path}?confirm=true`);
   expect(await kindsOf(`package_id=${other.id}&platform=youtube`)).toEqual([]);
 });
 
