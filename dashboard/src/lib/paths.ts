@@ -3,6 +3,13 @@ export const COLLECTIONS = { query: 'queries', account: 'accounts' } as const;
 
 export const packagePath = (id: string, tab = ''): string => `/packages/${encodeURIComponent(id)}${tab && `/${tab}`}`;
 
+export const versionPath = (packageId: string, number: number): string =>
+  `${packagePath(packageId, 'config')}?version=${number}#version`;
+
+/** The week up to a day on the Daily tab, with that day's revisions open if it has any. */
+export const revisedDayPath = (packageId: string, day: string, isRevised = true): string =>
+  `${packagePath(packageId, 'daily')}?to=${day}&${isRevised ? 'revised' : 'day'}=${day}`;
+
 export function signInPath({ pathname, search }: Pick<URL, 'pathname' | 'search'>): string {
   const next = pathname + search;
   return next === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next })}`;

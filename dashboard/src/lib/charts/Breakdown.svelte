@@ -1,4 +1,4 @@
-<!-- @component One period of a stacked chart: its total, and each part with its share. -->
+<!-- @component One period of a stacked chart: its total, and each part with its share, those under "Other" too. -->
 <script lang="ts">
   import { formatCount, formatShare } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
@@ -6,7 +6,13 @@
 
   let { title, totalLabel, series, index }: { title: string; totalLabel?: string; series: Series[]; index: number } =
     $props();
-  const parts = $derived(series.map((one) => ({ ...one, value: one.values[index] ?? 0 })));
+  const withValue = <One extends Pick<Series, 'values'>>(one: One) => ({ ...one, value: one.values[index] ?? 0 });
+  const parts = $derived(series.map(withValue));
+  const membersOf = ({ members = [] }: Series) =>
+    members
+      .map(withValue)
+      .filter(({ value }) => value > 0)
+      .sort((a, b) => b.value - a.value);
   const total = $derived(sum(parts.map(({ value }) => value)));
 </script>
 
@@ -17,6 +23,11 @@
     <span class="truncate">{part.label}</span>
     <span class="number">{formatCount(part.value)}</span>
     <span class="number muted">{formatShare(part.value, total)}</span>
+    {#each membersOf(part) as member (member.key)}
+      <span class="member truncate muted">{member.label}</span>
+      <span class="number muted">{formatCount(member.value)}</span>
+      <span class="number muted">{formatShare(member.value, total)}</span>
+    {/each}
   {/each}
   <hr />
   <strong class="total">{totalLabel ?? common.total()}</strong>
@@ -40,6 +51,10 @@
     margin: 3px 0;
     border: 0;
     border-top: 1px solid var(--border);
+  }
+  .member {
+    grid-column: 2;
+    padding-left: 10px;
   }
   .total {
     grid-column: span 2;

@@ -3,6 +3,9 @@
   import { formatCount, formatDay, formatLongDay } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
   import Breakdown from './Breakdown.svelte';
+  import { revisedPeriods } from './event-markers';
+  import EventMarkers from './EventMarkers.svelte';
+  import type { ChartEvents } from './events';
   import { sum, type Series } from './series';
   import { drawStackedBars, MARGINS, OVER_MARK, stepOf, type Limit } from './stacked-bars';
 
@@ -17,6 +20,8 @@
     asOf?: string;
     /** Periods whose figures changed after they were sealed; they get an asterisk. */
     revised?: string[];
+    /** They get markers under the axis, and the periods that they revised count as `revised`. */
+    events?: ChartEvents;
     limit?: Limit;
     selected?: string;
     totalLabel?: string;
@@ -33,7 +38,8 @@
     unfinished,
     unfinishedLabel,
     asOf,
-    revised = [],
+    revised: knownRevised = [],
+    events,
     limit,
     selected,
     totalLabel,
@@ -44,11 +50,16 @@
   }: Props = $props();
 
   const TIP_WIDTH = 270;
+  const SCROLL_STEP = 80;
   const id = $props.id();
   let width = $state(0);
   let active = $state<number>();
+  let tip = $state<HTMLElement>();
+  let isTipLong = $state(false);
 
   const progress = $derived([unfinishedLabel ?? common.inProgress(), ...(asOf ? [common.asOf({ time: asOf })] : [])]);
+  const revised = $derived([...knownRevised, ...revisedPeriods(events?.items ?? [], periods)]);
+  const step = $derived(stepOf(width, periods.length));
   const totalOf = (index: number) => sum(series.map(({ values }) => values[index] ?? 0));
   const over = $derived(periods.filter((_, index) => limit && totalOf(index) > limit.value));
   const titleOf = (period: string) =>
@@ -60,7 +71,6 @@
     ].join(' · ');
 
   function tipLeft(index: number) {
-    const step = stepOf(width, periods.length);
     const start = MARGINS.marginLeft + index * step;
     return Math.max(0, start + step + TIP_WIDTH <= width ? start + step : start - TIP_WIDTH);
   }
@@ -73,7 +83,20 @@
     );
   }
 
-  function moveFocus({ key, currentTarget }: KeyboardEvent & { currentTarget: HTMLElement }) {
+  // A tip lets the pointer through to the bars under it, unless it has to be scrolled.
+  $effect(() => void (isTipLong = active !== undefined && !!tip && tip.scrollHeight > tip.clientHeight));
+
+  function leave({ relatedTarget }: MouseEvent | FocusEvent) {
+    if (!tip?.contains(relatedTarget as Node | null)) active = undefined;
+  }
+
+  function pressKey(event: KeyboardEvent & { currentTarget: HTMLElement }) {
+    const { key, currentTarget } = event;
+    const scroll = { ArrowUp: -SCROLL_STEP, ArrowDown: SCROLL_STEP }[key];
+    if (scroll && isTipLong) {
+      event.preventDefault();
+      tip?.scrollBy(0, scroll);
+    }
     if (key === 'Escape') active = undefined;
     const target = { ArrowLeft: currentTarget.previousElementSibling, ArrowRight: currentTarget.nextElementSibling }[
       key
@@ -105,10 +128,10 @@
         aria-label="{titleOf(period)}: {formatCount(totalOf(index))}"
         aria-describedby={active === index ? `${id}-tip` : undefined}
         onmouseenter={() => (active = index)}
-        onmouseleave={() => (active = undefined)}
+        onmouseleave={leave}
         onfocus={() => (active = index)}
-        onblur={() => (active = undefined)}
-        onkeydown={moveFocus}
+        onblur={leave}
+        onkeydown={pressKey}
         onclick={() => {
           // Safari does not focus a button that is tapped.
           active = index;
@@ -124,9 +147,17 @@
       class="tip card small"
       style:left="{tipLeft(active)}px"
       style:width="{TIP_WIDTH}px"
+      style:pointer-events={isTipLong ? 'auto' : 'none'}
+      tabindex="-1"
+      onmouseleave={leave}
+      onblur={leave}
+      bind:this={tip}
     >
       <Breakdown title={titleOf(periods[active] ?? '')} {totalLabel} {series} index={active} />
     </div>
+  {/if}
+  {#if events}
+    <EventMarkers {events} {periods} {formatPeriod} xOf={(index) => MARGINS.marginLeft + (index + 0.5) * step} />
   {/if}
   <ul class="row small muted">
     {#each series as one (one.key)}
@@ -139,6 +170,7 @@
       <li class="note"><span class="line"></span>{limit.label}</li>
       {#if over.length > 0}<li class="note over">{OVER_MARK} {limit.overLabel}</li>{/if}
     {/if}
+    {#if events?.items.length}<li class="note"><span class="event">◆</span>{common.eventsLegend()}</li>{/if}
     {#if revised.length > 0}<li class="note">* {common.revised()}</li>{/if}
   </ul>
 </figure>
@@ -173,6 +205,9 @@
     width: 16px;
     border-top: 2px dashed var(--bad);
   }
+  .event {
+    color: var(--accent);
+  }
   .over {
     color: var(--bad);
   }
@@ -185,7 +220,9 @@
     z-index: 2;
     padding: 10px 12px;
     box-shadow: var(--shadow-raised);
-    pointer-events: none;
+    max-height: min(32rem, 70vh);
+    overflow-y: auto;
+    overscroll-behavior: contain;
   }
   ul {
     gap: 4px 16px;

@@ -6,6 +6,8 @@ export interface Series {
   color: string;
   /** One value a period. */
   values: number[];
+  /** The series that this one sums. */
+  members?: Omit<Series, 'color'>[];
 }
 
 const MOST_SERIES = 8;
@@ -27,5 +29,5 @@ export function topSeries(
   const rest = ranked.slice(named.length);
   if (!rest[0]) return series;
   const values = rest[0].values.map((_, period) => sum(rest.map((one) => one.values[period] ?? 0)));
-  return [...series, { key: '(other)', label: otherLabel(rest.length), color: OTHER_COLOR, values }];
+  return [...series, { key: '(other)', label: otherLabel(rest.length), color: OTHER_COLOR, values, members: rest }];
 }

@@ -32,6 +32,8 @@ export const common = defineMessages({
   inProgress: { zh: '当日未结束', en: 'Day in progress' },
   asOf: { zh: '截至 {time}', en: 'as of {time}' },
   revised: { zh: '已修订', en: 'Revised' },
+  events: { zh: '{period}：{count, number} 个事件', en: '{period}: {count, plural, one {# event} other {# events}}' },
+  eventsLegend: { zh: '事件', en: 'Events' },
   dateRange: { zh: '日期范围', en: 'Date range' },
   lastDays: { zh: '{days} 天', en: '{days} days' },
   from: { zh: '开始日期', en: 'From' },

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Trend } from '$core/contracts/figures';
   import type { Resource } from '$lib/api/resource.svelte';
+  import { daysOfPeriods, watchEvents } from '$lib/charts/events';
   import { sum, type Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
   import { formatTime } from '$lib/i18n/format';
@@ -14,6 +15,7 @@
 
   let { trend, series }: { trend: Resource<Trend>; series: Series[] } = $props();
 
+  const events = watchEvents(() => daysOfPeriods(trend.data?.periods));
   const isHourly = $derived(getTrendQuery().interval === 'hour');
   const title = $derived(isHourly ? overview.trendToday() : overview.trend());
   const hourly = $derived({
@@ -49,6 +51,7 @@
         label={title}
         {periods}
         {series}
+        {events}
         unfinished={current_period ?? undefined}
         {...isHourly ? hourly : {}}
       />

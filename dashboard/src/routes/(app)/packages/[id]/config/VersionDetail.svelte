@@ -1,13 +1,18 @@
 <script lang="ts">
+  import { page } from '$app/state';
   import type { UserName } from '$core/contracts/people';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { Resource } from '$lib/api/resource.svelte';
+  import { watchEvents } from '$lib/charts/events';
+  import { eventText } from '$lib/messages/events';
   import { packageText } from '$lib/messages/package';
   import { publishing } from '$lib/messages/publishing';
   import { terms } from '$lib/messages/vocabulary';
+  import PublishedChanges from '$lib/packages/PublishedChanges.svelte';
   import { factsOf, flatten } from '$lib/packages/settings';
   import { categoriesOf, platformOf, subjectOf } from '$lib/packages/source-fields';
+  import Card from '$lib/ui/Card.svelte';
   import Facts from '$lib/ui/Facts.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import Panel from '$lib/ui/Panel.svelte';
@@ -27,8 +32,24 @@
       query,
     }),
   );
+
+  const events = watchEvents(() => {
+    const day = version.data?.published_at.slice(0, 10);
+    return day ? { from: day, to: day, package_id: [packageId] } : null;
+  });
+  const publish = $derived(events.items.find((event) => event.kind === 'publish' && event.version_number === number));
+
+  // It is not there yet when the browser looks for it.
+  function showIfLinked(card: HTMLElement) {
+    if (page.url.hash === '#version') card.scrollIntoView({ block: 'center' });
+  }
 </script>
 
+{#if publish?.kind === 'publish'}
+  <div id="version" {@attach showIfLinked}>
+    <Card title={eventText.changesOf({ number })}><PublishedChanges {publish} /></Card>
+  </div>
+{/if}
 <Panel title={packageText.version({ number })} resource={version}>
   {#snippet children(data)}
     <Facts facts={[...factsOf(flatten(data), users), [publishing.ruleVersion(), data.rule_version]]} />
