@@ -1,11 +1,13 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
+import { DAY } from '../../core/clock.ts';
 import { runCli } from '../support/cli.ts';
 import { expectFiguresOfModel, failedChecks } from '../support/expect-figures.ts';
+import { exploreOf } from '../support/explore-model.ts';
 import { modelOf } from '../support/figures-model.ts';
 import { historyOf } from '../support/histories.ts';
 import { publishedPackage } from '../support/packages.ts';
-import { ndjson, send } from '../support/reports.ts';
+import { ndjson, report, send } from '../support/reports.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';
 
 const SEED = Number(process.env.TEST_SEED ?? 20260310);
@@ -28,7 +30,10 @@ function partsOfHistory(number, parts) {
 const expectExact = () => expectFiguresOfModel(service, packs, sent, service.clock.now());
 
 beforeAll(async () => {
-  const sources = { queries: ['one', 'two'], accounts: [{ url: 'https://www.youtube.com/@three_q7' }] };
+  const sources = {
+    queries: ['one', { text: 'two', categories: ['体育', '球类', '足球'] }],
+    accounts: [{ url: 'https://www.youtube.com/@three_q7', categories: ['舞蹈', '街舞', '霹雳舞'] }],
+  };
   packs = [await publishedPackage(service, sources), await publishedPackage(service, sources)];
 });
 
@@ -142,5 +147,126 @@ describe('verify and rebuild', () => {
     expect(await service.get('/system/rebuild')).toEqual({ rebuild: null });
     await expectExact();
     expect((await service.list('/revisions')).filter(({ cause }) => cause === 'rebuild')).toEqual([]);
+  });
+});
+
+// Last, because it adds runs that are older than the week which the tests above compare.
+describe('Explore', () => {
+  const TIMES = ['business_day', 'week', 'month', 'hour'];
+  const CATEGORIES = ['category_l1', 'category_l2', 'category_l3'];
+  const DIMENSIONS = [...TIMES, 'package_id', 'source_id', 'source_type', 'platform', ...CATEGORIES];
+  const STAGES = ['canonical_count', 'business_pass_count', 'download_success_count', 'asset_write_count'];
+  const MEASURES = ['run_count', 'failed_run_count', 'candidate_count', ...STAGES, 'ingested_count', 'ingest_rate'];
+  const groupingsOf = (names, most) =>
+    most === 0
+      ? [[]]
+      : [[], ...names.flatMap((name, at) => groupingsOf(names.slice(at + 1), most - 1).map((rest) => [name, ...rest]))];
+
+  const explore = (query) => service.ok('POST', '/explore', query);
+  let world;
+
+  beforeAll(async () => {
+    const gone = await publishedPackage(service, { queries: ['gone'] });
+    const clips = await publishedPackage(service, { queries: [{ text: 'clips', platform: 'tiktok' }] });
+    const sources = [...packs, gone].flatMap((pack) => pack.sources);
+    const shape = historyOf({ sources, midnight: MIDNIGHT - 8 * DAY, runs: 60, videos: 400 });
+    const [aroundMarch] = fc.sample(shape, { seed: SEED, numRuns: 1, unbiased: true });
+    // At this time of day, and a moment later, on each of the days that can stand against today.
+    const now = service.clock.now().getTime();
+    const aroundNow = Array.from({ length: 40 }, (_, days) => now - (days + 1) * DAY).flatMap((at) => [at, at + 1]);
+    const counts = { candidate_count: 5, asset_write_count: 1 };
+    const reports = [...aroundMarch, ...aroundNow.map((at) => report(clips.sources[0], at, { counts }))];
+    sent.push(...reports);
+    await send(service, ...reports);
+    await service.ok('POST', `${gone.path}/pause`, { confirm: true });
+    await service.ok('DELETE', `${gone.path}?confirm=true`);
+    world = { reports: sent, sources: [...sources, ...clips.sources], deletedPackages: [gone.id], now };
+  });
+
+  /** Queries of one grouping. Filters take values that occur, so that most of them leave rows. */
+  function queriesBy(dimensions) {
+    const day = fc.constantFrom(
+      '02-01',
+      '02-27',
+      '02-28',
+      '03-01',
+      '03-02',
+      '03-07',
+      '03-08',
+      '03-09',
+      '03-10',
+      '03-14',
+    );
+    const range = fc.tuple(day, day).map((days) => {
+      const [from, to] = days.toSorted().map((text) => `2026-${text}`);
+      return { from, to };
+    });
+    const everything = { measures: [], from: '2026-02-01', to: '2026-03-10' };
+    const filter = fc.constantFrom(...DIMENSIONS).chain((name) => {
+      const values = exploreOf(world, { ...everything, dimensions: [name] }).rows.map((row) => row[name]);
+      const all = name === 'package_id' ? [...values, ...world.deletedPackages] : values;
+      return fc.subarray(all, { minLength: Math.ceil(all.length / 2) }).map((some) => [name, some]);
+    });
+    const sort = fc.record({
+      by: fc.constantFrom(...MEASURES, ...dimensions),
+      direction: fc.constantFrom('asc', 'desc'),
+      of: fc.constantFrom('value', 'change', 'change_size'),
+    });
+    const often = (arbitrary) => fc.option(arbitrary, { nil: undefined, freq: 3 });
+    return fc
+      .record({
+        measures: fc.shuffledSubarray(MEASURES, { minLength: 1 }),
+        dimensions: fc.shuffledSubarray(dimensions, { minLength: dimensions.length }),
+        range,
+        compare: often(range),
+        filters: fc.array(filter, { maxLength: 2 }).map(Object.fromEntries),
+        sort: often(sort),
+        limit: often(fc.integer({ min: 1, max: 8 })),
+      })
+      .map(({ range, sort, ...query }) => ({
+        ...query,
+        ...range,
+        sort: sort && (query.compare && MEASURES.includes(sort.by) ? sort : { ...sort, of: 'value' }),
+      }));
+  }
+
+  it('equals the model in every grouping, with filters, a comparison, a sort and a limit', async () => {
+    const answers = [];
+    for (const [index, dimensions] of groupingsOf(DIMENSIONS, 3).entries()) {
+      const [query] = fc.sample(queriesBy(dimensions), { seed: SEED + index, numRuns: 1, unbiased: true });
+      const answer = await explore(query);
+      const { rows, total, row_count } = answer;
+      expect({ rows, total, row_count }, JSON.stringify(query)).toEqual(exploreOf(world, query));
+      answers.push(answer);
+    }
+    expect(answers).toHaveLength(232);
+    const howOften = (holds) => answers.filter(holds).length;
+    expect(howOften(({ compare }) => compare?.until)).toBeGreaterThan(10);
+    expect(howOften(({ rows }) => rows.at(-1)?.is_other)).toBeGreaterThan(10);
+    expect(howOften(({ rows }) => rows.some((row) => row.run_count === 0))).toBeGreaterThan(10);
+    expect(howOften(({ rows }) => rows.some((row) => row.canonical_count === null))).toBeGreaterThan(10);
+  }, 120_000);
+
+  it('and the overview set today against the same part of that day a week before', async () => {
+    const before = { from: '2026-02-25', to: '2026-03-03' };
+    const week = { from: '2026-03-04', to: '2026-03-10', compare: before };
+    const query = {
+      ...week,
+      measures: ['candidate_count', 'ingested_count', 'ingest_rate'],
+      dimensions: ['business_day'],
+    };
+    const { rows, total } = exploreOf(world, query);
+    const compare = { ...before, until: '2026-03-03T12:00:00.000+08:00' };
+    expect(await explore(query)).toMatchObject({ compare, unfinished_day: '2026-03-10' });
+    // Of that day's two runs, one started at noon and the other a millisecond later.
+    expect(rows.at(-1).previous.candidate_count).toBe(5);
+    expect((await service.get('/overview')).previous).toEqual({
+      ...compare,
+      candidate_count_7d: total.previous.candidate_count,
+      ingested_count_7d: total.previous.ingested_count,
+      ingest_rate_7d: total.previous.ingest_rate,
+      ingested_count_yesterday: rows.at(-2).previous.ingested_count,
+      ingested_count_today: 1,
+    });
   });
 });
