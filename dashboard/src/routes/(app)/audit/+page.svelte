@@ -1,5 +1,4 @@
 <script lang="ts">
-  import type { AuditRecord } from '$core/contracts/audit';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';
@@ -10,6 +9,7 @@
   import Freshness from '$lib/ui/Freshness.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
+  import { getParam, setParams } from '$lib/url-state';
   import AuditFilters, { getFilters } from './AuditFilters.svelte';
   import { highlightsOf, showChange } from './changes';
   import RecordDialog from './RecordDialog.svelte';
@@ -21,7 +21,8 @@
   const list = new PagedList('audit', (query) => api.endpoint('/audit-log', { query: { ...getFilters(), ...query } }), {
     refreshMs: 30_000,
   });
-  let open = $state.raw<AuditRecord>();
+  const open = $derived(list.data?.items.find(({ audit_id }) => audit_id === getParam('record')));
+  const show = (record?: string) => setParams({ record }, { inPlace: true });
 </script>
 
 <PageTitle title={audit.title()} />
@@ -53,10 +54,10 @@
         </div>
       {/each}
     </td>
-    <td class="number"><Button variant="quiet" onclick={() => (open = record)}>{audit.details()}</Button></td>
+    <td class="number"><Button variant="quiet" onclick={() => show(record.audit_id)}>{audit.details()}</Button></td>
   {/snippet}
 </ListPanel>
-{#if open}<RecordDialog record={open} onclose={() => (open = undefined)} />{/if}
+{#if open}<RecordDialog record={open} onclose={() => show()} />{/if}
 
 <style>
   strong {

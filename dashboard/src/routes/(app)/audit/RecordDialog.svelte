@@ -50,7 +50,7 @@
     <div class="row small related">
       {#each RELATED as [name, label] (name)}
         {const id = $derived(record[name])}
-        {#if id}<a href="/audit?{name}={encodeURIComponent(id)}" onclick={onclose}>{label()}</a>{/if}
+        {#if id}<a href="/audit?{name}={encodeURIComponent(id)}">{label()}</a>{/if}
       {/each}
     </div>
     {#if fields.length > 0}
