@@ -41,8 +41,19 @@ export const videosQuery = pageQuery.extend({
   status: videoStatusFilter
     .optional()
     .describe('By default `ingested`, or `dropped` with `rule_id`. `written` is ingested or duplicate'),
+  with_counts: z.stringbool().optional().describe('Also count the videos of each status, whatever the keyword or rule'),
 });
 export type VideosQuery = z.infer<typeof videosQuery>;
+
+const countByStatus = z.record(videoStatusFilter, count);
+const videoCountsSchema = z.object({
+  listed: countByStatus,
+  counts_only: countByStatus.describe('In the figures too, but in no list: their reports named no videos'),
+});
+export type VideoCounts = z.infer<typeof videoCountsSchema>;
+
+export const videoListSchema = pageOf(videoSchema).extend({ counts: videoCountsSchema.optional() });
+export type VideoList = z.infer<typeof videoListSchema>;
 
 export const videoSampleQuery = sourceFilters.extend({
   platform: listFilters.shape.platform,

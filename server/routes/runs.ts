@@ -10,6 +10,7 @@ import {
 import {
   traceQuery,
   traceSchema,
+  videoListSchema,
   videoSampleQuery,
   videoSchema,
   videosQuery,
@@ -107,7 +108,7 @@ export function videoRoutes(api: Api, context: ApiContext): void {
           summary: `The videos of ${one}, newest run first`,
           params,
           querystring: videosQuery,
-          response: { 200: pageOf(videoSchema) },
+          response: { 200: videoListSchema },
         },
       },
       ({ params, query }) => listVideos(context, scopeOf(params), query),

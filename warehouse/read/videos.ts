@@ -8,13 +8,16 @@ import {
   OUTCOMES,
   type Outcome,
   type Video,
+  type VideoCounts,
+  type VideoList,
   type VideoSampleQuery,
   type VideosQuery,
   type VideoStatusFilter,
 } from '../../core/contracts/videos.ts';
+import { fieldsOf } from '../../core/figures.ts';
 import { lastStagePassed, STAGES_PASSED, type StageName } from '../../core/report/stages.ts';
 import { STAGES } from '../../core/vocabulary.ts';
-import type { Measures } from '../model.ts';
+import { sumColumn, type Measures } from '../model.ts';
 import { allClauses, clause, type Clause, type ReadContext } from './query.ts';
 import {
   chainsOf,
@@ -25,10 +28,12 @@ import {
   readRuns,
   runSetOf,
   runSortKey,
+  selectRuns,
   timeOrNull,
   walkRuns,
   type RunKey,
   type RunRow,
+  type RunSet,
   type Scope,
 } from './run-sets.ts';
 
@@ -169,31 +174,52 @@ function toVideo(row: VideoRow, chain: RunChain): Video {
 }
 
 /** A run's videos of each status, from its totals: the first measure, less the others. */
-const COUNTS: Record<VideoStatusFilter, [keyof Measures, ...(keyof Measures)[]]> = {
+const COUNTS = {
   ingested: ['ingested_count'],
   duplicate: ['asset_write_count', 'ingested_count'],
   written: ['asset_write_count'],
   pending: ['download_pending_count'],
   dropped: ['candidate_count', 'asset_write_count', 'download_pending_count'],
   all: ['candidate_count'],
-};
+} as const satisfies Record<VideoStatusFilter, readonly [keyof Measures, ...(keyof Measures)[]]>;
+type Totals = Pick<Measures, (typeof COUNTS)[VideoStatusFilter][number]>;
+
+function countOf(totals: Totals, status: VideoStatusFilter): number {
+  const [whole, ...others] = COUNTS[status];
+  return others.reduce((rest, name) => rest - totals[name], totals[whole]);
+}
+
 const hasVideos = (status: VideoStatusFilter) => clause(`NOT is_counts_only AND ${COUNTS[status].join(' - ')} > 0`);
 
 /** How many of these runs it takes to give `wanted` videos, so that the facts of the others are never read. */
 function runsNeeded(runs: RunRow[], status: VideoStatusFilter, wanted: number): number {
-  const [whole, ...others] = COUNTS[status];
   let videos = 0;
-  const last = runs.findIndex(
-    (run) => (videos += others.reduce((rest, name) => rest - run[name], run[whole])) >= wanted,
-  );
+  const last = runs.findIndex((run) => (videos += countOf(run, status)) >= wanted);
   return last === -1 ? runs.length : last + 1;
 }
 
-export async function listVideos(context: ReadContext, scope: Scope, query: VideosQuery): Promise<Page<Video>> {
+async function countVideos({ clickhouse }: ReadContext, runs: RunSet): Promise<VideoCounts> {
+  const sums = [...new Set(Object.values(COUNTS).flat())].map(sumColumn).join(', ');
+  const { text, parameters } = selectRuns(`is_counts_only, ${sums}`, runs);
+  const rows = await clickhouse.query<Totals & { is_counts_only: boolean }>(`${text} GROUP BY is_counts_only`, parameters);
+  const byStatus = (isCountsOnly: boolean) => {
+    const totals = rows.find((row) => row.is_counts_only === isCountsOnly);
+    return fieldsOf(Object.keys(COUNTS) as VideoStatusFilter[], (status) => (totals ? countOf(totals, status) : 0));
+  };
+  return { listed: byStatus(false), counts_only: byStatus(true) };
+}
+
+export async function listVideos(context: ReadContext, scope: Scope, query: VideosQuery): Promise<VideoList> {
+  const runs = await runSetOf(context, scope, query);
+  const page = await pageVideos(context, runs, query);
+  return query.with_counts ? { ...page, counts: await countVideos(context, runs) } : page;
+}
+
+async function pageVideos(context: ReadContext, allRuns: RunSet, query: VideosQuery): Promise<Page<Video>> {
   const { page_size, keyword, rule_id, status = rule_id ? 'dropped' : 'ingested' } = query;
   const isSearch = Boolean(keyword || rule_id);
   const after = readVideoCursor(query.page_token);
-  const runs = narrow(await runSetOf(context, scope, query), hasVideos(status));
+  const runs = narrow(allRuns, hasVideos(status));
   // Each run gives at least one video, except the cursor's own and those that a search empties.
   const batchSize = isSearch ? MOST_LISTED_RUNS : Math.min(page_size + 2, MOST_LISTED_RUNS);
   const cursor = after && { started_ms: after[0], run_id: after[1], isIncluded: true };
