@@ -128,6 +128,10 @@ export const daySummarySchema = z.object({
 });
 export type DaySummary = z.infer<typeof daySummarySchema>;
 
+const undeduplicatedTotal = count.describe(
+  'Ever ingested by counts-only runs. They name no videos, so the library total lacks them',
+);
+
 export const overviewSchema = recentFiguresSchema.extend({
   business_day: businessDay,
   running_package_count: count.describe('Those that need attention included'),
@@ -139,6 +143,7 @@ export const overviewSchema = recentFiguresSchema.extend({
     .extend({ ingested_count_today: count, ...comparedRangeSchema.shape })
     .describe('The same figures a week earlier. The day that stands against today counts up to this time of day'),
   library_total: count.describe('Distinct videos across all packages, deleted ones too'),
+  undeduplicated_total: undeduplicatedTotal,
   period_changed_count_7d: count.describe('Sources with a frequency event in the last 7 days'),
   has_sample_data: z.boolean().describe('Whether sample packages are among these figures'),
   is_rebuilding: z.boolean().describe('While true, the figures are incomplete'),
@@ -176,6 +181,7 @@ export const categoryFiguresSchema = recentFiguresSchema.extend({
   category_l1: z.string(),
   ingested_count_today: count,
   library_total: count.describe('Videos that a source of this category was the first to write, in any package'),
+  undeduplicated_total: undeduplicatedTotal,
   running_package_count: count,
   query_count: count,
   account_count: count,

@@ -3,7 +3,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { DAY } from '../../core/clock.ts';
 import { sumOf } from '../../core/collections.ts';
 import { importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
-import { candidates, report, send } from '../support/reports.ts';
+import { candidate, candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
@@ -35,6 +35,9 @@ beforeAll(async () => {
     });
   };
   const [dunks, stones, stale, club] = mixed.sources;
+  const now = service.clock.now().getTime();
+  const waiting = candidate(90, 2, now);
+  waiting.steps.pop();
   await send(
     service,
     run(dunks, 0, 0, 10),
@@ -43,7 +46,9 @@ beforeAll(async () => {
     run(club, 1, 300, 4),
     run(moved.sources[0], 6, 400, 5),
     run(gone.sources[0], 0, 500, 7),
-    report(dunks, service.clock.now(), { counts: { candidate_count: 30, asset_write_count: 23 } }),
+    { ...run(dunks, 0, 100, 2), run_id: 'repeats' },
+    report(dunks, now, { status: 'filtered', candidates: [waiting] }),
+    report(dunks, now, { counts: { candidate_count: 30, asset_write_count: 23 } }),
   );
   await remove(`/accounts/${club.source_id}`);
   for (const query of [stale, moved.sources[0], gone.sources[0]]) await remove(`/queries/${query.source_id}`);
@@ -81,6 +86,35 @@ test('sources and deleted sources add up to their package, and to the overview',
     { query_text: 'skates', status: 'deleted', ingested_count_7d: 5 },
   ]);
   expect(await deleted('category_l1=ice')).toMatchObject([{ query_text: 'skates' }]);
+});
+
+test('the library total says how many ingested videos no report named', async () => {
+  expect(await service.get('/overview')).toMatchObject({ library_total: 30, undeduplicated_total: 23 });
+  expect(await service.list('/overview/categories')).toMatchObject([
+    { category_l1: 'ball', library_total: 15, undeduplicated_total: 23 },
+    { category_l1: 'ice', library_total: 15, undeduplicated_total: 0 },
+  ]);
+});
+
+test("a list's counts are its lengths, and with those of counts-only runs they are the figures", async () => {
+  const days = 'from=2026-03-09&to=2026-03-10';
+  const { counts } = await service.get(`${mixed.path}/videos?${days}&with_counts=true&page_size=1`);
+  expect(counts).toEqual({
+    listed: { ingested: 17, duplicate: 2, written: 19, pending: 1, dropped: 4, all: 24 },
+    counts_only: { ingested: 23, duplicate: 0, written: 23, pending: 0, dropped: 7, all: 30 },
+  });
+  for (const [status, count] of Object.entries(counts.listed)) {
+    expect(await service.list(`${mixed.path}/videos?${days}&status=${status}`), status).toHaveLength(count);
+  }
+  expect(await service.get(`${mixed.path}/metrics?${days}`)).toMatchObject({
+    candidate_count: 24 + 30,
+    asset_write_count: 19 + 23,
+    ingested_count: 17 + 23,
+  });
+  expect((await service.get('/task-runs/repeats/videos?with_counts=true')).counts).toMatchObject({
+    listed: { ingested: 0, duplicate: 2, all: 3 },
+    counts_only: { all: 0 },
+  });
 });
 
 test("periods, paused sources and drafts add up to a package's sources", async () => {

@@ -55,6 +55,13 @@ const figuresOfWeek = (week: Series) => ({
   ingested_count_today: week.ingested_count.at(-1) ?? 0,
 });
 
+const LIFETIME = ['library_count', 'undeduplicated_count'] as const;
+
+const figuresOfLifetime = (sums?: Record<(typeof LIFETIME)[number], number>) => ({
+  library_total: sums?.library_count ?? 0,
+  undeduplicated_total: sums?.undeduplicated_count ?? 0,
+});
+
 export async function readOverview(context: ReadContext): Promise<Overview> {
   const { db, clickhouse } = context;
   await refreshMirrorsBriefly(context);
@@ -70,7 +77,7 @@ export async function readOverview(context: ReadContext): Promise<Overview> {
       dimensions: ['business_day'],
       withoutDeletedPackages: true,
     }),
-    sumRollup(clickhouse, { measures: ['library_count'] }),
+    sumRollup(clickhouse, { measures: LIFETIME }),
   ]);
   const daysBefore = days.map((day) => ({ ...day, ...fieldsOf(INTAKE, (name) => day[`previous_${name}`]) }));
   return {
@@ -78,7 +85,7 @@ export async function readOverview(context: ReadContext): Promise<Overview> {
     ...onlyRow(core),
     ...figuresOfWeek(toSeries('business_day', daysOf(range), days)),
     previous: { ...toComparedRange(compare), ...figuresOfWeek(toSeries('business_day', daysOf(range), daysBefore)) },
-    library_total: onlyRow(library).library_count,
+    ...figuresOfLifetime(onlyRow(library)),
     is_rebuilding: rebuild !== null,
     is_rebuild_failing: rebuild !== null && (await readFailure(db, 'rebuild')) !== null,
     updated_at: folded_at,
@@ -158,13 +165,14 @@ export async function listCategories(context: ReadContext, request: PageRequest)
   const [sizes, weekOf, lifetimes] = await Promise.all([
     clickhouse.query<Sizes>(CATEGORY_SIZES, { after, limit: request.page_size + 1 }),
     readWeeks(context, 'category_l1', { withoutDeletedPackages: true }),
-    sumRollup(clickhouse, { measures: ['library_count'], dimensions: ['category_l1'] }),
+    sumRollup(clickhouse, { measures: LIFETIME, dimensions: ['category_l1'] }),
   ]);
-  const libraryOf = new Map(lifetimes.map((row) => [row.category_l1, row.library_count]));
-  const categories = sizes.map((size) => {
-    const library_total = libraryOf.get(size.category_l1) ?? 0;
-    return { ...size, ...figuresOfWeek(weekOf(size.category_l1)), library_total };
-  });
+  const lifetimeOf = new Map(lifetimes.map((row) => [row.category_l1, row]));
+  const categories = sizes.map((size) => ({
+    ...size,
+    ...figuresOfWeek(weekOf(size.category_l1)),
+    ...figuresOfLifetime(lifetimeOf.get(size.category_l1)),
+  }));
   return toPage(categories, request.page_size, (category) => category.category_l1);
 }
 

@@ -201,7 +201,10 @@ function runsNeeded(runs: RunRow[], status: VideoStatusFilter, wanted: number): 
 async function countVideos({ clickhouse }: ReadContext, runs: RunSet): Promise<VideoCounts> {
   const sums = [...new Set(Object.values(COUNTS).flat())].map(sumColumn).join(', ');
   const { text, parameters } = selectRuns(`is_counts_only, ${sums}`, runs);
-  const rows = await clickhouse.query<Totals & { is_counts_only: boolean }>(`${text} GROUP BY is_counts_only`, parameters);
+  const rows = await clickhouse.query<Totals & { is_counts_only: boolean }>(
+    `${text} GROUP BY is_counts_only`,
+    parameters,
+  );
   const byStatus = (isCountsOnly: boolean) => {
     const totals = rows.find((row) => row.is_counts_only === isCountsOnly);
     return fieldsOf(Object.keys(COUNTS) as VideoStatusFilter[], (status) => (totals ? countOf(totals, status) : 0));

@@ -5,6 +5,11 @@ export const runs = defineMessages({
   records: { zh: '记录', en: 'Records' },
   byDay: { zh: '按天', en: 'By day' },
   byDayHint: { zh: '按业务日汇总', en: 'Summed by business day' },
+  daysShown: { zh: '{from} 至 {to}，按业务日汇总', en: '{from} to {to}, summed by business day' },
+  daysPaged: {
+    zh: '所选范围一页显示不完，本页是其中的 {count, number} 天。其余日期请在表格下方翻页查看。',
+    en: 'The range is too long for one page, which shows {count, plural, one {# day} other {# days}} of it. Turn the page under the table for the rest.',
+  },
   byRun: { zh: '按次', en: 'By run' },
   byRunHint: {
     zh: '按执行时间倒序。写库是当次写下的全部视频；其中本包首次得到的才算入库，与按天汇总一致。',
@@ -23,6 +28,12 @@ export const runs = defineMessages({
   decision: { zh: '调频结果', en: 'Period change' },
   status: { zh: '执行状态', en: 'Status' },
   videos: { zh: '本次入库视频', en: 'This run’s videos' },
+  viewIngested: { zh: '查看入库的 {count, number} 条', en: 'View {count, number} ingested' },
+  viewDuplicates: {
+    zh: '另有 {count, number} 条本包已有',
+    en: 'and {count, plural, one {# duplicate} other {# duplicates}}',
+  },
+  viewFetched: { zh: '查看抓回的 {count, number} 条', en: 'View {count, number} fetched' },
   countsOnly: { zh: '仅上报数量', en: 'Counts only' },
   none: { zh: '还没有任务记录', en: 'No runs to show' },
 });

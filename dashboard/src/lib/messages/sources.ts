@@ -17,6 +17,11 @@ export const sources = defineMessages({
   lastRun: { zh: '上次 {time}', en: 'Last {time}' },
   lowYieldRuns: { zh: '连续低产次数', en: 'Low-yield streak' },
   order: { zh: '按最近运行时间倒序', en: 'Latest run first' },
+  deleted: { zh: '已删除的抓取单元', en: 'Deleted sources' },
+  deletedHint: {
+    zh: '不再调度，但它们近 7 天的运行仍计入所属策略包',
+    en: 'No longer scheduled, but their runs of the last 7 days still count in their package',
+  },
   noQueries: { zh: '还没有 Query', en: 'No Queries yet' },
   noAccounts: { zh: '还没有订阅账号', en: 'No accounts yet' },
   noMatch: { zh: '没有符合筛选条件的结果', en: 'Nothing matches these filters' },

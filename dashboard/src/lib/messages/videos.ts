@@ -33,9 +33,15 @@ export const videos = defineMessages({
   publishedAt: { zh: '发布时间', en: 'Published' },
   traceIt: { zh: '追踪这条视频的每次抓回', en: 'Trace every fetch of this video' },
   none: { zh: '没有符合条件的视频', en: 'No videos match' },
-  noneYet: {
-    zh: '还没有入库视频明细。只上报数量的任务不含视频列表。',
-    en: 'No ingested videos to list. Runs that report only counts list none.',
+  noneYet: { zh: '没有入库视频', en: 'No videos were ingested' },
+  onlyCounted: { zh: '尚未接入明细', en: 'Videos not reported' },
+  notListed: {
+    zh: '有 {count, number} 条视频来自只上报数量的运行：已计入统计，但没有明细可列出。',
+    en: '{count, plural, one {# video is} other {# videos are}} in the figures but not listed: the runs reported only counts.',
+  },
+  notSearched: {
+    zh: '有 {count, number} 条视频来自只上报数量的运行，没有明细，无法搜索或按规则筛选。',
+    en: '{count, plural, one {# video} other {# videos}} cannot be searched or narrowed by rule: the runs reported only counts.',
   },
   wholePackage: { zh: '查看整个策略包的视频', en: 'All videos of the package' },
 });
@@ -43,6 +49,7 @@ export const videos = defineMessages({
 export const videoViews = defineMessages({
   ingested: { zh: '入库', en: 'Ingested' },
   duplicate: { zh: '本包已有', en: 'Duplicates' },
+  pending: { zh: '等待下载', en: 'Pending' },
   dropped: { zh: '被过滤', en: 'Dropped' },
   all: { zh: '全部抓回', en: 'All fetched' },
 });

@@ -37,7 +37,10 @@
         <a href={sourceVideosPath(source)}>{labelOf(source)}</a>
         <p class="muted">{videos[source.source_type]()} · {platforms[source.platform]()} · {categoriesOf(source)}</p>
         {#if !filter.package_id}
-          <p><a href={packagePath(source.package_id, 'sources')}>{source.package_name}</a> <SampleBadge of={source} /></p>
+          <p>
+            <a href={packagePath(source.package_id, 'sources')}>{source.package_name}</a>
+            <SampleBadge of={source} />
+          </p>
         {/if}
       </td>
       <td class="number">{formatCount(source.candidate_count_7d)}</td>

@@ -10,6 +10,7 @@
   import FilterSelect from '$lib/ui/FilterSelect.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getChoice, setParams } from '$lib/url-state';
+  import DeletedSources from './DeletedSources.svelte';
   import { getSourceFilter, isNarrowed, LISTED_STATUSES } from './source-filter';
   import SourceList from './SourceList.svelte';
 
@@ -46,3 +47,4 @@
 {#each view === 'all' ? SOURCE_TYPES : [view] as type (type)}
   <SourceList {pack} {type} />
 {/each}
+<DeletedSources filter={{ ...filter, package_id: pack?.package_id, source_type: view === 'all' ? undefined : view }} />

@@ -54,7 +54,7 @@
     if (type === 'query') return toggleOpen('query', source.source_id);
     // An account's details are long, so only one is open.
     const account = isOpen(source) ? undefined : source.source_id;
-    return setParams({ account, runs_page: undefined }, { inPlace: true });
+    return setParams({ account, runs_page: undefined, failures_page: undefined }, { inPlace: true });
   }
 </script>
 

@@ -3,7 +3,8 @@
   import type { Day, DayRangeQuery } from '$core/contracts/figures';
   import type { Source } from '$core/contracts/sources';
   import { api } from '$lib/api/client';
-  import { DRILL_DOWN, Resource } from '$lib/api/resource.svelte';
+  import { PagedList } from '$lib/api/paged-list.svelte';
+  import { DRILL_DOWN } from '$lib/api/resource.svelte';
   import { OTHER_COLOR, type Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
   import { DASH, formatCount, formatLongDay, formatRate } from '$lib/i18n/format';
@@ -11,6 +12,8 @@
   import { runs } from '$lib/messages/runs';
   import { terms } from '$lib/messages/vocabulary';
   import { COLLECTIONS } from '$lib/paths';
+  import Notice from '$lib/ui/Notice.svelte';
+  import Pager from '$lib/ui/Pager.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Table from '$lib/ui/Table.svelte';
   import { sourceVideosPath } from './video-paths';
@@ -20,16 +23,19 @@
     range = {},
   }: { source: Pick<Source, 'package_id' | 'source_type' | 'source_id'>; range?: DayRangeQuery } = $props();
 
-  const days = new Resource(
-    () =>
+  const days = new PagedList(
+    'days',
+    ({ page_token }) =>
       api.endpoint(`/${COLLECTIONS[source.source_type]}/{source_id}/daily`, {
         path: { source_id: source.source_id },
-        query: range,
+        query: { ...range, page_token },
       }),
     DRILL_DOWN,
   );
+  const from = $derived(days.data?.items[0]?.business_day);
+  const to = $derived(days.data?.items.at(-1)?.business_day);
   // A range left open ends on the server's today, which is surer than the browser's clock.
-  const today = $derived(range.to ? businessDayOf(Date.now()) : days.data?.items.at(-1)?.business_day);
+  const today = $derived(range.to || days.hasNext ? businessDayOf(Date.now()) : to);
 
   const lostOn = (day: Day) => day.candidate_count - day.ingested_count;
   const toSeries = (items: Day[]): Series[] => [
@@ -44,8 +50,11 @@
   const hadResults = (day: Day) => (day.productive_query_count > 0 ? common.yes() : common.no());
 </script>
 
-<Panel title={runs.byDay()} hint={runs.byDayHint()} resource={days} flush>
+<Panel title={runs.byDay()} hint={from && to && runs.daysShown({ from, to })} resource={days} flush>
   {#snippet children({ items })}
+    {#if days.hasPrevious || days.hasNext}
+      <div><Notice tone="warn">{runs.daysPaged({ count: items.length })}</Notice></div>
+    {/if}
     {#if items.some((day) => day.candidate_count > 0)}
       <div>
         <StackedBars
@@ -83,6 +92,7 @@
         {#if source.source_type === 'query'}<td>{day.completed_query_count > 0 ? hadResults(day) : DASH}</td>{/if}
       {/snippet}
     </Table>
+    <Pager list={days} />
   {/snippet}
 </Panel>
 

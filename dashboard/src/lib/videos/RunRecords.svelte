@@ -4,14 +4,14 @@
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { runs } from '$lib/messages/runs';
-  import { sources } from '$lib/messages/sources';
   import { ids, terms } from '$lib/messages/vocabulary';
   import ListPanel from '$lib/ui/ListPanel.svelte';
+  import FailedTasks from './FailedTasks.svelte';
   import { decisionOfRun, periodOfRun } from './run-text';
   import RunStatus from './RunStatus.svelte';
   import { runVideosPath } from './video-paths';
 
-  let { packageId, filter }: { packageId: string; filter: Partial<TaskRunsQuery> } = $props();
+  let { packageId, filter }: { packageId: string; filter: Pick<TaskRunsQuery, 'source_id' | 'from' | 'to'> } = $props();
   const list = new PagedList('runs', (page) =>
     api.endpoint('/strategy-packages/{package_id}/task-runs', {
       path: { package_id: packageId },
@@ -34,6 +34,7 @@
     <th>{runs.videos()}</th>
   {/snippet}
   {#snippet row(run)}
+    {const duplicates = $derived(run.asset_write_count - run.ingested_count)}
     <td>{formatTime(run.started_at)}<br /><code class="muted">{run.run_id}</code></td>
     <td class="number">{formatCount(run.candidate_count)}</td>
     <td class="number">{formatCount(run.not_written_count)}</td>
@@ -43,6 +44,18 @@
     <td>{periodOfRun(run)}</td>
     <td>{decisionOfRun(run)}</td>
     <td><RunStatus {run} /></td>
-    <td><a href={runVideosPath(run)}>{run.is_counts_only ? runs.countsOnly() : sources.viewVideos()}</a></td>
+    <td>
+      {#if run.is_counts_only}
+        <a href={runVideosPath(run)}>{runs.countsOnly()}</a>
+      {:else if run.asset_write_count === 0 && run.candidate_count > 0}
+        <a href={runVideosPath(run, { status: 'all' })}>{runs.viewFetched({ count: run.candidate_count })}</a>
+      {:else}
+        <a href={runVideosPath(run)}>{runs.viewIngested({ count: run.ingested_count })}</a>
+      {/if}
+      {#if duplicates > 0}
+        <p><a href={runVideosPath(run, { status: 'duplicate' })}>{runs.viewDuplicates({ count: duplicates })}</a></p>
+      {/if}
+    </td>
   {/snippet}
 </ListPanel>
+<FailedTasks {packageId} {filter} />

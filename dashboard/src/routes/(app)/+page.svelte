@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { PackageWithFigures } from '$core/contracts/packages';
+  import type { ListedPackage } from '$core/contracts/packages';
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
@@ -35,7 +35,7 @@
 
   const figures = new Resource(() => api.endpoint('/overview'));
   const trend = new Resource(() => api.endpoint('/overview/trend', { query: getTrendQuery() }));
-  const packages = new PagedList<PackageWithFigures>('packages', (page) =>
+  const packages = new PagedList<ListedPackage>('packages', (page) =>
     api.endpoint('/strategy-packages', { query: { ...page, ...filters } }),
   );
 

@@ -13,6 +13,7 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import { getParam, hrefWith } from '$lib/url-state';
+  import LibraryTotal from './LibraryTotal.svelte';
 
   let { category, figures }: { category: string | undefined; figures: Resource<Overview> } = $props();
 
@@ -52,7 +53,7 @@
       </nav>
       {#if shown}
         <StatGrid columns={4}>
-          <Stat label={overview.libraryTotal()} value={shown.library_total} />
+          <LibraryTotal of={shown} />
           <Stat label={terms.ingested7d()} value={shown.ingested_count_7d} />
           <Stat label={terms.ingestedToday()} value={shown.ingested_count_today} />
           <Stat label={terms.ingestedYesterday()} value={shown.ingested_count_yesterday} />

@@ -7,6 +7,7 @@
   import Panel from '$lib/ui/Panel.svelte';
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
+  import LibraryTotal from './LibraryTotal.svelte';
 
   let { figures }: { figures: Resource<Overview> } = $props();
 </script>
@@ -29,7 +30,7 @@
       <Stat label={overview.activeQueries()} value={data.active_query_count} />
       <Stat label={overview.activeAccounts()} value={data.active_account_count} />
       <Stat label={overview.periodsChanged()} value={data.period_changed_count_7d} />
-      <Stat label={overview.libraryTotal()} value={data.library_total} />
+      <LibraryTotal of={data} />
     </StatGrid>
   {/snippet}
 </Panel>

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { PackageWithFigures } from '$core/contracts/packages';
+  import type { ListedPackage } from '$core/contracts/packages';
   import type { PagedList } from '$lib/api/paged-list.svelte';
   import Sparkline from '$lib/charts/Sparkline.svelte';
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
@@ -13,7 +13,7 @@
   import { getParam, setParams } from '$lib/url-state';
 
   interface Props {
-    list: PagedList<PackageWithFigures>;
+    list: PagedList<ListedPackage>;
     category: string | undefined;
     colorOf: (id: string) => string | undefined;
   }
@@ -51,6 +51,7 @@
     <th>{terms.lastRun()}</th>
   {/snippet}
   {#snippet row(pack)}
+    {const shown = $derived(pack.in_category ?? pack)}
     <td class="text">
       <a href={packagePath(pack.package_id)}>{pack.name}</a>
       <SampleBadge of={pack} />
@@ -60,13 +61,18 @@
       <StatusBadge status={pack.status} />
       {#each pack.attention_reasons as reason (reason)}<div class="reason">{attentionReasons[reason]()}</div>{/each}
     </td>
-    <td class="number">{formatCount(pack.candidate_count_7d)}</td>
-    <td class="number"><strong>{formatCount(pack.ingested_count_7d)}</strong></td>
-    <td class="number">{formatRate(pack.ingest_rate_7d)}</td>
-    <td class="number">{formatCount(pack.ingested_count_yesterday)}</td>
-    <td><Sparkline values={pack.ingested_by_day} color={colorOf(pack.package_id)} /></td>
-    <td class="number">{formatCount(pack.query_count)}</td>
-    <td class="number">{formatCount(pack.account_count)}</td>
+    <td class="number">{formatCount(shown.candidate_count_7d)}</td>
+    <td class="number">
+      <strong>{formatCount(shown.ingested_count_7d)}</strong>
+      {#if shown.ingested_count_7d !== pack.ingested_count_7d}
+        <div class="muted">{overview.ofWholePackage({ count: pack.ingested_count_7d })}</div>
+      {/if}
+    </td>
+    <td class="number">{formatRate(shown.ingest_rate_7d)}</td>
+    <td class="number">{formatCount(shown.ingested_count_yesterday)}</td>
+    <td><Sparkline values={shown.ingested_by_day} color={colorOf(pack.package_id)} /></td>
+    <td class="number">{formatCount(shown.query_count)}</td>
+    <td class="number">{formatCount(shown.account_count)}</td>
     <td class="muted">{formatTime(pack.last_run_at)}</td>
   {/snippet}
 </ListPanel>

@@ -18,11 +18,13 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import { getDayRange } from '$lib/url-state';
+  import FailedTasks from '$lib/videos/FailedTasks.svelte';
   import Capabilities from './Capabilities.svelte';
   import PeriodDistribution from './PeriodDistribution.svelte';
 
   const open = getOpenPackage();
   const pack = $derived(open.current);
+  const isFailing = $derived(pack.attention_reasons.includes('TASKS_FAILING'));
   const metrics = new Resource(() =>
     api.endpoint('/strategy-packages/{package_id}/metrics', { path: { package_id: open.id }, query: getDayRange() }),
   );
@@ -47,6 +49,7 @@
     <a href={tabPath(open.id, 'sources')}>{text.seeSources()}</a>
   </Notice>
 {/each}
+{#if isFailing}<FailedTasks packageId={open.id} />{/if}
 
 <Card title={text.figures()} hideTitle flush>
   <StatGrid columns={6}>
@@ -104,6 +107,7 @@
   <Capabilities packageId={open.id} />
   <PeriodDistribution packageId={open.id} />
 </div>
+{#if !isFailing}<FailedTasks packageId={open.id} filter={getDayRange()} />{/if}
 
 <style>
   strong {

@@ -14,32 +14,31 @@
     UNHURRIED,
   );
 
-  const countOf = ({ query_count, account_count }: PeriodDistribution['paused']) => query_count + account_count;
+  const totalOf = (data: PeriodDistribution) => data.source_count + data.draft.source_count;
   const oneOffLast = (days: number) => days || Number.MAX_SAFE_INTEGER;
 
-  const sharesOf = ({ periods, paused }: PeriodDistribution): Share[] => [
+  const sharesOf = ({ periods, paused, draft }: PeriodDistribution): Share[] => [
     ...periods
       .toSorted((a, b) => oneOffLast(a.schedule_period) - oneOffLast(b.schedule_period))
       .map((one) => ({
         key: String(one.schedule_period),
         label: periodName(one.schedule_period),
-        count: countOf(one),
+        count: one.source_count,
       })),
-    { key: 'paused', label: sourceStatuses.paused(), count: countOf(paused), color: OTHER_COLOR },
+    { key: 'paused', label: sourceStatuses.paused(), count: paused.source_count, color: OTHER_COLOR },
+    ...(draft.source_count > 0
+      ? [{ key: 'draft', label: sourceStatuses.draft(), count: draft.source_count, color: OTHER_COLOR }]
+      : []),
   ];
 </script>
 
 <Panel
   title={text.periods()}
-  hint={distribution.data && text.sourceCount({ count: distribution.data.source_count })}
+  hint={distribution.data && text.sourceCount({ count: totalOf(distribution.data) })}
   resource={distribution}
   height={230}
   isEmpty={(data) => data.source_count === 0}
   empty={text.noPeriods()}
 >
-  {#snippet children(data)}<ShareBars
-      label={text.periods()}
-      shares={sharesOf(data)}
-      total={data.source_count}
-    />{/snippet}
+  {#snippet children(data)}<ShareBars label={text.periods()} shares={sharesOf(data)} total={totalOf(data)} />{/snippet}
 </Panel>

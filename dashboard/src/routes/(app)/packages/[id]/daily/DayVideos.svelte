@@ -5,6 +5,7 @@
   import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
   import { formatDay } from '$lib/i18n/format';
   import { daily } from '$lib/messages/daily';
+  import { videos } from '$lib/messages/videos';
   import { platforms } from '$lib/messages/vocabulary';
   import { tabPath } from '$lib/packages/tab-path';
   import Button from '$lib/ui/Button.svelte';
@@ -47,6 +48,7 @@
     {#if closable}<Button variant="quiet" onclick={close}>{daily.close()}</Button>{/if}
   {/snippet}
   {#snippet children({ items })}
+    {#if isCountsOnly}<p class="small muted">{videos.notListed({ count: day.undeduplicated_count })}</p>{/if}
     <ul>
       {#each items as video (`${video.run_id} ${video.candidate_id}`)}
         <li>
@@ -63,6 +65,9 @@
 </Panel>
 
 <style>
+  p {
+    margin-bottom: 8px;
+  }
   ul {
     display: grid;
     grid-template-columns: repeat(auto-fill, minmax(min(20rem, 100%), 1fr));

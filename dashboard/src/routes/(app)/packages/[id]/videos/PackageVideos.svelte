@@ -1,17 +1,21 @@
 <script lang="ts">
   import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
+  import type { Video, VideoList as Answer } from '$core/contracts/videos';
   import { PLATFORMS, SOURCE_TYPES } from '$core/vocabulary';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
+  import { UNHURRIED } from '$lib/api/resource.svelte';
+  import { formatCount } from '$lib/i18n/format';
   import { ruleName } from '$lib/messages/rules';
   import { videos, videoViews } from '$lib/messages/videos';
   import { isNarrowed } from '$lib/sources/source-filter';
   import Choice from '$lib/ui/Choice.svelte';
   import FilterSelect from '$lib/ui/FilterSelect.svelte';
+  import Notice from '$lib/ui/Notice.svelte';
   import { getChoice, getDayRange, getOption, getParam } from '$lib/url-state';
   import VideoList from '$lib/videos/VideoList.svelte';
 
-  const SHOWN = ['ingested', 'duplicate', 'dropped', 'all'] as const;
+  const SHOWN = ['ingested', 'duplicate', 'pending', 'dropped', 'all'] as const;
 
   let { packageId }: { packageId: string } = $props();
 
@@ -30,20 +34,39 @@
     // The range is kept for the way back, and must not hide the videos of a run that lies outside it.
     ...(scope.run_id ? {} : getDayRange()),
   });
-  const list = new PagedList('videos', (page) =>
-    api.endpoint('/strategy-packages/{package_id}/videos', {
-      path: { package_id: packageId },
-      query: { ...scope, ...filter, status, rule_id, ...page },
-    }),
+  const list = new PagedList<Video, Pick<Answer, 'counts'>>(
+    'videos',
+    (page) =>
+      api.endpoint('/strategy-packages/{package_id}/videos', {
+        path: { package_id: packageId },
+        query: { ...scope, ...filter, status, rule_id, with_counts: 'true', ...page },
+      }),
+    UNHURRIED,
   );
+
+  const counts = $derived(list.outdated ? undefined : list.data?.counts);
+  const unlisted = $derived(counts?.counts_only[status] ?? 0);
+  const isSearch = $derived(Boolean(filter.keyword || rule_id));
+
+  /** What the tabs hold, as a sum. A search is not counted. */
+  const hint = $derived.by(() => {
+    if (!counts || counts.listed.all === 0 || isSearch) return videos.order();
+    const termOf = (name: (typeof SHOWN)[number]) => `${videoViews[name]()} ${formatCount(counts.listed[name])}`;
+    const parts = SHOWN.filter((name) => name !== 'all' && (name === 'ingested' || counts.listed[name] > 0));
+    return `${termOf('all')} = ${parts.map(termOf).join(' + ')} · ${videos.order()}`;
+  });
+  const empty = $derived.by(() => {
+    if (unlisted > 0 && !isSearch) return videos.onlyCounted();
+    return status === 'ingested' && !isNarrowed(filter) ? videos.noneYet() : videos.none();
+  });
 </script>
 
-<VideoList
-  title={rule_id ? videos.rejectedBy({ rule: ruleName(rule_id) }) : videos.title()}
-  hint={videos.order()}
-  {list}
-  empty={status === 'ingested' && !isNarrowed(filter) ? videos.noneYet() : videos.none()}
->
+{#if unlisted > 0}
+  <Notice tone="neutral">
+    {isSearch ? videos.notSearched({ count: unlisted }) : videos.notListed({ count: unlisted })}
+  </Notice>
+{/if}
+<VideoList title={rule_id ? videos.rejectedBy({ rule: ruleName(rule_id) }) : videos.title()} {hint} {list} {empty}>
   {#snippet actions()}
     {#if status === 'dropped'}<FilterSelect label={videos.rule()} param="rule" values={rules} name={ruleName} />{/if}
     <Choice label={videos.which()} param="status" values={SHOWN} name={(value) => videoViews[value]()} />
