@@ -17,7 +17,7 @@ import { spreadsheetQuery } from './exports.ts';
 
 const FILTER_VALUES: Partial<Record<Dimension, z.ZodType<string, string>>> = {
   business_day: businessDay,
-  week: businessDay,
+  week: businessDay.refine((day) => new Date(day).getUTCDay() === 1, refusedAs('NOT_A_MONDAY', 'Expected a Monday')),
   month: z.string().regex(/^\d{4}-(0[1-9]|1[0-2])$/, 'Expected a month as YYYY-MM'),
   hour: z.string().regex(/^([01]\d|2[0-3])$/, 'Expected an hour from 00 to 23'),
   package_id: idText,

@@ -1,6 +1,8 @@
-import { exploreQuerySchema, exploreSchema } from '../../core/contracts/explore.ts';
+import { exploreExportQuery, exploreQuerySchema, exploreSchema } from '../../core/contracts/explore.ts';
 import { explore } from '../../warehouse/read/explore.ts';
+import { toExploreSheet } from '../../warehouse/read/explore-sheet.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { sendSheet, SHEET_TYPES } from '../api/download.ts';
 
 // These only read. They are POSTs because a query does not fit in a URL.
 const config = { access: 'read' } as const;
@@ -19,5 +21,21 @@ export function exploreRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ body }) => explore(context, body),
+  );
+
+  api.post(
+    '/explore::export',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'Download the same rows as a spreadsheet',
+        body: exploreQuerySchema,
+        querystring: exploreExportQuery,
+        produces: SHEET_TYPES,
+      },
+    },
+    async ({ body, query }, reply) =>
+      sendSheet(reply, toExploreSheet(body, await explore(context, body), query.language), query.format),
   );
 }

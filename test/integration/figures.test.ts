@@ -1,9 +1,12 @@
-import { describe, expect, it } from 'vitest';
-import { DAY } from '../../core/clock.ts';
+import excel from 'exceljs';
+import { beforeAll, describe, expect, it } from 'vitest';
+import { addDays } from '../../core/calendar.ts';
+import { DAY, HOUR } from '../../core/clock.ts';
 import { DIMENSION_NAMES } from '../../core/figures.ts';
 import { addMeasures } from '../../warehouse/model.ts';
 import { sumRollup } from '../../warehouse/read/rollups.ts';
 import { publishedPackage } from '../support/packages.ts';
+import { signedInUser } from '../support/people.ts';
 import { candidate, candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 
@@ -128,5 +131,112 @@ describe('figures', () => {
     ]);
     const backward = await service.call('GET', `${pack.path}/metrics?from=2026-03-11&to=2026-03-10`);
     expect([backward.status, backward.body.error.code]).toEqual([400, 'INVALID_RANGE']);
+  });
+});
+
+describe('Explore', () => {
+  const WEEKS = { from: '2026-03-04', to: '2026-03-10', compare: { from: '2026-02-25', to: '2026-03-03' } };
+  let pack, bySource, viewer;
+
+  beforeAll(async () => {
+    pack = await publishedPackage(service, { name: '=1+1', queries: ['rising', 'stopped', 'steady'] });
+    const [rising, stopped, steady] = pack.sources;
+    const wrote = (source, count, at) =>
+      report(source, at, { counts: { candidate_count: 20, asset_write_count: count } });
+    const [today, weekBefore] = [now() - HOUR, now() - HOUR - 7 * DAY];
+    await send(
+      service,
+      ...[wrote(rising, 5, today), wrote(rising, 1, weekBefore), wrote(rising, 20, weekBefore + 2 * HOUR)],
+      ...[wrote(stopped, 9, weekBefore), wrote(steady, 2, today), wrote(steady, 2, weekBefore)],
+    );
+    await service.ok('DELETE', `/queries/${stopped.source_id}?confirm=true`);
+    bySource = {
+      ...WEEKS,
+      measures: ['ingested_count'],
+      dimensions: ['source_id'],
+      filters: { package_id: [pack.id] },
+    };
+    viewer = await signedInUser(service, 'boss', 'viewer');
+  });
+
+  it('shows a viewer the source that fell to nothing, by name, and leaves no audit record', async () => {
+    const { source_id } = pack.sources[1];
+    const audited = await service.list('/audit-log');
+    const sort = { by: 'ingested_count', of: 'change', direction: 'asc' };
+    const { body: answer } = await viewer.call('POST', '/explore', { ...bySource, sort, limit: 1 });
+    expect(answer).toMatchObject({
+      rows: [
+        { source_id, ingested_count: 0, previous: { ingested_count: 9 } },
+        { source_id: null, ingested_count: 7, previous: { ingested_count: 3 }, is_other: true },
+      ],
+      total: { ingested_count: 7, previous: { ingested_count: 12 } },
+      row_count: 3,
+      labels: {
+        package_id: { [pack.id]: { label: '=1+1', is_sample: false, is_deleted: false } },
+        source_id: { [source_id]: { label: 'stopped', is_deleted: true, package_name: '=1+1' } },
+      },
+      has_sample_data: false,
+      updated_at: '2026-03-10T12:00:00.000+08:00',
+    });
+    expect(await service.list('/audit-log')).toEqual(audited);
+  });
+
+  it("downloads the rows in either language, and users' text stays text", async () => {
+    const download = (search, query) => viewer.call('POST', `/explore:export?${search}`, { ...bySource, ...query });
+    const csv = await download('format=csv', { limit: 2, sort: { by: 'ingested_count', of: 'change_size' } });
+    expect(csv.headers.get('content-disposition')).toBe(
+      'attachment; filename="Ingested by Source 2026-03-04 to 2026-03-10 (filtered).csv"',
+    );
+    expect(csv.bytes.toString().split('\r\n')).toEqual([
+      '\uFEFFSource,Source ID,Ingested,Ingested (2026-02-25 to 2026-03-03 12:00),Ingested (change),Notes',
+      `stopped,${pack.sources[1].source_id},0,9,-9,deleted`,
+      `rising,${pack.sources[0].source_id},5,1,4,`,
+      'The other row,,2,2,0,',
+      '',
+    ]);
+
+    const byPackage = { dimensions: ['package_id', 'platform'], measures: ['ingest_rate'], compare: undefined };
+    expect((await download('format=csv', byPackage)).bytes.toString()).toContain(`\r\n'=1+1,${pack.id},YouTube,0.175`);
+    const workbook = await new excel.Workbook().xlsx.load((await download('language=zh', byPackage)).bytes);
+    expect(workbook.worksheets[0].getSheetValues().flat()).toEqual([
+      ...['策略包', '策略包 ID', '平台', '入库率'],
+      ...['=1+1', pack.id, 'YouTube', 0.175],
+    ]);
+  });
+
+  it.each([
+    [3660, [], {}],
+    [731, ['category_l1'], {}],
+    [366, ['month', 'source_id'], {}],
+    [366, ['business_day', 'hour'], {}],
+    [92, ['hour'], { category_l1: ['体育'] }],
+  ])('takes %i days by %j with filters %j, and refuses one more on either side', async (max, dimensions, filters) => {
+    const lastDays = (days) => ({ from: addDays(WEEKS.to, 1 - days), to: WEEKS.to });
+    const ask = (ranges) =>
+      service.call('POST', '/explore', { measures: ['run_count'], dimensions, filters, ...ranges });
+    expect((await ask({ ...lastDays(max), compare: lastDays(max) })).status).toBe(200);
+    for (const ranges of [lastDays(max + 1), { ...WEEKS, compare: lastDays(max + 1) }]) {
+      const { status, body } = await ask(ranges);
+      expect([status, body.error]).toMatchObject([
+        400,
+        { code: 'RANGE_TOO_WIDE', message: expect.stringContaining(`at most ${max} days`), details: { max } },
+      ]);
+    }
+  });
+
+  it.each([
+    [{ dimensions: ['week', 'hour', 'platform', 'package_id'] }, 'INVALID_REQUEST', '<=3'],
+    [{ dimensions: ['week', 'week'] }, 'INVALID_REQUEST', 'twice'],
+    [{ limit: 10_001 }, 'INVALID_REQUEST', '<=10000'],
+    [{ filters: { source_id: Array(1001).fill('a') } }, 'INVALID_REQUEST', '<=1000'],
+    [{ filters: { owner: ['ops'] } }, 'INVALID_REQUEST', 'owner'],
+    [{ filters: { hour: ['7'] } }, 'INVALID_REQUEST', '00 to 23'],
+    [{ filters: { week: ['2026-03-04'] } }, 'INVALID_REQUEST', 'Monday'],
+    [{ compare: { from: '2026-03-02', to: '2026-03-01' } }, 'INVALID_RANGE', 'is after'],
+    [{ sort: { by: 'platform' } }, 'INVALID_SORT', 'not among the dimensions'],
+    [{ sort: { by: 'run_count', of: 'change' }, compare: undefined }, 'INVALID_SORT', 'compare'],
+  ])('refuses a query that it cannot answer, and says why (%#)', async (query, code, words) => {
+    const { status, body } = await service.call('POST', '/explore', { ...bySource, ...query });
+    expect([status, body.error]).toMatchObject([400, { code, message: expect.stringContaining(words) }]);
   });
 });

@@ -34,6 +34,7 @@ export const faults = defineMessages({
     zh: '按这些维度和筛选，一次最多查询 {max, number} 天。',
     en: 'With these dimensions and filters, a range has at most {max, number} days.',
   },
+  NOT_A_MONDAY: { zh: '应为周一的日期。', en: 'Must be a Monday.' },
   REPEATED_NAME: { zh: '不能重复。', en: 'Must not name anything twice.' },
   AFTER_THE_END: { zh: '不能晚于结束日期。', en: 'Must not be after the end.' },
   NOT_A_WEB_URL: {
