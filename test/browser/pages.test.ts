@@ -214,7 +214,6 @@ test('a video of an expired day says so and where it was dropped, and its run ke
 
   await expireSteps(service.context, 3);
   await page.reload();
-  await page.getByRole('button', { name: 'Filter reasons' }).click();
   expect(await reasons.innerText()).toBe(before);
   await page.getByRole('button', { name: 'Steps' }).first().click();
   await expectText(page.getByRole('region', { name: 'Steps' })).toMatch(/have expired.* Dropped at: .*quality.* CHECK/);

@@ -152,6 +152,87 @@ test('a Query leads to its videos, days and runs, and a run to its own videos an
   );
 });
 
+test('a range follows through the tabs, a source and a run, and every tab gives the age of its data', async () => {
+  const page = await visit(`/packages/${pack.id}?from=2026-03-09&to=2026-03-09`);
+  const tabs = page.getByRole('navigation').filter({ has: link(page, 'Daily') });
+  for (const tab of ['Daily', 'Budget', 'Config', 'Videos', 'Sources']) {
+    await link(tabs, tab).click();
+    await page.waitForURL(`/packages/${pack.id}/${tab.toLowerCase()}?from=2026-03-09&to=2026-03-09`);
+    await page.getByText('Data updated 2026-03-10 12:00').waitFor();
+  }
+  await expectText(table(page, 'By source, Mar 9').locator('tfoot')).toBe('Total 5 5 100.0% 100.0% 1 0');
+  await button(table(page, 'Queries').getByRole('row', { name: /dunks/ }), 'Filter reasons').click();
+  await page.getByText('Mar 9 – Mar 9').waitFor();
+  await page.reload();
+  await expectText(table(page, 'Filter reasons')).toMatch(/Fetched 5 100.0%/);
+
+  await link(table(page, 'Queries'), 'dunks').click();
+  await eventually(() => table(page, 'Videos').locator('tbody strong').count()).toBe(5);
+  await link(page, 'By run').click();
+  await link(table(page, 'By run'), 'View videos').click();
+  await page.waitForURL(/run=.*&from=2026-03-09&to=2026-03-09$/);
+  await link(page, 'dunks').first().click();
+  await page.waitForURL(/source=.*&from=2026-03-09&to=2026-03-09$/);
+
+  // The range does not hide the videos of a run on another day.
+  await page.goto(`/packages/${pack.id}/videos?run=${dunksRun}&from=2026-03-09&to=2026-03-09`);
+  await eventually(() => table(page, 'Videos').locator('tbody strong').count()).toBe(25);
+  await page.goto('/sources');
+  await page.getByText('Data updated 2026-03-10 12:00').waitFor();
+});
+
+test('a day’s sources add up to it, deleted ones too, and the day follows to another tab', async () => {
+  const own = await publishedPackage(service, { queries: Array.from({ length: 12 }, (_, index) => `spin ${index}`) });
+  const at = service.clock.now().getTime() - 20 * DAY;
+  await send(
+    service,
+    ...own.sources.map((source, index) => report(source, at, { candidates: candidates(index * 20, index + 1, 4, at) })),
+  );
+  await service.ok('DELETE', `/queries/${own.sources[11].source_id}?confirm=true`);
+  const page = await visit(`/packages/${own.id}/daily?from=2026-02-17&to=2026-02-19`);
+  const day = table(page, 'Days').getByRole('row', { name: /Feb 18/ });
+  await expectText(day).toMatch(/2026 Revised 12 78 /);
+  await day.getByRole('link').click();
+  const bySource = table(page, 'By source, Feb 18');
+  const ingested = () => eventually(async () => (await bySource.locator('b').allInnerTexts()).map(Number));
+  await ingested().toEqual([12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 3, 78]);
+  await expectText(bySource.locator('tbody')).toMatch(/^spin 11 Deleted .* Other \(2\) 3 3 3.8% 100.0% 2 0$/);
+  await button(page, 'Show more').click();
+  await ingested().toEqual([12, 11, 10, 9, 8, 7, 6, 5, 4, 3, 2, 1, 78]);
+
+  await link(page, 'Videos').click();
+  await page.waitForURL(/videos\?from=2026-02-18&to=2026-02-18$/);
+  await link(page, 'Daily').click();
+  await link(bySource, 'spin 11').click();
+  await eventually(() => table(page, 'Videos').locator('tbody strong').count()).toBe(12);
+
+  // The address of a day still opens it when the default range has moved past it.
+  await page.goto(`/packages/${own.id}/daily?day=2026-02-18`);
+  await expectText(bySource.locator('tfoot')).toBe('Total 78 78 100.0% 100.0% 12 0');
+});
+
+test('an opened video survives Back and a copied address, even once it has left the page', async () => {
+  const own = await publishedPackage(service, { queries: ['drive'] });
+  const now = service.clock.now().getTime();
+  const first = { ...candidate(900, 4, now - HOUR), candidate_id: 'a/b c' };
+  await send(service, report({ ...own.sources[0], run_id: 'run/%2F' }, now - HOUR, { candidates: [first] }));
+  const page = await visit(`/packages/${own.id}/videos`);
+  await button(page, 'Steps').click();
+  await table(page, 'Steps').waitFor();
+  const copied = page.url();
+  await link(page, 'Trace every fetch of this video').click();
+  await page.waitForURL(/trace/);
+  await page.goBack();
+  await table(page, 'Steps').waitFor();
+
+  await send(service, report(own.sources[0], now, { candidates: candidates(1000, 50, 4, now) }));
+  const other = await visit(copied);
+  const opened = other.getByRole('region', { name: 'Video 900' });
+  await table(opened, 'Steps').waitFor();
+  await button(opened, 'Close').click();
+  await other.waitForURL(`/packages/${own.id}/videos`);
+});
+
 test('titles, Queries and URLs stay text, and only http(s) is a link', async () => {
   const page = await visit(`/packages/${pack.id}/videos?status=all&platform=tiktok`);
   await names(page).toEqual([MARKUP]);
