@@ -37,10 +37,11 @@ export const videosQuery = pageQuery.extend({
   ...listFilters.shape,
   ...sourceFilters.shape,
   run_id: idText.optional(),
+  stage: z.enum(STAGES).optional().describe('Only the videos that were dropped at this stage'),
   rule_id: idText.optional().describe('Only the videos that this rule rejected'),
   status: videoStatusFilter
     .optional()
-    .describe('By default `ingested`, or `dropped` with `rule_id`. `written` is ingested or duplicate'),
+    .describe('By default `ingested`, or `dropped` with `stage` or `rule_id`. `written` is ingested or duplicate'),
   with_counts: z.stringbool().optional().describe('Also count the videos of each status, whatever the keyword or rule'),
 });
 export type VideosQuery = z.infer<typeof videosQuery>;

@@ -74,6 +74,11 @@ describe('a history with a revision, a void and a counts-only run', () => {
     const byYear = dropped.filter(({ dropped_at }) => dropped_at.rule_id === 'year');
     expect(byYear).not.toEqual([]);
     expect(await service.list(`${pack.path}/videos?rule_id=year&page_size=1`)).toEqual(byYear);
+    for (const stage of ['canonicalized', 'business_passed', 'downloaded', 'asset_written']) {
+      const atStage = dropped.filter(({ dropped_at }) => dropped_at.stage === stage);
+      expect(atStage).not.toEqual([]);
+      expect(await service.list(`${pack.path}/videos?stage=${stage}&status=all`)).toEqual(atStage);
+    }
     const { from, to, candidate_count, ingested_count, losses } = metrics;
     const funnel = { from, to, candidate_count, ingested_count, losses };
     expect(await service.get(`${pack.path}/filter-breakdown`)).toMatchObject({ ...funnel, detail: 'partial' });

@@ -58,6 +58,7 @@ interface VideoSearch {
   limit: number;
   after?: VideoCursor | null;
   keyword?: string | undefined;
+  stage?: VideosQuery['stage'];
   rule_id?: string | undefined;
   asset_key?: string;
   candidate_id?: string;
@@ -80,7 +81,7 @@ const IS_AFTER_CURSOR = `
 
 /** Newest first, of the runs that `inRunSet` or `inRunList` gives. */
 export function findVideos({ clickhouse }: ReadContext, isOfRuns: Clause, search: VideoSearch): Promise<VideoRow[]> {
-  const { status, limit, after, keyword, rule_id, asset_key, candidate_id, seed } = search;
+  const { status, limit, after, keyword, stage, rule_id, asset_key, candidate_id, seed } = search;
   const isOfVideo = asset_key && clause('asset_key = {asset_key: String}', { asset_key });
   const facts = allClauses(
     isOfRuns,
@@ -91,6 +92,7 @@ export function findVideos({ clickhouse }: ReadContext, isOfRuns: Clause, search
   );
   const listed = allClauses(
     clause('has({outcomes: Array(String)}, outcome)', { outcomes: outcomesOf(status) }),
+    stage && clause("outcome = 'dropped' AND stages_passed = {passed: UInt8}", { passed: STAGES.indexOf(stage) }),
     after && clause(IS_AFTER_CURSOR, { after_ms: after[0], after_run_id: after[1], after_candidate_id: after[2] }),
   );
   // Repeats of a fact are equal, so LIMIT BY can replace FINAL. The engine then filters before it reads the long columns.
@@ -219,8 +221,8 @@ export async function listVideos(context: ReadContext, scope: Scope, query: Vide
 }
 
 async function pageVideos(context: ReadContext, allRuns: RunSet, query: VideosQuery): Promise<Page<Video>> {
-  const { page_size, keyword, rule_id, status = rule_id ? 'dropped' : 'ingested' } = query;
-  const isSearch = Boolean(keyword || rule_id);
+  const { page_size, keyword, stage, rule_id, status = stage || rule_id ? 'dropped' : 'ingested' } = query;
+  const isSearch = Boolean(keyword || stage || rule_id);
   const after = readVideoCursor(query.page_token);
   const runs = narrow(allRuns, hasVideos(status));
   // Each run gives at least one video, except the cursor's own and those that a search empties.
@@ -235,7 +237,7 @@ async function pageVideos(context: ReadContext, allRuns: RunSet, query: VideosQu
       // The page before may have shown all of the cursor's run.
       const spent = batch[0]?.run_id === cursor?.run_id ? 1 : 0;
       const some = batch.splice(0, isSearch ? batch.length : spent + runsNeeded(batch.slice(spent), status, limit));
-      const found = await findVideos(context, inRunList(some), { status, keyword, rule_id, after, limit });
+      const found = await findVideos(context, inRunList(some), { status, keyword, stage, rule_id, after, limit });
       const reports = new Set(found.map((row) => row.report_key));
       runsOfRows.push(...some.filter((run) => reports.has(run.report_key)));
       rows.push(...found);

@@ -1,4 +1,4 @@
-import type { BUSINESS_TIME_ZONE, BusinessDay } from '$core/calendar';
+import type { BUSINESS_TIME_ZONE, BusinessDay, DayRange } from '$core/calendar';
 import { LANGUAGE_TAGS, type Language } from '$core/language';
 import { locale } from './locale';
 
@@ -30,6 +30,8 @@ export const formatShare = (part: number, total: number): string => formatRate(t
 
 // A bare date is read as midnight in UTC, which falls on the same day in Singapore.
 export const formatDay = (day: BusinessDay): string => shortDay().format(new Date(day));
+export const formatRange = ({ from, to }: DayRange): string =>
+  from === to ? formatDay(from) : `${formatDay(from)} – ${formatDay(to)}`;
 export const formatLongDay = (day: BusinessDay): string => longDay().format(new Date(day));
 
 /** `2026-03-10 12:00` in Singapore: the same in both languages, and it lines up in a column. */

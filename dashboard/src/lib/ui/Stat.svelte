@@ -1,11 +1,19 @@
 <!-- @component One figure of a StatGrid: a count, or text that is already formatted. -->
 <script lang="ts">
+  import type { Snippet } from 'svelte';
   import Badge from './Badge.svelte';
   import Count from './Count.svelte';
   import type { Tone } from './tone';
 
-  let { label, value, note, tone }: { label: string; value: number | string | null; note?: string; tone?: Tone } =
-    $props();
+  interface Props {
+    label: string;
+    value: number | string | null;
+    note?: string;
+    tone?: Tone;
+    /** A line under the figure, such as its change. */
+    children?: Snippet;
+  }
+  let { label, value, note, tone, children }: Props = $props();
 </script>
 
 <div>
@@ -16,6 +24,7 @@
     </strong>
     {#if note}<Badge {tone}>{note}</Badge>{/if}
   </dd>
+  {#if children}<dd>{@render children()}</dd>{/if}
 </div>
 
 <style>

@@ -4,12 +4,13 @@
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { runs } from '$lib/messages/runs';
+  import { videos } from '$lib/messages/videos';
   import { ids, terms } from '$lib/messages/vocabulary';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import FailedTasks from './FailedTasks.svelte';
   import { decisionOfRun, periodOfRun } from './run-text';
   import RunStatus from './RunStatus.svelte';
-  import { runVideosPath } from './video-paths';
+  import { runVideosPath, sourceVideosPath } from './video-paths';
 
   let { packageId, filter }: { packageId: string; filter: Pick<TaskRunsQuery, 'source_id' | 'from' | 'to'> } = $props();
   const list = new PagedList('runs', (page) =>
@@ -23,6 +24,7 @@
 <ListPanel title={runs.byRun()} hint={runs.byRunHint()} {list} key={(run) => run.run_id} empty={runs.none()}>
   {#snippet head()}
     <th>{runs.startedAt()} · {ids.run_id()}</th>
+    {#if !filter.source_id}<th>{videos.source()}</th>{/if}
     <th class="number">{terms.fetched()}</th>
     <th class="number">{runs.notWritten()}</th>
     <th class="number">{runs.written()}</th>
@@ -36,6 +38,9 @@
   {#snippet row(run)}
     {const duplicates = $derived(run.asset_write_count - run.ingested_count)}
     <td>{formatTime(run.started_at)}<br /><code class="muted">{run.run_id}</code></td>
+    {#if !filter.source_id}
+      <td class="text"><a href={sourceVideosPath(run, { view: 'runs' })}>{run.source_label}</a></td>
+    {/if}
     <td class="number">{formatCount(run.candidate_count)}</td>
     <td class="number">{formatCount(run.not_written_count)}</td>
     <td class="number">{formatCount(run.asset_write_count)}</td>

@@ -5,11 +5,13 @@
   import { funnel, packageOverview as text } from '$lib/messages/funnel';
   import { packageText } from '$lib/messages/package';
   import { ids, packageStatuses, terms } from '$lib/messages/vocabulary';
+  import { why } from '$lib/messages/why';
   import { getOpenPackage } from '$lib/packages/context';
   import Funnel from '$lib/packages/Funnel.svelte';
   import { tabPath } from '$lib/packages/tab-path';
   import { can } from '$lib/permissions';
   import UnservedNotice from '$lib/sources/UnservedNotice.svelte';
+  import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Facts from '$lib/ui/Facts.svelte';
   import Notice from '$lib/ui/Notice.svelte';
@@ -17,7 +19,7 @@
   import RangePicker from '$lib/ui/RangePicker.svelte';
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
-  import { getDayRange } from '$lib/url-state';
+  import { getDayRange, searchOf } from '$lib/url-state';
   import FailedTasks from '$lib/videos/FailedTasks.svelte';
   import Capabilities from './Capabilities.svelte';
   import PeriodDistribution from './PeriodDistribution.svelte';
@@ -62,7 +64,10 @@
   </StatGrid>
 </Card>
 
-<RangePicker range={metrics.outdated ? undefined : metrics.data} />
+<div class="row spread">
+  <RangePicker range={metrics.outdated ? undefined : metrics.data} />
+  <Button href="/explain{searchOf({ package_id: open.id, ...getDayRange() })}">{why.long()}</Button>
+</div>
 
 <div class="stack columns">
   <Panel

@@ -23,7 +23,8 @@
   import DayInputs from './DayInputs.svelte';
   import PackageVideos from './PackageVideos.svelte';
 
-  const VIEWS = ['videos', 'days', 'runs'] as const;
+  const SOURCE_VIEWS = ['videos', 'days', 'runs'] as const;
+  const PACKAGE_VIEWS = ['videos', 'runs'] as const;
   const VIEW_NAMES = { videos: videos.title, days: runs.byDay, runs: runs.byRun };
 
   const open = getOpenPackage();
@@ -38,7 +39,11 @@
   const source = $derived(found.data?.items.find((item) => item.source_id === source_id));
   const source_type = $derived(source?.source_type ?? getOption('source_type', SOURCE_TYPES));
   const key = $derived(source_id && source_type ? { package_id: open.id, source_type, source_id } : undefined);
-  const view = $derived(showsSource && key ? getChoice('view', VIEWS) : 'videos');
+  const views = $derived.by(() => {
+    if (run_id) return undefined;
+    return source_id ? key && SOURCE_VIEWS : PACKAGE_VIEWS;
+  });
+  const view = $derived(views ? getChoice('view', views) : 'videos');
   const subject = $derived(run_id ? { run_id } : key);
   const showsReasons = $derived(getParam('reasons') !== undefined);
   const toggleReasons = () => setParams({ reasons: showsReasons ? undefined : 'true' }, { inPlace: true });
@@ -62,14 +67,9 @@
 {/if}
 
 <div class="row" role="search">
-  {#if showsSource && key}<Choice
-      label={runs.records()}
-      param="view"
-      values={VIEWS}
-      name={(value) => VIEW_NAMES[value]()}
-    />{/if}
+  {#if views}<Choice label={runs.records()} param="view" values={views} name={(value) => VIEW_NAMES[value]()} />{/if}
   {#if view === 'videos'}<SearchBox label={videos.search()} />{/if}
-  {#if !run_id && !source_id}
+  {#if !run_id && !source_id && view === 'videos'}
     <FilterSelect label={terms.platform()} param="platform" values={PLATFORMS} name={(value) => platforms[value]()} />
     <FilterSelect
       label={sources.type()}

@@ -1,13 +1,13 @@
 <script lang="ts">
   import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
   import type { Video, VideoList as Answer } from '$core/contracts/videos';
-  import { PLATFORMS, SOURCE_TYPES } from '$core/vocabulary';
+  import { PLATFORMS, SOURCE_TYPES, STAGES } from '$core/vocabulary';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { UNHURRIED } from '$lib/api/resource.svelte';
   import { formatCount } from '$lib/i18n/format';
   import { ruleName } from '$lib/messages/rules';
-  import { videos, videoViews } from '$lib/messages/videos';
+  import { stepStages, videos, videoViews } from '$lib/messages/videos';
   import { isNarrowed } from '$lib/sources/source-filter';
   import Choice from '$lib/ui/Choice.svelte';
   import FilterSelect from '$lib/ui/FilterSelect.svelte';
@@ -20,7 +20,9 @@
   let { packageId }: { packageId: string } = $props();
 
   const status = $derived(getChoice('status', SHOWN));
-  const rule_id = $derived(status === 'dropped' ? getParam('rule') : undefined);
+  const stage = $derived(status === 'dropped' ? getOption('stage', STAGES) : undefined);
+  const mayHaveRule = $derived(status === 'dropped' && (!stage || stage === 'business_passed'));
+  const rule_id = $derived(mayHaveRule ? getParam('rule') : undefined);
   // A crawler may have rules of its own.
   const rules = $derived([...new Set([...BUSINESS_RULE_IDS, ...(rule_id ? [rule_id] : [])])]);
   const scope = $derived({
@@ -39,14 +41,14 @@
     (page) =>
       api.endpoint('/strategy-packages/{package_id}/videos', {
         path: { package_id: packageId },
-        query: { ...scope, ...filter, status, rule_id, with_counts: 'true', ...page },
+        query: { ...scope, ...filter, status, stage, rule_id, with_counts: 'true', ...page },
       }),
     UNHURRIED,
   );
 
   const counts = $derived(list.outdated ? undefined : list.data?.counts);
   const unlisted = $derived(counts?.counts_only[status] ?? 0);
-  const isSearch = $derived(Boolean(filter.keyword || rule_id));
+  const isSearch = $derived(Boolean(filter.keyword || stage || rule_id));
 
   /** What the tabs hold, as a sum. A search is not counted. */
   const hint = $derived.by(() => {
@@ -68,7 +70,10 @@
 {/if}
 <VideoList title={rule_id ? videos.rejectedBy({ rule: ruleName(rule_id) }) : videos.title()} {hint} {list} {empty}>
   {#snippet actions()}
-    {#if status === 'dropped'}<FilterSelect label={videos.rule()} param="rule" values={rules} name={ruleName} />{/if}
+    {#if status === 'dropped'}
+      <FilterSelect label={videos.stage()} param="stage" values={STAGES} name={(value) => stepStages[value]()} />
+    {/if}
+    {#if mayHaveRule}<FilterSelect label={videos.rule()} param="rule" values={rules} name={ruleName} />{/if}
     <Choice label={videos.which()} param="status" values={SHOWN} name={(value) => videoViews[value]()} />
   {/snippet}
 </VideoList>
