@@ -85,7 +85,7 @@ describe('with figures', () => {
     ]);
     await valuesOf(panel(page, 'Core figures')).toEqual(['110', '41', '37.3%', '12', '20', '2', '3', '1', '1', '41']);
     await expectText(rowsOf(page, 'Strategy packages').filter({ hasText: 'Hoops' })).toBe(
-      'Hoops ops · 体育 Running 60 40 66.7% 12 2 1 2026-03-10 12:00',
+      'Hoops ops · 体育 Running 60 40 +40 (from 0) Why “Hoops” changed 66.7% 12 2 1 2026-03-10 12:00',
     );
     await expectText(page.getByRole('list', { name: 'Platform' })).toBe('YouTube 26 63.4% TikTok 15 36.6%');
     await expectText(rowsOf(page, 'Workers')).toMatch(/^crawler-1 .* 2026-03-10 12:00/);
@@ -143,7 +143,7 @@ describe('with figures', () => {
     await list.getByLabel('Only abnormal').click();
     await page.waitForURL('/?abnormal=true');
     await expectText(list.locator('tbody')).toMatch(
-      /^Curling .* Needs attention Ingest rate under its threshold [^A-Z]*$/,
+      /^Curling .* Needs attention Ingest rate under its threshold 50 1 .* 2.0% [^A-Z]*$/,
     );
     await choose(list, 'Curling');
     await expectText(page.getByText(/^Needs attention:/)).toContain('the 7-day ingest rate is 2.0%');

@@ -1,8 +1,9 @@
 import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
-import { DAY } from '../../core/clock.ts';
+import { DAY, HOUR } from '../../core/clock.ts';
 import { expireSteps } from '../../warehouse/maintenance/step-retention.ts';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
+import { cutNumbersOf } from '../support/every-page.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
@@ -186,6 +187,33 @@ test("on a phone, a card's filters stay inside it", async () => {
   const card = page.getByRole('region', { name: 'Videos', exact: true });
   const [outer, inner] = await Promise.all([card.boundingBox(), card.getByRole('navigation').boundingBox()]);
   expect(inner.x + inner.width).toBeLessThan(outer.x + outer.width);
+});
+
+test('on a phone, a long name leaves room for the figures, and a package’s change leads to its causes', async () => {
+  const name = 'Winter sports of the northern leagues '.repeat(3).trim();
+  const categories = ['A category with a very long name of its own', 'b', 'c'];
+  const pack = await publishedPackage(service, { name, queries: [{ text: 'luge', categories }] });
+  const now = service.clock.now().getTime();
+  const run = (at, count) =>
+    report(pack.sources[0], at, { counts: { candidate_count: 1200, asset_write_count: count } });
+  // The last run started later in its day than it is now, so it is in neither week.
+  await send(service, run(now - DAY, 194), run(now - 8 * DAY, 388), run(now - 7 * DAY + HOUR, 50));
+  const page = await visit('/?keyword=Winter', { width: 390 });
+  const list = page.getByRole('group', { name: 'Strategy packages' });
+  const change = list.getByRole('link', { name: /^−194 \(−50.0%\)/ });
+  expect(await change.getAttribute('href')).toBe(`/explain?package_id=${pack.id}`);
+
+  const [box, ingested] = [
+    await list.boundingBox(),
+    await list.getByText('194', { exact: true }).first().boundingBox(),
+  ];
+  expect(ingested.x + ingested.width).toBeLessThan(box.x + box.width);
+  expect(await list.locator('td[data-cut] strong').count()).toBe(0);
+  expect(await cutNumbersOf(page)).toEqual([]);
+  // The check does see a cut, where there is one.
+  await list.evaluate((scroller) => scroller.replaceWith(scroller.cloneNode(true)));
+  await list.locator('[data-cut]').evaluateAll((cells) => cells.forEach((cell) => cell.removeAttribute('data-cut')));
+  expect(await cutNumbersOf(page)).not.toEqual([]);
 });
 
 test('the overview ships under 250 KB of gzipped JavaScript', async () => {

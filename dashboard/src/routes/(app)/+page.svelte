@@ -84,7 +84,7 @@
   <CoreFigures {figures} />
   <TrendPanel {trend} {series} />
   <CategoryDrillDown {category} {figures} />
-  <PackageList list={packages} {category} {colorOf} />
+  <PackageList list={packages} today={figures.data?.business_day} {category} {colorOf} />
   <ContentDistribution {category} />
   {#if can('engineer')}<MonitoringPanel />{/if}
 {/if}

@@ -1,23 +1,52 @@
 <script lang="ts">
+  import type { BusinessDay } from '$core/calendar';
+  import { DAY } from '$core/clock';
   import type { ListedPackage } from '$core/contracts/packages';
+  import { api } from '$lib/api/client';
   import type { PagedList } from '$lib/api/paged-list.svelte';
+  import { Resource } from '$lib/api/resource.svelte';
   import Sparkline from '$lib/charts/Sparkline.svelte';
-  import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
+  import { DASH, formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { attentionReasons, overview } from '$lib/messages/overview';
   import { terms } from '$lib/messages/vocabulary';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
   import { packagePath } from '$lib/paths';
+  import Delta from '$lib/ui/Delta.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
-  import { getParam, setParams } from '$lib/url-state';
+  import { getParam, searchOf, setParams } from '$lib/url-state';
 
   interface Props {
     list: PagedList<ListedPackage>;
+    today: BusinessDay | undefined;
     category: string | undefined;
     colorOf: (id: string) => string | undefined;
   }
-  let { list, category, colorOf }: Props = $props();
+  let { list, today, category, colorOf }: Props = $props();
+
+  // The calendar's `addDays` would bring luxon into the overview.
+  const daysBefore = (day: BusinessDay, days: number) => new Date(Date.parse(day) - days * DAY).toJSON().slice(0, 10);
+
+  const weeks = new Resource(() =>
+    today && list.data?.items.length
+      ? api.postEndpoint('/explore', {
+          body: {
+            measures: ['ingested_count'],
+            dimensions: ['package_id'],
+            filters: {
+              package_id: list.data.items.map((pack) => pack.package_id),
+              category_l1: category ? [category] : undefined,
+            },
+            from: daysBefore(today, 6),
+            to: today,
+            compare: { from: daysBefore(today, 13), to: daysBefore(today, 7) },
+          },
+        })
+      : null,
+  );
+  // A package that ran in neither week has no row.
+  const weeksOf = (id: string) => (weeks.outdated ? undefined : weeks.data?.rows.find((row) => row.package_id === id));
 </script>
 
 <ListPanel
@@ -43,6 +72,7 @@
     <th>{terms.status()}</th>
     <th class="number">{terms.fetched7d()}</th>
     <th class="number">{terms.ingested7d()}</th>
+    <th class="number">{overview.weekChange()}</th>
     <th class="number">{terms.ingestRate()}</th>
     <th class="number">{terms.ingestedYesterday()}</th>
     <th>{overview.sparkline()}</th>
@@ -52,8 +82,9 @@
   {/snippet}
   {#snippet row(pack)}
     {const shown = $derived(pack.in_category ?? pack)}
+    {const change = $derived(weeksOf(pack.package_id))}
     <td class="text">
-      <a href={packagePath(pack.package_id)}>{pack.name}</a>
+      <a class="name" href={packagePath(pack.package_id)}>{pack.name}</a>
       <SampleBadge of={pack} />
       <div class="muted truncate">{[pack.owner, ...pack.categories].join(' · ')}</div>
     </td>
@@ -68,6 +99,16 @@
         <div class="muted">{overview.ofWholePackage({ count: pack.ingested_count_7d })}</div>
       {/if}
     </td>
+    <td class="number">
+      {#if change}
+        <a href="/explain{searchOf({ package_id: pack.package_id })}">
+          <Delta value={change.ingested_count ?? null} previous={change.previous?.ingested_count ?? null} />
+          <span class="visually-hidden">{overview.explainPackage({ name: pack.name })}</span>
+        </a>
+      {:else}
+        <span class="muted">{DASH}</span>
+      {/if}
+    </td>
     <td class="number">{formatRate(shown.ingest_rate_7d)}</td>
     <td class="number">{formatCount(shown.ingested_count_yesterday)}</td>
     <td><Sparkline values={shown.ingested_by_day} color={colorOf(pack.package_id)} /></td>
@@ -78,10 +119,14 @@
 </ListPanel>
 
 <style>
-  a {
+  .name {
     color: inherit;
     font-size: 0.875rem;
     font-weight: 550;
+  }
+  .number a {
+    text-decoration: underline dotted var(--muted);
+    text-underline-offset: 3px;
   }
   strong {
     font-weight: 600;
