@@ -13,6 +13,8 @@ export const BUSINESS_TIME_ZONE = 'Asia/Singapore';
 
 // Singapore has been at UTC+8, without summer time, since this day; earlier runs are not counted.
 export const FIRST_BUSINESS_DAY: BusinessDay = '1982-01-02';
+// The warehouse's dates end in the year after.
+export const LAST_BUSINESS_DAY: BusinessDay = '2148-12-31';
 // A fixed offset spares every conversion a look-up through Intl.
 const IN_SINGAPORE = { zone: FixedOffsetZone.instance(8 * 60) };
 const SEALED_AFTER = { days: 1, hours: 2 };
@@ -29,6 +31,9 @@ const midnight = (day: BusinessDay) => valid(DateTime.fromISO(day, IN_SINGAPORE)
 export const toBusinessTime = (time: Date | number): string => at(time).toISO();
 
 export const businessDayOf = (time: Date | number): BusinessDay => at(time).toISODate();
+
+export const isBusinessDay = (text: string): boolean =>
+  DateTime.fromFormat(text, 'yyyy-MM-dd').isValid && text >= FIRST_BUSINESS_DAY && text <= LAST_BUSINESS_DAY;
 
 export const startOfDay = (day: BusinessDay): Date => midnight(day).toJSDate();
 

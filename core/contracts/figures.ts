@@ -153,7 +153,9 @@ export const overviewSchema = recentFiguresSchema.extend({
 });
 export type Overview = z.infer<typeof overviewSchema>;
 
-export const freshnessSchema = overviewSchema.pick({ updated_at: true });
+export const freshnessSchema = overviewSchema
+  .pick({ updated_at: true })
+  .extend({ now: time.describe("The server's time") });
 
 export const trendQuery = dayRangeQuery.extend({
   interval: z.enum(['day', 'hour']).default('day').describe('By hour, the one day `to` is shown'),

@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { toBusinessTime } from '../../core/calendar.ts';
 import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
 import {
   categoryFiguresSchema,
@@ -173,7 +174,7 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/overview/freshness',
     { config, schema: { tags, summary: 'When a report last changed the figures', response: { 200: freshnessSchema } } },
-    async () => ({ updated_at: (await readState(context.db)).folded_at }),
+    async () => ({ updated_at: (await readState(context.db)).folded_at, now: toBusinessTime(context.clock.now()) }),
   );
 
   api.get(

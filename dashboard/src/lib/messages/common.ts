@@ -19,6 +19,7 @@ export const common = defineMessages({
     zh: '爬虫尚未上报这一环节，不做估算。',
     en: 'The crawler did not report this stage, and nothing is estimated.',
   },
+  gapsNotReported: { zh: '线条中断处为待接入', en: 'A gap in the line was not reported' },
   sample: { zh: '样例', en: 'Sample' },
   sampleLabel: { zh: '{name}（样例）', en: '{name} (sample)' },
   includesSample: { zh: '含样例数据', en: 'Includes sample data' },

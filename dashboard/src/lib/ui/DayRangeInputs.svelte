@@ -1,6 +1,6 @@
 <!-- @component A field for each end of a range. One that is cleared gives an empty day. -->
 <script lang="ts">
-  import { FIRST_BUSINESS_DAY, type BusinessDay, type DayRange } from '$core/calendar';
+  import { FIRST_BUSINESS_DAY, LAST_BUSINESS_DAY, type BusinessDay, type DayRange } from '$core/calendar';
 
   interface Props {
     range: Partial<DayRange>;
@@ -17,6 +17,7 @@
       type="date"
       aria-label={labels[end]}
       min={FIRST_BUSINESS_DAY}
+      max={LAST_BUSINESS_DAY}
       value={range[end]}
       onchange={({ currentTarget }) => currentTarget.validity.valid && onchange(end, currentTarget.value)}
     />

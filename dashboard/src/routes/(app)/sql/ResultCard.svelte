@@ -16,6 +16,7 @@
   import { api, ApiError } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
   import { sql, sqlFailures } from '$lib/messages/sql';
+  import { saveFile } from '$lib/save-file';
   import QuickChart from '$lib/sql/QuickChart.svelte';
   import ResultTable from '$lib/sql/ResultTable.svelte';
   import Button from '$lib/ui/Button.svelte';
@@ -47,13 +48,12 @@
   const isWorded = $derived(!known || Boolean(refusal?.faults.length));
 
   async function download({ text, arrow }: Answer, { format, file }: (typeof FORMATS)[number]) {
-    const href = URL.createObjectURL(
+    saveFile(
       format === 'arrow'
         ? arrow
         : await api.postForFile('/sql', { query: { language: locale.current }, body: { query: text, format } }),
+      file,
     );
-    Object.assign(document.createElement('a'), { href, download: file }).click();
-    URL.revokeObjectURL(href);
   }
 </script>
 
