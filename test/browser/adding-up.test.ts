@@ -55,8 +55,8 @@ const countOf = (rows) => expect.poll(() => rows.count(), { timeout: 30_000 });
 
 test('a category lists the share of each package, and its library total names what it lacks', async () => {
   const page = await visit('/?category=冰雪');
-  await expectText(panel(page, 'Core figures')).toContain('Library total 10 +23 as counts only');
-  await expectText(panel(page, 'By category')).toContain('Library total 0 +23 as counts only Ingested, 7 days 23');
+  await expectText(panel(page, 'Core figures')).toContain('Library total 10 +23 counts only');
+  await expectText(panel(page, 'By category')).toContain('Library total 0 +23 counts only Ingested, 7 days 23');
   await expectText(rowsOf(page, 'Strategy packages')).toMatch(/^Mixed .* Running 30 23 of 33 76.7% 0 1 0 /);
 });
 
@@ -107,6 +107,6 @@ test('a package whose last tasks failed shows them, also when no report came', a
   await follow(page, 'two');
   await expectText(panel(page, 'By run')).toContain('No runs to show');
   await expectText(rowsOf(page, 'Failed tasks')).toMatch(
-    /^two .* Lease expired .* 2026-03-10 15:10 4 Worker crawler-1 No report, so not counted as a run$/,
+    /^two .* Lease expired 2026-03-10 15:10 .* Attempt 4, by crawler-1 No report, so not counted as a run$/,
   );
 });

@@ -132,7 +132,7 @@ test('a Query leads to its videos, days and runs, and a run to its own videos an
   );
   await link(page, 'By run').click();
   await expectText(rowOf(page, dunksRun)).toContain('35 10 25 71.4% 25 7 days Sped up to 5 days Succeeded');
-  await link(rowOf(page, dunksRun), 'View videos').click();
+  await link(rowOf(page, dunksRun), 'View 25 ingested').click();
   await videoCount().toBe(25);
   expect(await link(page, videoUrl(3)).getAttribute('href')).toBe(videoUrl(3));
   await expectText(rowOf(page, 'Video 3')).toMatch(
@@ -169,7 +169,9 @@ test('a range follows through the tabs, a source and a run, and every tab gives 
   await link(table(page, 'Queries'), 'dunks').click();
   await eventually(() => table(page, 'Videos').locator('tbody strong').count()).toBe(5);
   await link(page, 'By run').click();
-  await link(table(page, 'By run'), 'View videos').click();
+  await table(page, 'By run')
+    .getByRole('link', { name: /^View \d+ ingested$/ })
+    .click();
   await page.waitForURL(/run=.*&from=2026-03-09&to=2026-03-09$/);
   await link(page, 'dunks').first().click();
   await page.waitForURL(/source=.*&from=2026-03-09&to=2026-03-09$/);

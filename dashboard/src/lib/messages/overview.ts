@@ -8,7 +8,7 @@ export const overview = defineMessages({
   activeQueries: { zh: '活跃 Query', en: 'Active Queries' },
   activeAccounts: { zh: '活跃账号', en: 'Active accounts' },
   libraryTotal: { zh: '全库累计', en: 'Library total' },
-  notInLibrary: { zh: '另有 {count, number} 条仅上报数量', en: '+{count, number} as counts only' },
+  notInLibrary: { zh: '+{count, number} 仅上报数量', en: '+{count, number} counts only' },
   periodsChanged: { zh: '本周动态调频', en: 'Periods changed, 7 days' },
   trend: { zh: '最近 7 天趋势', en: 'The last 7 days' },
   measure: { zh: '统计口径', en: 'Measure' },

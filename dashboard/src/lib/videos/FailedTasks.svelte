@@ -4,7 +4,7 @@
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { UNHURRIED } from '$lib/api/resource.svelte';
-  import { formatCount, formatTime } from '$lib/i18n/format';
+  import { formatTime } from '$lib/i18n/format';
   import { failedTasks as text } from '$lib/messages/failed-tasks';
   import { runErrorName } from '$lib/messages/runs';
   import { videos } from '$lib/messages/videos';
@@ -33,8 +33,6 @@
     {#snippet head()}
       <th>{videos.source()}</th>
       <th>{text.cause()}</th>
-      <th>{text.failedAt()}</th>
-      <th class="number">{text.attempts()}</th>
       <th>{text.lastAttempt()}</th>
     {/snippet}
     {#snippet row(task)}
@@ -45,12 +43,11 @@
       </td>
       <td class="text">
         <strong title={task.error_code}>{task.error_code ? runErrorName(task.error_code) : text.noCause()}</strong>
+        <p>{formatTime(task.failed_at)}</p>
         {#if task.error_code === 'LEASE_EXPIRED'}<p class="muted">{text.leaseRanOut()}</p>{/if}
       </td>
-      <td>{formatTime(task.failed_at)}</td>
-      <td class="number">{formatCount(task.attempt_count)}</td>
       <td class="text">
-        {text.worker({ name: task.worker_id })}
+        {text.attempt({ number: task.attempt_count, worker: task.worker_id })}
         <p class="muted">
           {#if task.is_reported}<a href={runVideosPath(task)}>{text.viewRun()}</a>{:else}{text.notReported()}{/if}
         </p>
