@@ -6,6 +6,7 @@ import type { Translations } from './language.ts';
 
 export const ATTENTION_REASON_NAMES = {
   LOW_INGEST_RATE: { zh: '入库率低于阈值', en: 'Ingest rate under its threshold' },
+  INTAKE_COLLAPSED: { zh: '入库量骤降', en: 'Intake collapsed' },
   TASKS_FAILING: { zh: '最近 3 个任务均失败', en: 'Its last 3 tasks failed' },
 } as const satisfies Record<AttentionReason, Translations>;
 

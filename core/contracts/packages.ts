@@ -5,7 +5,7 @@ import { PACKAGE_STATUSES, PLATFORMS } from '../vocabulary.ts';
 import { businessDay, count, idText, pageQuery, requiredText, time, userText } from './common.ts';
 import { packageFiguresSchema } from './figures.ts';
 
-export const ATTENTION_REASONS = ['LOW_INGEST_RATE', 'TASKS_FAILING'] as const;
+export const ATTENTION_REASONS = ['LOW_INGEST_RATE', 'TASKS_FAILING', 'INTAKE_COLLAPSED'] as const;
 export type AttentionReason = (typeof ATTENTION_REASONS)[number];
 
 export const newPackageSchema = z.object({

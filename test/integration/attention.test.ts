@@ -2,7 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { publishedPackage } from '../support/packages.ts';
-import { candidates, report, send } from '../support/reports.ts';
+import { candidates, ndjson, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
@@ -87,6 +87,72 @@ describe('a package needs attention', () => {
     await send(service, yielding(exact.sources[0], 1, 19), yielding(empty.sources[0], 0, 0));
     service.clock.advance(2 * DAY);
     expect([await stateOf(exact), await stateOf(empty)]).toEqual([['running'], ['running']]);
+  });
+});
+
+describe('a package whose intake collapsed', () => {
+  /** Counts-only runs at a perfect rate: for each source, what it ingested in each week up to yesterday. */
+  async function withWeeks(weeksOf) {
+    const pack = await publishedPackage(service, { queries: weeksOf.map((_, index) => `source ${index}`) });
+    const runs = pack.sources.flatMap((source, index) =>
+      weeksOf[index].flatMap((count, week, { length }) => {
+        const start = now() - 7 * (length - week) * DAY;
+        return [bringing(source, 0, start), bringing(source, count, start + 6 * DAY)];
+      }),
+    );
+    await service.ok('POST', '/worker/reports', ndjson(runs));
+    return pack;
+  }
+  const bringing = (source, count, at = now()) =>
+    report(source, at, { counts: { candidate_count: count, asset_write_count: count } });
+  const FLAGGED = ['needs_attention', 'INTAKE_COLLAPSED'];
+
+  it('is flagged once, stays so through low weeks and a small rise, and is cleared when intake returns', async () => {
+    const pack = await withWeeks([[200, 200, 49]]);
+    expect(await stateOf(pack)).toEqual(FLAGGED);
+    service.clock.advance(21 * DAY);
+    await send(service, bringing(pack.sources[0], 99));
+    expect(await stateOf(pack)).toEqual(FLAGGED);
+    await send(service, bringing(pack.sources[0], 1));
+    expect(await stateOf(pack)).toEqual(['running']);
+    expect(await notificationsOf(pack)).toEqual(['package_needs_attention']);
+  });
+
+  it('is let go after four weeks, when the low level has become its usual one', async () => {
+    const pack = await withWeeks([[200, 0]]);
+    expect(await stateOf(pack)).toEqual(FLAGGED);
+    service.clock.advance(27 * DAY);
+    expect(await stateOf(pack)).toEqual(FLAGGED);
+    service.clock.advance(DAY);
+    expect(await stateOf(pack)).toEqual(['running']);
+  });
+
+  it('is not one that fell less, was small, had a burst, or only brought in its backlog', async () => {
+    const packs = [await withWeeks([[200, 50]]), await withWeeks([[49, 0]]), await withWeeks([[20, 900, 20]])];
+    const young = await withWeeks([[0, 0]]);
+    await send(service, bringing(young.sources[0], 500, now() - 14 * DAY));
+    for (const pack of [...packs, young]) expect(await stateOf(pack)).toEqual(['running']);
+  });
+
+  it('is not one that somebody paused, as a whole or in the sources that fell', async () => {
+    const [whole, part] = [
+      await withWeeks([[200, 0]]),
+      await withWeeks([
+        [400, 0],
+        [60, 60],
+      ]),
+    ];
+    const setStatus = (source, status) => service.ok('PATCH', `/queries/${source.source_id}`, { status });
+    expect([await stateOf(whole), await stateOf(part)]).toEqual([FLAGGED, FLAGGED]);
+
+    for (const step of ['pause', 'resume']) await service.ok('POST', `${whole.path}/${step}`, { confirm: true });
+    expect(await stateOf(whole)).toEqual(['running']);
+    await setStatus(part.sources[1], 'paused');
+    expect(await stateOf(part)).toEqual(FLAGGED);
+    await setStatus(part.sources[0], 'paused');
+    expect(await stateOf(part)).toEqual(['running']);
+    await setStatus(part.sources[0], 'active');
+    expect(await stateOf(part)).toEqual(['running']);
   });
 });
 

@@ -8,6 +8,7 @@ import { sql } from '../../infra/postgres/sql.ts';
 import { notify } from '../../people/notifications/inbox.ts';
 import { INTAKE } from '../model.ts';
 import { readState } from '../write/state.ts';
+import { findCollapsed } from './intake-collapse.ts';
 import { lastSevenDays, type ReadContext } from './query.ts';
 import { readRunTimes, sumRollup } from './rollups.ts';
 
@@ -67,6 +68,14 @@ async function review(context: ReadContext): Promise<void> {
     );
   }
 
+  const collapsed = await findCollapsed(
+    context,
+    packages.flatMap(({ package_id, attention_reasons }) => {
+      const firstRunAt = firstRunOf.get(package_id);
+      const isFlagged = attention_reasons.includes('INTAKE_COLLAPSED');
+      return firstRunAt === undefined ? [] : { package_id, firstRunAt, isFlagged };
+    }),
+  );
   const changes = packages.flatMap(({ package_id, first_leased_at, ...row }) => {
     const health = {
       // A run whose lease ran out leaves no report.
@@ -74,6 +83,7 @@ async function review(context: ReadContext): Promise<void> {
       ingestRate7d: rateOf.get(package_id) ?? null,
       minIngestRate: row.min_ingest_rate,
       recentFailures: row.recent_failures,
+      hasCollapsed: collapsed.has(package_id),
     };
     const reasons = attentionReasons(health, now);
     return isDeepStrictEqual(reasons, row.attention_reasons) ? [] : { package_id, reasons };

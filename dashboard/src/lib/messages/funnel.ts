@@ -81,5 +81,10 @@ export const packageOverview = defineMessages({
     zh: '需关注：近 7 天入库率为 {rate}，低于本包的阈值。下方漏斗显示视频在哪一步流失。',
     en: 'Needs attention: the 7-day ingest rate is {rate}, under this package’s threshold. The funnel shows where videos are lost.',
   },
+  intakeCollapsed: {
+    zh: '需关注：入库量骤降，近一周不到往常一周的一半。',
+    en: 'Needs attention: intake collapsed, and the last week brought less than half of a usual one.',
+  },
+  seeWhy: { zh: '查看原因', en: 'See why' },
   tasksFailing: { zh: '需关注：最近 3 个任务均失败。', en: 'Needs attention: its last 3 tasks failed.' },
 });

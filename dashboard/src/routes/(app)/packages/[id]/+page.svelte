@@ -1,6 +1,7 @@
 <script lang="ts">
   import { api } from '$lib/api/client';
   import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
+  import RevisedDays from '$lib/charts/RevisedDays.svelte';
   import { DASH, formatRate, formatTime } from '$lib/i18n/format';
   import { funnel, packageOverview as text } from '$lib/messages/funnel';
   import { packageText } from '$lib/messages/package';
@@ -47,8 +48,13 @@
 {/each}
 {#each pack.attention_reasons as reason (reason)}
   <Notice tone="warn">
-    {reason === 'LOW_INGEST_RATE' ? text.lowRate({ rate: formatRate(pack.ingest_rate_7d) }) : text.tasksFailing()}
-    <a href={tabPath(open.id, 'sources')}>{text.seeSources()}</a>
+    {#if reason === 'INTAKE_COLLAPSED'}
+      {text.intakeCollapsed()}
+      <a href="/explain{searchOf({ package_id: open.id })}">{text.seeWhy()}</a>
+    {:else}
+      {reason === 'LOW_INGEST_RATE' ? text.lowRate({ rate: formatRate(pack.ingest_rate_7d) }) : text.tasksFailing()}
+      <a href={tabPath(open.id, 'sources')}>{text.seeSources()}</a>
+    {/if}
   </Notice>
 {/each}
 {#if isFailing}<FailedTasks packageId={open.id} />{/if}
@@ -68,6 +74,7 @@
   <RangePicker range={metrics.outdated ? undefined : metrics.data} />
   <Button href="/explain{searchOf({ package_id: open.id, ...getDayRange() })}">{why.long()}</Button>
 </div>
+<RevisedDays packageId={open.id} range={getDayRange()} />
 
 <div class="stack columns">
   <Panel
