@@ -2,8 +2,8 @@ import { isDeepStrictEqual } from 'node:util';
 import { requirePackage } from '../../catalog/packages/read-packages.ts';
 import { getLatestVersion, getVersion } from '../../catalog/packages/versions.ts';
 import { addDays, businessDayOf, type DayRange } from '../../core/calendar.ts';
-import type { Suggestion } from '../../core/contracts/suggestions.ts';
-import type { PackageRules } from '../../core/package-rules.ts';
+import type { BlockingRule, Suggestion } from '../../core/contracts/suggestions.ts';
+import { IMPLIED_RULES, type PackageRules } from '../../core/package-rules.ts';
 import { STAGE_ORDER } from '../../core/report/stages.ts';
 import type { SchedulePeriod } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
@@ -23,7 +23,7 @@ const LOOKBACK_DAYS = 120;
 export const FEWEST_RUNS = 3;
 
 export const COVERED = { percent: 95, fewestVideos: 20 };
-const REJECTED = { percent: 95, fewestCandidates: 50, mostRuns: 5 };
+export const REJECTED = { percent: 95, fewestCandidates: 50, mostRuns: 5 };
 export const SATURATED = { percent: 90, mostPeriodsSinceLastRun: 3, limitFactor: 2 };
 
 const DOMINANT_RULES = statement('clickhouse', 'budget/dominant-rules');
@@ -74,6 +74,8 @@ export interface Evidence {
   runs: Map<string, SourceRuns>;
   rejected: Map<string, EvidenceOf<'rejected'>>;
   full: Map<string, FullListings>;
+  /** Runs under other business rules say nothing about what those in force would reject. */
+  underRulesInForce: { versions: string[]; rules_since: number };
 }
 
 export async function readEvidence(context: ReadContext, package_id: string): Promise<Evidence> {
@@ -102,16 +104,21 @@ async function readListings(
   context: ReadContext,
   lookback: PackageDays,
   versionInForce: string | null,
-): Promise<Pick<Evidence, 'rejected' | 'full'>> {
-  const { clickhouse } = context;
+): Promise<Pick<Evidence, 'rejected' | 'full' | 'underRulesInForce'>> {
+  const { db, clickhouse } = context;
   const rulesOf = await readRules(context, lookback, versionInForce);
   const rulesInForce = rulesOf.get(versionInForce ?? '')?.business_rules;
   const versions = [...rulesOf.keys()];
+  const change = await findRulesChange(db, lookback.package);
+  const underRulesInForce = {
+    versions: versions.filter((id) => isDeepStrictEqual(rulesOf.get(id)?.business_rules, rulesInForce)),
+    // Backfilled runs may be older than the first version.
+    rules_since: change && change.version_number > 1 ? Date.parse(change.published_at) : 0,
+  };
   const [rejected, full] = await Promise.all([
     readBySource<EvidenceOf<'rejected'>>(clickhouse, DOMINANT_RULES, {
       ...lookback,
-      // Runs under other rules say nothing about what the rules in force would reject.
-      versions: versions.filter((id) => isDeepStrictEqual(rulesOf.get(id)?.business_rules, rulesInForce)),
+      ...underRulesInForce,
       fewest_runs: FEWEST_RUNS,
       most_runs: REJECTED.mostRuns,
       fewest_candidates: REJECTED.fewestCandidates,
@@ -126,7 +133,30 @@ async function readListings(
       percent: SATURATED.percent,
     }),
   ]);
-  return { rejected, full };
+  return { rejected, full, underRulesInForce };
+}
+
+/** The publish that last changed one business rule, or any. Null if no version has it. */
+export async function findRulesChange(
+  db: Queryable,
+  packageId: string,
+  ruleId?: string,
+): Promise<BlockingRule['set_by']> {
+  const path = ['business_rules', ...(ruleId === undefined ? [] : [ruleId])];
+  const [version] = await db.query<NonNullable<BlockingRule['set_by']>>(sql`
+    SELECT version_number, published_at
+    FROM (
+      SELECT version_number, published_at, rule, lag(rule) OVER (ORDER BY version_number) AS rule_before
+      FROM package_version,
+        -- Stored rules may lack newer keys, which stand for the implied values.
+        LATERAL (
+          SELECT (${JSON.stringify(IMPLIED_RULES)}::text::jsonb || rules) #> ${path}::text[] AS rule
+        ) setting
+      WHERE package_id = ${packageId} AND published_at IS NOT NULL
+    ) history
+    WHERE rule IS DISTINCT FROM rule_before
+    ORDER BY version_number DESC LIMIT 1`);
+  return version ?? null;
 }
 
 /** The rules of each version that ran in these days, and of the version in force. */

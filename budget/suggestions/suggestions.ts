@@ -23,6 +23,7 @@ import { applyChanges } from '../../scheduler/manual-changes.ts';
 import { lockSchedules } from '../../scheduler/schedule-lock.ts';
 import type { ReadContext } from '../../warehouse/read/query.ts';
 import { nameSources, rankedPage } from '../overlap/read-overlap.ts';
+import { findBlockingRules } from './blocking-rules.ts';
 import { COMPARED_DAYS, readEvidence, readPeriodChanges, readSchedules, readScheduleState } from './evidence.ts';
 import { idsOf, makePlan, roundTasks, tasksAt, type Finding, type Plan } from './plan.ts';
 
@@ -43,7 +44,8 @@ export async function listSuggestions(
   const plan = makePlan(evidence, { ...schedules, periodChangedAt }, clock.now());
   const page = rankedPage(query.kind ? ofKind(plan, query.kind) : plan.findings, rankOf, query);
   const items = await describeFindings(db, plan, page.items);
-  return { ...evidence.range, ...page, items, totals: totalsOf(plan) };
+  const blocking_rules = await findBlockingRules(context, package_id, evidence);
+  return { ...evidence.range, ...page, items, blocking_rules, totals: totalsOf(plan) };
 }
 
 function totalsOf(plan: Plan): Suggestions['totals'] {

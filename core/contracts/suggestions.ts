@@ -3,7 +3,7 @@
 //      or 409 SUGGESTION_STALE with `staleSuggestionsSchema` as its details, and then nothing is applied.
 import { z } from 'zod';
 import { SCHEDULE_PERIODS } from '../vocabulary.ts';
-import { businessDay, count, fingerprint, idText, pageOf, pageQuery } from './common.ts';
+import { businessDay, count, fingerprint, idText, pageOf, pageQuery, time } from './common.ts';
 import { coverSchema, namedSourceSchema } from './overlap.ts';
 
 export const SUGGESTION_KINDS = ['covered', 'barren', 'rejected', 'saturated'] as const;
@@ -75,6 +75,20 @@ export const suggestionSchema = z.discriminatedUnion('kind', [
 ]);
 export type Suggestion = z.infer<typeof suggestionSchema>;
 
+const blockingRuleSchema = z.object({
+  rule_id: z.string(),
+  reason_code: z.string().describe("The rule's most frequent one"),
+  run_count: runCount,
+  since: businessDay.describe('The day of the first of them'),
+  reached_count: count.describe('Their candidates that no earlier stage or rule had stopped'),
+  rejected_count: count.describe('Those of them that this rule rejected'),
+  set_by: z
+    .object({ version_number: z.int(), published_at: time })
+    .nullable()
+    .describe("The publish that last changed the rule; null for a crawler's own rule"),
+});
+export type BlockingRule = z.infer<typeof blockingRuleSchema>;
+
 export const suggestionsQuery = pageQuery.extend({ kind: kind.optional() });
 export type SuggestionsQuery = z.infer<typeof suggestionsQuery>;
 
@@ -89,6 +103,9 @@ export type SuggestionTotal = z.infer<typeof totalSchema>;
 export const suggestionsSchema = pageOf(suggestionSchema).extend({
   from: businessDay.describe('The first day whose writes are compared'),
   to: businessDay,
+  blocking_rules: z
+    .array(blockingRuleSchema)
+    .describe('The rules that reject nearly everything in the whole package, whatever the page and `kind`'),
   totals: totalSchema
     .extend({
       running_source_count: count.describe('The recurring sources that were looked at'),

@@ -286,6 +286,34 @@ describe('suggestions', () => {
     expect(await labels()).toEqual(['barren']);
   });
 
+  it('names a rule that rejects nearly all that reaches it in a package, and the publish that set it', async () => {
+    expect((await read()).blocking_rules).toEqual([]);
+    const strict = await publishedPackage(service, { queries: ['a', 'b', 'c'] });
+    async function publish(rules) {
+      service.clock.advance(DAY);
+      await service.ok('PATCH', strict.path, { rules });
+      await service.ok('POST', `${strict.path}/publish`, { confirm: true });
+    }
+    const runAll = (run) => send(service, ...strict.sources.map((source) => report(source, service.clock.now(), run)));
+    const blocking = async () => (await service.get(`${strict.path}/suggestions`)).blocking_rules;
+
+    await runAll(written(0, 100));
+    await publish({ business_rules: { popularity: { enabled: true, min_views: 500_000 } } });
+    await publish({ max_retries: 1 });
+    // The earlier rule rejects more, and no source has run often enough to be judged alone.
+    await runAll(both(rejected(100, 30, 'blacklist'), rejected(200, 19, 'popularity'), written(300, 1)));
+    expect(await blocking()).toMatchObject([
+      { rule_id: 'popularity', run_count: 3, reached_count: 60, rejected_count: 57, set_by: { version_number: 2 } },
+    ]);
+    await send(service, report(strict.sources[0], service.clock.now(), written(400, 1)));
+    expect(await blocking()).toEqual([]);
+
+    await runAll(rejected(500, 100, 'popularity'));
+    expect(await blocking()).toHaveLength(1);
+    await publish({ business_rules: { popularity: { min_views: 1000 } } });
+    expect(await blocking()).toEqual([]);
+  });
+
   it('has none for a package that was never published', async () => {
     const { package_id } = await service.ok('POST', '/strategy-packages', {
       name: 'New',

@@ -91,6 +91,26 @@ export const evidence = defineMessages({
   saturatedPart: { zh: '{share} 是新视频', en: '{share} new' },
 });
 
+export const blockingRule = defineMessages({
+  title: { zh: '规则“{rule}”拒绝了几乎所有视频', en: 'The rule “{rule}” rejects nearly everything' },
+  hint: {
+    zh: '整个策略包都是如此，请先检查规则，再考虑暂停抓取单元。',
+    en: 'This holds across the package, so check the rule before you pause any source.',
+  },
+  evidence: {
+    zh: '自 {since} 起的最近 {runs, number} 次运行中，有 {reached, number} 个视频进入这条规则，{rejected, number} 个被拒绝，最常见的原因是“{reason}”。',
+    en: 'In the latest {runs, number} runs, since {since}, it rejected {rejected, number} of the {reached, number} videos that reached it, most often as “{reason}”.',
+  },
+  setBy: {
+    zh: '它的当前设置来自 {time} 发布的版本 {number}。',
+    en: 'It has been set this way since version {number}, published {time}.',
+  },
+  ofCrawler: { zh: '这是爬虫自带的规则，不在策略包的配置中。', en: 'It is a crawler’s own rule, and not in Config.' },
+  openRule: { zh: '查看规则', en: 'Open the rule' },
+  openVersion: { zh: '版本 {number} 的改动', en: 'What version {number} changed' },
+  openVideos: { zh: '被拒绝的视频', en: 'Rejected videos' },
+});
+
 export const applying = defineMessages({
   pause: { zh: '暂停', en: 'Pause' },
   pauseQuestion: { zh: '暂停“{name}”？', en: 'Pause “{name}”?' },

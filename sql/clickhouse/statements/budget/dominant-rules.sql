@@ -10,7 +10,10 @@ WITH
         SELECT source_id, business_day, report_id, candidate_count, canonical_count - business_pass_count AS rejected
         FROM run_total FINAL
         WHERE package_id = {package: String} AND business_day BETWEEN {from: Date} AND {to: Date} AND run_count > 0
-          AND status = 'succeeded' AND version_id IN {versions: Array(String)}
+          AND status = 'succeeded'
+          -- A run that was never leased is stored under its source's first version, so its time must tell.
+          AND if(task_id = '', toUnixTimestamp64Milli(started_at) >= {rules_since: Int64},
+            version_id IN {versions: Array(String)})
         ORDER BY started_at DESC, report_id
         LIMIT {most_runs: UInt32} BY source_id
       )

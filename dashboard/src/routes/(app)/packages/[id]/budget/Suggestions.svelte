@@ -16,6 +16,7 @@
   import Pager from '$lib/ui/Pager.svelte';
   import { getChoice } from '$lib/url-state';
   import { accept, offerPausingAll, type Offer } from './applying';
+  import BlockingRule from './BlockingRule.svelte';
   import { describeTasks, KINDS } from './suggestion-kinds';
   import SuggestionRow from './SuggestionRow.svelte';
   import SuggestionTotals from './SuggestionTotals.svelte';
@@ -45,11 +46,16 @@
 <Loaded resource={list} height={360}>
   {#snippet children(data: Suggestions)}
     {const { totals } = $derived(data)}
+    {#if data.blocking_rules.length > 0}
+      <div class="stack rules">
+        {#each data.blocking_rules as rule (rule.rule_id)}<BlockingRule {rule} range={data} />{/each}
+      </div>
+    {/if}
     {#if totals.running_source_count === 0}
       <div class="card"><Empty title={text.noSources()} hint={text.noSourcesHint()} /></div>
-    {:else if totals.source_count === 0}
+    {:else if totals.source_count + data.blocking_rules.length === 0}
       <div class="card"><Empty title={text.none()} hint={text.noneHint({ count: totals.running_source_count })} /></div>
-    {:else}
+    {:else if totals.source_count > 0}
       <div class="stack">
         <SuggestionTotals {data} />
         <Choice label={text.kind()} param="kind" values={FILTERS} name={(kind) => nameFilter(kind, data)} />
@@ -83,3 +89,9 @@
     {/if}
   {/snippet}
 </Loaded>
+
+<style>
+  .rules:not(:last-child) {
+    margin-bottom: var(--gap);
+  }
+</style>

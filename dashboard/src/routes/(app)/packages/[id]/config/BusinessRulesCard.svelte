@@ -5,6 +5,7 @@
   import type { SettingsEditor } from '$lib/packages/settings-editor.svelte';
   import SettingsForm from '$lib/packages/SettingsForm.svelte';
   import Card from '$lib/ui/Card.svelte';
+  import { showIfLinked } from '$lib/ui/linked';
   import { errorsOf, hasErrors } from './rule-errors';
   import RuleFields from './RuleFields.svelte';
 
@@ -20,7 +21,7 @@
   <SettingsForm {editor} obstacle={rules.some(({ errors }) => hasErrors(errors)) ? ruleEditor.fixErrors() : undefined}>
     <div>
       {#each rules as { id, rule, errors } (id)}
-        <div class="rule" role="group" aria-labelledby="{uid}-{id}-name">
+        <div id="rule-{id}" class="rule" role="group" aria-labelledby="{uid}-{id}-name" {@attach showIfLinked}>
           <div class="head">
             <div>
               <label id="{uid}-{id}-name" for="{uid}-{id}">{ruleNames[id]()}</label>

@@ -1,5 +1,4 @@
 <script lang="ts">
-  import { page } from '$app/state';
   import type { UserName } from '$core/contracts/people';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
@@ -14,6 +13,7 @@
   import { categoriesOf, platformOf, subjectOf } from '$lib/packages/source-fields';
   import Card from '$lib/ui/Card.svelte';
   import Facts from '$lib/ui/Facts.svelte';
+  import { showIfLinked } from '$lib/ui/linked';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import Panel from '$lib/ui/Panel.svelte';
 
@@ -38,11 +38,6 @@
     return day ? { from: day, to: day, package_id: [packageId] } : null;
   });
   const publish = $derived(events.items.find((event) => event.kind === 'publish' && event.version_number === number));
-
-  // It is not there yet when the browser looks for it.
-  function showIfLinked(card: HTMLElement) {
-    if (page.url.hash === '#version') card.scrollIntoView({ block: 'center' });
-  }
 </script>
 
 {#if publish?.kind === 'publish'}
