@@ -28,7 +28,7 @@ test('a publish says which rules and how many sources it changed, and a deleted 
   await act('PATCH', recategorized, { category_l3: '足球' });
   await act('PATCH', reworded, { query_text: 'other words' });
   await importFile(service, pack, 'queries', `${QUERY_HEADER}\nnew,youtube,normal,7,a,b,c`);
-  const rules = { max_retries: 1, business_rules: { duration: { enabled: true, min_seconds: 600 } } };
+  const rules = { max_retries: 1, business_rules: { popularity: { enabled: true, min_views: 600 } } };
   await act('PATCH', pack.path, { description: 'Changes no figure', rules });
   await act('POST', `${pack.path}/publish`);
   await draftPackage(service);
@@ -44,7 +44,7 @@ test('a publish says which rules and how many sources it changed, and a deleted 
       sources: { added: 2, edited: 1, removed: 1 },
       changes: [
         { field: 'rules.max_retries', before: 3, after: 1 },
-        { field: 'rules.business_rules.duration', before: { enabled: false }, after: { min_seconds: 600 } },
+        { field: 'rules.business_rules.popularity', before: { enabled: false }, after: { min_views: 600 } },
       ],
     },
   ]);

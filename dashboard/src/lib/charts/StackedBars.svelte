@@ -18,9 +18,7 @@
     /** What to call that period, and the time that it has reached. */
     unfinishedLabel?: string;
     asOf?: string;
-    /** Periods whose figures changed after they were sealed; they get an asterisk. */
-    revised?: string[];
-    /** They get markers under the axis, and the periods that they revised count as `revised`. */
+    /** They get markers under the axis, and a period that one of them revised gets an asterisk. */
     events?: ChartEvents;
     limit?: Limit;
     selected?: string;
@@ -38,7 +36,6 @@
     unfinished,
     unfinishedLabel,
     asOf,
-    revised: knownRevised = [],
     events,
     limit,
     selected,
@@ -58,7 +55,7 @@
   let isTipLong = $state(false);
 
   const progress = $derived([unfinishedLabel ?? common.inProgress(), ...(asOf ? [common.asOf({ time: asOf })] : [])]);
-  const revised = $derived([...knownRevised, ...revisedPeriods(events?.items ?? [], periods)]);
+  const revised = $derived(revisedPeriods(events?.items ?? [], periods));
   const step = $derived(stepOf(width, periods.length));
   const totalOf = (index: number) => sum(series.map(({ values }) => values[index] ?? 0));
   const over = $derived(periods.filter((_, index) => limit && totalOf(index) > limit.value));

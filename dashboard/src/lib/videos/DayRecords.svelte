@@ -5,13 +5,15 @@
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { DRILL_DOWN } from '$lib/api/resource.svelte';
+  import { watchEvents } from '$lib/charts/events';
   import { OTHER_COLOR, type Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
   import { DASH, formatCount, formatLongDay, formatRate } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
   import { runs } from '$lib/messages/runs';
   import { terms } from '$lib/messages/vocabulary';
-  import { COLLECTIONS } from '$lib/paths';
+  import { COLLECTIONS, revisedDayPath } from '$lib/paths';
+  import Badge from '$lib/ui/Badge.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Pager from '$lib/ui/Pager.svelte';
   import Panel from '$lib/ui/Panel.svelte';
@@ -36,6 +38,7 @@
   const to = $derived(days.data?.items.at(-1)?.business_day);
   // A range left open ends on the server's today, which is surer than the browser's clock.
   const today = $derived(range.to || days.hasNext ? businessDayOf(Date.now()) : to);
+  const events = watchEvents(() => (from && to ? { from, to, source_id: source.source_id } : null));
 
   const lostOn = (day: Day) => day.candidate_count - day.ingested_count;
   const toSeries = (items: Day[]): Series[] => [
@@ -62,6 +65,7 @@
           periods={items.map((day) => day.business_day)}
           series={toSeries(items)}
           unfinished={today}
+          {events}
           totalLabel={terms.fetched()}
           height={170}
         />
@@ -83,6 +87,9 @@
           {#if day.run_count > 0}<a href={sourceVideosPath(source, { from: date, to: date })}>
               {formatLongDay(date)}
             </a>{:else}{formatLongDay(date)}{/if}
+          {#if day.is_revised}
+            <a href={revisedDayPath(source.package_id, date)}><Badge tone="accent">{common.revised()}</Badge></a>
+          {/if}
         </td>
         <td class="number">{formatCount(day.run_count)}</td>
         <td class="number">{formatCount(day.candidate_count)}</td>

@@ -5,6 +5,7 @@
   import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { PLATFORM_COLORS } from '$lib/charts/colors';
+  import { watchEvents } from '$lib/charts/events';
   import type { Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
   import { daily } from '$lib/messages/daily';
@@ -70,7 +71,7 @@
       values: items.map((day) => measureOf(day.platforms[key])),
     })),
   );
-  const revised = $derived(items.filter((day) => day.is_revised).map((day) => day.business_day));
+  const events = watchEvents(() => (range ? { ...range, package_id: [open.id] } : null));
 </script>
 
 <DayFigures {summary} />
@@ -94,7 +95,7 @@
     {series}
     unfinished={today}
     {asOf}
-    {revised}
+    {events}
     selected={chosen?.business_day}
     onselect={(day) => setParams({ day, draw: undefined }, { inPlace: true })}
   />

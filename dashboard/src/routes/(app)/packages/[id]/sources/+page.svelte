@@ -1,6 +1,7 @@
 <script lang="ts">
   import { api } from '$lib/api/client';
   import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
+  import RevisedDays from '$lib/charts/RevisedDays.svelte';
   import { getOpenPackage } from '$lib/packages/context';
   import FiguresBySource from '$lib/sources/FiguresBySource.svelte';
   import SourceBrowser from '$lib/sources/SourceBrowser.svelte';
@@ -19,6 +20,7 @@
 </script>
 
 <RangePicker range={metrics.outdated ? undefined : metrics.data} />
+<RevisedDays packageId={open.id} range={getDayRange()} />
 <!-- The lists below have the figures of the last 7 days. -->
 {#if hasRange}
   <Loaded resource={metrics}>

@@ -2,6 +2,7 @@
   import { PLATFORMS, SOURCE_TYPES } from '$core/vocabulary';
   import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
+  import RevisedDays from '$lib/charts/RevisedDays.svelte';
   import { breakdown, runs } from '$lib/messages/runs';
   import { sources } from '$lib/messages/sources';
   import { videos } from '$lib/messages/videos';
@@ -81,6 +82,7 @@
   {#if !run_id}<DayInputs />{/if}
 </div>
 
+{#if !run_id && view !== 'days' && getParam('from')}<RevisedDays packageId={open.id} range={getDayRange()} />{/if}
 {#if view === 'days' && key}
   <DayRecords source={key} range={getDayRange()} />
 {:else if view === 'runs'}
