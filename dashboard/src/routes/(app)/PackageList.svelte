@@ -90,7 +90,14 @@
     </td>
     <td>
       <StatusBadge status={pack.status} />
-      {#each pack.attention_reasons as reason (reason)}<div class="reason">{attentionReasons[reason]()}</div>{/each}
+      {#each pack.attention_reasons as reason (reason)}
+        {const href = $derived(
+          reason === 'INTAKE_COLLAPSED'
+            ? `/explain${searchOf({ package_id: pack.package_id })}`
+            : packagePath(pack.package_id),
+        )}
+        <a class="reason" {href}>{attentionReasons[reason]()}</a>
+      {/each}
     </td>
     <td class="number">{formatCount(shown.candidate_count_7d)}</td>
     <td class="number">
@@ -136,7 +143,10 @@
     cursor: pointer;
   }
   .reason {
-    margin-top: 2px;
+    display: block;
+    padding: 3px 0;
+    text-decoration: underline dotted;
+    text-underline-offset: 3px;
     color: var(--warn);
     white-space: normal;
     font-size: 0.75rem;
