@@ -200,7 +200,7 @@ test('on a phone, a long name leaves room for the figures, and a package’s cha
   await send(service, run(now - DAY, 194), run(now - 8 * DAY, 388), run(now - 7 * DAY + HOUR, 50));
   const page = await visit('/?keyword=Winter', { width: 390 });
   const list = page.getByRole('group', { name: 'Strategy packages' });
-  const change = list.getByRole('link', { name: /^−194 \(−50.0%\)/ });
+  const change = list.getByRole('link', { name: /^−50.0%/ });
   expect(await change.getAttribute('href')).toBe(`/explain?package_id=${pack.id}`);
 
   const [box, ingested] = [
@@ -208,7 +208,7 @@ test('on a phone, a long name leaves room for the figures, and a package’s cha
     await list.getByText('194', { exact: true }).first().boundingBox(),
   ];
   expect(ingested.x + ingested.width).toBeLessThan(box.x + box.width);
-  expect(await list.locator('td[data-cut] strong').count()).toBe(0);
+  expect(await list.locator('td[data-cut]:has(strong, a)').count()).toBe(0);
   expect(await cutNumbersOf(page)).toEqual([]);
   // The check does see a cut, where there is one.
   await list.evaluate((scroller) => scroller.replaceWith(scroller.cloneNode(true)));

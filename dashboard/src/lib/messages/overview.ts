@@ -41,7 +41,7 @@ export const overview = defineMessages({
     zh: '数据只含各包在“{name}”中的部分',
     en: 'Figures are each package’s share of “{name}”',
   },
-  weekChange: { zh: '入库较前 7 天', en: 'Against the week before' },
+  weekChange: { zh: '入库周环比', en: 'Against the week before' },
   explainPackage: { zh: '查看“{name}”的变化原因', en: 'Why “{name}” changed' },
   ofWholePackage: { zh: '整包 {count, number}', en: 'of {count, number}' },
   search: { zh: '搜索策略包或负责人', en: 'Search packages or owners' },

@@ -42,7 +42,8 @@
   }
   table {
     width: 100%;
-    border-collapse: collapse;
+    /* Collapsed borders would not stay with a sticky column. */
+    border-spacing: 0;
     font-size: var(--text-small);
   }
   tfoot {
@@ -89,6 +90,9 @@
     }
     .number {
       text-align: right;
+    }
+    th.number {
+      white-space: normal;
     }
     .number + :not(.number) {
       padding-left: 24px;

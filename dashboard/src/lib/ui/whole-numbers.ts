@@ -3,7 +3,7 @@ const SLACK_PX = 5;
 
 /**
  * For a table's scrolling box. Its edge may fall inside a number, which then reads as another: 194 as 19. So the
- * numbers of a column that is partly in view are hidden until it is whole. Its heading stays, and shows that there is more.
+ * numbers of a column that is partly in view give way to an ellipsis until it is whole.
  */
 export function keepNumbersWhole(box: HTMLElement): () => void {
   const table = box.querySelector('table');
@@ -14,17 +14,19 @@ export function keepNumbersWhole(box: HTMLElement): () => void {
     const view = box.getBoundingClientRect();
     const pinned = headings[0] && getComputedStyle(headings[0]).position === 'sticky' ? headings[0].offsetWidth : 0;
     const [left, right] = [view.left + pinned, view.left + box.clientWidth];
-    const columns = headings.map((heading) => heading.getBoundingClientRect());
-    const isCut = columns.map(
-      (column, index) =>
-        !(pinned && index === 0) &&
-        // A column that can never be whole must stay readable.
-        column.width < right - left &&
-        [left, right].some((edge) => column.left + SLACK_PX < edge && edge < column.right - SLACK_PX),
-    );
+    const cutBy = headings.map((heading, index) => {
+      const column = heading.getBoundingClientRect();
+      // A column that can never be whole must stay readable.
+      if ((pinned && index === 0) || column.width >= right - left) return undefined;
+      const holds = (edge: number) => column.left + SLACK_PX < edge && edge < column.right - SLACK_PX;
+      if (holds(left)) return 'left';
+      return holds(right) ? 'right' : undefined;
+    });
     for (const row of table.rows) {
       for (const [index, cell] of [...row.cells].entries()) {
-        cell.toggleAttribute('data-cut', isCut[index] === true && holdsNumber(cell));
+        const edge = cutBy[index];
+        if (edge && holdsNumber(cell)) cell.dataset.cut = edge;
+        else delete cell.dataset.cut;
       }
     }
   };

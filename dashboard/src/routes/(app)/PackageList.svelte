@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { MediaQuery } from 'svelte/reactivity';
   import type { BusinessDay } from '$core/calendar';
   import { DAY } from '$core/clock';
   import type { ListedPackage } from '$core/contracts/packages';
@@ -25,6 +26,9 @@
   }
   let { list, today, category, colorOf }: Props = $props();
 
+  // On a phone the status goes under the name, which leaves room for the week's figures.
+  const isPhone = new MediaQuery('width < 640px');
+
   // The calendar's `addDays` would bring luxon into the overview.
   const daysBefore = (day: BusinessDay, days: number) => new Date(Date.parse(day) - days * DAY).toJSON().slice(0, 10);
 
@@ -49,6 +53,11 @@
   const weeksOf = (id: string) => (weeks.outdated ? undefined : weeks.data?.rows.find((row) => row.package_id === id));
 </script>
 
+{#snippet status(pack: ListedPackage)}
+  <StatusBadge status={pack.status} />
+  {#each pack.attention_reasons as reason (reason)}<div class="reason">{attentionReasons[reason]()}</div>{/each}
+{/snippet}
+
 <ListPanel
   title={overview.packages()}
   hint={category && overview.packagesIn({ name: category })}
@@ -69,7 +78,7 @@
   {/snippet}
   {#snippet head()}
     <th>{terms.package()}</th>
-    <th>{terms.status()}</th>
+    {#if !isPhone.current}<th>{terms.status()}</th>{/if}
     <th class="number">{terms.fetched7d()}</th>
     <th class="number">{terms.ingested7d()}</th>
     <th class="number">{overview.weekChange()}</th>
@@ -109,7 +118,11 @@
     <td class="number">
       {#if change}
         <a href="/explain{searchOf({ package_id: pack.package_id })}">
-          <Delta value={change.ingested_count ?? null} previous={change.previous?.ingested_count ?? null} />
+          <Delta
+            value={change.ingested_count ?? null}
+            previous={change.previous?.ingested_count ?? null}
+            only={isPhone.current ? 'percent' : undefined}
+          />
           <span class="visually-hidden">{overview.explainPackage({ name: pack.name })}</span>
         </a>
       {:else}

@@ -41,7 +41,7 @@
     <th class="number">{daily.productiveRate()}</th>
   {/snippet}
   {#snippet row(day)}
-    <td>
+    <td class="text">
       <a href="{hrefWith({ day: day.business_day, draw: undefined }, { inPlace: true })}#day" title={daily.openDay()}>
         {formatLongDay(day.business_day)}
       </a>
