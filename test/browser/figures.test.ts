@@ -100,12 +100,12 @@ describe('with figures', () => {
     const page = await visit('/');
     const tooltip = page.getByRole('tooltip');
     await choose(page, 'By platform');
-    await expectText(page.getByRole('figure').getByRole('list')).toBe('TikTok YouTube Day in progress');
+    await expectText(page.getByRole('figure').getByRole('list')).toBe('TikTok YouTube Day in progress * Revised');
     await page.getByRole('button', { name: /Mar 10/ }).hover();
     await expectText(tooltip).toBe('Tue, Mar 10, 2026 · Day in progress TikTok 20 66.7% YouTube 10 33.3% Total 30');
 
     await choose(page, 'By category');
-    await expectText(page.getByRole('figure').getByRole('list')).toBe('体育 冰雪 Day in progress');
+    await expectText(page.getByRole('figure').getByRole('list')).toBe('体育 冰雪 Day in progress * Revised');
     await choose(page, 'Today');
     await page.getByRole('button', { name: /^2026-03-10 11:00/ }).focus();
     await page.keyboard.press('ArrowLeft');
@@ -223,6 +223,44 @@ describe('with figures', () => {
     await panel(page, 'Days').getByRole('button', { name: 'Next' }).click();
     await expectText(rowsOf(page, 'Days').first()).toContain('Jan 19');
     expect(await rowsOf(page, 'Days').count()).toBe(10);
+  });
+
+  test("a chart's markers open their events by hover and by keyboard, and lead to a revision", async () => {
+    const page = await visit('/');
+    const chart = page.getByRole('figure');
+    await chart.getByRole('button', { name: /Mar 10.*events/ }).hover();
+    await expectText(chart).toContain('Version 1 published 12:00 Hoops · admin-token Queries and accounts Added 3');
+    await page.mouse.move(0, 0);
+    await chart.getByRole('link').first().waitFor({ state: 'detached' });
+
+    await chart.getByRole('button', { name: /Mar 8.*1 event/ }).press('Enter');
+    await expectText(chart).toContain('Backfilled 2026-03-10 12:00 Hoops Fetched +10, ingested +8');
+    await page.keyboard.press('Tab');
+    await page.keyboard.press('Escape');
+    await chart.getByRole('link').waitFor({ state: 'detached' });
+    await page.keyboard.press('Enter');
+    await chart.getByRole('link').press('Enter');
+    await expectText(page.getByRole('dialog')).toContain('Old crawler');
+
+    await page.goto(`/packages/${hoops.id}`);
+    await expectText(page.getByText(/Revised days of the package/)).toContain('Mar 8');
+  });
+
+  test('the tip lists every package, those summed as Other too', async () => {
+    const page = await visit('/');
+    const trend = await service.get('/overview/trend');
+    const series = Array.from({ length: 40 }, (_, index) => ({
+      ...trend.series[0],
+      key: `p${index}`,
+      label: `P${index}`,
+      candidate_count: trend.periods.map(() => index + 1),
+    }));
+    await page.route('**/api/v1/overview/trend*', (route) => route.fulfill({ json: { ...trend, series } }));
+    await page.getByRole('button', { name: /Mar 9.*820/ }).focus();
+    const tip = page.getByRole('tooltip');
+    await expectText(tip).toMatch(/P33 34 4.1% Other \(33\) 561 68.4% P32 33 4.0% .* P0 1 0.1% Total 820$/);
+    await page.keyboard.press('ArrowDown');
+    await expect.poll(() => tip.evaluate((element) => element.scrollTop)).toBeGreaterThan(0);
   });
 
   test('sample data is marked on the page, in the legend and in the list', async () => {

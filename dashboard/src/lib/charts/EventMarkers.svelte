@@ -34,6 +34,7 @@
 <svelte:document onpointerdown={closeOutside} onfocusin={closeOutside} onkeydown={closeOnEscape} />
 
 <div class="strip" style:--size="{MARKER_WIDTH}px" bind:clientWidth={width}>
+  {#if events.items.length > 0}<span class="muted">{common.eventsLegend()}</span>{/if}
   {#each placeMarkers(events.items, periods, xOf) as { period, x, events: items } (period)}
     {const isOpen = $derived(period === (pinned ?? hovered))}
     <div role="presentation" onmouseenter={() => (hovered = period)} onmouseleave={() => (hovered = undefined)}>
@@ -70,8 +71,13 @@
     position: relative;
     height: var(--size);
   }
+  span {
+    font-size: 0.6875rem;
+    line-height: var(--size);
+  }
   button {
     position: absolute;
+    top: 0;
     width: var(--size);
     height: var(--size);
     padding: 0;

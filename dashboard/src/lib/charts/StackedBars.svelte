@@ -167,7 +167,6 @@
       <li class="note"><span class="line"></span>{limit.label}</li>
       {#if over.length > 0}<li class="note over">{OVER_MARK} {limit.overLabel}</li>{/if}
     {/if}
-    {#if events?.items.length}<li class="note"><span class="event">◆</span>{common.eventsLegend()}</li>{/if}
     {#if revised.length > 0}<li class="note">* {common.revised()}</li>{/if}
   </ul>
 </figure>
@@ -201,9 +200,6 @@
   .line {
     width: 16px;
     border-top: 2px dashed var(--bad);
-  }
-  .event {
-    color: var(--accent);
   }
   .over {
     color: var(--bad);
