@@ -177,3 +177,12 @@ export const EXPLORE_LIMITS = {
   /** When the hour and a source or category are dimensions or filters. No rollup has both, so runs are read. */
   daysByHourAndSource: 92,
 } as const;
+
+/** The rows of a digest's table. */
+export const DIGEST_MEASURES = [
+  'ingested_count',
+  'candidate_count',
+  'ingest_rate',
+  'run_count',
+  'failed_run_count',
+] as const;

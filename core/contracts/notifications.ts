@@ -4,13 +4,12 @@ import { LANGUAGES } from '../language.ts';
 import { count, idText, isWebUrl, pageQuery, time, userText } from './common.ts';
 import { ATTENTION_REASONS } from './packages.ts';
 import { shortName } from './people.ts';
+import { alertEvent, deliveryStatus, digestEvent, SUBSCRIPTION_KINDS } from './subscriptions.ts';
 
-export const NOTIFICATION_KINDS = [
-  'account_paused',
-  'package_needs_attention',
-  'quality_alert',
-  'reports_lost',
-] as const;
+/** Raised by the service itself. A webhook takes these by default. */
+export const SERVICE_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert', 'reports_lost'] as const;
+export type ServiceKind = (typeof SERVICE_KINDS)[number];
+export const NOTIFICATION_KINDS = [...SERVICE_KINDS, ...SUBSCRIPTION_KINDS] as const;
 export type NotificationKind = (typeof NOTIFICATION_KINDS)[number];
 const kind = z.enum(NOTIFICATION_KINDS);
 
@@ -56,7 +55,7 @@ const inboxFields = {
   package_name: z.string().nullable(),
   is_sample: z.boolean(),
   owner: z.string().nullable(),
-  is_mine: z.boolean().describe("The caller is the user linked as the package's owner"),
+  is_mine: z.boolean().describe("The caller is the user linked as the package's owner, or the one who subscribed"),
   is_read: z.boolean(),
   created_at: time,
   updated_at: time,
@@ -66,6 +65,8 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
   packageNeedsAttention.extend(inboxFields),
   qualityAlert.extend(inboxFields),
   reportsLost.extend(inboxFields),
+  digestEvent.extend(inboxFields),
+  alertEvent.extend(inboxFields),
 ]);
 export type InboxItem = z.infer<typeof inboxItemSchema>;
 
@@ -134,8 +135,6 @@ export const savedWebhookSchema = webhookSchema.extend({
   secret: z.string().optional().describe('A signing secret that the server has just made. Shown this once'),
 });
 export type SavedWebhook = z.infer<typeof savedWebhookSchema>;
-
-const deliveryStatus = z.enum(['pending', 'delivered', 'failed']);
 
 export const webhookDeliveriesQuery = pageQuery.extend({ status: deliveryStatus.optional() });
 export type WebhookDeliveriesQuery = z.infer<typeof webhookDeliveriesQuery>;

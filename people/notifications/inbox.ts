@@ -1,15 +1,16 @@
 import { HOUR, MINUTE } from '../../core/clock.ts';
 import { idText } from '../../core/contracts/common.ts';
 import {
-  NOTIFICATION_KINDS,
+  SERVICE_KINDS,
   type InboxItem,
   type InboxQuery,
   type MarkReadRequest,
   type NotificationEvent,
-  type NotificationKind,
+  type ServiceKind,
   type UnreadCount,
 } from '../../core/contracts/notifications.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
+import type { Subscription, SubscriptionEvent } from '../../core/contracts/subscriptions.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { may, type Actor, type Permission } from '../../core/roles.ts';
@@ -76,7 +77,7 @@ async function insert(tx: Queryable, { kind, package_id, data, at }: Notificatio
       VALUES (${newId('ntf')}, ${kind}, ${package_id}, ${toStorableJson(data)}::text::jsonb, ${at}, ${at})
       RETURNING notification_id, kind, created_at
     )
-    INSERT INTO webhook_delivery (delivery_id, webhook_id, notification_id, status, next_attempt_at, created_at)
+    INSERT INTO delivery (delivery_id, webhook_id, notification_id, status, next_attempt_at, created_at)
     SELECT ${newId('dlv')}::text || right(webhook_id, 12), webhook_id, notification_id, 'pending', ${sendAt},
       added.created_at
     FROM added JOIN webhook ON is_enabled AND kind = ANY (kinds)
@@ -84,29 +85,53 @@ async function insert(tx: Queryable, { kind, package_id, data, at }: Notificatio
   `);
 }
 
+/** Writes to the owner's inbox, and to the outbox for each chosen webhook and address. */
+export async function notifySubscribers(
+  tx: Queryable,
+  subscription: Pick<Subscription, 'subscription_id' | 'owner_user_id' | 'webhook_ids' | 'addresses' | 'language'>,
+  { kind, data }: SubscriptionEvent,
+  at: Date,
+): Promise<void> {
+  const { subscription_id, owner_user_id, webhook_ids, addresses, language } = subscription;
+  const id = newId('ntf');
+  await tx.query(sql`
+    INSERT INTO notification (notification_id, kind, subscription_id, user_id, data, created_at, updated_at)
+    VALUES (${id}, ${kind}, ${subscription_id}, ${owner_user_id}, ${toStorableJson(data)}::text::jsonb, ${at}, ${at})`);
+  await tx.query(sql`
+    INSERT INTO delivery (delivery_id, webhook_id, address, language, notification_id, status, next_attempt_at,
+      created_at)
+    SELECT ${newId('dlv')}::text || lpad((row_number() OVER ())::text, 2, '0'), destination.*, ${id}, 'pending', ${at}, ${at}
+    FROM (
+      SELECT webhook_id, NULL AS address, NULL AS language FROM webhook
+      WHERE is_enabled AND webhook_id = ANY (${webhook_ids}::text[])
+      UNION ALL
+      SELECT NULL, unnest(${addresses}::text[]), ${language}::text
+    ) destination`);
+}
+
 export const alertOfLostReports = (tx: Queryable, data: LostReports['data'], at: Date): Promise<void> =>
   notify(tx, { kind: 'reports_lost', package_id: null, data, at });
 
 /** A kind goes to those who can act on it. */
-const AUDIENCE: Record<NotificationKind, Permission> = {
+const AUDIENCE: Record<ServiceKind, Permission> = {
   account_paused: 'operate',
   package_needs_attention: 'operate',
   quality_alert: 'engineer',
   reports_lost: 'engineer',
 };
 
-/** What a user sees: the kinds of their role, and everything about the packages that they own. */
+/** What a user sees: the kinds of their role, all about the packages that they own, and what they subscribed to. */
 function visibleTo({ userId, role }: Actor): Sql {
-  const kinds = NOTIFICATION_KINDS.filter((kind) => may(role, AUDIENCE[kind]));
+  const kinds = SERVICE_KINDS.filter((kind) => may(role, AUDIENCE[kind]));
   return sql`
     SELECT n.*, p.name AS package_name, p.is_sample IS TRUE AS is_sample, p.owner,
-      coalesce(p.owner_user_id = ${userId}, false) AS is_mine,
+      coalesce(${userId} IN (p.owner_user_id, n.user_id), false) AS is_mine,
       EXISTS (
         SELECT FROM notification_read r WHERE r.notification_id = n.notification_id AND r.user_id = ${userId}
       ) AS is_read
     FROM notification n
     LEFT JOIN strategy_package p USING (package_id)
-    WHERE n.kind = ANY (${kinds}::text[]) OR p.owner_user_id = ${userId}
+    WHERE n.kind = ANY (${kinds}::text[]) OR p.owner_user_id = ${userId} OR n.user_id = ${userId}
   `;
 }
 

@@ -20,7 +20,7 @@ interface Outgoing {
   timestamp: string;
 }
 
-interface Failure {
+export interface Failure {
   error: string;
   isFinal: boolean;
 }
@@ -115,7 +115,7 @@ export interface Target {
   secret: string | null;
 }
 
-interface Outcome {
+export interface Outcome {
   httpStatus: number | null;
   failure: Failure | null;
   retryAfterMs: number;

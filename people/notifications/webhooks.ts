@@ -2,7 +2,7 @@ import { randomBytes } from 'node:crypto';
 import type { Clock } from '../../core/clock.ts';
 import { idText } from '../../core/contracts/common.ts';
 import {
-  NOTIFICATION_KINDS,
+  SERVICE_KINDS,
   type SavedWebhook,
   type Webhook,
   type WebhookChange,
@@ -51,7 +51,7 @@ export function createWebhook(
   actor: Actor,
   request: WebhookRequest,
 ): Promise<SavedWebhook> {
-  const { name, format, url, language = 'zh', kinds = NOTIFICATION_KINDS, is_enabled = true } = request;
+  const { name, format, url, language = 'zh', kinds = SERVICE_KINDS, is_enabled = true } = request;
   const { secret, shown } = chooseSecret(format, request.secret ?? null);
   const at = clock.now();
   return db.transaction(async (tx) => {
@@ -97,7 +97,7 @@ export function deleteWebhook(db: Database, clock: Clock, actor: Actor, webhookI
   return db.transaction(async (tx) => {
     const before = await requireWebhook(tx, webhookId);
     await tx.query(sql`DELETE FROM webhook WHERE webhook_id = ${webhookId}`);
-    await tx.query(sql`DELETE FROM webhook_delivery WHERE webhook_id = ${webhookId}`);
+    await tx.query(sql`DELETE FROM delivery WHERE webhook_id = ${webhookId}`);
     await recordAudit(tx, { actor: actor.name, at: clock.now(), package_id: null }, [
       { action: 'webhook.delete', before_value: withoutSecrets(before) },
     ]);

@@ -1,4 +1,5 @@
 import type { NotificationEvent } from '../../core/contracts/notifications.ts';
+import type { SubscriptionEvent } from '../../core/contracts/subscriptions.ts';
 import { translate, type Language, type Translations } from '../../core/language.ts';
 import {
   ATTENTION_REASON_NAMES,
@@ -6,9 +7,12 @@ import {
   QUALITY_REASON_NAMES,
   RUN_ERROR_NAMES,
 } from '../../core/reason-names.ts';
+import { wordSubscriptionEvent, type Worded } from '../../core/subscription-wording.ts';
 
-/** What a webhook is told about. */
-export type Subject = (NotificationEvent | { kind: 'test'; data: Record<string, never> }) & {
+type Told = NotificationEvent | { kind: 'test'; data: Record<string, never> };
+
+/** What a webhook or an address is told about. */
+export type Subject = (Told | SubscriptionEvent) & {
   notification_id: string | null;
   package_id: string | null;
   package_name: string | null;
@@ -24,6 +28,7 @@ export interface Message {
 }
 
 const MAX_VALUE_LENGTH = 200;
+const MAX_LINE_LENGTH = 550;
 
 const en = {
   account_paused: 'Account paused',
@@ -77,17 +82,38 @@ type Fact = [label: string, value: string | null];
 
 export function wordMessage(subject: Subject, language: Language, publicUrl: string | undefined): Message {
   const words = WORDS[language];
+  if (subject.kind === 'digest' || subject.kind === 'alert') {
+    const worded = wordSubscriptionEvent(subject, language);
+    return {
+      title: `[crawlbook] ${worded.title}`,
+      lines: [toOneLine(subject.data.name), ...linesOf(worded, language)],
+      link: publicUrl ? { label: worded.link.text, url: publicUrl + worded.link.path } : null,
+    };
+  }
   const facts: Fact[] = [
     [words.package, subject.package_name],
     [words.owner, subject.owner],
     ...factsOf(subject, language),
   ];
-  const lines = facts.flatMap(([label, value]) => (value ? [label + words.separator + toOneLine(value)] : []));
+  const lines = facts.flatMap(([label, value]) =>
+    value ? [label + words.separator + toOneLine(value, MAX_VALUE_LENGTH)] : [],
+  );
   return {
     title: `[crawlbook] ${words[subject.kind]}`,
     lines: subject.kind === 'test' ? [words.testBody] : lines,
     link: publicUrl ? { label: words.open, url: publicUrl + pathOf(subject) } : null,
   };
+}
+
+/** A digest or an alert as plain text. */
+export function linesOf({ summary, table, sections, notes }: Worded, language: Language): string[] {
+  const { separator } = WORDS[language];
+  return [
+    ...summary,
+    ...(table?.sentences ?? []),
+    ...sections.flatMap(({ title, lines }) => [title + separator.trim(), ...lines.map(({ text }) => `• ${text}`)]),
+    ...notes,
+  ].map((line) => toOneLine(line));
 }
 
 /** An alert about no package that exists is read in full in the inbox. */
@@ -96,7 +122,7 @@ function pathOf({ kind, package_id, package_name }: Subject): string {
   return kind === 'test' ? '/' : '/inbox';
 }
 
-function factsOf({ kind, data }: Subject, language: Language): Fact[] {
+function factsOf({ kind, data }: Told, language: Language): Fact[] {
   const words = WORDS[language];
   function reason(names: Record<string, Translations>, code: string): Fact {
     const name = new Map(Object.entries(names)).get(code);
@@ -122,7 +148,7 @@ function factsOf({ kind, data }: Subject, language: Language): Fact[] {
 }
 
 // A line break in a name could pass for a line of ours.
-function toOneLine(value: string): string {
+export function toOneLine(value: string, most = MAX_LINE_LENGTH): string {
   const line = value.replace(/[\s\p{Control}\p{Bidi_Control}]+/gu, ' ');
-  return line.length > MAX_VALUE_LENGTH ? `${line.slice(0, MAX_VALUE_LENGTH).toWellFormed()}…` : line;
+  return line.length > most ? `${line.slice(0, most).toWellFormed()}…` : line;
 }

@@ -20,6 +20,7 @@ import { scheduleRoutes } from '../routes/schedules.ts';
 import { sessionRoutes } from '../routes/session.ts';
 import { sourceControlRoutes, sourceDraftRoutes, sourceRoutes } from '../routes/sources.ts';
 import { sqlRoutes } from '../routes/sql.ts';
+import { subscriptionRoutes } from '../routes/subscriptions.ts';
 import { systemRoutes } from '../routes/system.ts';
 import { versionRoutes } from '../routes/versions.ts';
 import { assetRoutes, taskRoutes } from '../routes/workers.ts';
@@ -60,6 +61,7 @@ const ROUTE_GROUPS = [
   sessionRoutes,
   peopleRoutes,
   notificationRoutes,
+  subscriptionRoutes,
 ];
 
 /** Each group gets a scope of its own, so that its body parsers and hooks stay with it. */

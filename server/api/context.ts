@@ -1,6 +1,7 @@
 import type { Schedules } from '../../catalog/schedules.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Stores } from '../../infra/stores.ts';
+import type { DeliverySettings } from '../../people/notifications/outbox.ts';
 
 export type { Access, Api } from '../../infra/http/server.ts';
 
@@ -8,12 +9,11 @@ export interface ApiContext extends Stores {
   schedules: Schedules;
 }
 
-export interface ApiSettings {
+export interface ApiSettings extends DeliverySettings {
   adminToken?: string | undefined;
   /** The origin at which browsers reach the service, when a proxy stands in front. */
   publicUrl?: string | undefined;
   trustedProxies?: string[] | undefined;
-  webhooks?: 'on' | 'off' | undefined;
 }
 
 declare module 'fastify' {

@@ -17,6 +17,7 @@ import {
   type ServiceFlags,
   type ServiceSettings,
 } from '../../infra/settings.ts';
+import type { MailSettings } from '../../people/notifications/mail.ts';
 
 const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 
@@ -120,6 +121,7 @@ export interface Config extends ServiceSettings, SecurityConfig {
   kafkaTopic: string;
   kafkaReplication?: Replication | undefined;
   webhooks?: 'on' | 'off' | undefined;
+  mail?: MailSettings | undefined;
   /** For ever, if unset. */
   stepRetentionDays?: number | undefined;
   /** Load the sample packages before serving. */
@@ -136,7 +138,40 @@ const brokerCount = textWhere((text) => /^[1-9]\d?$/.test(text), 'a whole number
   .transform(Number)
   .optional();
 
+const isAddress = (text: string) => z.email().safeParse(text).success;
+
+/** A `/`, `?` or `#` in a password that is not escaped would end the host early. */
+function isSmtpUrl(text: string): boolean {
+  return /^smtps?:\/\/[^/?#]+\/?$/.test(text) && URL.canParse(text) && isDecodable(text);
+}
+
+function isDecodable(text: string): boolean {
+  try {
+    return decodeURIComponent(text) !== '';
+  } catch {
+    return false;
+  }
+}
+
+const mailSchema = z.object({
+  SMTP_URL: textWhere(isSmtpUrl, 'like smtps://user:password@host:465, with the password percent-encoded').optional(),
+  SMTP_FROM: textWhere(isAddress, 'an e-mail address').optional(),
+  SMTP_ALLOWED_RECIPIENTS: listWhere(
+    (item) => isAddress(item) || isAddress(`name@${item}`),
+    'domains or e-mail addresses',
+  ).optional(),
+});
+
+function mailSettingsOf(variables: z.infer<typeof mailSchema>): MailSettings | undefined {
+  const { SMTP_URL: url, SMTP_FROM: from, SMTP_ALLOWED_RECIPIENTS: allowed } = variables;
+  if (url && from && allowed) return { url, from, allowedRecipients: allowed.map((item) => item.toLowerCase()) };
+  if (!url && !from && !allowed) return undefined;
+  const missing = mailSchema.keyof().options.filter((name) => !variables[name]);
+  throw new StartupError(`E-mail also needs ${missing.join(' and ')}.`);
+}
+
 const variablesSchema = securitySchema.extend({
+  ...mailSchema.shape,
   ...serviceVariables.shape,
   CRAWLBOOK_ROLES: listWhere(
     (name) => SERVICE_ROLES.some((role) => role === name),
@@ -181,6 +216,7 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     kafkaTopic: data.KAFKA_TOPIC,
     kafkaReplication: factor ? { factor, minInSync } : undefined,
     webhooks: data.CRAWLBOOK_WEBHOOKS,
+    mail: mailSettingsOf(data),
     stepRetentionDays: data.CRAWLBOOK_STEP_RETENTION_DAYS,
     demo: flags.demo,
   };

@@ -9,6 +9,7 @@ import { startDelivery } from '../../people/notifications/outbox.ts';
 import { schedules } from '../../scheduler/schedules.ts';
 import { startScheduler } from '../../scheduler/start-scheduler.ts';
 import { startStepExpiry } from '../../warehouse/maintenance/step-retention.ts';
+import { startSubscriptions } from '../../warehouse/subscriptions/check-due.ts';
 import { buildApp, buildStatusApp } from '../api/app.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { loadDemo, startDemo } from '../demo/run-demo.ts';
@@ -26,7 +27,7 @@ export interface Service {
 }
 
 export function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
-  const { adminToken, publicUrl, trustedProxies, webhooks } = config;
+  const { adminToken, publicUrl, trustedProxies, webhooks, mail } = config;
   const roles = rolesOf(config);
   const listener = listenerAt(config);
   return startOrClose(logger, async (teardown) => {
@@ -37,6 +38,7 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
     if (roles.includes('scheduler')) {
       loops.push(await startScheduler(context));
       loops.push(startDelivery(context, config));
+      loops.push(startSubscriptions(context));
     }
     if (roles.includes('ingest')) {
       loops.push(await startIngest(context));
@@ -54,7 +56,7 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
     }
 
     const build = roles.includes('api') ? buildApp : buildStatusApp;
-    const app = await build(context, { adminToken, publicUrl, trustedProxies, webhooks });
+    const app = await build(context, { adminToken, publicUrl, trustedProxies, webhooks, mail });
     teardown.add(() => drain(app));
     await app.ready();
     const url = await listener.listen(app);

@@ -25,7 +25,7 @@ const EXPECTED = [
   [/^GET \/(\*|api|api\/\*|api\/docs.*|openapi\.json)$/, ROLES],
   [/^\w+ \/(users|tokens|webhooks)(\/|$)/, ADMINS],
   [/^POST \/worker\//, WORKERS],
-  [/^\w+ \/inbox(\/|$)/, READERS],
+  [/^\w+ \/(inbox|subscriptions)(\/|:|$)/, READERS],
   [/^GET \/(audit-log|imports\/{}\/rows)$/, AUDITORS],
   [/^\w+ \/sql(\/|:|$)/, ANALYSTS],
   [/^\w+ \/(quality-queue|unassigned-queue|backfills)(\/|:|$)/, ENGINEERS],

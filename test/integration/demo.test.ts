@@ -135,7 +135,7 @@ describe('once loaded', () => {
       ['account_paused', true],
       ['package_needs_attention', true],
     ]);
-    expect(await sql('SELECT FROM webhook_delivery')).toEqual([]);
+    expect(await sql('SELECT FROM delivery')).toEqual([]);
   });
 
   test('no sample address can be a real one', async () => {

@@ -56,6 +56,7 @@ export const auditGroups = defineMessages({
   user: { zh: '用户', en: 'Users' },
   token: { zh: '令牌', en: 'Tokens' },
   webhook: { zh: 'Webhook', en: 'Webhooks' },
+  subscription: { zh: '简报与告警', en: 'Digests and alerts' },
 });
 
 export const auditActions = defineMessages({
@@ -113,6 +114,10 @@ export const auditActions = defineMessages({
   'user.change_password': { zh: '修改本人密码', en: 'Changed own password' },
   'token.create': { zh: '创建令牌', en: 'Created a token' },
   'token.revoke': { zh: '吊销令牌', en: 'Revoked a token' },
+  'subscription.create': { zh: '创建简报或告警', en: 'Added a digest or an alert' },
+  'subscription.update': { zh: '修改简报或告警', en: 'Changed a digest or an alert' },
+  'subscription.delete': { zh: '删除简报或告警', en: 'Deleted a digest or an alert' },
+  'subscription.test': { zh: '测试简报或告警', en: 'Tested a digest or an alert' },
   'webhook.create': { zh: '创建 Webhook', en: 'Added a webhook' },
   'webhook.update': { zh: '修改 Webhook', en: 'Changed a webhook' },
   'webhook.delete': { zh: '删除 Webhook', en: 'Deleted a webhook' },

@@ -36,6 +36,9 @@ export const faults = defineMessages({
   },
   NOT_A_MONDAY: { zh: '应为周一的日期。', en: 'Must be a Monday.' },
   REPEATED_NAME: { zh: '不能重复。', en: 'Must not name anything twice.' },
+  FILTER_SIZE: { zh: '每个筛选应有 1 到 {max, number} 个值。', en: 'Each filter holds 1 to {max, number} values.' },
+  RATE_OVER_ONE: { zh: '不能大于 100%。', en: 'Must not be over 100%.' },
+  ADDRESS_NOT_ALLOWED: { zh: '管理员未允许向 {address} 发送邮件。', en: 'No admin has allowed e-mail to {address}.' },
   AFTER_THE_END: { zh: '不能晚于结束日期。', en: 'Must not be after the end.' },
   NOT_A_WEB_URL: {
     zh: '应为 http 或 https 地址，且不含用户名。',

@@ -45,5 +45,7 @@ export const notificationKinds = defineMessages({
   package_needs_attention: { zh: '策略包需关注', en: 'Package needs attention' },
   quality_alert: { zh: '数据质量告警', en: 'Data quality alert' },
   reports_lost: { zh: 'Kafka 中的上报丢失', en: 'Reports lost from Kafka' },
+  digest: { zh: '简报', en: 'Digests' },
+  alert: { zh: '指标告警', en: 'Alerts on figures' },
   test: { zh: '测试消息', en: 'Test message' },
 });

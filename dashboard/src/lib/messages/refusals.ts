@@ -86,6 +86,22 @@ export const refusals = defineMessages({
     zh: '此服务器已通过 CRAWLBOOK_WEBHOOKS 关闭发送。',
     en: 'Delivery is turned off on this server by CRAWLBOOK_WEBHOOKS.',
   },
+  WEBHOOK_NOT_OFFERED: {
+    zh: '所选 Webhook 已被删除，或不接收此类通知。',
+    en: 'A chosen webhook was deleted, or does not take this kind.',
+  },
+  MAIL_NOT_CONFIGURED: {
+    zh: '管理员配置 SMTP_URL 后才能发送邮件。',
+    en: 'No e-mail is sent until an admin sets SMTP_URL.',
+  },
+  ADDRESS_NOT_ALLOWED: { zh: '管理员未允许向此地址发送邮件。', en: 'No admin has allowed e-mail to this address.' },
+  SUBSCRIPTION_NOT_FOUND: { zh: '该简报或告警已被删除。', en: 'This digest or alert was deleted.' },
+  TOO_MANY_SUBSCRIPTIONS: { zh: '每个用户最多 50 个简报和告警。', en: 'A user has at most 50 digests and alerts.' },
+  TOO_MANY_TESTS: { zh: '每个用户每小时最多发送 10 次测试。', en: 'A user can send at most 10 tests an hour.' },
+  FIGURES_REBUILDING: {
+    zh: '正在重建数据，请在结束后再试。',
+    en: 'The figures are being rebuilt. Try again when that is done.',
+  },
   WEBHOOK_NOT_FOUND: { zh: '该 Webhook 已被删除。', en: 'This webhook was deleted.' },
   INVALID_THRESHOLDS: {
     zh: '低产阈值不能大于高产阈值。',

@@ -12,6 +12,7 @@ export const shell = defineMessages({
   engineering: { zh: '研发', en: 'Engineering' },
   audit: { zh: '审计', en: 'Audit' },
   administration: { zh: '管理', en: 'Administration' },
+  subscriptions: { zh: '简报与告警', en: 'Digests and alerts' },
   inbox: { zh: '收件箱', en: 'Inbox' },
   inboxUnread: { zh: '收件箱，{count, number} 条未读', en: 'Inbox, {count, number} unread' },
   changePassword: { zh: '修改密码', en: 'Change password' },

@@ -20,6 +20,10 @@ export const webhooks = defineMessages({
   language: { zh: '消息语言', en: 'Language of the messages' },
   kinds: { zh: '通知类型', en: 'Notifications' },
   allKinds: { zh: '全部类型', en: 'All kinds' },
+  openedHint: {
+    zh: '勾选“简报”或“指标告警”后，任何用户都可以把自己的简报或告警发到这里。',
+    en: 'With digests or alerts ticked, any user may choose to send theirs here.',
+  },
   noKind: { zh: '请至少选择一种通知。', en: 'Choose at least one kind of notification.' },
   test: { zh: '发送测试', en: 'Send a test' },
   testDelivered: { zh: '测试消息已送达', en: 'The test message was delivered' },
@@ -57,6 +61,10 @@ const deliveryErrors = defineMessages({
   unreachable: { zh: '无法连接：{value}', en: 'Cannot connect: {value}' },
   notFeishu: { zh: '响应不是飞书的格式', en: 'The answer is not one of Feishu' },
   ofFeishu: { zh: '飞书返回 {value}', en: 'Feishu {value}' },
+  signIn: { zh: '邮件服务器拒绝登录', en: 'The mail server refused the sign-in' },
+  noSmtp: { zh: '未配置 SMTP_URL', en: 'SMTP_URL is not set' },
+  notAllowed: { zh: '不在 SMTP_ALLOWED_RECIPIENTS 中', en: 'Not in SMTP_ALLOWED_RECIPIENTS' },
+  ofSmtp: { zh: '邮件服务器返回 {value}', en: 'SMTP {value}' },
   tooOld: { zh: '等待过久，不再发送', en: 'Too old to send' },
 });
 
@@ -69,5 +77,9 @@ export const deliveryErrorText = (error: string): string =>
     [/^Cannot connect: (.+)/, deliveryErrors.unreachable],
     [/^The answer is not one of Feishu$/, deliveryErrors.notFeishu],
     [/^Feishu (.+)/s, deliveryErrors.ofFeishu],
+    [/^The mail server refused the sign-in$/, deliveryErrors.signIn],
+    [/^SMTP_URL is not set$/, deliveryErrors.noSmtp],
+    [/^Not in SMTP_ALLOWED_RECIPIENTS$/, deliveryErrors.notAllowed],
+    [/^SMTP (.+)/s, deliveryErrors.ofSmtp],
     [/^Too old to send$/, deliveryErrors.tooOld],
   ]);

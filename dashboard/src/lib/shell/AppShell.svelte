@@ -34,6 +34,7 @@
     { href: '/packages/new', permission: 'operate' },
     { href: '/explain', permission: 'read' },
     { href: '/inbox', permission: 'read' },
+    { href: '/alerts', permission: 'read' },
     { href: '/account', permission: 'read' },
   ];
 
@@ -58,6 +59,7 @@
       detail={roles[session.role]()}
       signOut={() => api.delete('/session')}
       links={[
+        ...(can('read') ? [{ href: '/alerts', label: shell.subscriptions() }] : []),
         ...(session.user_id ? [{ href: '/account', label: shell.changePassword() }] : []),
         { href: '/api/docs', label: shell.apiReference(), reloads: true },
       ]}

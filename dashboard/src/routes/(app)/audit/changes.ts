@@ -17,6 +17,7 @@ import { ruleSettings } from '$lib/messages/rule-settings';
 import { reasonName, ruleName } from '$lib/messages/rules';
 import { runErrorName } from '$lib/messages/runs';
 import { origins } from '$lib/messages/sources';
+import { conditions, measures, periods } from '$lib/messages/subscriptions';
 import { suggestionKinds } from '$lib/messages/suggestions';
 import {
   actorName,
@@ -55,6 +56,9 @@ const VOCABULARIES: Record<string, Record<string, () => string>> = {
   source_type: sourceTypes,
   format: webhookFormats,
   kinds: notificationKinds,
+  rule_type: conditions,
+  measure: measures,
+  period: periods,
   attention_reasons: attentionReasons,
   origin: origins,
   reason: defaultNotes,

@@ -38,7 +38,10 @@
 <PageTitle title={shell.inbox()} />
 <div class="row spread">
   <h1>{shell.inbox()}</h1>
-  <Freshness resource={list} />
+  <div class="row">
+    <Freshness resource={list} />
+    <Button href="/alerts">{shell.subscriptions()}</Button>
+  </div>
 </div>
 <Card title={shell.inbox()} hideTitle flush>
   <div class="row spread bar">

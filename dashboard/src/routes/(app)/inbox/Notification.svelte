@@ -1,7 +1,9 @@
 <script lang="ts">
   import type { InboxItem } from '$core/contracts/notifications';
   import { describeGaps } from '$core/reason-names';
+  import { wordSubscriptionEvent } from '$core/subscription-wording';
   import { formatTime } from '$lib/i18n/format';
+  import { locale } from '$lib/i18n/locale';
   import { inbox, notificationKinds } from '$lib/messages/inbox';
   import { attentionReasons } from '$lib/messages/overview';
   import { heldReasonName } from '$lib/messages/queues';
@@ -9,11 +11,15 @@
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import { packagePath } from '$lib/paths';
   import { can } from '$lib/permissions';
+  import Message from '$lib/subscriptions/Message.svelte';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
 
   let { item, onread }: { item: InboxItem; onread?: () => void } = $props();
 
+  const worded = $derived(
+    item.kind === 'digest' || item.kind === 'alert' ? wordSubscriptionEvent(item, locale.current) : undefined,
+  );
   const text = $derived.by(() => {
     switch (item.kind) {
       case 'account_paused':
@@ -37,6 +43,7 @@
   });
 
   const href = $derived.by(() => {
+    if (worded) return worded.link.path;
     if (item.kind === 'quality_alert' && can('engineer')) {
       const filter = { reason_code: item.data.reason_code, ...(item.package_id && { package_id: item.package_id }) };
       return `/engineering/quality?${new URLSearchParams(filter)}`;
@@ -45,7 +52,9 @@
     if (item.kind !== 'account_paused') return packagePath(item.package_id);
     return `${packagePath(item.package_id, 'sources')}?${new URLSearchParams({ type: 'account', keyword: item.data.account_name })}`;
   });
-  const title = $derived([notificationKinds[item.kind](), item.package_name].filter(Boolean).join(' · '));
+  const title = $derived(
+    worded?.heading ?? [notificationKinds[item.kind](), item.package_name].filter(Boolean).join(' · '),
+  );
 </script>
 
 <li class={{ unread: !item.is_read }}>
@@ -54,9 +63,9 @@
     <h2>
       {#if href}<a {href} onclick={onread}>{title}</a>{:else}{title}{/if}
       <SampleBadge of={item} />
-      {#if item.is_mine}<Badge tone="accent">{inbox.mine()}</Badge>{/if}
+      {#if item.is_mine && !worded}<Badge tone="accent">{inbox.mine()}</Badge>{/if}
     </h2>
-    <p class="muted">{text}</p>
+    {#if worded}<Message {worded} onopen={onread} />{:else}<p class="muted">{text}</p>{/if}
     {#if item.updated_at !== item.created_at}
       <p class="muted">{inbox.latest({ time: formatTime(item.updated_at) })}</p>
     {/if}

@@ -1,12 +1,8 @@
 <!-- @component Adds a webhook, or changes the one given. -->
 <script lang="ts" module>
   // Importing the contract's list would bring zod along.
-  export const NOTIFICATION_KINDS = [
-    'account_paused',
-    'package_needs_attention',
-    'quality_alert',
-    'reports_lost',
-  ] as const;
+  const SERVICE_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert', 'reports_lost'] as const;
+  export const NOTIFICATION_KINDS = [...SERVICE_KINDS, 'digest', 'alert'] as const;
 </script>
 
 <script lang="ts">
@@ -31,7 +27,7 @@
     name: webhook?.name ?? '',
     format: webhook?.format ?? 'generic',
     language: webhook?.language ?? locale.current,
-    kinds: [...(webhook?.kinds ?? NOTIFICATION_KINDS)],
+    kinds: [...(webhook?.kinds ?? SERVICE_KINDS)],
     url: '',
     secret: '',
     dropsSecret: false,
@@ -109,6 +105,7 @@
       <label><input type="checkbox" value={kind} bind:group={typed.kinds} />{notificationKinds[kind]()}</label>
     {/each}
   </fieldset>
+  <p class="small muted">{webhooks.openedHint()}</p>
 </FormDialog>
 
 <style>
