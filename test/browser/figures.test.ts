@@ -228,12 +228,12 @@ describe('with figures', () => {
   test("a chart's markers open their events by hover and by keyboard, and lead to a revision", async () => {
     const page = await visit('/');
     const chart = page.getByRole('figure');
-    await chart.getByRole('button', { name: /Mar 10.*events/ }).hover();
+    await chart.getByRole('button', { name: /events, 2026-03-10/ }).hover();
     await expectText(chart).toContain('Version 1 published 12:00 Hoops · admin-token Queries and accounts Added 3');
     await page.mouse.move(0, 0);
     await chart.getByRole('link').first().waitFor({ state: 'detached' });
 
-    await chart.getByRole('button', { name: /Mar 8.*1 event/ }).press('Enter');
+    await chart.getByRole('button', { name: '1 event, 2026-03-08' }).press('Enter');
     await expectText(chart).toContain('Backfilled 2026-03-10 12:00 Hoops Fetched +10, ingested +8');
     await page.keyboard.press('Tab');
     await page.keyboard.press('Escape');

@@ -1,6 +1,5 @@
 <!-- @component A strip to put under any chart over time. A marker opens its events on hover, click or Enter. -->
 <script lang="ts">
-  import { formatDay } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
   import { MARKER_WIDTH, placeMarkers } from './event-markers';
   import type { ChartEvents } from './events';
@@ -10,9 +9,8 @@
     periods: string[];
     /** The middle of a period, in pixels from the strip's left edge. */
     xOf: (index: number) => number;
-    formatPeriod?: (period: string) => string;
   }
-  let { events, periods, xOf, formatPeriod = formatDay }: Props = $props();
+  let { events, periods, xOf }: Props = $props();
 
   const LIST_WIDTH = 340;
   let width = $state(0);
@@ -42,7 +40,7 @@
         type="button"
         style:left="{x}px"
         aria-expanded={isOpen}
-        aria-label={common.events({ period: formatPeriod(period), count: items.length })}
+        aria-label={common.events({ period: period.slice(0, 16).replace('T', ' '), count: items.length })}
         onclick={() => (pinned === period ? close() : (pinned = period))}
       >
         {items.length > 99 ? '99+' : items.length > 1 ? items.length : '◆'}

@@ -154,7 +154,7 @@
     </div>
   {/if}
   {#if events}
-    <EventMarkers {events} {periods} {formatPeriod} xOf={(index) => MARGINS.marginLeft + (index + 0.5) * step} />
+    <EventMarkers {events} {periods} xOf={(index) => MARGINS.marginLeft + (index + 0.5) * step} />
   {/if}
   <ul class="row small muted">
     {#each series as one (one.key)}

@@ -33,7 +33,7 @@ export const common = defineMessages({
   inProgress: { zh: '当日未结束', en: 'Day in progress' },
   asOf: { zh: '截至 {time}', en: 'as of {time}' },
   revised: { zh: '已修订', en: 'Revised' },
-  events: { zh: '{period}：{count, number} 个事件', en: '{period}: {count, plural, one {# event} other {# events}}' },
+  events: { zh: '{count, number} 个事件，{period}', en: '{count, plural, one {# event} other {# events}}, {period}' },
   eventsLegend: { zh: '事件', en: 'Events' },
   dateRange: { zh: '日期范围', en: 'Date range' },
   lastDays: { zh: '{days} 天', en: '{days} days' },
