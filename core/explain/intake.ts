@@ -21,18 +21,19 @@ export interface Intake {
 const EMPTY: Funnel = [0, 0, 0, 0, 0];
 export const NO_INTAKE: Intake = { runs: 0, funnel: EMPTY, ingested: 0, countsOnly: new Map(), rejections: new Map() };
 
-/** Every set of stages that a run can leave out. */
-export const GAP_SETS = [0, 1, 2, 3, 4, 5, 6, 7];
+/** The counts-only runs that left out just these stages. */
+export const countedFunnel = ({ countsOnly }: Intake, gaps: number): Funnel => countsOnly.get(gaps) ?? EMPTY;
 
-/** The runs that left out just these stages. With none left out, that is the detailed runs too. */
-export function funnelWith({ funnel, countsOnly }: Intake, gaps: number): Funnel {
-  if (gaps !== 0) return countsOnly.get(gaps) ?? EMPTY;
-  const others = [...countsOnly].filter(([otherGaps]) => otherGaps !== 0);
-  return funnel.map((count, stage) => count - sumOf(others, ([, other]) => other[stage] ?? 0)) as Funnel;
-}
+/** The runs that listed their candidates. Only they name rules, and only their videos are told from repeats. */
+export const detailedFunnel = ({ funnel, countsOnly }: Intake): Funnel =>
+  funnel.map((count, stage) => count - sumOf([...countsOnly.values()], (counted) => counted[stage] ?? 0)) as Funnel;
+
+/** Every write of a counts-only run is ingested. */
+export const ingestedInDetail = (intake: Intake): number =>
+  intake.ingested - (intake.funnel[4] - detailedFunnel(intake)[4]);
 
 /** A stretch of the funnel, between two of its counts. */
-export interface Stretch {
+interface Stretch {
   cause: Cause;
   from: number;
   to: number;
@@ -53,38 +54,34 @@ export function stretchesWith(gaps: number): Stretch[] {
   return stretches;
 }
 
-export const passRate = (funnel: Funnel, { from, to }: Omit<Stretch, 'cause'>): Ratio => ({
+export const passRate = (funnel: Funnel, { from, to }: Stretch): Ratio => ({
   count: funnel[to] ?? 0,
   out_of: funnel[from] ?? 0,
 });
 
-/** The rules stage of the detailed runs alone, which are the only ones that name rules. */
-export function judgedInDetail(intake: Intake): Ratio {
-  const [, canonical, passed] = funnelWith(intake, 0);
-  const [, countedCanonical, countedPassed] = intake.countsOnly.get(0) ?? EMPTY;
-  return { count: passed - countedPassed, out_of: canonical - countedCanonical };
-}
-
 export const rejectedBy = (intake: Intake, rules: string[]): number =>
   sumOf(rules, (rule) => intake.rejections.get(rule) ?? 0);
 
-/** A rule is entered by all that passed the stage, and all that it or a later rule rejected. */
-export function rulePassRate(intake: Intake, rules: string[], rule: string): Ratio {
-  const count = judgedInDetail(intake).count + rejectedBy(intake, rules.slice(rules.indexOf(rule) + 1));
+/** The candidates that got as far as these rules, which are the last ones: they passed all, or one of these rejected them. */
+export const reaching = (intake: Intake, lastRules: string[]): number =>
+  detailedFunnel(intake)[2] + rejectedBy(intake, lastRules);
+
+export function rulePassRate(intake: Intake, rule: string, laterRules: string[]): Ratio {
+  const count = reaching(intake, laterRules);
   return { count, out_of: count + rejectedBy(intake, [rule]) };
 }
 
 /** What a cause measured, over the runs that reported it. `rules` are in the order in which they are judged. */
 export function measure(intake: Intake, rules: string[], cause: Cause, rule: string | null): Ratio {
-  const { runs, funnel, ingested } = intake;
+  const { runs, funnel, countsOnly } = intake;
   if (cause === 'runs') return { count: runs, out_of: 1 };
   if (cause === 'fetched') return { count: funnel[0], out_of: runs };
-  if (cause === 'already_in_package') return { count: ingested, out_of: funnel[4] };
-  if (rule !== null) return rulePassRate(intake, rules, rule);
-  const rates = GAP_SETS.flatMap((gaps) =>
+  if (cause === 'already_in_package') return { count: ingestedInDetail(intake), out_of: detailedFunnel(intake)[4] };
+  if (rule !== null) return rulePassRate(intake, rule, rules.slice(rules.indexOf(rule) + 1));
+  const rates = [[0, detailedFunnel(intake)] as const, ...countsOnly].flatMap(([gaps, ofKind]) =>
     stretchesWith(gaps)
       .filter((stretch) => stretch.cause === cause)
-      .map((stretch) => passRate(funnelWith(intake, gaps), stretch)),
+      .map((stretch) => passRate(ofKind, stretch)),
   );
   const passed = sumOf(rates, (rate) => rate.count) + (cause === 'rule' ? rejectedBy(intake, rules) : 0);
   return { count: passed, out_of: sumOf(rates, (rate) => rate.out_of) };

@@ -25,9 +25,9 @@ export type Factor<Name> = Pair<Ratio> & ({ name: Name } | { product: Factor<Nam
 const valueOf = ({ count, out_of }: Ratio) => count / out_of;
 const changeOf = ({ before, now }: Pair<Ratio>) => valueOf(now) - valueOf(before);
 
-/** A ratio of nothing has no value, so it cannot have moved. Equal fractions divide to the same float. */
-export const hasMoved = (pair: Pair<Ratio>): boolean =>
-  pair.before.out_of > 0 && pair.now.out_of > 0 && changeOf(pair) !== 0;
+/** 1, -1, or 0 if the ratio did not move, as one of nothing cannot. Equal fractions divide to the same float. */
+export const directionOf = (pair: Pair<Ratio>): number =>
+  pair.before.out_of > 0 && pair.now.out_of > 0 ? Math.sign(changeOf(pair)) : 0;
 
 function logMean(pair: Pair<Ratio>): number {
   const [start, change] = [valueOf(pair.before), changeOf(pair)];

@@ -1,13 +1,13 @@
 // The order in which a package's rules are judged, which turns counts of first rejections into pass rates.
 import { groupBy } from '../collections.ts';
-import { judgedInDetail, rejectedBy, type Intake } from './intake.ts';
-import { hasMoved, mapPair, type Pair, type Ratio } from './log-mean.ts';
+import { rejectedBy, rulePassRate, type Intake } from './intake.ts';
+import { directionOf, mapPair, type Pair, type Ratio } from './log-mean.ts';
 
 /** Rule ids are a crawler's free text. Those that rejected least beyond this many count as unnamed. */
-export const MOST_RULES = 50;
+const MOST_RULES = 50;
 
 function movementOf(rate: Pair<Ratio>): number {
-  if (!hasMoved(rate)) return 0;
+  if (directionOf(rate) === 0) return 0;
   const { before, now } = mapPair(rate, ({ count, out_of }) => Math.log(count / out_of));
   return Math.abs(now - before);
 }
@@ -22,10 +22,7 @@ function leastMovingOrder(intakes: Pair<Intake>, rules: string[], later: string[
   const choices = rules.flatMap((rule) => {
     const others = rules.filter((other) => other !== rule);
     return [true, false].map((isFirst) => {
-      const rate = mapPair(intakes, (intake) => {
-        const count = judgedInDetail(intake).count + rejectedBy(intake, isFirst ? [...others, ...later] : later);
-        return { count, out_of: count + rejectedBy(intake, [rule]) };
-      });
+      const rate = mapPair(intakes, (intake) => rulePassRate(intake, rule, isFirst ? [...others, ...later] : later));
       return { rule, others, isFirst, movement: movementOf(rate) };
     });
   });
@@ -35,7 +32,7 @@ function leastMovingOrder(intakes: Pair<Intake>, rules: string[], later: string[
     : [...leastMovingOrder(intakes, others, [rule, ...later]), rule];
 }
 
-/** `places` has, for each rule, the highest number that its rejecting step had among a candidate's steps. */
+/** `places` has the most rules that a run judged before each rule, where its steps tell. */
 export function orderRules(intakes: Pair<Intake>, places: Map<string, number>): string[] {
   const rejected = (rule: string) => rejectedBy(intakes.before, [rule]) + rejectedBy(intakes.now, [rule]);
   const placeOf = (rule: string) => places.get(rule) ?? 0;

@@ -61,6 +61,8 @@ const FUNNEL = [
 ];
 const DETAILED_FUNNELS = `SELECT run_id AS subject, [${FUNNEL.join(', ')}] AS figures FROM ${COUNTED_RUNS} WHERE NOT is_counts_only`;
 
+const mapAsText = (map: string) => `toString(mapSort(${map}))`;
+
 const OF_RUNS: Equality[] = [
   {
     name: 'current-revision',
@@ -91,6 +93,21 @@ const OF_RUNS: Equality[] = [
         [candidates_sent, ${STAGES.join(', ')}]) AS figures
       FROM (${COUNTED_REPORTS}) AS r LEFT JOIN (${PASSES_BY_STAGE}) AS s USING (report_id)`,
     actual: `SELECT run_id AS subject, sumForEach([${FUNNEL.join(', ')}]) AS figures FROM ${COUNTED_RUNS} GROUP BY run_id`,
+  },
+  {
+    name: 'run-losses',
+    claim: "A run's losses by rule are its candidates' first rejections, and a counts-only run keeps its funnel apart",
+    figures: ['rule_rejections', 'counts_only_funnels'],
+    expected: `SELECT run_id AS subject, [${mapAsText('rejections')}, if(is_counts_only, toString(map(
+          isNull(canonical_count) + 2 * isNull(business_pass_count) + 4 * isNull(download_success_count),
+          [${FUNNEL.map((name) => `ifNull(${name}, 0)`).join(', ')}]
+        )), '{}')] AS figures
+      FROM (${COUNTED_REPORTS}) AS r LEFT JOIN (
+        SELECT report_id, sumMap(map(toString(rejected_rule_id), 1)) AS rejections FROM candidate_fact FINAL
+        WHERE rejected_stage_order = ${STAGE_ORDER.business_passed} AND rejected_rule_id != '' GROUP BY report_id
+      ) AS c USING (report_id)`,
+    actual: `SELECT run_id AS subject, [${mapAsText('rule_rejections')}, toString(counts_only_funnels)] AS figures
+      FROM ${COUNTED_RUNS}`,
   },
   {
     name: 'funnel-narrows',
@@ -154,14 +171,22 @@ const OF_ATTRIBUTION: Equality[] = [
   },
 ];
 
-function sumOfRuns(table: string, what: string, keys: string, keysOfRuns = keys): Equality {
+/** The columns beside the measures that some tables have, with the function that sums each. */
+const LOSS_MAPS = { counts_only_funnels: 'sumForEachMap', rule_rejections: 'sumMap' };
+const RULE_MAPS = { ...LOSS_MAPS, rule_places: 'maxMap' };
+
+function sumOfRuns(table: string, what: string, keys: string, maps = {}, keysOfRuns = keys): Equality {
+  const figures = [
+    ...MEASURES.map((name) => `toString(sum(${name}))`),
+    ...Object.entries<string>(maps).map(([name, sum]) => mapAsText(`${sum}(${name})`)),
+  ];
   const sums = (from: string, by: string) => `
-    SELECT concat_ws(' ', ${by}) AS subject, sumForEach([${MEASURES.join(', ')}]) AS figures
-    FROM ${from} FINAL GROUP BY subject HAVING arraySum(figures) > 0`;
+    SELECT concat_ws(' ', ${by}) AS subject, [${figures.join(', ')}] AS figures
+    FROM ${from} FINAL GROUP BY subject HAVING arrayExists(figure -> figure NOT IN ('0', '{}'), figures)`;
   return {
     name: table.replaceAll('_', '-'),
     claim: `${what} are the sums of their runs`,
-    figures: MEASURES,
+    figures: [...MEASURES, ...Object.keys(maps)],
     expected: sums('run_total', keysOfRuns),
     actual: sums(table, keys),
   };
@@ -169,15 +194,16 @@ function sumOfRuns(table: string, what: string, keys: string, keysOfRuns = keys)
 
 const KIND = 'source_type, platform';
 const OF_SUMS = [
-  sumOfRuns('run_total_by_source', "A source's run records", 'source_id, run_id'),
+  sumOfRuns('run_total_by_source', "A source's run records", 'source_id, run_id', RULE_MAPS),
   sumOfRuns(
     'rollup_15min',
     'The 15-minute figures',
     `package_id, bucket, ${KIND}`,
+    {},
     `package_id, toStartOfFifteenMinutes(started_at), ${KIND}`,
   ),
-  sumOfRuns('rollup_daily', "A package's daily figures", `package_id, business_day, ${KIND}`),
-  sumOfRuns('rollup_source_daily', "A source's daily figures", 'package_id, source_id, business_day'),
+  sumOfRuns('rollup_daily', "A package's daily figures", `package_id, business_day, ${KIND}`, RULE_MAPS),
+  sumOfRuns('rollup_source_daily', "A source's daily figures", 'package_id, source_id, business_day', LOSS_MAPS),
   sumOfRuns('rollup_source', "A source's lifetime figures", 'package_id, source_id'),
 ];
 

@@ -1,109 +1,87 @@
 // Why the ingested videos changed between two ranges. The arithmetic is in core/explain/.
 import { requirePackage } from '../../catalog/packages/read-packages.ts';
-import { addDays, countDays, requireForwardRange, type DayRange } from '../../core/calendar.ts';
-import { groupBy, sumOf } from '../../core/collections.ts';
-import type { ExplainPart, ExplainQuery, Explanation, Measured, MovedSource } from '../../core/contracts/explain.ts';
-import { NO_INTAKE, type Funnel, type Intake } from '../../core/explain/intake.ts';
+import { addDays, countDays, type DayRange } from '../../core/calendar.ts';
+import { sumOf } from '../../core/collections.ts';
+import { cutComparison, rangeBefore } from '../../core/comparison.ts';
+import type { Cause, ExplainQuery, Explanation, Measured } from '../../core/contracts/explain.ts';
 import { mapPair, type Pair, type Ratio } from '../../core/explain/log-mean.ts';
 import { orderRules } from '../../core/explain/rule-order.ts';
 import { shareOfSource, splitChange } from '../../core/explain/split-change.ts';
-import { sql } from '../../infra/postgres/sql.ts';
+import { EXPLORE_LIMITS } from '../../core/figures.ts';
+import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { readState } from '../write/state.ts';
-import { allClauses, clause, inRange, resolveDayRange, type ReadContext } from './query.ts';
+import { readLabels, toComparedRange } from './explore.ts';
+import { readIntakes, type PackageIntakes } from './intakes.ts';
+import { requireAtMostDays, resolveDayRange, type ReadContext } from './query.ts';
 
-const MOST_SOURCES = 5;
+const SOURCES_SHOWN = 5;
 
-interface Row {
-  package_id: string;
-  source_id: string;
-  runs: number;
-  funnel: Funnel;
-  ingested: number;
-  counts_only: Record<string, Funnel>;
-  rejections: Record<string, number>;
+/** An end that is left out gives the comparison as many days as the range. */
+function comparisonOf(range: DayRange, { compare_from: from, compare_to: to }: ExplainQuery): DayRange {
+  const days = countDays(range);
+  if (from) return { from, to: to ?? addDays(from, days - 1) };
+  return to ? { from: addDays(to, 1 - days), to } : rangeBefore(range);
 }
 
-const intakesSql = (where: string) => `
-  WITH [candidate_count, canonical_count, business_pass_count, download_success_count, asset_write_count] AS counts
-  SELECT
-    package_id, source_id, sum(run_count) AS runs, sumForEach(counts) AS funnel, sum(ingested_count) AS ingested,
-    sumForEachMapIf(map(canonical_gaps + 2 * business_pass_gaps + 4 * download_success_gaps, counts), is_counts_only)
-      AS counts_only,
-    sumMap(by_rule) AS rejections
-  FROM run_total FINAL
-  LEFT JOIN (
-    SELECT report_id, sumMap(map(toString(rejected_rule_id), 1)) AS by_rule FROM candidate_fact FINAL
-    WHERE ${where} AND rejected_stage_order = 3 AND rejected_rule_id != '' GROUP BY report_id
-  ) AS rejected USING (report_id)
-  WHERE ${where} AND run_count > 0
-  GROUP BY GROUPING SETS ((package_id), (package_id, source_id))`;
+const largestFirst = (a: { change: number }, b: { change: number }) => Math.abs(b.change) - Math.abs(a.change);
 
-const toIntake = (row: Row | undefined): Intake =>
-  row
-    ? {
-        ...row,
-        countsOnly: new Map(Object.entries(row.counts_only).map(([gaps, funnel]) => [Number(gaps), funnel])),
-        rejections: new Map(Object.entries(row.rejections)),
-      }
-    : NO_INTAKE;
+const toMeasured = (cause: Cause, ratios: Pair<Ratio>): Pair<Measured> =>
+  mapPair(ratios, (ratio) => (cause === 'runs' ? { ...ratio, out_of: null } : ratio));
 
-function comparisonOf(range: DayRange, { compare_from, compare_to }: ExplainQuery): DayRange {
-  const days = countDays(range);
-  const to = compare_to ?? (compare_from ? addDays(compare_from, days - 1) : addDays(range.from, -1));
-  const comparison = { from: compare_from ?? addDays(to, 1 - days), to };
-  requireForwardRange(comparison);
-  return comparison;
+export function partsOfPackage({ package_id, intakes, rulePlaces, sources }: PackageIntakes) {
+  const rules = orderRules(intakes, rulePlaces);
+  return splitChange(intakes, rules).map((part) => ({
+    package_id,
+    ...part,
+    ...toMeasured(part.cause, part),
+    sources: sources
+      .map(({ source_id, intakes: ofSource }) => ({ source_id, ...shareOfSource(part, intakes, ofSource, rules) }))
+      .filter(({ change }) => Math.sign(change) === Math.sign(part.change) && Math.abs(change) >= 0.5)
+      .sort(largestFirst)
+      .slice(0, SOURCES_SHOWN)
+      .map((source) => ({
+        ...source,
+        ...toMeasured(part.cause, source),
+        change: Math.sign(source.change) * Math.round(Math.abs(source.change)),
+      })),
+  }));
 }
 
 export async function explainChange(context: ReadContext, query: ExplainQuery): Promise<Explanation> {
   const { db, clickhouse, clock } = context;
-  const { package_id } = query;
-  if (package_id) await requirePackage(db, package_id);
   const range = resolveDayRange(clock, query);
   const comparison = comparisonOf(range, query);
-  const read = async (days: DayRange) => {
-    const where = allClauses(inRange(days), package_id && clause('package_id = {package_id: String}', { package_id }));
-    return groupBy(await clickhouse.query<Row>(intakesSql(where.text), where.parameters), (row) => row.package_id);
-  };
-  const rows = { before: await read(comparison), now: await read(range) };
-  const packages = await db.query<Pick<ExplainPart, 'package_id' | 'package_name' | 'is_sample'>>(
-    sql`SELECT package_id, name AS package_name, is_sample FROM strategy_package
-    WHERE status != 'deleted' OR package_id = ${package_id ?? ''} ORDER BY package_id`,
-  );
-  const sources = await db.query<Pick<MovedSource, 'source_id' | 'source_type' | 'label'> & { package_id: string }>(
-    sql`SELECT package_id, source_id, source_type, label FROM source`,
-  );
-  const intakesOf = (packageId: string, sourceId = '') =>
-    mapPair(rows, (all) => toIntake(all.get(packageId)?.find((row) => row.source_id === sourceId)));
+  for (const days of [range, comparison]) requireAtMostDays(days, EXPLORE_LIMITS.daysBySource, 'In Explain');
+  if (query.package_id) await requirePackage(db, query.package_id);
+  await refreshMirrorsBriefly(context);
 
-  const parts = packages.flatMap((item) => {
-    const intakes = intakesOf(item.package_id);
-    const rules = orderRules(intakes, new Map());
-    return splitChange(intakes, rules).map((part) => {
-      const shown = (pair: Pair<Ratio>) =>
-        mapPair(pair, (ratio): Measured => (part.cause === 'runs' ? { ...ratio, out_of: null } : ratio));
-      const moved = sources
-        .filter((source) => source.package_id === item.package_id)
-        .map((source) => ({
-          ...source,
-          ...shareOfSource(part, intakes, intakesOf(item.package_id, source.source_id), rules),
-        }))
-        .filter(({ change }) => change * part.change > 0)
-        .sort((a, b) => Math.abs(b.change) - Math.abs(a.change))
-        .slice(0, MOST_SOURCES)
-        .map((source) => ({ ...source, ...shown(source), change: Math.round(source.change) }));
-      return { ...item, ...part, ...shown(part), sources: moved };
-    });
-  });
-  const total = (which: 'before' | 'now') => sumOf(packages, (item) => intakesOf(item.package_id)[which].ingested);
+  const { folded_at, rebuild } = await readState(db);
+  const before = cutComparison(range, comparison, clock.now());
+  const packages = await readIntakes(clickhouse, { before, now: range }, query.package_id);
+  const parts = packages.flatMap(partsOfPackage).sort(largestFirst);
+  const labels = await readLabels(
+    db,
+    parts.map((part) => part.package_id),
+    parts.flatMap((part) => part.sources.map((source) => source.source_id)),
+  );
+  const ingested_count = sumOf(packages, ({ intakes }) => intakes.now.ingested);
+  const previous_ingested_count = sumOf(packages, ({ intakes }) => intakes.before.ingested);
   return {
     ...range,
-    compare: { ...comparison, until: null },
-    is_rebuilding: (await readState(db)).rebuild !== null,
-    ingested_count: total('now'),
-    previous_ingested_count: total('before'),
-    change: total('now') - total('before'),
-    parts: parts.sort((a, b) => Math.abs(b.change) - Math.abs(a.change)),
-    updated_at: (await readState(db)).folded_at,
+    compare: toComparedRange(before),
+    ingested_count,
+    previous_ingested_count,
+    change: ingested_count - previous_ingested_count,
+    // Sample data may be removed between the reads, and then has no labels.
+    parts: parts.map((part) => {
+      const { label: package_name = part.package_id, is_sample = false } = labels.package_id[part.package_id] ?? {};
+      const sources = part.sources.flatMap((source) => {
+        const known = labels.source_id[source.source_id];
+        return known ? [{ ...source, source_type: known.source_type, label: known.label }] : [];
+      });
+      return { ...part, package_name, is_sample, sources };
+    }),
+    is_rebuilding: rebuild !== null,
+    updated_at: folded_at,
   };
 }

@@ -1,5 +1,5 @@
 // Explore: any measures by any dimensions over any range, against another range, sorted and cut to a limit.
-import { businessDayOf, countDays, requireForwardRange, toBusinessTime } from '../../core/calendar.ts';
+import { businessDayOf, toBusinessTime } from '../../core/calendar.ts';
 import { sumOf } from '../../core/collections.ts';
 import { cutComparison, type Span } from '../../core/comparison.ts';
 import type {
@@ -25,7 +25,7 @@ import { allOf, sql } from '../../infra/postgres/sql.ts';
 import { columnsOf, figureSql, MEASURES, toFigures } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { readState } from '../write/state.ts';
-import type { ReadContext } from './query.ts';
+import { requireAtMostDays, type ReadContext } from './query.ts';
 import { grainOf, selectSums, type Filters } from './rollups.ts';
 
 export const toComparedRange = ({ from, to, until }: Span): ComparedRange => ({
@@ -72,16 +72,7 @@ function mostDays({ dimensions, filters }: ExploreQuery): [days: number, when: s
 /** Decided from the request alone, so that a refusal costs no read. */
 function requireAnswerable(query: ExploreQuery): void {
   const { dimensions, compare, sort } = query;
-  const [max, when] = mostDays(query);
-  for (const range of compare ? [query, compare] : [query]) {
-    requireForwardRange(range);
-    const days = countDays(range);
-    if (days <= max) continue;
-    const message = `${when}, a range has at most ${max} days, and ${range.from} to ${range.to} has ${days}.`;
-    throw new AppError('invalid', 'RANGE_TOO_WIDE', message, { max, days }, [
-      { code: 'TOO_MANY_DAYS', values: { max } },
-    ]);
-  }
+  for (const range of compare ? [query, compare] : [query]) requireAtMostDays(range, ...mostDays(query));
   if (!sort) return;
   if (isDimension(sort.by) && !dimensions.includes(sort.by))
     throw new AppError('invalid', 'INVALID_SORT', `sort.by is ${sort.by}, which is not among the dimensions.`);

@@ -1,8 +1,16 @@
 // What every read of the warehouse is made of: its subject, its range of days and its conditions.
 import { sourceNotFound, type SourceKey } from '../../catalog/sources/read-sources.ts';
-import { addDays, businessDayOf, requireForwardRange, weekEnding, type DayRange } from '../../core/calendar.ts';
+import {
+  addDays,
+  businessDayOf,
+  countDays,
+  requireForwardRange,
+  weekEnding,
+  type DayRange,
+} from '../../core/calendar.ts';
 import type { Clock } from '../../core/clock.ts';
 import type { DayRangeQuery } from '../../core/contracts/figures.ts';
+import { AppError } from '../../core/errors.ts';
 import type { QueryParameters } from '../../infra/clickhouse/clickhouse.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
@@ -28,6 +36,15 @@ export function resolveDayRange(clock: Clock, query: DayRangeQuery, defaultDays 
   const range = { from: query.from ?? addDays(to, 1 - defaultDays), to };
   requireForwardRange(range);
   return range;
+}
+
+/** `when` starts the message, and says what brings the limit on. */
+export function requireAtMostDays(range: DayRange, max: number, when: string): void {
+  requireForwardRange(range);
+  const days = countDays(range);
+  if (days <= max) return;
+  const message = `${when}, a range has at most ${max} days, and ${range.from} to ${range.to} has ${days}.`;
+  throw new AppError('invalid', 'RANGE_TOO_WIDE', message, { max, days }, [{ code: 'TOO_MANY_DAYS', values: { max } }]);
 }
 
 export const lastSevenDays = ({ clock }: Pick<ReadContext, 'clock'>) => weekEnding(businessDayOf(clock.now()));

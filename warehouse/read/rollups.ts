@@ -41,7 +41,9 @@ export interface RollupQuery<By extends Dimension, Sum extends Summable> {
 type AnyQuery = RollupQuery<Dimension, Summable>;
 export type Previous<Sum extends string> = Record<`previous_${Sum}`, number>;
 
-const NOT_DELETED = clause("package_id NOT IN (SELECT package_id FROM mirror_package FINAL WHERE status = 'deleted')");
+export const NOT_DELETED = clause(
+  "package_id NOT IN (SELECT package_id FROM mirror_package FINAL WHERE status = 'deleted')",
+);
 
 const definitionOf = (name: Dimension): DimensionDefinition => DIMENSION[name];
 const isInCatalog = (name: Dimension) => definitionOf(name).grain === 'catalog';
@@ -122,7 +124,7 @@ interface Part {
 }
 
 /** A span's whole days come from a rollup, and a day that is cut short from the totals of its runs. */
-function partsOf({ from, to, until }: Span, name: string): Part[] {
+export function partsOf({ from, to, until }: Span, name: string): Part[] {
   const [first, last] = [`{${name}_from: Date}`, `{${name}_to: Date}`];
   const ends = { [`${name}_from`]: from, [`${name}_to`]: to };
   if (!until) return [{ days: clause(`r.business_day BETWEEN ${first} AND ${last}`, ends) }];

@@ -82,6 +82,7 @@ export const checks = defineMessages({
     zh: '主归因是视频在包内的首次写库',
     en: 'A primary attribution is the first write in its package',
   },
+  'run-losses': { zh: '运行按规则的淘汰数与其候选一致', en: "A run's rejections by rule are those of its candidates" },
   'run-ingested': { zh: '运行的入库量等于其主归因数', en: 'A run has ingested the videos whose primary it holds' },
   'package-ingested': {
     zh: 'Query 与账号的贡献之和等于包内去重视频数',
