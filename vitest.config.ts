@@ -35,6 +35,7 @@ const ON_SERVERS = [
   'notifications',
   'people',
   'overlap',
+  'explain',
   'sql',
 ];
 const isSplit = hasServers && CI === 'true' && !TEST_ON_BOTH;
