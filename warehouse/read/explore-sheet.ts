@@ -2,38 +2,11 @@
 import { pagesOf, type Cell, type Sheet } from '../../catalog/spreadsheet.ts';
 import type { DayRange } from '../../core/calendar.ts';
 import type { ComparedRange, Explore, ExploreQuery, ExploreRow } from '../../core/contracts/explore.ts';
+import { DIMENSION_LABELS, MEASURE_LABELS, nameOfValue } from '../../core/figure-labels.ts';
 import type { Dimension, ExploreMeasure } from '../../core/figures.ts';
-import { translate, type Language, type MessageValues, type Translations } from '../../core/language.ts';
-import { PLATFORM_DESCRIPTORS } from '../../core/platforms/index.ts';
-import type { Platform, SourceType } from '../../core/vocabulary.ts';
+import { translate, type Language, type MessageValues } from '../../core/language.ts';
 
-const NAMES: Record<Dimension | ExploreMeasure | SourceType, Translations> = {
-  business_day: { zh: '日期', en: 'Day' },
-  week: { zh: '周', en: 'Week' },
-  month: { zh: '月份', en: 'Month' },
-  hour: { zh: '小时', en: 'Hour' },
-  package_id: { zh: '策略包', en: 'Package' },
-  source_id: { zh: '抓取单元', en: 'Source' },
-  source_type: { zh: '抓取单元类型', en: 'Source type' },
-  category_l1: { zh: '一级类目', en: 'Category 1' },
-  category_l2: { zh: '二级类目', en: 'Category 2' },
-  category_l3: { zh: '三级运动', en: 'Category 3' },
-  platform: { zh: '平台', en: 'Platform' },
-  run_count: { zh: '运行次数', en: 'Runs' },
-  failed_run_count: { zh: '失败的运行', en: 'Failed runs' },
-  candidate_count: { zh: '抓回量', en: 'Fetched' },
-  canonical_count: { zh: '规范化通过量', en: 'Canonicalized' },
-  business_pass_count: { zh: '业务通过量', en: 'Passed the rules' },
-  download_success_count: { zh: '下载成功量', en: 'Downloaded' },
-  asset_write_count: { zh: '写库量', en: 'Written' },
-  ingested_count: { zh: '入库量', en: 'Ingested' },
-  download_pending_count: { zh: '待下载量', en: 'Downloads pending' },
-  undeduplicated_count: { zh: '未去重的入库量', en: 'Ingested, not deduplicated' },
-  library_count: { zh: '计入内容库', en: 'New to the library' },
-  ingest_rate: { zh: '入库率', en: 'Ingest rate' },
-  query: { zh: 'Query', en: 'Query' },
-  account: { zh: '账号', en: 'Account' },
-};
+const NAMES = { ...DIMENSION_LABELS, ...MEASURE_LABELS };
 
 const PHRASES = {
   comma: { zh: '、', en: ', ' },
@@ -65,9 +38,8 @@ export function toExploreSheet(query: ExploreQuery, answer: Explore, language: L
 
   function textOf(name: Dimension, value: string): string {
     if (name === 'package_id' || name === 'source_id') return labels[name][value]?.label ?? value;
-    if (name === 'platform') return PLATFORM_DESCRIPTORS[value as Platform].name;
     if (name === 'hour') return `${value}:00`;
-    return name === 'source_type' ? nameOf(value as SourceType) : value;
+    return nameOfValue(name, value, language) ?? value;
   }
 
   function dimensionColumns(name: Dimension, index: number): Column[] {
