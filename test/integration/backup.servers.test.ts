@@ -130,12 +130,20 @@ test('a backup of servers at work has all that was acknowledged before it, and a
   });
 });
 
+const FIRING_ALERT = `
+  INSERT INTO app_user (user_id, username, role, password_hash, created_at) VALUES ('usr_b', 'boss', 'viewer', '', now());
+  INSERT INTO subscription (subscription_id, owner_user_id, name, rule, hour, language, addresses, webhook_ids, is_paused,
+    due_at, episode, created_at)
+  VALUES ('sub_a', 'usr_b', '告警', '{"type": "fall", "measure": "run_count", "period": "day", "percent": 50, "filters": {}}',
+    9, 'zh', '{a@example.test}', '{}', true, now(), '{"since": "2026-03-09", "usual": 70}', now())`;
+
 test('every table comes back value for value, and only into empty stores', async () => {
   const file = scratch('stopped');
   const digests = await withStores(second, async (stores) => {
     const { db, clickhouse } = stores;
     await migrateSampler(db);
     await db.transaction((tx) => tx.runScript(SAMPLER_ROW));
+    await db.transaction((tx) => tx.runScript(FIRING_ALERT));
     // More rows than one fetch and more bytes than one block, a row too long to share a fetch, and JSON's own null.
     await db.query(
       `INSERT INTO log_message (position, key, value, headers, appended_at)
