@@ -51,11 +51,16 @@
   );
   // A package that ran in neither week has no row.
   const weeksOf = (id: string) => (weeks.outdated ? undefined : weeks.data?.rows.find((row) => row.package_id === id));
+  const explainPath = ({ package_id }: ListedPackage) => `/explain${searchOf({ package_id })}`;
 </script>
 
 {#snippet status(pack: ListedPackage)}
   <StatusBadge status={pack.status} />
-  {#each pack.attention_reasons as reason (reason)}<div class="reason">{attentionReasons[reason]()}</div>{/each}
+  {#each pack.attention_reasons as reason (reason)}
+    <a class="reason" href={reason === 'INTAKE_COLLAPSED' ? explainPath(pack) : packagePath(pack.package_id)}>
+      {attentionReasons[reason]()}
+    </a>
+  {/each}
 {/snippet}
 
 <ListPanel
@@ -96,18 +101,9 @@
       <a class="name" href={packagePath(pack.package_id)}>{pack.name}</a>
       <SampleBadge of={pack} />
       <div class="muted truncate">{[pack.owner, ...pack.categories].join(' · ')}</div>
+      {#if isPhone.current}{@render status(pack)}{/if}
     </td>
-    <td>
-      <StatusBadge status={pack.status} />
-      {#each pack.attention_reasons as reason (reason)}
-        {const href = $derived(
-          reason === 'INTAKE_COLLAPSED'
-            ? `/explain${searchOf({ package_id: pack.package_id })}`
-            : packagePath(pack.package_id),
-        )}
-        <a class="reason" {href}>{attentionReasons[reason]()}</a>
-      {/each}
-    </td>
+    {#if !isPhone.current}<td>{@render status(pack)}</td>{/if}
     <td class="number">{formatCount(shown.candidate_count_7d)}</td>
     <td class="number">
       <strong>{formatCount(shown.ingested_count_7d)}</strong>
@@ -117,7 +113,7 @@
     </td>
     <td class="number">
       {#if change}
-        <a href="/explain{searchOf({ package_id: pack.package_id })}">
+        <a href={explainPath(pack)}>
           <Delta
             value={change.ingested_count ?? null}
             previous={change.previous?.ingested_count ?? null}
