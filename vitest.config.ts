@@ -33,6 +33,7 @@ const ON_SERVERS = [
   'queues',
   'drafts',
   'notifications',
+  'subscriptions',
   'people',
   'overlap',
   'explain',

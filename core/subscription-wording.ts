@@ -279,7 +279,7 @@ export function wordSubscriptionEvent(event: SubscriptionEvent, language: Langua
   return {
     ...body,
     title: marked(title),
-    heading: marked(words('labelled', { label: title, text: name })),
+    heading: marked(name === body.title ? title : words('labelled', { label: title, text: name })),
     summary: [...body.summary, ...describeFilters(rule, event.data, language)],
     notes: [...body.notes, ...(causes.length > 0 ? [words('arithmetic')] : [])],
   };

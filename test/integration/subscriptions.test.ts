@@ -236,27 +236,25 @@ test('a fall fires once, stays through days that cannot be judged, and says when
 
 test('nothing is judged during a rebuild or while the warehouse is behind, and downtime brings one digest', async () => {
   const rule = { type: 'below', measure: 'ingested_count', period: 'day', threshold: 10 };
-  await send(service, run(tennis, 40));
-  const alert = await subscribe(rule);
   await subscribe({ type: 'digest', period: 'day' });
-  await work();
 
-  // Three days pass with no reader for the warehouse, and the last one's report waits in the log.
+  // With no reader for the warehouse, yesterday is sealed at zero while its report waits in the log.
   config.roles = ['api'];
-  await service.restart(() => clock.advance(3 * DAY));
-  await signIn();
-  await service.ok('POST', '/worker/reports', JSON.stringify(run(tennis, 40)));
+  await service.restart();
+  const receive = () => service.ok('POST', '/worker/reports', JSON.stringify(run(tennis, 40)));
+  await receive();
+  const alert = await subscribe({ ...rule, filters: { package_id: [tennis.id] } });
   await expect(work(AbortSignal.timeout(300))).rejects.toThrow();
-  expect(await alert.read()).toMatchObject({ is_waiting: true });
+  expect(await alert.read()).toMatchObject({ is_waiting: true, checked_at: null });
 
   await service.ok('POST', '/system/rebuild', { confirm: true });
-  expect((await boss.call('POST', '/subscriptions:preview', { name: 'n', rule })).body.error.code).toBe(
-    'FIGURES_REBUILDING',
-  );
-  const caughtUp = { ...service.context, log: { waitForReader: async () => {} } };
-  await checkDue(caughtUp, new AbortController().signal);
-  expect(await told()).toEqual([]);
+  const preview = await boss.call('POST', '/subscriptions:preview', { name: 'n', rule });
+  expect(preview.body.error.code).toBe('FIGURES_REBUILDING');
+  await checkDue({ ...service.context, log: { waitForReader: async () => {} } }, new AbortController().signal);
+  expect(await alert.read()).toMatchObject({ is_waiting: true, checked_at: null });
 
+  clock.advance(3 * DAY);
+  await receive();
   delete config.roles;
   await service.restart();
   await signIn();

@@ -40,14 +40,13 @@ export async function composeNow(context: ReadContext, draft: Draft, options: { 
   return compose(context, draft, lastDayDueForSeal(context.clock.now()), options);
 }
 
-/** Whether the days are sealed, no rebuild is under way, and all that came for them before `dueAt` is folded. */
-async function isSettled(db: Queryable, through: BusinessDay, dueAt: string): Promise<boolean> {
+/** Whether the days are sealed, no rebuild is under way, and all that has come for them is folded. */
+async function isSettled(db: Queryable, through: BusinessDay): Promise<boolean> {
   const settled = await db.query(sql`
     SELECT FROM warehouse_state
     WHERE rebuild IS NULL AND sealed_through >= ${through}::text::date AND NOT EXISTS (
       SELECT FROM fold_queue
-      WHERE business_day <= ${through}::text::date AND received_at <= ${new Date(dueAt)}
-        AND package_id NOT IN (SELECT package_id FROM open_history)
+      WHERE business_day <= ${through}::text::date AND package_id NOT IN (SELECT package_id FROM open_history)
     )`);
   return settled.length > 0;
 }
@@ -80,7 +79,7 @@ export async function checkDue(context: Stores, signal: AbortSignal): Promise<vo
   for (const subscription of due) {
     signal.throwIfAborted();
     const through = lastDayDue(subscription, now);
-    if (!(await isSettled(db, through, subscription.due_at))) continue;
+    if (!(await isSettled(db, through))) continue;
     try {
       const checked = await check(context, subscription, through);
       // A rebuild may have emptied the figures while they were read.

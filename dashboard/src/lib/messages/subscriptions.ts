@@ -4,7 +4,7 @@ import { defineMessages } from '../i18n/define-messages.ts';
 import { locale } from '../i18n/locale.ts';
 
 export const subscriptions = defineMessages({
-  hint: { zh: '只统计已结束的整天，时间均为新加坡时间。', en: 'Only whole days count. Times are in Singapore.' },
+  hint: { zh: '只统计已结束的整天。', en: 'Only whole days count.' },
   whose: { zh: '范围', en: 'Whose' },
   mine: { zh: '我的', en: 'Mine' },
   everybody: { zh: '所有人的', en: "Everybody's" },
@@ -15,7 +15,7 @@ export const subscriptions = defineMessages({
   },
   digestNew: { zh: '新建简报', en: 'New digest' },
   alertNew: { zh: '新建告警', en: 'New alert' },
-  editTitle: { zh: '修改“{name}”', en: 'Edit “{name}”' },
+  editTitle: { zh: '编辑“{name}”', en: 'Edit “{name}”' },
   howOften: { zh: '发送频次', en: 'How often' },
   dayDigest: { zh: '每日简报', en: 'Daily digest' },
   weekDigest: { zh: '每周简报', en: 'Weekly digest' },
@@ -34,7 +34,7 @@ export const subscriptions = defineMessages({
   only: { zh: '限定{dimension}', en: '{dimension} to include' },
   every: { zh: '全部', en: 'All' },
   addAnother: { zh: '再添加一个…', en: 'Add another…' },
-  removeFilter: { zh: '移除 {value}', en: 'Remove {value}' },
+  removeFilter: { zh: '移除', en: 'Remove' },
   mailLanguage: { zh: '邮件语言', en: 'Language of e-mail' },
   addresses: { zh: '邮箱地址', en: 'E-mail addresses' },
   mailDomains: { zh: '多个地址用逗号分隔。可用域名：{domains}', en: 'Separated by commas. Allowed domains: {domains}' },

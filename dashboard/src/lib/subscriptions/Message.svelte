@@ -2,7 +2,7 @@
 <script lang="ts">
   import type { Worded } from '$core/subscription-wording';
 
-  let { worded, onopen }: { worded: Worded; onopen?: () => void } = $props();
+  let { worded, target, onopen }: { worded: Worded; target?: '_blank'; onopen?: () => void } = $props();
 </script>
 
 <div class="message">
@@ -30,13 +30,15 @@
     <div>
       <h3>{title}</h3>
       <ul>
-        {#each lines as { text, path }, index (index)}<li><a href={path} onclick={onopen}>{text}</a></li>{/each}
+        {#each lines as { text, path }, index (index)}<li>
+            <a href={path} {target} onclick={onopen}>{text}</a>
+          </li>{/each}
       </ul>
     </div>
   {/each}
   <div>
     {#each worded.notes as note (note)}<p class="small muted">{note}</p>{/each}
-    <a href={worded.link.path} onclick={onopen}>{worded.link.text} →</a>
+    <a href={worded.link.path} {target} onclick={onopen}>{worded.link.text} →</a>
   </div>
 </div>
 

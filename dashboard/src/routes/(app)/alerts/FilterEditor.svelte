@@ -85,10 +85,8 @@
   <div class="row chips">
     {#each dimensions as of (of)}
       {#each filters[of] ?? [] as value (value)}
-        <Button
-          aria-label={subscriptions.removeFilter({ value: label(of, value) })}
-          onclick={() => set(of, filters[of]?.filter((other) => other !== value) ?? [])}
-        >
+        <Button onclick={() => set(of, filters[of]?.filter((other) => other !== value) ?? [])}>
+          <span class="visually-hidden">{subscriptions.removeFilter()}</span>
           <span class="muted">{DIMENSION_LABELS[of][locale.current]}</span>
           <span class="truncate">{label(of, value)}</span>
           <X size={14} aria-hidden="true" />

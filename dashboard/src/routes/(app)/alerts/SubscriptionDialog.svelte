@@ -178,7 +178,8 @@
         {@attach (node) => node.scrollIntoView({ block: 'nearest' })}
       >
         <h3>{worded.heading}</h3>
-        <Message {worded} />
+        <!-- Its links open apart, so that the form is not lost. -->
+        <Message {worded} target="_blank" />
       </section>
     {/if}
   </div>
