@@ -51,9 +51,11 @@
     {#if reason === 'INTAKE_COLLAPSED'}
       {text.intakeCollapsed()}
       <a href="/explain{searchOf({ package_id: open.id })}">{text.seeWhy()}</a>
-    {:else}
-      {reason === 'LOW_INGEST_RATE' ? text.lowRate({ rate: formatRate(pack.ingest_rate_7d) }) : text.tasksFailing()}
+    {:else if reason === 'LOW_INGEST_RATE'}
+      {text.lowRate({ rate: formatRate(pack.ingest_rate_7d) })}
       <a href={tabPath(open.id, 'sources')}>{text.seeSources()}</a>
+    {:else}
+      {text.tasksFailing()}
     {/if}
   </Notice>
 {/each}
@@ -119,7 +121,9 @@
   <Capabilities packageId={open.id} />
   <PeriodDistribution packageId={open.id} />
 </div>
-{#if !isFailing}<FailedTasks packageId={open.id} filter={getDayRange()} />{/if}
+{#if !isFailing && metrics.data}
+  <FailedTasks packageId={open.id} filter={{ from: metrics.data.from, to: metrics.data.to }} />
+{/if}
 
 <style>
   strong {
