@@ -4,7 +4,7 @@ export const COLLECTIONS = { query: 'queries', account: 'accounts' } as const;
 export const packagePath = (id: string, tab = ''): string => `/packages/${encodeURIComponent(id)}${tab && `/${tab}`}`;
 
 export const versionPath = (packageId: string, number: number): string =>
-  `${packagePath(packageId, 'config')}?version=${number}#version`;
+  `${packagePath(packageId, 'config')}?section=versions&version=${number}#version`;
 
 /** The week up to a day on the Daily tab, with that day's revisions open if it has any. */
 export const revisedDayPath = (packageId: string, day: string, isRevised = true): string =>

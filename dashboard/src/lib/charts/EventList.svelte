@@ -74,6 +74,11 @@
   div {
     max-height: min(22rem, 70vh);
     overflow-y: auto;
+    /* A shadow says that there is more below, until the end of the list covers it. */
+    background:
+      linear-gradient(var(--surface), var(--surface)) bottom / 100% 24px no-repeat local,
+      linear-gradient(transparent, var(--border-strong)) bottom / 100% 20px no-repeat scroll,
+      var(--surface);
     box-shadow: var(--shadow-raised);
     overscroll-behavior: contain;
   }

@@ -9,8 +9,10 @@
     periods: string[];
     /** The middle of a period, in pixels from the strip's left edge. */
     xOf: (index: number) => number;
+    /** What a screen reader calls a marker's period. */
+    formatPeriod?: (period: string) => string;
   }
-  let { events, periods, xOf }: Props = $props();
+  let { events, periods, xOf, formatPeriod = (period) => period.slice(0, 16).replace('T', ' ') }: Props = $props();
 
   const LIST_WIDTH = 340;
   let width = $state(0);
@@ -40,7 +42,7 @@
         type="button"
         style:left="{x}px"
         aria-expanded={isOpen}
-        aria-label={common.events({ period: period.slice(0, 16).replace('T', ' '), count: items.length })}
+        aria-label={common.events({ period: formatPeriod(period), count: items.length })}
         onclick={() => (pinned === period ? close() : (pinned = period))}
       >
         {items.length > 99 ? '99+' : items.length > 1 ? items.length : '◆'}

@@ -3,7 +3,7 @@
   import type { DayRange } from '$core/calendar';
   import type { BlockingRule } from '$core/contracts/suggestions';
   import SplitBar from '$lib/charts/SplitBar.svelte';
-  import { formatDay, formatShare, formatTime } from '$lib/i18n/format';
+  import { formatDay, formatShare } from '$lib/i18n/format';
   import { joinSentences } from '$lib/i18n/join-sentences';
   import { reasonName, ruleName } from '$lib/messages/rules';
   import { blockingRule as text, evidence } from '$lib/messages/suggestions';
@@ -26,7 +26,7 @@
       reached,
       reason: reasonName(rule.reason_code),
     }),
-    set_by ? text.setBy({ number: set_by.version_number, time: formatTime(set_by.published_at) }) : text.ofCrawler(),
+    set_by ? text.setBy({ number: set_by.version_number, time: formatDay(set_by.published_at) }) : text.ofCrawler(),
   ]);
 </script>
 
