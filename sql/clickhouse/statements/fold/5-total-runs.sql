@@ -25,33 +25,37 @@ SELECT
   ))),
   {version: UInt64}
 FROM (
-  SELECT
-    * EXCEPT (candidates, written_keys),
-    -- Each named rule, with its steps, the sum of their numbers and its first rejections. Expired steps are counted in
-    -- kept_rules. The rule that judged more candidates comes first, and then the one whose steps came earlier.
-    arraySort(rule -> (-rule.2, rule.3), arrayFilter(rule -> rule.1 != '', arrayZip(untuple(arrayReduce(
-      'sumMap',
-      arrayPushBack(
-        arrayMap((rules, stages) -> arrayMap((rule, stage) -> if(stage = 3, rule, ''), rules, stages),
-          candidates.steps.rule_id, candidates.steps.stage_order),
-        arrayMap(kept -> if(kept.rule.stage_order = 3, kept.rule.rule_id, ''), kept_rules)
-      ),
-      arrayPushBack(
-        arrayMap(passes -> arrayWithConstant(length(passes), NOT is_trimmed), candidates.steps.is_pass),
-        kept_rules.step_count
-      ),
-      arrayPushBack(
-        arrayMap(passes -> arrayEnumerate(passes) * (NOT is_trimmed), candidates.steps.is_pass),
-        kept_rules.step_number_sum
-      ),
-      arrayPushBack(
-        arrayMap(passes -> arrayMap((is_pass, nth) -> NOT is_pass AND nth = 1, passes, arrayEnumerateUniq(passes)),
-          candidates.steps.is_pass),
-        kept_rules.step_count * 0
-      )
-    ))))) AS tried
-  FROM report
-  WHERE run_id IN runs
+  -- The rule that judged more candidates comes first, and then the one whose steps came earlier.
+  SELECT *, arraySort(rule -> (-rule.2, rule.3), arrayFilter(rule -> rule.1 != '', arrayZip(untuple(tally)))) AS tried
+  FROM (
+    -- For each rule: its steps, the sum of their numbers, and its first rejections. Expired steps are counted in
+    -- kept_rules. This is a level of its own, or the engine would plan it once for each element of the tuple.
+    SELECT
+      * EXCEPT (candidates, written_keys),
+      arrayReduce(
+        'sumMap',
+        arrayPushBack(
+          arrayMap((rules, stages) -> arrayMap((rule, stage) -> if(stage = 3, rule, ''), rules, stages),
+            candidates.steps.rule_id, candidates.steps.stage_order),
+          arrayMap(kept -> if(kept.rule.stage_order = 3, kept.rule.rule_id, ''), kept_rules)
+        ),
+        arrayPushBack(
+          arrayMap(passes -> arrayWithConstant(length(passes), NOT is_trimmed), candidates.steps.is_pass),
+          kept_rules.step_count
+        ),
+        arrayPushBack(
+          arrayMap(passes -> arrayEnumerate(passes) * (NOT is_trimmed), candidates.steps.is_pass),
+          kept_rules.step_number_sum
+        ),
+        arrayPushBack(
+          arrayMap(passes -> arrayMap((is_pass, nth) -> NOT is_pass AND nth = 1, passes, arrayEnumerateUniq(passes)),
+            candidates.steps.is_pass),
+          kept_rules.step_count * 0
+        )
+      ) AS tally
+    FROM report
+    WHERE run_id IN runs
+  )
 ) AS r
 LEFT JOIN (
   SELECT report_id, count() AS in_package, countIf(is_first_in_library) AS in_library
