@@ -31,7 +31,7 @@
 {:else if Math.abs(value - previous) < 0.0005}
   <span>{delta.unchanged()}</span>
 {:else}
-  {@const direction = value > previous ? 'up' : 'down'}
+  {const direction = $derived(value > previous ? 'up' : 'down')}
   <span
     class={[direction, better !== 'neither' && (direction === better ? 'good' : 'bad')]}
     title={delta.before({ value: isRate ? formatRate(previous) : formatCount(previous) })}

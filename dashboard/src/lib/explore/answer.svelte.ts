@@ -1,0 +1,41 @@
+import { createContext, untrack } from 'svelte';
+import type { Explore, ExploreRequest } from '$core/contracts/explore';
+import { api } from '$lib/api/client';
+import { Resource } from '$lib/api/resource.svelte';
+import type { Scope } from './scope';
+
+/** When a report last changed the figures. A page polls it once, for all of its answers. */
+export const [getUpdatedAt, setUpdatedAt] = createContext<() => string | null | undefined>();
+
+// Without a report, a name may still be edited, and a comparison with an unfinished day still grows.
+const RARELY = { refreshMs: 60_000 };
+
+export interface Answer {
+  resource: Resource<Explore>;
+  /** What the data answers, which is an earlier choice while the next answer is on its way. */
+  readonly scope: Scope;
+}
+
+/** One part of a view, reloaded when the figures have become newer than it. */
+export function watchExplore(getScope: () => Scope, toRequest: (scope: Scope) => ExploreRequest): Answer {
+  const updatedAt = getUpdatedAt();
+  const resource = new Resource(() => api.postEndpoint('/explore', { body: toRequest(getScope()) }), RARELY);
+
+  // A reload cancels the one before it, so a slow answer would never arrive while reports do.
+  let isReloading = false;
+  $effect(() => {
+    const isStale = resource.data && !resource.outdated && (resource.data.updated_at ?? '') < (updatedAt() ?? '');
+    if (!isStale || isReloading) return;
+    isReloading = true;
+    void untrack(() => resource.refresh()).then(() => (isReloading = false));
+  });
+
+  let answered = untrack(getScope);
+  const scope = $derived(resource.outdated ? answered : (answered = getScope()));
+  return {
+    resource,
+    get scope() {
+      return scope;
+    },
+  };
+}

@@ -1,0 +1,121 @@
+<!-- @component The page, once the server's day is known. Its content is the data's age. -->
+<script lang="ts">
+  import type { Snippet } from 'svelte';
+  import type { BusinessDay } from '$core/calendar';
+  import { EXPLORE_MEASURES } from '$core/figures';
+  import { hasStatus } from '$lib/api/client';
+  import { describeError } from '$lib/api/describe-error';
+  import { watchExplore } from '$lib/explore/answer.svelte';
+  import { periodsOf } from '$lib/explore/periods';
+  import { INTERVAL_DIMENSIONS, intervalsFor, requestOf, scopeOf } from '$lib/explore/scope';
+  import TimeSeries from '$lib/explore/TimeSeries.svelte';
+  import { measureName } from '$lib/explore/wording';
+  import { common } from '$lib/messages/common';
+  import { explore, intervals } from '$lib/messages/explore';
+  import { overview } from '$lib/messages/overview';
+  import { shell } from '$lib/messages/shell';
+  import Badge from '$lib/ui/Badge.svelte';
+  import Button from '$lib/ui/Button.svelte';
+  import Empty from '$lib/ui/Empty.svelte';
+  import Loaded from '$lib/ui/Loaded.svelte';
+  import Notice from '$lib/ui/Notice.svelte';
+  import Tabs from '$lib/ui/Tabs.svelte';
+  import Breakdowns from './Breakdowns.svelte';
+  import DownloadDialog from './DownloadDialog.svelte';
+  import FilterChips from './FilterChips.svelte';
+  import Headlines from './Headlines.svelte';
+  import { getView, hrefOf, show } from './location';
+  import RangeControls from './RangeControls.svelte';
+  import RangeSummary from './RangeSummary.svelte';
+
+  let { today, hour, children }: { today: BusinessDay; hour: string; children: Snippet } = $props();
+
+  const view = $derived(getView());
+  const scope = $derived(scopeOf(view, today));
+  let isDownloading = $state(false);
+
+  // One answer holds the headlines and the chart of every measure, so they agree, and a switch costs no request.
+  const answer = watchExplore(
+    () => scope,
+    (asked) => requestOf(asked, EXPLORE_MEASURES, INTERVAL_DIMENSIONS[asked.interval]),
+  );
+  const { resource } = answer;
+  const periods = $derived(resource.data ? periodsOf(answer.scope, answer.scope.interval, hour) : []);
+  const isRefused = $derived(hasStatus(resource.error, 400));
+  const canZoom = $derived(answer.scope.range.from < answer.scope.range.to);
+
+  const intervalTabs = $derived(
+    intervalsFor(scope.range).map((interval) => ({
+      label: intervals[interval](),
+      href: hrefOf({ interval }),
+      current: interval === scope.interval,
+    })),
+  );
+</script>
+
+<div class="row spread">
+  <div class="row">
+    <h1>{shell.explore()}</h1>
+    {#if resource.data?.has_sample_data}<Badge tone="warn">{common.includesSample()}</Badge>{/if}
+  </div>
+  {@render children()}
+</div>
+<div class="row spread">
+  <RangeControls {view} {scope} />
+  <Button onclick={() => (isDownloading = true)}>↓ {explore.download()}</Button>
+</div>
+<FilterChips filters={view.filters} labels={resource.data?.labels} />
+{#if resource.data?.is_rebuilding}<Notice tone="warn">{overview.rebuilding()}</Notice>{/if}
+
+{#if isRefused}
+  <div class="card" role="alert">
+    <Empty title={describeError(resource.error)}><Button href="/explore">{explore.reset()}</Button></Empty>
+  </div>
+{:else}
+  <section class="card" aria-label={explore.measures()}>
+    <Loaded {resource} height={520}>
+      {#snippet children(data)}
+        <RangeSummary scope={answer.scope} {data} wantsComparison={view.compare !== 'none'} />
+        <Headlines scope={answer.scope} {data} {periods} />
+        <div class="chart">
+          <div class="row spread">
+            <div class="row title">
+              <h2>{explore.overTime({ measure: measureName(answer.scope.measure) })}</h2>
+              {#if canZoom && data.row_count > 0}<span class="small muted hint">{explore.zoomHint()}</span>{/if}
+            </div>
+            <Tabs variant="segmented" label={explore.interval()} tabs={intervalTabs} />
+          </div>
+          {#if data.row_count === 0 || periods.length === 0}
+            <Empty title={explore.noRuns()} />
+          {:else}
+            <TimeSeries
+              scope={answer.scope}
+              {data}
+              {periods}
+              onzoom={canZoom
+                ? (range) => show({ range, interval: null, compare: view.compare === 'none' ? 'none' : 'before' })
+                : undefined}
+            />
+          {/if}
+        </div>
+      {/snippet}
+    </Loaded>
+  </section>
+  <Breakdowns {scope} />
+{/if}
+
+{#if isDownloading}<DownloadDialog {scope} onclose={() => (isDownloading = false)} />{/if}
+
+<style>
+  .chart {
+    padding: 14px var(--inset) var(--inset);
+  }
+  .title {
+    align-items: baseline;
+  }
+  @media (hover: none) {
+    .hint {
+      display: none;
+    }
+  }
+</style>
