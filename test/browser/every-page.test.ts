@@ -9,7 +9,10 @@ const browser = useBrowser(service);
 
 const ROUTES = routesOf('dashboard');
 // Pages in their own right, though they share a route.
-const VIEWS = ['overlap', 'forecast', 'what-if'].map((view) => `/packages/[id]/budget?view=${view}`);
+const VIEWS = [
+  ...['overlap', 'forecast', 'what-if'].map((view) => `/packages/[id]/budget?view=${view}`),
+  '/explore?tab=pivot&platform=youtube',
+];
 // By a redirect, the printed link and the user menu. Links are compared without their queries, so views are exempt too.
 const REACHED_OTHERWISE = ['/sign-in', '/setup', '/account'];
 let paths;
