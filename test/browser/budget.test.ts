@@ -136,7 +136,7 @@ test('an operator pages through suggestions, speeds up, raises the limit and pau
   expect((await service.ok('GET', `${large.path}/draft`)).rules.listing_limit).toBe(200);
 });
 
-test('a viewer goes from a rule that rejects nearly everything to its setting and its publish', async () => {
+test('an operator goes from a rule that rejects nearly everything to its setting and its publish', async () => {
   const strict = await publishedPackage(service, { queries: ['a', 'b', 'c'] });
   const rules = { business_rules: { quality: { enabled: true, min_resolution: 2160 } } };
   await service.ok('PATCH', strict.path, { rules });
@@ -144,7 +144,7 @@ test('a viewer goes from a rule that rejects nearly everything to its setting an
   const now = service.clock.now();
   await send(service, ...strict.sources.map((one) => report(one, now, { candidates: candidates(0, 20, 1, now) })));
 
-  const page = await open('viewer', 'budget', strict);
+  const page = await open('operator', 'budget', strict);
   const named = page.getByRole('region', { name: /rejects nearly everything$/ });
   await expectText(named).toMatch(/rejected 60 of the 60 videos that reached it.* since version 2, .* 100.0% rejected/);
   expect(await page.getByText('No waste found').count()).toBe(0);

@@ -9,6 +9,7 @@
   import { blockingRule as text, evidence } from '$lib/messages/suggestions';
   import { getOpenPackage } from '$lib/packages/context';
   import { packagePath, versionPath } from '$lib/paths';
+  import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
   import { ruleVideosPath } from '$lib/videos/video-paths';
@@ -39,7 +40,9 @@
     </div>
     <div class="row">
       {#if set_by}
-        <Button variant="primary" href="{packagePath(open.id, 'config')}#rule-{rule_id}">{text.openRule()}</Button>
+        {#if can('operate')}
+          <Button variant="primary" href="{packagePath(open.id, 'config')}#rule-{rule_id}">{text.openRule()}</Button>
+        {/if}
         <Button href={versionPath(open.id, set_by.version_number)}>
           {text.openVersion({ number: set_by.version_number })}
         </Button>
