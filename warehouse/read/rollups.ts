@@ -64,8 +64,11 @@ export function grainOf(query: AnyQuery) {
 /** The smallest table that is fine enough, as `r`. One that is finer than a day gives its time as `bucket`. */
 function smallestTable(query: AnyQuery, endsWithinDay: boolean): { table: string; hasRuns?: true } {
   const { isByDay, isByHour, isBySource } = grainOf(query);
-  if (endsWithinDay || (isBySource && (isByHour || query.measures?.some(isSourceCount)))) {
-    const runs = query.filters?.source_id ? 'run_total_by_source' : 'run_total';
+  const { source_id, package_id } = query.filters ?? {};
+  // The daily rollup finds a source only through its package, and would otherwise be read whole.
+  const lacksPackage = isByDay && source_id && !package_id;
+  if (endsWithinDay || lacksPackage || (isBySource && (isByHour || query.measures?.some(isSourceCount)))) {
+    const runs = source_id ? 'run_total_by_source' : 'run_total';
     return { table: `(SELECT *, started_at AS bucket FROM ${runs} FINAL) AS r`, hasRuns: true };
   }
   if (isByHour) return { table: '(SELECT *, toDate(bucket) AS business_day FROM rollup_15min FINAL) AS r' };
