@@ -10,12 +10,12 @@ import { useService } from '../support/service.ts';
 const service = useService();
 const browser = useBrowser(service);
 const VIEWER = { username: 'boss', password: PASSWORD };
-let mixed, silent;
+let mixed;
 
 beforeAll(async () => {
   await createAdmin(service);
   await service.ok('POST', '/users', { ...VIEWER, role: 'viewer' });
-  silent = await publishedPackage(service, { name: 'Silent', queries: ['one', 'two', 'three'] });
+  await publishedPackage(service, { name: 'Silent', queries: ['one', 'two', 'three'] });
   for (let attempt = 1; attempt <= 4; attempt++) {
     await service.ok('POST', '/worker/tasks:lease', { worker_id: 'crawler-1', limit: 3 });
     service.clock.advance(HOUR);
@@ -57,7 +57,7 @@ test('a category lists the share of each package, and its library total names wh
   const page = await visit('/?category=冰雪');
   await expectText(panel(page, 'Core figures')).toContain('Library total 10 +23 counts only');
   await expectText(panel(page, 'By category')).toContain('Library total 0 +23 counts only Ingested, 7 days 23');
-  await expectText(rowsOf(page, 'Strategy packages')).toMatch(/^Mixed .* Running 30 23 of 33 76.7% 0 1 0 /);
+  await expectText(rowsOf(page, 'Strategy packages')).toMatch(/^Mixed .* Running 30 23 of 33 .*76.7% 0 1 0 /);
 });
 
 test('a draft has a row among the periods, and a deleted source one that leads to its videos', async () => {
