@@ -128,7 +128,7 @@ test('a Query leads to its videos, days and runs, and a run to its own videos an
   await expectText(stat(page, 'Ingest rate, 7 days')).toBe('75.0%');
   await link(page, 'By day').click();
   await expectText(table(page, 'By day')).toContain(
-    'Mar 10, 2026 1 35 10 25 71.4% Yes Mon, Mar 9, 2026 1 5 0 5 100.0% Yes',
+    'Mar 10, 2026 1 35 10 25 71.4% Yes Mon, Mar 9, 2026 Revised 1 5 0 5 100.0% Yes',
   );
   await link(page, 'By run').click();
   await expectText(rowOf(page, dunksRun)).toContain('35 10 25 71.4% 25 7 days Sped up to 5 days Succeeded');
