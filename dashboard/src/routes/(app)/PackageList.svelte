@@ -49,6 +49,7 @@
         })
       : null,
   );
+  const isLoading = $derived(!weeks.error && (!weeks.data || weeks.outdated));
   // A package that ran in neither week has no row.
   const weeksOf = (id: string) => (weeks.outdated ? undefined : weeks.data?.rows.find((row) => row.package_id === id));
   const explainPath = ({ package_id }: ListedPackage) => `/explain${searchOf({ package_id })}`;
@@ -111,7 +112,7 @@
         <div class="muted">{overview.ofWholePackage({ count: pack.ingested_count_7d })}</div>
       {/if}
     </td>
-    <td class="number">
+    <td class="number" aria-busy={isLoading && today !== undefined}>
       {#if change}
         <a href={explainPath(pack)}>
           <Delta
@@ -121,7 +122,7 @@
           />
           <span class="visually-hidden">{overview.explainPackage({ name: pack.name })}</span>
         </a>
-      {:else}
+      {:else if !isLoading}
         <span class="muted">{DASH}</span>
       {/if}
     </td>
