@@ -57,10 +57,12 @@ test('a viewer subscribes to a digest, previews and tests it, and follows its ca
   await page.waitForURL(`/explain?from=2026-03-03&to=2026-03-09&*&package_id=${tennis.id}`);
 });
 
-test('an alert takes its measure and filters from the address, and all of it fits a phone in Chinese', async () => {
+test('an alert takes its measure and filters from Explore, and all of it fits a phone in Chinese', async () => {
   const page = await browser.open({ as: BOSS, width: 390, locale: 'zh-CN' });
   const dialog = page.getByRole('dialog');
   const path = `/alerts?new=alert&measure=ingest_rate&package_id=${tennis.id}&platform=youtube`;
+  await page.goto(`/explore?measure=ingest_rate&package_id=${tennis.id}&platform=youtube`);
+  expect(await page.getByRole('link', { name: '设置告警' }).getAttribute('href')).toBe(path);
   expect(await visitAll(page, [path], [path])).toEqual([]);
   await dialog.getByLabel('触发条件').selectOption('below');
   await dialog.getByLabel('阈值（%）').fill('7');

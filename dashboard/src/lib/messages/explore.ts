@@ -61,6 +61,7 @@ export const explore = defineMessages({
     zh: '共有 {count, number} 个单元格，上限为 {max, number} 个。请添加筛选、缩短日期范围或改用更粗的维度。',
     en: 'It has {count, number} cells, and the limit is {max, number}. Add a filter, shorten the range or choose a coarser dimension.',
   },
+  alertMe: { zh: '设置告警', en: 'Alert me' },
   download: { zh: '下载', en: 'Download' },
   downloadBy: { zh: '按什么分行', en: 'One row for each' },
   downloadPivot: { zh: '透视表的单元格', en: 'Cell of the pivot' },

@@ -1,5 +1,6 @@
 <!-- @component Adds a digest or an alert, or changes the one with `id`. -->
 <script lang="ts">
+  import { untrack } from 'svelte';
   import type { Destinations, SubscriptionEvent } from '$core/contracts/subscriptions';
   import { MEASURE_LABELS } from '$core/figure-labels';
   import { EXPLORE_MEASURES } from '$core/figures';
@@ -38,6 +39,8 @@
   const suggestedName = $derived(
     rule.type === 'digest' ? subscriptions[`${rule.period}Digest`]() : describeAlertRule(rule, locale.current),
   );
+  // A name that was only suggested goes on following the rule.
+  untrack(() => typed.name === suggestedName && (typed.name = ''));
   const name = $derived(typed.name.trim() || suggestedName);
   const webhooks = $derived(destinations.webhooks.filter(({ kinds }) => kinds.includes(kind)));
   const mailHint = $derived.by(() => {

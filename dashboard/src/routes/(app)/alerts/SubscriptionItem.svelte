@@ -134,6 +134,7 @@
 <style>
   li {
     padding: 14px var(--inset);
+    list-style: none;
     overflow-wrap: anywhere;
   }
   li:not(:first-child) {

@@ -33,6 +33,10 @@
   const view = $derived(getView());
   const scope = $derived(scopeOf(view, today));
   let isDownloading = $state(false);
+  const alertPath = $derived.by(() => {
+    const filters = Object.entries(view.filters).flatMap(([name, values]) => values.map((value) => [name, value]));
+    return `/alerts?${new URLSearchParams([['new', 'alert'], ['measure', view.measure], ...filters])}`;
+  });
 
   // One answer holds the headlines and the chart of every measure, so they agree, and a switch costs no request.
   const answer = watchExplore(
@@ -62,7 +66,10 @@
 </div>
 <div class="row spread">
   <RangeControls {view} {scope} />
-  <Button onclick={() => (isDownloading = true)}>↓ {explore.download()}</Button>
+  <div class="row">
+    <Button href={alertPath}>{explore.alertMe()}</Button>
+    <Button onclick={() => (isDownloading = true)}>↓ {explore.download()}</Button>
+  </div>
 </div>
 <FilterChips filters={view.filters} labels={resource.data?.labels} />
 {#if resource.data?.is_rebuilding}<Notice tone="warn">{overview.rebuilding()}</Notice>{/if}
