@@ -71,7 +71,11 @@
     <Button onclick={() => (isDownloading = true)}>↓ {explore.download()}</Button>
   </div>
 </div>
-<FilterChips filters={view.filters} labels={resource.data?.labels} />
+<FilterChips
+  filters={view.filters}
+  labels={resource.data?.labels}
+  isLoading={!resource.error && (!resource.data || resource.outdated)}
+/>
 {#if resource.data?.is_rebuilding}<Notice tone="warn">{overview.rebuilding()}</Notice>{/if}
 
 {#if isRefused}

@@ -2,17 +2,24 @@
   import X from '@lucide/svelte/icons/x';
   import type { ExploreLabels } from '$core/contracts/explore';
   import ValueName from '$lib/explore/ValueName.svelte';
-  import { RANKED_DIMENSIONS, toggleFilter, type Filters } from '$lib/explore/view';
-  import { labelOf } from '$lib/explore/wording';
+  import { RANKED_DIMENSIONS, toggleFilter, type Filters, type RankedDimension } from '$lib/explore/view';
+  import { labelOf, type ValueLabel } from '$lib/explore/wording';
   import { dimensionNames, explore } from '$lib/messages/explore';
   import Button from '$lib/ui/Button.svelte';
   import { show } from './location';
 
-  let { filters, labels }: { filters: Filters; labels: ExploreLabels | undefined } = $props();
+  let { filters, labels, isLoading }: { filters: Filters; labels: ExploreLabels | undefined; isLoading: boolean } =
+    $props();
+
+  /** The name of a package or source that was just picked comes with the next answer. */
+  function nameOf(dimension: RankedDimension, value: string): ValueLabel {
+    const name = labelOf(dimension, value, labels);
+    return isLoading && dimension.endsWith('_id') && name.label === value ? { label: '…' } : name;
+  }
 
   const chips = $derived(
     RANKED_DIMENSIONS.flatMap((dimension) =>
-      (filters[dimension] ?? []).map((value) => ({ dimension, value, name: labelOf(dimension, value, labels) })),
+      (filters[dimension] ?? []).map((value) => ({ dimension, value, name: nameOf(dimension, value) })),
     ),
   );
 </script>
