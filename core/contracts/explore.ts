@@ -22,18 +22,16 @@ const FILTER_VALUES: Partial<Record<Dimension, z.ZodType<string, string>>> = {
   hour: z.string().regex(/^([01]\d|2[0-3])$/, 'Expected an hour from 00 to 23'),
   package_id: idText,
   source_id: idText,
-  source_type: z.enum(SOURCE_TYPES),
-  platform: z.enum(PLATFORMS),
 };
 
-export const exploreFiltersSchema = z.strictObject(
-  fieldsOf(DIMENSION_NAMES, (name) =>
-    z
-      .array(FILTER_VALUES[name] ?? userText.max(400))
-      .max(EXPLORE_LIMITS.filterValues)
-      .optional(),
-  ),
-);
+const listOf = <Value extends z.ZodType>(value: Value) => z.array(value).max(EXPLORE_LIMITS.filterValues).optional();
+
+export const exploreFiltersSchema = z.strictObject({
+  ...fieldsOf(DIMENSION_NAMES, (name) => listOf(FILTER_VALUES[name] ?? userText.max(400))),
+  // Named here, so that their types are as narrow as those in the OpenAPI document.
+  source_type: listOf(z.enum(SOURCE_TYPES)),
+  platform: listOf(z.enum(PLATFORMS)),
+});
 export type ExploreFilters = z.infer<typeof exploreFiltersSchema>;
 
 const noRepeats = z.refine<string[]>(

@@ -35,7 +35,7 @@
   const data = $derived(answer.resource.data);
   const measure = $derived(answer.scope.measure);
   const isCount = $derived(measure !== 'ingest_rate');
-  const picked = $derived(scope.filters[dimension] ?? []);
+  const picked: string[] = $derived(scope.filters[dimension] ?? []);
   const title = $derived(dimensionNames[dimension]());
 
   const nameOf = (row: ExploreRow) => labelOf(dimension, row[dimension] ?? '', data?.labels);

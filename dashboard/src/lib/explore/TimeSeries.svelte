@@ -2,7 +2,6 @@
 <script lang="ts">
   import type { DayRange } from '$core/calendar';
   import type { Explore } from '$core/contracts/explore';
-  import type { Platform } from '$core/vocabulary';
   import { watchEvents } from '$lib/charts/events';
   import type { TrendPoint } from '$lib/charts/trend-line';
   import TrendLine from '$lib/charts/TrendLine.svelte';
@@ -27,7 +26,7 @@
       ...scope.range,
       package_id: ofSources.length > 0 ? ofSources : package_id,
       source_id: source_id.length === 1 ? source_id[0] : undefined,
-      platform: platform as Platform[] | undefined,
+      platform,
     };
   });
 

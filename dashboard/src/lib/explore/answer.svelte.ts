@@ -31,7 +31,10 @@ export function watchExplore(getScope: () => Scope, toRequest: (scope: Scope) =>
   });
 
   let answered = untrack(getScope);
-  const scope = $derived(resource.outdated ? answered : (answered = getScope()));
+  const scope = $derived.by(() => {
+    if (!resource.outdated) answered = getScope();
+    return answered;
+  });
   return {
     resource,
     get scope() {

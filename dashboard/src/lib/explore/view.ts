@@ -1,5 +1,6 @@
 // Everything that a person can choose in Explore, as one plain value that survives JSON and a URL.
 import { isBusinessDay, type DayRange } from '../../../../core/calendar.ts';
+import type { ExploreFilters } from '../../../../core/contracts/explore.ts';
 import { DIMENSION_NAMES, EXPLORE_MEASURES, type Dimension, type ExploreMeasure } from '../../../../core/figures.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../../../../core/vocabulary.ts';
 import { RANGE_PRESETS, type RangePreset } from '../range-presets.ts';
@@ -22,7 +23,7 @@ export type Interval = (typeof INTERVALS)[number];
 export const ORDERS = ['largest', 'rise', 'fall'] as const;
 export const TABS = ['leaderboards', 'pivot'] as const;
 
-export type Filters = Partial<Record<RankedDimension, string[]>>;
+export type Filters = Pick<ExploreFilters, RankedDimension>;
 
 export interface ExploreView {
   /** A preset stays a name, so that a kept view moves with the calendar. */
@@ -84,7 +85,7 @@ export function parseView(params: URLSearchParams): ExploreView {
 
   return {
     range: days('') ?? oneOf('range', RANGE_PRESETS) ?? DEFAULT_VIEW.range,
-    compare: days('compare_') ?? oneOf('compare', ['none']) ?? DEFAULT_VIEW.compare,
+    compare: days('compare_') ?? oneOf('compare', ['none'] as const) ?? DEFAULT_VIEW.compare,
     filters: Object.fromEntries(filters),
     measure: oneOf('measure', EXPLORE_MEASURES) ?? DEFAULT_VIEW.measure,
     showsAllMeasures: params.get('measures') === 'all',
@@ -122,7 +123,7 @@ export const withoutFilter = (filters: Filters, dimension: RankedDimension): Fil
 
 /** Adds the value to its dimension's filter, or takes it out if it is there. */
 export function toggleFilter(filters: Filters, dimension: RankedDimension, value: string): Filters {
-  const chosen = filters[dimension] ?? [];
+  const chosen: string[] = filters[dimension] ?? [];
   const values = chosen.includes(value) ? chosen.filter((one) => one !== value) : [...chosen, value];
   return values.length > 0 ? { ...filters, [dimension]: values } : withoutFilter(filters, dimension);
 }

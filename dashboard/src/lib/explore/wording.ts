@@ -5,12 +5,10 @@ import { LANGUAGE_TAGS } from '$core/language';
 import { DASH, formatDay, formatRange } from '$lib/i18n/format';
 import { locale } from '$lib/i18n/locale';
 import { wordFor } from '$lib/i18n/word-for';
-import { explore } from '$lib/messages/explore';
-import { figureName } from '$lib/messages/funnel';
-import { platforms, sourceTypes, terms } from '$lib/messages/vocabulary';
+import { explore, measureNames } from '$lib/messages/explore';
+import { platforms, sourceTypes } from '$lib/messages/vocabulary';
 
-export const measureName = (measure: ExploreMeasure): string =>
-  measure === 'ingest_rate' ? terms.ingestRate() : figureName(measure);
+export const measureName = (measure: ExploreMeasure): string => measureNames[measure]();
 
 const BETTER: Partial<Record<ExploreMeasure, 'down' | 'neither'>> = {
   failed_run_count: 'down',

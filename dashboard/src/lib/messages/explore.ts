@@ -1,3 +1,4 @@
+import { DIMENSION_LABELS, MEASURE_LABELS } from '../../../../core/figure-labels.ts';
 import { defineMessages } from '../i18n/define-messages.ts';
 
 export const explore = defineMessages({
@@ -91,16 +92,5 @@ export const orders = defineMessages({
   fall: { zh: '下降最多', en: 'Fell most' },
 });
 
-export const dimensionNames = defineMessages({
-  business_day: { zh: '日期', en: 'Day' },
-  week: { zh: '周', en: 'Week' },
-  month: { zh: '月份', en: 'Month' },
-  hour: { zh: '一天中的小时', en: 'Hour of the day' },
-  package_id: { zh: '策略包', en: 'Package' },
-  source_id: { zh: '抓取单元', en: 'Source' },
-  source_type: { zh: '抓取单元类型', en: 'Source type' },
-  category_l1: { zh: '一级类目', en: 'Category, level 1' },
-  category_l2: { zh: '二级类目', en: 'Category, level 2' },
-  category_l3: { zh: '三级运动', en: 'Sport, level 3' },
-  platform: { zh: '平台', en: 'Platform' },
-});
+export const dimensionNames = defineMessages(DIMENSION_LABELS);
+export const measureNames = defineMessages(MEASURE_LABELS);

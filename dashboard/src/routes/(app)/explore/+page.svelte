@@ -23,5 +23,5 @@
   <Explorer {today} {hour}><Freshness resource={age} updatedAt={age.data.updated_at} /></Explorer>
 {:else}
   <h1>{shell.explore()}</h1>
-  <Loaded resource={age} height={420}>{''}</Loaded>
+  <Loaded resource={age} height={420}><!-- Once it has loaded, the page takes its place. --><span></span></Loaded>
 {/if}
