@@ -54,5 +54,5 @@ export const evidenceNames = defineMessages({
   duplicates: { zh: '查看本包已有的视频', en: 'See the duplicates' },
   runs: { zh: '查看运行记录', en: 'See the runs' },
   periods: { zh: '查看周期变化', en: 'See the periods that changed' },
-  before: { zh: '对比期的', en: 'Those from before' },
+  before: { zh: '查看对比期', en: 'See those from before' },
 });

@@ -93,7 +93,7 @@
     align-items: start;
     gap: 14px;
   }
-  header div {
+  header > div {
     display: grid;
     gap: 2px;
     min-width: 0;
