@@ -10,7 +10,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { businessDayOf } from '../core/calendar.ts';
 import { candidate, candidates, ndjson, report } from '../test/support/reports.ts';
 import { deleteExpiredSteps, expireSteps } from '../warehouse/maintenance/step-retention.ts';
-import { DAYS, prepareHistories, serve, withStores } from './pages/histories.ts';
+import { HISTORIES, prepareHistories, serve, withStores } from './pages/histories.ts';
 import { PAGES, parametersOf } from './pages/pages.ts';
 import { median, timed } from './support/measure.ts';
 
@@ -59,7 +59,19 @@ async function inTurns(servers, timeOnce) {
   return { usual, tenfold };
 }
 
-async function measureServers(folders, { subject, reporter, popular }) {
+const ask = (server, requests) =>
+  Promise.all(
+    requests.map((request) => (Array.isArray(request) ? server.ok('POST', ...request) : server.get(request))),
+  );
+
+async function readFigures(server, page, requests) {
+  let answers = await ask(server, requests);
+  if (page.agree?.(answers) === false) answers = await ask(server, requests);
+  return { figures: page.shown(answers), until: Date.parse(answers[0].compare?.until) || 0 };
+}
+
+async function measureServers(folders, chosenPages) {
+  const { subject, reporter, popular } = await withStores(folders.usual, chooseSubject);
   const servers = [];
   try {
     for (const folder of [folders.usual, folders.tenfold]) servers.push(await serve(folder));
@@ -69,14 +81,14 @@ async function measureServers(folders, { subject, reporter, popular }) {
       reportUntilVisible(server, reporter, popular.slice(-5 * (turn + 1)).slice(0, 5)),
     );
     const pages = [];
-    for (const page of PAGES) {
+    for (const page of chosenPages) {
       const parameters = parametersOf(page, subject);
       const [requests, others] = [page.requests(parameters), page.others?.(parameters) ?? []];
-      const ask = (server, paths) => Promise.all(paths.map(server.get));
-      const timeOf = (paths) => inTurns(servers, (server) => timed(() => ask(server, paths)));
+      const timeOf = (asked) => inTurns(servers, (server) => timed(() => ask(server, asked)));
       const whole = await timeOf([...requests, ...others]);
       const ofFigures = (others.length > 0 ? await timeOf(requests) : whole).tenfold;
-      pages.push({ ...page, ...whole, ofFigures, figures: page.shown(await ask(servers[1], requests)) });
+      const { figures, until } = await readFigures(servers[1], page, requests);
+      pages.push({ ...page, ...whole, ofFigures, figures, parameters: { ...parameters, until } });
     }
     return { oneMore, pages };
   } finally {
@@ -87,21 +99,21 @@ async function measureServers(folders, { subject, reporter, popular }) {
 const inAnyOrder = (tables) => tables.map((rows) => rows.map((row) => JSON.stringify(row)).sort());
 
 /** Straight on the engine, with no HTTP and no other work. */
-async function timePlainSql(clickhouse, page, subject, how) {
+async function timePlainSql(clickhouse, page, how) {
   const times = [];
   while (times.length < PLAIN_REPEATS) {
     const tables = [];
     const time = await timed(async () => {
       for (const sql of page.plain(how)) {
-        const found = tables[0]?.map(([id]) => String(id)) ?? [];
-        tables.push((await clickhouse.query(sql, { ...parametersOf(page, subject), found })).map(Object.values));
+        const found = sql.includes('{found:') ? tables[0].map(([id]) => String(id)) : [];
+        tables.push((await clickhouse.query(sql, { ...page.parameters, found })).map(Object.values));
       }
     });
     assert.ok(
       tables.every((rows) => rows.length > 0),
       `${page.name}: there is nothing to compare`,
     );
-    assert.deepEqual(inAnyOrder(page.figures), inAnyOrder(tables));
+    assert.deepEqual(inAnyOrder(page.figures), inAnyOrder(page.fromPlain?.(tables) ?? tables));
     times.push(time);
   }
   return median(times);
@@ -121,18 +133,16 @@ async function readSizes(clickhouse) {
 }
 
 function printSizes({ tables, facts }) {
-  console.log(
-    `${facts.toLocaleString('en')} fact rows in ${DAYS.tenfold} days, beside ${DAYS.usual} days. Bytes a fact row:`,
-  );
+  console.log(`${facts.toLocaleString('en')} fact rows in ${HISTORIES.busy.days.tenfold} days. Bytes a fact row:`);
   const shares = tables.map(({ table, bytes }) => [table, bytes / facts]).filter(([, share]) => share >= 0.05);
   console.log(shares.map(([table, share]) => `${table} ${share.toFixed(1)}`).join(', '));
 }
 
-async function besidePlainSql({ clickhouse }, pages, subject) {
+async function besidePlainSql({ clickhouse }, pages) {
   const rows = [];
   for (const page of pages) {
-    const [ours, baseline] = [page.ofFigures, await timePlainSql(clickhouse, page, subject, { isTuned: false })];
-    const tuned = await timePlainSql(clickhouse, page, subject, { isTuned: true });
+    const [ours, baseline] = [page.ofFigures, await timePlainSql(clickhouse, page, { isTuned: false })];
+    const tuned = await timePlainSql(clickhouse, page, { isTuned: true });
     console.log(`${page.name}: hand-tuned SQL takes ${Math.round(tuned)} ms, ${(tuned / ours).toFixed(1)}× ours`);
     rows.push({
       work: `${page.name}, beside plain SQL`,
@@ -174,18 +184,19 @@ const besideUsual = ({ name, usual, tenfold }) => ({
   target: '≤ 1.5×',
 });
 
-export async function measure({ scale, keep }) {
+export async function measure({ scale, keep, only }) {
+  const chosen = PAGES.filter(({ name }) => !only || only.some((word) => name.includes(word)));
+  if (chosen.length === 0) throw new Error(`--only takes a word of: ${PAGES.map(({ name }) => name).join('; ')}.`);
+  const farBack = chosen.filter((page) => page.days);
   const root = keep ?? mkdtempSync(join(tmpdir(), 'crawlbook-pages-'));
   try {
-    const folders = await prepareHistories(root, scale);
-    const chosen = await withStores(folders.usual, chooseSubject);
+    const folders = await prepareHistories(root, 'busy', scale);
     const { oneMore, pages } = await measureServers(folders, chosen);
-    return [
-      ...(await withStores(folders.tenfold, (stores) => besidePlainSql(stores, pages, chosen.subject))),
-      await expireAllSteps(folders.usual),
-      // A range of 90 days is not the same work on a history of 10.
-      ...[...pages.filter((page) => !page.days), { name: 'one more report', ...oneMore }].map(besideUsual),
-    ];
+    const rows = await withStores(folders.tenfold, (stores) => besidePlainSql(stores, pages));
+    if (!only) rows.push(await expireAllSteps(folders.usual));
+    const long = farBack.length > 0 && (await measureServers(await prepareHistories(root, 'long', scale), farBack));
+    const compared = [...pages.filter((page) => !page.days), ...(long ? long.pages : [])];
+    return [...rows, ...[...compared, { name: 'one more report', ...oneMore }].map(besideUsual)];
   } finally {
     if (!keep) rmSync(root, { recursive: true, force: true });
   }

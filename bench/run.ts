@@ -1,12 +1,17 @@
 // Measures each kind of work beside its baseline, through the built server.
-// Usage: npm run bench -- [ingest] [pages] [leases] [--scale SHARE] [--keep FOLDER]
+// Usage: npm run bench -- [ingest] [pages] [leases] [--scale SHARE] [--keep FOLDER] [--only WORD]...
+// For pages, --keep leaves the generated data in FOLDER and uses it again, and --only takes those whose name has WORD.
 import { parseArgs } from 'node:util';
 import { machine } from './support/measure.ts';
 
 const BENCHES = ['ingest', 'pages', 'leases'];
 
 const { values, positionals } = parseArgs({
-  options: { scale: { type: 'string', default: '1' }, keep: { type: 'string' } },
+  options: {
+    scale: { type: 'string', default: '1' },
+    keep: { type: 'string' },
+    only: { type: 'string', multiple: true },
+  },
   allowPositionals: true,
 });
 const scale = Number(values.scale);
@@ -19,7 +24,7 @@ const rounded = (value) => (Number.isFinite(value) ? Number(value.toPrecision(3)
 for (const name of positionals.length > 0 ? positionals : BENCHES) {
   console.log(`\n== ${name}${scale === 1 ? '' : `, at ${scale} of the full size`} (${machine()})`);
   const { measure } = await import(`./${name}.ts`);
-  const rows = await measure({ scale, keep: values.keep });
+  const rows = await measure({ scale, keep: values.keep, only: values.only });
   console.table(
     Object.fromEntries(
       rows.map(({ work, ours, baseline, unit, ratio, target = '' }) => [

@@ -1,4 +1,4 @@
-// Two data folders with the same packages and the same recent days, one with ten times the history of the other.
+// Pairs of data folders with the same packages and the same recent days, one with ten times the history of the other.
 import { cpSync, existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
@@ -15,8 +15,14 @@ import { openHistory, readState } from '../../warehouse/write/state.ts';
 import { startServer } from '../support/server.ts';
 
 const REPORTS = readFileSync(new URL('reports.sql', import.meta.url), 'utf8');
-export const DAYS = { usual: 10, tenfold: 100 };
-const RUNS_A_DAY = 2000;
+/**
+ * Each `tenfold` holds 50 million fact rows. Only a page that finds the same rows in both folders shows what the older
+ * history costs it, so one that reads up to 180 days takes the pair that spreads its runs over more days.
+ */
+export const HISTORIES = {
+  busy: { runsADay: 2000, days: { usual: 10, tenfold: 100 } },
+  long: { runsADay: 111, days: { usual: 180, tenfold: 1800 } },
+};
 const RUNS_AT_ONCE = 10_000;
 const SOURCES_IN_A_PACKAGE = 1000;
 const SPORTS = ['篮球', '足球', '网球', '游泳', '滑雪'];
@@ -79,7 +85,8 @@ async function waitForMerges(clickhouse) {
 }
 
 /** Kept folders serve again on the business day that they were made, since pages count back from today. */
-export async function prepareHistories(root, scale) {
+export async function prepareHistories(parent, name, scale) {
+  const root = join(parent, name);
   const folders = { usual: join(root, 'usual'), tenfold: join(root, 'tenfold') };
   const note = join(root, 'loaded.json');
   const kept = existsSync(note) && JSON.parse(readFileSync(note, 'utf8'));
@@ -88,8 +95,13 @@ export async function prepareHistories(root, scale) {
   for (const path of [note, ...Object.values(folders)]) rmSync(path, { recursive: true, force: true });
   const packages = await publishPackages(folders.usual, scale);
   cpSync(folders.usual, folders.tenfold, { recursive: true, verbatimSymlinks: true });
-  const plan = { scale, packages, newest_ms: Date.now() - MINUTE, runs_a_day: Math.ceil(RUNS_A_DAY * scale) };
-  for (const [size, days] of Object.entries(DAYS)) {
+  const plan = {
+    scale,
+    packages,
+    newest_ms: Date.now() - MINUTE,
+    runs_a_day: Math.ceil(HISTORIES[name].runsADay * scale),
+  };
+  for (const [size, days] of Object.entries(HISTORIES[name].days)) {
     await withStores(folders[size], (stores) => loadRuns(stores, plan, days));
   }
   writeFileSync(note, JSON.stringify(plan));

@@ -1,42 +1,23 @@
 // What each page of the dashboard requests, and the same figures by plain SQL on the facts.
 // `shown` takes the answers to `requests` and `plain` gives statements; both lead to the same rows. `others` are the
 // requests whose answers the plain SQL does not give: the package's header, and what comes from the catalog.
+// A request is a path, or a path and the body to post. `fromPlain` does any arithmetic that is left after the SQL.
 import { addDays } from '../../core/calendar.ts';
-
-const COUNTED = 'report_id IN (SELECT report_id FROM run_current FINAL)';
-const OF_PACKAGE = 'package_id = {package_id: String}';
-const OF_SOURCE = `${OF_PACKAGE} AND source_id = {source_id: String}`;
-const IN_RANGE = 'business_day BETWEEN {from: Date} AND {to: Date}';
-const WITH_SOURCE = 'JOIN (SELECT source_id, source_type, category_l1 FROM source) AS s USING (source_id)';
-const FUNNEL = [
-  'candidate_count',
-  'canonical_count',
-  'business_pass_count',
-  'download_success_count',
-  'asset_write_count',
-];
-const COUNT_FUNNEL = FUNNEL.map((_, passed) => `countIf(stages_passed >= ${passed})`).join(', ');
-
-const candidates = (where) => `(SELECT * FROM candidate_fact FINAL WHERE ${where} AND ${COUNTED}) AS c`;
-
-/** Each video's first write `within` some writes, kept if it meets `where`. The tuned form first finds the videos that can. */
-function firstWrites({ isTuned }, within, where = 'true', per = 'asset_key, package_id') {
-  const fewVideos = `asset_key IN (SELECT asset_key FROM candidate_fact WHERE stages_passed = 4 AND ${where})`;
-  return `(
-    SELECT ${per}, first.2 AS started_at, toDate(started_at) AS business_day, first.3 AS run_id, first.4 AS candidate_id,
-      first.5 AS source_id
-    FROM (
-      SELECT ${per}, min((written_at, started_at, run_id, candidate_id, source_id)) AS first
-      FROM write_fact WHERE ${within} AND ${COUNTED} ${isTuned && where !== 'true' ? `AND ${fewVideos}` : ''}
-      GROUP BY ${per}
-    )
-    WHERE ${where}
-  ) AS w`;
-}
-
-const pick = (items, ...names) => items.map((item) => names.map((name) => item[name]));
-const withAny = (rows) => rows.filter((row) => row.at(-1) > 0);
-const rangeOf = ({ from, to }) => `from=${from}&to=${to}`;
+import { explain, explore } from './comparisons.ts';
+import {
+  candidates,
+  COUNT_FUNNEL,
+  COUNTED,
+  firstWrites,
+  FUNNEL,
+  IN_RANGE,
+  OF_PACKAGE,
+  OF_SOURCE,
+  pick,
+  rangeOf,
+  WITH_SOURCE,
+  withAny,
+} from './plain-sql.ts';
 
 const overview = {
   requests: () => [
@@ -171,13 +152,16 @@ const trace = {
   ],
 };
 
-/** `days` is the range asked for; a page opens with 7. Drill-downs list or count facts themselves. */
+/** A page with `days` reaches further back than the last week. Drill-downs list or count facts themselves. */
 export const PAGES = [
   { name: 'overview', ...overview },
   { name: 'package', ...onePackage },
   { name: 'package, 90 days', ...onePackage, days: 90 },
   { name: 'daily', ...daily },
   { name: 'daily, 90 days', ...daily, days: 90 },
+  { name: 'explore, 90 days', ...explore, days: 90 },
+  { name: 'explain', ...explain, days: 7 },
+  { name: 'explain, 90 days', ...explain, days: 90 },
   { name: 'sources', ...sources },
   { name: "a source's runs", ...runs },
   { name: 'videos (drill-down)', ...videos },
@@ -185,4 +169,10 @@ export const PAGES = [
   { name: 'trace (drill-down)', ...trace },
 ];
 
-export const parametersOf = ({ days = 7 }, subject) => ({ ...subject, from: addDays(subject.to, 1 - days) });
+export const parametersOf = ({ days = 7 }, subject) => ({
+  ...subject,
+  days,
+  from: addDays(subject.to, 1 - days),
+  compare_from: addDays(subject.to, 1 - 2 * days),
+  compare_to: addDays(subject.to, -days),
+});
