@@ -135,7 +135,6 @@
     {#if names.previous}<li><span class="line dashed"></span>{names.previous}</li>{/if}
     {#if caveats.size > 0}<li><span class="ring" style:color={LINE_COLOR}></span>{[...caveats].join(' / ')}</li>{/if}
     {#if !isRate && points.some(({ value }) => value === null)}<li>{common.gapsNotReported()}</li>{/if}
-    {#if events?.items.length}<li><span class="event">◆</span>{common.eventsLegend()}</li>{/if}
   </ul>
 </figure>
 
@@ -203,9 +202,6 @@
     height: 10px;
     border: 2px solid;
     border-radius: 50%;
-  }
-  .event {
-    color: var(--accent);
   }
   @media (width < 640px) {
     /* There is no room beside a point, so it goes under the chart. */

@@ -25,7 +25,7 @@ export const explore = defineMessages({
   ofWholePackage: { zh: '（整个策略包）', en: '(in the whole package)' },
   ofAllPackages: { zh: '（全部策略包，不筛选）', en: '(in all packages, unfiltered)' },
   filters: { zh: '筛选', en: 'Filters' },
-  removeFilter: { zh: '移除筛选：{dimension} {value}', en: 'Remove the filter {dimension} {value}' },
+  removeFilter: { zh: '移除筛选', en: 'Remove the filter' },
   clearFilters: { zh: '清除筛选', en: 'Clear filters' },
   reset: { zh: '恢复默认视图', en: 'Back to the default view' },
   measures: { zh: '指标', en: 'Measures' },

@@ -27,11 +27,8 @@
 {#if chips.length > 0}
   <div class="row small" role="group" aria-label={explore.filters()}>
     {#each chips as { dimension, value, name } (`${dimension} ${value}`)}
-      <button
-        type="button"
-        aria-label={explore.removeFilter({ dimension: dimensionNames[dimension](), value: name.label })}
-        onclick={() => show({ filters: toggleFilter(filters, dimension, value) })}
-      >
+      <button type="button" onclick={() => show({ filters: toggleFilter(filters, dimension, value) })}>
+        <span class="visually-hidden">{explore.removeFilter()}</span>
         <span class="dimension">{dimensionNames[dimension]()}</span>
         <ValueName of={name} />
         <X size={14} />
@@ -54,6 +51,7 @@
     background: var(--page);
   }
   button {
+    position: relative;
     display: flex;
     align-items: center;
     gap: 6px;

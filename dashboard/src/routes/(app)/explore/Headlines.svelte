@@ -118,12 +118,12 @@
     flex-wrap: wrap;
     align-items: center;
     justify-content: space-between;
-    gap: 0 6px;
+    gap: 0 4px;
     height: 2.375rem;
     overflow: hidden;
   }
   strong {
-    font-size: clamp(1.25rem, 2vw, 1.625rem);
+    font-size: clamp(1.25rem, 2vw, 1.5rem);
     font-weight: 650;
     letter-spacing: -0.02em;
     line-height: 2.375rem;
