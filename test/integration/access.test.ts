@@ -37,6 +37,7 @@ const EXPECTED = [
   [/^GET \/(demo|events|metrics)$/, READERS],
   [/^(POST|DELETE) \/demo$/, OPERATORS],
   [/^POST \/system\/backup$/, ADMINS],
+  [/^GET \/explain$/, READERS],
   [/^POST \/(system\/sync|explore(:export)?)$/, READERS],
   [/^GET \/(revisions|monitoring)$/, ENGINEERS],
   [/^\w+ \/system\/(verify|rebuild)$/, ENGINEERS],
