@@ -73,7 +73,7 @@ test('a viewer narrows a fall down by clicking, and the address holds every step
   await expectText(page.getByRole('tooltip')).toBe(
     'Tue, Mar 10, 2026 · Not over yet 6 Tue, Mar 3, 2026 until 12:00 10 −4 (−40.0%)',
   );
-  await page.getByRole('button', { name: /Mar 10.*2 events/ }).waitFor();
+  await page.getByRole('button', { name: '2 events, Tue, Mar 10' }).waitFor();
 
   await page.getByRole('button', { name: 'Hoops', exact: true }).click();
   await expectText(headline(page, /^Ingested/)).toBe('Ingested 10 −10 (−50.0%)');
