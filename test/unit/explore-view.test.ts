@@ -16,7 +16,16 @@ const viewAt = (path) => parseView(new URL(path, 'http://localhost').searchParam
 describe('a view', () => {
   test('from any address comes back the same from its own address, and from JSON', () => {
     const names = ['range', 'from', 'to', 'compare', 'compare_from', 'compare_to', 'measure', 'measures', 'interval'];
-    const name = fc.constantFrom(...names, 'tab', 'order', 'expanded', 'rows', 'subrows', 'columns', ...DIMENSION_NAMES);
+    const name = fc.constantFrom(
+      ...names,
+      'tab',
+      'order',
+      'expanded',
+      'rows',
+      'subrows',
+      'columns',
+      ...DIMENSION_NAMES,
+    );
     const words = ['none', 'all', 'day', 'pivot', 'fall', 'tiktok', 'query', TODAY, '2026-02-30', 'a&b=c #'];
     const value = fc.oneof(
       fc.constantFrom(...words),
