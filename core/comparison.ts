@@ -13,13 +13,20 @@ export const rangeBefore = (range: DayRange): DayRange => ({
   to: addDays(range.from, -1),
 });
 
-/**
- * An unfinished day is never compared with a whole one. While `range` holds today, `compare` ends as far from its own
- * start as now is from the start of `range`: today until 14:07 stands against the matching day until 14:07.
- */
-export function cutComparison(range: DayRange, { from, to }: DayRange, now: Date): Span {
+/** While `other` holds today, the days end as far from their own start as now is from the start of `other`. */
+function cutToMatch({ from, to }: DayRange, other: DayRange, now: Date): Span {
   const today = businessDayOf(now);
-  const until = new Date(Number(startOfDay(from)) + Number(now) - Number(startOfDay(range.from)));
+  const until = new Date(Number(startOfDay(from)) + Number(now) - Number(startOfDay(other.from)));
   const lastDay = businessDayOf(until);
-  return range.from <= today && today <= range.to && lastDay <= to ? { from, to: lastDay, until } : { from, to };
+  const isCut = other.from <= today && today <= other.to && until < now && lastDay <= to;
+  return isCut ? { from, to: lastDay, until } : { from, to };
 }
+
+/**
+ * An unfinished day is never compared with a whole one: today until 14:07 stands against the matching day until 14:07,
+ * whichever side holds it. Only the side that starts earlier can be cut.
+ */
+export const cutComparison = (range: DayRange, compare: DayRange, now: Date): { range: Span; compare: Span } => ({
+  range: cutToMatch(range, compare, now),
+  compare: cutToMatch(compare, range, now),
+});

@@ -60,8 +60,7 @@ const partSchema = z.object({
 export type ExplainPart = z.infer<typeof partSchema>;
 
 export const explanationSchema = z.object({
-  from: businessDay,
-  to: businessDay,
+  ...comparedRangeSchema.shape,
   compare: comparedRangeSchema.describe('What `before` and `previous_ingested_count` cover'),
   ingested_count: count,
   previous_ingested_count: count,

@@ -242,10 +242,28 @@ describe('Explore', () => {
     expect(answers).toHaveLength(232);
     const howOften = (holds) => answers.filter(holds).length;
     expect(howOften(({ compare }) => compare?.until)).toBeGreaterThan(10);
+    expect(howOften(({ range }) => range.until)).toBeGreaterThan(5);
     expect(howOften(({ rows }) => rows.at(-1)?.is_other)).toBeGreaterThan(10);
     expect(howOften(({ rows }) => rows.some((row) => row.run_count === 0))).toBeGreaterThan(10);
     expect(howOften(({ rows }) => rows.some((row) => row.canonical_count === null))).toBeGreaterThan(10);
   }, 120_000);
+
+  it('cuts the range when the comparison holds today, as do its download and Explain', async () => {
+    const [day, today] = ['2026-03-03', '2026-03-10'];
+    const query = { measures: ['candidate_count'], from: day, to: '2026-03-05', compare: { from: today, to: today } };
+    const range = { from: day, to: day, until: '2026-03-03T12:00:00.000+08:00' };
+    const compare = { ...query.compare, until: null };
+    // Of that day's two runs, one started at noon and the other a millisecond later.
+    expect(await explore(query)).toMatchObject({ range, compare, total: { candidate_count: 5 } });
+    const { body } = await service.call('POST', '/explore:export?format=csv', query);
+    expect(`${body}`).toMatch(/\(2026-03-03 12:00\).*\(2026-03-10, unfinished\)/);
+
+    const explained = await service.get(
+      `/explain?from=${day}&to=${query.to}&compare_from=${today}&compare_to=${today}`,
+    );
+    const mirrored = await service.get(`/explain?from=${today}&to=${today}&compare_from=${day}&compare_to=${query.to}`);
+    expect(explained).toMatchObject({ ...range, compare, ingested_count: mirrored.previous_ingested_count });
+  });
 
   it('and the overview set today against the same part of that day a week before', async () => {
     const before = { from: '2026-02-25', to: '2026-03-03' };

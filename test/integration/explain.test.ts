@@ -65,6 +65,7 @@ describe('a rule that was tightened', () => {
     expect(await explain({ package_id: pack.id })).toEqual({
       from: '2026-03-04',
       to: '2026-03-10',
+      until: null,
       compare: { from: '2026-02-25', to: '2026-03-03', until: '2026-03-03T12:00:00.000+08:00' },
       previous_ingested_count: 8,
       ingested_count: 5,

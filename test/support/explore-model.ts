@@ -69,9 +69,10 @@ export function exploreOf(world, query) {
   const today = businessDayOf(world.now);
   const hasEnded = (run) => run.start <= world.now || today < query.from || query.to < today;
   const earlier = compare ? placed(runsOf(world), compare, query).filter(hasEnded) : [];
-  const runs = [...placed(runsOf(world), query, query), ...earlier.map((run) => ({ ...run, isPrevious: true }))].filter(
-    isAllowed,
-  );
+  const nowInRange =
+    compare?.from <= today && today <= compare?.to && world.now - startOf(compare.from) + startOf(query.from);
+  const own = placed(runsOf(world), query, query).filter((run) => !nowInRange || run.start <= nowInRange);
+  const runs = [...own, ...earlier.map((run) => ({ ...run, isPrevious: true }))].filter(isAllowed);
 
   const groups = new Map();
   for (const run of runs) {

@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { DIMENSION_NAMES, EXPLORE_MEASURES } from '../../core/figures.ts';
-import { comparedDays, periodsOf } from '../../dashboard/src/lib/explore/periods.ts';
+import { comparedDays, periodsOf, periodsUntil } from '../../dashboard/src/lib/explore/periods.ts';
 import { MOST_PIVOT_ROWS, pivotOf } from '../../dashboard/src/lib/explore/pivot.ts';
 import { scopeOf } from '../../dashboard/src/lib/explore/scope.ts';
 import { DEFAULT_VIEW, explorePath, parseView } from '../../dashboard/src/lib/explore/view.ts';
@@ -64,10 +64,10 @@ describe('a view', () => {
     expect(scope({ range: preset })).toMatchObject({ range, compare });
   });
 
-  test('never sets whole days against today', () => {
+  test('is compared with days up to today', () => {
     const compareOf = (compare) => scope({ range: 'last_week', compare }).compare;
-    expect(compareOf(days('2026-03-04', TODAY))).toEqual(days('2026-03-04', '2026-03-09'));
-    expect(compareOf(days(TODAY, TODAY))).toBeNull();
+    expect(compareOf(days('2026-03-04', '2026-03-20'))).toEqual(days('2026-03-04', TODAY));
+    expect(compareOf(days('2026-03-11', '2026-03-11'))).toBeNull();
   });
 });
 
@@ -126,4 +126,11 @@ describe('a pivot', () => {
     expect(lines.at(-1)).toMatchObject({ heading: { otherCount: 3 }, total: 1 + 2 + 3 });
     expect(lines.reduce((sum, line) => sum + line.total, 0)).toBe(total.total);
   });
+});
+
+test('the periods of a range that was cut end at that moment', () => {
+  const statesBy = (interval) =>
+    periodsUntil(days('2026-03-02', '2026-03-03'), '2026-03-03T01:07:00.000+08:00', interval).map(({ state }) => state);
+  expect(statesBy('day')).toEqual(['whole', 'cut']);
+  expect(statesBy('hour')).toEqual([...Array(25).fill('whole'), 'cut']);
 });

@@ -56,8 +56,8 @@ export async function explainChange(context: ReadContext, query: ExplainQuery): 
   await refreshMirrorsBriefly(context);
 
   const { folded_at, rebuild } = await readState(db);
-  const before = cutComparison(range, comparison, clock.now());
-  const packages = await readIntakes(clickhouse, { before, now: range }, query.package_id);
+  const { range: now, compare: before } = cutComparison(range, comparison, clock.now());
+  const packages = await readIntakes(clickhouse, { before, now }, query.package_id);
   const parts = packages.flatMap(partsOfPackage).sort(largestFirst);
   const labels = await readLabels(
     db,
@@ -67,7 +67,7 @@ export async function explainChange(context: ReadContext, query: ExplainQuery): 
   const ingested_count = sumOf(packages, ({ intakes }) => intakes.now.ingested);
   const previous_ingested_count = sumOf(packages, ({ intakes }) => intakes.before.ingested);
   return {
-    ...range,
+    ...toComparedRange(now),
     compare: toComparedRange(before),
     ingested_count,
     previous_ingested_count,

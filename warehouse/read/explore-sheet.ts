@@ -28,7 +28,7 @@ type Column = [header: string, cellOf: (row: ExploreRow) => Cell | undefined];
 
 export function toExploreSheet(query: ExploreQuery, answer: Explore, language: Language): Sheet {
   const { measures, dimensions } = query;
-  const { labels, compare } = answer;
+  const { labels, range, compare } = answer;
   const nameOf = (name: keyof typeof NAMES) => NAMES[name][language];
   const say = (phrase: keyof typeof PHRASES, values?: MessageValues) => translate(PHRASES[phrase], language, values);
   const list = (...items: (string | false | undefined)[]) => items.filter(Boolean).join(say('comma'));
@@ -51,11 +51,14 @@ export function toExploreSheet(query: ExploreQuery, answer: Explore, language: L
   }
 
   function measureColumns(name: ExploreMeasure): Column[] {
-    const current: Column = [nameOf(name), (row) => row[name]];
+    const current: Column = [remarked(nameOf(name), range.until ? comparedText(range) : ''), (row) => row[name]];
     if (!compare) return [current];
     return [
       current,
-      [remarked(nameOf(name), comparedText(compare)), (row) => row.previous?.[name]],
+      [
+        remarked(nameOf(name), list(comparedText(compare), range.until !== null && say('unfinished'))),
+        (row) => row.previous?.[name],
+      ],
       [remarked(nameOf(name), say('change')), (row) => changeOf(row[name], row.previous?.[name])],
     ];
   }
@@ -79,7 +82,7 @@ export function toExploreSheet(query: ExploreQuery, answer: Explore, language: L
   const isFiltered = Object.keys(query.filters).length > 0;
   const remarks = list(isFiltered && say('filtered'), answer.has_sample_data && say('withSamples'));
   return {
-    name: remarked(`${title} ${daysText(query)}`, remarks),
+    name: remarked(`${title} ${daysText(range)}`, remarks),
     header: columns.map(([header]) => header),
     pages: pagesOf(answer.rows.map((row) => columns.map(([, cellOf]) => cellOf(row) ?? null))),
   };

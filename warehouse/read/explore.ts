@@ -28,6 +28,11 @@ import { readState } from '../write/state.ts';
 import { requireAtMostDays, type ReadContext } from './query.ts';
 import { grainOf, selectSums, type Filters } from './rollups.ts';
 
+interface Spans {
+  range: Span;
+  compare?: Span | undefined;
+}
+
 export const toComparedRange = ({ from, to, until }: Span): ComparedRange => ({
   from,
   to,
@@ -40,16 +45,17 @@ export async function explore(context: ReadContext, query: ExploreQuery): Promis
   requireAnswerable(query);
   await refreshMirrorsBriefly(context);
   const now = clock.now();
-  const compare = query.compare && cutComparison(query, query.compare, now);
+  const { range, compare }: Spans = query.compare ? cutComparison(query, query.compare, now) : { range: { from, to } };
   const [{ folded_at, rebuild }, has_sample_data] = await Promise.all([readState(db), allowsSamples(db, filters)]);
-  const figures = await readRows(context, query, compare);
+  const figures = await readRows(context, query, { range, compare });
   const idsOf = (name: Dimension) => [...(filters[name] ?? []), ...figures.rows.flatMap((row) => row[name] ?? [])];
   const today = businessDayOf(now);
   return {
     ...figures,
     labels: await readLabels(db, idsOf('package_id'), idsOf('source_id')),
+    range: toComparedRange(range),
     compare: compare ? toComparedRange(compare) : null,
-    unfinished_day: from <= today && today <= to ? today : null,
+    unfinished_day: from <= today && today <= range.to ? today : null,
     has_sample_data,
     is_rebuilding: rebuild !== null,
     updated_at: folded_at,
@@ -96,9 +102,9 @@ function orderBy({ by, direction, of }: ExploreSort, isCompared: boolean): strin
 async function readRows(
   { clickhouse }: ReadContext,
   query: ExploreQuery,
-  compare: Span | undefined,
+  { range, compare }: Spans,
 ): Promise<Pick<Explore, 'rows' | 'total' | 'row_count'>> {
-  const { measures, dimensions, filters, from, to, limit } = query;
+  const { measures, dimensions, filters, limit } = query;
   const sort = sortOf(query);
   const needed = [...measures, 'run_count' as const, ...(sort && !isDimension(sort.by) ? [sort.by] : [])];
   const columns = [...new Set(needed.flatMap(columnsOf))];
@@ -106,7 +112,7 @@ async function readRows(
     measures: columns,
     dimensions,
     filters,
-    range: { from, to },
+    range,
     compare,
     withoutDeletedPackages: !filters.package_id && !filters.source_id,
   });

@@ -66,7 +66,7 @@ export async function readOverview(context: ReadContext): Promise<Overview> {
   const { db, clickhouse } = context;
   await refreshMirrorsBriefly(context);
   const range = lastSevenDays(context);
-  const compare = cutComparison(range, rangeBefore(range), context.clock.now());
+  const { compare } = cutComparison(range, rangeBefore(range), context.clock.now());
   const { folded_at, rebuild } = await readState(db);
   const [core, days, library] = await Promise.all([
     db.query<CoreFigures>(coreFigures(startOfDay(range.from))),

@@ -43,11 +43,13 @@
   function previousTitle(period: Period): string | null {
     const days = data.compare && comparedDays(scope, data.compare, period);
     if (!days) return null;
-    const [title, until] = [titleOf(days, period.hour), data.compare?.until];
-    return until && period.state === 'unfinished'
+    return withEnd(titleOf(days, period.hour), period, data.compare?.until ?? data.range.until);
+  }
+
+  const withEnd = (title: string, period: Period, until: string | null) =>
+    until && period.key === periods.at(-1)?.key
       ? explore.until({ days: title, time: formatTime(until).slice(11) })
       : title;
-  }
 
   const points = $derived.by(() => {
     const rows = rowsOfPeriods(periods, data);
@@ -56,7 +58,7 @@
       return {
         period: period.key,
         tick: tickOf(period),
-        title: titleOf(period.days, period.hour),
+        title: withEnd(titleOf(period.days, period.hour), period, data.range.until),
         value: figureOf(row, scope.measure),
         caveat: { whole: undefined, unfinished: explore.periodUnfinished(), cut: explore.periodCut() }[period.state],
         previous: title ? { title, value: figureOf(row?.previous, scope.measure) } : undefined,
@@ -74,7 +76,7 @@
   label={measureName(scope.measure)}
   {points}
   names={{
-    value: formatDays(scope.range, scope.today),
+    value: formatDays(data.range, scope.today),
     previous: data.compare ? formatDays(data.compare, scope.today) : undefined,
   }}
   {events}

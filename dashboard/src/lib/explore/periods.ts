@@ -13,7 +13,7 @@ export interface Period {
   days: DayRange;
   /** From `00` to `23`, in a chart by hour. */
   hour?: string;
-  /** `cut` is a week or month of which the range holds only a part. */
+  /** `cut` is a period of which the range holds only a part. */
   state: 'whole' | 'unfinished' | 'cut';
 }
 
@@ -26,7 +26,11 @@ function overlap(a: DayRange, b: DayRange): DayRange | null {
 }
 
 /** The periods of the range that have begun, oldest first. */
-export function periodsOf({ range, today }: Scope, interval: Interval, currentHour = '23'): Period[] {
+export function periodsOf(
+  { range, today }: Pick<Scope, 'range' | 'today'>,
+  interval: Interval,
+  currentHour = '23',
+): Period[] {
   const begun = overlap(range, { from: range.from, to: today });
   if (!begun) return [];
   if (interval === 'hour') {
@@ -50,6 +54,12 @@ export function periodsOf({ range, today }: Scope, interval: Interval, currentHo
   }
   return periods;
 }
+
+/** The periods of a range that was cut at `until`, to match a comparison that holds today. */
+export const periodsUntil = (range: DayRange, until: string, interval: Interval): Period[] =>
+  periodsOf({ range, today: range.to }, interval, until.slice(11, 13)).map((period) =>
+    period.state === 'unfinished' ? { ...period, state: 'cut' } : period,
+  );
 
 const monthNumber = (day: BusinessDay) => Number(day.slice(0, 4)) * 12 + Number(day.slice(5, 7));
 

@@ -1,5 +1,5 @@
 // A view on a given day: the days that its presets mean, and the requests that answer its parts.
-import { addDays, countDays, FIRST_BUSINESS_DAY, type BusinessDay, type DayRange } from '../../../../core/calendar.ts';
+import { countDays, FIRST_BUSINESS_DAY, type BusinessDay, type DayRange } from '../../../../core/calendar.ts';
 import { rangeBefore } from '../../../../core/comparison.ts';
 import type { ExploreRequest, ExploreSort } from '../../../../core/contracts/explore.ts';
 import type { Dimension, ExploreMeasure } from '../../../../core/figures.ts';
@@ -32,9 +32,7 @@ function comparisonOf(view: ExploreView, range: DayRange, today: BusinessDay): D
   const unit = CALENDAR_UNITS.find((one) => view.range === `this_${one}` || view.range === `last_${one}`);
   const before = unit ? calendarPeriod(unit, range.from, 1) : rangeBefore(range);
   const { from, to } = view.compare === 'before' ? before : view.compare;
-  if (from < FIRST_BUSINESS_DAY || from >= today) return null;
-  // Today is not over, so no whole day may be set against it.
-  return { from, to: to < today ? to : addDays(today, -1) };
+  return from < FIRST_BUSINESS_DAY || from > today ? null : { from, to: to < today ? to : today };
 }
 
 export function scopeOf(view: ExploreView, today: BusinessDay): Scope {

@@ -10,8 +10,8 @@ export const explainText = defineMessages({
   openPackage: { zh: '打开策略包', en: 'Open the package' },
   ranges: { zh: '{now}，对比 {before}。', en: '{now}, against {before}.' },
   unfinished: {
-    zh: '今天还没有结束，所以对比期也只计到 {day} {time} 之前开始的运行。',
-    en: 'Today is not over, so the comparison also counts only the runs that had started by {time} on {day}.',
+    zh: '今天还没有结束，所以另一时段也只计到 {day} {time} 之前开始的运行。',
+    en: 'Today is not over, so the other range also counts only the runs that had started by {time} on {day}.',
   },
   unequal: {
     zh: '两个时段的天数不同（{now, number} 天对 {before, number} 天），这一差别会体现在运行次数中。',

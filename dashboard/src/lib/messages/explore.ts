@@ -18,8 +18,8 @@ export const explore = defineMessages({
     en: 'They differ in length: {days, plural, one {# day} other {# days}} against {compared, number}.',
   },
   nothingToCompare: {
-    zh: '对比期内没有已结束的日期，因此不做对比。',
-    en: 'The comparison has no finished day, so nothing is compared.',
+    zh: '对比期尚未开始或超出可查范围，因此不做对比。',
+    en: 'The comparison has not begun or lies too far back, so nothing is compared.',
   },
   explain: { zh: '入库量为何变化？', en: 'Why did ingested change?' },
   ofWholePackage: { zh: '（整个策略包）', en: '(in the whole package)' },

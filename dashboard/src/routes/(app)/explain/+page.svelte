@@ -58,8 +58,9 @@
   function describeRanges({ compare, ...range }: Explanation): string {
     const sentences = [text.ranges({ now: formatRange(range), before: formatRange(compare) })];
     const [now, before] = [countDays(range), countDays(compare)];
-    if (compare.until) {
-      sentences.push(text.unfinished({ day: formatDay(compare.to), time: formatTime(compare.until).slice(11) }));
+    const cut = range.until ? range : compare;
+    if (cut.until) {
+      sentences.push(text.unfinished({ day: formatDay(cut.to), time: formatTime(cut.until).slice(11) }));
     } else if (now !== before) {
       sentences.push(text.unequal({ now, before }));
     }

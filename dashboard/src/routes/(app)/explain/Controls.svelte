@@ -18,10 +18,11 @@
 
   const JUST_BEFORE = { compare_from: undefined, compare_to: undefined };
 
-  const today = $derived(answered && !getParam('to') ? answered.to : businessDayOf(Date.now()));
+  // Left open, the range ends on the server's today, unless it was cut to match the comparison.
+  const today = $derived(answered && !answered.until && !getParam('to') ? answered.to : businessDayOf(Date.now()));
   const range = $derived({
     from: getParam('from') ?? answered?.from ?? '',
-    to: getParam('to') ?? answered?.to ?? '',
+    to: getParam('to') ?? (answered ? today : ''),
   });
   const compare = $derived({
     from: getParam('compare_from') ?? answered?.compare.from,

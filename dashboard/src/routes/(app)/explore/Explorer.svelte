@@ -6,7 +6,7 @@
   import { hasStatus } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
   import { watchExplore } from '$lib/explore/answer.svelte';
-  import { periodsOf } from '$lib/explore/periods';
+  import { periodsOf, periodsUntil } from '$lib/explore/periods';
   import { INTERVAL_DIMENSIONS, intervalsFor, requestOf, scopeOf } from '$lib/explore/scope';
   import TimeSeries from '$lib/explore/TimeSeries.svelte';
   import { measureName } from '$lib/explore/wording';
@@ -44,7 +44,11 @@
     (asked) => requestOf(asked, EXPLORE_MEASURES, INTERVAL_DIMENSIONS[asked.interval]),
   );
   const { resource } = answer;
-  const periods = $derived(resource.data ? periodsOf(answer.scope, answer.scope.interval, hour) : []);
+  const periods = $derived.by(() => {
+    if (!resource.data) return [];
+    const [{ range }, { interval }] = [resource.data, answer.scope];
+    return range.until ? periodsUntil(range, range.until, interval) : periodsOf(answer.scope, interval, hour);
+  });
   const isRefused = $derived(hasStatus(resource.error, 400));
   const canZoom = $derived(answer.scope.range.from < answer.scope.range.to);
 

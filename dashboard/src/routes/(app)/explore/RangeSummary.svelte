@@ -13,7 +13,7 @@
 
   const sentences = $derived.by(() => {
     const { compare, unfinished_day } = data;
-    const range = formatDays(scope.range, scope.today);
+    const range = formatDays(data.range, scope.today);
     const unfinished = unfinished_day ? [explore.unfinished()] : [];
     if (!compare) {
       return [
@@ -23,8 +23,8 @@
       ];
     }
     const against = explore.against({ range, compare: formatDays(compare, scope.today) });
-    if (compare.until)
-      return [against, explore.cut({ day: formatDay(compare.to), time: formatTime(compare.until).slice(11) })];
+    const cut = data.range.until ? data.range : compare;
+    if (cut.until) return [against, explore.cut({ day: formatDay(cut.to), time: formatTime(cut.until).slice(11) })];
     const days = countDays({ from: scope.range.from, to: unfinished_day ?? scope.range.to });
     const compared = countDays(compare);
     return [against, ...unfinished, ...(days === compared ? [] : [explore.lengthsDiffer({ days, compared })])];
