@@ -126,3 +126,12 @@ test('on a phone, a mangled address gives the usual page, which follows new repo
   await page.getByLabel('From', { exact: true }).fill('2000-01-01');
   await expectText(page.getByRole('alert')).toContain('a range has at most 3,660 days');
 });
+
+test('a chart with nothing to draw still marks its events', async () => {
+  const idle = await publishedPackage(service, { name: 'Idle', queries: ['idle'] });
+  for (const path of [`/explore?package_id=${idle.id}`, `/packages/${idle.id}/daily`]) {
+    const page = await visit(path);
+    await page.getByRole('button', { name: /^\d+ events?/ }).click();
+    await page.getByText('Version 1 published').waitFor();
+  }
+});

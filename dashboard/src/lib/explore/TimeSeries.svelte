@@ -2,6 +2,7 @@
 <script lang="ts">
   import type { DayRange } from '$core/calendar';
   import type { Explore } from '$core/contracts/explore';
+  import EmptyChart from '$lib/charts/EmptyChart.svelte';
   import { watchEvents } from '$lib/charts/events';
   import type { TrendPoint } from '$lib/charts/trend-line';
   import TrendLine from '$lib/charts/TrendLine.svelte';
@@ -72,14 +73,23 @@
   }
 </script>
 
-<TrendLine
-  label={measureName(scope.measure)}
-  {points}
-  names={{
-    value: formatDays(data.range, scope.today),
-    previous: data.compare ? formatDays(data.compare, scope.today) : undefined,
-  }}
-  {events}
-  {...deltaOf(scope.measure)}
-  onselect={onzoom && zoom}
-/>
+{#if data.row_count === 0}
+  <EmptyChart
+    title={explore.noRuns()}
+    periods={periods.map(({ key }) => key)}
+    {events}
+    formatTick={(_, index) => points[index]?.tick ?? ''}
+  />
+{:else}
+  <TrendLine
+    label={measureName(scope.measure)}
+    {points}
+    names={{
+      value: formatDays(data.range, scope.today),
+      previous: data.compare ? formatDays(data.compare, scope.today) : undefined,
+    }}
+    {events}
+    {...deltaOf(scope.measure)}
+    onselect={onzoom && zoom}
+  />
+{/if}

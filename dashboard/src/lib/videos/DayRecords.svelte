@@ -5,11 +5,13 @@
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { DRILL_DOWN } from '$lib/api/resource.svelte';
+  import EmptyChart from '$lib/charts/EmptyChart.svelte';
   import { watchEvents } from '$lib/charts/events';
   import { OTHER_COLOR, type Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
   import { DASH, formatCount, formatLongDay, formatRate } from '$lib/i18n/format';
   import { common } from '$lib/messages/common';
+  import { funnel } from '$lib/messages/funnel';
   import { runs } from '$lib/messages/runs';
   import { terms } from '$lib/messages/vocabulary';
   import { COLLECTIONS, revisedDayPath } from '$lib/paths';
@@ -70,6 +72,8 @@
           height={170}
         />
       </div>
+    {:else if events.items.length > 0}
+      <div><EmptyChart title={funnel.empty()} periods={items.map((day) => day.business_day)} {events} /></div>
     {/if}
     <Table label={runs.byDay()} rows={items.toReversed()} key={(day) => day.business_day}>
       {#snippet head()}

@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Trend } from '$core/contracts/figures';
   import type { Resource } from '$lib/api/resource.svelte';
+  import EmptyChart from '$lib/charts/EmptyChart.svelte';
   import { daysOfPeriods, watchEvents } from '$lib/charts/events';
   import { sum, type Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
@@ -25,14 +26,7 @@
   });
 </script>
 
-<Panel
-  {title}
-  resource={trend}
-  height={HEIGHT}
-  isEmpty={() => !trend.outdated && series.every(({ values }) => sum(values) === 0)}
-  empty={isHourly ? overview.noRunsToday() : overview.noRuns()}
-  emptyHint={overview.noRunsHint()}
->
+<Panel {title} resource={trend} height={HEIGHT}>
   {#snippet actions()}
     <Choice
       label={overview.span()}
@@ -46,6 +40,14 @@
   {#snippet children({ periods, current_period })}
     {#if trend.outdated}
       <div style:height="{HEIGHT}px"></div>
+    {:else if series.every(({ values }) => sum(values) === 0)}
+      <EmptyChart
+        title={isHourly ? overview.noRunsToday() : overview.noRuns()}
+        hint={overview.noRunsHint()}
+        {periods}
+        {events}
+        formatTick={isHourly ? hourly.formatTick : undefined}
+      />
     {:else}
       <StackedBars
         label={title}

@@ -100,7 +100,7 @@
             </div>
             <Tabs variant="segmented" label={explore.interval()} tabs={intervalTabs} />
           </div>
-          {#if data.row_count === 0 || periods.length === 0}
+          {#if periods.length === 0}
             <Empty title={explore.noRuns()} />
           {:else}
             <TimeSeries

@@ -5,6 +5,7 @@
   import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import { PLATFORM_COLORS } from '$lib/charts/colors';
+  import EmptyChart from '$lib/charts/EmptyChart.svelte';
   import { watchEvents } from '$lib/charts/events';
   import type { Series } from '$lib/charts/series';
   import StackedBars from '$lib/charts/StackedBars.svelte';
@@ -78,27 +79,24 @@
 <RangePicker range={isCut ? undefined : range} />
 {#if isCut}<Notice tone="warn">{daily.rangeCut({ count: items.length })}</Notice>{/if}
 
-<Panel
-  {title}
-  hint={daily.chartHint()}
-  resource={days}
-  height={292}
-  isEmpty={() => items.every((day) => measureOf(day) === 0)}
-  empty={isFetched ? funnel.empty() : overview.nothingIngested()}
->
+<Panel {title} hint={daily.chartHint()} resource={days} height={292}>
   {#snippet actions()}
     <Choice label={overview.measure()} param="measure" values={MEASURES} name={(value) => terms[value]()} />
   {/snippet}
-  <StackedBars
-    label={title}
-    {periods}
-    {series}
-    unfinished={today}
-    {asOf}
-    {events}
-    selected={chosen?.business_day}
-    onselect={(day) => setParams({ day, draw: undefined }, { inPlace: true })}
-  />
+  {#if items.every((day) => measureOf(day) === 0)}
+    <EmptyChart title={isFetched ? funnel.empty() : overview.nothingIngested()} {periods} {events} />
+  {:else}
+    <StackedBars
+      label={title}
+      {periods}
+      {series}
+      unfinished={today}
+      {asOf}
+      {events}
+      selected={chosen?.business_day}
+      onselect={(day) => setParams({ day, draw: undefined }, { inPlace: true })}
+    />
+  {/if}
 </Panel>
 {#if chosen}
   <div id="day" class="stack">
