@@ -64,7 +64,7 @@ export const failedTaskSchema = taskKindSchema.extend({
   error_code: z.string().nullable().describe('Of the last attempt; `LEASE_EXPIRED` when its lease ran out'),
   attempt_count: count,
   run_id: z.string().describe('The last attempt'),
-  worker_id: z.string(),
+  worker_id: z.string().nullable().describe('Null for a caller who may not see Monitoring'),
   is_reported: z.boolean().describe('Whether a report of that run arrived. Without one it is in no list of runs'),
 });
 export type FailedTask = z.infer<typeof failedTaskSchema>;

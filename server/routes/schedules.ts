@@ -52,7 +52,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(failedTaskSchema) },
       },
     },
-    ({ params, query }) => listFailedTasks(context.db, params.package_id, query),
+    ({ actor, params, query }) => listFailedTasks(context.db, actor, params.package_id, query),
   );
 
   api.get(

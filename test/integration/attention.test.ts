@@ -2,6 +2,7 @@ import { describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { publishedPackage } from '../support/packages.ts';
+import { signedInUser } from '../support/people.ts';
 import { candidates, ndjson, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 
@@ -62,6 +63,8 @@ describe('a package needs attention', () => {
         is_reported: false,
       },
     ]);
+    const viewer = await signedInUser(service, 'boss', 'viewer');
+    expect((await viewer.get(`${pack.path}/failed-tasks`)).items).toMatchObject(Array(3).fill({ worker_id: null }));
   });
 
   it('from 24 hours after its first run, while its ingest rate is under the threshold, and says so once', async () => {

@@ -13,7 +13,8 @@ export const failedTasks = defineMessages({
     en: 'A worker took the task, and neither finished nor renewed it in time.',
   },
   lastAttempt: { zh: '最后一次尝试', en: 'Last attempt' },
-  attempt: { zh: '第 {number} 次，爬虫 {worker}', en: 'Attempt {number}, by {worker}' },
+  attempt: { zh: '第 {number} 次', en: 'Attempt {number}' },
+  attemptBy: { zh: '第 {number} 次，爬虫 {worker}', en: 'Attempt {number}, by {worker}' },
   viewRun: { zh: '查看这次运行', en: 'View this run' },
   notReported: { zh: '没有上报，不计入运行次数', en: 'No report, so not counted as a run' },
 });

@@ -56,20 +56,22 @@
   ]);
 </script>
 
-{#if source.is_unserved}<UnservedNotice kind={source} />{/if}
-<Card title={labelOf(source)} flush>
-  {#snippet actions()}<SourceStatus {source} />{/snippet}
-  <div><FactGrid {facts} /></div>
-  <StatGrid columns={4}>
-    <Stat label={terms.fetched7d()} value={source.candidate_count_7d} />
-    <Stat label={terms.ingested7d()} value={source.ingested_count_7d} />
-    <Stat label={terms.ingestedYesterday()} value={source.ingested_count_yesterday} />
-    <Stat label={terms.ingestRate7d()} value={formatRate(source.ingest_rate_7d)} />
-  </StatGrid>
-</Card>
+<div class="stack">
+  {#if source.is_unserved}<UnservedNotice kind={source} />{/if}
+  <Card title={labelOf(source)} flush>
+    {#snippet actions()}<SourceStatus {source} />{/snippet}
+    <div class="facts"><FactGrid {facts} /></div>
+    <StatGrid columns={4}>
+      <Stat label={terms.fetched7d()} value={source.candidate_count_7d} />
+      <Stat label={terms.ingested7d()} value={source.ingested_count_7d} />
+      <Stat label={terms.ingestedYesterday()} value={source.ingested_count_yesterday} />
+      <Stat label={terms.ingestRate7d()} value={formatRate(source.ingest_rate_7d)} />
+    </StatGrid>
+  </Card>
+</div>
 
 <style>
-  div {
+  .facts {
     padding: 0 var(--inset) 16px;
     border-bottom: 1px solid var(--border);
   }

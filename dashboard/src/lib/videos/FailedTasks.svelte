@@ -47,7 +47,9 @@
         {#if task.error_code === 'LEASE_EXPIRED'}<p class="muted">{text.leaseRanOut()}</p>{/if}
       </td>
       <td class="text">
-        {text.attempt({ number: task.attempt_count, worker: task.worker_id })}
+        {task.worker_id === null
+          ? text.attempt({ number: task.attempt_count })
+          : text.attemptBy({ number: task.attempt_count, worker: task.worker_id })}
         <p class="muted">
           {#if task.is_reported}<a href={runVideosPath(task)}>{text.viewRun()}</a>{:else}{text.notReported()}{/if}
         </p>
