@@ -53,11 +53,14 @@ async function seed(receiverUrl) {
   await service.sync();
   const webhook = await post('/webhooks', { name: 'w', url: receiverUrl, format: 'generic' });
   const { user_id } = await post('/users', { username: 'someone', role: 'viewer', password: PASSWORD });
+  const rule = { type: 'digest', period: 'day' };
+  const subscribe = (name) => post('/subscriptions', { name, rule, owner_user_id: user_id });
 
   return {
     'DELETE /api/v1/strategy-packages:package_id': [draft.id],
     'DELETE /api/v1/queries:source_id': spare.queries,
     'DELETE /api/v1/accounts:source_id': spare.accounts,
+    'DELETE /api/v1/subscriptions:subscription_id': [(await subscribe('spare')).subscription_id],
     '/pause:package_id': [spare.id],
     '/resume:package_id': [spare.id],
     '/queries/:source_id': pack.queries,
@@ -83,6 +86,7 @@ async function seed(receiverUrl) {
     direction_id: ['d1'],
     content_base64: [DIRECTIONS],
     webhook_id: [webhook.webhook_id],
+    subscription_id: [(await subscribe('main')).subscription_id],
     user_id: [user_id],
     owner_user_id: [user_id],
     token_id: [(await post('/tokens', { name: 't', role: 'viewer' })).token_id],
