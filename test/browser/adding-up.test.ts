@@ -107,6 +107,6 @@ test('a package whose last tasks failed shows them, also when no report came', a
   await follow(page, 'two');
   await expectText(panel(page, 'By run')).toContain('No runs to show');
   await expectText(rowsOf(page, 'Failed tasks')).toMatch(
-    /^two .* Lease expired 2026-03-10 15:10 .* Attempt 4, by crawler-1 No report, so not counted as a run$/,
+    /^two .* Lease expired 2026-03-10 15:10 .* Attempt 4 No report, so not counted as a run$/,
   );
 });
