@@ -255,8 +255,8 @@ describe('Explore', () => {
     const compare = { ...query.compare, until: null };
     // Of that day's two runs, one started at noon and the other a millisecond later.
     expect(await explore(query)).toMatchObject({ range, compare, total: { candidate_count: 5 } });
-    const { body } = await service.call('POST', '/explore:export?format=csv', query);
-    expect(`${body}`).toMatch(/\(2026-03-03 12:00\).*\(2026-03-10, unfinished\)/);
+    const { bytes } = await service.call('POST', '/explore:export?format=csv', query);
+    expect(bytes.toString()).toMatch(/\(2026-03-03 12:00\).*\(2026-03-10, unfinished\)/);
 
     const explained = await service.get(
       `/explain?from=${day}&to=${query.to}&compare_from=${today}&compare_to=${today}`,
