@@ -107,6 +107,18 @@ export async function trimOutbox(db: Queryable, now: Date): Promise<void> {
   await db.query(sql`DELETE FROM notification WHERE created_at < ${oldest}`);
 }
 
+/** Digests and alerts belong to no package, so those that counted or named samples are found by what they say. */
+export async function eraseSampleMessages(tx: Queryable): Promise<void> {
+  await tx.query(sql`
+    WITH erased AS (
+      DELETE FROM notification
+      WHERE kind IN ('digest', 'alert') AND (data->'has_sample_data' = 'true' OR data->'sample_ids' <> '[]')
+      RETURNING notification_id
+    )
+    DELETE FROM delivery WHERE notification_id IN (SELECT notification_id FROM erased)
+  `);
+}
+
 export function requireDeliveryOn({ webhooks }: DeliverySettings): void {
   if (webhooks === 'off')
     throw new AppError('conflict', 'WEBHOOKS_OFF', 'Delivery is turned off by CRAWLBOOK_WEBHOOKS.');

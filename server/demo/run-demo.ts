@@ -5,6 +5,7 @@ import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
 import { LOG_READERS } from '../../infra/log/log.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { eraseHeldReports } from '../../ingest/held-reports.ts';
+import { eraseSampleMessages } from '../../people/notifications/outbox.ts';
 import { eraseSchedules } from '../../scheduler/schedules.ts';
 import { eraseFigures, eraseSeals } from '../../warehouse/maintenance/erase-figures.ts';
 import { asLeader } from '../../warehouse/write/fold.ts';
@@ -85,6 +86,7 @@ async function eraseSamples(stores: Stores, signal: AbortSignal): Promise<void> 
         await eraseSchedules(tx, packageIds);
         await eraseSeals(tx, packageIds);
         await eraseHeldReports(tx, packageIds);
+        await eraseSampleMessages(tx);
         await eraseSamplePackages(tx, packageIds);
       });
     });

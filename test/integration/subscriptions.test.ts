@@ -3,6 +3,7 @@ import { createServer } from 'node:http';
 import { json } from 'node:stream/consumers';
 import { afterAll, afterEach, beforeAll, expect, test, vi } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { claimDue, deliver } from '../../people/notifications/outbox.ts';
 import { checkDue } from '../../warehouse/subscriptions/check-due.ts';
 import { useMailServer } from '../support/mail.ts';
@@ -296,6 +297,52 @@ test('users reach only their own subscriptions, allowed addresses and opened web
   await service.ok('PATCH', `/users/${boss.user_id}`, { is_disabled: false });
   await work();
   expect(await digest.read()).toMatchObject({ checked_through: '2026-03-21' });
+});
+
+test("a digest in a chat keeps users' text as text and marks samples, and leaves with the demo", async () => {
+  const name = '<!channel> *a* <at user_id="all">';
+  const sample = await publishedPackage(service, { name: `Sample ${name}`, queries: ['sample'] });
+  await send(service, run(sample, 5, 0));
+  await service.context.db.query(sql`UPDATE strategy_package SET is_sample = true WHERE package_id = ${sample.id}`);
+  const webhook_ids = [];
+  for (const format of ['slack', 'feishu'])
+    webhook_ids.push((await addWebhook(`/${format}`, { format, kinds: ['digest'], language: 'en' })).webhook_id);
+  const rule = { type: 'digest', period: 'day' };
+  await subscribe(rule, { name, webhook_ids });
+  await subscribe({ ...rule, filters: { package_id: [tennis.id] } }, { name: 'Real' });
+  await passDay();
+
+  const title = '[crawlbook] Daily digest (with sample data)';
+  const { '/slack': slack, '/feishu': feishu } = Object.fromEntries(posted.map(({ path, body }) => [path, body]));
+  const escaped = '&lt;!channel&gt; *a* &lt;at user_id="all"&gt;';
+  const plain = slack.blocks.slice(0, -1).map(({ text }) => text);
+  expect(slack.text).toBe(title);
+  expect(plain.filter(({ type }) => type !== 'plain_text')).toEqual([]);
+  expect(plain.map(({ text }) => text)).toEqual(
+    expect.arrayContaining([title, escaped, expect.stringContaining(`Sample ${escaped} (sample)`)]),
+  );
+  expect(slack.blocks.at(-1).text.text).toMatch(/^<https:\/\/crawlbook\.test\/explain[^<>|]+\|See why it changed>$/);
+  const { en_us } = feishu.content.post;
+  const nodes = en_us.content.flat();
+  expect(en_us.title).toBe(title);
+  expect(nodes.filter(({ tag }) => tag !== 'text')).toMatchObject([{ tag: 'a', text: 'See why it changed' }]);
+  expect(nodes.map(({ text }) => text)).toEqual(
+    expect.arrayContaining([name, expect.stringContaining(`Sample ${name} (sample)`)]),
+  );
+
+  // The next day's deliveries are still waiting when the demo goes.
+  clock.advance(DAY);
+  await service.sync();
+  await checkDue(service.context, new AbortController().signal);
+  expect(await told()).toHaveLength(4);
+  posted.length = 0;
+  await service.context.db.query(
+    sql`INSERT INTO demo (status, seed, total_days, requested_at) VALUES ('removing', 1, 1, ${clock.now()})`,
+  );
+  await service.ok('DELETE', '/demo');
+  await work();
+  expect(await told()).toMatchObject([{ name: 'Real' }, { name: 'Real' }]);
+  expect(posted).toEqual([]);
 });
 
 test('the service sends a test by itself, and says so when it has no mail server', async () => {
