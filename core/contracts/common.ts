@@ -31,6 +31,15 @@ export const businessDay = z.iso
     refusedAs('DAY_OUT_OF_RANGE', 'Expected a day between 1982 and 2148'),
   );
 
+export const comparedRangeSchema = z.object({
+  from: businessDay,
+  to: businessDay,
+  until: time
+    .nullable()
+    .describe('Set when it stands against an unfinished day: the moment of `to` after which no run counts'),
+});
+export type ComparedRange = z.infer<typeof comparedRangeSchema>;
+
 /** An http or https URL with no user name or password. */
 export const isWebUrl = (text: string) =>
   /^https?:\/\//i.test(text) && URL.canParse(text) && !new URL(text).username && !new URL(text).password;

@@ -1,7 +1,6 @@
 import { z } from 'zod';
 import { SOURCE_TYPES } from '../vocabulary.ts';
-import { businessDay, count, idText, time } from './common.ts';
-import { comparedRangeSchema } from './explore.ts';
+import { businessDay, comparedRangeSchema, count, idText, time } from './common.ts';
 import { dayRangeQuery } from './figures.ts';
 
 /** In the order of the funnel. */

@@ -12,7 +12,7 @@ import {
 } from '../figures.ts';
 import { LANGUAGES } from '../language.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
-import { businessDay, count, idText, time, userText } from './common.ts';
+import { businessDay, comparedRangeSchema, count, idText, time, userText } from './common.ts';
 import { spreadsheetQuery } from './exports.ts';
 
 const FILTER_VALUES: Partial<Record<Dimension, z.ZodType<string, string>>> = {
@@ -103,15 +103,6 @@ const labelsSchema = z.object({
   source_id: z.record(z.string(), sourceLabelSchema),
 });
 export type ExploreLabels = z.infer<typeof labelsSchema>;
-
-export const comparedRangeSchema = z.object({
-  from: businessDay,
-  to: businessDay,
-  until: time
-    .nullable()
-    .describe('Set when it stands against an unfinished day: the moment of `to` after which no run counts'),
-});
-export type ComparedRange = z.infer<typeof comparedRangeSchema>;
 
 export const exploreSchema = z.object({
   rows: z.array(rowSchema),

@@ -11,8 +11,7 @@ import {
   type Measure,
 } from '../figures.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
-import { businessDay, count, idText, listFilters, pageQuery, time, userText } from './common.ts';
-import { comparedRangeSchema } from './explore.ts';
+import { businessDay, comparedRangeSchema, count, idText, listFilters, pageQuery, time, userText } from './common.ts';
 
 const reportedCount = count.nullable().describe('Null when a run in the sum did not report this stage');
 const rate = z.number().nullable().describe('Ingested ÷ fetched; null when nothing was fetched');

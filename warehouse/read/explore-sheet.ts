@@ -1,7 +1,8 @@
 // An answer of Explore as a spreadsheet, which has to make sense without the page that it came from.
 import { pagesOf, type Cell, type Sheet } from '../../catalog/spreadsheet.ts';
 import type { DayRange } from '../../core/calendar.ts';
-import type { ComparedRange, Explore, ExploreQuery, ExploreRow } from '../../core/contracts/explore.ts';
+import type { ComparedRange } from '../../core/contracts/common.ts';
+import type { Explore, ExploreQuery, ExploreRow } from '../../core/contracts/explore.ts';
 import { DIMENSION_LABELS, MEASURE_LABELS, nameOfValue } from '../../core/figure-labels.ts';
 import type { Dimension, ExploreMeasure } from '../../core/figures.ts';
 import { translate, type Language, type MessageValues } from '../../core/language.ts';

@@ -2,8 +2,8 @@
 import { businessDayOf, toBusinessTime } from '../../core/calendar.ts';
 import { sumOf } from '../../core/collections.ts';
 import { cutComparison, type Span } from '../../core/comparison.ts';
+import type { ComparedRange } from '../../core/contracts/common.ts';
 import type {
-  ComparedRange,
   Explore,
   ExploreLabels,
   ExploreQuery,
