@@ -60,6 +60,14 @@ const MIRRORS: Record<string, { keyColumn: string; select: (keys: string[]) => S
       FROM legacy_direction
       WHERE direction_id = ANY(${keys}::text[])`,
   },
+  block: {
+    keyColumn: 'block_key',
+    select: (keys) => sql`SELECT block_key FROM block WHERE block_key = ANY(${keys}::text[])`,
+  },
+  deleted_file: {
+    keyColumn: 'ref',
+    select: (keys) => sql`SELECT ref, asset_key, deleted_at FROM deleted_file WHERE ref = ANY(${keys}::text[])`,
+  },
 };
 const MOST_KEYS = 5000;
 const BRIEFLY_MS = 1000;
@@ -80,6 +88,8 @@ export async function requeueAllMirrors(db: Queryable): Promise<void> {
         UNION ALL SELECT 'sealed_day', sealed_day_id(package_id, business_day) COLLATE "C" FROM sealed_day
         UNION ALL SELECT 'day_revision', revision_number::text COLLATE "C" FROM day_revision
         UNION ALL SELECT 'direction', direction_id COLLATE "C" FROM legacy_direction
+        UNION ALL SELECT 'block', block_key FROM block
+        UNION ALL SELECT 'deleted_file', ref FROM deleted_file
       ) AS mirrored
     ) AS numbered
     GROUP BY mirror, chunk`);
