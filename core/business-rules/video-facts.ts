@@ -1,14 +1,9 @@
 import { z } from 'zod';
+import { sentVideoFields } from '../report/optional-fields.ts';
 import { publicationTime } from '../report/run-report.ts';
+import { AVAILABILITIES } from '../video-fields.ts';
 
-export const AVAILABILITIES = [
-  'public',
-  'unlisted',
-  'needs_auth',
-  'subscriber_only',
-  'premium_only',
-  'private',
-] as const;
+export { AVAILABILITIES };
 
 const text = z.string().nullish();
 const amount = z.number().min(0).nullish();
@@ -32,5 +27,8 @@ export const videoFactsSchema = z.object({
   availability: z.enum(AVAILABILITIES).nullish(),
   age_limit: amount,
   is_live: z.boolean().nullish().describe('Live now, or yet to start'),
+  // No rule reads these, so a wrong one is unknown, and fails no listing.
+  thumbnail_url: sentVideoFields.thumbnail_url,
+  attributes: sentVideoFields.attributes,
 });
 export type VideoFacts = z.infer<typeof videoFactsSchema>;

@@ -4,6 +4,7 @@ import { faultOf, type Fault } from '../faults.ts';
 import { toStorableText } from '../text.ts';
 import { canonicalCandidates } from './canonical-form.ts';
 import { countPendingDownloads, countRun, type RunCounts } from './funnel.ts';
+import { videoFieldArrays } from './optional-fields.ts';
 import { findContentFault, type QualityCode, type ReportFault } from './report-checks.ts';
 import { MAX_CANDIDATES, MAX_REPORT_BYTES, runReportSchema, type RunReport, type ReportHead } from './run-report.ts';
 
@@ -62,6 +63,8 @@ export interface ReportDigest extends ReportHead {
     candidates: string;
     /** A JSON object of the other columns that are made from the candidates. None is part of the report's id. */
     columns: string;
+    /** A JSON object of the `OPTIONAL_COLUMNS` that the report has a value for. */
+    optional: string;
   };
 }
 
@@ -73,11 +76,12 @@ export function digestReport(report: RunReport): ReportDigest {
     written_keys: writtenKeys,
     download_pending_count: countPendingDownloads(report, counts),
   };
+  const optional = { error_message: head.error_message, log_url: head.log_url, ...videoFieldArrays(candidates ?? []) };
   return {
     ...head,
     is_counts_only: Boolean(sentCounts),
     counts,
     contentFault: findContentFault(report),
-    packed: { candidates: json, columns: JSON.stringify(columns) },
+    packed: { candidates: json, columns: JSON.stringify(columns), optional: JSON.stringify(optional) },
   };
 }

@@ -3,6 +3,7 @@ import { z } from 'zod';
 import { refusedAs } from '../faults.ts';
 import { toStorableId, toStorableText } from '../text.ts';
 import { RUN_STATUSES, SOURCE_TYPES, STAGES } from '../vocabulary.ts';
+import { sentRunFields, sentVideoFields } from './optional-fields.ts';
 
 const LONGEST_TIME = 80;
 const ALREADY_ISO = /^\d{4}-\d\d-\d\dT\d\d:\d\d:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)$/;
@@ -88,6 +89,7 @@ const candidateSchema = z.object({
   published_at: publicationTime.nullish(),
   fetched_at: reportTime.nullish(),
   media_ref: text.nullish(),
+  ...sentVideoFields,
   steps: z.array(stepSchema),
 });
 
@@ -110,6 +112,7 @@ export const runReportSchema = z
     account_name: text.nullish().describe("The account's display name on its platform, as this run saw it"),
     status: z.enum(RUN_STATUSES),
     error_code: text.nullish(),
+    ...sentRunFields,
     started_at: reportTime,
     finished_at: reportTime.nullish(),
     candidates: z.array(candidateSchema).max(MAX_CANDIDATES).nullish(),

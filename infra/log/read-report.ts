@@ -22,7 +22,23 @@ export function readReport(message: Uint8Array): ReadReport {
   return { report: digest };
 }
 
-function sizeOf({ packed, package_id, account_name, error_code, contentFault }: ReportDigest): number {
-  const texts = [packed.candidates, packed.columns, package_id, account_name, error_code, contentFault?.detail];
+function sizeOf({
+  packed,
+  package_id,
+  account_name,
+  error_code,
+  error_message,
+  log_url,
+  contentFault,
+}: ReportDigest): number {
+  const texts = [
+    ...Object.values(packed),
+    package_id,
+    account_name,
+    error_code,
+    error_message,
+    log_url,
+    contentFault?.detail,
+  ];
   return texts.reduce((size, text) => size + (text?.length ?? 0), CHARACTERS_OF_A_DIGEST);
 }

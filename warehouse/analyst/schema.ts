@@ -1,6 +1,8 @@
 // What analysts are told: the views, the meaning of each column, and example statements.
 import type { SqlExample, SqlSchema, Wording } from '../../core/contracts/sql.ts';
 import { DIMENSION, MEASURE } from '../../core/figures.ts';
+import { RUN_FIELDS } from '../../core/report/optional-fields.ts';
+import { COLLECTION_FIELDS, VIDEO_FIELDS } from '../../core/video-fields.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { statement } from '../../infra/sql-files.ts';
 
@@ -37,9 +39,17 @@ const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
 
 export const ANALYST_VIEWS = Object.keys(VIEW_DESCRIPTIONS);
 
+const DECLARED = { ...MEASURE, ...DIMENSION, ...VIDEO_FIELDS, ...RUN_FIELDS };
+
 /** A name means the same in every view, unless `view.name` is here. */
 const DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
-  ...Object.fromEntries(Object.entries({ ...MEASURE, ...DIMENSION }).map(([name, { en, zh }]) => [name, [en, zh]])),
+  ...Object.fromEntries(Object.entries(DECLARED).map(([name, { en, zh }]) => [name, [en, zh]])),
+  ...Object.fromEntries(
+    COLLECTION_FIELDS.map((name) => [
+      `has_${name}`,
+      [`Whether ${name} is known; if not, it is empty`, `${name} 是否已知；未知时该列为空`],
+    ]),
+  ),
   query_id: ['The Query; source_id in other views', 'Query ID，即其他视图的 source_id'],
   account_id: ['The account; source_id in other views', '账号 ID，即其他视图的 source_id'],
   run_id: ['The run', '运行 ID'],
@@ -124,7 +134,7 @@ const DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   next_run_at: ['When the source is next due', '下次执行时间'],
   name: ['The package’s name', '策略包名称'],
   owner: ['Who answers for the package', '负责人'],
-  description: ['What the package is for', '策略包说明'],
+  'strategy_package.description': ['What the package is for', '策略包说明'],
   is_sample: ['Whether it is sample data', '是否为样例数据'],
   label: ['The Query’s text or the account’s name', 'Query 文本或账号名称'],
   query_text: ['The text that is searched for', 'Query 文本'],

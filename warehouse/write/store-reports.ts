@@ -28,9 +28,14 @@ export interface ReportRow {
   business_day: BusinessDay;
   candidate_count: number;
   delivery: Delivery;
-  /** The row of the `report` table. */
+  /** The row of the `report` table, without the optional columns. */
   json: string;
+  /** A JSON object of the optional columns. */
+  optional: string;
 }
+
+const wholeRow = ({ json, optional }: ReportRow): string =>
+  optional === '{}' ? json : `${json.slice(0, -1)},${optional.slice(1)}`;
 
 function reportIdOf(report: ReportDigest): string {
   const hash = createHash('sha256');
@@ -67,6 +72,7 @@ export function toReportRow(report: ReportDigest, context: RunContext, delivery:
     delivery,
     // Joined as text, because the large parts are serialized already.
     json: `${columns.slice(0, -1)},"candidates":${packed.candidates},${packed.columns.slice(1)}`,
+    optional: packed.optional,
   };
 }
 
@@ -100,10 +106,7 @@ export function conflictsWith(stored: Revision[], rows: ReportRow[]): Set<Report
 /** Safe to repeat. A repeat is inserted again, because the first insert may have died before its views ran. */
 export async function storeReports({ db, clickhouse }: Context, rows: ReportRow[]): Promise<void> {
   if (rows.length === 0) return;
-  await clickhouse.insert(
-    'report',
-    rows.map((row) => row.json),
-  );
+  await clickhouse.insert('report', rows.map(wholeRow));
   await queueForFold(
     db,
     rows.map(({ run_id, revision, package_id, business_day, candidate_count, delivery: { origin, ...delivery } }) => ({
