@@ -5,13 +5,14 @@ import { defineConfig } from 'vitest/config';
 import { findChromium } from './sampler/downloader/config.ts';
 import { CORPUS } from './test/support/corpus/location.js';
 
-const { CI, PATH = '', SCHEMATHESIS_PATH, TEST_CLICKHOUSE_URL, WEED_PATH, YT_DLP_PATH } = process.env;
+const { CI, PATH = '', SCHEMATHESIS_PATH, SCRAPY_PATH, TEST_CLICKHOUSE_URL, WEED_PATH, YT_DLP_PATH } = process.env;
 const { TEST_CERTIFICATES, TEST_DATABASE_URL, TEST_INSTALLED_IN, TEST_KAFKA_BROKERS, TEST_ON_BOTH } = process.env;
 const isOnPath = (program) => PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
 const hasChromium = findChromium(process.env);
 const missingTools = [
   !isOnPath('python3') && 'python3',
   !(YT_DLP_PATH || isOnPath('yt-dlp')) && 'yt-dlp, on PATH or at YT_DLP_PATH',
+  !(SCRAPY_PATH || isOnPath('scrapy')) && 'scrapy, on PATH or at SCRAPY_PATH',
   !(WEED_PATH || isOnPath('weed')) && "SeaweedFS's weed, on PATH or at WEED_PATH",
 ].filter(Boolean);
 const missingForSites = [
