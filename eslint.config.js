@@ -7,7 +7,7 @@ import typescript from 'typescript-eslint';
 /** A folder imports only from those before it. */
 const STACK = ['core', 'infra', 'people', 'catalog', 'scheduler', 'warehouse', 'ingest', 'budget', 'server'];
 /** What each of the other parts may import. Only the server's commands know the worker and the sampler. */
-const BESIDE_THE_STACK = { client: ['core'], worker: ['core', 'client'], sampler: ['core', 'infra'] };
+const BESIDE_THE_STACK = { client: ['core'], worker: ['core', 'client', 'infra'], sampler: ['core', 'infra'] };
 const PARTS = [...STACK, ...Object.keys(BESIDE_THE_STACK)];
 const PAGES = ['dashboard/src/**', 'sampler/pages/src/**'];
 
@@ -85,6 +85,13 @@ export default defineConfig(
     files: [`${part}/**`],
     rules: forbidImports([onlyFrom(part, allowed)]),
   })),
+  {
+    files: ['worker/**'],
+    rules: forbidImports([
+      onlyFrom('worker', BESIDE_THE_STACK.worker),
+      { regex: '/infra/(?!media/|durable-files\\.ts)', message: 'Of infra, the worker uses only files and media.' },
+    ]),
+  },
   {
     files: ['sampler/downloader/**'],
     rules: forbidImports([

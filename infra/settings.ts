@@ -50,6 +50,14 @@ export const readAs = <Value>(expected: string, read: (text: string) => Value | 
     return z.NEVER;
   });
 
+export const matching = (pattern: RegExp, expected: string) =>
+  z.string().regex(pattern, { error: `must be ${expected}` });
+
+export const httpUrl = (example: string) =>
+  readAs(`like ${example}, with no password in it`, (text) =>
+    /^https?:\/\/[^@\s]+$/.test(text) && URL.canParse(text) ? text : undefined,
+  );
+
 const numberIn = (pattern: RegExp, min: number, max: number) => (text: string) =>
   pattern.test(text) && Number(text) >= min && Number(text) <= max ? Number(text) : undefined;
 export const wholeIn = (min: number, max: number) => numberIn(/^\d+$/, min, max);

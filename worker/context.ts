@@ -3,8 +3,8 @@ import type { CrawlbookClient } from '../client/index.ts';
 import type { Clock } from '../core/clock.ts';
 import type { LeasedTask, TaskKind } from '../core/contracts/tasks.ts';
 import type { Platform } from '../core/vocabulary.ts';
+import type { MediaStore } from '../infra/media/media-store.ts';
 import type { Lister, VideoFetcher } from './crawler.ts';
-import type { MediaStore } from './media/media-store.ts';
 import type { Spool } from './spool.ts';
 import type { Exclusive, Pacer } from './waiting.ts';
 

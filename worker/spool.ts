@@ -6,7 +6,7 @@ import { MINUTE } from '../core/clock.ts';
 import { messageOf } from '../core/errors.ts';
 import { describeShapeFault, parseReport } from '../core/report/parse-report.ts';
 import type { RunReport } from '../core/report/run-report.ts';
-import { moveDurably } from './durable-files.ts';
+import { moveDurably } from '../infra/durable-files.ts';
 import { backoffMs, createSleeper, pause } from './waiting.ts';
 
 // Answers about the report itself. Any other may be mended by a new token or address, so the report waits.

@@ -1,10 +1,11 @@
 import { mkdir, mkdtemp, rm, stat } from 'node:fs/promises';
 import { join } from 'node:path';
+import type { MediaStore } from '../infra/media/media-store.ts';
+import { findVideoFiles, putVideoFile } from '../infra/media/video-files.ts';
 import { addStep, type Video } from './candidates.ts';
 import type { RunContext } from './context.ts';
 import { CrawlError, Interruption, onStorage, toFailure, type Failure, type VideoFetcher } from './crawler.ts';
 import { endsRun, fetchVideo, isSuspicious, LONGEST_FINAL_STREAK, LONGEST_STREAK } from './fetch-video.ts';
-import type { MediaStore } from './media/media-store.ts';
 
 /** Takes each video through `downloaded` and `asset_written`. When it throws, those not reached say why. */
 export async function storeVideos(run: RunContext, videos: Video[]): Promise<void> {
@@ -52,7 +53,7 @@ function passUnfetched(run: RunContext, video: Video, reason_code: string): unde
 }
 
 async function isStored({ signal, settings }: RunContext, store: MediaStore, video: Video): Promise<boolean> {
-  video.mediaRef ??= await onStorage(signal, () => store.find(video.assetKey, signal));
+  video.mediaRef ??= (await onStorage(signal, () => findVideoFiles(store, video.assetKey, signal))).file?.ref ?? null;
   return video.mediaRef !== null || (video.isInLibrary && !settings.fetchesMissingMedia);
 }
 
@@ -79,7 +80,7 @@ async function save(
       return fetched.failure;
     }
     addStep(run, video, 'downloaded', { result: 'pass', retry_count });
-    video.mediaRef = await onStorage(signal, () => store.put(video.assetKey, fetched.value, signal));
+    video.mediaRef = await onStorage(signal, () => putVideoFile(store, video.assetKey, 'file', fetched.value, signal));
     addStep(run, video, 'asset_written', { result: 'pass' });
     return 'saved';
   } finally {

@@ -1,5 +1,6 @@
 import type { Schedules } from '../../catalog/schedules.ts';
 import type { Actor } from '../../core/roles.ts';
+import type { MediaStore } from '../../infra/media/media-store.ts';
 import type { Stores } from '../../infra/stores.ts';
 import type { DeliverySettings } from '../../people/notifications/outbox.ts';
 
@@ -7,6 +8,8 @@ export type { Access, Api } from '../../infra/http/server.ts';
 
 export interface ApiContext extends Stores {
   schedules: Schedules;
+  /** Null when the server is set to have none. */
+  media: MediaStore | null;
 }
 
 export interface ApiSettings extends DeliverySettings {

@@ -25,6 +25,7 @@ function completeHelp(program: Command): Command {
     .addHelpText('afterAll', `\nThe manual is in ${MANUAL}`);
 }
 
+const MEDIA = 'a folder, s3://bucket/prefix or none (CRAWLBOOK_MEDIA, default media in the data folder)';
 const DATA_DIR = 'folder for embedded state (CRAWLBOOK_DATA_DIR, default ./data)';
 
 const backupCommand = (): Command =>
@@ -109,6 +110,7 @@ program
   .option('--host <address>', 'address to listen on (HOST, default 127.0.0.1)')
   .option('--port <number>', 'port to listen on (PORT, default 3000)')
   .option('--data-dir <folder>', DATA_DIR)
+  .option('--media <place>', MEDIA)
   .option('--roles <names>', 'which of api, scheduler and ingest to run (CRAWLBOOK_ROLES, default all)')
   .option('--worker', 'also crawl, with a worker in this process (see docs/crawlers/worker.md)')
   .option('--demo', 'load sample packages with 30 days of history')
@@ -119,7 +121,7 @@ program
   .command('worker')
   .description("crawl a server's due tasks with yt-dlp, and store the videos")
   .option('--url <url>', 'the running server (CRAWLBOOK_URL, default http://127.0.0.1:PORT)')
-  .option('--media <place>', 'a folder, s3://bucket/prefix or none (CRAWLBOOK_MEDIA, default media in the data folder)')
+  .option('--media <place>', MEDIA)
   .option('--serves <kinds>', 'such as youtube:query,tiktok:account (CRAWLBOOK_WORKER_SERVES, default all it can list)')
   .option('--concurrency <runs>', 'for each platform, such as 2 or youtube=4 (CRAWLBOOK_WORKER_CONCURRENCY, default 2)')
   .option('--yt-dlp <path>', 'the program, or off (CRAWLBOOK_YT_DLP, default yt-dlp on PATH)')

@@ -6,19 +6,22 @@ import { StartupError, stopRequest } from '../../infra/lifecycle.ts';
 import { createLogger } from '../../infra/logger.ts';
 import { warnOfShortToken } from '../../infra/settings.ts';
 import { hasEveryRole, readConfig, requireSharedStores, rolesOf, type Flags } from '../wiring/config.ts';
+import { readMediaPlace } from '../wiring/media-config.ts';
 import type { Service } from '../wiring/service.ts';
 import { readWorkerConfig, readWorkerSetup, type WorkerFlags, type WorkerSetup } from './worker-config.ts';
 
 const SHUTDOWN_LIMIT_MS = 30 * SECOND;
 
 /** Serves until a signal says to stop. */
-export async function serve(flags: Flags & { worker?: boolean }): Promise<void> {
+export async function serve(flags: Flags & { worker?: boolean; media?: string }): Promise<void> {
   const config = readConfig(process.env, flags);
   const roles = rolesOf(config);
   requireSharedStores(config);
   if (flags.worker && !roles.includes('api'))
     throw new StartupError('--worker needs the role api in this process. Run `crawlbook worker` instead.');
-  const workerSetup = flags.worker ? readWorkerSetup(process.env, { dataDir: config.dataDir }) : undefined;
+  const workerFlags = { dataDir: config.dataDir, media: flags.media };
+  const workerSetup = flags.worker ? readWorkerSetup(process.env, workerFlags) : undefined;
+  const media = roles.includes('api') ? readMediaPlace(process.env, config.dataDir, flags.media) : null;
   const logger = createLogger(config.logLevel);
   warnOfShortToken(logger, 'CRAWLBOOK_ADMIN_TOKEN', config.adminToken);
   const stopRequested = stopRequest(logger, SHUTDOWN_LIMIT_MS + (workerSetup ? stopLimitOf(workerSetup) : 0));
@@ -28,7 +31,7 @@ export async function serve(flags: Flags & { worker?: boolean }): Promise<void> 
   // Loaded only now, so that --help and a bad setting answer at once.
   const startOwnWorker = workerSetup && (await prepareWorker(workerSetup, logger));
   const { startService } = await import('../wiring/service.ts');
-  const service = await startService(config, systemClock, logger);
+  const service = await startService({ ...config, media }, systemClock, logger);
   try {
     const worker = await startOwnWorker?.(service);
     const name = hasEveryRole(config) ? 'crawlbook' : `crawlbook (${roles.join(', ')})`;

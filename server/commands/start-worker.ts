@@ -7,13 +7,13 @@ import { TASK_KINDS, type TaskKind } from '../../core/contracts/tasks.ts';
 import { messageOf } from '../../core/errors.ts';
 import { lockFolder } from '../../infra/disk.ts';
 import { attempt, startOrClose, StartupError, type Teardown } from '../../infra/lifecycle.ts';
+import type { MediaStore } from '../../infra/media/media-store.ts';
 import { commandLister } from '../../worker/command-lister.ts';
 import type { Crawler } from '../../worker/context.ts';
 import { runLeaseLoop } from '../../worker/lease-loop.ts';
-import { openFolderStore } from '../../worker/media/folder-store.ts';
-import type { MediaStore } from '../../worker/media/media-store.ts';
 import { openSpool } from '../../worker/spool.ts';
 import { openYtDlp, YtDlpMissingError } from '../../worker/yt-dlp/index.ts';
+import { openMediaStore } from '../wiring/media-config.ts';
 import { listerVariable, nameOfKind, type WorkerConfig, type WorkerSetup } from './worker-config.ts';
 
 const LAST_DELIVERY_MS = 5 * SECOND;
@@ -72,10 +72,7 @@ const useFolder = (folder: string) => `use the folder ${folder} (CRAWLBOOK_WORKE
 async function openStore({ media }: WorkerSetup, clock: Clock, teardown: Teardown): Promise<MediaStore | null> {
   if (!media) return null;
   return attempt('store media (CRAWLBOOK_MEDIA)', async () => {
-    const store =
-      'folder' in media
-        ? await openFolderStore(media.folder, clock)
-        : (await import('../../worker/media/bucket-store.ts')).openBucketStore(media);
+    const store = await openMediaStore(media, clock);
     teardown.add(() => store.close());
     await store.check(AbortSignal.timeout(MINUTE));
     return store;

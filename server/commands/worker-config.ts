@@ -8,8 +8,10 @@ import { PLATFORMS, type Platform } from '../../core/vocabulary.ts';
 import { StartupError } from '../../infra/lifecycle.ts';
 import {
   decimalIn,
+  httpUrl,
   itemsOf,
   logLevel,
+  matching,
   onOrOff,
   override,
   readAs,
@@ -19,22 +21,16 @@ import {
   type Override,
 } from '../../infra/settings.ts';
 import type { WorkerSettings } from '../../worker/context.ts';
-import type { BucketSettings } from '../../worker/media/bucket-store.ts';
+import { readMediaPlace, type MediaPlace } from '../wiring/media-config.ts';
 
 export const nameOfKind = ({ platform, source_type }: TaskKind) => `${platform}:${source_type}`;
 export const listerVariable = ({ platform, source_type }: TaskKind) =>
   `CRAWLBOOK_LISTER_${platform}_${source_type}`.toUpperCase();
 
-const matching = (pattern: RegExp, expected: string) => z.string().regex(pattern, { error: `must be ${expected}` });
 const namesIn = (text: string) => itemsOf(text.toLowerCase());
 
 const seconds = (min: number, max: number) => readAs(`from ${min} to ${max} seconds`, decimalIn(min, max));
 const inMs = (min: number, max: number) => seconds(min, max).transform((value) => value * SECOND);
-
-const httpUrl = (example: string) =>
-  readAs(`like ${example}, with no password in it`, (text) =>
-    /^https?:\/\/[^@\s]+$/.test(text) && URL.canParse(text) ? text : undefined,
-  );
 
 /** `2`, `youtube=4`, or both with a comma between them. */
 const perPlatform = (expected: string, read: (text: string) => number | undefined, fallback: number) =>
@@ -90,10 +86,6 @@ const variablesSchema = z.object({
   CRAWLBOOK_DETAILS_TIMEOUT_SECONDS: inMs(0.1, 86_400).prefault('120'),
   CRAWLBOOK_DOWNLOAD_TIMEOUT_SECONDS: inMs(0.1, 86_400).prefault('1800'),
 
-  CRAWLBOOK_MEDIA: matching(
-    /^(?![a-z][\w+.-]*:\/\/)|^s3:\/\/[a-z\d][a-z\d.-]{1,62}(\/[\w./-]{0,200})?$/i,
-    'a folder, s3://bucket/prefix or none',
-  ).optional(),
   CRAWLBOOK_MEDIA_MAX_MB: whole(1, 1_000_000).default(2048),
   CRAWLBOOK_FETCH_MISSING_MEDIA: onOrOff.default(false),
 
@@ -109,21 +101,12 @@ const variablesSchema = z.object({
   LOG_LEVEL: logLevel,
 });
 
-const forBucket = { error: 'must be set when media goes to a bucket' };
-const bucketSchema = z.object({
-  CRAWLBOOK_S3_ENDPOINT: z.string(forBucket).pipe(httpUrl('https://host:port')),
-  CRAWLBOOK_S3_ACCESS_KEY_ID: z.string(forBucket),
-  CRAWLBOOK_S3_SECRET_ACCESS_KEY: z.string(forBucket),
-  CRAWLBOOK_S3_REGION: matching(/^[\w-]+$/, 'like us-east-1').default('us-east-1'),
-  CRAWLBOOK_S3_PATH_STYLE: onOrOff.default(true),
-});
-
 /** Everything but the server, which `serve --worker` supplies itself. */
 export interface WorkerSetup {
   settings: WorkerSettings;
   folder: string;
   /** Null in metadata-only mode. */
-  media: { folder: string } | BucketSettings | null;
+  media: MediaPlace | null;
   serves: TaskKind[] | undefined;
   commands: (TaskKind & { argv: string[] })[];
   access: { cookiesFile: string | undefined; proxy: string | undefined; tempFolder: string };
@@ -149,12 +132,11 @@ const FLAGS = {
   id: ['--id', 'CRAWLBOOK_WORKER_ID'],
   serves: ['--serves', 'CRAWLBOOK_WORKER_SERVES'],
   concurrency: ['--concurrency', 'CRAWLBOOK_WORKER_CONCURRENCY'],
-  media: ['--media', 'CRAWLBOOK_MEDIA'],
   ytDlp: ['--yt-dlp', 'CRAWLBOOK_YT_DLP'],
 } as const;
 
 /** Command-line options. Each wins over its variable. */
-export type WorkerFlags = { [Name in keyof typeof FLAGS]?: string };
+export type WorkerFlags = { [Name in keyof typeof FLAGS | 'media']?: string };
 
 export function readWorkerConfig(env: NodeJS.ProcessEnv, flags: WorkerFlags = {}): WorkerConfig {
   const CRAWLBOOK_URL = env.CRAWLBOOK_URL?.trim() || `http://127.0.0.1:${env.PORT?.trim() || 3000}`;
@@ -197,7 +179,7 @@ export function readWorkerSetup(env: NodeJS.ProcessEnv, flags: WorkerFlags = {})
       fetchesMissingMedia: given.CRAWLBOOK_FETCH_MISSING_MEDIA,
     },
     folder,
-    media: readMedia(given.CRAWLBOOK_MEDIA ?? join(given.CRAWLBOOK_DATA_DIR, 'media'), env),
+    media: readMediaPlace(env, given.CRAWLBOOK_DATA_DIR, flags.media),
     serves: given.CRAWLBOOK_WORKER_SERVES,
     commands: TASK_KINDS.flatMap((kind) => {
       const argv = listers[listerVariable(kind)];
@@ -210,22 +192,6 @@ export function readWorkerSetup(env: NodeJS.ProcessEnv, flags: WorkerFlags = {})
     },
     ytDlp: ytDlp.path?.toLowerCase() === 'off' ? null : ytDlp,
     logLevel: given.LOG_LEVEL,
-  };
-}
-
-function readMedia(location: string, env: NodeJS.ProcessEnv): WorkerSetup['media'] {
-  if (location.toLowerCase() === 'none') return null;
-  if (!/^s3:\/\//i.test(location)) return { folder: resolve(location) };
-  const [, bucket = '', ...folders] = location.split('/').filter(Boolean);
-  const given = readVariables(bucketSchema, env);
-  return {
-    bucket,
-    prefix: folders.map((name) => `${name}/`).join(''),
-    endpoint: given.CRAWLBOOK_S3_ENDPOINT,
-    region: given.CRAWLBOOK_S3_REGION,
-    accessKeyId: given.CRAWLBOOK_S3_ACCESS_KEY_ID,
-    secretAccessKey: given.CRAWLBOOK_S3_SECRET_ACCESS_KEY,
-    isPathStyle: given.CRAWLBOOK_S3_PATH_STYLE,
   };
 }
 

@@ -18,6 +18,7 @@ import {
   type ServiceSettings,
 } from '../../infra/settings.ts';
 import type { MailSettings } from '../../people/notifications/mail.ts';
+import type { MediaPlace } from './media-config.ts';
 
 const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
 
@@ -124,6 +125,8 @@ export interface Config extends ServiceSettings, SecurityConfig {
   mail?: MailSettings | undefined;
   /** For ever, if unset. */
   stepRetentionDays?: number | undefined;
+  /** Where the videos that it serves are stored. */
+  media?: MediaPlace | null | undefined;
   /** Load the sample packages before serving. */
   demo?: boolean | undefined;
 }

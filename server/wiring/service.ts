@@ -15,6 +15,7 @@ import type { Api, ApiContext } from '../api/context.ts';
 import { loadDemo, startDemo } from '../demo/run-demo.ts';
 import { requestLoad } from '../demo/state.ts';
 import { hasEveryRole, rolesOf, type Config } from './config.ts';
+import { openMediaStore } from './media-config.ts';
 import { openStores } from './open-stores.ts';
 
 export interface Service {
@@ -32,7 +33,9 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
   const listener = listenerAt(config);
   return startOrClose(logger, async (teardown) => {
     await listener.check();
-    const context = { ...(await openStores(config, clock, logger, teardown)), schedules };
+    const media = config.media ? await openMediaStore(config.media, clock) : null;
+    teardown.add(() => media?.close());
+    const context = { ...(await openStores(config, clock, logger, teardown)), schedules, media };
     const loops: { stop(): Promise<void> }[] = [];
     teardown.add(() => Promise.all(loops.map((loop) => loop.stop())));
     if (roles.includes('scheduler')) {

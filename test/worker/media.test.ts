@@ -8,8 +8,9 @@ import { join } from 'node:path';
 import { CreateBucketCommand, GetObjectCommand, ListMultipartUploadsCommand, S3Client } from '@aws-sdk/client-s3';
 import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { systemClock } from '../../core/clock.ts';
-import { openBucketStore } from '../../worker/media/bucket-store.ts';
-import { openFolderStore } from '../../worker/media/folder-store.ts';
+import { openBucketStore } from '../../infra/media/bucket-store.ts';
+import { openFolderStore } from '../../infra/media/folder-store.ts';
+import { findVideoFiles, putVideoFile } from '../../infra/media/video-files.ts';
 import { filesIn, scratchFolder } from '../support/worker.ts';
 
 const { signal } = new AbortController();
@@ -23,15 +24,18 @@ function download(content, parent) {
   return file;
 }
 
+const put = (store, key, file, signal) => putVideoFile(store, key, 'file', file, signal);
+const find = async (store, key, signal) => (await findVideoFiles(store, key, signal)).file?.ref ?? null;
+
 describe('a folder', () => {
   test('keeps apart ids that differ only in case, or where one begins the other', async () => {
     const root = scratchFolder();
-    const store = await openFolderStore(root, systemClock);
+    const store = openFolderStore(root, systemClock);
     const keys = ['instagram:abc', 'instagram:ABC', 'instagram:ab'];
     for (const key of keys) {
-      expect(await store.find(key, signal)).toBeNull();
-      const reference = await store.put(key, download(key), signal);
-      expect(await store.find(key, signal)).toBe(reference);
+      expect(await find(store, key, signal)).toBeNull();
+      const reference = await put(store, key, download(key), signal);
+      expect(await find(store, key, signal)).toBe(reference);
       expect(readFileSync(new URL(reference), 'utf8')).toBe(key);
     }
     expect(new Set(filesIn(root).map((path) => path.toLowerCase())).size).toBe(3);
@@ -40,11 +44,12 @@ describe('a folder', () => {
   // Linux has a second file system there.
   test.runIf(existsSync('/dev/shm'))('copies from another file system, whole or not at all', async () => {
     const root = scratchFolder();
-    const store = await openFolderStore(root, systemClock);
+    const store = openFolderStore(root, systemClock);
+    await store.check(signal);
     const file = download('far away', root.startsWith('/dev/shm') ? '/tmp' : '/dev/shm');
-    await expect(store.put('tiktok:1', file, AbortSignal.abort())).rejects.toThrow('aborted');
+    await expect(put(store, 'tiktok:1', file, AbortSignal.abort())).rejects.toThrow('aborted');
     expect(filesIn(root)).toEqual([]);
-    expect(readFileSync(new URL(await store.put('tiktok:1', file, signal)), 'utf8')).toBe('far away');
+    expect(readFileSync(new URL(await put(store, 'tiktok:1', file, signal)), 'utf8')).toBe('far away');
     expect(filesIn(root)).toHaveLength(1);
   });
 
@@ -53,7 +58,7 @@ describe('a folder', () => {
     mkdirSync(join(root, '.incoming'));
     for (const name of ['old', 'young']) writeFileSync(join(root, '.incoming', name), 'half');
     utimesSync(join(root, '.incoming', 'old'), 0, 0);
-    await openFolderStore(root, systemClock);
+    await openFolderStore(root, systemClock).check(signal);
     expect(filesIn(root)).toEqual(['.incoming/young']);
   });
 });
@@ -112,10 +117,10 @@ describe('a bucket', () => {
   ])('stores and finds %s', async (_, key, content) => {
     const store = open();
     await store.check(signal);
-    expect(await store.find(key, signal)).toBeNull();
-    const reference = await store.put(key, download(content), signal);
+    expect(await find(store, key, signal)).toBeNull();
+    const reference = await put(store, key, download(content), signal);
     expect(reference).toMatch(new RegExp(`^s3://videos/raw/youtube/\\w\\w/${key.slice(8)}\\.\\w{8}\\.mp4$`));
-    expect(await store.find(key, signal)).toBe(reference);
+    expect(await find(store, key, signal)).toBe(reference);
 
     const object = await s3.send(new GetObjectCommand({ Bucket, Key: reference.replace('s3://videos/', '') }));
     expect(content.equals(await object.Body.transformToByteArray())).toBe(true);
@@ -140,8 +145,8 @@ describe('a bucket', () => {
     const store = open({ endpoint: `http://127.0.0.1:${front.address().port}` });
     // More parts than are read ahead.
     const file = download(Buffer.concat([LARGE, LARGE, LARGE]));
-    await expect(store.put('tiktok:7', file, stop.signal)).rejects.toThrow();
-    expect(await store.find('tiktok:7', signal)).toBeNull();
+    await expect(put(store, 'tiktok:7', file, stop.signal)).rejects.toThrow();
+    expect(await find(store, 'tiktok:7', signal)).toBeNull();
     expect((await s3.send(new ListMultipartUploadsCommand({ Bucket }))).Uploads ?? []).toEqual([]);
   });
 
