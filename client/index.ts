@@ -10,16 +10,28 @@ import {
   type Release,
   type Renewal,
 } from '../core/contracts/tasks.ts';
+import { verdictSchema, type CandidateToJudge, type Verdict } from '../core/contracts/verdicts.ts';
 import { assetCheckSchema, type AssetCheck } from '../core/contracts/videos.ts';
 import { runReportSchema, type RunReport } from '../core/report/run-report.ts';
 import { createPost, type CallOptions, type ClientOptions } from './post.ts';
 
 export { CrawlbookError } from './error.ts';
+export type { VideoFacts } from '../core/business-rules/video-facts.ts';
 export type { TaskKind } from '../core/contracts/tasks.ts';
 export type { PackageRules } from '../core/package-rules.ts';
 export type { Candidate, Step } from '../core/report/run-report.ts';
 export type { Platform, SourceType } from '../core/vocabulary.ts';
-export type { AssetCheck, CallOptions, ClientOptions, LeasedTask, Release, Renewal, RunReport };
+export type {
+  AssetCheck,
+  CallOptions,
+  CandidateToJudge,
+  ClientOptions,
+  LeasedTask,
+  Release,
+  Renewal,
+  RunReport,
+  Verdict,
+};
 export type LeaseRequest = z.input<typeof leaseRequestSchema>;
 
 /** Each method makes one request, and throws a `CrawlbookError` when it fails. Retrying is up to the caller. */
@@ -32,6 +44,8 @@ export interface CrawlbookClient {
   release(runId: string, options?: CallOptions): Promise<Release>;
   /** Which of these videos are already stored, in the order of the URLs. */
   check(runId: string, urls: readonly string[], options?: CallOptions): Promise<AssetCheck[]>;
+  /** What the run's business rules say of each candidate, in order. With `is_complete`, never `needs_details`. */
+  judge(runId: string, candidates: readonly CandidateToJudge[], options?: CallOptions): Promise<Verdict[]>;
   /** Resolves once the reports are in the log. If one is malformed, none is accepted. Safe to repeat. */
   report(reports: RunReport | readonly RunReport[], options?: CallOptions): Promise<{ accepted: number }>;
 }
@@ -46,6 +60,7 @@ const itemsOf = <Item>(item: z.ZodType<Item>) => z.object({ items: z.array(item)
 const leased = itemsOf(leasedTaskSchema);
 // An older server does not say where a copy is.
 const checked = itemsOf(assetCheckSchema.extend({ media_ref: assetCheckSchema.shape.media_ref.default(null) }));
+const judged = itemsOf(verdictSchema);
 const accepted = z.object({ accepted: count });
 
 const json = (value: unknown) => ({ type: 'application/json', text: JSON.stringify(value) });
@@ -60,6 +75,8 @@ export function createClient(options: ClientOptions): CrawlbookClient {
     release: (runId, { signal } = {}) => post({ path: `${runPath(runId)}/release`, answer: releaseSchema, signal }),
     check: async (run_id, urls, { signal } = {}) =>
       (await post({ path: '/assets:check', body: json({ run_id, urls }), answer: checked, signal })).items,
+    judge: async (run_id, candidates, { signal } = {}) =>
+      (await post({ path: '/rules:judge', body: json({ run_id, candidates }), answer: judged, signal })).items,
     async report(reports, { signal } = {}) {
       const lines = [reports].flat().map((report) => `${JSON.stringify(report)}\n`);
       if (lines.length === 0) return { accepted: 0 };

@@ -71,7 +71,7 @@ const id = z
 const text = z.string().overwrite(toStorableText);
 const count = z.int().min(0).max(MAX_COUNT);
 
-const stepSchema = z.object({
+export const stepSchema = z.object({
   stage: z.enum(STAGES),
   result: z.enum(['pass', 'reject']),
   processed_at: reportTime,
@@ -81,7 +81,7 @@ const stepSchema = z.object({
   retry_count: count.nullish(),
 });
 
-const candidateSchema = z.object({
+export const candidateSchema = z.object({
   candidate_id: id,
   url: text,
   title: text.nullish(),

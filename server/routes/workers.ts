@@ -7,9 +7,11 @@ import {
   renewalSchema,
   type LeasedTask,
 } from '../../core/contracts/tasks.ts';
+import { judgeRequestSchema, verdictSchema } from '../../core/contracts/verdicts.ts';
 import { assetCheckRequestSchema, assetCheckSchema } from '../../core/contracts/videos.ts';
 import { packageRulesSchema, type PackageRules } from '../../core/package-rules.ts';
 import { MAX_REPORT_BYTES } from '../../core/report/run-report.ts';
+import { judgeCandidates } from '../../scheduler/judge-candidates.ts';
 import { leaseTasks, releaseRun, renewLease } from '../../scheduler/leases.ts';
 import { checkAssets } from '../../warehouse/read/trace.ts';
 import type { Api, ApiContext } from '../api/context.ts';
@@ -74,6 +76,23 @@ export function taskRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ params }) => releaseRun(context, params.run_id),
+  );
+
+  api.post(
+    '/worker/rules::judge',
+    {
+      config: { access: 'crawl' },
+      bodyLimit: MAX_REPORT_BYTES,
+      schema: {
+        tags: ['Workers'],
+        summary: "Judge candidates by their run's business rules",
+        description:
+          'In the order given, by the version that the run was leased with. After `needs_details`, send the candidate again with its details and `is_complete`.',
+        body: judgeRequestSchema,
+        response: { 200: pageOf(verdictSchema) },
+      },
+    },
+    async ({ body }) => ({ items: await judgeCandidates(context, body), next_page_token: null }),
   );
 }
 
