@@ -105,6 +105,12 @@ export function fromFieldColumns<Row extends VideoFieldColumns>(row: Row): Omit<
   };
 }
 
+/** Only the fields of such a row. */
+export function videoFieldsOf(row: VideoFieldColumns): VideoFields {
+  const known = fromFieldColumns(row);
+  return Object.fromEntries(VIDEO_FIELD_NAMES.map((name) => [name, known[name]])) as VideoFields;
+}
+
 /** The first `length` code units, or one fewer where that would split a character. */
 const startOf = (text: string, length: number): string =>
   text.slice(0, (text.codePointAt(length - 1) ?? 0) > 0xffff ? length - 1 : length);

@@ -1,9 +1,11 @@
 import { z } from 'zod';
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
+import { TEXT_LIMITS } from '../core/business-rules/vocabulary.ts';
 import { assetKeyOf, PLATFORM_DESCRIPTORS } from '../core/platforms/index.ts';
 import { isStorableTime } from '../core/report/report-checks.ts';
 import { MAX_REPORT_BYTES, type Candidate, type Step } from '../core/report/run-report.ts';
 import { toStorableText } from '../core/text.ts';
+import { cutProse, knownVideoFields, VIDEO_FIELD_NAMES } from '../core/video-fields.ts';
 import type { Platform, Stage } from '../core/vocabulary.ts';
 import type { RunContext } from './context.ts';
 
@@ -21,6 +23,8 @@ export interface Entry {
   fetchedAt: string;
   isInLibrary: boolean;
   mediaRef: string | null;
+  /** The size of the file that this run stored. */
+  mediaBytes?: number;
   steps: Step[];
 }
 export type Video = Entry & { assetKey: string };
@@ -55,28 +59,53 @@ const withoutPassedRules = (candidate: Candidate): Candidate => {
   const deciding = rules.find(({ result }) => result === 'reject') ?? rules.at(-1);
   return { ...candidate, steps: candidate.steps.filter((step) => !rules.includes(step) || step === deciding) };
 };
-const withoutTexts = ({ title, author, ...candidate }: Candidate): Candidate => candidate;
+// A text is left out whole. Rules that are tried on the record later would take a part of it for all of it.
+const without =
+  (fields: (keyof Candidate)[], { longerThan = 0 } = {}) =>
+  (candidate: Candidate): Candidate => {
+    const shed = fields.filter((field) => JSON.stringify(candidate[field] ?? '').length > longerThan);
+    return { ...candidate, ...Object.fromEntries(shed.map((field) => [field, undefined])) };
+  };
 const bare = ({ candidate_id, url, steps }: Candidate): Candidate => ({
   candidate_id,
   url: url.replace(/[^\x20-\x7e]/g, '?'),
   steps,
 });
 
+const DETAILS: (keyof Candidate)[] = ['description', 'tags', 'categories', 'attributes', 'thumbnail_url'];
+const SHEDDING = [
+  without([...DETAILS, 'title', 'author'], { longerThan: LONGEST_TEXT }),
+  without(DETAILS),
+  withoutPassedRules,
+  without(['title', 'author', 'author_id']),
+  without(VIDEO_FIELD_NAMES),
+  bare,
+];
+
+function fitInReport(candidates: Candidate[]): boolean {
+  let bytes = 0;
+  return candidates.every((one) => (bytes += Buffer.byteLength(JSON.stringify(one)) + 1) <= ROOM_FOR_CANDIDATES);
+}
+
+const asRulesRead = (text: string | null | undefined) =>
+  text ? cutProse(text, TEXT_LIMITS.searchedLength) : undefined;
+
 /** The candidates for a report. If they would not fit in one, detail is shed, but never a candidate or its outcome. */
 export function toCandidates(entries: Entry[]): Candidate[] {
-  let candidates: Candidate[] = entries.map(({ url, facts, fetchedAt, mediaRef, steps }, index) => ({
+  let candidates: Candidate[] = entries.map(({ url, facts, fetchedAt, mediaRef, mediaBytes, steps }, index) => ({
     // Padded, because ties between candidates are broken bytewise.
     candidate_id: String(index + 1).padStart(4, '0'),
     url,
-    title: clip(facts.title),
-    author: clip(facts.author),
+    title: asRulesRead(facts.title),
+    author: asRulesRead(facts.author),
     published_at: isoTime.safeParse(facts.published_at).data,
     fetched_at: fetchedAt,
     media_ref: mediaRef ?? undefined,
+    ...knownVideoFields({ ...facts, media_bytes: mediaBytes }),
     steps: [...steps],
   }));
-  for (const shed of [withoutPassedRules, withoutTexts, bare]) {
-    if (Buffer.byteLength(JSON.stringify(candidates)) <= ROOM_FOR_CANDIDATES) break;
+  for (const shed of SHEDDING) {
+    if (fitInReport(candidates)) break;
     candidates = candidates.map(shed);
   }
   return candidates;

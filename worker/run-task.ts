@@ -7,6 +7,7 @@ import { applyRules } from './apply-rules.ts';
 import { addStep, clip, toCandidates, toEntry, type Entry, type Video } from './candidates.ts';
 import type { RunContext } from './context.ts';
 import { CrawlError, Interruption, isRefusal, onStorage, toFailure, type Failure, type Listing } from './crawler.ts';
+import { reportable } from './run-program.ts';
 import { storeVideos } from './store-videos.ts';
 import { backoffMs, pause, withTimeout } from './waiting.ts';
 
@@ -53,7 +54,7 @@ export async function runTask(run: RunContext): Promise<Failure | null> {
   // An account that has just been listed must not be paused as unreachable.
   const code = failure && isListed && isRefusal(failure) ? 'VIDEOS_REFUSED' : failure?.code;
   const report = snapshot(filtered ? 2 : 1, failure ? 'failed' : 'succeeded', code);
-  await spool.send(report);
+  await spool.send(failure ? { ...report, error_message: reportable(failure.message) } : report);
   if (!failure) logger.info(countRun(report), 'The run succeeded');
   return failure;
 }

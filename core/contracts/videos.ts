@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { videoFieldsShape } from '../report/optional-fields.ts';
 import { MAX_CANDIDATES } from '../report/run-report.ts';
 import { STAGES } from '../vocabulary.ts';
 import { businessDay, count, idText, listFilters, pageOf, pageQuery, time, userText } from './common.ts';
@@ -20,6 +21,7 @@ export const videoSchema = runChainSchema.extend({
   title: text,
   author: text,
   media_ref: text,
+  ...videoFieldsShape,
   published_at: time.nullable(),
   fetched_at: time.nullable(),
   written_at: time.nullable(),

@@ -6,6 +6,7 @@ import { assetKeyOf } from '../../core/platforms/index.ts';
 import { toHeaders } from '../../core/report/delivery.ts';
 import { stagesPassed } from '../../core/report/funnel.ts';
 import type { Candidate, RunReport, Step } from '../../core/report/run-report.ts';
+import { knownVideoFields } from '../../core/video-fields.ts';
 import { STAGES } from '../../core/vocabulary.ts';
 import type { LogMessage } from '../../infra/log/log.ts';
 import { leaseTasks } from '../../scheduler/leases.ts';
@@ -16,6 +17,13 @@ import { between, randomOf } from './supply.ts';
 
 const SAMPLE_CRAWLER = 'sample-crawler';
 const FAILED_DOWNLOADS = 0.02;
+const BYTES_PER_PIXEL_SECOND = 0.2;
+const ERROR_MESSAGES: Record<string, string> = {
+  NOT_FOUND: 'Sample: this account does not exist',
+  NETWORK_ERROR: 'Sample: the connection was reset',
+  TIMEOUT: 'Sample: the listing took too long',
+  INCOMPLETE_LISTING: 'Sample: the second page of the listing was empty',
+};
 
 export interface Run {
   task: LeasedTask;
@@ -36,7 +44,14 @@ export function reportOf({ task, listing, startedAt, finishedAt }: Run, lookUp: 
   const { run_id, package_id, source_type, source_id, rule_version } = task;
   const times = { started_at: toBusinessTime(startedAt), finished_at: toBusinessTime(finishedAt) };
   const run = { run_id, revision: 1, package_id, source_type, source_id, ...times };
-  if (listing.errorCode !== undefined) return { ...run, status: 'failed', error_code: listing.errorCode };
+  if (listing.errorCode !== undefined) {
+    return {
+      ...run,
+      status: 'failed',
+      error_code: listing.errorCode,
+      error_message: ERROR_MESSAGES[listing.errorCode],
+    };
+  }
 
   const judge = compileRules(task.rules.business_rules);
   const seen = new Set<string>();
@@ -56,10 +71,15 @@ export function reportOf({ task, listing, startedAt, finishedAt }: Run, lookUp: 
       startedAt + Math.round(((finishedAt - startedAt) * (index + 1)) / listing.videos.length),
     );
     const steps = outcomes.map((outcome) => ({ ...outcome, processed_at }));
-    return { candidate_id: String(index + 1), url, title, author, published_at, fetched_at: times.started_at, steps };
+    const fields = knownVideoFields({ ...facts, media_bytes: isStillIn() ? bytesOf(facts) : null });
+    const fetched_at = times.started_at;
+    return { candidate_id: String(index + 1), url, title, author, published_at, fetched_at, ...fields, steps };
   });
   return { ...run, status: 'succeeded', candidates };
 }
+
+const bytesOf = ({ width, height, duration_seconds }: Pick<Candidate, 'width' | 'height' | 'duration_seconds'>) =>
+  Math.round((width ?? 0) * (height ?? 0) * (duration_seconds ?? 0) * BYTES_PER_PIXEL_SECOND);
 
 function findRefusal(url: string, isRepeat: boolean, wasWritten = false): string | undefined {
   if (assetKeyOf(url) === null) return 'NO_CONTENT_URL';
@@ -85,6 +105,7 @@ export function withDownloadsRetried(report: RunReport, at: Date): RunReport {
   const retried: Outcome[] = [{ stage: 'downloaded', result: 'pass', retry_count: 3 }, WRITTEN];
   const candidates = report.candidates?.map((candidate) => ({
     ...candidate,
+    ...(candidate.steps.some(isFailedDownload) && { media_bytes: bytesOf(candidate) }),
     steps: candidate.steps.flatMap((step) =>
       isFailedDownload(step) ? retried.map((outcome) => ({ ...outcome, processed_at })) : step,
     ),

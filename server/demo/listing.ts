@@ -19,6 +19,11 @@ const ENDINGS = {
   en: ['top 10', 'full replay', 'in slow motion', 'from the stands', 'best of the week', 'explained'],
   zh: ['十佳', '全场回放', '慢动作', '现场视角', '本周最佳', '解析'],
 } as const;
+const CHINESE_AUTHORS = ['球场边', '体育老张', '慢镜头', '运动日记', '赛事速递', '教练小林', '看台之声', '周末球友'];
+const BLURBS = {
+  en: ['Filmed from the sideline.', 'The moments that decided it.', 'With commentary and replays.'],
+  zh: ['场边实拍，原声收录。', '决定胜负的几个瞬间。', '附解说和慢动作回放。'],
+} as const;
 
 export const dayAt = (world: World, time: number): number => (time - Date.parse(world.requested_at)) / DAY;
 export const timeAt = (world: World, day: number): number => Date.parse(world.requested_at) + Math.round(day * DAY);
@@ -49,7 +54,7 @@ export function listSource(world: World, task: LeasedTask, time: number): Listin
     .slice(0, limit)
     .flatMap((upload) => {
       const facts = factsOf(world, upload);
-      if (source.source_type === 'account') return [{ ...facts, author: source.label }];
+      if (source.source_type === 'account') return [{ ...facts, ...authorOf(source.label) }];
       if (random() < SHARES.repeats) return [facts, facts];
       return random() < SHARES.playlists
         ? [{ url: 'sample:playlist', title: `${source.label} playlist` }, facts]
@@ -79,6 +84,16 @@ function sharedUploads(world: World, source: SampleSource, day: number, limit: n
   return uploadsOf(world, other, days, limit).filter(({ id }) => randomOf(id, target)() < overlaps.share);
 }
 
+const authorOf = (author: string, handle = author) => ({
+  author,
+  author_id: `@${handle.toLowerCase().replaceAll(' ', '_')}`,
+});
+
+const creatorOf = (number: number, language: 'en' | 'zh') =>
+  language === 'zh'
+    ? authorOf(`样例·${CHINESE_AUTHORS[number % CHINESE_AUTHORS.length]} ${number}`, `Sample zh ${number}`)
+    : authorOf(`Sample Creator ${number}`);
+
 function factsOf(world: World, { id, at, source }: SourceUpload): VideoFacts {
   const random = randomOf(id);
   const serial = Math.floor(random() * 36 ** 7);
@@ -89,13 +104,16 @@ function factsOf(world: World, { id, at, source }: SourceUpload): VideoFacts {
   const telltale = { spam: { en: ' | betting tips', zh: ' | 加群' }, game: { en: ' | gameplay', zh: ' | 游戏实况' } };
   const suffix = flaw === 'spam' || flaw === 'game' ? telltale[flaw][language] : '';
   const views = flaw === 'unwatched' ? between(random, 5, 900) : Math.round(1000 * 520 ** random());
-  const [long, short] = flaw === 'blurred' ? [640, 360] : [1920, 1080];
+  // These have draws of their own, so that changing them changes no video's fate.
+  const detail = randomOf(id, 'detail');
+  const short = flaw === 'blurred' ? 360 : pick(detail, [720, 1080, 1080, 1080, 1440, 2160]);
+  const long = (short * 16) / 9;
   const isUpright = source.platform !== 'youtube';
   return {
     url: sampleVideoUrl(source.platform, serial),
     title: `${source.label} · ${pick(random, ENDINGS[language])} #${between(random, 1, 999)}${suffix}`,
-    description: '',
-    author: source.source_type === 'account' ? source.label : `Sample Creator ${between(random, 1, 60)}`,
+    description: `${pick(detail, BLURBS[language])} ${language === 'zh' ? '（样例数据）' : '(Sample data)'}`,
+    ...(source.source_type === 'account' ? authorOf(source.label) : creatorOf(between(random, 1, 60), language)),
     published_at: toBusinessTime(timeAt(world, at)),
     duration_seconds: between(random, 15, isUpright ? 90 : 900),
     width: isUpright ? short : long,
@@ -104,7 +122,7 @@ function factsOf(world: World, { id, at, source }: SourceUpload): VideoFacts {
     like_count: Math.round(views * random() * 0.08),
     language: flaw === 'foreign' ? 'es' : language,
     categories: ['Sports'],
-    tags: [],
+    tags: source.source_type === 'query' ? source.label.split(' ').filter((word) => /\w{4}|[^ -~]/.test(word)) : [],
     availability: flaw === 'restricted' ? 'subscriber_only' : 'public',
     age_limit: 0,
     is_live: false,

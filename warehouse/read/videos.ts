@@ -16,6 +16,7 @@ import {
 } from '../../core/contracts/videos.ts';
 import { fieldsOf } from '../../core/figures.ts';
 import { lastStagePassed, STAGES_PASSED, type StageName } from '../../core/report/stages.ts';
+import { VIDEO_FIELD_COLUMNS, videoFieldsOf, type VideoFieldColumns } from '../../core/video-fields.ts';
 import { STAGES } from '../../core/vocabulary.ts';
 import { sumColumn, type Measures } from '../model.ts';
 import { allClauses, clause, type Clause, type ReadContext } from './query.ts';
@@ -39,6 +40,7 @@ import {
 
 type Texts = 'run_id' | 'candidate_id' | 'url' | 'asset_key' | 'title' | 'author' | 'media_ref';
 export type VideoRow = RunKey &
+  VideoFieldColumns &
   Record<Texts | `rejected_${'rule_id' | 'rule_version' | 'reason_code'}`, string> &
   Record<`${'published' | 'fetched' | 'written'}_ms`, number | null> & {
     position: number;
@@ -105,6 +107,7 @@ export function findVideos({ clickhouse }: ReadContext, isOfRuns: Clause, search
     SELECT
       package_id, toString(report_id) AS report_key, run_id, position, candidate_id, url, asset_key, title, author,
       media_ref, stages_passed, rejected_rule_id, rejected_rule_version, rejected_reason_code,
+      ${VIDEO_FIELD_COLUMNS.join(', ')},
       toUnixTimestamp64Milli(started_at) AS started_ms,
       toUnixTimestamp64Milli(published_at) AS published_ms,
       toUnixTimestamp64Milli(fetched_at) AS fetched_ms,
@@ -157,6 +160,7 @@ function toVideo(row: VideoRow, chain: RunChain): Video {
     title: row.title || null,
     author: row.author || null,
     media_ref: row.media_ref || null,
+    ...videoFieldsOf(row),
     published_at: timeOrNull(row.published_ms),
     fetched_at: timeOrNull(row.fetched_ms),
     written_at: timeOrNull(row.written_ms),

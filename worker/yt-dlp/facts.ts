@@ -36,6 +36,9 @@ const infoSchema = z.object({
   age_limit: amount,
   live_status: text,
   format_id: text,
+  thumbnail: text,
+  // A listing has only these, with the largest last.
+  'thumbnails.-1.url': text,
 });
 export type Info = z.infer<typeof infoSchema>;
 
@@ -88,5 +91,6 @@ export function factsOf(info: Info, url: string): VideoFacts {
     availability: info.availability,
     age_limit: info.age_limit,
     is_live: isLive(info),
+    thumbnail_url: info.thumbnail ?? info['thumbnails.-1.url'],
   };
 }
