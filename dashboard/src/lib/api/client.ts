@@ -118,6 +118,11 @@ export function load<Answer>(endpoint: Endpoint<Answer>, signal?: AbortSignal): 
   return call('post', endpoint.slice(0, space), { body, signal }) as Promise<Answer>;
 }
 
+/** Throws what a GET of the address would, without reading the file that it gives. */
+export async function probe(address: string): Promise<void> {
+  await (await request('get', address)).body?.cancel();
+}
+
 async function call(method: Method, address: string, options?: CallOptions): Promise<unknown> {
   const response = await request(method, address, options);
   return isJson(response) ? response.json() : undefined;
