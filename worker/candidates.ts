@@ -23,7 +23,7 @@ export interface Entry {
   fetchedAt: string;
   isInLibrary: boolean;
   mediaRef: string | null;
-  /** The size of the file that this run stored. */
+  /** The size of the file that this run stored, or found in the store. */
   mediaBytes?: number;
   steps: Step[];
 }

@@ -53,7 +53,10 @@ function passUnfetched(run: RunContext, video: Video, reason_code: string): unde
 }
 
 async function isStored({ signal, settings }: RunContext, store: MediaStore, video: Video): Promise<boolean> {
-  video.mediaRef ??= (await onStorage(signal, () => findVideoFiles(store, video.assetKey, signal))).file?.ref ?? null;
+  if (video.mediaRef === null) {
+    const { file } = await onStorage(signal, () => findVideoFiles(store, video.assetKey, signal));
+    if (file) [video.mediaRef, video.mediaBytes] = [file.ref, file.bytes];
+  }
   return video.mediaRef !== null || (video.isInLibrary && !settings.fetchesMissingMedia);
 }
 
@@ -80,7 +83,9 @@ async function save(
       return fetched.failure;
     }
     addStep(run, video, 'downloaded', { result: 'pass', retry_count });
+    const { size } = await onStorage(signal, () => stat(fetched.value));
     video.mediaRef = await onStorage(signal, () => putVideoFile(store, video.assetKey, 'file', fetched.value, signal));
+    video.mediaBytes = size;
     addStep(run, video, 'asset_written', { result: 'pass' });
     return 'saved';
   } finally {
