@@ -6,6 +6,16 @@ import { batchesOf } from '../batches.ts';
 
 export type QueryParameters = Record<string, unknown>;
 
+/** `CSV` has no header. */
+export type StreamFormat = 'Parquet' | 'JSONEachRow' | 'CSV';
+
+export interface StreamRequest {
+  format: StreamFormat;
+  parameters?: QueryParameters;
+  /** Stops the statement, also while nobody asks for the next piece. */
+  signal: AbortSignal;
+}
+
 export interface ClickHouse {
   /** Parameters bind to `{name: Type}`, and a list may be long. Integers of any width come back as numbers. */
   query<Row>(sql: string, parameters?: QueryParameters): Promise<Row[]>;
@@ -17,6 +27,11 @@ export interface ClickHouse {
   /** Runs a statement on a connection that cannot write and is limited in time, memory and the size of its answer. */
   queryRestricted(sql: string, format: string): Promise<Buffer>;
   restrictedLimits: RestrictedLimits;
+  /**
+   * An answer of any size, made only as fast as it is read, on a read-only connection of its own. If the statement
+   * fails halfway, the iteration throws.
+   */
+  stream(sql: string, request: StreamRequest): AsyncIterable<Buffer>;
   close(): Promise<void>;
 }
 
@@ -64,6 +79,30 @@ export const restrictedSettings = (limits: RestrictedLimits): ClickHouseSettings
   readonly: '1',
 });
 
+const MEBIBYTE = 1024 ** 2;
+const ROWS_AT_ONCE = 8192;
+
+/** A stream takes one core and little memory, however long its answer is. */
+export const STREAM_SETTINGS: ClickHouseSettings = {
+  ...SETTINGS,
+  max_threads: 1,
+  max_block_size: String(ROWS_AT_ONCE),
+  max_bytes_before_external_sort: String(64 * MEBIBYTE),
+  max_bytes_ratio_before_external_sort: 0,
+  date_time_output_format: 'iso',
+  format_csv_null_representation: '',
+  output_format_csv_crlf_end_of_line: 1,
+  output_format_json_escape_forward_slashes: 0,
+  output_format_parquet_row_group_size: String(8 * ROWS_AT_ONCE),
+  output_format_parquet_row_group_size_bytes: String(32 * MEBIBYTE),
+  output_format_parquet_parallel_encoding: 0,
+  // See joinParquet.
+  output_format_parquet_write_page_index: 0,
+  output_format_parquet_write_bloom_filter: 0,
+  // Last: no setting can be changed after this one.
+  readonly: '1',
+};
+
 export class ResultTooLargeError extends Error {
   /** As the engine names its own refusal. */
   readonly type = 'TOO_MANY_ROWS_OR_BYTES';
@@ -79,7 +118,7 @@ export function clickHouseOver(
   restrictedLimits: RestrictedLimits,
   close: () => Promise<void>,
   settingsOfWrite: () => ClickHouseSettings = () => ({}),
-): ClickHouse {
+): Omit<ClickHouse, 'stream'> {
   return {
     query: <Row>(sql: string, parameters?: QueryParameters) =>
       withClient(async (client) =>
@@ -132,7 +171,7 @@ const MOST_PARAMETER_BYTES = 40_000;
 const bytesAsParameter = (item: unknown) => Buffer.byteLength(String(item)) + "'',".length;
 
 /** A list that is too long for one parameter travels in several, which the engine joins into one constant again. */
-function bind(sql: string, parameters: QueryParameters = {}) {
+export function bind(sql: string, parameters: QueryParameters = {}) {
   let query = sql;
   const bound = Object.entries(parameters).flatMap(([name, value]): [string, unknown][] => {
     const parts = Array.isArray(value) ? [...batchesOf(value, bytesAsParameter, { bytes: MOST_PARAMETER_BYTES })] : [];

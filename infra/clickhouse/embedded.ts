@@ -17,12 +17,16 @@ import {
   RESTRICTED_LIMITS,
   restrictedSettings,
   SETTINGS,
+  STREAM_SETTINGS,
   type ClickHouse,
+  type QueryParameters,
+  type StreamRequest,
   type WithClient,
 } from './clickhouse.ts';
+import { joinParquet } from './join-parquet.ts';
 
 const DATABASE = 'crawlbook';
-// Each running query holds one of Node's four pool threads, so one is always left for files and hashing.
+// Each running query holds one of Node's four pool threads, so one is left for files, hashing and streams.
 const CONNECTIONS = 2;
 const RESTRICTED_CONNECTIONS = 1;
 
@@ -58,12 +62,59 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   const withClient = await openPool(CONNECTIONS, SETTINGS);
   const withRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
   first?.close();
+  const streaming = new Set<InstanceType<typeof Session>>();
   const clickhouse = clickHouseOver(withClient, withRestrictedClient, limits, async () => {
+    for (const session of streaming) session.close();
     await Promise.all(clients.map((client) => client.close()));
     await drainPending();
     await endUnflushedWrites(folder);
   });
-  return exitOnTornWrites(clickhouse, folder);
+
+  /** One piece for each block of rows. chdb formats each as if it were the whole answer. */
+  async function* streamBlocks(sql: string, { format, parameters = {}, signal }: StreamRequest) {
+    const statement = Object.keys(parameters).length > 0 ? await withValuesInPlace(clickhouse, sql, parameters) : sql;
+    signal.throwIfAborted();
+    const session = new Session(folder);
+    const close = () => streaming.delete(session) && session.close();
+    streaming.add(session);
+    signal.addEventListener('abort', close);
+    try {
+      await session.queryAsync(`USE ${DATABASE}`);
+      await session.queryAsync(SET_STREAM_SETTINGS);
+      const blocks = session.queryStream(statement, { format })[Symbol.asyncIterator]();
+      for (;;) {
+        const block = await blockFetches.add(() => blocks.next());
+        if (block.done) break;
+        const bytes = block.value.raw();
+        yield Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
+      }
+      // A stream whose session is closed ends as if it were complete.
+      if (!streaming.has(session)) throw new Error('The statement was stopped');
+    } finally {
+      signal.removeEventListener('abort', close);
+      close();
+    }
+  }
+
+  const stream: ClickHouse['stream'] = (sql, request) =>
+    request.format === 'Parquet' ? joinParquet(streamBlocks(sql, request)) : streamBlocks(sql, request);
+  return exitOnTornWrites({ ...clickhouse, stream }, folder);
+}
+
+const SET_STREAM_SETTINGS = `SET ${Object.entries(STREAM_SETTINGS)
+  .map(([name, value]) => `${name} = '${value}'`)
+  .join(', ')}`;
+
+/** All streams together hold at most one of the pool's threads, and none while they wait for their readers. */
+const blockFetches = new PQueue({ concurrency: 1 });
+
+/**
+ * Statements with parameters disturb each other in chdb, so it runs them one at a time, but it leaves streams out of
+ * that queue. A stream therefore gets the engine's own printing of its statement, which has the values as literals.
+ */
+async function withValuesInPlace(clickhouse: Pick<ClickHouse, 'query'>, sql: string, parameters: QueryParameters) {
+  const lines = await clickhouse.query<{ explain: string }>(`EXPLAIN SYNTAX oneline = 1 ${sql}`, parameters);
+  return lines.map((line) => line.explain).join('\n');
 }
 
 /** Lends each client to one query at a time, which is all that an embedded connection can run. */

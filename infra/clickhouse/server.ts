@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { Agent } from 'node:https';
+import { addAbortSignal } from 'node:stream';
 import type { SecureContextOptions } from 'node:tls';
 import {
   ClickHouseError,
@@ -11,10 +12,12 @@ import {
 import { MINUTE } from '../../core/clock.ts';
 import { StoreDownError, watchForSilence } from '../outage.ts';
 import {
+  bind,
   clickHouseOver,
   RESTRICTED_LIMITS,
   restrictedSettings,
   SETTINGS,
+  STREAM_SETTINGS,
   type ClickHouse,
   type RestrictedLimits,
   type WithClient,
@@ -57,14 +60,24 @@ export function openServerClickHouse(
   const client = connect(SETTINGS, 10);
   // Otherwise a limit that is met after the first rows would arrive inside a 200.
   const restricted = connect({ wait_end_of_query: 1, ...restrictedSettings(limits) }, 4);
+  // After the first rows, the server reports a failure by breaking the connection.
+  const streaming = connect({ cancel_http_readonly_queries_on_client_close: 1, ...STREAM_SETTINGS }, 10);
   const { lending, close } = watchClickHouse(connect({}, 2));
-  return clickHouseOver(
+  const clickhouse = clickHouseOver(
     lending(client),
     lending(restricted),
     limits,
-    async () => void (await Promise.all([client.close(), restricted.close(), close()])),
+    async () => void (await Promise.all([client.close(), restricted.close(), streaming.close(), close()])),
     settingsOfWrite,
   );
+  return {
+    ...clickhouse,
+    async *stream(sql, { format, parameters, signal }) {
+      const request = { ...bind(`${sql}\nFORMAT ${format}`, parameters), abort_signal: signal };
+      const { stream } = await lending(streaming)((client) => client.exec(request));
+      yield* addAbortSignal(signal, stream);
+    },
+  };
 }
 
 /** A user without a password is identified by the certificate. ClickHouse refuses both ways at once. */

@@ -1,6 +1,9 @@
 import { randomBytes } from 'node:crypto';
+import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { afterAll, beforeAll, beforeEach, describe, expect, test } from 'vitest';
+import { parquetMetadata, parquetReadObjects } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { afterAll, beforeAll, beforeEach, describe, expect, test, vi } from 'vitest';
 import { MAX_REPORT_BYTES } from '../../core/report/run-report.ts';
 import { ResultTooLargeError } from '../../infra/clickhouse/clickhouse.ts';
 import { LOG_READERS } from '../../infra/log/log.ts';
@@ -220,5 +223,51 @@ describe('ClickHouse', () => {
     }
     await clickhouse.insert('note', ['{"n":7}']);
     expect(await clickhouse.query('SELECT n FROM note WHERE n = 7')).toEqual([{ n: 7 }]);
+  });
+
+  describe('streams', () => {
+    const stream = (sql, format, parameters, signal = new AbortController().signal) =>
+      clickhouse.stream(sql, { format, parameters, signal });
+
+    test.each([0, 3, 200_000])('%i rows as one Parquet file', async (rows) => {
+      const sql = `SELECT toUInt32(number) AS n, if(n % 3 = 0, NULL, concat({text: String}, n % 7)) AS text, [n, 1] AS list
+        FROM numbers({rows: UInt32})`;
+      const file = new Uint8Array(await buffer(stream(sql, 'Parquet', { text: awkward, rows }))).buffer;
+      expect(parquetMetadata(file).num_rows).toBe(BigInt(rows));
+      expect(parquetMetadata(file).row_groups.length > 1).toBe(rows > 3);
+      const read = await parquetReadObjects({ file, compressors });
+      const expected = range(rows).map((n) => ({ n, text: n % 3 === 0 ? null : awkward + (n % 7), list: [n, 1] }));
+      expect(JSON.stringify(read) === JSON.stringify(expected)).toBe(true);
+    });
+
+    test.each(['Parquet', 'JSONEachRow', 'CSV'])('%s that fails halfway as a failure', async (format) => {
+      const pieces = [];
+      const failing = stream('SELECT sipHash64(number), throwIf(number = 900000) FROM numbers(1000000)', format);
+      await expect(async () => {
+        for await (const piece of failing) pieces.push(piece);
+      }).rejects.toThrow();
+      expect(pieces.length).toBeGreaterThan(0);
+      expect(String(pieces.at(-1).subarray(-4))).not.toBe('PAR1');
+    });
+
+    test('an endless answer as it is read, beside other statements, until it is stopped', async () => {
+      const stop = new AbortController();
+      const endless = 'SELECT number AS endless_stream FROM system.numbers WHERE number >= {first: UInt8}';
+      const pieces = stream(endless, 'CSV', { first: 5 }, stop.signal)[Symbol.asyncIterator]();
+      const running = () =>
+        clickhouse.query("SELECT 1 FROM system.processes WHERE query LIKE concat('%AS endless', {end: String})", {
+          end: '_stream%',
+        });
+      expect(String((await pieces.next()).value)).toMatch(/^5\r\n6\r\n/);
+      expect(await running()).toHaveLength(1);
+      stop.abort();
+      await vi.waitFor(async () => expect(await running()).toEqual([]), { timeout: 20_000 });
+      await expect(pieces.next()).rejects.toThrow();
+    });
+
+    test('no statement that writes', async () => {
+      await expect(buffer(stream('INSERT INTO note SELECT 8, 8', 'CSV'))).rejects.toThrow();
+      expect(await clickhouse.query('SELECT n FROM note WHERE n = 8')).toEqual([]);
+    });
   });
 });
