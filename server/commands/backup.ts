@@ -1,10 +1,9 @@
-import { randomBytes } from 'node:crypto';
-import { createReadStream, existsSync, rmSync } from 'node:fs';
-import { mkdir, open, readdir, readFile, rename, stat } from 'node:fs/promises';
-import { dirname, join } from 'node:path';
+import { createReadStream, existsSync } from 'node:fs';
+import { mkdir, readdir, readFile, stat } from 'node:fs/promises';
+import { join } from 'node:path';
 import { Readable } from 'node:stream';
 import { systemClock } from '../../core/clock.ts';
-import { AppError, messageOf } from '../../core/errors.ts';
+import { AppError } from '../../core/errors.ts';
 import { hasLostWrites } from '../../infra/clickhouse/embedded.ts';
 import { lockFolder } from '../../infra/disk.ts';
 import { attempt, createTeardown, StartupError, type Teardown } from '../../infra/lifecycle.ts';
@@ -23,16 +22,18 @@ import {
   type BackupWriter,
   type Block,
   type Contents,
-  type Send,
   type WriteBlock,
 } from '../backup/format.ts';
 import { restoreBackup, type RestoreTarget } from '../backup/restore-backup.ts';
 import { backUpSampler, backUpStores } from '../backup/take-backup.ts';
 import { readConfig, type Config, type Flags } from '../wiring/config.ts';
 import { holdFolder, openDatabase, openLog, openWarehouse } from '../wiring/open-stores.ts';
-import { connect, type RemoteFlags } from './remote.ts';
+import { connect, received, type RemoteFlags } from './remote.ts';
+import { writeWholeFile } from './whole-file.ts';
 
 export type BackupFlags = Flags & RemoteFlags & { overwrite?: boolean; withoutSampler?: boolean };
+
+const OWNER_ONLY = 0o600;
 
 interface Source {
   title: string;
@@ -54,7 +55,7 @@ export async function backup(file: string, flags: BackupFlags): Promise<void> {
       throw new StartupError(`There is no crawlbook data ${where}. Give the server's settings, or its --url.`);
     }
     await attempt(`write the backup ${file}`, () =>
-      writeWholeFile(file, (send) =>
+      writeWholeFile(file, OWNER_ONLY, (send) =>
         writeBackup(newHeader(systemClock.now()), send, async (writer) => {
           const hasSampler = await source?.write(writer);
           if (sampler && !hasSampler) await backUpSampler(sampler, writer);
@@ -139,14 +140,6 @@ function fromServer(flags: BackupFlags): Source {
     },
   };
   return source;
-}
-
-async function* received(body: Response['body']): AsyncGenerator<Uint8Array> {
-  try {
-    if (body) yield* body;
-  } catch (cause) {
-    throw new Error(`the server broke off (${messageOf(cause)}). Its log says why.`, { cause });
-  }
 }
 
 export type RestoreFlags = Flags & { check?: boolean; withoutSampler?: boolean };
@@ -240,34 +233,5 @@ async function restoreSamplerFile(config: Config, { name, body }: Block<'sampler
   const path = join(folder, name);
   if (!body || !SAMPLER_FILES.includes(name) || existsSync(path)) return;
   await mkdir(folder, { recursive: true, mode: 0o700 });
-  await writeWholeFile(path, (send) => send(body));
-}
-
-const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
-
-/** The file appears, readable by its owner alone, only once `fill` has succeeded and all of it is on disk. */
-async function writeWholeFile(path: string, fill: (send: Send) => Promise<void>): Promise<void> {
-  const partial = `${path}.${randomBytes(4).toString('hex')}.partial`;
-  const file = await open(partial, 'ax', 0o600);
-  const stopping = new AbortController();
-  function stop(): void {
-    rmSync(partial, { force: true });
-    stopping.abort(new Error('it was interrupted.'));
-  }
-  for (const signal of SIGNALS) process.once(signal, stop);
-  try {
-    await fill(async (bytes) => {
-      stopping.signal.throwIfAborted();
-      await file.appendFile(bytes);
-    });
-    await file.sync();
-    stopping.signal.throwIfAborted();
-    await rename(partial, path);
-    const folder = await open(dirname(path));
-    await folder.sync().finally(() => folder.close());
-  } finally {
-    for (const signal of SIGNALS) process.off(signal, stop);
-    rmSync(partial, { force: true });
-    await file.close();
-  }
+  await writeWholeFile(path, OWNER_ONLY, (send) => send(body));
 }

@@ -66,3 +66,11 @@ export function connect(flags: RemoteFlags, env = process.env): Remote {
       (await (await request(method, path, body)).json()) as Answer,
   };
 }
+
+export async function* received(body: Response['body']): AsyncGenerator<Uint8Array> {
+  try {
+    if (body) yield* body;
+  } catch (cause) {
+    throw new Error(`the server broke off (${messageOf(cause)}). Its log says why.`, { cause });
+  }
+}
