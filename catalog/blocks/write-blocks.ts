@@ -52,3 +52,26 @@ export function liftBlocks({ db, clock }: Context, actor: Actor, { block_ids, re
     return lifted;
   });
 }
+
+interface DeletedFiles {
+  asset_key: string;
+  /** The files that were deleted just now. */
+  deleted: string[];
+  /** What reports call the video's files that are gone, since now or since earlier. */
+  goneRefs: string[];
+}
+
+export function recordDeletedFiles({ db, clock }: Context, actor: Actor, files: DeletedFiles): Promise<void> {
+  const { asset_key, deleted, goneRefs } = files;
+  const at = clock.now();
+  return db.transaction(async (tx) => {
+    await tx.query(sql`
+      INSERT INTO deleted_file (ref, asset_key, deleted_at)
+      SELECT unnest(${goneRefs}::text[]), ${asset_key}, ${at}
+      ON CONFLICT (ref) DO UPDATE SET deleted_at = excluded.deleted_at`);
+    if (deleted.length === 0) return;
+    await recordAudit(tx, { actor: actor.name, at, package_id: null }, [
+      { action: 'block.delete_files', after_value: { asset_key, deleted_files: deleted } },
+    ]);
+  });
+}

@@ -98,3 +98,16 @@ export const fileDeletionRequestSchema = z
   .object({ block_ids, cursor: idText.optional().describe('As the last call answered'), ...question })
   .check(isAnswered);
 export type FileDeletionRequest = z.infer<typeof fileDeletionRequestSchema>;
+
+/** A call handles so many videos, so that an author with thousands does not tie up a request. */
+export const VIDEOS_PER_DELETION = 100;
+
+export const fileDeletionSchema = z.object({
+  dry_run: z.boolean(),
+  video_count: count.describe('Of a dry run: all these videos that may have a file. Else: those handled'),
+  deleted: z.array(z.string()).describe('The files that this call deleted'),
+  shared: z.array(z.string()).describe('Kept, since a video that is not blocked refers to them'),
+  outside: z.array(z.string()).describe("Kept, since they are not in the server's store, or not named after the video"),
+  cursor: z.string().nullable().describe('Send it to go on. Null once every video is handled'),
+});
+export type FileDeletion = z.infer<typeof fileDeletionSchema>;

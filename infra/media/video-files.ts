@@ -45,25 +45,25 @@ export function locate(store: MediaStore, assetKey: string, ref: string): string
   return path !== null && isPlainPath(path) && !IN_LAYOUT.test(path) ? path : null;
 }
 
-export interface Deletion {
-  /** The files that were there, and are now deleted. */
+export interface OwnFiles {
+  /** The video's files that are in the store. */
   files: StoredFile[];
-  /** Of the given references, those whose file is gone, since now or since earlier. */
-  goneRefs: string[];
+  /** Of the given references, those to such a file, or to one that is gone from the store. */
+  ownRefs: string[];
   /** The others: outside the store, or not named after this video. */
-  keptRefs: string[];
+  otherRefs: string[];
 }
 
 /**
- * Deletes what workers stored for a video, and those of `refs` that are in the store and have its asset key as their
- * name. A report can name any file, so its word alone deletes nothing.
+ * What a takedown may delete: what workers stored for a video, and those of `refs` that are in the store and have its
+ * asset key as their name. A report can name any file, so its word alone deletes nothing.
  */
-export async function deleteVideoFiles(
+export async function findOwnFiles(
   store: MediaStore,
   assetKey: string,
   refs: string[],
-  { signal, isDryRun = false }: { signal: AbortSignal; isDryRun?: boolean },
-): Promise<Deletion> {
+  signal: AbortSignal,
+): Promise<OwnFiles> {
   const stem = stemOf(assetKey);
   const starts = [assetKey, encodeURIComponent(assetKey)].map((name) => `${name}.`);
   const isOwn = (path: string) =>
@@ -75,10 +75,9 @@ export async function deleteVideoFiles(
   for (const prefix of [stem, ...own.map(({ path }) => path).filter((path) => !path.startsWith(stem))]) {
     for (const file of await store.list(prefix, signal)) if (isOwn(file.path)) found.set(file.path, file);
   }
-  if (!isDryRun) for (const path of found.keys()) await store.remove(path, signal);
 
   // A worker's name under another root, with no such file here, is some other store's file.
-  const goneRefs = own.filter(({ ref, path }) => found.has(path) || store.pathOf(ref) === path).map(({ ref }) => ref);
-  const keptRefs = named.map(({ ref }) => ref).filter((ref) => !goneRefs.includes(ref));
-  return { files: [...found.values()], goneRefs, keptRefs };
+  const ownRefs = own.filter(({ ref, path }) => found.has(path) || store.pathOf(ref) === path).map(({ ref }) => ref);
+  const otherRefs = named.map(({ ref }) => ref).filter((ref) => !ownRefs.includes(ref));
+  return { files: [...found.values()], ownRefs, otherRefs };
 }

@@ -4,6 +4,7 @@ import { pageRoutes, serveReference } from '../../infra/http/pages.ts';
 import { answerUnknownRoutes, createServer } from '../../infra/http/server.ts';
 import { DASHBOARD_FOLDER } from '../../infra/package-files.ts';
 import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
+import { blockRoutes } from '../routes/blocks.ts';
 import { budgetRoutes } from '../routes/budget.ts';
 import { eventRoutes } from '../routes/events.ts';
 import { exploreRoutes } from '../routes/explore.ts';
@@ -54,6 +55,7 @@ const ROUTE_GROUPS = [
   runRoutes,
   videoRoutes,
   assetRoutes,
+  blockRoutes,
   queueRoutes,
   legacyRoutes,
   sqlRoutes,

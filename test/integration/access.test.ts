@@ -36,6 +36,8 @@ const EXPECTED = [
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],
   [/^GET \/(demo|events|metrics)$/, READERS],
   [/^(POST|DELETE) \/demo$/, OPERATORS],
+  [/^GET \/blocked-videos$/, READERS],
+  [/^POST \/blocked-videos(:|$)/, OPERATORS],
   [/^POST \/system\/backup$/, ADMINS],
   [/^GET \/explain$/, READERS],
   [/^POST \/(system\/sync|explore(:export)?)$/, READERS],

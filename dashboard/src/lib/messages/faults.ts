@@ -48,6 +48,7 @@ export const faults = defineMessages({
     zh: '“{text}”不是域名。请填写 example.com 这样的域名，不带协议、端口和路径。',
     en: '“{text}” is not a host name. Give one like example.com, with no scheme, port or path.',
   },
+  NOT_A_VIDEO: { zh: '“{text}”不是单个视频的链接。', en: '“{text}” is not the address of one video.' },
   NO_CHANGE: { zh: '请至少修改一项。', en: 'Choose something to change.' },
   UNKNOWN_FIELD: { zh: '这类抓取单元没有此项。', en: 'This kind of source has no such field.' },
   USER_NOT_FOUND: { zh: '该用户不存在。', en: 'There is no such user.' },
