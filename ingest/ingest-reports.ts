@@ -7,6 +7,7 @@ import type { Subscription } from '../infra/log/log.ts';
 import type { Stores } from '../infra/stores.ts';
 import { reviewPackages } from '../warehouse/read/package-health.ts';
 import { advance, hasLeaderWork } from '../warehouse/write/catch-up.ts';
+import { advanceLibrary } from '../warehouse/write/library.ts';
 import { refreshMirrors } from '../warehouse/write/mirror.ts';
 import { storeReports } from '../warehouse/write/store-reports.ts';
 import { holdReports, keepPlacedReports, resolveHeldReports } from './held-reports.ts';
@@ -23,6 +24,7 @@ import {
 const FOLD_IDLE_MS = 2000;
 // A batch this large means that the reader is behind. It catches up sooner if the fold takes several at a time.
 const BACKLOG_BYTES = 12 * 1024 * 1024;
+const LIBRARY_IDLE_MS = 2000;
 const MIRROR_IDLE_MS = 2000;
 const REVIEW_IDLE_MS = 30_000;
 
@@ -34,6 +36,9 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
     isReaderBehind = false;
     return (await hasLeaderWork(stores)) && (await advance(stores, stopping)) && !isReaderBehind;
   });
+  const library = startLoop({ name: 'library', idleMs: LIBRARY_IDLE_MS, logger }, (stopping) =>
+    advanceLibrary(stores, stopping),
+  );
   const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
     await refreshMirrors(stores);
     return false;
@@ -42,7 +47,8 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
     await reviewPackages(stores);
     return false;
   });
-  const stopLoops = async () => void (await Promise.all([folding.stop(), mirroring.stop(), reviewing.stop()]));
+  const loops = [folding, library, mirroring, reviewing];
+  const stopLoops = async () => void (await Promise.all(loops.map((loop) => loop.stop())));
 
   const reader = await log.subscribe('warehouse', async (records) => {
     const arrivals = records

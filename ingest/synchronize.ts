@@ -9,13 +9,14 @@ import { runHousekeeping } from '../scheduler/start-scheduler.ts';
 import { verify } from '../warehouse/maintenance/verify.ts';
 import { reviewPackages } from '../warehouse/read/package-health.ts';
 import { catchUp } from '../warehouse/write/catch-up.ts';
+import { catchUpLibrary } from '../warehouse/write/library.ts';
 import { refreshMirrors } from '../warehouse/write/mirror.ts';
 import { readState } from '../warehouse/write/state.ts';
 import { finishUndos } from './backfills/batches.ts';
 
 const TIMEOUT_MS = 4 * MINUTE;
 
-/** Resolves once all that is in the log now shows in schedules and figures, and due days are sealed. */
+/** Resolves once all that is in the log now shows in schedules, figures and the library, and due days are sealed. */
 export async function synchronize(stores: Stores): Promise<{ synced_at: string }> {
   const signal = AbortSignal.timeout(TIMEOUT_MS);
   // Fails at once if a store is down. The readers would retry until it is back, and this call would wait for them.
@@ -24,6 +25,7 @@ export async function synchronize(stores: Stores): Promise<{ synced_at: string }
     await Promise.all(LOG_READERS.map((reader) => stores.log.waitForReader(reader, signal)));
     await finishUndos(stores, signal);
     await catchUp(stores, signal);
+    await catchUpLibrary(stores, signal);
   } catch (error) {
     if (!signal.aborted) throw error;
     throw new AppError(

@@ -6,6 +6,7 @@ import type { RunReport } from '../../core/report/run-report.ts';
 import type { Actor } from '../../core/roles.ts';
 import { reviewPackages } from '../../warehouse/read/package-health.ts';
 import { catchUp } from '../../warehouse/write/catch-up.ts';
+import { catchUpLibrary } from '../../warehouse/write/library.ts';
 import { refreshMirrors } from '../../warehouse/write/mirror.ts';
 import { sealOpenHistory } from '../../warehouse/write/seal.ts';
 import { openHistory } from '../../warehouse/write/state.ts';
@@ -59,6 +60,7 @@ export async function loadHistory(
     await log.append([toMessage(withDownloadsRetried(toRevise, now), now, REVISION_REASON)]);
     await foldAll(context, signal);
   }
+  await catchUpLibrary(context, signal);
   await reviewPackages(context);
   await refreshMirrors(context);
   await noteLoaded(db);

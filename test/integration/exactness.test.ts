@@ -6,6 +6,7 @@ import { expectFiguresOfModel, failedChecks } from '../support/expect-figures.ts
 import { exploreOf } from '../support/explore-model.ts';
 import { modelOf } from '../support/figures-model.ts';
 import { historyOf } from '../support/histories.ts';
+import { libraryOf, readAssets, withFields } from '../support/library-model.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { ndjson, report, send } from '../support/reports.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';
@@ -23,11 +24,17 @@ function partsOfHistory(number, parts) {
   const sources = packs.flatMap((pack) => pack.sources);
   const shape = historyOf({ sources, midnight: MIDNIGHT, runs: 60, videos: 40 * number });
   const [history] = fc.sample(shape, { seed: SEED + number, numRuns: 1, unbiased: true });
-  const reports = history.map((report) => ({ ...report, run_id: `${report.run_id}/${number}` }));
+  const reports = withFields(history, SEED + number).map((report) => ({
+    ...report,
+    run_id: `${report.run_id}/${number}`,
+  }));
   return Array.from({ length: parts }, (_, part) => reports.filter((_, index) => index % parts === part));
 }
 
-const expectExact = () => expectFiguresOfModel(service, packs, sent, service.clock.now());
+async function expectExact() {
+  await expectFiguresOfModel(service, packs, sent, service.clock.now());
+  expect(await readAssets(service)).toEqual(libraryOf(sent));
+}
 
 beforeAll(async () => {
   const sources = {

@@ -11,13 +11,17 @@ const passes = (candidate, stage) =>
   stepsOf(candidate, stage).length > 0 && stepsOf(candidate, stage).every((step) => step.result === 'pass');
 const bytewise = (a, b) => Buffer.compare(Buffer.from(a), Buffer.from(b));
 
-/** What a set of valid reports must add up to, in whatever order they came. */
-export function modelOf(reports) {
+export function countingReports(reports) {
   const latest = new Map();
   for (const report of reports) {
     if (report.revision > (latest.get(report.run_id)?.revision ?? 0)) latest.set(report.run_id, report);
   }
-  const current = [...latest.values()].filter((report) => report.status !== 'voided');
+  return [...latest.values()].filter((report) => report.status !== 'voided');
+}
+
+/** What a set of valid reports must add up to, in whatever order they came. */
+export function modelOf(reports) {
+  const current = countingReports(reports);
 
   const writes = current
     .flatMap((report) => (report.candidates ?? []).map((candidate) => ({ report, candidate })))

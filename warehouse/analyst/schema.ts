@@ -16,6 +16,7 @@ const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   ],
   download_task: ['The download of a candidate that passed the rules', '业务通过的候选视频的下载任务'],
   asset_attribution: ['A write of a video to the library, and who brought it', '视频的每次写库及其归因的抓取单元'],
+  asset: ['A video of the library; blocked ones are left out', '视频库中的视频；不含已屏蔽的'],
   frequency_event: ['A change of a source’s period', '抓取单元的调频记录'],
   strategy_package: ['A package, deleted ones included', '策略包，含已删除的'],
   source: [
@@ -128,6 +129,12 @@ const DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   processed_at: ['When the step was done', '处理时间'],
   download_task_id: ['The download', '下载任务 ID'],
   media_ref: ['Where the crawler stored the file', '媒体引用'],
+  package_ids: ['The packages that wrote it', '写入过该视频的策略包'],
+  first_ingested_at: ['When it was first written', '首次写库时间'],
+  'asset.business_day': [
+    'The Singapore day on which the run that first wrote it started',
+    '首次写库的运行所属的业务日',
+  ],
   is_primary: ['Whether the video counts for this write in its package', '是否为该视频在策略包内的主归因'],
   frequency_event_id: ['The change', '调频记录 ID'],
   triggered_by: ['Who or what made the change', '触发人'],

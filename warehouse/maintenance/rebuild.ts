@@ -8,6 +8,7 @@ import type { Stores } from '../../infra/stores.ts';
 import { recordAudit } from '../../people/audit.ts';
 import { findChangedDays, recordDayRevisions } from '../write/day-revisions.ts';
 import { asLeader, foldNext, advanceWatermark, recomputeRuns, type FoldContext } from '../write/fold.ts';
+import { emptyLibrary, sweepLibrary } from '../write/library.ts';
 import { requeueAllMirrors, emptyMirrors } from '../write/mirror.ts';
 import { readState, type WarehouseState } from '../write/state.ts';
 import { attemptJob, forgetFailure, readFailure } from './job-failures.ts';
@@ -15,7 +16,7 @@ import { attemptJob, forgetFailure, readFailure } from './job-failures.ts';
 type Context = FoldContext & Pick<Stores, 'log'>;
 type Progress = NonNullable<WarehouseState['rebuild']>;
 
-/** All that can be remade from `report`. */
+/** What a rebuild empties and remakes from `report`. The library stays, and is recomputed in place afterwards. */
 export const DERIVED_TABLES = [
   'candidate_fact',
   'step_fact',
@@ -156,6 +157,7 @@ async function compare(context: Context, { actor }: Progress, signal: AbortSigna
       changes.map((change) => ({ ...change, ...why })),
       clock.now(),
     );
+    await sweepLibrary(tx);
     await saveProgress(tx, null);
   });
 }
@@ -164,5 +166,6 @@ async function compare(context: Context, { actor }: Progress, signal: AbortSigna
 export async function remakeFromReports(context: Pick<Stores, 'db' | 'clickhouse' | 'clock'>): Promise<void> {
   // A rebuild copies the rows that Postgres has, which would not take away one whose deletion was lost.
   await emptyMirrors(context.clickhouse);
+  await emptyLibrary(context);
   await startRebuild(context, { name: 'system' }, { isAfresh: true });
 }

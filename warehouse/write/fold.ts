@@ -185,9 +185,8 @@ function explainChange(change: DayChange, runs: RunToFold[]): NewRevision {
   };
 }
 
-/** Drops the working notes of folds that finished. */
-export async function forgetFinishedFolds({ db, clickhouse }: FoldContext): Promise<void> {
-  const { watermark } = await readState(db);
+/** Drops the working notes of the folds up to this version, which must have finished. */
+export async function forgetFolds({ clickhouse }: FoldContext, watermark: number): Promise<void> {
   for (const table of ['fold_run', 'fold_primary_change']) {
     await clickhouse.command(`ALTER TABLE ${table} DELETE WHERE version <= {watermark: UInt64}`, { watermark });
   }

@@ -4,7 +4,8 @@ import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { toDayCounts } from '../model.ts';
 import { sumDays } from './day-revisions.ts';
-import { asLeader, foldNext, forgetFinishedFolds, type FoldContext } from './fold.ts';
+import { asLeader, foldNext, type FoldContext } from './fold.ts';
+import { forgetFinishedWork } from './library.ts';
 import { closeHistory, packagesWithOpenHistory, readState } from './state.ts';
 
 const insertSeals = (tx: Queryable, seals: object[]) =>
@@ -25,7 +26,7 @@ export async function sealDueDays(context: FoldContext & Pick<Stores, 'log'>, si
     if (!isDue(after) || rebuild) return;
     if (after !== null) while (await foldNext(context, sealTimeOf(through))) signal.throwIfAborted();
     await copyDays(context, after, through);
-    await forgetFinishedFolds(context);
+    await forgetFinishedWork(context);
   });
 }
 
