@@ -81,7 +81,7 @@ export function editPackage(
 }
 
 /** Whatever is left out keeps its value, down to one setting of one business rule. A list is replaced whole. */
-function changeRules(before: PackageRules, { business_rules, ...limits }: PackageRuleChanges): PackageRules {
+export function changeRules(before: PackageRules, { business_rules, ...limits }: PackageRuleChanges): PackageRules {
   const after = { ...before, ...changedFields(before, limits) };
   if (!business_rules) return after;
 

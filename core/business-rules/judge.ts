@@ -65,9 +65,10 @@ function textConditions({ words, patterns, search_in }: TextRule, broken: Reject
 }
 
 const duration: Read<number> = (facts) => facts.duration_seconds;
-const year: Read<number> = (facts) => (facts.published_at ? new Date(facts.published_at).getUTCFullYear() : null);
+export const year: Read<number> = (facts) =>
+  facts.published_at ? new Date(facts.published_at).getUTCFullYear() : null;
 
-function language(facts: VideoFacts): string | null {
+export function language(facts: VideoFacts): string | null {
   const tag = facts.language?.trim().toLowerCase().replaceAll('_', '-');
   return !tag || tag === 'und' ? null : tag;
 }

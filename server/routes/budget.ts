@@ -1,11 +1,14 @@
 import { forecastAll, forecastPackage } from '../../budget/forecast.ts';
 import { readOverlap } from '../../budget/overlap/read-overlap.ts';
+import { foreseeIntakeChange } from '../../budget/rule-preview/intake-change.ts';
+import { previewRules } from '../../budget/rule-preview/preview-rules.ts';
 import { readSavings } from '../../budget/savings.ts';
 import { applySuggestions, listSuggestions } from '../../budget/suggestions/suggestions.ts';
 import { tryThresholds } from '../../budget/what-if/try-thresholds.ts';
 import { packageParams } from '../../core/contracts/common.ts';
 import { forecastSchema, packageForecastSchema, savingsQuery, savingsSchema } from '../../core/contracts/forecast.ts';
 import { overlapQuery, overlapSchema } from '../../core/contracts/overlap.ts';
+import { intakeChangeSchema, rulePreviewRequest, rulePreviewSchema } from '../../core/contracts/rule-preview.ts';
 import {
   appliedSuggestionsSchema,
   applySuggestionsSchema,
@@ -122,5 +125,37 @@ export function budgetRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ params, query }) => tryThresholds(context, params.package_id, query),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/rules::preview',
+    {
+      config,
+      schema: {
+        tags,
+        params: packageParams,
+        summary: "A package's recorded videos, judged under other business rules",
+        description:
+          'Nothing is saved. The range is 30 days by default. Of very many videos, `sampled_count` are judged.',
+        body: rulePreviewRequest,
+        response: { 200: rulePreviewSchema },
+      },
+    },
+    ({ params, body }) => previewRules(context, params.package_id, body),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/intake-change',
+    {
+      config,
+      schema: {
+        tags,
+        params: packageParams,
+        summary: "See whether the draft's business rules would halve the intake",
+        description: 'Ask this before publishing. It answers within 5 seconds, also when the warehouse is down.',
+        response: { 200: intakeChangeSchema },
+      },
+    },
+    ({ params }) => foreseeIntakeChange(context, params.package_id),
   );
 }

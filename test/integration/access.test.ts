@@ -40,6 +40,7 @@ const EXPECTED = [
   [/^POST \/blocked-videos(:|$)/, OPERATORS],
   [/^POST \/system\/backup$/, ADMINS],
   [/^GET \/explain$/, READERS],
+  [/^POST \/strategy-packages\/{}\/rules:preview$/, READERS],
   [/^POST \/(system\/sync|explore(:export)?)$/, READERS],
   [/^GET \/(revisions|monitoring)$/, ENGINEERS],
   [/^\w+ \/system\/(verify|rebuild)$/, ENGINEERS],

@@ -1,7 +1,11 @@
-import { beforeAll, expect, test } from 'vitest';
+import fc from 'fast-check';
+import { beforeAll, describe, expect, test } from 'vitest';
+import { compileRules } from '../../core/business-rules/judge.ts';
 import { DAY, MINUTE } from '../../core/clock.ts';
+import { sumOf } from '../../core/collections.ts';
 import { publishedPackage } from '../support/packages.ts';
-import { candidates, report } from '../support/reports.ts';
+import { candidate, candidates, report, send } from '../support/reports.ts';
+import { anyRules, VIDEO_VALUES } from '../support/rule-cases.ts';
 import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 
@@ -91,4 +95,161 @@ test('a question that cannot be answered is refused with its cause', async () =>
   for (const value of ['', '-1', '1.5', 'many', '5001']) {
     expect((await refusal(`high_yield_threshold=${value}`))[0]).toBe(400);
   }
+});
+
+describe('trying business rules', () => {
+  const preview = ({ path }, business_rules, more) =>
+    service.ok('POST', `${path}/rules:preview`, { business_rules, ...more });
+  const seen = (video, depth, fields) => ({ ...candidate(video, depth, clock.now()), ...fields });
+  const rejectedBy = (video, step, fields) => {
+    const one = seen(video, 1, fields);
+    Object.assign(one.steps.at(-1), step);
+    return one;
+  };
+  const runOf = ({ sources }, minutesAgo, videos, more) =>
+    report(sources[0], clock.now().getTime() - minutesAgo * MINUTE, { candidates: videos, ...more });
+  const fewestViews = (min_views, more) => ({ popularity: { enabled: true, min_views, ...more } });
+  const saveRules = ({ path }, business_rules) => service.ok('PATCH', path, { rules: { business_rules } });
+
+  test('each video that reached the rules counts once, with the latest that a counting run knew of it', async () => {
+    const tried = await publishedPackage(service, { queries: ['dunks'] });
+    const voided = runOf(tried, 1, [seen(1, 4, { view_count: 1 }), seen(9, 4, { view_count: 1 })]);
+    const tooFew = { rule_id: 'popularity', reason_code: 'TOO_FEW_VIEWS' };
+    await send(
+      service,
+      runOf(tried, 2, [seen(1, 4, { view_count: 500 }), seen(2, 2), seen(5, 4), seen(6, 0, { view_count: 900 })]),
+      runOf(tried, 3, [rejectedBy(1, tooFew, { view_count: 5 }), seen(2, 4, { view_count: 499 })]),
+      runOf(tried, 4, [rejectedBy(3, tooFew, { view_count: 700 }), rejectedBy(4, { reason_code: 'BLOCKED' })]),
+      runOf(tried, 3 * 24 * 60, [seen(7, 4, { view_count: 0 })]),
+      voided,
+    );
+    await send(service, { ...voided, revision: 2, status: 'voided', candidates: [] });
+
+    const answer = await preview(tried, fewestViews(500, { when_unknown: 'reject' }), { from: '2026-03-17' });
+    expect(answer).toMatchObject({
+      video_count: 4,
+      passed_count: 3,
+      would_pass_count: 2,
+      undecided_count: 1,
+      undecided_passed_count: 1,
+      undecided_kept_count: 0,
+      sampled_count: null,
+      gained: [{ title: 'Video 3', ...tooFew, field: 'view_count', value: 700 }],
+      lost: [{ title: 'Video 2', ...tooFew, field: 'view_count', value: 499 }],
+    });
+    expect(answer.rules.filter((rule) => rule.enabled)).toEqual([
+      { rule_id: 'popularity', enabled: true, rejected_count: 1, would_reject_count: 1, undecided_count: 1 },
+    ]);
+    const [views] = answer.distributions;
+    expect(views).toMatchObject({ field: 'view_count', unknown_count: 1 });
+    expect(views.buckets.filter((bucket) => bucket.video_count > 0)).toMatchObject([
+      { from: 100, to: 500, is_allowed: false, video_count: 1 },
+      { from: 500, to: 1000, limit: 'min_views', is_allowed: true, video_count: 2 },
+    ]);
+    expect(await service.ok('GET', tried.path)).toMatchObject({ has_draft: false });
+
+    await saveRules(tried, fewestViews(600));
+    const withWord = await preview(tried, { blacklist: { enabled: true, words: ['other', 'video 3'] } });
+    expect(withWord).toMatchObject({ video_count: 5, would_pass_count: 0, lost_count: 3, gained_count: 0 });
+    const { lost } = await preview(tried, { blacklist: { enabled: true, words: ['other', 'video 5'] } });
+    expect(lost).toContainEqual(expect.objectContaining({ rule_id: 'blacklist', field: 'title', value: 'video 5' }));
+  });
+
+  test("any rules give the counts that the worker's judge gives", async () => {
+    const tried = await publishedPackage(service, { queries: ['anything'] });
+    const mostly = (values) => fc.oneof({ arbitrary: values, weight: 4 }, fc.constant(undefined));
+    const fields = fc.record(
+      Object.fromEntries(Object.entries(VIDEO_VALUES).map(([name, one]) => [name, mostly(one)])),
+    );
+    const sighting = fc.record({ depth: fc.constantFrom(1, 1, 2, 4), fields });
+    const videos = fc.sample(fc.array(sighting, { minLength: 1, maxLength: 2 }), { seed: 1, numRuns: 80 });
+    const sightings = (run) =>
+      videos.flatMap((all, video) => (all[run] ? seen(video, all[run].depth, all[run].fields) : []));
+    await send(service, runOf(tried, 1, sightings(1)), runOf(tried, 2, sightings(0)));
+    const records = videos.map((all) => ({
+      hasPassed: all.some(({ depth }) => depth > 1),
+      facts: Object.fromEntries(
+        all.flatMap((one) => Object.entries(one.fields)).filter(([, value]) => value !== undefined),
+      ),
+    }));
+    // A title of just that length is taken for a cut one, which the unit tests cover.
+    const uncut = records.every(({ facts }) => facts.title?.length !== 300 && facts.author?.length !== 300);
+    expect(uncut).toBe(true);
+
+    const agrees = fc.asyncProperty(anyRules, async (rules) => {
+      const judge = compileRules(rules);
+      const judged = records.map(({ hasPassed, facts }) => ({ hasPassed, ...judge.screen(facts)?.at(-1) }));
+      const count = (isCounted) => judged.filter(isCounted).length;
+      const answer = await preview(tried, rules);
+      expect(answer).toMatchObject({
+        video_count: 80,
+        passed_count: count(({ hasPassed }) => hasPassed),
+        would_pass_count: count(({ result }) => result === 'pass'),
+        undecided_count: count(({ result }) => !result),
+        gained_count: count(({ hasPassed, result }) => !hasPassed && result === 'pass'),
+        lost_count: count(({ hasPassed, result }) => hasPassed && result === 'reject'),
+      });
+      for (const { rule_id, would_reject_count } of answer.rules) {
+        expect(would_reject_count).toBe(count((step) => step.result === 'reject' && step.rule_id === rule_id));
+      }
+      for (const { buckets, unknown_count, other_count } of answer.distributions) {
+        expect(sumOf(buckets, (bucket) => bucket.video_count) + unknown_count + other_count).toBe(80);
+      }
+    });
+    await fc.assert(agrees, { seed: 1, numRuns: 15, endOnFailure: true });
+  });
+
+  test('a sample is scaled up, and the recorded counts stay exact', async () => {
+    const tried = await publishedPackage(service, { queries: ['many'] });
+    const videos = Array.from({ length: 2400 }, (_, video) =>
+      video % 4 ? seen(video, 2, { view_count: 2000 }) : seen(video, 1, { view_count: 1 }),
+    );
+    await send(service, runOf(tried, 1, videos));
+    const counts = { video_count: 2400, passed_count: 1800, would_pass_count: 1800, lost_count: 0 };
+    const sampled = await preview(tried, fewestViews(1000), { sample_size: 100 });
+    expect(sampled).toMatchObject(counts);
+    expect(sampled.sampled_count).toBeLessThanOrEqual(100);
+    // A rule that reads descriptions takes these in two batches.
+    const blacklist = { enabled: true, search_in: ['description'] };
+    expect(await preview(tried, { ...fewestViews(1000), blacklist })).toMatchObject({ ...counts, sampled_count: null });
+  });
+
+  test('rules that could not be saved are refused', async () => {
+    const refusal = async (body, path = pack.path) => {
+      const answer = await service.call('POST', `${path}/rules:preview`, body);
+      return [answer.status, answer.body.error.message];
+    };
+    const naming = (text) => [400, expect.stringContaining(text)];
+    expect(await refusal({ business_rules: { blacklist: { patterns: ['(?=a)'] } } })).toEqual(naming('RE2'));
+    expect(await refusal({ business_rules: { year: { from_year: 2024, to_year: 2020 } } })).toEqual(naming('to_year'));
+    expect(await refusal({ rules: {} })).toEqual(naming('rules'));
+    expect((await refusal({}, '/strategy-packages/none'))[0]).toBe(404);
+  });
+
+  test('publishing is warned of when the intake would fall by half, or may', async () => {
+    const tried = await publishedPackage(service, { queries: ['halves'] });
+    const passed = [10, 20, 30, 40].map((view_count, video) => seen(video, 4, { view_count }));
+    // These would meet any rule, and must not hide the fall.
+    const rejected = ['own_rule', 'quality'].map((rule_id, index) =>
+      rejectedBy(10 + index, { rule_id }, { view_count: 99 }),
+    );
+    await send(service, runOf(tried, 1, [...passed, ...rejected]));
+    const foresee = () => service.ok('GET', `${tried.path}/intake-change`);
+    const after = async (rules) => {
+      await saveRules(tried, rules);
+      const { warning, estimate } = await foresee();
+      return [warning, estimate.before_count, estimate.after_count, estimate.at_risk_count];
+    };
+
+    expect(await foresee()).toEqual({ warning: null, estimate: null });
+    expect(await after(fewestViews(20))).toEqual([null, 4, 3, 0]);
+    expect(await after({ language: { enabled: true } })).toEqual([null, 4, 3, 0]);
+    expect(await after({ language: { when_unknown: 'reject' } })).toEqual(['INTAKE_MAY_HALVE', 4, 3, 3]);
+    expect(await after({ ...fewestViews(21), language: { enabled: false } })).toEqual(['INTAKE_HALVES', 4, 2, 0]);
+
+    await service.ok('POST', `${tried.path}/publish`, { confirm: true });
+    expect(await foresee()).toEqual({ warning: null, estimate: null });
+    // The fall has been published, so it is not counted again.
+    expect(await after(fewestViews(22))).toEqual([null, 2, 2, 0]);
+  });
 });

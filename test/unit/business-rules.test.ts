@@ -2,9 +2,12 @@ import fc from 'fast-check';
 import { describe, expect, it } from 'vitest';
 import { compileRules } from '../../core/business-rules/judge.ts';
 import { findPatternProblem } from '../../core/business-rules/patterns.ts';
+import { compileForRecords } from '../../core/business-rules/recorded.ts';
 import { businessRulesSchema, DEFAULT_BUSINESS_RULES } from '../../core/business-rules/settings.ts';
 import { BUSINESS_RULE_IDS, SEARCHED_FIELDS } from '../../core/business-rules/vocabulary.ts';
 import { DEFAULT_RULES, packageRulesSchema } from '../../core/package-rules.ts';
+import { knownVideoFields } from '../../core/video-fields.ts';
+import { anyRules, VIDEO_VALUES } from '../support/rule-cases.ts';
 
 function judgeOf(changes) {
   const rules = structuredClone(DEFAULT_BUSINESS_RULES);
@@ -164,5 +167,44 @@ describe('patterns', () => {
   ])('refuse %s as %s', (pattern, code) => {
     expect(findPatternProblem(['^$', pattern])).toMatchObject({ code, index: 1 });
     expect(() => judgeOf({ blacklist: { patterns: [pattern] } })).toThrow(pattern);
+  });
+});
+
+describe('a record of a video', () => {
+  const forgotten = fc.subarray(Object.keys(VIDEO_VALUES), { maxLength: 4 });
+
+  it("gets the worker's verdict on the whole video, or none, however it was cut", () => {
+    const results = new Set();
+    const agrees = fc.property(
+      anyRules,
+      fc.record(VIDEO_VALUES),
+      forgotten,
+      fc.boolean(),
+      (rules, video, lost, isOld) => {
+        const record = { ...video, ...knownVideoFields(video) };
+        if (isOld) for (const field of ['title', 'author']) record[field] = video[field].slice(0, 300);
+        for (const field of lost) record[field] = null;
+
+        const verdict = compileForRecords(rules)(record);
+        const step = compileRules(rules).decide(video).at(-1);
+        results.add(verdict.result);
+        if (verdict.result !== 'undecided') expect(verdict.result).toBe(step.result);
+        const isWhole = lost.length === 0 && record.title.length !== 300 && record.author.length !== 300;
+        if (isWhole) expect(step).toMatchObject(verdict);
+      },
+    );
+    fc.assert(agrees, { seed: 1, numRuns: 500 });
+    expect(results.size).toBe(3);
+  });
+
+  it.each([
+    ['has the word', { words: ['bet'] }, 'bet '.padEnd(300, 'z'), 'reject'],
+    ['lacks the word', { words: ['bet'] }, 'z'.repeat(300), 'undecided'],
+    ['ends in what may be a longer word', { words: ['bet'] }, ' bet'.padStart(300, 'z'), 'undecided'],
+    ['ends as a pattern wants', { patterns: ['bet$'] }, ' bet'.padStart(300, 'z'), 'undecided'],
+    ['is ASCII, as a pattern wants', { patterns: ['[^ -~]'] }, 'z'.repeat(300), 'undecided'],
+  ])('whose title was cut and %s', (_, settings, title, result) => {
+    const blacklist = { ...DEFAULT_BUSINESS_RULES.blacklist, enabled: true, ...settings };
+    expect(compileForRecords({ ...DEFAULT_BUSINESS_RULES, blacklist })({ title }).result).toBe(result);
   });
 });

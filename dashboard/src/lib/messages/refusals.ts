@@ -209,6 +209,10 @@ export const refusals = defineMessages({
   },
   BACKFILL_NOT_FOUND: { zh: '该回补批次不存在。', en: 'There is no such backfill.' },
   BACKFILL_UNDONE: { zh: '该回补批次已撤销，请新建一批。', en: 'This backfill was undone. Start a new one.' },
+  PREVIEW_TOO_SLOW: {
+    zh: '试算超过 30 秒，已停止。请减少正则表达式或检查范围。',
+    en: 'The trial took over 30 seconds, and was stopped. Use fewer regular expressions, or search in fewer fields.',
+  },
   PREVIEW_NOT_FOUND: {
     zh: '试运行结果已过期，请重新选择文件。',
     en: 'This dry run has expired. Choose the file again.',
