@@ -25,6 +25,7 @@ export interface Entry {
   mediaRef: string | null;
   /** The size of the file that this run stored, or found in the store. */
   mediaBytes?: number;
+  thumbnailRef?: string | undefined;
   steps: Step[];
 }
 export type Video = Entry & { assetKey: string };
@@ -92,18 +93,20 @@ const asRulesRead = (text: string | null | undefined) =>
 
 /** The candidates for a report. If they would not fit in one, detail is shed, but never a candidate or its outcome. */
 export function toCandidates(entries: Entry[]): Candidate[] {
-  let candidates: Candidate[] = entries.map(({ url, facts, fetchedAt, mediaRef, mediaBytes, steps }, index) => ({
-    // Padded, because ties between candidates are broken bytewise.
-    candidate_id: String(index + 1).padStart(4, '0'),
-    url,
-    title: asRulesRead(facts.title),
-    author: asRulesRead(facts.author),
-    published_at: isoTime.safeParse(facts.published_at).data,
-    fetched_at: fetchedAt,
-    media_ref: mediaRef ?? undefined,
-    ...knownVideoFields({ ...facts, media_bytes: mediaBytes }),
-    steps: [...steps],
-  }));
+  let candidates: Candidate[] = entries.map(
+    ({ url, facts, fetchedAt, mediaRef, mediaBytes, thumbnailRef, steps }, index) => ({
+      // Padded, because ties between candidates are broken bytewise.
+      candidate_id: String(index + 1).padStart(4, '0'),
+      url,
+      title: asRulesRead(facts.title),
+      author: asRulesRead(facts.author),
+      published_at: isoTime.safeParse(facts.published_at).data,
+      fetched_at: fetchedAt,
+      media_ref: mediaRef ?? undefined,
+      ...knownVideoFields({ ...facts, media_bytes: mediaBytes, thumbnail_ref: thumbnailRef }),
+      steps: [...steps],
+    }),
+  );
   for (const shed of SHEDDING) {
     if (fitInReport(candidates)) break;
     candidates = candidates.map(shed);

@@ -43,6 +43,8 @@ export interface VideoFetcher {
   details(url: string, signal: AbortSignal): Promise<VideoFacts>;
   /** Downloads into an empty folder, and gives the finished file's path. */
   download(url: string, folder: string, signal: AbortSignal): Promise<string>;
+  /** Follows `download` in the same folder. Gives the image's path, or nothing if the video has none. */
+  thumbnail(url: string, folder: string, signal: AbortSignal): Promise<string | undefined>;
 }
 
 /** The run must end unfinished, through no fault of its source. */

@@ -6,6 +6,7 @@ import { addStep, type Video } from './candidates.ts';
 import type { RunContext } from './context.ts';
 import { CrawlError, Interruption, onStorage, toFailure, type Failure, type VideoFetcher } from './crawler.ts';
 import { endsRun, fetchVideo, isSuspicious, LONGEST_FINAL_STREAK, LONGEST_STREAK } from './fetch-video.ts';
+import { storeThumbnail } from './store-thumbnail.ts';
 
 /** Takes each video through `downloaded` and `asset_written`. When it throws, those not reached say why. */
 export async function storeVideos(run: RunContext, videos: Video[]): Promise<void> {
@@ -53,10 +54,9 @@ function passUnfetched(run: RunContext, video: Video, reason_code: string): unde
 }
 
 async function isStored({ signal, settings }: RunContext, store: MediaStore, video: Video): Promise<boolean> {
-  if (video.mediaRef === null) {
-    const { file } = await onStorage(signal, () => findVideoFiles(store, video.assetKey, signal));
-    if (file) [video.mediaRef, video.mediaBytes] = [file.ref, file.bytes];
-  }
+  const { file, thumbnail } = await onStorage(signal, () => findVideoFiles(store, video.assetKey, signal));
+  video.mediaRef ??= file?.ref ?? null;
+  if (file?.ref === video.mediaRef) [video.mediaBytes, video.thumbnailRef] = [file.bytes, thumbnail?.ref];
   return video.mediaRef !== null || (video.isInLibrary && !settings.fetchesMissingMedia);
 }
 
@@ -87,6 +87,7 @@ async function save(
     video.mediaRef = await onStorage(signal, () => putVideoFile(store, video.assetKey, 'file', fetched.value, signal));
     video.mediaBytes = size;
     addStep(run, video, 'asset_written', { result: 'pass' });
+    video.thumbnailRef = await storeThumbnail(run, store, fetcher, video, folder);
     return 'saved';
   } finally {
     await discard();

@@ -28,8 +28,14 @@ export const videos = (...names) => names.map((name) => ({ url: urlOf(name), tit
 export const hang = (signal) =>
   new Promise((_, reject) => (signal.aborted ? reject(signal.reason) : (signal.onabort = () => reject(signal.reason))));
 
-/** A crawler for Queries that records its calls. `details` and `download` get a video's name, and may throw or wait. */
-export function fakeCrawler({ list, details = () => ({}), download = () => {}, platforms = ['youtube'] }) {
+/** A crawler for Queries that records its calls. Its other steps get a video's name, and may throw or wait. */
+export function fakeCrawler({
+  list,
+  details = () => ({}),
+  download = () => {},
+  thumbnail = () => {},
+  platforms = ['youtube'],
+}) {
   const calls = { list: [], details: [], download: [] };
   const listQuery = async (task, limit, signal) => {
     calls.list.push(task);
@@ -46,6 +52,12 @@ export function fakeCrawler({ list, details = () => ({}), download = () => {}, p
       await writeFile(file, `video ${nameOf(url)}`, { flag: 'wx' });
       await download(nameOf(url), signal);
       return file;
+    },
+    async thumbnail(url, folder, signal) {
+      const content = await thumbnail(nameOf(url), signal);
+      if (!content) return undefined;
+      await writeFile(join(folder, 'thumbnail.image'), content);
+      return join(folder, 'thumbnail.image');
     },
   };
   return {

@@ -13,6 +13,7 @@ import { provisionStorage } from '../support/adapters.ts';
 import { COMMAND } from '../support/cli.ts';
 import { createClient } from '../support/client.ts';
 import { publishedPackage } from '../support/packages.ts';
+import { IMAGE_BYTES } from '../support/platforms/index.ts';
 import { useService } from '../support/service.ts';
 import { fakeCrawler, filesIn, gateTo, hang, scratchFolder, until, urlOf, videos } from '../support/worker.ts';
 
@@ -126,6 +127,33 @@ describe('a run', () => {
     await runAgain(pack);
     const [next] = await finishedRuns(pack, 2);
     expect(await outcomes(next)).toEqual(expect.arrayContaining(['good: ALREADY_WRITTEN', 'flaky: ALREADY_WRITTEN']));
+  });
+
+  test('keeps a video whose thumbnail fails, and tells another package of a stored one', async () => {
+    const thumbnails = {
+      pictured: () => IMAGE_BYTES,
+      refused: () => fail('RATE_LIMITED'),
+      page: () => '<html>',
+      vast: () => Buffer.concat([IMAGE_BYTES], 5 * 1024 * 1024 + 1),
+    };
+    const names = Object.keys(thumbnails);
+    const crawler = fakeCrawler({ list: () => videos(...names), thumbnail: (name) => thumbnails[name]() });
+    const { folder, logged } = await work(crawler);
+
+    for (const query of ['stores them', 'finds them stored']) {
+      const [run] = await finishedRuns(await published([query]));
+      expect(run).toMatchObject({ status: 'succeeded', ingested_count: 4 });
+      const stored = (await listed(run)).map((video) => [video.title, [video.media_bytes, video.thumbnail_ref]]);
+      expect(Object.fromEntries(stored)).toEqual({
+        pictured: [14, expect.stringMatching(/-thumbnail\.png$/)],
+        refused: [13, null],
+        page: [10, null],
+        vast: [10, null],
+      });
+    }
+    expect(crawler.calls.download).toEqual(names);
+    expect(filesIn(join(folder, 'media'))).toHaveLength(5);
+    await logged('It is not an image.');
   });
 
   test.each([

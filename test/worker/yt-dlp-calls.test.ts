@@ -2,7 +2,14 @@ import { mkdtemp, readdir, readFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { beforeAll, describe, expect, test } from 'vitest';
 import { openYtDlp, YtDlpMissingError } from '../../worker/yt-dlp/index.ts';
-import { HOLLOW, tiktokVideos, usePlatforms, VIDEO_BYTES, youtubeVideos } from '../support/platforms/index.ts';
+import {
+  HOLLOW,
+  IMAGE_BYTES,
+  tiktokVideos,
+  usePlatforms,
+  VIDEO_BYTES,
+  youtubeVideos,
+} from '../support/platforms/index.ts';
 
 const HOSTILE_QUERY = `--exec "echo x" $(echo y); ytsearchall:https://example.com/#a\n%(id)s 篮球`;
 const TOPIC = 'UC'.padEnd(24, 't');
@@ -41,6 +48,7 @@ const platforms = usePlatforms({
     { id: 'adults00000', title: 'Late', isForAdults: true, refusal: 'Sign in to confirm your age' },
     { id: 'large000000', title: 'Large', media: { bytes: OVERSIZED } },
     { id: 'unsized0000', title: 'Unsized', media: { bytes: OVERSIZED, isSizeUnknown: true } },
+    { id: 'cutoff00000', title: 'Cut off', thumbnail: { bytes: IMAGE_BYTES, isSizeUnknown: true, isCutOff: true } },
     { id: 'live0000000', title: 'Live', isLive: true },
     { id: 'split000000', title: 'Split', hasSeparateSound: true },
   ],
@@ -167,11 +175,19 @@ describe('one video', () => {
     expect(await codeOf(ytDlp.details(watch('botcheck000'), signal))).toMatch(/^RATE_LIMITED.*not a bot/);
   });
 
-  test('a download of exactly the size limit leaves the one file', async () => {
+  test('a download of exactly the size limit leaves the one video, which may have no thumbnail', async () => {
     const folder = await mkdtemp(join(platforms.folder, 'media 100% '));
-    const path = await ytDlp.download(`https://www.tiktok.com/@mixed/video/${tiktokClip.id}`, folder, signal);
+    const url = `https://www.tiktok.com/@mixed/video/${tiktokClip.id}`;
+    const path = await ytDlp.download(url, folder, signal);
     expect(await readFile(path)).toEqual(VIDEO_BYTES);
-    expect(await readdir(folder)).toEqual(['media.mp4']);
+    expect(await readdir(folder)).toEqual(['media.mp4', 'thumbnails.json']);
+    expect(await ytDlp.thumbnail(url, folder, signal)).toBeUndefined();
+  });
+
+  test('a thumbnail that breaks off is a failure, and not half an image', async () => {
+    const folder = await mkdtemp(join(platforms.folder, 'media-'));
+    await ytDlp.download(watch('cutoff00000'), folder, signal);
+    expect(await codeOf(ytDlp.thumbnail(watch('cutoff00000'), folder, signal))).toMatch(/^NETWORK_ERROR.*bytes read/);
   });
 
   test.each([

@@ -5,7 +5,14 @@ import { expect, test } from 'vitest';
 import { startWorker } from '../../server/commands/start-worker.ts';
 import { readWorkerConfig } from '../../server/commands/worker-config.ts';
 import { publishedPackage } from '../support/packages.ts';
-import { HOLLOW, tiktokVideos, usePlatforms, VIDEO_BYTES, youtubeVideos } from '../support/platforms/index.ts';
+import {
+  HOLLOW,
+  IMAGE_BYTES,
+  tiktokVideos,
+  usePlatforms,
+  VIDEO_BYTES,
+  youtubeVideos,
+} from '../support/platforms/index.ts';
 import { useService } from '../support/service.ts';
 
 const COOKIES = '# Netscape HTTP Cookie File\r\n.youtube.com\tTRUE\t/\tTRUE\t0\tVISITOR\tregular\r\n';
@@ -112,6 +119,11 @@ test('videos are listed, filtered, downloaded and stored, with the cookies and t
     expect.stringMatching(/^youtube\/.*good0000000\./),
   ]);
   for (const file of files) expect(await readFile(join(media, file))).toEqual(VIDEO_BYTES);
+  const [good] = await service.list(`/task-runs/${channel.run.run_id}/videos?status=ingested`);
+  expect(good.media_bytes).toBe(VIDEO_BYTES.length);
+  // Named by what it holds, though its address ends in .jpg.
+  expect(good.thumbnail_ref).toBe(good.media_ref.replace('.mp4', '-thumbnail.png'));
+  expect(await readFile(new URL(good.thumbnail_ref))).toEqual(IMAGE_BYTES);
 
   const { requests } = platforms;
   const askedAbout = new Set(requests.flatMap(({ body }) => body.videoId ?? []));

@@ -1,13 +1,23 @@
 import { stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { CrawlError, type VideoFetcher } from '../crawler.ts';
+import { reportable } from '../run-program.ts';
 import { factsOf, INFO_TEMPLATE, parseInfo, type Info } from './facts.ts';
-import { videoFailureOf } from './failures.ts';
+import { complaints, videoFailureOf } from './failures.ts';
 import type { RunYtDlp, YtDlpSettings } from './run.ts';
 import { videoTarget } from './targets.ts';
 
 // An Instagram post with several videos is a playlist even so.
 const ONE_VIDEO = ['--no-playlist', '--playlist-items', '1'];
+
+// The thumbnail gets a run of its own, from what the download noted. In the same run it would be fetched before the
+// video, and a host that does not answer would use up the video's time.
+const THUMBNAIL_NOTES = 'thumbnails.json';
+const THUMBNAIL_ARGS = [
+  ...['--write-thumbnail', '--skip-download', '--no-simulate', '--ignore-no-formats-error'],
+  // One that broke off leaves half a file, but gets no path.
+  ...['--output', 'thumbnail.%(ext)s', '--print', 'after_video:saved %(thumbnails.-1.filepath|)s'],
+];
 
 const DOWNLOAD_ARGS = [
   ...['--no-simulate', '--no-quiet', '--output', 'media.%(ext)s', '--match-filters', '!is_live'],
@@ -15,6 +25,7 @@ const DOWNLOAD_ARGS = [
   ...['--abort-on-unavailable-fragments', '--retries', '3', '--fragment-retries', '3'],
   ...['--newline', '--progress-delta', '0.5', '--progress-template', 'download:bytes %(progress.downloaded_bytes)d'],
   ...['--print', 'before_dl:codec %(vcodec)s', '--print', 'after_move:saved %(ext)s'],
+  ...['--print-to-file', 'after_move:%(.{id,title,extractor,extractor_key,thumbnails})j', THUMBNAIL_NOTES],
 ];
 
 export function ytDlpFetcher(run: RunYtDlp, { format, maxMediaBytes }: YtDlpSettings): VideoFetcher {
@@ -60,6 +71,20 @@ export function ytDlpFetcher(run: RunYtDlp, { format, maxMediaBytes }: YtDlpSett
         const size = (await stat(path).catch(() => undefined))?.size;
         if (!size) throw new CrawlError('CRAWLER_ERROR', 'yt-dlp left no finished file. Is ffmpeg installed?');
         if (isOverLimit(size)) throw tooLarge();
+        return path;
+      });
+    },
+
+    async thumbnail(url, folder, signal) {
+      const target = videoTarget(url);
+      const notes = resolve(folder, THUMBNAIL_NOTES);
+      const args = [...THUMBNAIL_ARGS, '--load-info-json', notes, '--paths', `home:${resolve(folder)}`];
+      let path: string | undefined;
+      const onLine = (line: string) => (path = /^saved (.+)$/.exec(line)?.[1] ?? path);
+      return run({ target, args, onLine }, signal, (exit) => {
+        if (exit.status !== 0) throw videoFailureOf(exit, target);
+        const complaint = complaints(exit, 'WARNING', target).findLast((line) => line.includes('video thumbnail'));
+        if (complaint && !path) throw new CrawlError('NETWORK_ERROR', reportable(complaint));
         return path;
       });
     },

@@ -11,6 +11,11 @@ import { answerAsTikTok } from './tiktok.ts';
 import { answerAsYouTube } from './youtube.ts';
 
 export const VIDEO_BYTES = readFileSync(new URL('../../fixtures/one-second.mp4', import.meta.url));
+/** A PNG of one pixel. */
+export const IMAGE_BYTES = Buffer.from(
+  'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGMwaDgAAAJUAXHIMWMAAAAAAElFTkSuQmCC',
+  'base64',
+);
 export const HOLLOW = { json: {} };
 
 const PLUGINS = fileURLToPath(new URL('plugins', import.meta.url));
@@ -52,6 +57,11 @@ export function usePlatforms(world) {
   function answer(request) {
     if (request.host === 'www.youtube.com') return answerAsYouTube({ ...world, videos }, request);
     if (request.host === 'www.tiktok.com') return answerAsTikTok(world, request);
+    if (request.host === 'i.ytimg.com') {
+      // As for an older video, which lacks the largest sizes.
+      const [, id] = /^\/vi\/(.+)\/hqdefault\.jpg$/.exec(request.path) ?? [];
+      return id ? (videos.get(id)?.thumbnail ?? { bytes: IMAGE_BYTES }) : { status: 404 };
+    }
     if (!request.host.startsWith('media.')) return { status: 404 };
     return videos.get(request.query.get('id'))?.media ?? { bytes: VIDEO_BYTES };
   }
@@ -62,13 +72,14 @@ export function usePlatforms(world) {
     const body = JSON.parse((await text(incoming)) || '{}');
     const request = { host, path, query: url.searchParams, body, headers: incoming.headers };
     platforms.requests.push(request);
-    const { status = 200, json, html = '', bytes, isSizeUnknown } = answer(request);
+    const { status = 200, json, html = '', bytes, isSizeUnknown, isCutOff } = answer(request);
     const content = bytes ?? Buffer.from(json ? JSON.stringify(json) : html);
     response.writeHead(status, {
       'content-type': bytes ? 'video/mp4' : json ? 'application/json' : 'text/html; charset=utf-8',
       ...(!isSizeUnknown && { 'content-length': content.length }),
     });
-    response.end(content);
+    if (isCutOff) response.write(content.subarray(0, -1), () => response.destroy());
+    else response.end(content);
   });
 
   beforeAll(async () => {
