@@ -25,7 +25,8 @@ export function svelteConfig({ output, ...kit }) {
           'script-src': ['self'],
           // Plot and the floating menus write styles as they draw.
           'style-src': ['self', 'unsafe-inline'],
-          'img-src': ['self', 'data:'],
+          // The server's header takes https: away again, unless an admin allows outside thumbnails.
+          'img-src': ['self', 'data:', 'https:'],
           'object-src': ['none'],
           'base-uri': ['none'],
           'form-action': ['self'],

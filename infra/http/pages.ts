@@ -9,18 +9,24 @@ import { z } from 'zod';
 import { errorSchema } from '../../core/contracts/common.ts';
 import { AppError } from '../../core/errors.ts';
 import { manifest } from '../package-files.ts';
-import type { Api } from './server.ts';
+import { policyHeader, type Api } from './server.ts';
 
 const schema = { hide: true };
 
 /** A built dashboard: its files, and one shell for every page, which routes in the browser. */
-export async function pageRoutes(app: Api, folder: string, publicPages: string[]): Promise<void> {
+export async function pageRoutes(
+  app: Api,
+  folder: string,
+  publicPages: string[],
+  allowsOutsideImages = async () => false,
+): Promise<void> {
   await app.register(staticFiles, { root: folder, serve: false, preCompressed: true });
 
-  function sendShell(_: FastifyRequest, reply: FastifyReply) {
+  async function sendShell(_: FastifyRequest, reply: FastifyReply) {
     if (!existsSync(join(folder, 'index.html'))) {
       throw new AppError('unavailable', 'DASHBOARD_NOT_BUILT', 'The dashboard is not built. Run: npm run build');
     }
+    reply.headers(policyHeader({ allowsOutsideImages: await allowsOutsideImages() }));
     return reply.header('vary', 'accept-encoding').sendFile('index.html');
   }
 

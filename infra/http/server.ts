@@ -47,10 +47,17 @@ const BUSY_RETRY_SECONDS = 5;
 // An id of 256 characters, each four bytes and percent-encoded.
 const MAX_PARAMETER_LENGTH = 256 * 12;
 
+/**
+ * The dashboard brings the rest of its policy in a meta tag. There `frame-ancestors` has no effect, and `img-src`
+ * cannot follow a setting. A browser enforces both policies.
+ */
+export const policyHeader = ({ allowsOutsideImages = false } = {}) => ({
+  'content-security-policy': `img-src 'self' data:${allowsOutsideImages ? ' https:' : ''}; frame-ancestors 'none'`,
+});
+
 const DEFAULT_HEADERS = {
   'cache-control': 'no-store',
-  // The dashboard brings the rest of its policy in a meta tag, where this directive has no effect.
-  'content-security-policy': "frame-ancestors 'none'",
+  ...policyHeader(),
   // Under no-referrer a browser would blank the Origin header, which the same-origin check reads.
   'referrer-policy': 'same-origin',
   'x-content-type-options': 'nosniff',

@@ -3,6 +3,7 @@ import { ROLES, rolesWith } from '../../core/roles.ts';
 import { pageRoutes, serveReference } from '../../infra/http/pages.ts';
 import { answerUnknownRoutes, createServer } from '../../infra/http/server.ts';
 import { DASHBOARD_FOLDER } from '../../infra/package-files.ts';
+import { allowsOutsideThumbnails } from '../media/settings.ts';
 import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
 import { blockRoutes } from '../routes/blocks.ts';
 import { budgetRoutes } from '../routes/budget.ts';
@@ -11,6 +12,7 @@ import { exploreRoutes } from '../routes/explore.ts';
 import { explainRoutes } from '../routes/explain.ts';
 import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
 import { exportRoutes, importRoutes } from '../routes/imports.ts';
+import { mediaRoutes } from '../routes/media.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
 import { packageRoutes } from '../routes/packages.ts';
 import { peopleRoutes } from '../routes/people.ts';
@@ -55,6 +57,7 @@ const ROUTE_GROUPS = [
   runRoutes,
   videoRoutes,
   assetRoutes,
+  mediaRoutes,
   blockRoutes,
   queueRoutes,
   legacyRoutes,
@@ -87,8 +90,10 @@ export async function buildApp(
   });
   healthRoutes(app, context);
   await app.register((api: Api) => registerRoutes(api, context), { prefix: '/api/v1' });
+  // The sign-in page opens while the database is away, too.
+  const allowsOutsideImages = () => allowsOutsideThumbnails(context.db).catch(() => false);
   await app.register((scope: Api) =>
-    pageRoutes(scope, settings.dashboardFolder ?? DASHBOARD_FOLDER, ['/sign-in', '/setup']),
+    pageRoutes(scope, settings.dashboardFolder ?? DASHBOARD_FOLDER, ['/sign-in', '/setup'], allowsOutsideImages),
   );
   return app;
 }

@@ -2,6 +2,7 @@ import { compileRules } from '../../core/business-rules/judge.ts';
 import { toBusinessTime } from '../../core/calendar.ts';
 import { HOUR, MINUTE, SECOND } from '../../core/clock.ts';
 import type { LeasedTask } from '../../core/contracts/tasks.ts';
+import { SAMPLE_THUMBNAIL_REF } from '../../core/media.ts';
 import { assetKeyOf } from '../../core/platforms/index.ts';
 import { toHeaders } from '../../core/report/delivery.ts';
 import { stagesPassed } from '../../core/report/funnel.ts';
@@ -71,15 +72,21 @@ export function reportOf({ task, listing, startedAt, finishedAt }: Run, lookUp: 
       startedAt + Math.round(((finishedAt - startedAt) * (index + 1)) / listing.videos.length),
     );
     const steps = outcomes.map((outcome) => ({ ...outcome, processed_at }));
-    const fields = knownVideoFields({ ...facts, media_bytes: isStillIn() ? bytesOf(facts) : null });
+    const fields = knownVideoFields({ ...facts, ...(isStillIn() && storedFieldsOf(facts)) });
     const fetched_at = times.started_at;
     return { candidate_id: String(index + 1), url, title, author, published_at, fetched_at, ...fields, steps };
   });
   return { ...run, status: 'succeeded', candidates };
 }
 
-const bytesOf = ({ width, height, duration_seconds }: Pick<Candidate, 'width' | 'height' | 'duration_seconds'>) =>
-  Math.round((width ?? 0) * (height ?? 0) * (duration_seconds ?? 0) * BYTES_PER_PIXEL_SECOND);
+const storedFieldsOf = ({
+  width,
+  height,
+  duration_seconds,
+}: Pick<Candidate, 'width' | 'height' | 'duration_seconds'>) => ({
+  media_bytes: Math.round((width ?? 0) * (height ?? 0) * (duration_seconds ?? 0) * BYTES_PER_PIXEL_SECOND),
+  thumbnail_ref: SAMPLE_THUMBNAIL_REF,
+});
 
 function findRefusal(url: string, isRepeat: boolean, wasWritten = false): string | undefined {
   if (assetKeyOf(url) === null) return 'NO_CONTENT_URL';
@@ -105,7 +112,7 @@ export function withDownloadsRetried(report: RunReport, at: Date): RunReport {
   const retried: Outcome[] = [{ stage: 'downloaded', result: 'pass', retry_count: 3 }, WRITTEN];
   const candidates = report.candidates?.map((candidate) => ({
     ...candidate,
-    ...(candidate.steps.some(isFailedDownload) && { media_bytes: bytesOf(candidate) }),
+    ...(candidate.steps.some(isFailedDownload) && storedFieldsOf(candidate)),
     steps: candidate.steps.flatMap((step) =>
       isFailedDownload(step) ? retried.map((outcome) => ({ ...outcome, processed_at })) : step,
     ),

@@ -36,6 +36,8 @@ const EXPECTED = [
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],
   [/^GET \/(demo|events|metrics)$/, READERS],
   [/^(POST|DELETE) \/demo$/, OPERATORS],
+  [/^GET \/(library\/{}\/(file|thumbnail)|media-settings)$/, READERS],
+  [/^PATCH \/media-settings$/, ADMINS],
   [/^GET \/blocked-videos$/, READERS],
   [/^POST \/blocked-videos(:|$)/, OPERATORS],
   [/^POST \/system\/backup$/, ADMINS],

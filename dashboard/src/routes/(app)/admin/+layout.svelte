@@ -1,6 +1,7 @@
 <script lang="ts">
   import { page } from '$app/state';
   import { admin, tokens, users } from '$lib/messages/admin';
+  import { mediaSettings } from '$lib/messages/media-settings';
   import { shell } from '$lib/messages/shell';
   import { webhooks } from '$lib/messages/webhooks';
   import PageTitle from '$lib/ui/PageTitle.svelte';
@@ -13,6 +14,7 @@
       { href: '/admin', label: users.title() },
       { href: '/admin/tokens', label: tokens.title() },
       { href: '/admin/webhooks', label: webhooks.title() },
+      { href: '/admin/media', label: mediaSettings.title() },
     ].map((tab) => ({ ...tab, current: tab.href === page.url.pathname })),
   );
 </script>
