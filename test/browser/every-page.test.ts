@@ -12,6 +12,8 @@ const ROUTES = routesOf('dashboard');
 const VIEWS = [
   ...['overlap', 'forecast', 'what-if'].map((view) => `/packages/[id]/budget?view=${view}`),
   '/explore?tab=pivot&platform=youtube',
+  '/library?layout=table&from=2026-01-01',
+  '/packages/[id]/videos?layout=grid&status=all',
 ];
 // By a redirect, the printed link and the user menu. Links are compared without their queries, so views are exempt too.
 const REACHED_OTHERWISE = ['/sign-in', '/setup', '/account'];
@@ -20,7 +22,8 @@ let paths;
 beforeAll(async () => {
   await createAdmin(service);
   const [pack] = await seedRealistic(service, { days: 3 });
-  paths = [...ROUTES, ...VIEWS].map((route) => route.replace('[id]', pack.id));
+  const [{ asset_key }] = (await service.get('/library?page_size=1')).items;
+  paths = [...ROUTES, ...VIEWS].map((route) => route.replace('[id]', pack.id).replace('[key]', asset_key));
 });
 
 test.each([

@@ -5,6 +5,7 @@ export const shell = defineMessages({
   skip: { zh: '跳到正文', en: 'Skip to content' },
   overview: { zh: '首页', en: 'Overview' },
   explore: { zh: '探索', en: 'Explore' },
+  library: { zh: '内容库', en: 'Library' },
   newPackage: { zh: '新建策略包', en: 'New package' },
   sources: { zh: '抓取单元', en: 'Sources' },
   trace: { zh: '追踪', en: 'Trace' },

@@ -3,17 +3,20 @@
   import { getChoice, hrefWith } from '$lib/url-state';
   import Tabs from './Tabs.svelte';
 
-  let {
-    label,
-    param,
-    values,
-    name,
-  }: { label: string; param: string; values: readonly [Value, ...Value[]]; name: (value: Value) => string } = $props();
+  interface Props {
+    label: string;
+    param: string;
+    values: readonly [Value, ...Value[]];
+    name: (value: Value) => string;
+    /** For a choice that leaves the lists on their pages. */
+    inPlace?: boolean;
+  }
+  let { label, param, values, name, inPlace = false }: Props = $props();
 
   const tabs = $derived(
     values.map((value, index) => ({
       label: name(value),
-      href: hrefWith({ [param]: index === 0 ? undefined : value }),
+      href: hrefWith({ [param]: index === 0 ? undefined : value }, { inPlace }),
       current: value === getChoice(param, values),
     })),
   );

@@ -17,8 +17,10 @@
     row: Snippet<[Item]>;
     detail?: Snippet<[Item]>;
     isOpen?: (item: Item) => boolean;
+    /** Takes the table's place. */
+    grid?: Snippet<[Item[]]>;
   }
-  let { list, key, empty, head, row, detail, isOpen, ...card }: Props = $props();
+  let { list, key, empty, head, row, detail, isOpen, grid, ...card }: Props = $props();
 </script>
 
 <Card {...card} flush>
@@ -26,6 +28,8 @@
     {#snippet children({ items })}
       {#if items.length === 0}
         <Empty title={empty ?? common.empty()} />
+      {:else if grid}
+        {@render grid(items)}
       {:else}
         <Table label={card.title} rows={items} {key} {head} {row} {detail} {isOpen} />
       {/if}

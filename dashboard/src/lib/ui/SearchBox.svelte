@@ -11,9 +11,11 @@
   let typed = $state<string>();
   let timer: ReturnType<typeof setTimeout> | undefined;
 
-  function search(text: string) {
+  function search(text: string, isComposing = false) {
     typed = text;
     clearTimeout(timer);
+    // An input method first shows the letters that spell a word, which nobody means to search for.
+    if (isComposing) return;
     timer = setTimeout(async () => {
       await setParams({ [param]: text }, { replaceState: true });
       if (typed === text) typed = undefined;
@@ -29,7 +31,8 @@
   placeholder={label}
   maxlength="200"
   value={typed ?? getParam(param) ?? ''}
-  oninput={(event) => search(event.currentTarget.value)}
+  oninput={(event) => search(event.currentTarget.value, event instanceof InputEvent && event.isComposing)}
+  oncompositionend={(event) => search(event.currentTarget.value)}
 />
 
 <style>

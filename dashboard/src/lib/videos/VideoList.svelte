@@ -1,4 +1,4 @@
-<!-- @component Videos with their chains, each opening to its steps. Only a trace says what became of each. -->
+<!-- @component Videos with their chains, each opening to its steps, as a table or a grid. -->
 <script lang="ts">
   import type { Snippet } from 'svelte';
   import type { Video } from '$core/contracts/videos';
@@ -10,9 +10,12 @@
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { getOpen, toggleOpen } from '$lib/url-state';
+  import { formatDuration, formatViews } from './field-text';
   import OpenedVideo from './OpenedVideo.svelte';
-  import { runVideosPath, videoKeyOf } from './video-paths';
+  import { libraryVideoPath, runVideosPath, videoKeyOf } from './video-paths';
+  import VideoGrid from './VideoGrid.svelte';
   import VideoOrigin from './VideoOrigin.svelte';
+  import VideoOutcome from './VideoOutcome.svelte';
   import VideoSteps from './VideoSteps.svelte';
 
   interface Props {
@@ -21,19 +24,63 @@
     list: PagedList<Video>;
     empty: string;
     actions?: Snippet;
+    /** A first column of the table, in which a trace says what became of each. */
     outcome?: Snippet<[Video]>;
+    layout?: 'table' | 'grid';
   }
-  let { outcome, ...panel }: Props = $props();
+  let { outcome, layout = 'table', ...panel }: Props = $props();
 
   const opened = $derived(getOpen('video'));
   const listed = $derived(panel.list.outdated ? undefined : panel.list.data?.items.map(videoKeyOf));
   const unlisted = $derived(listed ? opened.filter((key) => !listed.includes(key)) : []);
   const isOpen = (video: Video) => opened.includes(videoKeyOf(video));
   const toggle = (video: Video) => toggleOpen('video', videoKeyOf(video));
+  const pageOf = ({ asset_key }: Video) => (asset_key ? libraryVideoPath(asset_key) : undefined);
+  const summaryOf = ({ platform, author, duration_seconds, view_count, started_at }: Video) =>
+    [
+      platforms[platform](),
+      author,
+      duration_seconds !== null && formatDuration(duration_seconds),
+      view_count !== null && formatViews(view_count),
+      formatTime(started_at),
+    ]
+      .filter(Boolean)
+      .join(' · ');
 </script>
 
+{#snippet chain(video: Video)}
+  <dl>
+    <dt>{ids.task_id()}</dt>
+    <dd>{video.task_id ?? DASH}</dd>
+    <dt>{ids.run_id()}</dt>
+    <dd>
+      {#if video.is_package_deleted}{video.run_id}{:else}<a href={runVideosPath(video)}>{video.run_id}</a>{/if}
+    </dd>
+    <dt>{ids.candidate_id()}</dt>
+    <dd>{video.candidate_id}</dd>
+    <dt>{ids.asset_id()}</dt>
+    <dd>{video.asset_id ?? DASH}</dd>
+  </dl>
+{/snippet}
+
+{#snippet detail(video: Video)}<VideoSteps {video} />{/snippet}
+
+{#snippet grid(items: Video[])}
+  <VideoGrid label={panel.title} {items} key={videoKeyOf} href={pageOf} {isOpen} {detail}>
+    {#snippet more(video)}
+      <div class="origin">
+        <div class="truncate" title={video.original_url}><ExternalLink url={video.original_url} /></div>
+        {#if video.status !== 'ingested'}<div><VideoOutcome {video} /></div>{/if}
+        <div><VideoOrigin {video} /></div>
+        {@render chain(video)}
+      </div>
+      <Disclosure label={videos.steps()} open={isOpen(video)} onclick={() => toggle(video)} />
+    {/snippet}
+  </VideoGrid>
+{/snippet}
+
 {#each unlisted as key (key)}<OpenedVideo {key} />{/each}
-<ListPanel {...panel} key={videoKeyOf} {isOpen}>
+<ListPanel {...panel} key={videoKeyOf} {isOpen} {detail} grid={layout === 'grid' ? grid : undefined}>
   {#snippet head()}
     {#if outcome}<th>{trace.outcome()}</th>{/if}
     <th>{videos.video()}</th>
@@ -44,36 +91,38 @@
     {#if outcome}<td class="text">{@render outcome(video)}</td>{/if}
     <td class="text">
       <div class="video">
-        {#if video.title}<strong>{video.title}</strong>{:else}<span class="muted">{videos.untitled()}</span>{/if}
+        <svelte:element this={video.asset_key ? 'a' : 'span'} class="title" href={pageOf(video)}>
+          {#if video.title}<strong>{video.title}</strong>{:else}<span class="muted">{videos.untitled()}</span>{/if}
+        </svelte:element>
         <div><ExternalLink url={video.original_url} /></div>
         <div class="muted">
-          {[platforms[video.platform](), video.author, formatTime(video.started_at)].filter(Boolean).join(' · ')}
+          {summaryOf(video)}
         </div>
         <Disclosure label={videos.steps()} open={isOpen(video)} onclick={() => toggle(video)} />
       </div>
     </td>
     <td class="text"><VideoOrigin {video} /></td>
     <td>
-      <dl>
-        <dt>{ids.task_id()}</dt>
-        <dd>{video.task_id ?? DASH}</dd>
-        <dt>{ids.run_id()}</dt>
-        <dd>
-          {#if video.is_package_deleted}{video.run_id}{:else}<a href={runVideosPath(video)}>{video.run_id}</a>{/if}
-        </dd>
-        <dt>{ids.candidate_id()}</dt>
-        <dd>{video.candidate_id}</dd>
-        <dt>{ids.asset_id()}</dt>
-        <dd>{video.asset_id ?? DASH}</dd>
-      </dl>
+      {@render chain(video)}
     </td>
   {/snippet}
-  {#snippet detail(video)}<VideoSteps {video} />{/snippet}
 </ListPanel>
 
 <style>
   .video {
     min-width: 15rem;
+  }
+  .title {
+    color: var(--text);
+  }
+  .origin {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 6px;
+    margin: 6px 0 2px;
+    padding-top: 6px;
+    border-top: 1px solid var(--border);
+    overflow-wrap: anywhere;
   }
   strong {
     font-size: 0.875rem;
@@ -86,6 +135,7 @@
     font: 0.75rem/1.5 var(--font-code);
   }
   dt {
+    white-space: nowrap;
     color: var(--muted);
   }
 </style>

@@ -2,7 +2,7 @@ import type { DayRange } from '$core/calendar';
 import type { RunChain } from '$core/contracts/runs';
 import type { Video } from '$core/contracts/videos';
 import { tabPath } from '$lib/packages/tab-path';
-import type { Params } from '$lib/url-state';
+import { searchOf, type Params } from '$lib/url-state';
 
 type SourceRef = Pick<RunChain, 'package_id' | 'source_type' | 'source_id'>;
 type VideoRef = Pick<Video, 'run_id' | 'candidate_id'>;
@@ -15,6 +15,12 @@ export const runVideosPath = ({ package_id, run_id }: Pick<RunChain, 'package_id
 
 export const ruleVideosPath = (packageId: string, rule: string, { from, to }: DayRange): string =>
   tabPath(packageId, 'videos', { status: 'dropped', rule, from, to });
+
+export const libraryPath = (filters: Params): string => `/library${searchOf(filters)}`;
+
+/** A colon is allowed in a path, and leaves the key readable. */
+export const libraryVideoPath = (assetKey: string): string =>
+  `/library/${encodeURIComponent(assetKey).replace('%3A', ':')}`;
 
 export const tracePath = (url: string): string => `/trace?${new URLSearchParams({ url })}`;
 

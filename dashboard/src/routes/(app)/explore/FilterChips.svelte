@@ -1,11 +1,11 @@
 <script lang="ts">
-  import X from '@lucide/svelte/icons/x';
   import type { ExploreLabels } from '$core/contracts/explore';
   import ValueName from '$lib/explore/ValueName.svelte';
   import { RANKED_DIMENSIONS, toggleFilter, type Filters, type RankedDimension } from '$lib/explore/view';
   import { labelOf, type ValueLabel } from '$lib/explore/wording';
   import { dimensionNames, explore } from '$lib/messages/explore';
   import Button from '$lib/ui/Button.svelte';
+  import Chip from '$lib/ui/Chip.svelte';
   import { show } from './location';
 
   let { filters, labels, isLoading }: { filters: Filters; labels: ExploreLabels | undefined; isLoading: boolean } =
@@ -27,12 +27,13 @@
 {#if chips.length > 0}
   <div class="row small" role="group" aria-label={explore.filters()}>
     {#each chips as { dimension, value, name } (`${dimension} ${value}`)}
-      <button type="button" onclick={() => show({ filters: toggleFilter(filters, dimension, value) })}>
-        <span class="visually-hidden">{explore.removeFilter()}</span>
-        <span class="dimension">{dimensionNames[dimension]()}</span>
+      <Chip
+        name={dimensionNames[dimension]()}
+        action={explore.removeFilter()}
+        onclick={() => show({ filters: toggleFilter(filters, dimension, value) })}
+      >
         <ValueName of={name} />
-        <X size={14} />
-      </button>
+      </Chip>
     {/each}
     <Button variant="quiet" onclick={() => show({ filters: {} })}>{explore.clearFilters()}</Button>
   </div>
@@ -49,26 +50,5 @@
     padding: 6px 3px;
     overflow-y: auto;
     background: var(--page);
-  }
-  button {
-    position: relative;
-    display: flex;
-    align-items: center;
-    gap: 6px;
-    max-width: min(26rem, 100%);
-    padding: 4px 8px 4px 12px;
-    border: 1px solid color-mix(in srgb, var(--accent) 30%, transparent);
-    border-radius: 99px;
-    background: var(--accent-soft);
-    font-weight: 500;
-    cursor: pointer;
-  }
-  button:hover {
-    border-color: var(--accent);
-  }
-  .dimension,
-  button > :global(svg) {
-    flex: none;
-    color: var(--accent);
   }
 </style>

@@ -13,9 +13,11 @@
   import FilterSelect from '$lib/ui/FilterSelect.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import { getChoice, getDayRange, getOption, getParam } from '$lib/url-state';
+  import LayoutChoice from '$lib/videos/LayoutChoice.svelte';
   import VideoList from '$lib/videos/VideoList.svelte';
 
   const SHOWN = ['ingested', 'duplicate', 'pending', 'dropped', 'all'] as const;
+  const LAYOUTS = ['table', 'grid'] as const;
 
   let { packageId }: { packageId: string } = $props();
 
@@ -68,12 +70,19 @@
     {isSearch ? videos.notSearched({ count: unlisted }) : videos.notListed({ count: unlisted })}
   </Notice>
 {/if}
-<VideoList title={rule_id ? videos.rejectedBy({ rule: ruleName(rule_id) }) : videos.title()} {hint} {list} {empty}>
+<VideoList
+  title={rule_id ? videos.rejectedBy({ rule: ruleName(rule_id) }) : videos.title()}
+  {hint}
+  {list}
+  {empty}
+  layout={getChoice('layout', LAYOUTS)}
+>
   {#snippet actions()}
     {#if status === 'dropped'}
       <FilterSelect label={videos.stage()} param="stage" values={STAGES} name={(value) => stepStages[value]()} />
     {/if}
     {#if mayHaveRule}<FilterSelect label={videos.rule()} param="rule" values={rules} name={ruleName} />{/if}
     <Choice label={videos.which()} param="status" values={SHOWN} name={(value) => videoViews[value]()} />
+    <LayoutChoice values={LAYOUTS} />
   {/snippet}
 </VideoList>
