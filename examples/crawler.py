@@ -4,6 +4,7 @@ import shutil
 from datetime import datetime, timezone
 from http.client import HTTPException
 from pathlib import Path
+from urllib.error import HTTPError
 from urllib.parse import quote, urlencode, urlsplit
 from urllib.request import Request, urlopen
 
@@ -15,73 +16,109 @@ FETCH_ERRORS = (OSError, HTTPException, ValueError)
 
 
 def post(path, body):
-    with urlopen(Request(API + path, json.dumps(body).encode(), HEADERS), timeout=60) as reply:
-        return json.load(reply)
+    try:
+        with urlopen(Request(API + path, json.dumps(body).encode(), HEADERS), timeout=60) as reply:
+            return json.load(reply)
+    except HTTPError as error:
+        error.msg = error.read().decode()  # The answer names the cause.
+        raise
 
 
 def now():
     return datetime.now(timezone.utc).isoformat()
 
 
+def get(url):
+    if urlsplit(url).scheme not in ("http", "https"):
+        raise ValueError("urlopen would read a local file")
+    return urlopen(url, timeout=120)
+
+
 def search(query):
-    with urlopen(SEARCH_URL + "?" + urlencode({"q": query}), timeout=120) as reply:
+    with get(SEARCH_URL + "?" + urlencode({"q": query})) as reply:
         return json.load(reply)
 
 
-def download(video, asset_key):
-    if urlsplit(video["file_url"]).scheme not in ("http", "https"):
-        raise ValueError("urlopen would read a local file")
+def read_details(url):
+    try:
+        with get(url) as reply:
+            return {name: value for name, value in json.load(reply).items() if value is not None}
+    except HTTPError as error:
+        if error.code != 404:
+            raise
+        return {}
+
+
+def download(url, asset_key):
     path = MEDIA_DIR / (quote(asset_key, safe="") + ".mp4")
-    with urlopen(video["file_url"], timeout=120) as reply, open(f"{path}.part", "wb") as file:
+    with get(url) as reply, open(f"{path}.part", "wb") as file:
         shutil.copyfileobj(reply, file)
         if reply.length:
             raise OSError("The download broke off")
     os.replace(f"{path}.part", path)
-    return str(path)
+    return {"media_ref": str(path), "media_bytes": path.stat().st_size}
 
 
-def step(candidate, stage, reason_code=None, **rule):
-    """Records a step, which rejects if there is a reason to. Tells whether it passed."""
-    result = "reject" if reason_code else "pass"
-    candidate["steps"].append(dict(stage=stage, result=result, reason_code=reason_code, processed_at=now(), **rule))
-    return not reason_code
+def step(stage, reason_code=None):
+    """A step, which rejects if there is a reason to."""
+    return dict(stage=stage, result="reject" if reason_code else "pass", reason_code=reason_code, processed_at=now())
+
+
+def judge(run_id, candidates):
+    for start in range(0, len(candidates), 200):
+        yield from post("rules:judge", {"run_id": run_id, "candidates": candidates[start : start + 200]})["items"]
+
+
+def screen(run, videos):
+    """Adds the videos to the run with their steps, and returns those to download."""
+    run_id, seen, fresh, wanted = run["run_id"], set(), [], []
+    checks = post("assets:check", {"run_id": run_id, "urls": [video["url"] for video in videos]})["items"]
+    for index, (video, known) in enumerate(zip(videos, checks)):
+        candidate = {name: value for name, value in video.items() if name not in ("file_url", "details_url")}
+        candidate.update(candidate_id=str(index), steps=[])
+        run["candidates"].append(candidate)
+        if known["asset_key"] and (known["asset_key"] in seen or known["written_by_source"]):
+            candidate["steps"].append(step("canonicalized", "DUPLICATE"))
+        else:
+            fresh.append((video, candidate, known))
+        seen.add(known["asset_key"])
+
+    verdicts = judge(run_id, [candidate for _, candidate, _ in fresh])
+    for (video, candidate, known), verdict in zip(fresh, verdicts):
+        if verdict["result"] == "needs_details":
+            post(f"runs/{run_id}/renew", {})
+            if video.get("details_url"):
+                candidate.update(read_details(video["details_url"]))
+            [verdict] = judge(run_id, [dict(candidate, is_complete=True)])
+        candidate["steps"] = verdict["steps"]
+        if verdict["result"] == "pass":
+            wanted.append((video, candidate, known))
+    return wanted
 
 
 def crawl(task):
     run = {name: task[name] for name in ("run_id", "package_id", "source_type", "source_id")}
     run.update(started_at=now(), candidates=[])
     try:
-        videos = search(task["query_text"])
+        wanted = screen(run, search(task["query_text"])[: task["rules"]["listing_limit"]])
     except FETCH_ERRORS as error:
         # An empty success would slow the source down.
         error_code = "RATE_LIMITED" if getattr(error, "code", None) == 429 else "SEARCH_FAILED"
-        post("reports", dict(run, revision=1, status="failed", error_code=error_code))
+        failure = dict(status="failed", error_code=error_code, error_message=str(error), candidates=None)
+        post("reports", dict(run, revision=1, **failure))
         return
-
-    checks = post("assets:check", {"run_id": task["run_id"], "urls": [video["url"] for video in videos]})["items"]
-    seen, wanted = set(), []
-    for index, (video, known) in enumerate(zip(videos, checks)):
-        candidate = {"candidate_id": str(index), "url": video["url"], "title": video["title"], "steps": []}
-        run["candidates"].append(candidate)
-        key = known["asset_key"]
-        is_repeat = key in seen or known["written_by_source"]
-        seen.add(key)
-        if not step(candidate, "canonicalized", "NOT_A_VIDEO" if not key else "DUPLICATE" if is_repeat else None):
-            continue
-        fault = "TOO_SHORT" if video["seconds"] < 5 else None
-        if step(candidate, "business_passed", fault, rule_id="length", rule_version="1"):
-            wanted.append((video, candidate, known))
     post("reports", dict(run, revision=1, status="filtered"))
 
     for video, candidate, known in wanted:
         post(f"runs/{task['run_id']}/renew", {})
+        candidate["media_ref"] = known["media_ref"]
         try:
-            candidate["media_ref"] = known["media_ref"] or download(video, known["asset_key"])
+            if not known["media_ref"]:
+                candidate.update(download(video["file_url"], known["asset_key"]))
         except FETCH_ERRORS:
-            step(candidate, "downloaded", "DOWNLOAD_FAILED")
+            candidate["steps"].append(step("downloaded", "DOWNLOAD_FAILED"))
         else:
-            step(candidate, "downloaded")
-            step(candidate, "asset_written")
+            candidate["steps"] += [step("downloaded"), step("asset_written")]
     post("reports", dict(run, revision=2, status="succeeded", finished_at=now()))
 
 

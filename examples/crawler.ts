@@ -1,12 +1,12 @@
-import { mkdir, rename, writeFile } from 'node:fs/promises';
+import { mkdir, rename, stat, writeFile } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { createClient, type Candidate, type LeasedTask, type Step } from 'crawlbook/client';
+import { createClient, type Candidate, type LeasedTask, type Step, type VideoFacts } from 'crawlbook/client';
 
 const { CRAWLBOOK_URL = 'http://127.0.0.1:3000', CRAWLBOOK_TOKEN = '', SEARCH_URL, MEDIA_DIR = 'media' } = process.env;
 if (!SEARCH_URL) throw new Error('Set SEARCH_URL to your search service.');
 const crawlbook = createClient({ url: CRAWLBOOK_URL, token: CRAWLBOOK_TOKEN });
 
-type Video = { url: string; title: string; seconds: number; file_url: string };
+type Video = VideoFacts & { file_url: string; details_url?: string };
 
 async function get(url: string): Promise<Response> {
   const reply = await fetch(url, { signal: AbortSignal.timeout(120_000) });
@@ -17,57 +17,88 @@ async function get(url: string): Promise<Response> {
 const search = async (query: string) =>
   (await (await get(`${SEARCH_URL}?${new URLSearchParams({ q: query })}`)).json()) as Video[];
 
-async function download(video: Video, assetKey: string): Promise<string> {
-  const path = resolve(MEDIA_DIR, `${encodeURIComponent(assetKey)}.mp4`);
-  await writeFile(`${path}.part`, (await get(video.file_url)).body ?? '');
-  await rename(`${path}.part`, path);
-  return path;
-}
-
-/** Records a step, which rejects if there is a reason to. Tells whether it passed. */
-function step({ steps }: Candidate, stage: Step['stage'], reason_code?: string, rule = {}): boolean {
-  const result = reason_code ? 'reject' : 'pass';
-  steps.push({ stage, result, reason_code, ...rule, processed_at: new Date().toISOString() });
-  return !reason_code;
-}
-
-async function crawl({ run_id, package_id, source_type, source_id, query_text = '' }: LeasedTask): Promise<void> {
-  const candidates: Candidate[] = [];
-  const run = { run_id, package_id, source_type, source_id, started_at: new Date().toISOString(), candidates };
-  let videos: Video[];
+async function readDetails(url: string): Promise<Partial<VideoFacts>> {
   try {
-    videos = await search(query_text);
+    const details = (await (await get(url)).json()) as VideoFacts;
+    return Object.fromEntries(Object.entries(details).filter(([, value]) => value !== null));
+  } catch (error) {
+    if ((error as Error).cause === 404) return {};
+    throw error;
+  }
+}
+
+async function download(url: string, assetKey: string) {
+  const path = resolve(MEDIA_DIR, `${encodeURIComponent(assetKey)}.mp4`);
+  await writeFile(`${path}.part`, (await get(url)).body ?? '');
+  await rename(`${path}.part`, path);
+  return { media_ref: path, media_bytes: (await stat(path)).size };
+}
+
+/** A step, which rejects if there is a reason to. */
+function step(stage: Step['stage'], reason_code?: string): Step {
+  return { stage, result: reason_code ? 'reject' : 'pass', reason_code, processed_at: new Date().toISOString() };
+}
+
+/** Gives each video its steps, and picks those to download. */
+async function screen(runId: string, videos: Video[]) {
+  const candidates: Candidate[] = [];
+  const seen = new Set<string>();
+  const fresh = [];
+  const urls = videos.map(({ url }) => url);
+  for (const [index, known] of (await crawlbook.check(runId, urls)).entries()) {
+    const { file_url, details_url, ...facts } = videos[index] as Video;
+    const candidate: Candidate = { ...facts, candidate_id: String(index), steps: [] };
+    candidates.push(candidate);
+    const key = known.asset_key ?? '';
+    if (key && (seen.has(key) || known.written_by_source)) candidate.steps.push(step('canonicalized', 'DUPLICATE'));
+    else fresh.push({ candidate, key, file_url, details_url, copy: known.media_ref });
+    seen.add(key);
+  }
+
+  const wanted = [];
+  while (fresh.length > 0) {
+    const batch = fresh.splice(0, 200);
+    const listed = batch.map(({ candidate }) => candidate);
+    const verdicts = await crawlbook.judge(runId, listed);
+    for (const [index, video] of batch.entries()) {
+      let verdict = verdicts[index];
+      if (verdict?.result === 'needs_details') {
+        await crawlbook.renew(runId);
+        if (video.details_url) Object.assign(video.candidate, await readDetails(video.details_url));
+        [verdict] = await crawlbook.judge(runId, [{ ...video.candidate, is_complete: true }]);
+      }
+      video.candidate.steps = verdict?.steps ?? [];
+      if (verdict?.result === 'pass') wanted.push(video);
+    }
+  }
+  return { candidates, wanted };
+}
+
+async function crawl({ run_id, package_id, source_type, source_id, query_text = '', rules }: LeasedTask) {
+  const run = { run_id, package_id, source_type, source_id, started_at: new Date().toISOString() };
+  let screened;
+  try {
+    screened = await screen(run_id, (await search(query_text)).slice(0, rules.listing_limit));
   } catch (error) {
     // An empty success would slow the source down.
     const error_code = (error as Error).cause === 429 ? 'RATE_LIMITED' : 'SEARCH_FAILED';
-    await crawlbook.report({ ...run, revision: 1, status: 'failed', error_code });
+    await crawlbook.report({ ...run, revision: 1, status: 'failed', error_code, error_message: String(error) });
     return;
   }
+  const { candidates, wanted } = screened;
+  await crawlbook.report({ ...run, revision: 1, status: 'filtered', candidates });
 
-  const urls = videos.map(({ url }) => url);
-  const seen = new Set<string>();
-  const wanted = [];
-  for (const [index, known] of (await crawlbook.check(run_id, urls)).entries()) {
-    const video = videos[index] as Video;
-    const candidate: Candidate = { candidate_id: String(index), url: video.url, title: video.title, steps: [] };
-    candidates.push(candidate);
-    const key = known.asset_key ?? '';
-    const isRepeat = seen.has(key) || known.written_by_source;
-    seen.add(key);
-    if (!step(candidate, 'canonicalized', !key ? 'NOT_A_VIDEO' : isRepeat ? 'DUPLICATE' : undefined)) continue;
-    const rule = { rule_id: 'length', rule_version: '1' };
-    if (!step(candidate, 'business_passed', video.seconds < 5 ? 'TOO_SHORT' : undefined, rule)) continue;
-    wanted.push({ video, candidate, key, copy: known.media_ref });
-  }
-  await crawlbook.report({ ...run, revision: 1, status: 'filtered' });
-
-  for (const { video, candidate, key, copy } of wanted) {
+  for (const { candidate, key, file_url, copy } of wanted) {
     await crawlbook.renew(run_id);
-    candidate.media_ref = copy ?? (await download(video, key).catch(() => null));
-    const fault = candidate.media_ref ? undefined : 'DOWNLOAD_FAILED';
-    if (step(candidate, 'downloaded', fault)) step(candidate, 'asset_written');
+    try {
+      Object.assign(candidate, copy ? { media_ref: copy } : await download(file_url, key));
+      candidate.steps.push(step('downloaded'), step('asset_written'));
+    } catch {
+      candidate.steps.push(step('downloaded', 'DOWNLOAD_FAILED'));
+    }
   }
-  await crawlbook.report({ ...run, revision: 2, status: 'succeeded', finished_at: new Date().toISOString() });
+  const finished_at = new Date().toISOString();
+  await crawlbook.report({ ...run, revision: 2, status: 'succeeded', finished_at, candidates });
 }
 
 await mkdir(MEDIA_DIR, { recursive: true });

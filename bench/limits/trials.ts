@@ -69,11 +69,13 @@ const requests = [
     /username/,
     post('/session', () => JSON.stringify({ username: MARKS.repeat(125_000), password: 'p' })),
   ),
-  trial(
-    'request: assets:check of 8 MB and a byte',
-    413,
-    /8 MB/,
-    post('/worker/assets:check', () => '{}'.padEnd(8 * MB + 1)),
+  ...['assets:check', 'rules:judge'].map((call) =>
+    trial(
+      `request: ${call} of 8 MB and a byte`,
+      413,
+      /8 MB/,
+      post(`/worker/${call}`, () => '{}'.padEnd(8 * MB + 1)),
+    ),
   ),
   ...[
     [366, '2025-01-01', 200],

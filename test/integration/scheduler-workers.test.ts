@@ -3,10 +3,12 @@ import { createClient, CrawlbookError } from '../../client/index.ts';
 import { HOUR, MINUTE } from '../../core/clock.ts';
 import { leaseRequestSchema } from '../../core/contracts/tasks.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
+import { callers } from '../../infra/postgres/locks.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
 import { applyReports } from '../../scheduler/apply-reports.ts';
+import { judgeCandidates } from '../../scheduler/judge-candidates.ts';
 import { leaseTasks } from '../../scheduler/leases.ts';
-import { checkExampleCrawler } from '../support/examples.ts';
+import { checkExampleCrawler, runExample } from '../support/examples.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidate, report, send, videoUrl } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
@@ -36,7 +38,8 @@ afterEach(async () => {
 });
 
 // First, while the test's clock still agrees with the example's.
-test('the TypeScript example crawls, stores and reports', () => checkExampleCrawler(service, 'crawler.ts'));
+test('the TypeScript example crawls, stores and reports', () =>
+  checkExampleCrawler(service, (env) => runExample('crawler.ts', env)));
 
 describe('what a worker serves', () => {
   test('is exact pairs, within its platforms and source types', async () => {
@@ -248,6 +251,85 @@ describe("an account's name", () => {
     clock.advance(MINUTE);
     await deliver(report(account, clock.now(), { account_name: 'Reported' }));
     expect(await nameNow()).toBe('Reported');
+  });
+});
+
+describe('judging for a crawler', () => {
+  async function publishRules(pack, business_rules) {
+    await service.ok('PATCH', pack.path, { rules: { business_rules } });
+    await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+  }
+  async function leasedWith(business_rules) {
+    const pack = await publishedPackage(service, { queries: ['a'] });
+    if (business_rules) await publishRules(pack, business_rules);
+    const [task] = await lease();
+    return { pack, task };
+  }
+  const RULES = {
+    blacklist: { enabled: true, words: ['博彩'] },
+    popularity: { enabled: true, min_views: 10, when_unknown: 'reject' },
+  };
+  const inShort = ({ result, steps }) => [result, ...steps.map((step) => step.reason_code ?? step.stage)].join(' ');
+
+  test('goes by the leased version, and its steps make a report that counts', async () => {
+    const { pack, task } = await leasedWith(RULES);
+    await publishRules(pack, { popularity: { min_views: 1000 } });
+    for (const target of [{ url: videoUrl(21) }, { platform: 'youtube', author_id: 'Banned' }])
+      await service.ok('POST', '/blocked-videos', { ...target, reason: 'A complaint', confirm: true });
+    const cases = [
+      [{ title: 'a', view_count: 10 }, 'pass canonicalized RULE_MET RULE_MET'],
+      [{ title: '体育博彩' }, 'reject canonicalized BLACKLISTED'],
+      [{ view_count: 0 }, 'reject canonicalized TOO_FEW_VIEWS'],
+      [{ title: 'a' }, 'needs_details'],
+      [{ title: 'a', view_count: '10', tags: 7 }, 'needs_details'],
+      [{ title: 'a', view_count: -1, is_complete: true }, 'reject canonicalized RULE_MET VIEWS_UNKNOWN'],
+      [{ view_count: 10, is_complete: true }, 'pass canonicalized TEXT_UNKNOWN RULE_MET'],
+      [{ url: 'https://www.youtube.com/@club' }, 'reject NO_CONTENT_URL'],
+      [{ url: 'https://youtu.be/v0000000021' }, 'reject BLOCKED'],
+      [{ author_id: '@banned' }, 'reject BLOCKED'],
+    ];
+    const known = cases.map(([fields], index) => ({ url: videoUrl(30 + index), ...fields }));
+    const verdicts = await client().judge(task.run_id, known);
+    expect(verdicts.map(inShort)).toEqual(cases.map(([, expected]) => expected));
+    expect(verdicts.map(({ url }) => url)).toEqual(known.map(({ url }) => url));
+    expect(verdicts[1].steps[1]).toMatchObject({ rule_id: 'blacklist', rule_version: task.rule_version });
+
+    const candidates = verdicts.map(({ steps }, index) => ({ ...known[index], candidate_id: `${index}`, steps }));
+    await send(service, report(task, clock.now(), { status: 'filtered', candidates }));
+    expect(await service.list(`${pack.path}/task-runs`)).toMatchObject([
+      { candidate_count: 10, canonical_count: 5, business_pass_count: 2 },
+    ]);
+  });
+
+  test('takes as many candidates as a report, and names what it refuses', async () => {
+    const { task } = await leasedWith();
+    const many = Array.from({ length: 5000 }, (_, index) => ({ url: videoUrl(1000 + index) }));
+    const verdicts = await client().judge(task.run_id, many);
+    expect(verdicts.map(inShort)).toEqual(many.map(() => 'pass canonicalized NO_RULES_ENABLED'));
+    expect(await client().judge(task.run_id, [])).toEqual([]);
+
+    await expect(client().judge(task.run_id, [...many, many[0]])).rejects.toThrow(/candidates.*5000/);
+    await expect(client().judge(task.run_id, [{ ...many[0], published_at: 'today' }])).rejects.toThrow('published_at');
+    await expect(client().judge('nothing', [])).rejects.toMatchObject({ status: 404, code: 'RUN_NOT_FOUND' });
+  });
+
+  test('lets other work run meanwhile, and stops when the crawler has left', async () => {
+    const { task } = await leasedWith(RULES);
+    const left = new AbortController();
+    let judged = 0;
+    const watched = {
+      url: videoUrl(1),
+      get title() {
+        if (judged++ === 0) setImmediate(() => left.abort(new Error('Left')));
+        return 'a long title '.repeat(400);
+      },
+    };
+    const request = { run_id: task.run_id, candidates: Array(5000).fill(watched) };
+    const judging = callers.run({ left: left.signal, isPatient: true }, () =>
+      judgeCandidates(service.context, request),
+    );
+    await expect(judging).rejects.toThrow('Left');
+    expect(judged).toBeLessThan(5000);
   });
 });
 

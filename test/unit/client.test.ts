@@ -100,7 +100,8 @@ describe('the built package', () => {
 test.each(readdirSync('examples').filter((name) => /\.(ts|py)$/.test(name)))(
   'the docs show examples/%s as it is',
   (name) => {
-    const blocks = [...readFileSync('docs/crawlers/own-crawler.md', 'utf8').matchAll(/^```\w+\n(.*?)^```$/gms)].map(
+    const page = name.startsWith('scrapy') ? 'scrapy' : 'own-crawler';
+    const blocks = [...readFileSync(`docs/crawlers/${page}.md`, 'utf8').matchAll(/^```\w+\n(.*?)^```$/gms)].map(
       ([, code]) => code,
     );
     expect(blocks).toContain(readFileSync(`examples/${name}`, 'utf8'));
