@@ -2,16 +2,23 @@
 import { MOST_BLOCKS_AT_ONCE, type Block, type BlockRequest } from '../../core/contracts/blocks.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Fault } from '../../core/faults.ts';
-import { addressIn, newAccountKeyOf } from '../../core/platforms/account-key.ts';
+import { addressIn, INVISIBLE, newAccountKeyOf } from '../../core/platforms/account-key.ts';
 import { authorKeyOf } from '../../core/platforms/author-key.ts';
 import { assetKeyOf, parsePlatformUrl, PLATFORM_DESCRIPTORS } from '../../core/platforms/index.ts';
 import { PLATFORMS, type Platform } from '../../core/vocabulary.ts';
 
 export type Target = Pick<Block, 'kind' | 'block_key' | 'platform' | 'label'>;
 
+interface Named {
+  targets: Target[];
+  /** The lines of a pasted text that hold no link. */
+  skipped: string[];
+}
+
 const ASSET_KEY = new RegExp(`^(${PLATFORMS.join('|')}):([\\w-]{1,64})$`);
-const SEPARATORS = /[\s,;，；、]+/;
-const QUOTES = /^["'“‘<(（]+|["'”’>)）.。]+$/g;
+const LINK_START = String.raw`https?://|(?<![\w.@-])(?:(?:[\w-]+\.)+[a-z]{2,}/|(?:${PLATFORMS.join('|')}):(?=[\w-]))`;
+// A link ends where the next begins, unless that is the value of its parameter, and before a sentence's last mark.
+const LINK = new RegExp(String.raw`(?:${LINK_START})(?:(?!(?<!=)https?://)[\w./:?!@&=%#~+-])*(?<![.:?!])`, 'gi');
 const MOST_NAMED_FAULTS = 20;
 
 function videoOf(pasted: string): Target | undefined {
@@ -55,23 +62,27 @@ function requireAuthor(text: string, platform?: Platform): Target {
   throw new AppError('invalid', 'NOT_AN_AUTHOR', message);
 }
 
-function requireVideos(lines: string[]): Target[] {
+const shown = (text: string) => text.trim().slice(0, 100).toWellFormed();
+
+/** Takes what each line names. A line that names nothing is skipped, and anything that is no video refuses the list. */
+function requireVideos(lines: string[], namedIn: (line: string) => string[]): Named {
   const videos = new Map<string, Target>();
   const faults: Fault[] = [];
+  const skipped: string[] = [];
   for (const [index, line] of lines.entries()) {
-    for (const word of line.split(SEPARATORS)) {
-      const text = word.replace(QUOTES, '');
-      const video = text && videoOf(text);
+    const named = namedIn(line);
+    if (named.length === 0 && line.trim()) skipped.push(shown(line));
+    for (const text of named) {
+      const video = videoOf(text);
       if (video) videos.set(video.block_key, video);
-      else if (text)
-        faults.push({ code: 'NOT_A_VIDEO', line: index + 1, values: { text: text.slice(0, 100).toWellFormed() } });
+      else faults.push({ code: 'NOT_A_VIDEO', line: index + 1, values: { text: shown(text) } });
       if (videos.size + faults.length > MOST_BLOCKS_AT_ONCE) {
         const message = `A list may name at most ${MOST_BLOCKS_AT_ONCE} videos. Nothing was blocked.`;
         throw new AppError('invalid', 'TOO_MANY_TO_BLOCK', message, { max: MOST_BLOCKS_AT_ONCE });
       }
     }
   }
-  if (faults.length === 0 && videos.size > 0) return [...videos.values()];
+  if (faults.length === 0 && videos.size > 0) return { targets: [...videos.values()], skipped };
   const named = faults.slice(0, MOST_NAMED_FAULTS).map(({ line, values }) => `line ${line} (${values?.text})`);
   const more = faults.length > named.length ? `, and ${faults.length - named.length} more` : '';
   const message = `Nothing was blocked. Not the address of one video: ${named.join(', ') || 'the whole list'}${more}.`;
@@ -79,11 +90,15 @@ function requireVideos(lines: string[]): Target[] {
 }
 
 /** Each once. Throws unless all that the request names can be blocked. */
-export function targetsOf({ url, urls, account_url, author_id, platform }: BlockRequest): Target[] {
-  if (urls) return requireVideos(typeof urls === 'string' ? urls.split(/\r\n?|\n/) : urls);
-  if (!url) return [author_id ? requireAuthor(author_id, platform) : requireAuthor(account_url ?? '')];
+export function targetsOf({ url, urls, account_url, author_id, platform }: BlockRequest): Named {
+  if (typeof urls === 'string') {
+    return requireVideos(urls.replace(INVISIBLE, '').split(/\r\n?|\n/), (line) => line.match(LINK) ?? []);
+  }
+  if (urls) return requireVideos(urls, (item) => [item]);
+  const only = (target: Target) => ({ targets: [target], skipped: [] });
+  if (!url) return only(author_id ? requireAuthor(author_id, platform) : requireAuthor(account_url ?? ''));
   const video = videoOf(url);
-  if (video) return [video];
+  if (video) return only(video);
   const message = 'This is not the address of one video. For a short link, open it and paste the address it leads to.';
   throw new AppError('invalid', 'NOT_A_VIDEO_URL', message, {
     reason: parsePlatformUrl(url) ? 'no_video' : 'unknown_site',

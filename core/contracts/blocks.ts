@@ -47,7 +47,7 @@ export const blockRequestSchema = z
     urls: z
       .union([requiredText(MOST_PASTED_CHARACTERS), z.array(userText.max(4096)).min(1).max(MOST_BLOCKS_AT_ONCE)])
       .optional()
-      .describe('Several of those: a list, or text with lines, commas or spaces between them'),
+      .describe('Several of those: a list, or any text that holds their links'),
     account_url: address.optional().describe("The address of an author's account"),
     author_id: requiredText(256).optional().describe('As reports give it, in any case, with or without `@`'),
     platform: z.enum(PLATFORMS).optional().describe('Of `author_id`'),
@@ -71,6 +71,7 @@ export const blockResultSchema = z.object({
   added_count: count.describe('New blocks'),
   already_blocked_count: count.describe('These keep their first reason'),
   removed_video_count: count.describe('Videos that leave the library'),
+  skipped_lines: z.array(z.string()).describe('Those of a pasted text that hold no link, such as a heading'),
   items: z.array(blockSchema).describe('The blocks that were named, new or not. A dry run has only those that exist'),
 });
 export type BlockResult = z.infer<typeof blockResultSchema>;

@@ -33,7 +33,7 @@ export function accountKeyOf(address: string, platform: Platform): AccountKey {
   return account ? { key: `${platform}:${account}` } : refuse('NOT_AN_ACCOUNT');
 }
 
-const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
+export const INVISIBLE = /\p{Default_Ignorable_Code_Point}/gu;
 const MAIN_HOSTS = PLATFORMS.map((platform) => PLATFORM_DESCRIPTORS[platform].hosts[0].replaceAll('.', '\\.'));
 // After `=`, a link is the value of another's parameter.
 const LINK_START = new RegExp(String.raw`(?<!=)https?://|(?<![\w./@=%-])(?:\w+\.)?(?:${MAIN_HOSTS.join('|')})/`, 'gi');

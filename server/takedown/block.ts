@@ -10,7 +10,7 @@ import type { ApiContext } from '../api/context.ts';
 
 export async function block(context: ApiContext, actor: Actor, request: BlockRequest): Promise<BlockResult> {
   const { dry_run, reason = '' } = request;
-  const targets = targetsOf(request);
+  const { targets, skipped: skipped_lines } = targetsOf(request);
   await refreshMirrors(context);
   const removed_video_count = await countInLibrary(context, targets);
   const added = dry_run ? [] : await addBlocks(context, actor, targets, reason);
@@ -20,7 +20,14 @@ export async function block(context: ApiContext, actor: Actor, request: BlockReq
     targets.map(({ block_key }) => block_key),
   );
   const added_count = dry_run ? targets.length - items.length : added.length;
-  return { dry_run, added_count, already_blocked_count: targets.length - added_count, removed_video_count, items };
+  return {
+    dry_run,
+    added_count,
+    already_blocked_count: targets.length - added_count,
+    removed_video_count,
+    skipped_lines,
+    items,
+  };
 }
 
 export async function lift(context: ApiContext, actor: Actor, request: LiftRequest): Promise<{ lifted_count: number }> {

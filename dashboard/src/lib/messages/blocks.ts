@@ -32,8 +32,8 @@ export const blocks = defineMessages({
   wholeAuthor: { zh: '作者 {author} 的全部视频，包括今后的', en: 'Every video by {author}, future ones too' },
   addresses: { zh: '视频链接', en: 'Videos’ addresses' },
   addressesHint: {
-    zh: '最多 1,000 个，用换行、逗号或空格分隔。尚未入库的视频也可以屏蔽。',
-    en: 'Up to 1,000, with lines, commas or spaces between them. They need not be in the library yet.',
+    zh: '最多 1,000 个。可直接粘贴表格或邮件，只取其中的链接。尚未入库的视频也可以屏蔽。',
+    en: 'Up to 1,000. Paste a sheet or an e-mail as it is: only its links are read. They need not be in the library yet.',
   },
   authorField: { zh: '账号链接或作者 ID', en: 'Account’s address, or author id' },
   authorHint: {
@@ -55,6 +55,10 @@ export const blocks = defineMessages({
   someAlready: {
     zh: '另有 {count, number} 个此前已屏蔽，保留原有原因。',
     en: '{count, plural, one {# more is blocked already, and keeps its} other {# more are blocked already, and keep their}} first reason.',
+  },
+  skipped: {
+    zh: '有 {count, number} 行不含链接，已略过，例如“{text}”。',
+    en: '{count, plural, one {# line has no link and is} other {# lines have no link and are}} skipped, such as “{text}”.',
   },
   unknownAuthor: {
     zh: '内容库中没有可移除的该作者视频。如与预期不符，请核对视频页上的作者 ID。',

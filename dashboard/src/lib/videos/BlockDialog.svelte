@@ -6,6 +6,7 @@
   import { PLATFORMS, type Platform } from '$core/vocabulary';
   import { api } from '$lib/api/client';
   import { addRefusals } from '$lib/api/describe-error';
+  import { joinSentences } from '$lib/i18n/join-sentences';
   import { blockRefusals, blocks } from '$lib/messages/blocks';
   import { platforms, terms } from '$lib/messages/vocabulary';
   import Field from '$lib/ui/Field.svelte';
@@ -58,7 +59,7 @@
     const { added_count, already_blocked_count: already, removed_video_count: count } = tried;
     const question = { effect: blocks.effect({ count }), verb: blocks.block(), danger: true };
     const author = counted.author_id ?? counted.account_url;
-    if (added_count === 0) return undefined;
+    if (added_count === 0 && tried.skipped_lines.length === 0) return undefined;
     if (author) {
       return {
         ...question,
@@ -66,7 +67,11 @@
         warning: count === 0 ? blocks.unknownAuthor() : null,
       };
     }
-    const warning = already > 0 ? blocks.someAlready({ count: already }) : null;
+    const [text] = tried.skipped_lines;
+    const warning = joinSentences([
+      ...(already > 0 ? [blocks.someAlready({ count: already })] : []),
+      ...(text ? [blocks.skipped({ count: tried.skipped_lines.length, text })] : []),
+    ]);
     return { ...question, title: blocks.videosQuestion({ count: added_count }), warning };
   }
 
