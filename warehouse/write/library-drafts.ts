@@ -7,15 +7,19 @@ const collections: readonly string[] = COLLECTION_FIELDS;
 const each = (names: readonly string[], value: (name: string) => string) =>
   names.map((name) => ({ name, value: value(name) }));
 
+/** A file that a takedown deleted is named only by a fetch that came after. */
+const latestRef = (name: string) =>
+  `argMax(if(deleted_at_by_ref[ifNull(fetched.${name}, '')] < ifNull(fetched.written_at, fetched.started_at), nullIf(fetched.${name}, ''), NULL), rank)`;
+
 /** Each field has the value of the latest fetch that knew it. `argMax` passes over NULL. */
 const LATEST_VALUES = [
   ...each(['url', 'published_at'], (name) => `argMax(fetched.${name}, rank)`),
-  ...each(['title', 'author', 'media_ref'], (name) => `argMax(nullIf(fetched.${name}, ''), rank)`),
-  ...each(VIDEO_FIELD_NAMES, (name) =>
-    collections.includes(name)
-      ? `argMaxIf(fetched.${name}, rank, fetched.has_${name})`
-      : `argMax(fetched.${name}, rank)`,
-  ),
+  ...each(['title', 'author'], (name) => `argMax(nullIf(fetched.${name}, ''), rank)`),
+  ...each(['media_ref'], latestRef),
+  ...each(VIDEO_FIELD_NAMES, (name) => {
+    if (collections.includes(name)) return `argMaxIf(fetched.${name}, rank, fetched.has_${name})`;
+    return name === 'thumbnail_ref' ? latestRef(name) : `argMax(fetched.${name}, rank)`;
+  }),
   ...each(
     collections.map((name) => `has_${name}`),
     (name) => `max(fetched.${name})`,

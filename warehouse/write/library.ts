@@ -91,14 +91,20 @@ const OF_FOLDS = `${WRITES} WHERE asset_key IN (
   WHERE run_id IN (SELECT run_id FROM fold_run WHERE version > {after: UInt64} AND version <= {through: UInt64})
 )`;
 const OF_PACKAGES = `${WRITES} WHERE asset_key IN (SELECT asset_key FROM fetch_fact WHERE package_id IN {packages: Array(String)})`;
+const DELETED_REFS = '(SELECT ref FROM mirror_deleted_file)';
+const NAMING_DELETED_FILES = `
+  SELECT asset_key, first_ingested_at AS started_at FROM library_video FINAL
+  WHERE asset_key IN (SELECT asset_key FROM mirror_deleted_file)
+    AND (media_ref IN ${DELETED_REFS} OR thumbnail_ref IN ${DELETED_REFS})`;
 const ALL_VIDEOS = `${WRITES} UNION ALL SELECT asset_key, first_ingested_at FROM library_video`;
 
-/** Tells the feed of changed blocks, and queues the videos of the folds since the last time. */
+/** Tells the feed of changed blocks, and queues the videos of deleted files and of the folds since the last time. */
 async function queueChanges(context: FoldContext): Promise<void> {
   const state = await readLibraryState(context.db);
   await publishAccepted(context, state);
   if (state.announced_block_changes < state.block_changes) {
     await refreshMirrors(context);
+    await queuePortions(context.db, await noteStale(context, NAMING_DELETED_FILES, {}), false);
     const done = sql`
       UPDATE library_state
       SET announced_block_changes = ${state.block_changes}, announced_blocks_version = ${await nextVersion(context)}`;

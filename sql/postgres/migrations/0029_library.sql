@@ -35,3 +35,4 @@ END
 $$;
 
 CREATE TRIGGER count_change AFTER INSERT OR DELETE ON block FOR EACH STATEMENT EXECUTE FUNCTION count_block_change();
+CREATE TRIGGER count_change AFTER INSERT OR UPDATE ON deleted_file FOR EACH ROW EXECUTE FUNCTION count_block_change();

@@ -17,6 +17,11 @@ WITH
       LIMIT 1 BY asset_key, field_set
     )
   ),
+  deletions AS (
+    SELECT asset_key, mapFromArrays(groupArray(ref), groupArray(deleted_at)) AS deleted_at_by_ref
+    FROM mirror_deleted_file FINAL
+    GROUP BY asset_key
+  ),
   fields AS (
     SELECT asset_key, $latest_values
     FROM (
@@ -26,6 +31,7 @@ WITH
       FROM candidate_fact FINAL
       PREWHERE (package_id, business_day, started_at, report_id) IN deciding_reports AND asset_key IN videos
     ) AS fetched
+    LEFT ANY JOIN deletions USING (asset_key)
     GROUP BY asset_key
   ),
   writes AS (
