@@ -33,6 +33,7 @@ export type {
   Verdict,
 };
 export type LeaseRequest = z.input<typeof leaseRequestSchema>;
+export type VideoToCheck = Pick<CandidateToJudge, 'url' | 'author_id'>;
 
 /** Each method makes one request, and throws a `CrawlbookError` when it fails. Retrying is up to the caller. */
 export interface CrawlbookClient {
@@ -42,8 +43,8 @@ export interface CrawlbookClient {
   renew(runId: string, options?: CallOptions): Promise<Renewal>;
   /** Hands an unfinished run back, without using up a retry. Safe to repeat. */
   release(runId: string, options?: CallOptions): Promise<Release>;
-  /** Which of these videos are already stored, in the order of the URLs. */
-  check(runId: string, urls: readonly string[], options?: CallOptions): Promise<AssetCheck[]>;
+  /** Which of these videos are already stored or blocked, in order. Give `author_id` where it is known. */
+  check(runId: string, videos: readonly (string | VideoToCheck)[], options?: CallOptions): Promise<AssetCheck[]>;
   /** What the run's business rules say of each candidate, in order. With `is_complete`, never `needs_details`. */
   judge(runId: string, candidates: readonly CandidateToJudge[], options?: CallOptions): Promise<Verdict[]>;
   /** Resolves once the reports are in the log. If one is malformed, none is accepted. Safe to repeat. */
@@ -58,8 +59,14 @@ export const runReportJsonSchema: Record<string, unknown> = {
 
 const itemsOf = <Item>(item: z.ZodType<Item>) => z.object({ items: z.array(item) });
 const leased = itemsOf(leasedTaskSchema);
-// An older server does not say where a copy is.
-const checked = itemsOf(assetCheckSchema.extend({ media_ref: assetCheckSchema.shape.media_ref.default(null) }));
+// An older server does not say where a copy is, and has no blocks.
+const checked = itemsOf(
+  assetCheckSchema.extend({
+    media_ref: assetCheckSchema.shape.media_ref.default(null),
+    is_blocked: z.boolean().default(false),
+    needs_author: z.boolean().default(false),
+  }),
+);
 const judged = itemsOf(verdictSchema);
 const accepted = z.object({ accepted: count });
 
@@ -73,8 +80,12 @@ export function createClient(options: ClientOptions): CrawlbookClient {
       (await post({ path: '/tasks:lease', body: json(request), answer: leased, signal })).items,
     renew: (runId, { signal } = {}) => post({ path: `${runPath(runId)}/renew`, answer: renewalSchema, signal }),
     release: (runId, { signal } = {}) => post({ path: `${runPath(runId)}/release`, answer: releaseSchema, signal }),
-    check: async (run_id, urls, { signal } = {}) =>
-      (await post({ path: '/assets:check', body: json({ run_id, urls }), answer: checked, signal })).items,
+    async check(run_id, videos, { signal } = {}) {
+      const urls = videos.map((video) => (typeof video === 'string' ? video : video.url));
+      const author_ids = videos.map((video) => (typeof video === 'string' ? null : video.author_id));
+      const body = json({ run_id, urls, ...(author_ids.some(Boolean) && { author_ids }) });
+      return (await post({ path: '/assets:check', body, answer: checked, signal })).items;
+    },
     judge: async (run_id, candidates, { signal } = {}) =>
       (await post({ path: '/rules:judge', body: json({ run_id, candidates }), answer: judged, signal })).items,
     async report(reports, { signal } = {}) {

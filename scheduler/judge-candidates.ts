@@ -1,5 +1,5 @@
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
-import { areBlocked } from '../catalog/blocks/read-blocks.ts';
+import { blockStatesOf } from '../catalog/blocks/read-blocks.ts';
 import { compileRules } from '../core/business-rules/judge.ts';
 import { toBusinessTime } from '../core/calendar.ts';
 import type { CandidateToJudge, JudgeRequest, Verdict } from '../core/contracts/verdicts.ts';
@@ -23,7 +23,7 @@ export async function judgeCandidates(
   if (!version) throw new AppError('not_found', 'RUN_NOT_FOUND', `Run ${run_id} was never leased.`);
 
   const videos = candidates.map(({ url, author_id }) => ({ asset_key: assetKeyOf(url), author_id }));
-  const blocked = await areBlocked(db, videos);
+  const blocks = await blockStatesOf(db, videos);
   const rules = compileRules(version.rules.business_rules);
   const { rule_version } = version;
   const processed_at = toBusinessTime(clock.now());
@@ -31,9 +31,11 @@ export async function judgeCandidates(
   function stepsOf(candidate: CandidateToJudge, index: number): Step[] {
     const canonicalized = { stage: 'canonicalized', processed_at } as const;
     if (!videos[index]?.asset_key) return [{ ...canonicalized, result: 'reject', reason_code: 'NO_CONTENT_URL' }];
-    if (blocked[index]) return [{ ...canonicalized, result: 'reject', reason_code: 'BLOCKED' }];
+    if (blocks[index]?.is_blocked) return [{ ...canonicalized, result: 'reject', reason_code: 'BLOCKED' }];
     const results = candidate.is_complete ? rules.decide(candidate) : rules.screen(candidate);
     if (!results) return [];
+    const wouldPass = results.every(({ result }) => result === 'pass');
+    if (wouldPass && blocks[index]?.needs_author && !candidate.is_complete) return [];
     return [
       { ...canonicalized, result: 'pass' },
       ...results.map((result): Step => ({ stage: 'business_passed', ...result, rule_version, processed_at })),

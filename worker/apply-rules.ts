@@ -2,6 +2,7 @@ import { setImmediate as letOthersRun } from 'node:timers/promises';
 import { compileRules } from '../core/business-rules/judge.ts';
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
 import { addStep, type Entry, type Video } from './candidates.ts';
+import { rejectIfBlocked } from './canonicalize.ts';
 import type { RunContext } from './context.ts';
 import { CrawlError, isRefusal, type Failure, type VideoFetcher } from './crawler.ts';
 import {
@@ -27,7 +28,7 @@ export async function applyRules(run: RunContext, videos: Video[], listed: Entry
     await letOthersRun();
     signal.throwIfAborted();
     let results = rules.screen(video.facts);
-    if (!results && reader) {
+    if (reader && (!results || (video.needsAuthor && allPass(results)))) {
       const fetched = await reader.read(video);
       if (fetched.failure) {
         const { code, message } = fetched.failure;
@@ -35,16 +36,23 @@ export async function applyRules(run: RunContext, videos: Video[], listed: Entry
         addStep(run, video, 'business_passed', { result: 'reject', reason_code: code, retry_count: fetched.retries });
         continue;
       }
+      const listedAuthor = video.facts.author_id;
       video.facts = { ...video.facts, ...knownOf(fetched.value) };
+      const isNews = video.facts.author_id !== listedAuthor && (video.needsAuthor || listedAuthor);
+      if (isNews && (await rejectIfBlocked(run, video))) continue;
+      // The report will hold the details, so the verdict must rest on them too.
+      results = rules.decide(video.facts);
     }
     results ??= rules.decide(video.facts);
     for (const result of results)
       addStep(run, video, 'business_passed', { ...result, rule_version: task.rule_version });
-    if (results.every(({ result }) => result === 'pass')) passed.push(video);
+    if (allPass(results)) passed.push(video);
   }
   await reader?.finish();
   return passed;
 }
+
+const allPass = (results: { result: string }[]) => results.every(({ result }) => result === 'pass');
 
 const knownOf = (facts: VideoFacts): Partial<VideoFacts> =>
   Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== null && value !== undefined));

@@ -22,6 +22,8 @@ export interface Entry {
   facts: VideoFacts;
   fetchedAt: string;
   isInLibrary: boolean;
+  /** Whether it is blocked depends on its author, whom the listing did not name. */
+  needsAuthor?: boolean;
   mediaRef: string | null;
   /** The size of the file that this run stored, or found in the store. */
   mediaBytes?: number;

@@ -4,7 +4,7 @@ import { idText } from '../../core/contracts/common.ts';
 import { readPageToken, toPage } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
 import { authorKeyOf } from '../../core/platforms/author-key.ts';
-import type { Platform } from '../../core/vocabulary.ts';
+import { PLATFORMS, type Platform } from '../../core/vocabulary.ts';
 import { anyCasePattern, onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql } from '../../infra/postgres/sql.ts';
 import { blockKeyAt } from './targets.ts';
@@ -25,16 +25,40 @@ export interface KnownVideo {
   author_id?: string | null | undefined;
 }
 
+export interface BlockState {
+  is_blocked: boolean;
+  /** Only its author, who was not given, can tell whether it is blocked. */
+  needs_author: boolean;
+}
+
 /** For each video in order: whether it is blocked, by itself or by the author that is given with it. */
-export async function areBlocked(db: Queryable, videos: KnownVideo[]): Promise<boolean[]> {
-  const keysOfEach = videos.map(({ asset_key, author_id }) => {
-    if (!asset_key) return [];
+export async function blockStatesOf(db: Queryable, videos: KnownVideo[]): Promise<BlockState[]> {
+  const named = videos.map(({ asset_key, author_id }) => {
+    if (!asset_key) return { keys: [] };
     const platform = asset_key.slice(0, asset_key.indexOf(':')) as Platform;
-    return author_id ? [asset_key, authorKeyOf(platform, author_id)] : [asset_key];
+    return author_id ? { keys: [asset_key, authorKeyOf(platform, author_id)] } : { keys: [asset_key], platform };
   });
-  const keys = [...new Set(keysOfEach.flat())];
-  const blocked = new Set((keys.length > 0 ? await blocksByKey(db, keys) : []).map((block) => block.block_key));
-  return keysOfEach.map((own) => own.some((key) => blocked.has(key)));
+  const keys = [...new Set(named.flatMap((video) => video.keys))];
+  if (keys.length === 0) return videos.map(() => ({ is_blocked: false, needs_author: false }));
+  // A platform stands for its authors, whose keys lie together in the index: A follows @.
+  const rows = await db.query<{ key: string }>(sql`
+    SELECT block_key AS key FROM block WHERE block_key = ANY(${keys}::text[])
+    UNION ALL
+    SELECT name FROM unnest(${[...PLATFORMS]}::text[]) AS name
+    WHERE EXISTS (SELECT FROM block WHERE block_key > name || ':@' AND block_key < name || ':A')`);
+  const found = new Set(rows.map(({ key }) => key));
+  return named.map(({ keys, platform }) => {
+    const is_blocked = keys.some((key) => found.has(key));
+    return { is_blocked, needs_author: !is_blocked && platform !== undefined && found.has(platform) };
+  });
+}
+
+/** When each of these files was last deleted, in milliseconds. Those that never were are left out. */
+export async function deletionTimesOf(db: Queryable, refs: string[]): Promise<Map<string, number>> {
+  const rows = await db.query<{ ref: string; deleted_at: string }>(
+    sql`SELECT ref, deleted_at FROM deleted_file WHERE ref = ANY(${refs}::text[])`,
+  );
+  return new Map(rows.map(({ ref, deleted_at }) => [ref, Date.parse(deleted_at)]));
 }
 
 /** Newest first. */

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { videoFieldsShape } from '../report/optional-fields.ts';
-import { MAX_CANDIDATES } from '../report/run-report.ts';
+import { candidateSchema, MAX_CANDIDATES } from '../report/run-report.ts';
 import { STAGES } from '../vocabulary.ts';
 import { businessDay, count, idText, listFilters, pageOf, pageQuery, time, userText } from './common.ts';
 import { runChainSchema, sourceFilters } from './runs.ts';
@@ -94,7 +94,20 @@ export type TraceQuery = z.infer<typeof traceQuery>;
 export const traceSchema = pageOf(videoSchema).extend({ asset_key: z.string() });
 export type Trace = z.infer<typeof traceSchema>;
 
-export const assetCheckRequestSchema = z.object({ run_id: idText, urls: z.array(z.string()).max(MAX_CANDIDATES) });
+export const assetCheckRequestSchema = z
+  .object({
+    run_id: idText,
+    urls: z.array(z.string()).max(MAX_CANDIDATES),
+    author_ids: z
+      .array(candidateSchema.shape.author_id)
+      .max(MAX_CANDIDATES)
+      .optional()
+      .describe("Each URL's author, or null, so that a blocked author's new videos are known too"),
+  })
+  .refine(({ urls, author_ids = urls }) => author_ids.length === urls.length, {
+    error: 'Send one for each URL, and null for an unknown author',
+    path: ['author_ids'],
+  });
 export type AssetCheckRequest = z.infer<typeof assetCheckRequestSchema>;
 
 export const assetCheckSchema = z.object({
@@ -103,5 +116,7 @@ export const assetCheckSchema = z.object({
   written_by_source: z.boolean().describe("By an earlier task of the run's source"),
   in_library: z.boolean().describe('Written by any run of any package'),
   media_ref: z.string().nullable().describe("Where the library's copy is; null when no write named a place"),
+  is_blocked: z.boolean().describe('It or its author was taken down. Reject it with `BLOCKED`'),
+  needs_author: z.boolean().describe('Its author is unknown, and some on its platform are blocked. Ask again with it'),
 });
 export type AssetCheck = z.infer<typeof assetCheckSchema>;

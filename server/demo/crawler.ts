@@ -11,7 +11,7 @@ import { knownVideoFields } from '../../core/video-fields.ts';
 import { STAGES } from '../../core/vocabulary.ts';
 import type { LogMessage } from '../../infra/log/log.ts';
 import { leaseTasks } from '../../scheduler/leases.ts';
-import { checkAssets } from '../../warehouse/read/trace.ts';
+import { checkAssets } from '../../warehouse/read/check-assets.ts';
 import { dayAt, listSource, sourceOf, type Listing, type World } from './listing.ts';
 import type { DemoContext } from './state.ts';
 import { between, randomOf } from './supply.ts';
@@ -34,7 +34,7 @@ export interface Run {
 }
 
 /** What the library knew of a video before the run. */
-type LookUp = (url: string) => { written_by_source: boolean; in_library: boolean } | undefined;
+type LookUp = (url: string) => { written_by_source: boolean; in_library: boolean; is_blocked?: boolean } | undefined;
 
 type Outcome = Omit<Step, 'processed_at'>;
 
@@ -59,7 +59,7 @@ export function reportOf({ task, listing, startedAt, finishedAt }: Run, lookUp: 
   const candidates = listing.videos.map((facts, index): Candidate => {
     const { url, title, author, published_at } = facts;
     const known = lookUp(url);
-    const refusal = findRefusal(url, seen.has(url), known?.written_by_source);
+    const refusal = findRefusal(url, seen.has(url), known);
     seen.add(url);
     const outcomes: Outcome[] = [{ stage: 'canonicalized', result: refusal ? 'reject' : 'pass', reason_code: refusal }];
     const isStillIn = () => outcomes.at(-1)?.result === 'pass';
@@ -88,10 +88,11 @@ const storedFieldsOf = ({
   thumbnail_ref: SAMPLE_THUMBNAIL_REF,
 });
 
-function findRefusal(url: string, isRepeat: boolean, wasWritten = false): string | undefined {
+function findRefusal(url: string, isRepeat: boolean, known: ReturnType<LookUp>): string | undefined {
   if (assetKeyOf(url) === null) return 'NO_CONTENT_URL';
   if (isRepeat) return 'DUPLICATE_IN_RUN';
-  return wasWritten ? 'ALREADY_WRITTEN' : undefined;
+  if (known?.is_blocked) return 'BLOCKED';
+  return known?.written_by_source ? 'ALREADY_WRITTEN' : undefined;
 }
 
 function download(url: string, isStored = false): Outcome {
@@ -135,9 +136,10 @@ export async function crawlLive(context: DemoContext, world: World): Promise<voi
   if (!task) return;
   const startedAt = clock.now().getTime();
   const listing = listSource(world, task, startedAt);
-  const urls = listing.errorCode === undefined ? listing.videos.map(({ url }) => url) : [];
+  const videos = listing.errorCode === undefined ? listing.videos : [];
+  const asked = { urls: videos.map(({ url }) => url), author_ids: videos.map(({ author_id }) => author_id) };
   const checks = new Map(
-    (await checkAssets(context, { run_id: task.run_id, urls })).map((check) => [check.url, check]),
+    (await checkAssets(context, { run_id: task.run_id, ...asked })).map((check) => [check.url, check]),
   );
   const now = clock.now();
   const report = reportOf({ task, listing, startedAt, finishedAt: now.getTime() }, (url) => checks.get(url));

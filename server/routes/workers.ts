@@ -13,7 +13,7 @@ import { packageRulesSchema, type PackageRules } from '../../core/package-rules.
 import { MAX_REPORT_BYTES } from '../../core/report/run-report.ts';
 import { judgeCandidates } from '../../scheduler/judge-candidates.ts';
 import { leaseTasks, releaseRun, renewLease } from '../../scheduler/leases.ts';
-import { checkAssets } from '../../warehouse/read/trace.ts';
+import { checkAssets } from '../../warehouse/read/check-assets.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 const taskWithoutRulesSchema = leasedTaskSchema.omit({ rules: true });
@@ -104,7 +104,7 @@ export function assetRoutes(api: Api, context: ApiContext): void {
       bodyLimit: MAX_REPORT_BYTES,
       schema: {
         tags: ['Workers'],
-        summary: 'Which of these videos are already stored',
+        summary: 'Which of these videos are already stored, and which are blocked',
         body: assetCheckRequestSchema,
         response: { 200: pageOf(assetCheckSchema) },
       },

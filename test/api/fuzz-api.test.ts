@@ -53,6 +53,8 @@ async function seed(receiverUrl) {
   await service.sync();
   const webhook = await post('/webhooks', { name: 'w', url: receiverUrl, format: 'generic' });
   const { user_id } = await post('/users', { username: 'someone', role: 'viewer', password: PASSWORD });
+  const blockOf = async (video) =>
+    idsOf((await post('/blocked-videos', { url: videoUrl(video), reason: 'seed', confirm: true })).items, 'block_id');
   const rule = { type: 'digest', period: 'day' };
   const subscribe = (name) => post('/subscriptions', { name, rule, owner_user_id: user_id });
 
@@ -73,6 +75,9 @@ async function seed(receiverUrl) {
     '/accounts:file': [ACCOUNTS],
     '/quality-queue:held_id': idsOf(await service.list('/quality-queue'), 'held_id'),
     '/unassigned-queue:held_id': idsOf(await service.list('/unassigned-queue'), 'held_id'),
+    '/blocked-videos:lift:block_ids': await blockOf(8),
+    '/blocked-videos:url': [videoUrl(7)],
+    '/blocked-videos:urls': [videoUrl(6), videoUrl(7)],
     '/webhooks:url': [receiverUrl],
     package_id: [pack.id],
     source_id: pack.queries,
@@ -83,6 +88,7 @@ async function seed(receiverUrl) {
     candidate_id: ['c1', 'c4'],
     version_number: [1],
     batch_id: [await validate('queries', `${QUERIES}\nbad,nowhere,normal,7,a,b,c`)],
+    block_ids: await blockOf(3),
     direction_id: ['d1'],
     content_base64: [DIRECTIONS],
     webhook_id: [webhook.webhook_id],

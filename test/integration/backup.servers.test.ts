@@ -22,7 +22,7 @@ import {
 } from '../support/backups.ts';
 import { createClock } from '../support/clock.ts';
 import { failedChecks } from '../support/expect-figures.ts';
-import { candidates, ndjson, report } from '../support/reports.ts';
+import { candidates, ndjson, report, videoUrl } from '../support/reports.ts';
 import { logger } from '../support/storage.ts';
 import { messageOf } from '../support/stored-sample.ts';
 
@@ -100,6 +100,8 @@ test('a backup of servers at work has all that was acknowledged before it, and a
       await service.context.log.waitForReader('warehouse', AbortSignal.timeout(60_000));
     };
     await send();
+    await service.sync();
+    await service.ok('POST', '/blocked-videos', { url: videoUrl(20_000), reason: 'A claim', confirm: true });
     // A report is stored between any two copies of tables, and so also between the last of them and Postgres's.
     const { clickhouse } = service.context;
     const command = async (sql, parameters) => {
@@ -126,6 +128,9 @@ test('a backup of servers at work has all that was acknowledged before it, and a
     await service.sync();
     const { rows } = await service.ok('POST', '/sql', { query: 'SELECT run_id FROM task_run' });
     expect(rows.flat()).toEqual(expect.arrayContaining(acknowledged));
+    expect(await service.list('/blocked-videos')).toMatchObject([{ label: videoUrl(20_000), reason: 'A claim' }]);
+    const urls = (await service.context.clickhouse.query('SELECT url FROM asset')).map(({ url }) => url);
+    expect([20_000, 20_001].filter((video) => urls.includes(videoUrl(video)))).toEqual([20_001]);
     expect(await failedChecks(service)).toEqual([]);
   });
 });

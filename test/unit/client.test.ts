@@ -24,7 +24,9 @@ describe('the client', () => {
     const item = { url: 'u', asset_key: null, written_by_source: false, in_library: false };
     const answer = JSON.stringify({ items: [{ ...item, added: 1 }], added: 1 });
     const { client, requests } = await clientOf((response) => response.end(answer), { path });
-    expect(await client.check('r', ['u'])).toEqual([{ ...item, media_ref: null }]);
+    expect(await client.check('r', ['u'])).toEqual([
+      { ...item, media_ref: null, is_blocked: false, needs_author: false },
+    ]);
     expect(requests).toEqual(['/tools/api/v1/worker/assets:check']);
   });
 

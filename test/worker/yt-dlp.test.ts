@@ -1,7 +1,7 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test } from 'vitest';
 import { startWorker } from '../../server/commands/start-worker.ts';
 import { readWorkerConfig } from '../../server/commands/worker-config.ts';
 import { publishedPackage } from '../support/packages.ts';
@@ -22,6 +22,8 @@ const service = useService();
 const platforms = usePlatforms({
   searches: {
     rich: { videos: youtubeVideos('rich', 130) },
+    claimed: { videos: youtubeVideos('claim', 2) },
+    reposted: { videos: youtubeVideos('repost', 1) },
     blocked: { videos: youtubeVideos('half', 30), pages: { 2: { status: 429 } } },
   },
   channels: {
@@ -133,6 +135,42 @@ test('videos are listed, filtered, downloaded and stored, with the cookies and t
     expect(headers.cookie?.includes('VISITOR=regular') ?? false).toBe(host === 'www.youtube.com');
   }
   expect(await readFile(cookiesFile, 'utf8')).toBe(COOKIES);
+});
+
+test("a blocked video is not fetched, nor is a blocked author's, whom only its details may name", async () => {
+  const block = (named) => service.ok('POST', '/blocked-videos', { ...named, reason: 'A claim', confirm: true });
+  const outcomesOf = async (sources) => {
+    platforms.requests.length = 0;
+    const crawled = await crawl(await publishedPackage(service, sources), {
+      CRAWLBOOK_MEDIA: join(platforms.folder, 'claimed'),
+    });
+    const videos = await service.list(`/task-runs/${crawled[0].run.run_id}/videos?status=all`);
+    const fetched = (idOf) => [...new Set(platforms.requests.flatMap((request) => idOf(request) ?? []))];
+    return {
+      videos: videos.map(({ dropped_at: at, status }) => (at ? `${at.stage} ${at.reason_code}` : status)).sort(),
+      read: fetched(({ body }) => body.videoId),
+      downloaded: fetched(({ host, query }) => (host.startsWith('media.') ? query.get('id') : null)),
+    };
+  };
+  const BLOCKED = 'canonicalized BLOCKED';
+
+  await block({ url: 'https://youtu.be/claim000000' });
+  const free = ['claim000001'];
+  expect(await outcomesOf({ queries: ['claimed'] })).toEqual({
+    videos: [BLOCKED, 'ingested'],
+    read: free,
+    downloaded: free,
+  });
+
+  const { items } = await block({ account_url: 'https://www.youtube.com/@CourtSide' });
+  onTestFinished(() => service.ok('POST', '/blocked-videos:lift', { block_ids: [items[0].block_id], confirm: true }));
+  expect(await outcomesOf({ queries: ['reposted'] })).toEqual({
+    videos: [BLOCKED],
+    read: ['repost00000'],
+    downloaded: [],
+  });
+  const channel = { accounts: [youtubeAccount('@courtside')] };
+  expect(await outcomesOf(channel)).toEqual({ videos: Array(3).fill(BLOCKED), read: [], downloaded: [] });
 });
 
 test('only a whole listing moves a period', async () => {

@@ -1,11 +1,10 @@
-// One video's history: the steps of a candidate, every run that fetched it, and whether the library has it.
+// One video's history: the steps of a candidate, and every run that fetched it.
 import { toBusinessTime } from '../../core/calendar.ts';
-import type { AssetCheck, AssetCheckRequest, Trace, TraceQuery, VideoSteps } from '../../core/contracts/videos.ts';
+import type { Trace, TraceQuery, VideoSteps } from '../../core/contracts/videos.ts';
 import { AppError } from '../../core/errors.ts';
 import { assetKeyOf, parsePlatformUrl } from '../../core/platforms/index.ts';
 import { STAGE_ORDER, stageAtOrder } from '../../core/report/stages.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
-import { sql } from '../../infra/postgres/sql.ts';
 import { firstDayWithSteps } from '../maintenance/step-retention.ts';
 import { allClauses, clause, type ReadContext } from './query.ts';
 import {
@@ -19,7 +18,7 @@ import {
   type RunCursor,
   type RunRow,
 } from './run-sets.ts';
-import { describeVideos, findVideos, IS_WRITTEN, readVideoCursor, toVideoPage, type VideoRow } from './videos.ts';
+import { describeVideos, findVideos, readVideoCursor, toVideoPage, type VideoRow } from './videos.ts';
 
 const ASSET_KEY = new RegExp(`^(${PLATFORMS.join('|')}):[\\w-]{1,64}$`);
 
@@ -130,69 +129,4 @@ export async function traceVideo(context: ReadContext, query: TraceQuery): Promi
     cursor = last;
   }
   return { asset_key, ...(await toVideoPage(context, rows, runs, page_size)) };
-}
-
-const COUNTED_WRITES = `
-  SELECT * FROM write_fact
-  WHERE asset_key IN {keys: Array(String)}
-    AND report_id IN (
-      SELECT report_id FROM run_current FINAL
-      WHERE run_id IN (SELECT run_id FROM write_fact WHERE asset_key IN {keys: Array(String)})
-    )`;
-
-// The videos that a counted report wrote, and whether an earlier task of the source did.
-const KNOWN_ASSETS = `
-  SELECT
-    asset_key,
-    toBool(max(
-      source_id = {source_id: String}
-      AND NOT has({own_run_ids: Array(String)}, run_id)
-      AND toUnixTimestamp64Milli(started_at) <= {until_ms: Int64}
-    )) AS written_by_source
-  FROM (${COUNTED_WRITES})
-  GROUP BY asset_key`;
-
-// Where each video is, by the latest counted report that said so. The writes give the sort key of the facts to read.
-const MEDIA_REFS = `
-  SELECT asset_key, argMax(media_ref, (written_at, report_id)) AS latest_media_ref
-  FROM candidate_fact
-  WHERE (package_id, business_day, started_at, report_id) IN (
-      SELECT package_id, toDate(started_at), started_at, report_id FROM (${COUNTED_WRITES})
-    )
-    AND asset_key IN {keys: Array(String)} AND ${IS_WRITTEN} AND media_ref != ''
-  GROUP BY asset_key`;
-
-/** In the order of the URLs. What another attempt at the same task wrote is still new to the source. */
-export async function checkAssets(
-  { db, clickhouse }: ReadContext,
-  { run_id, urls }: AssetCheckRequest,
-): Promise<AssetCheck[]> {
-  const [task] = await db.query<{ source_id: string; closed_at: string | null; own_run_ids: string[] }>(
-    sql`SELECT source_id, closed_at, to_jsonb(ARRAY(SELECT run_id FROM run_lease WHERE task_id = task.task_id)) AS own_run_ids
-    FROM task WHERE task_id = (SELECT task_id FROM run_lease WHERE run_id = ${run_id})`,
-  );
-  if (!task) throw new AppError('not_found', 'RUN_NOT_FOUND', `Run ${run_id} was never leased.`);
-
-  const checked = urls.map((url) => ({ url, asset_key: assetKeyOf(url) }));
-  const known = await clickhouse.query<{ asset_key: string; written_by_source: boolean }>(KNOWN_ASSETS, {
-    keys: [...new Set(checked.flatMap(({ asset_key }) => asset_key ?? []))],
-    source_id: task.source_id,
-    own_run_ids: task.own_run_ids,
-    until_ms: task.closed_at ? Date.parse(task.closed_at) : Number.MAX_SAFE_INTEGER,
-  });
-  const library = new Map<string | null, boolean>(known.map((row) => [row.asset_key, row.written_by_source]));
-  // Most checks find nothing known, and are spared the second read.
-  const copies =
-    known.length === 0
-      ? []
-      : await clickhouse.query<{ asset_key: string; latest_media_ref: string }>(MEDIA_REFS, {
-          keys: known.map(({ asset_key }) => asset_key),
-        });
-  const mediaRefs = new Map<string | null, string>(copies.map((row) => [row.asset_key, row.latest_media_ref]));
-  return checked.map((item) => ({
-    ...item,
-    written_by_source: library.get(item.asset_key) ?? false,
-    in_library: library.has(item.asset_key),
-    media_ref: mediaRefs.get(item.asset_key) ?? null,
-  }));
 }

@@ -36,6 +36,7 @@ const workerReasons = defineMessages({
   NO_CONTENT_URL: { zh: '不是视频链接', en: 'Not a video’s address' },
   DUPLICATE_IN_RUN: { zh: '本次运行内重复', en: 'Repeated in this run' },
   ALREADY_WRITTEN: { zh: '此前已写库', en: 'Written before' },
+  BLOCKED: { zh: '已屏蔽', en: 'Blocked' },
   ALREADY_STORED: { zh: '文件已存在', en: 'Already stored' },
   METADATA_ONLY: { zh: '仅保存元数据', en: 'Metadata only' },
 });
