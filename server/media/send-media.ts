@@ -1,3 +1,4 @@
+import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import { SECOND } from '../../core/clock.ts';
 import type { LibraryVideo } from '../../core/contracts/library.ts';
@@ -44,7 +45,7 @@ export async function sendMedia(
 
   const ref = kind === 'file' ? video.media_ref : video.thumbnail_ref;
   if (kind === 'thumbnail' && ref === SAMPLE_THUMBNAIL_REF) {
-    return send('image/svg+xml', { status: 200, headers: {}, body: drawSampleThumbnail(assetKey) });
+    return send('image/svg+xml', { status: 200, headers: {}, body: Readable.from(drawSampleThumbnail(assetKey)) });
   }
   if (!ref) throw new AppError('not_found', 'MEDIA_NOT_STORED', `No report says where this video's ${kind} is.`);
   if (!media) throw new AppError('not_found', 'NO_MEDIA_STORE', 'This server has no media store (CRAWLBOOK_MEDIA).');
