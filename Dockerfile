@@ -12,7 +12,8 @@ COPY --from=build /app/dist dist
 COPY package.json LICENSE ./
 COPY bin bin
 COPY sql sql
-RUN install --directory --owner node --group node /data
+# Compose mounts the worker's volume at /worker, and a new volume takes the owner of the folder that it covers.
+RUN install --directory --owner node --group node /data /worker
 USER node
 VOLUME /data
 EXPOSE 3000

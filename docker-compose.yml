@@ -7,6 +7,12 @@ x-health: &health
   retries: 6
   start_period: 60s
 
+x-bucket: &bucket
+  CRAWLBOOK_S3_ENDPOINT: ${CRAWLBOOK_S3_ENDPOINT:-}
+  CRAWLBOOK_S3_REGION: ${CRAWLBOOK_S3_REGION:-}
+  CRAWLBOOK_S3_ACCESS_KEY_ID: ${CRAWLBOOK_S3_ACCESS_KEY_ID:-}
+  CRAWLBOOK_S3_SECRET_ACCESS_KEY: ${CRAWLBOOK_S3_SECRET_ACCESS_KEY:-}
+
 services:
   crawlbook:
     build: .
@@ -23,12 +29,16 @@ services:
       CRAWLBOOK_PUBLIC_URL: ${CRAWLBOOK_PUBLIC_URL:-}
       CRAWLBOOK_TRUSTED_PROXIES: ${CRAWLBOOK_TRUSTED_PROXIES:-}
       CRAWLBOOK_STEP_RETENTION_DAYS: ${CRAWLBOOK_STEP_RETENTION_DAYS:-}
+      CRAWLBOOK_MEDIA: ${CRAWLBOOK_MEDIA:-/worker/media}
+      <<: *bucket
       SMTP_URL: ${SMTP_URL:-}
       SMTP_FROM: ${SMTP_FROM:-}
       SMTP_ALLOWED_RECIPIENTS: ${SMTP_ALLOWED_RECIPIENTS:-}
       LOG_LEVEL: ${LOG_LEVEL:-}
     volumes:
       - crawlbook:/data
+      # To play the worker's videos, and to delete blocked ones.
+      - worker:/worker
     depends_on:
       postgres: { condition: service_healthy }
       kafka: { condition: service_healthy }
@@ -47,10 +57,7 @@ services:
       CRAWLBOOK_WORKER_CONCURRENCY: ${CRAWLBOOK_WORKER_CONCURRENCY:-}
       CRAWLBOOK_PROXY: ${CRAWLBOOK_PROXY:-}
       CRAWLBOOK_MEDIA: ${CRAWLBOOK_MEDIA:-}
-      CRAWLBOOK_S3_ENDPOINT: ${CRAWLBOOK_S3_ENDPOINT:-}
-      CRAWLBOOK_S3_REGION: ${CRAWLBOOK_S3_REGION:-}
-      CRAWLBOOK_S3_ACCESS_KEY_ID: ${CRAWLBOOK_S3_ACCESS_KEY_ID:-}
-      CRAWLBOOK_S3_SECRET_ACCESS_KEY: ${CRAWLBOOK_S3_SECRET_ACCESS_KEY:-}
+      <<: *bucket
       LOG_LEVEL: ${LOG_LEVEL:-}
     volumes:
       - worker:/data

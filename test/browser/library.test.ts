@@ -140,7 +140,7 @@ test('a video is found by a Chinese word, played and blocked, and the worker the
   await expectTitles(viewer).toEqual(['压哨三分球']);
   expect(await viewer.getByRole('checkbox').or(button(viewer, 'Export')).count()).toBe(0);
   await viewer.goto('/library/youtube:dunk_______');
-  await viewer.getByText('Only operators and admins can play a blocked video.').waitFor();
+  await viewer.getByText('It cannot be played until the block is lifted.').waitFor();
   await expectText(viewer.getByRole('table', { name: 'Fetches' })).toMatch(/BLOCKED .* Counted in this package/);
 });
 

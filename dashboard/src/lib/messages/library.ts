@@ -117,8 +117,8 @@ export const videoPage = defineMessages({
   videoBlock: { zh: '{actor} 于 {time} 屏蔽了此视频：{reason}', en: '{actor} blocked it on {time}: {reason}' },
   authorBlock: { zh: '{actor} 于 {time} 屏蔽了其作者：{reason}', en: '{actor} blocked its author on {time}: {reason}' },
   seeBlock: { zh: '查看屏蔽', en: 'See the block' },
-  onlyOperators: {
-    zh: '被屏蔽的视频只有运营和管理员可以播放。',
-    en: 'Only operators and admins can play a blocked video.',
+  notPlayed: {
+    zh: '解除屏蔽前无法播放。',
+    en: 'It cannot be played until the block is lifted.',
   },
 });

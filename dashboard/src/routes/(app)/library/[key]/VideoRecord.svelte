@@ -70,8 +70,8 @@
         {#if video.is_blocked}<BlockedNotice {video} />{/if}
         <div class="columns">
           <div class="stack">
-            {#if video.is_blocked && !can('operate')}
-              <div class="card"><Empty title={videoPage.blocked()} hint={videoPage.onlyOperators()} /></div>
+            {#if video.is_blocked}
+              <div class="card"><Empty title={videoPage.blocked()} hint={videoPage.notPlayed()} /></div>
             {:else}
               <Player {video} />
             {/if}
