@@ -12,6 +12,7 @@ import { exploreRoutes } from '../routes/explore.ts';
 import { explainRoutes } from '../routes/explain.ts';
 import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
 import { exportRoutes, importRoutes } from '../routes/imports.ts';
+import { libraryChangeRoutes } from '../routes/library-changes.ts';
 import { mediaRoutes } from '../routes/media.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
 import { packageRoutes } from '../routes/packages.ts';
@@ -59,6 +60,7 @@ const ROUTE_GROUPS = [
   assetRoutes,
   mediaRoutes,
   blockRoutes,
+  libraryChangeRoutes,
   queueRoutes,
   legacyRoutes,
   sqlRoutes,

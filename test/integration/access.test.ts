@@ -38,6 +38,7 @@ const EXPECTED = [
   [/^(POST|DELETE) \/demo$/, OPERATORS],
   [/^GET \/(library\/{}\/(file|thumbnail)|media-settings)$/, READERS],
   [/^PATCH \/media-settings$/, ADMINS],
+  [/^GET \/library\/changes$/, READERS],
   [/^GET \/blocked-videos$/, READERS],
   [/^POST \/blocked-videos(:|$)/, OPERATORS],
   [/^POST \/system\/backup$/, ADMINS],

@@ -76,7 +76,9 @@ describe('messages', () => {
       // Only crawlers, probes, the command line and other API clients meet these.
       ...['BATCH_ID_TAKEN', 'CLAIM_NOT_HELD', 'DASHBOARD_NOT_BUILT', 'DIRECTION_NOT_FOUND', 'DRAFT_EXISTS'],
       ...[
+        'CURSOR_LOST',
         'IDEMPOTENCY_KEY_REUSED',
+        'INVALID_CURSOR',
         'INVALID_LEGACY_ROWS',
         'INVALID_SELECTION',
         'LEASE_LOST',
