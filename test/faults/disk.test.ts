@@ -24,7 +24,7 @@ describe.runIf(canMount || process.env.CI)('on a disk of its own (Linux, with mo
     execFileSync('sync', ['--file-system', volume.reach('data')]);
     service = serviceProcess({ config: { dataDir: join(volume.folder, 'data') }, wrapper: volume.wrapper });
     await service.start();
-    load = await createLoad(service);
+    load = await createLoad(service, { mayLoseCursor: true });
   });
   afterAll(async () => {
     await service?.kill();

@@ -50,11 +50,25 @@ const FOLDING = [
   'INSERT INTO day_revision',
   'DELETE FROM fold_queue',
 ];
+const KEEPING_THE_LIBRARY = [
+  'INSERT INTO library_stale',
+  'INSERT INTO library_queue',
+  'UPDATE library_state SET mark',
+  'INSERT INTO library_draft',
+  'UPDATE library_state SET accepted_version',
+  'DELETE FROM library_queue WHERE',
+  'INSERT INTO library_video',
+  'INSERT INTO library_change',
+  'UPDATE library_state SET published_version',
+  'ALTER TABLE library_draft DROP PARTITION',
+];
 const SEALING = [
   'INSERT INTO sealed_day',
   'UPDATE warehouse_state SET sealed_through',
   'ALTER TABLE fold_run DELETE',
   'ALTER TABLE fold_primary_change DELETE',
+  'ALTER TABLE library_stale DELETE',
+  'ALTER TABLE library_draft DELETE',
 ];
 const IMPORTING = [
   'INSERT INTO import_key',
@@ -162,6 +176,16 @@ describe('kill -9', () => {
   it.for(roundsOver(INGESTING))('while ingesting, at step $step', (moment) => killUnderLoad(INGESTING, moment));
 
   it.for(roundsOver(FOLDING))('while folding, at step $step', (moment) => killUnderLoad(FOLDING, moment));
+
+  it.for(roundsOver(KEEPING_THE_LIBRARY))('while keeping the library, at step $step', async (moment) => {
+    await service.killAt(killAt(KEEPING_THE_LIBRARY, moment));
+    // The library waits for a pause in the reports, since the clock stands still.
+    load.add();
+    await load.send();
+    await expectDeathBySwitch();
+    await service.start();
+    await load.expectExact();
+  });
 
   it.for(rounds(1, 1000))('from outside, $lateMs ms into a stream of reports', async ({ lateMs }) => {
     const before = load.acknowledged.length;

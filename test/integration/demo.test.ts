@@ -189,6 +189,7 @@ describe('once loaded', () => {
     for (const table of inWarehouse) left.push(await others(warehouse, table));
     expect(left.filter(([, rows]) => rows.length > 0)).toEqual([]);
     expect(await warehouse('SELECT run_id FROM run_current FINAL')).toHaveLength(1);
+    expect(await warehouse('SELECT package_ids FROM asset')).toEqual(Array(10).fill({ package_ids: [real.id] }));
     expect(await sql("SELECT FROM run_lease WHERE worker_id <> 'real'")).toEqual([]);
     expect(await service.get('/overview')).toMatchObject({ has_sample_data: false, library_total: 10 });
     expect(await realState()).toEqual(realBefore);

@@ -1,12 +1,14 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { DAY } from '../../core/clock.ts';
+import { asLeader } from '../../warehouse/write/fold.ts';
+import { emptyLibrary } from '../../warehouse/write/library.ts';
 import { runCli } from '../support/cli.ts';
 import { expectFiguresOfModel, failedChecks } from '../support/expect-figures.ts';
 import { exploreOf } from '../support/explore-model.ts';
 import { modelOf } from '../support/figures-model.ts';
 import { historyOf } from '../support/histories.ts';
-import { libraryOf, readAssets, withFields } from '../support/library-model.ts';
+import { createFollower, expectLibraryOfModel, libraryOf, withFields } from '../support/library-model.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { ndjson, report, send } from '../support/reports.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';
@@ -17,6 +19,7 @@ const PATIENCE = { timeout: 60_000, interval: 200 };
 
 const service = useService();
 const sent = [];
+const follower = createFollower({ pageSize: 25 });
 let packs;
 
 /** A history of its own runs, over the same videos and days as the others, cut into parts. */
@@ -33,7 +36,7 @@ function partsOfHistory(number, parts) {
 
 async function expectExact() {
   await expectFiguresOfModel(service, packs, sent, service.clock.now());
-  expect(await readAssets(service)).toEqual(libraryOf(sent));
+  return expectLibraryOfModel(service, follower, sent);
 }
 
 beforeAll(async () => {
@@ -116,7 +119,7 @@ describe('verify and rebuild', () => {
     ]);
 
     expect(await runCli(service, ['rebuild'])).toMatchObject({ code: 0, stdout: 'The rebuild is complete.\n' });
-    await expectExact();
+    expect(await expectExact()).toEqual([]);
     expect(await failedChecks(service)).toEqual([]);
     expect(await service.list('/revisions')).toEqual(revisions);
   });
@@ -154,6 +157,136 @@ describe('verify and rebuild', () => {
     expect(await service.get('/system/rebuild')).toEqual({ rebuild: null });
     await expectExact();
     expect((await service.list('/revisions')).filter(({ cause }) => cause === 'rebuild')).toEqual([]);
+  });
+});
+
+describe('the library and its feed', () => {
+  const confirmed = { reason: 'A test', confirm: true };
+  const blocks = new Map();
+  const seen = new Set();
+  let standing = [];
+
+  async function expectLibrary() {
+    await service.sync();
+    const changes = await expectLibraryOfModel(service, follower, [...sent, ...standing], [...blocks.keys()]);
+    for (const { change } of changes) seen.add(change);
+    return changes;
+  }
+  async function block(name) {
+    const target = name.startsWith('youtube:') ? { url: name } : { platform: 'youtube', author_id: name };
+    const { items } = await service.ok('POST', '/blocked-videos', { ...target, ...confirmed });
+    blocks.set(name, items[0].block_id);
+  }
+  async function lift(names = [...blocks.keys()]) {
+    const block_ids = names.map((name) => blocks.get(name));
+    if (names.length > 0) await service.ok('POST', '/blocked-videos:lift', { block_ids, ...confirmed });
+    for (const name of names) blocks.delete(name);
+  }
+  async function deliver(reports) {
+    sent.push(...reports);
+    await service.ok('POST', '/worker/reports', ndjson(reports));
+  }
+  const rebuild = () => service.ok('POST', '/system/rebuild', { confirm: true });
+
+  it('equal the model under late, revised and voided reports, undo, blocks and rebuild', async () => {
+    const [live, batches] = [partsOfHistory(5, 4), []];
+    const history = partsOfHistory(6, 1)[0];
+    const runs = [...new Set(history.map((report) => report.run_id))];
+    const files = [0, 1].map((half) => history.filter((report) => runs.indexOf(report.run_id) % 2 === half));
+    const someVideos = (pick) => Object.keys(follower.copy).filter((_, index) => index % 20 === pick % 20);
+
+    const ACTIONS = {
+      deliver: () => deliver(live.pop()),
+      async backfill() {
+        const reports = files.pop();
+        batches.push({ reports, ...(await service.ok('POST', '/backfills', ndjson(reports))) });
+      },
+      async undo() {
+        await service.ok('POST', `/backfills/${batches.shift().batch_id}/undo`, confirmed);
+      },
+      blockVideos: (pick) => Promise.all(someVideos(pick).map(block)),
+      blockAuthor: (pick) => block(['ANA', 'bo', '陈'][pick % 3]),
+      lift: (pick) => lift([...blocks.keys()].filter((_, index) => index % 2 === pick % 2)),
+      rebuild,
+    };
+    const names = [...Array(4).fill('deliver'), 'undo', 'blockVideos', 'blockAuthor', 'blockAuthor', 'lift', 'rebuild'];
+    const plan = fc.tuple(fc.shuffledSubarray(names, { minLength: names.length }), fc.infiniteStream(fc.nat(59)));
+    const [[order, picks]] = fc.sample(plan, { seed: SEED, numRuns: 1, unbiased: true });
+    for (const [index, name] of ['backfill', 'backfill', ...order].entries()) {
+      await ACTIONS[name](picks.next().value);
+      standing = batches.flatMap(({ reports }) => reports);
+      // Every other action meets the one before it still under way.
+      if (index % 2 === 1) await expectLibrary();
+    }
+    await ACTIONS.undo();
+    standing = [];
+    await lift();
+    await expectLibrary();
+    expect([...seen].sort()).toEqual(['added', 'removed', 'updated']);
+
+    // A repeat is no change, and a job that starts now comes to the same copy.
+    await deliver(sent.slice(-40));
+    expect(await expectLibrary()).toEqual([]);
+    await expectLibraryOfModel(service, createFollower(), sent);
+    expect(await failedChecks(service)).toEqual([]);
+  });
+
+  it('say each change once, whichever of its writes fails', async () => {
+    const { clickhouse, logger } = service.context;
+    const { command } = clickhouse;
+    const quiet = vi.spyOn(logger, 'error').mockReturnValue();
+    const deaths = ['library_stale', 'library_draft', 'library_video', 'library_change'];
+    clickhouse.command = async (sql, parameters) => {
+      await command(sql, parameters);
+      if (sql.includes(`INSERT INTO ${deaths[0]} `)) throw new Error(`It dies after writing ${deaths.shift()}`);
+    };
+    const before = libraryOf(sent);
+    await deliver(partsOfHistory(7, 1)[0]);
+    await expect.poll(async () => (await service.call('POST', '/system/sync')).status, PATIENCE).toBe(200);
+    clickhouse.command = command;
+    quiet.mockRestore();
+    expect(deaths).toEqual([]);
+    const added = (await expectLibrary()).filter(({ change }) => change === 'added').map(({ asset_key }) => asset_key);
+    expect(added.sort()).toEqual(
+      Object.keys(libraryOf(sent))
+        .filter((key) => !(key in before))
+        .sort(),
+    );
+  });
+
+  it('name a video whose block came and went, to a job that began at `now`', async () => {
+    const { cursor, items } = await service.get('/library/changes?cursor=now');
+    expect([cursor, items]).toEqual([follower.cursor, []]);
+    const [asset_key] = Object.keys(follower.copy);
+    await asLeader(service.context, () => block(asset_key).then(() => lift()));
+    expect(await expectLibrary()).toMatchObject([{ asset_key, change: 'updated' }]);
+  });
+
+  it('are verified, and mended by a rebuild', async () => {
+    const { clickhouse } = service.context;
+    const [lost, stray] = [Object.keys(follower.copy)[0], 'youtube:v9999999999'];
+    await clickhouse.command(
+      'INSERT INTO library_video SELECT * REPLACE ({stray: String} AS asset_key) FROM library_video FINAL LIMIT 1',
+      { stray },
+    );
+    await clickhouse.command('DELETE FROM library_video WHERE asset_key = {lost: String}', { lost });
+    expect(await failedChecks(service)).toMatchObject([
+      { name: 'library-videos', differing_subjects: 2 },
+      { name: 'library-feed', differing_subjects: 2 },
+    ]);
+    await rebuild();
+    expect(await expectLibrary()).toMatchObject([{ asset_key: lost, change: 'updated' }]);
+    expect(await failedChecks(service)).toEqual([]);
+  });
+
+  it('refuse a cursor that is mistyped, or from a history that was lost', async () => {
+    const ask = async (cursor) => (await service.call('GET', `/library/changes?cursor=${cursor}`)).body.error?.code;
+    expect(await ask('x')).toBe('INVALID_CURSOR');
+    await asLeader(service.context, () => emptyLibrary(service.context));
+    await service.sync();
+    expect(await ask(follower.cursor)).toBe('CURSOR_LOST');
+    Object.assign(follower, { copy: {}, cursor: '' });
+    await expectLibrary();
   });
 });
 

@@ -69,6 +69,11 @@ export async function expectAnswers(service, { pages, queries }) {
     expect(named, query).toMatchObject(answer);
   }
   expect(await failedChecks(service)).toEqual([]);
+
+  const written = 'SELECT DISTINCT asset_key FROM asset_attribution ORDER BY 1';
+  const { rows } = await service.ok('POST', '/sql', { query: 'SELECT asset_key FROM asset ORDER BY 1' });
+  expect(rows).toEqual((await service.ok('POST', '/sql', { query: written })).rows);
+  expect((await service.get('/library/changes')).items.length).toBeGreaterThanOrEqual(rows.length);
 }
 
 /** The old password and token work, tasks are leased and counted, and a late report revises a sealed day. */

@@ -94,12 +94,15 @@ export async function readAssets(service) {
 }
 
 /** A downstream job. It copies a video only when the feed names it, so a change that the feed lacks shows in its copy. */
-export function createFollower(pageSize = 100) {
+export function createFollower({ pageSize = 100, mayLoseCursor = false } = {}) {
   const follower = {
     copy: {},
     cursor: '',
     /** Gives the changes that were new. */
     async follow(service) {
+      if (mayLoseCursor && (await service.call('GET', `/library/changes?cursor=${follower.cursor}`)).status === 409) {
+        Object.assign(follower, { copy: {}, cursor: '' });
+      }
       const changes = [];
       for (let page = { has_more: true }; page.has_more; follower.cursor = page.cursor) {
         page = await service.get(`/library/changes?page_size=${pageSize}&cursor=${follower.cursor}`);

@@ -7,6 +7,7 @@ import type { Stores } from '../../infra/stores.ts';
 import { MEASURES } from '../model.ts';
 import { findChangedDays } from '../write/day-revisions.ts';
 import { asLeader, type FoldContext } from '../write/fold.ts';
+import { settleLibrary } from '../write/library.ts';
 import { refreshMirrors } from '../write/mirror.ts';
 import { readState, type WarehouseState } from '../write/state.ts';
 import { FIRST_DAY_WITH_STEPS } from './step-retention.ts';
@@ -171,6 +172,27 @@ const OF_ATTRIBUTION: Equality[] = [
   },
 ];
 
+const OF_LIBRARY: Equality[] = [
+  {
+    name: 'library-videos',
+    claim: 'The library has each written video, with its packages and its first write',
+    figures: ['package_ids', 'first_ingested_at'],
+    expected: `SELECT asset_key AS subject,
+        [toString(arraySort(groupUniqArray(package_id))), toString(min(assumeNotNull(written_at)))] AS figures
+      FROM ${COUNTED_WRITES} GROUP BY asset_key`,
+    actual: `SELECT asset_key AS subject, [toString(package_ids), toString(first_ingested_at)] AS figures
+      FROM library_video FINAL`,
+  },
+  {
+    name: 'library-feed',
+    claim: "The library's changes add up to its videos",
+    figures: ['is_in_library'],
+    expected: 'SELECT asset_key AS subject, [1] AS figures FROM library_video FINAL WHERE is_announced',
+    actual: `SELECT asset_key AS subject, [1] AS figures FROM library_change
+      GROUP BY asset_key HAVING argMax(change, version) != 'removed'`,
+  },
+];
+
 /** The columns beside the measures that some tables have, with the function that sums each. */
 const LOSS_MAPS = { counts_only_funnels: 'sumForEachMap', rule_rejections: 'sumMap' };
 const RULE_MAPS = { ...LOSS_MAPS, rule_places: 'maxMap' };
@@ -208,7 +230,7 @@ const OF_SUMS = [
 ];
 
 /** Each rests on those before it, so the first that fails is nearest to the cause. */
-const EQUALITIES = [...OF_RUNS, ...OF_ATTRIBUTION, ...OF_SUMS];
+const EQUALITIES = [...OF_RUNS, ...OF_ATTRIBUTION, ...OF_LIBRARY, ...OF_SUMS];
 
 type Context = FoldContext & Pick<Stores, 'log'>;
 type Check = Verification['checks'][number];
@@ -230,6 +252,7 @@ export function verify(context: Context, signal: AbortSignal): Promise<Verificat
     if (state.rebuild)
       throw new AppError('conflict', 'REBUILDING', 'A rebuild is under way. Verify once it has ended.');
     await refreshMirrors(context);
+    await settleLibrary(context, signal);
     const checks: Check[] = [];
     for (const equality of EQUALITIES) {
       const mismatches = await findMismatches(context, equality);

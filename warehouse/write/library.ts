@@ -96,7 +96,9 @@ const NAMING_DELETED_FILES = `
   SELECT asset_key, first_ingested_at AS started_at FROM library_video FINAL
   WHERE asset_key IN (SELECT asset_key FROM mirror_deleted_file)
     AND (media_ref IN ${DELETED_REFS} OR thumbnail_ref IN ${DELETED_REFS})`;
-const ALL_VIDEOS = `${WRITES} UNION ALL SELECT asset_key, first_ingested_at FROM library_video`;
+const ALL_VIDEOS = `${WRITES}
+  UNION ALL SELECT asset_key, first_ingested_at FROM library_video
+  UNION ALL SELECT asset_key, toDateTime64(0, 3) FROM library_change`;
 
 /** Tells the feed of changed blocks, and queues the videos of deleted files and of the folds since the last time. */
 async function queueChanges(context: FoldContext): Promise<void> {

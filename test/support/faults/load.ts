@@ -4,6 +4,7 @@ import { expect } from 'vitest';
 import { DAY, HOUR } from '../../../core/clock.ts';
 import { expectFiguresOfModel, failedChecks } from '../expect-figures.ts';
 import { historyOf } from '../histories.ts';
+import { createFollower, expectLibraryOfModel, withFields } from '../library-model.ts';
 import { publishedPackage } from '../packages.ts';
 import { ndjson } from '../reports.ts';
 
@@ -17,10 +18,11 @@ const lastMidnight = (now) => now.getTime() - ((now.getTime() + SINGAPORE_OFFSET
  * Publishes two packages, and acts as their crawlers. An acknowledged request is never sent again, so one that the
  * service then loses shows in the figures. Each method takes the service to talk to, by default this one.
  */
-export async function createLoad(service) {
+export async function createLoad(service, { mayLoseCursor = false } = {}) {
   const list = { queries: ['one', 'two'], accounts: [{ url: 'https://www.youtube.com/@three_q7' }] };
   const packs = [await publishedPackage(service, list), await publishedPackage(service, list)];
   const sources = packs.flatMap((pack) => pack.sources);
+  const follower = createFollower({ mayLoseCursor });
   const waiting = [];
   let histories = 0;
 
@@ -35,7 +37,10 @@ export async function createLoad(service) {
       const number = ++histories;
       const shape = historyOf({ sources, midnight: lastMidnight(service.now()), runs, videos: 30 + 10 * number });
       const [history] = fc.sample(shape, { seed: SEED + number, numRuns: 1, unbiased: true });
-      const reports = history.map((report) => ({ ...report, run_id: `${report.run_id}/${number}` }));
+      const reports = withFields(history, SEED + number).map((report) => ({
+        ...report,
+        run_id: `${report.run_id}/${number}`,
+      }));
       while (reports.length > 0) waiting.push(reports.splice(0, REPORTS_IN_A_REQUEST));
     },
 
@@ -67,12 +72,13 @@ export async function createLoad(service) {
       return () => ((isStopped = true), finished);
     },
 
-    /** How every fault ends: the unacknowledged is sent again, the figures are the model's, and `verify` is clean. */
+    /** How every fault ends: the unacknowledged is sent again, the figures and the library are the model's, and `verify` is clean. */
     async expectExact(to = service) {
       const patience = { timeout: 60_000, interval: 250 };
       await expect.poll(async () => (await load.send(to)) || load.refusals.at(-1), patience).toBe(true);
       await expect.poll(async () => (await to.call('POST', '/system/sync')).status, patience).toBe(200);
       await expectFiguresOfModel(to, packs, load.acknowledged, to.now());
+      await expectLibraryOfModel(to, follower, load.acknowledged);
       expect(await failedChecks(to)).toEqual([]);
     },
   };

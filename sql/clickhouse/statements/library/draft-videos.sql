@@ -56,6 +56,15 @@ SELECT
   ) AS change
 FROM (SELECT *, substringIndex(asset_key, ':', 1) AS platform FROM fields JOIN writes USING (asset_key)) AS due
 FULL JOIN (
-  SELECT asset_key, digest AS held_digest, is_announced AS was_announced FROM library_video FINAL WHERE asset_key IN videos
+  SELECT asset_key, max(digest) AS held_digest, max(is_announced) AS was_announced
+  FROM (
+    SELECT asset_key, digest, is_announced AND NOT {is_sweep: Bool} AS is_announced
+    FROM library_video FINAL WHERE asset_key IN videos
+    UNION ALL
+    -- A sweep trusts only the feed to know what the feed has said.
+    SELECT asset_key, 0, argMax(change, version) != 'removed'
+    FROM library_change WHERE {is_sweep: Bool} AND asset_key IN videos GROUP BY asset_key
+  )
+  GROUP BY asset_key
 ) AS held USING (asset_key)
 WHERE change != '' OR digest != held_digest OR {is_sweep: Bool}
