@@ -13,6 +13,7 @@ import { explainRoutes } from '../routes/explain.ts';
 import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
 import { exportRoutes, importRoutes } from '../routes/imports.ts';
 import { libraryChangeRoutes } from '../routes/library-changes.ts';
+import { libraryRoutes } from '../routes/library.ts';
 import { mediaRoutes } from '../routes/media.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
 import { packageRoutes } from '../routes/packages.ts';
@@ -58,6 +59,7 @@ const ROUTE_GROUPS = [
   runRoutes,
   videoRoutes,
   assetRoutes,
+  libraryRoutes,
   mediaRoutes,
   blockRoutes,
   libraryChangeRoutes,

@@ -7,6 +7,7 @@ import { downloaderCommand } from '../../sampler/downloader/command.ts';
 import type { Flags } from '../wiring/config.ts';
 import type { LoadFlags } from './backfill.ts';
 import type { BackupFlags, RestoreFlags } from './backup.ts';
+import { libraryCommand } from './library.ts';
 import { usesServer, type RemoteFlags } from './remote.ts';
 import { serve, work } from './serve.ts';
 import type { SqlFlags } from './sql.ts';
@@ -152,6 +153,7 @@ usesServer(program.command('rebuild'))
 program.addCommand(backupCommand());
 program.addCommand(restoreCommand());
 program.addCommand(backfillCommand());
+program.addCommand(libraryCommand());
 program.addCommand(migrateCommand());
 program.addCommand(samplerCommand());
 program.addCommand(downloaderCommand());

@@ -85,6 +85,7 @@ async function seed(receiverUrl) {
     query_id: pack.queries,
     account_id: pack.accounts,
     run_id: idsOf(done, 'run_id'),
+    asset_key: idsOf(await service.list('/library'), 'asset_key'),
     candidate_id: ['c1', 'c4'],
     version_number: [1],
     batch_id: [await validate('queries', `${QUERIES}\nbad,nowhere,normal,7,a,b,c`)],

@@ -37,6 +37,8 @@ const EXPECTED = [
   [/^GET \/(demo|events|metrics)$/, READERS],
   [/^(POST|DELETE) \/demo$/, OPERATORS],
   [/^GET \/(library\/{}\/(file|thumbnail)|media-settings)$/, READERS],
+  [/^GET \/library(:totals|\/{})?$/, READERS],
+  [/^GET \/library:export$/, EXPORTERS],
   [/^PATCH \/media-settings$/, ADMINS],
   [/^GET \/library\/changes$/, READERS],
   [/^GET \/blocked-videos$/, READERS],

@@ -58,6 +58,7 @@ export const auditFields = defineMessages({
   query: { zh: 'SQL', en: 'SQL' },
   queue: { zh: '队列', en: 'Queue' },
   outcome: { zh: '结果', en: 'Outcome' },
+  video_count: { zh: '视频数', en: 'Videos' },
   row_count: { zh: '行数', en: 'Rows' },
   truncated: { zh: '已截断', en: 'Truncated' },
   duration_ms: { zh: '耗时（毫秒）', en: 'Duration (ms)' },

@@ -57,6 +57,7 @@ export const auditGroups = defineMessages({
   user: { zh: '用户', en: 'Users' },
   token: { zh: '令牌', en: 'Tokens' },
   webhook: { zh: 'Webhook', en: 'Webhooks' },
+  library: { zh: '视频库', en: 'Library' },
   media: { zh: '媒体', en: 'Media' },
   subscription: { zh: '简报与告警', en: 'Digests and alerts' },
 });
@@ -123,6 +124,7 @@ export const auditActions = defineMessages({
   'subscription.update': { zh: '修改简报或告警', en: 'Changed a digest or an alert' },
   'subscription.delete': { zh: '删除简报或告警', en: 'Deleted a digest or an alert' },
   'subscription.test': { zh: '测试简报或告警', en: 'Tested a digest or an alert' },
+  'library.export': { zh: '导出视频库', en: 'Exported the library' },
   'media.allow_outside_thumbnails': { zh: '允许外部缩略图', en: 'Allowed outside thumbnails' },
   'media.forbid_outside_thumbnails': { zh: '禁止外部缩略图', en: 'Forbade outside thumbnails' },
   'webhook.create': { zh: '创建 Webhook', en: 'Added a webhook' },

@@ -61,6 +61,11 @@ export const library = defineMessages({
   download: { zh: '下载', en: 'Download' },
 });
 
+/** By the API's error code. */
+export const exportRefusals = defineMessages({
+  EXPORT_BUSY: { zh: '正在进行的导出过多，请稍后再试。', en: 'Too many exports are running. Try again soon.' },
+});
+
 export const libraryFormats = defineMessages({
   csv: { zh: 'CSV，可用 Excel 打开', en: 'CSV, for spreadsheets' },
   parquet: { zh: 'Parquet，适合数据分析', en: 'Parquet, for data frames' },
