@@ -1,6 +1,6 @@
 import { createReadStream } from 'node:fs';
 import type { IncomingMessage } from 'node:http';
-import type { Readable } from 'node:stream';
+import { Readable } from 'node:stream';
 import {
   DeleteObjectCommand,
   GetObjectCommand,
@@ -80,9 +80,10 @@ export function openBucketStore(settings: BucketSettings): MediaStore {
       if (headers['if-range'] !== ETag && headers['if-range'] !== LastModified?.toUTCString()) Range = undefined;
     }
     try {
+      // Without a stream, the server would answer a HEAD with a length of 0.
       const object =
         method === 'HEAD'
-          ? { ...(await head(conditions)), Body: undefined }
+          ? { ...(await head(conditions)), Body: Readable.from([]) }
           : await client.send(new GetObjectCommand({ Bucket, Key, Range, ...conditions }), { abortSignal });
       return {
         status: object.ContentRange ? 206 : 200,

@@ -142,6 +142,24 @@ describe('pages', () => {
     expect(headers.get('content-security-policy')).toContain("frame-ancestors 'none'");
   });
 
+  test("their policy allows other hosts' images only while an admin does, and each change is audited", async () => {
+    const policyOf = async (path) => (await get(url + path, asAdmin)).headers.get('content-security-policy');
+    const policies = () => Promise.all(['/', '/sign-in'].map(policyOf));
+    const allow = (allows_outside_thumbnails) => service.ok('PATCH', '/media-settings', { allows_outside_thumbnails });
+    const strict = Array(2).fill("img-src 'self' data:; frame-ancestors 'none'");
+
+    expect(await policies()).toEqual(strict);
+    await allow(true);
+    expect(await allow(true)).toMatchObject({ allows_outside_thumbnails: true });
+    expect(await policies()).toEqual(Array(2).fill("img-src 'self' data: https:; frame-ancestors 'none'"));
+    await allow(false);
+    expect(await policies()).toEqual(strict);
+    expect((await service.list('/audit-log?action=media')).map(({ action }) => action)).toEqual([
+      'media.forbid_outside_thumbnails',
+      'media.allow_outside_thumbnails',
+    ]);
+  });
+
   test('the way back after sign-in stays on this site', async () => {
     expect((await get(`${url}//other.test`)).headers.get('location')).toBe('/sign-in?next=%2Fother.test');
   });

@@ -11,6 +11,8 @@ import { systemClock } from '../../core/clock.ts';
 import { openBucketStore } from '../../infra/media/bucket-store.ts';
 import { openFolderStore } from '../../infra/media/folder-store.ts';
 import { findVideoFiles, putVideoFile } from '../../infra/media/video-files.ts';
+import { mediaServer, outcomeOf, reportVideos, storeVideo, testStore } from '../support/media.ts';
+import { useService } from '../support/service.ts';
 import { filesIn, scratchFolder } from '../support/worker.ts';
 
 const { signal } = new AbortController();
@@ -64,6 +66,7 @@ describe('a folder', () => {
 });
 
 describe('a bucket', () => {
+  const service = useService();
   let folder, weed, ended, endpoint, s3, sockets;
 
   beforeAll(async () => {
@@ -148,6 +151,16 @@ describe('a bucket', () => {
     await expect(put(store, 'tiktok:7', file, stop.signal)).rejects.toThrow();
     expect(await find(store, 'tiktok:7', signal)).toBeNull();
     expect((await s3.send(new ListMultipartUploadsCommand({ Bucket }))).Uploads ?? []).toEqual([]);
+  });
+
+  testStore(service, open);
+
+  test('that refuses the server is unavailable, and its reason stays in the log', async () => {
+    await reportVideos(service, 1, [await storeVideo(open(), 1)]);
+    const ask = await mediaServer(service, { media: open({ secretAccessKey: 'wrong' }) });
+    const reply = await ask(1, 'file');
+    expect([reply.status, outcomeOf(reply)]).toEqual([503, 'MEDIA_STORE_UNAVAILABLE']);
+    expect(reply.body.error.message).not.toMatch(/signature/i);
   });
 
   test('names a wrong key or bucket', async () => {
