@@ -49,6 +49,7 @@ export async function visitVideos(
       visited.video_count++;
       if (video.has_passed) visited.passed_count++;
     }
+    signal.throwIfAborted();
   }
   return isSample ? { ...all, sampled_count: visited.video_count } : { ...visited, sampled_count: null };
 }

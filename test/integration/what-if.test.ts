@@ -1,8 +1,10 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, test } from 'vitest';
+import { visitVideos } from '../../budget/rule-preview/visit-videos.ts';
 import { compileRules } from '../../core/business-rules/judge.ts';
 import { DAY, MINUTE } from '../../core/clock.ts';
 import { sumOf } from '../../core/collections.ts';
+import { runSetOf } from '../../warehouse/read/run-sets.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidate, candidates, report, send } from '../support/reports.ts';
 import { anyRules, VIDEO_VALUES } from '../support/rule-cases.ts';
@@ -199,7 +201,7 @@ describe('trying business rules', () => {
     await fc.assert(agrees, { seed: 1, numRuns: 15, endOnFailure: true });
   });
 
-  test('a sample is scaled up, and the recorded counts stay exact', async () => {
+  test('many videos are sampled or read in batches, and no more are read once the caller has left', async () => {
     const tried = await publishedPackage(service, { queries: ['many'] });
     const videos = Array.from({ length: 2400 }, (_, video) =>
       video % 4 ? seen(video, 2, { view_count: 2000 }) : seen(video, 1, { view_count: 1 }),
@@ -212,6 +214,20 @@ describe('trying business rules', () => {
     // A rule that reads descriptions takes these in two batches.
     const blacklist = { enabled: true, search_in: ['description'] };
     expect(await preview(tried, { ...fewestViews(1000), blacklist })).toMatchObject({ ...counts, sampled_count: null });
+
+    const caller = new AbortController();
+    let visited = 0;
+    const visiting = visitVideos(
+      service.context.clickhouse,
+      await runSetOf(service.context, { package_id: tried.id }, {}),
+      {
+        fields: ['description'],
+        signal: caller.signal,
+        visit: () => caller.abort(new Error(`Left after ${++visited}`)),
+      },
+    );
+    await expect(visiting).rejects.toThrow('Left after 1');
+    expect(visited).toBeLessThanOrEqual(2000);
   });
 
   test('rules that could not be saved are refused', async () => {
@@ -249,7 +265,7 @@ describe('trying business rules', () => {
 
     await service.ok('POST', `${tried.path}/publish`, { confirm: true });
     expect(await foresee()).toEqual({ warning: null, estimate: null });
-    // The fall has been published, so it is not counted again.
-    expect(await after(fewestViews(22))).toEqual([null, 2, 2, 0]);
+    // The published fall is not counted again. The video that the earlier rules rejected passes both.
+    expect(await after(fewestViews(22))).toEqual([null, 3, 3, 0]);
   });
 });
