@@ -4,7 +4,7 @@ import iconv from 'iconv-lite';
 import { beforeAll, expect, test } from 'vitest';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
 import { ACCOUNT_HEADER, draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
-import { report } from '../support/reports.ts';
+import { candidate, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 import { workbook } from '../support/workbooks.ts';
 
@@ -140,6 +140,36 @@ test('a business rule is checked as it is typed, and shows in the diff, the vers
   await expectText(card(page, 'Version 2')).toMatch(/Blacklist Words: free bet, 博彩 .* Game exclusion Off/);
   await page.goto(`/audit?package_id=${pack.id}`);
   await expectText(page.getByRole('main')).toContain('Blacklist · State Off → On');
+});
+
+test('a rule is tried on the recorded videos as it is typed, and publishing warns of half the intake', async () => {
+  const pack = await publishedPackage(service, { queries: ['smashes'] });
+  const now = service.clock.now();
+  const candidates = [50, 500, 700, 5000, null].map((view_count, video) => ({
+    ...candidate(video, 4, now),
+    view_count,
+  }));
+  await send(service, report(pack.sources[0], now, { candidates }));
+  const page = await openConfig(pack);
+  const rules = card(page, 'Business rules');
+  const popularity = rules.getByRole('group', { name: 'Popularity' });
+  const outcome = rules.getByRole('group', { name: 'What these rules would have done' });
+  await expectText(outcome).toContain('Did pass 5 Would pass 5');
+
+  await rules.getByRole('switch', { name: 'Popularity' }).check();
+  await field(rules, 'Fewest views').fill('500');
+  await expectText(popularity).toContain('this one would reject 1 video (it did reject 0). It cannot settle 1.');
+  await expectText(outcome).toMatch(/Would pass 3 Would reject 1 Undecided 1 .* 1 lost Video 0 Too few views · 50/);
+  expect(await popularity.getByRole('img').getAttribute('aria-label')).toContain(
+    'Up to 100: 1 (rejected); 100 to 500: 0 (rejected); 500 to 1000: 2;',
+  );
+
+  await field(rules, 'Fewest views').fill('701');
+  await expectText(outcome).toContain('3 lost');
+  await button(rules, 'Save to draft').click();
+  await expectText(card(page, 'Publish')).toContain('701');
+  await button(page, 'Publish').click();
+  await expectText(page.getByRole('dialog')).toMatch(/Intake would fall by half or more\. .* 5 pass .* about 2 would/);
 });
 
 test("another editor's change is explained, keeps what was typed, and is never published unseen", async () => {

@@ -6,8 +6,10 @@
   import { api, hasStatus } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import DraftCost from '$lib/budget/DraftCost.svelte';
+  import { formatRange } from '$lib/i18n/format';
   import { joinSentences } from '$lib/i18n/join-sentences';
   import { publishing } from '$lib/messages/publishing';
+  import { intakeWarnings } from '$lib/messages/rule-preview';
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
@@ -25,12 +27,35 @@
   let { pack, users, obstacle, onpublished }: Props = $props();
 
   const action = new Action();
+  let isChecking = $state(false);
   const diff = new Resource(() =>
     pack.has_draft
       ? api.endpoint('/strategy-packages/{package_id}/draft/diff', { path: { package_id: pack.package_id } })
       : null,
   );
   const hindrance = $derived(pack.status === 'completed' ? publishing.reopenFirst() : obstacle);
+
+  async function intakeWarning(): Promise<string | null> {
+    const { warning, estimate } = await api.get('/strategy-packages/{package_id}/intake-change', {
+      path: { package_id: pack.package_id },
+    });
+    if (warning === null) return null;
+    if (warning === 'NOT_CHECKED' || !estimate) return intakeWarnings.NOT_CHECKED();
+    const { before_count: before, after_count, at_risk_count } = estimate;
+    const after = warning === 'INTAKE_HALVES' ? after_count : after_count - at_risk_count;
+    return intakeWarnings[warning]({ range: formatRange(estimate), before, after });
+  }
+
+  /** The estimate may take seconds, so the card says that it is under way. */
+  async function publishWarnings(): Promise<string> {
+    isChecking = true;
+    try {
+      const warnings = await Promise.all([completionWarning(pack.package_id, { draft: 'published' }), intakeWarning()]);
+      return joinSentences(warnings.filter((warning) => warning !== null));
+    } finally {
+      isChecking = false;
+    }
+  }
 
   // Both send the revision that was on the page, so that nobody publishes or drops a change unseen.
   const publish = ({ draft_revision: revision, sources: { removed } }: DraftDiff) =>
@@ -41,7 +66,7 @@
           pack.status === 'paused' ? publishing.effectPaused() : publishing.effect(),
           ...(removed > 0 ? [publishing.removes({ count: removed })] : []),
         ]),
-        warning: await completionWarning(pack.package_id, { draft: 'published' }),
+        warning: await publishWarnings(),
         verb: publishing.publish(),
       }),
       async call() {
@@ -101,6 +126,7 @@
                 </Button>
               {/if}
             </div>
+            {#if isChecking}<p class="small muted" role="status">{intakeWarnings.checking()}</p>{/if}
           {/if}
         </div>
       {/snippet}

@@ -48,7 +48,7 @@
       {#if editable && settings.data}
         <BasicsCard editor={editors.basics} {users} />
         <RulesCard editor={editors.rules} />
-        <BusinessRulesCard editor={editors.business} />
+        <BusinessRulesCard packageId={open.id} editor={editors.business} />
         <PlatformsCard editor={editors.platforms} />
       {:else}
         <Panel title={config.basics()} resource={settings} height={320}>
