@@ -12,7 +12,6 @@ import { exploreRoutes } from '../routes/explore.ts';
 import { explainRoutes } from '../routes/explain.ts';
 import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
 import { exportRoutes, importRoutes } from '../routes/imports.ts';
-import { libraryChangeRoutes } from '../routes/library-changes.ts';
 import { libraryRoutes } from '../routes/library.ts';
 import { mediaRoutes } from '../routes/media.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
@@ -62,7 +61,6 @@ const ROUTE_GROUPS = [
   libraryRoutes,
   mediaRoutes,
   blockRoutes,
-  libraryChangeRoutes,
   queueRoutes,
   legacyRoutes,
   sqlRoutes,

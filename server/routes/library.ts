@@ -8,7 +8,9 @@ import {
   libraryTotalsSchema,
   libraryVideoParams,
 } from '../../core/contracts/library.ts';
+import { libraryChangesQuery, libraryChangesSchema } from '../../core/contracts/library-changes.ts';
 import { exportLibrary } from '../../warehouse/library/export-library.ts';
+import { readLibraryChanges } from '../../warehouse/library/read-changes.ts';
 import { listLibrary, readLibraryRecord, totalLibrary } from '../../warehouse/library/read-library.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { sendExport, STREAMED_TYPES } from '../api/streamed-export.ts';
@@ -65,6 +67,20 @@ export function libraryRoutes(api: Api, context: ApiContext): void {
         const name = `library-${businessDayOf(context.clock.now())}.${query.format}`;
         return { name, mediaType: STREAMED_TYPES[query.format], content };
       }),
+  );
+
+  api.get(
+    '/library/changes',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'The videos that were added, updated or removed since a cursor, oldest first',
+        querystring: libraryChangesQuery,
+        response: { 200: libraryChangesSchema },
+      },
+    },
+    ({ query }) => readLibraryChanges(context, query),
   );
 
   api.get(

@@ -16,7 +16,7 @@ const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   ],
   download_task: ['The download of a candidate that passed the rules', '业务通过的候选视频的下载任务'],
   asset_attribution: ['A write of a video to the library, and who brought it', '视频的每次写库及其归因的抓取单元'],
-  asset: ['A video of the library; blocked ones are left out', '视频库中的视频；不含已屏蔽的'],
+  asset: ['A video of the library; blocked ones are left out', '内容库中的视频；不含已屏蔽的'],
   frequency_event: ['A change of a source’s period', '抓取单元的调频记录'],
   strategy_package: ['A package, deleted ones included', '策略包，含已删除的'],
   source: [

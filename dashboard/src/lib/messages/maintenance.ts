@@ -90,10 +90,10 @@ export const checks = defineMessages({
   },
   'library-total': { zh: '内容库总量跨包只计一次', en: 'The library counts each video once' },
   'library-videos': {
-    zh: '视频库包含每个已写库的视频及其策略包和首次写库时间',
+    zh: '内容库包含每个已写库的视频及其策略包和首次写库时间',
     en: 'The library has each written video, with its packages and its first write',
   },
-  'library-feed': { zh: '变更记录累加后与视频库一致', en: 'The library’s changes add up to its videos' },
+  'library-feed': { zh: '变更记录累加后与内容库一致', en: 'The library’s changes add up to its videos' },
   'run-total-by-source': { zh: '抓取单元的运行记录与运行一致', en: 'A source’s run records match its runs' },
   'rollup-15min': { zh: '15 分钟数据等于各运行之和', en: 'The 15-minute figures are the sums of their runs' },
   'rollup-daily': { zh: '策略包每日数据等于各运行之和', en: 'A package’s daily figures are the sums of its runs' },
