@@ -1,4 +1,4 @@
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -221,4 +221,58 @@ test('filters, order and totals follow the URL, and the export and a block take 
   );
   await button(grid, 'Steps').click();
   await expectText(grid.getByRole('table', { name: 'Steps' })).toContain('Writing Passed');
+});
+
+test('a pasted list and an author are blocked, their files deleted after a second question, and a block lifted', async () => {
+  const pack = await publishedPackage(service, { name: 'Claims', queries: ['claims'] });
+  const now = service.clock.now();
+  const fileOf = (video) => join(folder, `youtube:${videoUrl(video).slice(-11)}.mp4`);
+  for (const video of [201, 203]) await writeFile(fileOf(video), 'a video');
+  const listed = [
+    { media_ref: fileOf(201) },
+    { media_ref: 's3://elsewhere/202.mp4' },
+    { media_ref: fileOf(203), author_id: '@pirate' },
+  ].map((fields, index) => ({ ...candidate(201 + index, 4, now), ...fields }));
+  await send(service, report(pack.sources[0], now, { candidates: listed }));
+  const inLibrary = async () => (await service.list(`/library?package_id=${pack.id}`)).map(({ title }) => title);
+
+  const page = await visit('/library/blocked?keyword=notice');
+  const dialog = (name) => page.getByRole('dialog', { name });
+  const deleting = dialog('Delete the stored files');
+  const list = page.getByLabel('Videos’ addresses');
+  await button(page, 'Block videos').click();
+  await list.fill(`${videoUrl(201)}\nhttps://vm.tiktok.com/ZM1/`);
+  await page.getByLabel('Reason', { exact: true }).fill('Notice 7');
+  await button(page, 'Continue').click();
+  await expectText(dialog('Block videos')).toContain('Line 2: “https://vm.tiktok.com/ZM1/” is not the address');
+  await list.fill(`Please remove:\n1. ${videoUrl(201)} (ours)\n2. ${videoUrl(202)}`);
+  await button(page, 'Continue').click();
+  await expectText(dialog('Block 2 videos?')).toMatch(/2 videos leave the library.* 1 line has no link/);
+  await button(dialog('Block 2 videos?'), 'Block').click();
+  await expectText(page.getByRole('region', { name: 'Blocks' })).toContain('2 blocks');
+  expect([await inLibrary(), existsSync(fileOf(201))]).toEqual([['Video 203'], true]);
+
+  await page.getByLabel('Select this page').check();
+  await button(page, 'Delete files').first().click();
+  await expectText(deleting).toContain('of 2 videos are deleted');
+  await button(deleting, 'Delete for good').click();
+  await expectText(deleting).toContain('Deleted 1 file.');
+  expect(await deleting.getByLabel('Files that were not deleted').inputValue()).toBe('s3://elsewhere/202.mp4');
+  expect(existsSync(fileOf(201))).toBe(false);
+  await button(deleting, 'Close').last().click();
+
+  await button(page.getByRole('row').filter({ hasText: videoUrl(202) }), 'Lift').click();
+  await button(dialog('Lift this block?'), 'Lift').click();
+  await expectText(page.getByRole('region', { name: 'Blocks' })).toMatch(/1 block\b/);
+
+  await page.goto('/library/youtube:v0000000203');
+  await button(page, 'Block').click();
+  await page.getByLabel('Every video by @pirate').check();
+  await page.getByLabel('Reason', { exact: true }).fill('Notice 8');
+  await page.getByLabel('Then delete the stored files').check();
+  await button(page, 'Continue').click();
+  await button(dialog('Block the author @pirate?'), 'Block').click();
+  await button(deleting, 'Delete for good').click();
+  await expectText(deleting).toContain('Deleted 1 file.');
+  expect([await inLibrary(), existsSync(fileOf(203))]).toEqual([['Video 202'], false]);
 });
