@@ -15,7 +15,7 @@ import { readReport } from '../infra/log/read-report.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
-import { toReportRow, findConflicts, type ReportRow, type RunContext } from '../warehouse/write/store-reports.ts';
+import { compareWithStored, toReportRow, type ReportRow, type RunContext } from '../warehouse/write/store-reports.ts';
 
 export interface Arrival {
   message: Uint8Array;
@@ -84,11 +84,11 @@ export async function sortReports(
     }
   }
 
-  const conflicts = await findConflicts(context, [...sound.keys()]);
+  const { conflicts, repeats } = await compareWithStored(context, [...sound.keys()]);
   const counted: CountedArrival[] = [];
   for (const [row, arrival] of sound) {
     if (conflicts.has(row)) held.push({ ...arrival, queue: 'quality', fault: CONFLICT });
-    else counted.push(arrival);
+    else counted.push({ ...arrival, row: { ...row, isRepeat: repeats.has(row) } });
   }
   return { held, counted };
 }

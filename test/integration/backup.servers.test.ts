@@ -22,7 +22,7 @@ import {
 } from '../support/backups.ts';
 import { createClock } from '../support/clock.ts';
 import { failedChecks } from '../support/expect-figures.ts';
-import { candidates, ndjson, report, videoUrl } from '../support/reports.ts';
+import { candidates, EVERY_FIELD, ndjson, report, videoUrl } from '../support/reports.ts';
 import { logger } from '../support/storage.ts';
 import { messageOf } from '../support/stored-sample.ts';
 
@@ -86,7 +86,8 @@ test.each(fixturesOf('backup'))('$name goes from a data folder to servers, at th
 });
 
 let second;
-const runOf = (source, video) => report(source, now, { candidates: candidates(video, 4, 4, now) });
+const runOf = (source, video) =>
+  report(source, now, { candidates: candidates(video, 4, 4, now).map((one) => ({ ...one, ...EVERY_FIELD })) });
 
 test('a backup of servers at work has all that was acknowledged before it, and agrees with itself', async () => {
   const file = scratch('busy');
@@ -128,6 +129,7 @@ test('a backup of servers at work has all that was acknowledged before it, and a
     await service.sync();
     const { rows } = await service.ok('POST', '/sql', { query: 'SELECT run_id FROM task_run' });
     expect(rows.flat()).toEqual(expect.arrayContaining(acknowledged));
+    expect(await service.get(`/task-runs/${acknowledged[0]}/videos/c20000`)).toMatchObject(EVERY_FIELD);
     expect(await service.list('/blocked-videos')).toMatchObject([{ label: videoUrl(20_000), reason: 'A claim' }]);
     const urls = (await service.context.clickhouse.query('SELECT url FROM asset')).map(({ url }) => url);
     expect([20_000, 20_001].filter((video) => urls.includes(videoUrl(video)))).toEqual([20_001]);

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { runExample } from '../support/examples.ts';
 import { publishedPackage } from '../support/packages.ts';
-import { candidates, ndjson, report } from '../support/reports.ts';
+import { candidates, EVERY_FIELD, ndjson, report } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 
@@ -14,8 +14,10 @@ test('the Kafka example delivers reports that close tasks and count', async () =
   const now = service.clock.now();
   const { kafkaBrokers, kafkaTopic } = service.config;
   const env = { KAFKA_BROKERS: kafkaBrokers.join(','), KAFKA_TOPIC: kafkaTopic };
-  await runExample('report-to-kafka.ts', env, ndjson([report(task, now, { candidates: candidates(0, 25, 4, now) })]));
+  const videos = candidates(0, 25, 4, now).map((video) => ({ ...video, ...EVERY_FIELD }));
+  await runExample('report-to-kafka.ts', env, ndjson([report(task, now, { candidates: videos })]));
   await service.sync();
+  expect(await service.get(`/task-runs/${task.run_id}/videos/c0`)).toMatchObject(EVERY_FIELD);
   expect(await service.list(`${pack.path}/queries`)).toMatchObject([
     { task_status: null, schedule_period: 5, ingested_count_7d: 25 },
   ]);

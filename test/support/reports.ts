@@ -19,6 +19,26 @@ export function candidate(video, depth, at) {
 export const candidates = (firstVideo, count, depth, at) =>
   Array.from({ length: count }, (_, index) => candidate(firstVideo + index, depth, at));
 
+export const EVERY_FIELD = {
+  author_id: '@sample',
+  description: '十佳扣篮\n"Sample" \\ 🏀',
+  duration_seconds: 61.5,
+  width: 1920,
+  height: 1080,
+  view_count: 15_000_000_000,
+  like_count: 7,
+  language: 'zh-Hans',
+  tags: ['扣篮', "it's"],
+  categories: ['Sports'],
+  availability: 'unlisted',
+  age_limit: 18,
+  is_live: true,
+  thumbnail_url: 'https://images.example/a.jpg',
+  thumbnail_ref: 's3://videos/a.jpg',
+  media_bytes: 5_000_000_000,
+  attributes: { region: 'SG', 来源: '搜索' },
+};
+
 /** A succeeded run of a leased task, or of a listed source, which then gets a run id of its own. */
 export function report({ run_id = randomUUID(), package_id, source_type, source_id }, startedAt, overrides = {}) {
   return {

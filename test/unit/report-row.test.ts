@@ -2,6 +2,7 @@ import { expect, test } from 'vitest';
 import { STAGES } from '../../core/vocabulary.ts';
 import { readReport } from '../../infra/log/read-report.ts';
 import { toReportRow } from '../../warehouse/write/store-reports.ts';
+import { EVERY_FIELD } from '../support/reports.ts';
 
 const run = {
   run_id: 'r-1',
@@ -102,7 +103,32 @@ test('an id does not depend on spelling, on other fields or on who named the pac
     package_id: null,
     started_at: '2026-12-20 01:00:00 UTC',
     account_name: 'Someone',
-    candidates: [{ ...candidate, author: null, language: 'zh' }],
+    candidates: [{ ...candidate, author: null, ...EVERY_FIELD }],
+    error_message: 'Slow',
+    log_url: 'https://logs.example/1',
   };
   expect(idOf(respelled)).toBe(idOf(listed));
+});
+
+test('optional fields are kept up to their limits, and beyond them are cut or unknown', () => {
+  const kept = (fields) => {
+    const { packed } = readReport(
+      Buffer.from(JSON.stringify({ ...run, candidates: [{ ...candidate, ...fields }] })),
+    ).report;
+    return Object.fromEntries(Object.entries(JSON.parse(packed.optional)).map(([name, [value]]) => [name, value]));
+  };
+  const text = (length) => 'a'.repeat(length);
+  const most = { author_id: text(256), description: text(5000), width: 1e6, age_limit: 255, view_count: 1e15 };
+  expect(kept(most)).toEqual(most);
+  expect(kept({ author_id: text(257), width: 1e6 + 1, age_limit: 256, view_count: 1e15 + 1 })).toEqual({});
+  expect(kept({ description: `${text(4999)}🏀` })).toEqual({ description: `${text(4999)}…` });
+  expect(kept({ tags: [text(4990), text(20), 'lost'] }).tags).toEqual([text(4990), `${text(9)}…`]);
+
+  const many = Object.fromEntries(Array.from({ length: 60 }, (_, at) => [`name${at}`, text(1001)]));
+  const { attributes } = kept({ attributes: { [text(101)]: 'a', rank: 3, ...many } });
+  expect(Object.entries(attributes)).toEqual(
+    Object.keys(many)
+      .slice(0, 50)
+      .map((name) => [name, `${text(1000)}…`]),
+  );
 });

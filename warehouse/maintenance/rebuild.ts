@@ -7,7 +7,7 @@ import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { recordAudit } from '../../people/audit.ts';
 import { findChangedDays, recordDayRevisions } from '../write/day-revisions.ts';
-import { asLeader, foldNext, advanceWatermark, recomputeRuns, type FoldContext } from '../write/fold.ts';
+import { asLeader, foldNext, advanceWatermark, NOT_UNDONE, recomputeRuns, type FoldContext } from '../write/fold.ts';
 import { emptyLibrary, sweepLibrary } from '../write/library.ts';
 import { requeueAllMirrors, emptyMirrors } from '../write/mirror.ts';
 import { readState, type WarehouseState } from '../write/state.ts';
@@ -36,6 +36,14 @@ export const DERIVED_TABLES = [
 
 const REPORTS_IN_A_STEP = 5000;
 const CANDIDATES_IN_A_STEP = 200_000;
+
+// Inserted again, the reports pass through the views that explode them, and collapse into their older copies.
+// An undone copy of a report that stands is left out, because its optional fields may be others.
+const OF_STEP = 'run_id > {after: String} AND run_id <= {through: String}';
+const INSERT_AGAIN = `
+  INSERT INTO report SELECT * FROM report
+  WHERE ${OF_STEP}
+    AND (${NOT_UNDONE} OR report_id NOT IN (SELECT report_id FROM report WHERE ${OF_STEP} AND ${NOT_UNDONE}))`;
 
 const saveProgress = (db: Queryable, progress: Progress | null) =>
   db.query(sql`UPDATE warehouse_state SET rebuild = ${progress && JSON.stringify(progress)}::text::jsonb`);
@@ -109,11 +117,7 @@ async function refill(context: Context, progress: Progress, watermark: number): 
   const through = runIds.at(-1);
   if (through === undefined) return void (await saveProgress(db, { ...progress, phase: 'comparing' }));
 
-  // Inserted again, the reports pass through the views that explode them, and collapse into their older copies.
-  await clickhouse.command(
-    'INSERT INTO report SELECT * FROM report WHERE run_id > {after: String} AND run_id <= {through: String}',
-    { after, through },
-  );
+  await clickhouse.command(INSERT_AGAIN, { after, through });
   const version = await recomputeRuns(context, runIds, watermark);
   const done_runs = progress.done_runs + runIds.length;
   await db.transaction(async (tx) => {

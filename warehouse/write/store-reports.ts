@@ -7,6 +7,7 @@ import { storableMilliseconds } from '../../core/report/report-checks.ts';
 import type { Platform } from '../../core/vocabulary.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { queueForFold, NOT_UNDONE } from './fold.ts';
+import { withFirstFields } from './repeats.ts';
 
 /** What the catalog and the scheduler know about a run, which its report does not say. */
 export interface RunContext {
@@ -32,6 +33,8 @@ export interface ReportRow {
   json: string;
   /** A JSON object of the optional columns. */
   optional: string;
+  /** Whether a report with this id came before it, even in a batch that was undone. */
+  isRepeat?: boolean;
 }
 
 const wholeRow = ({ json, optional }: ReportRow): string =>
@@ -82,14 +85,27 @@ export type Revision = Pick<ReportRow, 'run_id' | 'revision' | 'report_id'>;
 
 const revisionKey = ({ run_id, revision }: Revision) => `${revision} ${run_id}`;
 
-/** The rows whose run and revision are already stored, or come earlier in the list, with other content. */
-export async function findConflicts({ clickhouse }: Context, rows: ReportRow[]): Promise<Set<ReportRow>> {
-  const stored = await clickhouse.query<Revision>(
-    `SELECT run_id, revision, toString(report_id) AS report_id FROM report
-     WHERE run_id IN {keys: Array(String)} AND ${NOT_UNDONE}`,
+/**
+ * Looks at what is already stored, or comes earlier in the list. A row conflicts with other content under its run and
+ * revision, and repeats the same content.
+ */
+export async function compareWithStored(
+  { clickhouse }: Context,
+  rows: ReportRow[],
+): Promise<Record<'conflicts' | 'repeats', Set<ReportRow>>> {
+  const stored = await clickhouse.query<Revision & { is_standing: boolean }>(
+    `SELECT run_id, revision, toString(report_id) AS report_id, toBool(${NOT_UNDONE}) AS is_standing FROM report
+     WHERE run_id IN {keys: Array(String)}`,
     { keys: [...new Set(rows.map((row) => row.run_id))] },
   );
-  return conflictsWith(stored, rows);
+  const seen = new Set(stored.map(({ report_id }) => report_id));
+  const repeats = new Set<ReportRow>();
+  for (const row of rows) {
+    if (seen.has(row.report_id)) repeats.add(row);
+    seen.add(row.report_id);
+  }
+  const standing = stored.filter(({ is_standing }) => is_standing);
+  return { conflicts: conflictsWith(standing, rows), repeats };
 }
 
 export function conflictsWith(stored: Revision[], rows: ReportRow[]): Set<ReportRow> {
@@ -106,7 +122,7 @@ export function conflictsWith(stored: Revision[], rows: ReportRow[]): Set<Report
 /** Safe to repeat. A repeat is inserted again, because the first insert may have died before its views ran. */
 export async function storeReports({ db, clickhouse }: Context, rows: ReportRow[]): Promise<void> {
   if (rows.length === 0) return;
-  await clickhouse.insert('report', rows.map(wholeRow));
+  await clickhouse.insert('report', (await withFirstFields(clickhouse, rows)).map(wholeRow));
   await queueForFold(
     db,
     rows.map(({ run_id, revision, package_id, business_day, candidate_count, delivery: { origin, ...delivery } }) => ({
