@@ -11,7 +11,7 @@ import {
 } from 'apache-arrow';
 import { decompress } from 'fzstd';
 import { decompressFrameSync } from 'lz4-napi';
-import { REPORT_SHAPE, timeWithoutZone, toDay, type Row, type Shape } from './report-columns.ts';
+import { fieldOf, REPORT_SHAPE, timeWithoutZone, toDay, type Row, type Shape } from './report-columns.ts';
 
 // Copied, because Arrow lays typed arrays over the result and those must be aligned.
 compressionRegistry.set(CompressionType.LZ4_FRAME, {
@@ -53,9 +53,9 @@ export function checkStoredSchema(message: Uint8Array): void {
   refuseTimesWithoutZone(RecordBatchReader.from(message).open().schema.fields, REPORT_SHAPE);
 }
 
-const usedFields = (fields: Field<DataType>[], { fields: shapes }: Shape) =>
+const usedFields = (fields: Field<DataType>[], within: Shape) =>
   fields.flatMap(({ name, type }) => {
-    const shape = shapes.get(name);
+    const shape = fieldOf(within, name);
     return shape ? [{ name, type, shape }] : [];
   });
 
@@ -65,6 +65,7 @@ const itemTypeOf = (type: DataType): DataType | undefined =>
 
 function refuseTimesWithoutZone(fields: Field<DataType>[], within: Shape): void {
   for (const { name, type: outer, shape } of usedFields(fields, within)) {
+    if (shape.isOptional) continue;
     const type = itemTypeOf(outer) ?? outer;
     if (DataType.isTimestamp(type) && !type.timezone) throw timeWithoutZone(name);
     if (DataType.isStruct(type)) refuseTimesWithoutZone(type.children, shape);
@@ -80,6 +81,9 @@ function toPlain(value: unknown, type: DataType, shape: Shape): unknown {
   if (value === null || value === undefined) return null;
   if (DataType.isTimestamp(type)) return new Date(Math.floor(Number(value)));
   if (DataType.isDate(type)) return toDay(Number(value));
+  // Their numbers count some unit of their own.
+  if (shape.isOptional && (DataType.isDuration(type) || DataType.isTime(type))) return null;
+  if (DataType.isMap(type)) return Object.fromEntries(value as Iterable<[string, unknown]>);
   // Databases export whole numbers as decimals, whose digits Arrow gives without their point.
   if (DataType.isDecimal(type)) return type.scale === 0 ? BigInt(String(value)) : Number(value) / 10 ** type.scale;
   if (DataType.isStruct(type)) return toObject(value as Record<string, unknown>, type.children, shape);

@@ -8,7 +8,7 @@ import {
 } from 'hyparquet';
 import { compressors } from 'hyparquet-compressors';
 import { DAY } from '../../core/clock.ts';
-import { REPORT_SHAPE, timeWithoutZone, toDay, type Row, type Shape } from './report-columns.ts';
+import { fieldOf, REPORT_SHAPE, timeWithoutZone, toDay, type Row, type Shape } from './report-columns.ts';
 
 const parsers = { dateFromDays: (days: number) => toDay(days * DAY) };
 
@@ -17,7 +17,7 @@ export async function* readParquet(path: string): AsyncGenerator<Row> {
   const file = await asyncBufferFromFile(path);
   const metadata = await parquetMetadataAsync(file);
   const root = parquetSchema(metadata);
-  await refuseTimesWithoutZone(metadata, usedLeaves(root, REPORT_SHAPE));
+  await refuseTimesWithoutZone(metadata, strictLeaves(root, REPORT_SHAPE));
   const columns = root.children.map(({ element }) => element.name).filter((name) => REPORT_SHAPE.fields.has(name));
   if (columns.length === 0) throw new Error('none of its columns is a field of a run report, such as run_id');
 
@@ -30,14 +30,27 @@ export async function* readParquet(path: string): AsyncGenerator<Row> {
   }
 }
 
-/** A struct is read whole, so its other leaves lose their types here: the reader cannot convert all of them. */
-function usedLeaves({ element, children }: SchemaTree, shape: Shape | undefined): SchemaTree['element'][] {
-  if (children.length === 0) {
-    if (!shape) element.converted_type = element.logical_type = undefined;
-    return shape ? [element] : [];
+// The reader gives a time of day as a bare number, and stops at the others.
+const UNFIT_TYPE = /^(TIME(_|$)|INTERVAL|BSON)/;
+
+/**
+ * The leaves whose values can refuse a report. A struct is read whole, so its unused leaves lose their types here: the
+ * reader cannot convert all of them.
+ */
+function strictLeaves({ element, children }: SchemaTree, shape: Shape | undefined): SchemaTree['element'][] {
+  if (children.length > 0) {
+    const wrapsItems = element.converted_type === 'LIST' || (element.repetition_type === 'REPEATED' && !children[1]);
+    return children.flatMap((child) =>
+      strictLeaves(child, wrapsItems ? shape : shape && fieldOf(shape, child.element.name)),
+    );
   }
-  const wrapsItems = element.converted_type === 'LIST' || (element.repetition_type === 'REPEATED' && !children[1]);
-  return children.flatMap((child) => usedLeaves(child, wrapsItems ? shape : shape?.fields.get(child.element.name)));
+  if (!shape) element.converted_type = element.logical_type = undefined;
+  else if (!shape.isOptional) return [element];
+  // No optional field is a timestamp, so read as one the value is unknown.
+  else if (UNFIT_TYPE.test(element.converted_type ?? element.logical_type?.type ?? '')) {
+    element.converted_type = 'TIMESTAMP_MILLIS';
+  }
+  return [];
 }
 
 async function refuseTimesWithoutZone(metadata: FileMetaData, leaves: SchemaTree['element'][]): Promise<void> {

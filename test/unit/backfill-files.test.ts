@@ -115,6 +115,26 @@ describe('a file of reports', () => {
     },
   );
 
+  const video = { candidate_id: '1', url: 'https://youtu.be/aaaaaaaaaaa', steps: [] };
+
+  test.each(['map.parquet', 'map.arrow', 'struct.parquet', 'struct.arrow'])(
+    'optional fields are read, with attributes as a %s',
+    async (name) => {
+      const [{ log_url, candidates }] = await reportsOf(sample(`sample-fields-${name}`));
+      const known = { author_id: '4611686018427387905', duration_seconds: 61.5, view_count: 2 ** 40, is_live: false };
+      expect(log_url).toBe('https://logs.example/1');
+      expect(candidates).toEqual([
+        { ...video, ...known, tags: ['扣篮'], attributes: { region: 'SG' } },
+        { ...video, candidate_id: '2' },
+      ]);
+    },
+  );
+
+  test.each(['parquet', 'arrow'])('in %s, an optional field of another type is unknown', async (kind) => {
+    const [{ log_url, candidates }] = await reportsOf(sample(`sample-fields-mistyped.${kind}`));
+    expect([log_url, candidates]).toEqual([undefined, [video]]);
+  });
+
   test('Zstandard is refused when cut short, and other archives by their name', async () => {
     const cut = (await readFile(sample('sample.ndjson.zst'))).subarray(0, -20);
     await expect(recordsOf(await fileOf(cut))).rejects.toThrow('unexpected EOF');
