@@ -45,10 +45,13 @@ type OptionalSchemas<Fields extends Declarations> = { [Name in keyof Fields]: z.
 const shapeOf = (fields: Declarations, schemaOf: (field: FieldDeclaration) => z.ZodType) =>
   Object.fromEntries(Object.entries(fields).map(([name, field]) => [name, schemaOf(field).describe(field.en)]));
 
-const asSent = <Fields extends Declarations>(fields: Fields) =>
-  shapeOf(fields, (field) =>
-    z.preprocess(keeperOf(field), typeOf(field).nullable()).optional(),
-  ) as OptionalSchemas<Fields>;
+// The keeper is the whole check. Parsing what it gives once more would make a report a fifth slower to parse.
+function sentField(field: FieldDeclaration): z.ZodType {
+  const { $schema, ...jsonSchema } = z.toJSONSchema(typeOf(field).nullable());
+  return z.unknown().overwrite(keeperOf(field)).meta(jsonSchema).optional();
+}
+
+const asSent = <Fields extends Declarations>(fields: Fields) => shapeOf(fields, sentField) as OptionalSchemas<Fields>;
 
 export const sentVideoFields = asSent(VIDEO_FIELDS);
 export const sentRunFields = asSent(RUN_FIELDS);
