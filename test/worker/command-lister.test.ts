@@ -46,6 +46,13 @@ test('candidates are kept up to the limit, however the lines end', async () => {
   expect(await list(printing(''))).toEqual({ videos: [] });
 });
 
+test('a candidate may have a thumbnail and attributes, and wrong ones fail no listing', async () => {
+  const known = { url: 'x', thumbnail_url: 'https://images.example/a.jpg', attributes: { region: 'SG' } };
+  const lines = [known, { url: 'y', thumbnail_url: 7, attributes: ['SG'] }].map((line) => JSON.stringify(line));
+  const { videos } = await list(printing(lines.join('\n')));
+  expect(videos).toEqual([known, { url: 'y', thumbnail_url: null, attributes: null }]);
+});
+
 test.each([
   [
     'its own code',

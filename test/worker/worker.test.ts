@@ -119,7 +119,10 @@ describe('a run', () => {
     expect(crawler.calls.details).not.toContain('casino');
     expect(crawler.calls.download).toEqual(['good', 'flaky', 'flaky', 'huge', 'slow', 'slow']);
     expect(await downloadStep(run, 'flaky')).toMatchObject({ result: 'pass', retry_count: 1 });
-    const { media_ref } = (await listed(run)).find(({ title }) => title === 'good');
+    const { media_ref, media_bytes } = (await listed(run)).find(({ title }) => title === 'good');
+    expect(media_bytes).toBe('video good'.length);
+    const blurry = (await listed(run)).find(({ title }) => title === 'blurry');
+    expect(blurry).toMatchObject({ width: 1920, height: 240, view_count: null, media_bytes: null });
     expect(readFileSync(new URL(media_ref), 'utf8')).toBe('video good');
     expect(filesIn(join(folder, 'media'))).toHaveLength(2);
     expect(filesIn(join(folder, 'worker', 'tmp'))).toEqual([]);
@@ -182,6 +185,8 @@ describe('a run', () => {
     await work(crawler);
     const [run] = await finishedRuns(pack);
     expect(run).toMatchObject({ status: 'failed', error_code: 'RATE_LIMITED' });
+    const query = `SELECT error_message FROM task_run WHERE run_id = '${run.run_id}'`;
+    expect((await service.ok('POST', '/sql', { query })).rows).toEqual([[expect.stringMatching(/\w/)]]);
     expect(await outcomes(run)).toEqual(['h1: ingested', 'h2: RATE_LIMITED', 'h3: RATE_LIMITED']);
     expect(crawler.calls.download).toEqual(['h1', 'h2']);
   });
