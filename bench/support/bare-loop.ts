@@ -7,8 +7,14 @@ import { createChdbConnection } from 'chdb/connection';
 import { timed } from './measure.ts';
 
 const RUN = 'package_id LowCardinality(String), source_id String, run_id String, started_at DateTime64(3)';
+const FIELDS = `author_id Nullable(String), description Nullable(String), duration_seconds Nullable(Float64),
+  width Nullable(UInt32), height Nullable(UInt32), view_count Nullable(UInt64), like_count Nullable(UInt64),
+  language LowCardinality(Nullable(String)), tags Array(String), categories Array(String),
+  availability LowCardinality(Nullable(String)), age_limit Nullable(UInt8), is_live Nullable(Bool),
+  thumbnail_url Nullable(String), thumbnail_ref Nullable(String), media_bytes Nullable(UInt64),
+  attributes Map(String, String)`;
 const TABLES = {
-  candidates: `(${RUN}, candidate_id String, url String, title String, author String)
+  candidates: `(${RUN}, candidate_id String, url String, title String, author String, ${FIELDS})
     ENGINE MergeTree ORDER BY (package_id, started_at, run_id)`,
   steps: `(${RUN}, candidate_id String, stage LowCardinality(String), result LowCardinality(String),
     rule_id LowCardinality(String), rule_version LowCardinality(String), reason_code LowCardinality(String),
@@ -20,8 +26,9 @@ function flatten(body) {
   const rows = { candidates: [], steps: [], writes: [] };
   for (const line of body.toString().split('\n')) {
     const { package_id, source_id, run_id, started_at, candidates } = JSON.parse(line);
-    for (const { candidate_id, url, title, author, steps } of candidates) {
-      rows.candidates.push({ package_id, source_id, run_id, started_at, candidate_id, url, title, author });
+    for (const candidate of candidates) {
+      const { candidate_id, url, steps } = candidate;
+      rows.candidates.push(Object.assign(candidate, { package_id, source_id, run_id, started_at, steps: undefined }));
       for (const { stage, result, rule_id, rule_version, reason_code, processed_at } of steps) {
         // prettier-ignore
         rows.steps.push({
