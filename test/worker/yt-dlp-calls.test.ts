@@ -92,6 +92,7 @@ describe('listing', () => {
       duration_seconds: 61,
       view_count: 1000,
       is_live: false,
+      thumbnail_url: 'https://i.ytimg.com/vi/dunk0000000/hqdefault.jpg',
     });
     expect(listing.accountName).toBeUndefined();
     expect(platforms.requests.filter(({ body }) => body.query === 'dunks')).toHaveLength(3);
@@ -164,6 +165,7 @@ describe('one video', () => {
       height: 720,
       categories: ['Sports'],
       tags: ['nba'],
+      thumbnail_url: expect.stringContaining('/dunk0000001/'),
       availability: 'public',
       age_limit: 0,
       is_live: false,

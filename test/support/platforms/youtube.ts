@@ -10,6 +10,9 @@ const videoRenderer = (video) => ({
     videoId: video.id,
     title: text(video.title),
     descriptionSnippet: text('The whole…'),
+    thumbnail: {
+      thumbnails: ['default', 'hqdefault'].map((size) => ({ url: `https://i.ytimg.com/vi/${video.id}/${size}.jpg` })),
+    },
     lengthSeconds: '61',
     viewCountText: text(`${video.views ?? 1000} views`),
     ...(video.author && { ownerText: text(video.author) }),
