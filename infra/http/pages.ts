@@ -27,7 +27,8 @@ export async function pageRoutes(
       throw new AppError('unavailable', 'DASHBOARD_NOT_BUILT', 'The dashboard is not built. Run: npm run build');
     }
     reply.headers(policyHeader({ allowsOutsideImages: await allowsOutsideImages() }));
-    return reply.header('vary', 'accept-encoding').sendFile('index.html');
+    // Never a 304, since a cache may keep the policy that it had.
+    return reply.header('vary', 'accept-encoding').sendFile('index.html', { etag: false, lastModified: false });
   }
 
   const open = { config: { access: 'public' }, schema } as const;

@@ -3,8 +3,10 @@ import { createServer } from 'node:http';
 import { beforeAll, expect, onTestFinished, test } from 'vitest';
 import { notify } from '../../people/notifications/inbox.ts';
 import { ADMIN, createAdmin, expectText, settled, useBrowser } from '../support/browser.ts';
+import { keyOf, reportVideos } from '../support/media.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
+import { IMAGE_BYTES } from '../support/platforms/index.ts';
 import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 
@@ -281,4 +283,41 @@ test('the audit log is filtered in the URL, shows before and after, and marks a 
   await page.waitForURL(`/audit?package_id=${pack.id}`);
   await button(rowOf(page, '新增抓取单元'), '详情').click();
   await expectText(dialog(page)).toMatch(/文件 SHA-256 [0-9a-f]{64} 行号 2 /);
+});
+
+test('an outside thumbnail is asked for, and gets past the policy, only while an admin allows it', async () => {
+  // Another host to the browser, though on loopback.
+  const thumbnail_url = `https://localhost:${new URL(service.url).port}/1.png`;
+  await reportVideos(service, 1, [{ thumbnail_url, media_ref: '/elsewhere/1.mp4' }]);
+  const admin = await visit('/admin/media');
+  // A tab that may ask another host, for which the test answers.
+  const reader = await admin.context().newPage();
+  const asked = [];
+  await reader.route(thumbnail_url, (route) => {
+    asked.push([route.request().url(), route.request().headers().referer]);
+    return route.fulfill({ body: IMAGE_BYTES, contentType: 'image/png' });
+  });
+  async function look() {
+    await reader.goto(`/library/${keyOf(1)}`);
+    await reader.getByText('The server has no media store').waitFor();
+    const load = (src) =>
+      Object.assign(new Image(), { src, referrerPolicy: 'no-referrer' })
+        .decode()
+        .then(
+          () => true,
+          () => false,
+        );
+    return { shown: await reader.locator('main img').count(), loads: await reader.evaluate(load, thumbnail_url) };
+  }
+
+  expect([await look(), asked]).toEqual([{ shown: 0, loads: false }, []]);
+  await button(admin, 'Allow').click();
+  await submit(admin, 'Allow');
+  await button(admin, 'Forbid').waitFor();
+  expect(await look()).toEqual({ shown: 1, loads: true });
+  expect(asked[0]).toEqual([thumbnail_url, undefined]);
+
+  await button(admin, 'Forbid').click();
+  await button(admin, 'Allow').waitFor();
+  expect(await look()).toEqual({ shown: 0, loads: false });
 });

@@ -172,7 +172,13 @@ describe('once loaded', () => {
   });
 
   test('removal leaves nothing of the samples, and all that is real', async () => {
+    const [{ asset_key }] = await warehouse("SELECT asset_key FROM asset WHERE thumbnail_ref != '' LIMIT 1");
+    const thumbnail = () => service.call('GET', `/library/${asset_key}/thumbnail`);
+    expect(`${(await thumbnail()).bytes}`).toMatch(/^<svg.*SAMPLE/);
+
     expect(await service.ok('DELETE', '/demo')).toMatchObject({ status: 'absent' });
+    await service.sync();
+    expect((await thumbnail()).status).toBe(404);
     const others = async (ask, table) => [
       table,
       await ask(`SELECT 1 FROM ${table} WHERE package_id <> '${real.id}' LIMIT 1`),

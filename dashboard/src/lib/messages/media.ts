@@ -13,7 +13,7 @@ export const player = defineMessages({
 /** By the API's error code. Only the player meets these, so they are not loaded with every page. */
 export const mediaRefusals = defineMessages({
   VIDEO_BLOCKED: { zh: '这个视频已被屏蔽，不提供文件。', en: 'This video is blocked, so its file is not served.' },
-  NOT_IN_LIBRARY: { zh: '视频库中没有这个视频。', en: 'The library has no such video.' },
+  NOT_IN_LIBRARY: { zh: '内容库中没有这个视频。', en: 'The library has no such video.' },
   MEDIA_NOT_STORED: { zh: '这个视频没有存储的文件。', en: 'This video has no stored file.' },
   NO_MEDIA_STORE: {
     zh: '服务器未配置媒体存储。管理员可通过 CRAWLBOOK_MEDIA 设置。',
