@@ -92,6 +92,7 @@ const runOf = (source, video) =>
 test('a backup of servers at work has all that was acknowledged before it, and agrees with itself', async () => {
   const file = scratch('busy');
   const acknowledged = [];
+  const cursors = {};
   await withService(servers, now, async (service) => {
     const [source] = await service.list('/sources');
     const send = async () => {
@@ -102,6 +103,7 @@ test('a backup of servers at work has all that was acknowledged before it, and a
     };
     await send();
     await service.sync();
+    cursors.before = (await service.get('/library/changes?cursor=now')).cursor;
     await service.ok('POST', '/blocked-videos', { url: videoUrl(20_000), reason: 'A claim', confirm: true });
     // A report is stored between any two copies of tables, and so also between the last of them and Postgres's.
     const { clickhouse } = service.context;
@@ -117,6 +119,8 @@ test('a backup of servers at work has all that was acknowledged before it, and a
     );
     writeFileSync(file, Buffer.concat(parts));
     expect((await checkBackup(Readable.from(parts))).messages).toBe(3);
+    await service.sync();
+    cursors.after = (await service.get('/library/changes?cursor=now')).cursor;
   });
 
   const mistyped = await runOn({ ...servers, kafkaTopic: 'crawlbook_test_mistyped' }, ['backup', scratch('none')]);
@@ -133,6 +137,10 @@ test('a backup of servers at work has all that was acknowledged before it, and a
     expect(await service.list('/blocked-videos')).toMatchObject([{ label: videoUrl(20_000), reason: 'A claim' }]);
     const urls = (await service.context.clickhouse.query('SELECT url FROM asset')).map(({ url }) => url);
     expect([20_000, 20_001].filter((video) => urls.includes(videoUrl(video)))).toEqual([20_001]);
+    const { items } = await service.get(`/library/changes?cursor=${cursors.before}`);
+    // The block, and three new videos in each of the three reports.
+    expect(items.map(({ change }) => change).sort()).toEqual([...Array(9).fill('added'), 'removed']);
+    expect((await service.call('GET', `/library/changes?cursor=${cursors.after}`)).body.error.code).toBe('CURSOR_LOST');
     expect(await failedChecks(service)).toEqual([]);
   });
 });

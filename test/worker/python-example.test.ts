@@ -1,10 +1,14 @@
 import { execFile } from 'node:child_process';
+import { readFileSync } from 'node:fs';
 import { promisify } from 'node:util';
 import { describe, expect, test } from 'vitest';
 import { sql } from '../../infra/postgres/sql.ts';
+import { asLeader } from '../../warehouse/write/fold.ts';
+import { emptyLibrary } from '../../warehouse/write/library.ts';
+import { useScratch } from '../support/backups.ts';
 import { checkExampleCrawler, runExample, setUpExample } from '../support/examples.ts';
 import { schedulingOf } from '../support/scheduling.ts';
-import { useService } from '../support/service.ts';
+import { ADMIN_TOKEN, useService } from '../support/service.ts';
 
 // Each example starts from an empty library.
 const useOwnService = () => useService({ start: new Date().toISOString() });
@@ -12,6 +16,25 @@ const useOwnService = () => useService({ start: new Date().toISOString() });
 describe('the Python example', () => {
   const service = useOwnService();
   test('crawls, stores and reports', () => checkExampleCrawler(service, (env) => runExample('crawler.py', env)));
+
+  const scratch = useScratch();
+  test("and the manual's job follows what it stored, also through a block and a lost cursor", async () => {
+    const [, job] = /```python\n(.*?)```/s.exec(readFileSync('docs/data-engineers/library-changes.md', 'utf8'));
+    const printing = `${job}print(json.dumps([key for key, in db.execute("SELECT asset_key FROM video ORDER BY 1")]))`;
+    const env = { PATH: process.env.PATH, CRAWLBOOK_URL: service.url, CRAWLBOOK_TOKEN: ADMIN_TOKEN };
+    async function follow() {
+      await service.sync();
+      return JSON.parse((await promisify(execFile)('python3', ['-I', '-c', printing], { cwd: scratch(), env })).stdout);
+    }
+    const block = (url) => service.ok('POST', '/blocked-videos', { url, reason: 'A claim', confirm: true });
+
+    const keys = (await service.list('/library?sort=asset_key')).map((video) => video.asset_key);
+    expect(await follow()).toEqual(keys);
+    await block(keys[0]);
+    expect(await follow()).toEqual(keys.slice(1));
+    await asLeader(service.context, () => block(keys[1]).then(() => emptyLibrary(service.context)));
+    expect(await follow()).toEqual(keys.slice(2));
+  });
 });
 
 function runSpider(env, ...flags) {
