@@ -77,7 +77,9 @@ def screen(run, videos):
         candidate = {name: value for name, value in video.items() if name not in ("file_url", "details_url")}
         candidate.update(candidate_id=str(index), steps=[])
         run["candidates"].append(candidate)
-        if known["asset_key"] and (known["asset_key"] in seen or known["written_by_source"]):
+        if known["is_blocked"]:
+            candidate["steps"].append(step("canonicalized", "BLOCKED"))
+        elif known["asset_key"] and (known["asset_key"] in seen or known["written_by_source"]):
             candidate["steps"].append(step("canonicalized", "DUPLICATE"))
         else:
             fresh.append((video, candidate, known))

@@ -50,7 +50,9 @@ async function screen(runId: string, videos: Video[]) {
     const candidate: Candidate = { ...facts, candidate_id: String(index), steps: [] };
     candidates.push(candidate);
     const key = known.asset_key ?? '';
-    if (key && (seen.has(key) || known.written_by_source)) candidate.steps.push(step('canonicalized', 'DUPLICATE'));
+    const isRepeat = key && (seen.has(key) || known.written_by_source);
+    if (known.is_blocked) candidate.steps.push(step('canonicalized', 'BLOCKED'));
+    else if (isRepeat) candidate.steps.push(step('canonicalized', 'DUPLICATE'));
     else fresh.push({ candidate, key, file_url, details_url, copy: known.media_ref });
     seen.add(key);
   }

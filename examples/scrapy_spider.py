@@ -63,7 +63,9 @@ class Run:
             candidate = dict(video, candidate_id=str(index), steps=[])
             links = {name: candidate.pop(name, None) for name in ("file_url", "details_url")}
             self.report["candidates"].append(candidate)
-            if known["asset_key"] and (known["asset_key"] in seen or known["written_by_source"]):
+            if known["is_blocked"]:
+                candidate["steps"].append(step("canonicalized", "BLOCKED"))
+            elif known["asset_key"] and (known["asset_key"] in seen or known["written_by_source"]):
                 candidate["steps"].append(step("canonicalized", "DUPLICATE"))
             else:
                 items.append(dict(known, run_id=self.id, candidate=candidate, **links))

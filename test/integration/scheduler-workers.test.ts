@@ -287,8 +287,9 @@ describe('judging for a crawler', () => {
       [{ url: 'https://www.youtube.com/@club' }, 'reject NO_CONTENT_URL'],
       [{ url: 'https://youtu.be/v0000000021' }, 'reject BLOCKED'],
       [{ author_id: '@banned' }, 'reject BLOCKED'],
+      [{ title: 'a', view_count: 10, author_id: null }, 'needs_details'],
     ];
-    const known = cases.map(([fields], index) => ({ url: videoUrl(30 + index), ...fields }));
+    const known = cases.map(([fields], index) => ({ url: videoUrl(30 + index), author_id: 'club', ...fields }));
     const verdicts = await client().judge(task.run_id, known);
     expect(verdicts.map(inShort)).toEqual(cases.map(([, expected]) => expected));
     expect(verdicts.map(({ url }) => url)).toEqual(known.map(({ url }) => url));
@@ -297,13 +298,13 @@ describe('judging for a crawler', () => {
     const candidates = verdicts.map(({ steps }, index) => ({ ...known[index], candidate_id: `${index}`, steps }));
     await send(service, report(task, clock.now(), { status: 'filtered', candidates }));
     expect(await service.list(`${pack.path}/task-runs`)).toMatchObject([
-      { candidate_count: 10, canonical_count: 5, business_pass_count: 2 },
+      { candidate_count: 11, canonical_count: 5, business_pass_count: 2 },
     ]);
   });
 
   test('takes as many candidates as a report, and names what it refuses', async () => {
     const { task } = await leasedWith();
-    const many = Array.from({ length: 5000 }, (_, index) => ({ url: videoUrl(1000 + index) }));
+    const many = Array.from({ length: 5000 }, (_, index) => ({ url: videoUrl(1000 + index), author_id: 'club' }));
     const verdicts = await client().judge(task.run_id, many);
     expect(verdicts.map(inShort)).toEqual(many.map(() => 'pass canonicalized NO_RULES_ENABLED'));
     expect(await client().judge(task.run_id, [])).toEqual([]);

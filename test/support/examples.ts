@@ -93,13 +93,25 @@ export async function checkExampleCrawler(service, crawl, beforeClip) {
   ];
   const { pack, env } = await setUpExample(service, others, beforeClip);
   const now = service.clock.now();
-  await send(service, report(pack.sources[4], now, { candidates: [{ ...candidate(904, 4, now), media_ref: 'kept' }] }));
-  await service.ok('POST', '/blocked-videos', { url: videoUrl(909), reason: 'A complaint', confirm: true });
+  const candidates = [
+    { ...candidate(904, 4, now), media_ref: 'kept' },
+    { ...candidate(909, 4, now), author_id: 'taken-down' },
+  ];
+  await send(service, report(pack.sources[4], now, { candidates }));
+  const {
+    items: [block],
+  } = await service.ok('POST', '/blocked-videos', {
+    platform: 'youtube',
+    author_id: 'taken-down',
+    reason: 'A complaint',
+    confirm: true,
+  });
 
   // Left by a crawler that was killed while it wrote.
   writeFileSync(join(env.MEDIA_DIR, `${encodeURIComponent(assetKeyOf(videoUrl(901)))}.mp4`), 'a c');
 
   await crawl(env);
+  await service.ok('POST', '/blocked-videos:lift', { block_ids: [block.block_id], confirm: true });
   await service.sync();
 
   const runs = await service.list(`${pack.path}/task-runs`);
