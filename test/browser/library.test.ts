@@ -221,6 +221,8 @@ test('filters, order and totals follow the URL, and the export and a block take 
   );
   await button(grid, 'Steps').click();
   await expectText(grid.getByRole('table', { name: 'Steps' })).toContain('Writing Passed');
+  await link(grid, 'big wave').click();
+  await page.waitForURL(/source=.*layout=grid/);
 });
 
 test('a pasted list and an author are blocked, their files deleted after a second question, and a block lifted', async () => {

@@ -3,7 +3,7 @@ import { defineMessages } from '../i18n/define-messages.ts';
 export const library = defineMessages({
   title: { zh: '内容库', en: 'Library' },
   hint: { zh: '所有策略包入库的视频，每个视频只列一次。', en: 'Every video that a package has ingested, listed once.' },
-  blocked: { zh: '屏蔽列表', en: 'Blocked' },
+  blocked: { zh: '已屏蔽', en: 'Blocked' },
   search: { zh: '搜索标题或作者', en: 'Search title or author' },
   videos: { zh: '视频', en: 'Videos' },
   video: { zh: '视频', en: 'Video' },

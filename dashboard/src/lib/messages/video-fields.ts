@@ -35,11 +35,10 @@ export const fieldNames = defineMessages({
 });
 
 export const fieldValues = defineMessages({
-  views: { zh: '{text} 次播放', en: '{text} views' },
-  oneView: { zh: '1 次播放', en: '1 view' },
+  views: { zh: '播放量 {text}', en: '{text} views' },
+  oneView: { zh: '播放量 1', en: '1 view' },
   anyAge: { zh: '不限', en: 'None' },
   none: { zh: '无', en: 'None' },
-  named: { zh: '{name}：{value}', en: '{name}: {value}' },
 });
 
 export const layouts = defineMessages({

@@ -11,5 +11,8 @@ function getFollowedRange(): Params {
 }
 
 /** A tab of a package. A link from within a package takes its days along, unless `params` names others. */
-export const tabPath = (packageId: string, tab = '', params: Params = {}): string =>
-  packagePath(packageId, tab) + searchOf({ ...params, ...('from' in params ? {} : getFollowedRange()) });
+export function tabPath(packageId: string, tab = '', params: Params = {}): string {
+  // From a grid of videos, a source's or a run's videos open as a grid too.
+  const layout = tab === 'videos' && getParam('layout') === 'grid' ? 'grid' : undefined;
+  return packagePath(packageId, tab) + searchOf({ ...params, layout, ...('from' in params ? {} : getFollowedRange()) });
+}

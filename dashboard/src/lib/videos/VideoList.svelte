@@ -36,16 +36,12 @@
   const isOpen = (video: Video) => opened.includes(videoKeyOf(video));
   const toggle = (video: Video) => toggleOpen('video', videoKeyOf(video));
   const pageOf = ({ asset_key }: Video) => (asset_key ? libraryVideoPath(asset_key) : undefined);
-  const summaryOf = ({ platform, author, duration_seconds, view_count, started_at }: Video) =>
-    [
-      platforms[platform](),
-      author,
+  const joined = (...parts: (string | null | false)[]) => parts.filter(Boolean).join(' · ');
+  const figuresOf = ({ duration_seconds, view_count }: Video) =>
+    joined(
       duration_seconds !== null && formatDuration(duration_seconds),
       view_count !== null && formatViews(view_count),
-      formatTime(started_at),
-    ]
-      .filter(Boolean)
-      .join(' · ');
+    );
 </script>
 
 {#snippet chain(video: Video)}
@@ -96,8 +92,9 @@
         </svelte:element>
         <div><ExternalLink url={video.original_url} /></div>
         <div class="muted">
-          {summaryOf(video)}
+          {joined(platforms[video.platform](), video.author, formatTime(video.started_at))}
         </div>
+        <div class="muted">{figuresOf(video)}</div>
         <Disclosure label={videos.steps()} open={isOpen(video)} onclick={() => toggle(video)} />
       </div>
     </td>

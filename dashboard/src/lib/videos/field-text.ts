@@ -31,6 +31,7 @@ export const formatViews = (count: number): string =>
 
 export function formatNumberField(field: NumberField, value: number): string {
   if (field === 'duration_seconds') return formatDuration(value);
+  if (field === 'width' || field === 'height') return `${value} px`;
   return field === 'media_bytes' ? formatBytes(value) : formatCount(value);
 }
 

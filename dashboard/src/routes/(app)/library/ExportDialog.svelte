@@ -1,14 +1,20 @@
-<!-- @component The browser downloads the file itself, so an export of millions never passes through the page. -->
 <script lang="ts">
+  import { businessDayOf } from '$core/calendar';
   import type { LibraryFormat } from '$core/contracts/library';
-  import { api } from '$lib/api/client';
-  import { library, libraryFormats } from '$lib/messages/library';
+  import { api, loadFile } from '$lib/api/client';
+  import { addRefusals } from '$lib/api/describe-error';
+  import { exportRefusals, library, libraryFormats } from '$lib/messages/library';
+  import { saveFile } from '$lib/save-file';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Select from '$lib/ui/Select.svelte';
   import { getParam } from '$lib/url-state';
   import { getFilters, getOrdering } from './view';
 
   const FORMATS = Object.keys(libraryFormats) as LibraryFormat[];
+  // The page can word a refusal, but holds the whole file. A larger one is left to the browser, which streams it to disk.
+  const MOST_IN_PAGE = 50_000;
+
+  addRefusals(exportRefusals);
 
   let { count, onclose }: { count: number; onclose: () => void } = $props();
   let format = $state<LibraryFormat>('csv');
@@ -16,10 +22,9 @@
 
   async function save() {
     const query = { ...getFilters(), ...(keepsOrder ? getOrdering() : {}), format };
-    Object.assign(document.createElement('a'), {
-      href: api.endpoint('/library:export', { query }),
-      download: '',
-    }).click();
+    const href = api.endpoint('/library:export', { query });
+    if (count > MOST_IN_PAGE) Object.assign(document.createElement('a'), { href, download: '' }).click();
+    else saveFile(await loadFile(href), `library-${businessDayOf(Date.now())}.${format}`);
   }
 </script>
 

@@ -7,7 +7,7 @@
   import type { PagedList } from '$lib/api/paged-list.svelte';
   import { DASH } from '$lib/i18n/format';
   import { library } from '$lib/messages/library';
-  import { fieldNames, fieldValues } from '$lib/messages/video-fields';
+  import { fieldNames } from '$lib/messages/video-fields';
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
@@ -104,7 +104,7 @@
         >
           {#snippet more(video)}
             <div class="muted last">
-              {fieldValues.named({ name: fieldNames[lastLine](), value: fieldText(video, lastLine) ?? DASH })}
+              {fieldNames[lastLine]()} <span>{fieldText(video, lastLine) ?? DASH}</span>
             </div>
           {/snippet}
         </VideoGrid>
@@ -152,6 +152,9 @@
   .last {
     font-size: 0.75rem;
     overflow-wrap: anywhere;
+  }
+  .last span {
+    display: inline-block;
   }
   .selection {
     position: sticky;

@@ -83,9 +83,12 @@
     {/snippet}
   </Loaded>
 {/if}
-<VideoList title={trace.fetches()} hint={videos.order()} list={fetches} empty={trace.never()}>
-  {#snippet outcome(video)}<VideoOutcome {video} />{/snippet}
-</VideoList>
+<!-- What is no asset key has no trace. -->
+{#if !hasStatus(fetches.error, 400)}
+  <VideoList title={trace.fetches()} hint={videos.order()} list={fetches} empty={trace.never()}>
+    {#snippet outcome(video)}<VideoOutcome {video} />{/snippet}
+  </VideoList>
+{/if}
 {#if blocking}<BlockDialog videos={[blocking]} onclose={() => (blocking = undefined)} />{/if}
 
 <style>
