@@ -4,11 +4,10 @@ import { recordDeletedFiles } from '../../catalog/blocks/write-blocks.ts';
 import { MINUTE } from '../../core/clock.ts';
 import { VIDEOS_PER_DELETION, type FileDeletion, type FileDeletionRequest } from '../../core/contracts/blocks.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
-import { SAMPLE_THUMBNAIL_REF } from '../../core/media.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { MediaStore } from '../../infra/media/media-store.ts';
 import { findOwnFiles, locate } from '../../infra/media/video-files.ts';
-import { fileNamesInLibrary, readStoredRefs, videosUnder } from '../../warehouse/read/blocked-videos.ts';
+import { filesInLibrary, readStoredRefs, videosUnder } from '../../warehouse/read/blocked-videos.ts';
 import { refreshMirrors } from '../../warehouse/write/mirror.ts';
 import type { ApiContext } from '../api/context.ts';
 
@@ -32,27 +31,36 @@ export async function deleteBlockedFiles(
     dry_run,
     video_count: keys.length,
     ...files,
-    outside: files.outside.filter((ref) => ref !== SAMPLE_THUMBNAIL_REF),
     cursor: video_count > keys.length ? (keys.at(-1) ?? null) : null,
   };
 }
 
 type Outcome = Pick<FileDeletion, 'deleted' | 'shared' | 'outside'>;
 
+/** The user is told to delete what is outside, so that must not be another video's file. */
+const sortKept = (refs: string[], inUse: Set<string>) => ({
+  shared: refs.filter((ref) => inUse.has(ref)),
+  outside: refs.filter((ref) => !inUse.has(ref)),
+});
+
 async function deleteFilesOf(context: ApiContext, actor: Actor, refs: Map<string, string[]>): Promise<Outcome> {
   const { media } = context;
-  if (!media) return { deleted: [], shared: [], outside: [...refs.values()].flat() };
+  if (!media) {
+    const named = [...refs.values()].flat();
+    return { deleted: [], ...sortKept(named, await filesInLibrary(context, named)) };
+  }
   const videos = [];
   for (const [assetKey, named] of refs) {
     videos.push({ assetKey, ...(await onStore(context, (signal) => findOwnFiles(media, assetKey, named, signal))) });
   }
   // Each of these names holds its video's id, so the name is enough, however a report spelt the way to it.
   const names = videos.flatMap(({ files }) => files.map(({ path }) => posix.basename(path)));
-  const inUse = await fileNamesInLibrary(context, names);
+  const others = videos.flatMap(({ otherRefs }) => otherRefs);
+  const inUse = await filesInLibrary(context, [...names, ...others]);
   const isShared = (path: string | null) => path !== null && inUse.has(posix.basename(path));
 
-  const outcome: Outcome = { deleted: [], shared: [], outside: [] };
-  for (const { assetKey, files, ownRefs, otherRefs } of videos) {
+  const outcome: Outcome = { deleted: [], ...sortKept(others, inUse) };
+  for (const { assetKey, files, ownRefs } of videos) {
     const doomed = files.filter(({ path }) => !isShared(path));
     await onStore(context, (signal) => removeAll(media, doomed, signal));
     const deleted = doomed.map(({ ref }) => ref);
@@ -60,7 +68,6 @@ async function deleteFilesOf(context: ApiContext, actor: Actor, refs: Map<string
     await recordDeletedFiles(context, actor, { asset_key: assetKey, deleted, goneRefs });
     outcome.deleted.push(...deleted);
     outcome.shared.push(...files.filter(({ path }) => isShared(path)).map(({ ref }) => ref));
-    outcome.outside.push(...otherRefs);
   }
   return outcome;
 }

@@ -203,9 +203,9 @@ describe('stored files', () => {
     expect(exists(file)).toBe(true);
 
     const { body } = await deleteFiles(blocks);
-    expect(body).toMatchObject({ video_count: 4, shared: [shared], cursor: null });
+    expect(body).toMatchObject({ video_count: 4, shared: [innocent, shared], cursor: null });
     expect(body.deleted.toSorted()).toEqual([thumbnail, file]);
-    expect(body.outside.toSorted()).toEqual([elsewhere, unnamed, innocent].sort());
+    expect(body.outside.toSorted()).toEqual([elsewhere, unnamed].sort());
     expect([file, thumbnail, shared, innocent, elsewhere, unnamed].filter((ref) => !exists(ref))).toEqual([
       file,
       thumbnail,
@@ -216,7 +216,7 @@ describe('stored files', () => {
     ]);
 
     await block({ url: videoUrl(46) });
-    expect((await deleteFiles(blocks)).body).toMatchObject({ deleted: [shared], shared: [] });
+    expect((await deleteFiles(blocks)).body).toMatchObject({ deleted: [shared], shared: [innocent] });
   });
 
   test('are named nowhere once deleted, and are fetched again after the block is lifted', async () => {
@@ -231,7 +231,7 @@ describe('stored files', () => {
     expect(await check([videoUrl(51)])).toMatchObject([
       { in_library: false, written_by_source: false, media_ref: null },
     ]);
-    expect(await refsOf(51)).toEqual([null, null]);
+    expect([await refsOf(51), await failedChecks(service)]).toEqual([[null, null], []]);
 
     await write({ 51: { media_ref: await stored(51) } });
     expect(await check([videoUrl(51)])).toMatchObject([{ in_library: true, media_ref: files.media_ref }]);

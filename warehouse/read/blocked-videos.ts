@@ -1,5 +1,6 @@
 // The videos that blocks cover, and their files.
 import type { Block } from '../../core/contracts/blocks.ts';
+import { SAMPLE_THUMBNAIL_REF } from '../../core/media.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { authorKeySql, BLOCK_KEYS } from '../blocks.ts';
 import type { ReadContext } from './query.ts';
@@ -51,7 +52,7 @@ export async function videosUnder(
 /** Every file and thumbnail that any report names, for each of these videos. */
 export async function readStoredRefs({ clickhouse }: ReadContext, keys: string[]): Promise<Map<string, string[]>> {
   const rows = await clickhouse.query<{ asset_key: string; refs: string[] }>(
-    `SELECT asset_key, arraySort(groupUniqArrayArray(arrayFilter(ref -> ref != '', [media_ref, ifNull(thumbnail_ref, '')]))) AS refs
+    `SELECT asset_key, arraySort(groupUniqArrayArray(arrayFilter(ref -> ref NOT IN ('', {sample: String}), [media_ref, ifNull(thumbnail_ref, '')]))) AS refs
      FROM candidate_fact
      WHERE (package_id, business_day, started_at, report_id) IN (
          SELECT package_id, toDate(started_at), started_at, report_id FROM fetch_fact WHERE asset_key IN {keys: Array(String)}
@@ -59,17 +60,17 @@ export async function readStoredRefs({ clickhouse }: ReadContext, keys: string[]
        AND asset_key IN {keys: Array(String)}
      GROUP BY asset_key
      ORDER BY asset_key`,
-    { keys },
+    { keys, sample: SAMPLE_THUMBNAIL_REF },
   );
   return new Map(rows.map(({ asset_key, refs }) => [asset_key, refs]));
 }
 
-/** Those of these file names that a video of the library, which is not blocked, has as its file or thumbnail. */
-export async function fileNamesInLibrary({ clickhouse }: ReadContext, names: string[]): Promise<Set<string>> {
+/** Those of these references or file names that a video of the library, which is not blocked, has as its file or thumbnail. */
+export async function filesInLibrary({ clickhouse }: ReadContext, names: string[]): Promise<Set<string>> {
   if (names.length === 0) return new Set();
   const rows = await clickhouse.query<{ name: string }>(
     `SELECT DISTINCT name FROM asset
-     ARRAY JOIN arrayFlatten(arrayMap(ref -> [basename(ref), decodeURLComponent(basename(ref))],
+     ARRAY JOIN arrayFlatten(arrayMap(ref -> [ref, basename(ref), decodeURLComponent(basename(ref))],
        [ifNull(media_ref, ''), ifNull(thumbnail_ref, '')])) AS name
      WHERE name IN {names: Array(String)}`,
     { names },
