@@ -9,7 +9,7 @@ import type { Target } from './targets.ts';
 type Context = Pick<Stores, 'db' | 'clock'>;
 
 const audited = ({ kind, label, platform, block_key, reason }: Block) => ({
-  ...(kind === 'video' ? { url: label, asset_key: block_key } : { platform, author_id: label }),
+  ...(kind === 'video' ? { url: label, asset_key: block_key } : { platform, author: label }),
   reason,
 });
 

@@ -25,10 +25,10 @@ export class Action {
 
   /** Resolves to whether it was done. */
   async run<Result>(steps: Steps<Result>): Promise<boolean> {
+    this.error = undefined;
     // Checked twice, since a second click may come while the first is being asked about.
     if (this.busy || (steps.confirm && !(await this.#ask(steps.confirm))) || this.busy) return false;
     this.busy = true;
-    this.error = undefined;
     try {
       const result = await steps.call();
       if (steps.done) toast.success(steps.done(result));

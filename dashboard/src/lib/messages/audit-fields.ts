@@ -142,6 +142,7 @@ export const auditFields = defineMessages({
   token: { zh: '令牌', en: 'Token' },
   url: { zh: '地址', en: 'URL' },
   asset_key: { zh: '视频', en: 'Video' },
+  author: { zh: '作者', en: 'Author' },
   author_id: { zh: '作者 ID', en: 'Author id' },
   deleted_files: { zh: '已删除的文件', en: 'Deleted files' },
   urls: { zh: '视频链接', en: 'Addresses' },

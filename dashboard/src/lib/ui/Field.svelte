@@ -9,8 +9,9 @@
     hint?: string;
     error?: string;
     multiline?: boolean;
+    rows?: number;
   }
-  let { label, value = $bindable(), hint, error, multiline = false, ...rest }: Props = $props();
+  let { label, value = $bindable(), hint, error, multiline = false, rows = 3, ...rest }: Props = $props();
   const id = $props.id();
   const note = $derived(error ?? hint);
   const shared = $derived({ id, 'aria-invalid': Boolean(error), 'aria-describedby': note && `${id}-note` });
@@ -26,16 +27,8 @@
   <label for={id}>{label}</label>
   {#if multiline}
     {const { name, required, maxlength, placeholder, disabled } = $derived(rest)}
-    <textarea
-      rows="3"
-      {name}
-      {required}
-      {maxlength}
-      {placeholder}
-      {disabled}
-      {...shared}
-      bind:value
-      {@attach refuseBlank}></textarea>
+    <textarea {rows} {name} {required} {maxlength} {placeholder} {disabled} {...shared} bind:value {@attach refuseBlank}
+    ></textarea>
   {:else}
     <input {...rest} {...shared} bind:value {@attach refuseBlank} />
   {/if}

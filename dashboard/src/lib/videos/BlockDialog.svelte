@@ -98,7 +98,7 @@
 {:else}
   <FormDialog {title} verb={blocks.next()} confirm={countThenAsk} save={block} onclose={goOn}>
     {#if videos === 'pasted'}
-      <Field label={blocks.addresses()} hint={blocks.addressesHint()} multiline required bind:value={typed} />
+      <Field label={blocks.addresses()} hint={blocks.addressesHint()} multiline rows={8} required bind:value={typed} />
     {:else if videos === 'author'}
       <Field label={blocks.authorField()} hint={blocks.authorHint()} autocomplete="off" required bind:value={typed} />
       {#if !isAddress}

@@ -22,6 +22,7 @@
   import { getOption, getParam } from '$lib/url-state';
   import BlockDialog from '$lib/videos/BlockDialog.svelte';
   import DeleteFilesDialog from '$lib/videos/DeleteFilesDialog.svelte';
+  import { libraryVideoPath } from '$lib/videos/video-paths';
 
   const KINDS = ['video', 'author'] as const;
 
@@ -120,7 +121,7 @@
       {/if}
       <td class="text">
         {#if kind === 'video'}
-          <a href="/trace?url={encodeURIComponent(block_key)}">{label}</a>
+          <a href={libraryVideoPath(block_key)}>{label}</a>
         {:else}
           <strong>{label}</strong>
         {/if}
