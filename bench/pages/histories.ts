@@ -9,7 +9,8 @@ import { createTeardown } from '../../infra/lifecycle.ts';
 import { readConfig } from '../../server/wiring/config.ts';
 import { openStores } from '../../server/wiring/open-stores.ts';
 import { publishedPackage } from '../../test/support/packages.ts';
-import { forgetFinishedFolds, advanceWatermark, recomputeRuns } from '../../warehouse/write/fold.ts';
+import { advanceWatermark, recomputeRuns } from '../../warehouse/write/fold.ts';
+import { forgetFinishedWork } from '../../warehouse/write/library.ts';
 import { sealOpenHistory } from '../../warehouse/write/seal.ts';
 import { openHistory, readState } from '../../warehouse/write/state.ts';
 import { startServer } from '../support/server.ts';
@@ -75,11 +76,11 @@ async function loadRuns(stores, { packages, newest_ms, runs_a_day }, days) {
   const version = await recomputeRuns(stores, runIds, watermark);
   await db.transaction((tx) => advanceWatermark(tx, watermark, version, clock.now()));
   await sealOpenHistory(stores);
-  await forgetFinishedFolds(stores);
+  await forgetFinishedWork(stores);
   await waitForMerges(clickhouse);
 }
 
-async function waitForMerges(clickhouse) {
+export async function waitForMerges(clickhouse) {
   do await sleep(1000);
   while ((await clickhouse.query('SELECT 1 FROM system.merges')).length > 0);
 }
