@@ -1,5 +1,5 @@
 // What a process has used. Only Linux tells; elsewhere these are NaN.
-import { existsSync, readFileSync } from 'node:fs';
+import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
 const read = (pid, file) => (existsSync(`/proc/${pid}/${file}`) ? readFileSync(`/proc/${pid}/${file}`, 'utf8') : '');
 
@@ -9,4 +9,11 @@ export function cpuTimeOf(pid) {
   return (Number(user) + Number(system)) * 10;
 }
 
-export const peakMegabytesOf = (pid) => (Number(/VmHWM:\s*(\d+)/.exec(read(pid, 'status'))?.[1]) * 1024) / 1e6;
+const megabytes = (pid, line) => (Number(line.exec(read(pid, 'status'))?.[1]) * 1024) / 1e6;
+export const megabytesOf = (pid) => megabytes(pid, /VmRSS:\s*(\d+)/);
+export const peakMegabytesOf = (pid) => megabytes(pid, /VmHWM:\s*(\d+)/);
+
+/** The peak starts again from what the process uses now. */
+export function resetPeakOf(pid) {
+  if (existsSync(`/proc/${pid}`)) writeFileSync(`/proc/${pid}/clear_refs`, '5');
+}
