@@ -80,20 +80,27 @@ export const restrictedSettings = (limits: RestrictedLimits): ClickHouseSettings
 });
 
 const MEBIBYTE = 1024 ** 2;
-const ROWS_AT_ONCE = 8192;
+const ROWS_AT_ONCE = 4096;
 
 /** A stream takes one core and little memory, however long its answer is. */
 export const STREAM_SETTINGS: ClickHouseSettings = {
   ...SETTINGS,
   max_threads: 1,
   max_block_size: String(ROWS_AT_ONCE),
-  max_bytes_before_external_sort: String(64 * MEBIBYTE),
+  // Otherwise FINAL passes on the small blocks that it reads, and each becomes a row group of a Parquet file.
+  enable_vertical_final: 0,
+  max_bytes_before_external_sort: String(48 * MEBIBYTE),
   max_bytes_ratio_before_external_sort: 0,
+  // Each column of each part has a buffer, and each file that a sort spills has one and a block.
+  max_read_buffer_size_local_fs: String(MEBIBYTE / 16),
+  temporary_files_buffer_size: String(MEBIBYTE / 16),
+  prefer_external_sort_block_bytes: String(MEBIBYTE),
+  local_filesystem_read_method: 'pread',
   date_time_output_format: 'iso',
   format_csv_null_representation: '',
   output_format_csv_crlf_end_of_line: 1,
   output_format_json_escape_forward_slashes: 0,
-  output_format_parquet_row_group_size: String(8 * ROWS_AT_ONCE),
+  output_format_parquet_row_group_size: String(16 * ROWS_AT_ONCE),
   output_format_parquet_row_group_size_bytes: String(32 * MEBIBYTE),
   output_format_parquet_parallel_encoding: 0,
   // See joinParquet.

@@ -229,7 +229,7 @@ describe('ClickHouse', () => {
     const stream = (sql, format, parameters, signal = new AbortController().signal) =>
       clickhouse.stream(sql, { format, parameters, signal });
 
-    test.each([0, 3, 200_000])('%i rows as one Parquet file', async (rows) => {
+    test.each([0, 3, 70_000])('%i rows as one Parquet file', async (rows) => {
       const sql = `SELECT toUInt32(number) AS n, if(n % 3 = 0, NULL, concat({text: String}, n % 7)) AS text, [n, 1] AS list
         FROM numbers({rows: UInt32})`;
       const file = new Uint8Array(await buffer(stream(sql, 'Parquet', { text: awkward, rows }))).buffer;

@@ -84,7 +84,7 @@ export async function exportLibrary(
     SELECT ${[...cells, ...(layout.extraColumns ?? [])].join(', ')}
     FROM (
       SELECT *, ${isSample.text} AS is_sample FROM asset WHERE ${where.text}
-      ${query.sort ? orderBy(orderingOf(query.sort, query.order)) : ''}
+      ${orderBy(orderingOf(query.sort ?? 'asset_key', query.order))}
     ) AS video`;
   const parameters = { ...where.parameters, ...isSample.parameters };
 
