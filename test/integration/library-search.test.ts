@@ -10,7 +10,7 @@ import { LIBRARY_SORTS, TEXT_SORTS } from '../../core/contracts/library.ts';
 import { runCli } from '../support/cli.ts';
 import { START } from '../support/clock.ts';
 import { publishedPackage } from '../support/packages.ts';
-import { candidate, report, send } from '../support/reports.ts';
+import { candidate, report, send, videoUrl } from '../support/reports.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';
 
 const service = useService();
@@ -83,7 +83,13 @@ test.each([
 ])('the list, its totals and the export agree on %j', async (filters, expected) => {
   expect(numbersOf(await service.list(`/library?sort=asset_key&${search(filters)}`))).toEqual(expected);
   expect((await service.get(`/library:totals?${search(filters)}`)).video_count).toBe(expected.length);
-  expect(numbersOf(linesOf(await download({ ...filters, format: 'ndjson' }))).sort()).toEqual(expected);
+  expect(numbersOf(linesOf(await download({ ...filters, format: 'ndjson' })))).toEqual(expected);
+});
+
+test('a keyword may have as many words as fit', async () => {
+  const keyword = Array.from({ length: 250 }, (_, index) => String.fromCodePoint(0x4e00 + index)).join(' ');
+  expect(await service.list(`/library?${search({ keyword })}`)).toEqual([]);
+  expect(await download({ keyword, format: 'ndjson' })).toHaveLength(0);
 });
 
 test('a package or a source has the videos that it wrote', async () => {
@@ -232,4 +238,26 @@ test('a video that arrives between two pages moves no other', async () => {
   await send(service, report(goals.sources[0], NOW + 1000, written([7], NOW + 1000)));
   const second = await service.get(`/library?page_token=${first.next_page_token}`);
   expect(numbersOf([...first.items, ...second.items])).toEqual([3, 4, 5, 1, 2]);
+});
+
+test('replaced and blocked rows take no place on a page', async () => {
+  const fetchAll = (at, viewsOf) => {
+    const candidates = [11, 12, 13, 14, 15, 16].map((video) => ({
+      ...candidate(video, 4, at),
+      author: 'Moving',
+      view_count: viewsOf(video),
+    }));
+    return send(service, report(goals.sources[0], at, { candidates }));
+  };
+  const found = async () => numbersOf(await service.list('/library?author=Moving&sort=view_count&page_size=1'));
+  await fetchAll(NOW, (video) => video);
+  await fetchAll(NOW + 1000, (video) => (video > 12 ? 17 - video : video));
+  expect(await found()).toEqual([12, 11, 13, 14, 15, 16]);
+  for (const video of [12, 11, 13, 14]) {
+    await service.ok('POST', '/blocked-videos', { url: videoUrl(video), reason: 'Asked', confirm: true });
+  }
+  expect(await found()).toEqual([15, 16]);
+  expect((await service.get('/library:totals?author=Moving')).video_count).toBe(2);
+  expect(numbersOf(linesOf(await download({ author: 'Moving', format: 'ndjson' })))).toEqual([15, 16]);
+  expect((await service.get(`/library/${keyOf(12)}`)).is_blocked).toBe(true);
 });

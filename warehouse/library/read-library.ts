@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { toBusinessTime } from '../../core/calendar.ts';
 import { groupBy } from '../../core/collections.ts';
@@ -21,6 +22,9 @@ import { isSampleVideo, matchesOf, orderBy, orderingOf, type Ordering } from './
 type VideoRow = Omit<LibraryVideo, 'published_at' | 'first_ingested_at'> &
   VideoFieldColumns & { published_ms: number | null; first_ingested_ms: number };
 
+// A page's rows lie far apart, and the engine's large buffers would read much more than each needs.
+const SCATTERED_READS = "local_filesystem_read_method = 'pread', max_read_buffer_size_local_fs = 16384";
+
 /** Of videos that are blocked too. */
 async function readVideos({ db, clickhouse }: ReadContext, keys: string[]): Promise<LibraryVideo[]> {
   if (keys.length === 0) return [];
@@ -29,8 +33,9 @@ async function readVideos({ db, clickhouse }: ReadContext, keys: string[]): Prom
     `SELECT asset_key, platform, url, title, author, ${VIDEO_FIELD_COLUMNS.join(', ')}, media_ref, package_ids,
       toUnixTimestamp64Milli(published_at) AS published_ms,
       toUnixTimestamp64Milli(first_ingested_at) AS first_ingested_ms, ${isSample.text} AS is_sample
-    FROM library_video FINAL WHERE asset_key IN {keys: Array(String)}
-    ORDER BY indexOf({keys: Array(String)}, asset_key)`,
+    FROM library_video FINAL PREWHERE asset_key IN {keys: Array(String)}
+    ORDER BY indexOf({keys: Array(String)}, asset_key)
+    SETTINGS ${SCATTERED_READS}`,
     { ...isSample.parameters, keys },
   );
   return rows.map(({ published_ms, first_ingested_ms, ...row }) => ({
@@ -56,10 +61,34 @@ function isAfter({ value, type, order }: Ordering, { sort_value, asset_key }: Pl
   );
 }
 
+/**
+ * The first places among the videos that match. Reading the stored rows, replaced and blocked ones too, costs half of
+ * what the view does, so they name the candidates, and the view is asked only about those.
+ */
+async function findPlaces({ clickhouse }: ReadContext, where: Clause, ordering: Ordering, count: number) {
+  const firstOf = (table: string, { text, parameters }: Clause, limit: number) =>
+    clickhouse.query<Place>(
+      `SELECT ${ordering.value} AS sort_value, asset_key FROM ${table} WHERE ${text}
+       ${orderBy(ordering)} LIMIT {limit: UInt32}`,
+      { ...parameters, limit },
+    );
+  const candidates = await firstOf('library_video', where, 2 * count);
+  const keys = candidates.map((place) => place.asset_key);
+  const places = await firstOf(
+    'asset',
+    allClauses(clause('asset_key IN {keys: Array(String)}', { keys }), where),
+    count,
+  );
+  const last = places[count - 1];
+  // A video that has moved behind the last candidate may have others before it.
+  const isComplete = candidates.length < 2 * count || candidates.some((place) => isDeepStrictEqual(place, last));
+  return isComplete ? places : firstOf('asset', where, count);
+}
+
 /** A page begins after the place of the last one's last video, so videos that arrive or leave move no other. */
 export async function listLibrary(context: ReadContext, query: LibraryQuery): Promise<LibraryPage> {
   const ordering = orderingOf(query.sort, query.order);
-  const { sort, order, value, type } = ordering;
+  const { sort, order, type } = ordering;
   const token = z.tuple([
     z.literal(sort),
     z.literal(order),
@@ -71,10 +100,7 @@ export async function listLibrary(context: ReadContext, query: LibraryQuery): Pr
     await matchesOf(context.db, query),
     after && isAfter(ordering, { sort_value: after[2], asset_key: after[3] }),
   );
-  const places = await context.clickhouse.query<Place>(
-    `SELECT ${value} AS sort_value, asset_key FROM asset WHERE ${where.text} ${orderBy(ordering)} LIMIT {limit: UInt32}`,
-    { ...where.parameters, limit: query.page_size + 1 },
-  );
+  const places = await findPlaces(context, where, ordering, query.page_size + 1);
   const page = toPage(places, query.page_size, (place) => [sort, order, place.sort_value, place.asset_key]);
   const keys = page.items.map((place) => place.asset_key);
   return { ...page, items: await readVideos(context, keys) };
