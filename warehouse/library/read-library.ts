@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import { z } from 'zod';
 import { toBusinessTime } from '../../core/calendar.ts';
 import { groupBy } from '../../core/collections.ts';
@@ -61,34 +60,10 @@ function isAfter({ value, type, order }: Ordering, { sort_value, asset_key }: Pl
   );
 }
 
-/**
- * The first places among the videos that match. Reading the stored rows, replaced and blocked ones too, costs half of
- * what the view does, so they name the candidates, and the view is asked only about those.
- */
-async function findPlaces({ clickhouse }: ReadContext, where: Clause, ordering: Ordering, count: number) {
-  const firstOf = (table: string, { text, parameters }: Clause, limit: number) =>
-    clickhouse.query<Place>(
-      `SELECT ${ordering.value} AS sort_value, asset_key FROM ${table} WHERE ${text}
-       ${orderBy(ordering)} LIMIT {limit: UInt32}`,
-      { ...parameters, limit },
-    );
-  const candidates = await firstOf('library_video', where, 2 * count);
-  const keys = candidates.map((place) => place.asset_key);
-  const places = await firstOf(
-    'asset',
-    allClauses(clause('asset_key IN {keys: Array(String)}', { keys }), where),
-    count,
-  );
-  const last = places[count - 1];
-  // A video that has moved behind the last candidate may have others before it.
-  const isComplete = candidates.length < 2 * count || candidates.some((place) => isDeepStrictEqual(place, last));
-  return isComplete ? places : firstOf('asset', where, count);
-}
-
 /** A page begins after the place of the last one's last video, so videos that arrive or leave move no other. */
 export async function listLibrary(context: ReadContext, query: LibraryQuery): Promise<LibraryPage> {
   const ordering = orderingOf(query.sort, query.order);
-  const { sort, order, type } = ordering;
+  const { sort, order, value, type } = ordering;
   const token = z.tuple([
     z.literal(sort),
     z.literal(order),
@@ -100,7 +75,10 @@ export async function listLibrary(context: ReadContext, query: LibraryQuery): Pr
     await matchesOf(context.db, query),
     after && isAfter(ordering, { sort_value: after[2], asset_key: after[3] }),
   );
-  const places = await findPlaces(context, where, ordering, query.page_size + 1);
+  const places = await context.clickhouse.query<Place>(
+    `SELECT ${value} AS sort_value, asset_key FROM asset WHERE ${where.text} ${orderBy(ordering)} LIMIT {limit: UInt32}`,
+    { ...where.parameters, limit: query.page_size + 1 },
+  );
   const page = toPage(places, query.page_size, (place) => [sort, order, place.sort_value, place.asset_key]);
   const keys = page.items.map((place) => place.asset_key);
   return { ...page, items: await readVideos(context, keys) };
