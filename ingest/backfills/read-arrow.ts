@@ -4,6 +4,7 @@ import {
   CompressionType,
   DataType,
   RecordBatchReader,
+  TimeUnit,
   compressionRegistry,
   type Field,
   type RecordBatch,
@@ -48,10 +49,9 @@ async function* batchesOfStream(path: string, size: number): AsyncGenerator<{ ba
   }
 }
 
-/** For the schema that Arrow's writers keep in a Parquet file. */
-export function checkStoredSchema(message: Uint8Array): void {
-  refuseTimesWithoutZone(RecordBatchReader.from(message).open().schema.fields, REPORT_SHAPE);
-}
+/** Of the schema that Arrow's writers keep in a Parquet file. */
+export const storedFields = (base64: string): Field<DataType>[] =>
+  RecordBatchReader.from(Buffer.from(base64, 'base64')).open().schema.fields;
 
 const usedFields = (fields: Field<DataType>[], within: Shape) =>
   fields.flatMap(({ name, type }) => {
@@ -63,7 +63,7 @@ const usedFields = (fields: Field<DataType>[], within: Shape) =>
 const itemTypeOf = (type: DataType): DataType | undefined =>
   DataType.isStruct(type) || DataType.isMap(type) ? undefined : (type.children?.[0] as Field<DataType>)?.type;
 
-function refuseTimesWithoutZone(fields: Field<DataType>[], within: Shape): void {
+export function refuseTimesWithoutZone(fields: Field<DataType>[], within: Shape): void {
   for (const { name, type: outer, shape } of usedFields(fields, within)) {
     if (shape.isOptional) continue;
     const type = itemTypeOf(outer) ?? outer;
@@ -71,6 +71,21 @@ function refuseTimesWithoutZone(fields: Field<DataType>[], within: Shape): void 
     if (DataType.isStruct(type)) refuseTimesWithoutZone(type.children, shape);
   }
 }
+
+const DECIMALS_OF_A_SECOND = {
+  [TimeUnit.SECOND]: 0,
+  [TimeUnit.MILLISECOND]: 3,
+  [TimeUnit.MICROSECOND]: 6,
+  [TimeUnit.NANOSECOND]: 9,
+};
+
+/** Where these fields hold durations, and how many decimals of a second each counts. */
+export const durationsIn = (fields: Field<DataType>[], within: Shape): [Shape, number][] =>
+  usedFields(fields, within).flatMap(({ type: outer, shape }): [Shape, number][] => {
+    const type = itemTypeOf(outer) ?? outer;
+    if (DataType.isDuration(type)) return [[shape, DECIMALS_OF_A_SECOND[type.unit]]];
+    return DataType.isStruct(type) ? durationsIn(type.children, shape) : [];
+  });
 
 const toObject = (struct: Record<string, unknown>, fields: Field<DataType>[], within: Shape): Record<string, unknown> =>
   Object.fromEntries(
@@ -81,6 +96,7 @@ function toPlain(value: unknown, type: DataType, shape: Shape): unknown {
   if (value === null || value === undefined) return null;
   if (DataType.isTimestamp(type)) return new Date(Math.floor(Number(value)));
   if (DataType.isDate(type)) return toDay(Number(value));
+  if (shape.countsSeconds && DataType.isDuration(type)) return Number(value) / 10 ** DECIMALS_OF_A_SECOND[type.unit];
   // Their numbers count some unit of their own.
   if (shape.isOptional && (DataType.isDuration(type) || DataType.isTime(type))) return null;
   if (DataType.isMap(type)) return Object.fromEntries(value as Iterable<[string, unknown]>);

@@ -14,6 +14,8 @@ export interface Shape {
   isOptional: boolean;
   /** A whole number stands for its digits here, as in an id. */
   spellsNumbers: boolean;
+  /** A duration of any unit stands for its seconds here. */
+  countsSeconds: boolean;
 }
 
 export interface Row {
@@ -33,6 +35,7 @@ function shapeOf(schema: z.core.JSONSchema._JSONSchema | undefined, name = ''): 
     values: additionalProperties ? shapeOf(additionalProperties, name) : undefined,
     isOptional,
     spellsNumbers: type === 'string' && (!isOptional || name.endsWith('_id')),
+    countsSeconds: name.endsWith('_seconds'),
   };
 }
 

@@ -135,6 +135,11 @@ describe('a file of reports', () => {
     expect([log_url, candidates]).toEqual([undefined, [video]]);
   });
 
+  test.each(['parquet', 'arrow'])('in %s, a duration in microseconds is read as its seconds', async (kind) => {
+    const [{ candidates }] = await reportsOf(sample(`sample-fields-duration.${kind}`));
+    expect(candidates).toEqual([{ ...video, duration_seconds: 61.5 }]);
+  });
+
   test('Zstandard is refused when cut short, and other archives by their name', async () => {
     const cut = (await readFile(sample('sample.ndjson.zst'))).subarray(0, -20);
     await expect(recordsOf(await fileOf(cut))).rejects.toThrow('unexpected EOF');
