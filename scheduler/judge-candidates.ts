@@ -1,4 +1,3 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { blockStatesOf } from '../catalog/blocks/read-blocks.ts';
 import { compileRules } from '../core/business-rules/judge.ts';
 import { toBusinessTime } from '../core/calendar.ts';
@@ -9,9 +8,8 @@ import type { Step } from '../core/report/run-report.ts';
 import { callers } from '../infra/postgres/locks.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
+import { takeTurns } from '../infra/turns.ts';
 import { withRules } from './attempt-store.ts';
-
-const LONGEST_TURN_MS = 10;
 
 /** In the order given, by the rules that the run was leased with. Each candidate is judged alone, and nothing is stored. */
 export async function judgeCandidates(
@@ -43,15 +41,12 @@ export async function judgeCandidates(
   }
 
   const verdicts: Verdict[] = [];
-  let turnStart = performance.now();
+  const giveWay = takeTurns(callers.getStore()?.left);
   for (const [index, candidate] of candidates.entries()) {
     const steps = stepsOf(candidate, index);
     verdicts.push({ url: candidate.url, result: steps.at(-1)?.result ?? 'needs_details', steps });
     // Matching is synchronous, and patterns over long descriptions can take a long time.
-    if (performance.now() - turnStart < LONGEST_TURN_MS) continue;
-    await yieldToEventLoop();
-    callers.getStore()?.left.throwIfAborted();
-    turnStart = performance.now();
+    await giveWay();
   }
   return verdicts;
 }

@@ -1,12 +1,11 @@
 // Judging is synchronous, so this deals a package's videos out to it in a way that leaves room for other requests.
-import { setImmediate as letOthersRun } from 'node:timers/promises';
 import type { JudgedField } from '../../core/business-rules/recorded.ts';
 import { MOST_JUDGED_VIDEOS } from '../../core/contracts/rule-preview.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import { takeTurns } from '../../infra/turns.ts';
 import { selectJudgedVideos, type JudgedVideo, type VideoCounts } from '../../warehouse/read/judged-videos.ts';
 import type { RunSet } from '../../warehouse/read/run-sets.ts';
 
-const LONGEST_TURN_MS = 5;
 const SHORT_ROWS = { most: MOST_JUDGED_VIDEOS, batchSize: 20_000 };
 /** A row with one of `LONG_FIELDS` can have thousands of characters. */
 const LONG_ROWS = { most: 10_000, batchSize: 2000 };
@@ -37,14 +36,10 @@ export async function visitVideos(
   const isSample = chosen.video_count < all.video_count;
   // Reports may arrive between the statements, so what was visited is counted again.
   const visited = { video_count: 0, passed_count: 0 };
-  let turnStart = -Infinity;
+  const giveWay = takeTurns(signal);
   for await (const videos of batches) {
     for (const video of videos) {
-      if (performance.now() - turnStart > LONGEST_TURN_MS) {
-        await letOthersRun();
-        signal.throwIfAborted();
-        turnStart = performance.now();
-      }
+      await giveWay();
       visit(video, isSample ? (video.has_passed ? ofPassed : ofRejected) : 1);
       visited.video_count++;
       if (video.has_passed) visited.passed_count++;

@@ -1,14 +1,12 @@
 import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
+import { blockStatesOf } from '../../catalog/blocks/read-blocks.ts';
 import { SECOND } from '../../core/clock.ts';
 import type { LibraryVideo } from '../../core/contracts/library.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { SAMPLE_THUMBNAIL_REF } from '../../core/media.ts';
-import { authorKeyOf } from '../../core/platforms/author-key.ts';
 import { contentTypeOf, type FileAnswer, type MediaStore } from '../../infra/media/media-store.ts';
 import { locate, type FileKind } from '../../infra/media/video-files.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
-import { sql } from '../../infra/postgres/sql.ts';
 import type { ApiContext } from '../api/context.ts';
 import { drawSampleThumbnail } from '../demo/thumbnail.ts';
 
@@ -17,10 +15,10 @@ const STORE_LIMIT_MS = 10 * SECOND;
 // For a file that is opened in a tab of its own. The browser's player there loads it again, with the cookie.
 const FILE_POLICY = "default-src 'none'; media-src 'self'; style-src 'unsafe-inline'; frame-ancestors 'none'";
 
-type VideoRefs = Pick<LibraryVideo, 'asset_key' | 'platform' | 'author_id' | 'media_ref' | 'thumbnail_ref'>;
+type VideoRefs = Pick<LibraryVideo, 'asset_key' | 'author_id' | 'media_ref' | 'thumbnail_ref'>;
 
 const REFS = `
-  SELECT asset_key, platform, author_id, media_ref, thumbnail_ref FROM library_video FINAL
+  SELECT asset_key, author_id, media_ref, thumbnail_ref FROM library_video FINAL
   WHERE asset_key = {assetKey: String}`;
 
 /** Answers with the stored file or thumbnail that a video's record names. */
@@ -32,7 +30,9 @@ export async function sendMedia(
 ): Promise<FastifyReply> {
   const [video] = await clickhouse.query<VideoRefs>(REFS, { assetKey });
   if (!video) throw new AppError('not_found', 'NOT_IN_LIBRARY', `No counted run has written ${assetKey}.`);
-  if (await isBlocked(db, video)) {
+  // Asks Postgres, since the warehouse hears of a block a moment later.
+  const [block] = await blockStatesOf(db, [video]);
+  if (block?.is_blocked) {
     throw new AppError('not_found', 'VIDEO_BLOCKED', 'This video is blocked, so its files are not served.');
   }
   // A browser asks again each time, so a block holds for what it has cached too.
@@ -62,12 +62,6 @@ export async function sendMedia(
   const answer = await readInTime(media, path, reply);
   if (!answer) throw new AppError('not_found', 'MEDIA_MISSING', `The ${kind} is missing from the media store.`);
   return send(type, answer);
-}
-
-/** Asks Postgres, since the warehouse hears of a block a moment later. */
-async function isBlocked(db: Queryable, { asset_key, platform, author_id }: VideoRefs): Promise<boolean> {
-  const keys = author_id ? [asset_key, authorKeyOf(platform, author_id)] : [asset_key];
-  return (await db.query(sql`SELECT FROM block WHERE block_key = ANY(${keys}::text[])`)).length > 0;
 }
 
 async function readInTime(store: MediaStore, path: string, { request }: FastifyReply): Promise<FileAnswer | null> {
