@@ -1,8 +1,8 @@
 import fc from 'fast-check';
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { visitVideos } from '../../budget/rule-preview/visit-videos.ts';
 import { compileRules } from '../../core/business-rules/judge.ts';
-import { DAY, MINUTE } from '../../core/clock.ts';
+import { DAY, MINUTE, SECOND } from '../../core/clock.ts';
 import { sumOf } from '../../core/collections.ts';
 import { runSetOf } from '../../warehouse/read/run-sets.ts';
 import { publishedPackage } from '../support/packages.ts';
@@ -240,6 +240,39 @@ describe('trying business rules', () => {
     expect(await refusal({ business_rules: { year: { from_year: 2024, to_year: 2020 } } })).toEqual(naming('to_year'));
     expect(await refusal({ rules: {} })).toEqual(naming('rules'));
     expect((await refusal({}, '/strategy-packages/none'))[0]).toBe(404);
+  });
+
+  /** Calls `happen` when the warehouse is asked which videos to judge. */
+  function whenVideosAreRead(happen) {
+    const { clickhouse } = service.context;
+    const { query } = clickhouse;
+    vi.spyOn(clickhouse, 'query').mockImplementation(async (statement, ...rest) => {
+      if (statement.includes('AS lot')) happen();
+      return query(statement, ...rest);
+    });
+    onTestFinished(() => vi.restoreAllMocks());
+  }
+
+  test('a preview that runs out of time says so, and the next one is answered', async () => {
+    const limit = new AbortController();
+    const timeout = AbortSignal.timeout.bind(AbortSignal);
+    vi.spyOn(AbortSignal, 'timeout').mockImplementation((ms) =>
+      ms === 30 * SECOND && !limit.signal.aborted ? limit.signal : timeout(ms),
+    );
+    whenVideosAreRead(() => limit.abort());
+    const { status, body } = await service.call('POST', `${pack.path}/rules:preview`, {});
+    expect([status, body.error.code]).toEqual([413, 'PREVIEW_TOO_SLOW']);
+    expect(await preview(pack, fewestViews(1))).toMatchObject({ sampled_count: null });
+  });
+
+  test('when the warehouse fails, the intake is not checked, and the rules can be published', async () => {
+    const tried = await publishedPackage(service, { queries: ['unchecked'] });
+    await saveRules(tried, fewestViews(20));
+    whenVideosAreRead(() => {
+      throw new Error('Out of memory');
+    });
+    expect(await service.ok('GET', `${tried.path}/intake-change`)).toEqual({ warning: 'NOT_CHECKED', estimate: null });
+    await service.ok('POST', `${tried.path}/publish`, { confirm: true });
   });
 
   test('publishing is warned of when the intake would fall by half, or may', async () => {
