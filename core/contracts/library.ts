@@ -1,9 +1,9 @@
 import { z } from 'zod';
+import { videoFieldsShape } from '../report/optional-fields.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
 import { businessDay, count, idText, listFilters, pageOf, pageQuery, time, userText } from './common.ts';
 
 const text = z.string().nullable();
-const known = count.nullable();
 
 /** One video of the library. What no report said is null. */
 export const libraryVideoSchema = z.object({
@@ -13,23 +13,7 @@ export const libraryVideoSchema = z.object({
   title: text,
   author: text,
   published_at: time.nullable(),
-  author_id: text,
-  description: text,
-  duration_seconds: z.number().nullable(),
-  width: known,
-  height: known,
-  view_count: known,
-  like_count: known,
-  language: text,
-  tags: z.array(z.string()).nullable(),
-  categories: z.array(z.string()).nullable(),
-  availability: text,
-  age_limit: known,
-  is_live: z.boolean().nullable(),
-  thumbnail_url: text,
-  thumbnail_ref: text,
-  media_bytes: known,
-  attributes: z.record(z.string(), z.string()).nullable(),
+  ...videoFieldsShape,
   media_ref: text,
   package_ids: z.array(z.string()).describe('The packages that wrote it'),
   first_ingested_at: time,
@@ -88,6 +72,7 @@ export const libraryFilters = z.object({
   attribute: filterText.describe('`name` for any value, or `name=value`'),
   is_live: z.stringbool().optional(),
   has_media: z.stringbool().optional().describe('Whether a report said where the file is'),
+  is_sample: z.stringbool().optional().describe('Whether only sample packages wrote it'),
   ...limits,
 });
 export type LibraryFilters = z.infer<typeof libraryFilters>;
@@ -147,3 +132,10 @@ export const libraryExportQuery = libraryFilters.extend({
   order: ordering.order,
 });
 export type LibraryExportQuery = z.infer<typeof libraryExportQuery>;
+
+export const libraryExportRequest = libraryExportQuery.extend({
+  dry_run: z
+    .stringbool()
+    .optional()
+    .describe('Export nothing. The answer is 204, or the refusal that it would get now'),
+});

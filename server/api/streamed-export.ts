@@ -23,6 +23,12 @@ interface StreamedFile {
   content: AsyncIterable<Buffer>;
 }
 
+export function requireRoomForExport(reply: FastifyReply): void {
+  if (running.size < MOST_EXPORTS) return;
+  reply.header('retry-after', 30);
+  throw new AppError('rate_limited', 'EXPORT_BUSY', `${running.size} exports are already running. Try again soon.`);
+}
+
 /** Sends a file while it is made. The signal that `begin` gets fires when the answer has ended or its client has left. */
 export async function sendExport(
   reply: FastifyReply,
@@ -30,10 +36,7 @@ export async function sendExport(
 ): Promise<FastifyReply> {
   const { raw, request } = reply;
   if (raw.destroyed) return reply.hijack();
-  if (running.size >= MOST_EXPORTS) {
-    reply.header('retry-after', 30);
-    throw new AppError('rate_limited', 'EXPORT_BUSY', `${running.size} exports are already running. Try again soon.`);
-  }
+  requireRoomForExport(reply);
   const ended = new AbortController();
   running.add(reply);
   raw.once('close', () => {

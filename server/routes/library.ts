@@ -1,6 +1,6 @@
 import { businessDayOf } from '../../core/calendar.ts';
 import {
-  libraryExportQuery,
+  libraryExportRequest,
   libraryFilters,
   libraryPageSchema,
   libraryQuery,
@@ -13,7 +13,7 @@ import { exportLibrary } from '../../warehouse/library/export-library.ts';
 import { readLibraryChanges } from '../../warehouse/library/read-changes.ts';
 import { listLibrary, readLibraryRecord, totalLibrary } from '../../warehouse/library/read-library.ts';
 import type { Api, ApiContext } from '../api/context.ts';
-import { sendExport, STREAMED_TYPES } from '../api/streamed-export.ts';
+import { requireRoomForExport, sendExport, STREAMED_TYPES } from '../api/streamed-export.ts';
 
 const config = { access: 'read' } as const;
 const tags = ['Library'];
@@ -57,16 +57,22 @@ export function libraryRoutes(api: Api, context: ApiContext): void {
         tags,
         summary: 'Download all videos that match, as Parquet, NDJSON or CSV',
         description: 'If it fails midway, the connection is broken off.',
-        querystring: libraryExportQuery,
+        querystring: libraryExportRequest,
         produces: Object.values(STREAMED_TYPES),
       },
     },
-    ({ actor, query }, reply) =>
-      sendExport(reply, async (signal) => {
+    async ({ actor, query: { dry_run, ...query } }, reply) => {
+      if (dry_run) {
+        await totalLibrary(context, query);
+        requireRoomForExport(reply);
+        return reply.status(204).send();
+      }
+      return sendExport(reply, async (signal) => {
         const content = await exportLibrary(context, actor, query, signal);
         const name = `library-${businessDayOf(context.clock.now())}.${query.format}`;
         return { name, mediaType: STREAMED_TYPES[query.format], content };
-      }),
+      });
+    },
   );
 
   api.get(

@@ -175,6 +175,9 @@ describe('once loaded', () => {
     const [{ asset_key }] = await warehouse("SELECT asset_key FROM asset WHERE thumbnail_ref != '' LIMIT 1");
     const thumbnail = () => service.call('GET', `/library/${asset_key}/thumbnail`);
     expect(`${(await thumbnail()).bytes}`).toMatch(/^<svg.*SAMPLE/);
+    const counted = async (query) => (await service.get(`/library:totals?${query}`)).video_count;
+    expect(await counted('is_sample=false')).toBe(10);
+    expect(await counted('is_sample=true')).toBe((await counted('')) - 10);
 
     expect(await service.ok('DELETE', '/demo')).toMatchObject({ status: 'absent' });
     await service.sync();

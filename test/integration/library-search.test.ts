@@ -76,6 +76,8 @@ test.each([
   [{ min_duration_seconds: 30, max_duration_seconds: 90.4 }, [2, 3]],
   [{ is_live: false }, [1]],
   [{ has_media: false }, [2, 3, 4, 5]],
+  [{ is_sample: true }, []],
+  [{ is_sample: false }, [1, 2, 3, 4, 5]],
   [{ to: '2026-03-09' }, [1, 2]],
   [{ from: '2026-03-10' }, [3, 4, 5]],
   [{ published_from: '2025-06-01' }, [1]],
@@ -199,7 +201,10 @@ describe('an export', () => {
       service.context.clickhouse.query(
         "SELECT 1 FROM system.processes WHERE startsWith(query, 'SELECT number AS endless_export')",
       );
+    const tryOut = async () => (await service.call('GET', '/library:export?dry_run=true')).status;
+    expect(await tryOut()).toBe(204);
     const replies = [await begin(), await begin(), await begin()];
+    expect(await tryOut()).toBe(429);
     expect(replies.map(({ status }) => status)).toEqual([200, 200, 429]);
     expect(await running()).toHaveLength(2);
     expect((await service.get('/library')).items).toHaveLength(5);

@@ -41,9 +41,10 @@ const IS_WRITTEN_BY_SOURCE = `asset_key IN (
 /** The condition on the view `asset`. A form sends an unused filter as empty text. */
 export async function matchesOf(db: Queryable, filters: LibraryFilters): Promise<Clause> {
   const { keyword, description, package_id, source_id, language, tag, category, attribute } = filters;
-  const { from, to, is_live, has_media } = filters;
+  const { from, to, is_live, has_media, is_sample } = filters;
   if (package_id) await requirePackage(db, package_id);
   const [since, until] = spanOf({ from: filters.published_from, to: filters.published_to });
+  const isSample = is_sample !== undefined && (await isSampleVideo(db));
   const limit = (column: string, operator: string, name: string, value: number | undefined) =>
     value !== undefined && clause(`${column} ${operator} {${name}: Float64}`, { [name]: value });
 
@@ -60,6 +61,7 @@ export async function matchesOf(db: Queryable, filters: LibraryFilters): Promise
     limit('toUnixTimestamp64Milli(published_at)', '<', 'published_until', until?.getTime()),
     is_live !== undefined && clause('is_live = {is_live: Bool}', { is_live }),
     has_media !== undefined && clause(has_media ? 'media_ref IS NOT NULL' : 'media_ref IS NULL'),
+    isSample && clause(is_sample ? isSample.text : `NOT ${isSample.text}`, isSample.parameters),
     package_id && clause('has(package_ids, {package_id: String})', { package_id }),
     source_id && clause(IS_WRITTEN_BY_SOURCE, { source_id }),
     language && clause(IS_IN_LANGUAGE, { language }),
