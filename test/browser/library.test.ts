@@ -1,9 +1,10 @@
+import { once } from 'node:events';
 import { existsSync, mkdtempSync, rmSync } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test, vi } from 'vitest';
 import { MINUTE } from '../../core/clock.ts';
 import { startWorker } from '../../server/commands/start-worker.ts';
 import { readWorkerConfig } from '../../server/commands/worker-config.ts';
@@ -223,6 +224,40 @@ test('filters, order and totals follow the URL, and the export and a block take 
   await expectText(grid.getByRole('table', { name: 'Steps' })).toContain('Writing Passed');
   await link(grid, 'big wave').click();
   await page.waitForURL(/source=.*layout=grid/);
+});
+
+test('videos that arrive move no card until they are asked for, and a refused export says why', async () => {
+  const pack = await publishedPackage(service, { name: 'Arrivals', queries: ['arrivals'] });
+  const page = await visit(`/library?package_id=${pack.id}`);
+  async function arrive(video) {
+    service.clock.advance(MINUTE);
+    const now = service.clock.now();
+    await send(service, report(pack.sources[0], now, { candidates: [candidate(video, 4, now)] }));
+    // As on coming back to the tab, which spares the wait for the next refresh.
+    await page.evaluate(() => document.dispatchEvent(new Event('visibilitychange')));
+  }
+  await arrive(101);
+  await expectTitles(page).toEqual(['Video 101']);
+  await arrive(102);
+  await button(page, 'Show 1 new video').waitFor();
+  await expectText(stat(page, 'Videos')).toBe('2');
+  await expectTitles(page).toEqual(['Video 101']);
+  await button(page, 'Show 1 new video').click();
+  await expectTitles(page).toEqual(['Video 102', 'Video 101']);
+  expect(await button(page, 'Show 1 new video').count()).toBe(0);
+
+  const stalled = vi.spyOn(service.context.clickhouse, 'stream').mockImplementation(async function* (_, { signal }) {
+    yield Buffer.from('{}\n');
+    await once(signal, 'abort');
+  });
+  const leaving = new AbortController();
+  onTestFinished(() => (leaving.abort(), stalled.mockRestore()));
+  const request = { headers: { authorization: `Bearer ${ADMIN_TOKEN}` }, signal: leaving.signal };
+  const running = await Promise.all([1, 2].map(() => fetch(`${service.url}/api/v1/library:export`, request)));
+  await button(page, 'Export').click();
+  await button(page, 'Download').click();
+  await expectText(page.getByRole('dialog')).toContain('Too many exports are running.');
+  expect(running.map(({ status }) => status)).toEqual([200, 200]);
 });
 
 test('a pasted list and an author are blocked, their files deleted after a second question, and a block lifted', async () => {

@@ -118,8 +118,6 @@ export function load<Answer>(endpoint: Endpoint<Answer>, signal?: AbortSignal): 
   return call('post', endpoint.slice(0, space), { body, signal }) as Promise<Answer>;
 }
 
-export const loadFile = async (address: string): Promise<Blob> => (await request('get', address)).blob();
-
 /** Throws what a GET of the address would, without reading the file that it gives. */
 export async function probe(address: string): Promise<void> {
   await (await request('get', address)).body?.cancel();

@@ -4,7 +4,7 @@ import { Resource } from './resource.svelte';
 
 const PAGE_SIZE = 50;
 
-type PageQuery = { page_size: number; page_token: string | undefined };
+export type PageQuery = { page_size: number; page_token: string | undefined };
 
 /**
  * One page of a list that the server pages. Its token lives in the URL, as `<name>_page`. `Whole` is the answer's

@@ -26,6 +26,12 @@ export const library = defineMessages({
   asc: { zh: '升序', en: 'Ascending' },
   desc: { zh: '降序', en: 'Descending' },
 
+  showNew: {
+    zh: '显示 {count, number} 个新视频',
+    en: 'Show {count, plural, one {# new video} other {# new videos}}',
+  },
+  showChanged: { zh: '刷新列表', en: 'Refresh the list' },
+
   tick: { zh: '选择 {name}', en: 'Select {name}' },
   tickPage: { zh: '选择本页全部', en: 'Select this page' },
   selection: { zh: '已选视频', en: 'Selected videos' },

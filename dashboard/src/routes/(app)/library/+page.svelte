@@ -1,7 +1,7 @@
 <script lang="ts">
   import type { LibraryVideo } from '$core/contracts/library';
   import { api } from '$lib/api/client';
-  import { PagedList } from '$lib/api/paged-list.svelte';
+  import { PagedList, type PageQuery } from '$lib/api/paged-list.svelte';
   import { DRILL_DOWN, ON_DEMAND, Resource } from '$lib/api/resource.svelte';
   import { library } from '$lib/messages/library';
   import DataAge from '$lib/monitoring/DataAge.svelte';
@@ -11,13 +11,17 @@
   import ExportDialog from './ExportDialog.svelte';
   import FilterBar from './FilterBar.svelte';
   import LibraryList from './LibraryList.svelte';
+  import NewVideos from './NewVideos.svelte';
   import Totals from './Totals.svelte';
   import { getFilters, getOrdering } from './view';
 
   const filters = $derived(getFilters());
-  const list = new PagedList<LibraryVideo>(
+  const locate = (page: PageQuery) => api.endpoint('/library', { query: { ...filters, ...getOrdering(), ...page } });
+  // The list holds still, so that no card moves under the pointer. Its twin watches for what would change it.
+  const list = new PagedList<LibraryVideo>('videos', locate, ON_DEMAND);
+  const latest = new PagedList<LibraryVideo>(
     'videos',
-    (page) => api.endpoint('/library', { query: { ...filters, ...getOrdering(), ...page } }),
+    (page) => (list.data && !list.outdated ? locate(page) : null),
     DRILL_DOWN,
   );
   const totals = new Resource(() => api.endpoint('/library:totals', { query: filters }), DRILL_DOWN);
@@ -25,11 +29,13 @@
   const packages = $derived(listed.data?.items ?? []);
   const count = $derived(totals.outdated ? 0 : (totals.data?.video_count ?? 0));
 
-  // Beyond this page, only the packages tell.
+  const mayHaveSamples = $derived(packages.some(({ is_sample }) => is_sample));
+  const samples = new Resource(
+    () => (mayHaveSamples ? api.endpoint('/library:totals', { query: { ...filters, is_sample: 'true' } }) : null),
+    DRILL_DOWN,
+  );
   const hasSamples = $derived(
-    Boolean(list.data?.items.some(({ is_sample }) => is_sample)) ||
-      ((list.hasNext || list.hasPrevious) &&
-        packages.some(({ package_id, is_sample }) => is_sample && package_id === (filters.package_id ?? package_id))),
+    Boolean(list.data?.items.some(({ is_sample }) => is_sample) || (mayHaveSamples && samples.data?.video_count)),
   );
   let isExporting = $state(false);
 </script>
@@ -42,7 +48,7 @@
       <p class="muted">{library.hint()}</p>
     </div>
     <div class="row">
-      <DataAge resource={list} />
+      <DataAge resource={totals} />
       <Button href="/library/blocked">{library.blocked()}</Button>
       {#if can('export')}
         <Button disabled={count === 0} onclick={() => (isExporting = true)}>{library.export()}</Button>
@@ -52,6 +58,9 @@
   <FilterBar {filters} {packages} />
   <!-- A filter that is refused fails both, and the list says why. -->
   {#if !(totals.error && list.error)}<Totals resource={totals} {hasSamples} />{/if}
-  <LibraryList {list} {filters} />
+  <div>
+    <NewVideos {list} {latest} />
+    <div class="stack"><LibraryList {list} {filters} /></div>
+  </div>
 </div>
 {#if isExporting}<ExportDialog {count} onclose={() => (isExporting = false)} />{/if}

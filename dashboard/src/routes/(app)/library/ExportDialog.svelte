@@ -1,18 +1,14 @@
 <script lang="ts">
-  import { businessDayOf } from '$core/calendar';
   import type { LibraryFormat } from '$core/contracts/library';
-  import { api, loadFile } from '$lib/api/client';
+  import { api } from '$lib/api/client';
   import { addRefusals } from '$lib/api/describe-error';
   import { exportRefusals, library, libraryFormats } from '$lib/messages/library';
-  import { saveFile } from '$lib/save-file';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Select from '$lib/ui/Select.svelte';
   import { getParam } from '$lib/url-state';
   import { getFilters, getOrdering } from './view';
 
   const FORMATS = Object.keys(libraryFormats) as LibraryFormat[];
-  // The page can word a refusal, but holds the whole file. A larger one is left to the browser, which streams it to disk.
-  const MOST_IN_PAGE = 50_000;
 
   addRefusals(exportRefusals);
 
@@ -20,11 +16,12 @@
   let format = $state<LibraryFormat>('csv');
   let keepsOrder = $state(getParam('sort') !== undefined);
 
+  // The browser streams a download to disk, and does not say why one was refused. So the server is asked first.
   async function save() {
     const query = { ...getFilters(), ...(keepsOrder ? getOrdering() : {}), format };
+    await api.get('/library:export', { query: { ...query, dry_run: 'true' } });
     const href = api.endpoint('/library:export', { query });
-    if (count > MOST_IN_PAGE) Object.assign(document.createElement('a'), { href, download: '' }).click();
-    else saveFile(await loadFile(href), `library-${businessDayOf(Date.now())}.${format}`);
+    Object.assign(document.createElement('a'), { href, download: '' }).click();
   }
 </script>
 
