@@ -11,6 +11,7 @@ const isOnPath = (program) => PATH.split(delimiter).some((folder) => existsSync(
 const hasChromium = findChromium(process.env);
 const missingTools = [
   !isOnPath('python3') && 'python3',
+  !isOnPath('ffmpeg') && 'ffmpeg',
   !(YT_DLP_PATH || isOnPath('yt-dlp')) && 'yt-dlp, on PATH or at YT_DLP_PATH',
   !(SCRAPY_PATH || isOnPath('scrapy')) && 'scrapy, on PATH or at SCRAPY_PATH',
   !(WEED_PATH || isOnPath('weed')) && "SeaweedFS's weed, on PATH or at WEED_PATH",
