@@ -1,5 +1,7 @@
 // A Parquet file is "PAR1", its row groups, a footer that says where they are, the footer's length and "PAR1" again.
 // The footer is a FileMetaData in Thrift's compact protocol. A path names a value in it by parquet.thrift's field ids.
+// This is hand-written because hyparquet-writer writes a footer only from decoded objects: those of every column of
+// every row group would be held until the end, and their statistics converted twice. Here they stay bytes.
 const MAGIC = Buffer.from('PAR1');
 const ROW_COUNT = '.3';
 const ROW_GROUPS = '.4';
@@ -57,7 +59,7 @@ function rewrite(bytes: Buffer, replace: (path: string, value: Buffer) => Buffer
     return replace(path, value) ?? value;
   }
 
-  function* partsOf(type: number, path: string): Generator<Buffer> {
+  function* partsOf(type: number, path: string): Generator<Buffer, void, void> {
     switch (type) {
       case THRIFT.true:
       case THRIFT.false:
