@@ -1,7 +1,7 @@
 // The Library page and a title search over 5 million videos, beside plain SQL on the facts, and what exporting them
 // all adds to the server's memory.
 import assert from 'node:assert/strict';
-import { mkdtempSync, rmSync } from 'node:fs';
+import { existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { publishedPackage } from '../test/support/packages.ts';
@@ -90,20 +90,31 @@ async function besidePlainSql(clickhouse, { name, keyword, ours, cpu, items, tot
   return { work: `${name}, beside plain SQL`, ours, baseline, unit: 'ms', ratio: baseline / ours, target: '≥ 10×' };
 }
 
-export async function measure({ scale, only }) {
-  const choose = (named) => Object.entries(named).filter(([name]) => only?.some((word) => name.includes(word)) ?? true);
-  const folder = mkdtempSync(join(tmpdir(), 'crawlbook-library-'));
-  try {
-    const packages = await withServer(folder, publishPackages);
-    const videos = Math.ceil(VIDEOS * scale);
-    const time = await timed(() =>
-      withStores(folder, async ({ clickhouse }) => {
-        await generateLibrary(clickhouse, packages, videos);
-        await waitForMerges(clickhouse);
-      }),
-    );
-    console.log(`Generated ${videos.toLocaleString('en')} videos in ${Math.round(time / 1000)} s`);
+/** Gives the packages, whose file also marks the folder as complete. */
+async function prepareLibrary(folder, videos) {
+  const done = `${folder}.json`;
+  if (existsSync(done)) return JSON.parse(readFileSync(done, 'utf8'));
+  rmSync(folder, { recursive: true, force: true });
+  mkdirSync(folder, { recursive: true });
+  const packages = await withServer(folder, publishPackages);
+  const time = await timed(() =>
+    withStores(folder, async ({ clickhouse }) => {
+      await generateLibrary(clickhouse, packages, videos);
+      await waitForMerges(clickhouse);
+    }),
+  );
+  console.log(`Generated ${videos.toLocaleString('en')} videos in ${Math.round(time / 1000)} s`);
+  writeFileSync(done, JSON.stringify(packages));
+  return packages;
+}
 
+export async function measure({ scale, keep, only }) {
+  const choose = (named) => Object.entries(named).filter(([name]) => only?.some((word) => name.includes(word)) ?? true);
+  const videos = Math.ceil(VIDEOS * scale);
+  const root = keep ?? mkdtempSync(join(tmpdir(), 'crawlbook-library-'));
+  const folder = join(root, `library-${videos}`);
+  try {
+    const packages = await prepareLibrary(folder, videos);
     const [pages, rows] = [[], []];
     await withServer(folder, async (server) => {
       await makeLive(server, packages[0].sources[0]);
@@ -117,6 +128,6 @@ export async function measure({ scale, only }) {
     }
     return rows;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    if (!keep) rmSync(root, { recursive: true, force: true });
   }
 }

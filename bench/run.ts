@@ -1,6 +1,6 @@
 // Measures each kind of work beside its baseline, through the built server.
 // Usage: npm run bench -- [ingest] [pages] [leases] [library] [--scale SHARE] [--keep FOLDER] [--only WORD]...
-// For pages, --keep leaves the generated data in FOLDER and uses it again. For pages and library, --only takes the
+// For pages and library, --keep leaves the generated data in FOLDER and uses it again, and --only takes the
 // measurements whose name has WORD.
 import { parseArgs } from 'node:util';
 import { machine } from './support/measure.ts';

@@ -6,6 +6,7 @@ import { pino } from 'pino';
 import { businessDayOf } from '../../core/calendar.ts';
 import { MINUTE, systemClock } from '../../core/clock.ts';
 import { createTeardown } from '../../infra/lifecycle.ts';
+import { sql } from '../../infra/postgres/sql.ts';
 import { readConfig } from '../../server/wiring/config.ts';
 import { openStores } from '../../server/wiring/open-stores.ts';
 import { publishedPackage } from '../../test/support/packages.ts';
@@ -76,6 +77,8 @@ async function loadRuns(stores, { packages, newest_ms, runs_a_day }, days) {
   const version = await recomputeRuns(stores, runIds, watermark);
   await db.transaction((tx) => advanceWatermark(tx, watermark, version, clock.now()));
   await sealOpenHistory(stores);
+  // No page here reads the library, and filling it would take minutes. It follows only the reports that come later.
+  await db.query(sql`UPDATE library_state SET needs_sweep = false, mark = (SELECT mark FROM warehouse_state)`);
   await forgetFinishedWork(stores);
   await waitForMerges(clickhouse);
 }
