@@ -116,11 +116,11 @@ async function readRows(
     compare,
     withoutDeletedPackages: !filters.package_id && !filters.source_id,
   });
-  const summed = compare ? columns.flatMap((name) => [name, `previous_${name}`]) : columns;
+  const summed: string[] = compare ? columns.flatMap((name) => [name, `previous_${name}`]) : columns;
   const order = [...(sort ? orderBy(sort, compare !== undefined) : []), ...dimensions];
   // A report that no longer counts leaves a row of zeros behind.
-  const found = await clickhouse.query<Record<string, string | number>>(
-    `SELECT *, count() OVER () AS row_count, ${summed.map((name) => `sum(${name}) OVER () AS total_${name}`).join(', ')}
+  const found = await clickhouse.query<Record<string, unknown> & { totals: number[] }>(
+    `SELECT *, count() OVER () AS row_count, sumForEach([${summed.join(', ')}]) OVER () AS totals
     FROM (${sums.text}) WHERE run_count > 0 ${compare ? 'OR previous_run_count > 0' : ''}
     ${order.length > 0 ? `ORDER BY ${order.join(', ')}` : ''} LIMIT {limit: UInt32}`,
     { ...sums.parameters, limit },
@@ -134,7 +134,7 @@ async function readRows(
       );
     return { ...figures(''), ...(compare && { previous: figures('previous_') }) };
   }
-  const totalOf = (column: string) => Number(found[0]?.[`total_${column}`] ?? 0);
+  const totalOf = (column: string) => found[0]?.totals[summed.indexOf(column)] ?? 0;
   const row_count = Number(found[0]?.row_count ?? 0);
   const rows: ExploreRow[] = found.map((row) => ({
     ...fieldsOf(dimensions, (name) => String(row[name])),

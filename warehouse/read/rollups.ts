@@ -2,7 +2,7 @@
 import { countDays, daysOf, type DayRange } from '../../core/calendar.ts';
 import { groupBy } from '../../core/collections.ts';
 import type { Span } from '../../core/comparison.ts';
-import { DIMENSION, DIMENSION_NAMES, type Dimension, type DimensionDefinition } from '../../core/figures.ts';
+import { DIMENSION, DIMENSION_NAMES, fieldsOf, type Dimension, type DimensionDefinition } from '../../core/figures.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { INTAKE, MEASURES, sumColumn, toSeries, type Measures } from '../model.ts';
 import { allClauses, clause, lastSevenDays, type Clause, type ReadContext } from './query.ts';
@@ -15,7 +15,7 @@ export const filtersOf = (request: Partial<Record<Dimension, string | undefined>
   Object.fromEntries(DIMENSION_NAMES.flatMap((name) => (request[name] ? [[name, [request[name]]]] : [])));
 
 /**
- * Counts of distinct sources, which hold only for rows of one business day. `rollup_daily` has them as columns.
+ * Counts of distinct sources, which hold only for rows of one whole business day. `rollup_daily` has them as columns.
  * No rollup by source says whether a run succeeded, so there they are counted from the runs, with this SQL.
  */
 const SOURCE_COUNTS = {
@@ -69,7 +69,9 @@ function smallestTable(query: AnyQuery, endsWithinDay: boolean): { table: string
   const lacksPackage = isByDay && source_id && !package_id;
   if (endsWithinDay || lacksPackage || (isBySource && (isByHour || query.measures?.some(isSourceCount)))) {
     const runs = source_id ? 'run_total_by_source' : 'run_total';
-    return { table: `(SELECT *, started_at AS bucket FROM ${runs} FINAL) AS r`, hasRuns: true };
+    // A subquery of all these columns is slow to plan.
+    const table = isByHour ? `(SELECT *, started_at AS bucket FROM ${runs} FINAL) AS r` : `${runs} AS r FINAL`;
+    return { table, hasRuns: true };
   }
   if (isByHour) return { table: '(SELECT *, toDate(bucket) AS business_day FROM rollup_15min FINAL) AS r' };
   if (!isByDay) return { table: 'rollup_source AS r FINAL' };
@@ -139,19 +141,14 @@ export function partsOf({ from, to, until }: Span, name: string): Part[] {
   return [{ days: cutDay, endsWithinDay: true }, ...(from < to ? [{ days: wholeDays }] : [])];
 }
 
-function selectPart(
-  query: AnyQuery,
-  { days, endsWithinDay = false, dayOf = OWN_DAY }: Part,
-  ...more: string[]
-): Clause {
+function sumPart(query: AnyQuery, { days, endsWithinDay = false }: Part): Clause {
   const { measures = MEASURES, dimensions = [], filters = {} } = query;
   const { table, hasRuns } = smallestTable(query, endsWithinDay);
   const columns = [
-    ...dimensions.map((name) => selectItem(name, valueOf(name, dayOf))),
+    ...dimensions.map((name) => selectItem(name, valueOf(name, OWN_DAY))),
     ...measures.map((name) => (hasRuns && isSourceCount(name) ? `${SOURCE_COUNTS[name]} AS ${name}` : sumColumn(name))),
-    ...more,
   ];
-  const where = allClauses(matching(filters, dayOf), days, query.withoutDeletedPackages && NOT_DELETED);
+  const where = allClauses(matching(filters), days, query.withoutDeletedPackages && NOT_DELETED);
   return clause(
     `SELECT ${columns.join(', ')} FROM ${table} ${joinCatalog(usedBy(query))}
     WHERE ${where.text} ${groupedBy(dimensions)}`,
@@ -159,33 +156,53 @@ function selectPart(
   );
 }
 
+/** The parts only select rows, so that the engine plans the sums and reads the mirrors once. */
+function sumParts(query: AnyQuery, parts: Part[]): Clause {
+  const { measures = MEASURES, dimensions = [], filters = {}, compare } = query;
+  const filtersOn = (names: Dimension[]): Filters => fieldsOf(names, (name) => filters[name]);
+  const inCatalog = usedBy(query).filter(isInCatalog);
+  const inRollup = usedBy(query).filter((name) => !isInCatalog(name));
+  const keys = new Set<Dimension>(['package_id', ...dimensions.filter((name) => !isInCatalog(name))]);
+  if (inCatalog.length > 0) keys.add('source_id');
+
+  const selects = parts.map(({ days, endsWithinDay = false, isPrevious = false, dayOf = OWN_DAY }) => {
+    const columns = [...[...keys].map((name) => selectItem(name, valueOf(name, dayOf))), ...measures];
+    const where = allClauses(matching(filtersOn(inRollup), dayOf), days);
+    return clause(
+      `SELECT ${columns.join(', ')}, ${isPrevious} AS is_previous
+      FROM ${smallestTable(query, endsWithinDay).table} WHERE ${where.text}`,
+      where.parameters,
+    );
+  });
+  const sums = measures.flatMap((name) => [
+    `sumIf(part.${name}, NOT is_previous) AS ${name}`,
+    ...(compare ? [`sumIf(part.${name}, is_previous) AS previous_${name}`] : []),
+  ]);
+  const where = allClauses(matching(filtersOn(inCatalog)), query.withoutDeletedPackages && NOT_DELETED);
+  return clause(
+    `SELECT ${[...dimensions, ...sums].join(', ')}
+    FROM (${selects.map(({ text }) => text).join(' UNION ALL ')}) AS part ${joinCatalog(inCatalog)}
+    WHERE ${where.text} ${groupedBy(dimensions)}`,
+    allClauses(...selects, where).parameters,
+  );
+}
+
 /** The statement that sums the measures by the dimensions. */
 export function selectSums(query: AnyQuery): Clause {
-  const { measures = MEASURES, dimensions = [], range, compare } = query;
+  const { range, compare } = query;
   const parts = range ? partsOf(range, 'range') : [{}];
   if (range && compare) {
     const dayOf = dayAtSamePlace(range, compare);
     parts.push(...partsOf(compare, 'compare').map((part) => ({ ...part, isPrevious: true, dayOf })));
   }
   const [only] = parts;
-  if (only && parts.length === 1) return selectPart(query, only);
-
-  const selects = parts.map((part) => selectPart(query, part, `${part.isPrevious ?? false} AS is_previous`));
-  const sums = measures.flatMap((name) => [
-    `sumIf(part.${name}, NOT is_previous) AS ${name}`,
-    ...(compare ? [`sumIf(part.${name}, is_previous) AS previous_${name}`] : []),
-  ]);
-  return clause(
-    `SELECT ${[...dimensions, ...sums].join(', ')}
-    FROM (${selects.map(({ text }) => text).join(' UNION ALL ')}) AS part ${groupedBy(dimensions)}`,
-    allClauses(...selects).parameters,
-  );
+  return only && parts.length === 1 ? sumPart(query, only) : sumParts(query, parts);
 }
 
 type Sums<By extends Dimension, Sum extends Summable> = Record<Sum, number> & Record<By, string>;
 
 /** Sums the measures by the dimensions. Categories and deleted packages are as of the last refresh of the mirrors. */
-export function sumRollup<By extends Dimension = never, Sum extends Summable = keyof Measures>(
+export function sumRollup<By extends Dimension = never, Sum extends keyof Measures = keyof Measures>(
   clickhouse: ClickHouse,
   query: RollupQuery<By, Sum> & { range: Span; compare: Span },
 ): Promise<(Sums<By, Sum> & Previous<Sum>)[]>;
