@@ -1,6 +1,6 @@
 import { z } from 'zod';
-import { PLATFORMS, RUN_STATUSES, SOURCE_TYPES, STAGES } from '../vocabulary.ts';
-import { businessDay, count, idText, listFilters, pageQuery, time } from './common.ts';
+import { PLATFORMS, PRIORITIES, RUN_STATUSES, SOURCE_TYPES, STAGES } from '../vocabulary.ts';
+import { businessDay, count, idText, listFilters, pageOf, pageQuery, time, userText } from './common.ts';
 import { countsSchema, lossesSchema } from './figures.ts';
 
 export const runParams = z.object({ run_id: idText });
@@ -58,6 +58,104 @@ export const taskRunsQuery = pageQuery.extend({
   status: countedStatus.optional(),
 });
 export type TaskRunsQuery = z.infer<typeof taskRunsQuery>;
+
+/** A report's status, or else what became of the run's lease. A lease that ran out makes it `failed`. */
+export const RUN_STATES = ['running', ...RUN_STATUSES, 'cancelled', 'released'] as const;
+export type RunState = (typeof RUN_STATES)[number];
+
+const workFilters = z.object({
+  package_id: idText.optional(),
+  ...sourceFilters.shape,
+  platform: z.enum(PLATFORMS).optional(),
+  is_sample: z.stringbool().optional(),
+});
+
+/** `from` and `to` are the business days on which runs started. */
+export const runFilters = workFilters.extend({
+  status: z.enum(RUN_STATES).optional(),
+  is_open: z.stringbool().optional().describe('Whether a worker holds its lease, as for `running` and most `filtered`'),
+  run_id: idText.optional(),
+  task_id: idText.optional(),
+  worker_id: idText.optional(),
+  error_code: userText.max(1000).optional().describe('Empty for runs that gave none'),
+  ...listFilters.pick({ from: true, to: true }).shape,
+});
+export type RunFilters = z.infer<typeof runFilters>;
+
+export const runsQuery = pageQuery.extend(runFilters.shape);
+export type RunsQuery = z.infer<typeof runsQuery>;
+
+// GET /runs answers pages of these, GET /runs:summary a `RunSummary`, and GET /waiting-tasks `WaitingTasks`.
+export const runSchema = runChainSchema.extend({
+  status: z.enum(RUN_STATES),
+  is_open: z.boolean().describe('A worker holds its lease, so it can be cancelled'),
+  is_reported: z.boolean().describe('A report of it is counted, so it has figures and videos'),
+  worker_id: z.string().nullable().describe('Null for a run that was never leased'),
+  attempt: count.nullable(),
+  finished_at: time.nullable(),
+  duration_seconds: z.number().min(0).nullable().describe('So far, while it is open. Null when its end is not known'),
+  lease_expires_at: time.nullable().describe('Null unless it is open'),
+  error_code: z.string().nullable(),
+  error_message: z.string().nullable(),
+  log_url: z.string().nullable().describe('Always http or https'),
+  candidate_count: count.nullable().describe('Null without a report'),
+  asset_write_count: count.nullable(),
+});
+export type Run = z.infer<typeof runSchema>;
+
+export const runSummaryQuery = runFilters.extend({
+  interval: z.enum(['hour', 'day']).default('day').describe('The length of a bucket of failures'),
+});
+export type RunSummaryQuery = z.infer<typeof runSummaryQuery>;
+
+const causeSchema = z.object({
+  error_code: z.string().describe('Empty for runs that gave none'),
+  run_count: count,
+  source_count: count,
+  first_at: time,
+  last_at: time,
+  buckets: z.array(z.object({ at: time, run_count: count })).describe('Oldest first; empty ones are left out'),
+});
+export type FailureCause = z.infer<typeof causeSchema>;
+
+export const runSummarySchema = z.object({
+  from: businessDay,
+  to: businessDay,
+  run_count: count,
+  by_status: z.record(z.enum(RUN_STATES), count).describe('They add up to `run_count`'),
+  open_count: count,
+  failures: z.array(causeSchema).describe('The 50 most common causes'),
+  other_failure_count: count.describe('Failed runs with another cause'),
+});
+export type RunSummary = z.infer<typeof runSummarySchema>;
+
+export const waitingTasksQuery = pageQuery.extend({
+  ...workFilters.shape,
+  include_upcoming: z.stringbool().default(false).describe('Also those that are not due yet'),
+});
+export type WaitingTasksQuery = z.infer<typeof waitingTasksQuery>;
+
+export const waitingTaskSchema = runChainSchema
+  .pick({
+    package_id: true,
+    package_name: true,
+    is_sample: true,
+    source_type: true,
+    source_id: true,
+    source_label: true,
+    platform: true,
+  })
+  .extend({
+    task_id: z.string().nullable().describe('Null until its first attempt'),
+    priority: z.enum(PRIORITIES),
+    attempt: count.describe('The one that it waits for'),
+    due_at: time,
+    error_code: z.string().nullable().describe('Of the attempt before'),
+  });
+export type WaitingTask = z.infer<typeof waitingTaskSchema>;
+
+export const waitingTasksSchema = pageOf(waitingTaskSchema).extend({ total_count: count });
+export type WaitingTasks = z.infer<typeof waitingTasksSchema>;
 
 export const breakdownQuery = listFilters.omit({ keyword: true }).extend(sourceFilters.shape);
 export type BreakdownQuery = z.infer<typeof breakdownQuery>;
