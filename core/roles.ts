@@ -6,6 +6,8 @@ const ROLES_BY_PERMISSION = {
   sql: ['analyst', 'engineer', 'admin'],
   export: ['analyst', 'operator', 'engineer', 'admin'],
   operate: ['operator', 'admin'],
+  /** Run, retry, cancel, pause and resume sources, freeze a platform and revert periods. */
+  intervene: ['operator', 'engineer', 'admin'],
   audit: ['operator', 'engineer', 'admin'],
   engineer: ['engineer', 'admin'],
   administer: ['admin'],

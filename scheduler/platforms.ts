@@ -99,17 +99,17 @@ export interface Allowance {
  * higher priorities are still due today is reserved for them, and a lower one gets the rest.
  */
 export async function findAllowances(
-  tx: Transaction,
+  db: Queryable,
   platforms: Platform[],
   limit: number,
   now: Date,
 ): Promise<Allowance[]> {
-  const controls = await loadPlatforms(tx, now);
+  const controls = await loadPlatforms(db, now);
   const allowances: Allowance[] = [];
   for (const platform of platforms) {
     if (isCoolingDown(controls[platform], now)) continue;
     const budget = remainingBudget(controls[platform]);
-    const dueToday = budget ? await countDueToday(tx, platform, now, budget) : null;
+    const dueToday = budget ? await countDueToday(db, platform, now, budget) : null;
     let left = budget ?? limit;
     for (const [rank, priority] of PRIORITIES.entries()) {
       allowances.push({ platform, priority, rank, new_tasks: Math.min(left, limit) });
