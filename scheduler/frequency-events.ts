@@ -11,12 +11,14 @@ import {
   type FrequencyEventQuery,
   type RevertRequest,
   type RevertResult,
+  type TakeBackReason,
 } from '../core/contracts/frequency-events.ts';
 import { readPageToken, toPage, type Page } from '../core/contracts/page-token.ts';
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
 import { retimedRunAt } from '../core/ladder.ts';
 import type { Actor } from '../core/roles.ts';
+import { chunksOf } from '../infra/batches.ts';
 import { anyCasePattern, type Database, type Queryable, type Transaction } from '../infra/postgres/database.ts';
 import { allOf, longStatement, sql } from '../infra/postgres/sql.ts';
 import { recordAudit, type AuditEntry } from '../people/audit.ts';
@@ -79,11 +81,26 @@ export async function auditPeriodChanges(
   }
 }
 
-type Reversion = RevertResult['changes'][number] & {
+export type Reversion = RevertResult['changes'][number] & {
   rule_version: string;
   open_task_id: string | null;
   last_scheduled_at: string;
+  consecutive_low_yield_runs: number;
+  undone_event_ids: string[];
 };
+
+/** Writes each reversion with its event and its audit entry. The caller holds the schedule lock. */
+export async function saveReversions(
+  tx: Transaction,
+  reversions: Reversion[],
+  { actor, reason, now }: { actor: string; reason: 'REVERT' | TakeBackReason; now: Date },
+): Promise<void> {
+  for (const chunk of chunksOf(reversions)) {
+    const changes = chunk.map((reversion) => ({ ...reversion, frequency_event_id: newId('fev'), reason_code: reason }));
+    await tx.query(revertPeriodsSql({ reversions: JSON.stringify(changes), actor, now }));
+    await auditPeriodChanges(tx, { actor, at: now, action: 'source.revert_period' }, changes);
+  }
+}
 
 /** Gives sources back the period that they had before the ladder moved them in a time span. */
 export async function revertPeriods(
@@ -97,14 +114,9 @@ export async function revertPeriods(
   const reversions = request.dry_run
     ? await findReversions(db, span, clock.now())
     : await changeSchedules(context, async (tx, now) => {
-        const changes = (await findReversions(tx, span, now)).map((reversion) => ({
-          ...reversion,
-          frequency_event_id: newId('fev'),
-          reason_code: 'REVERT' as const,
-        }));
+        const changes = await findReversions(tx, span, now);
         refuseIfSelectionChanged(changes.map(outcomeOf), request.fingerprint);
-        await tx.query(revertPeriodsSql({ reversions: JSON.stringify(changes), actor: actor.name, now }));
-        await auditPeriodChanges(tx, { actor: actor.name, at: now, action: 'source.revert_period' }, changes);
+        await saveReversions(tx, changes, { actor: actor.name, reason: 'REVERT', now });
         return changes;
       });
   return {
@@ -116,7 +128,8 @@ export async function revertPeriods(
   };
 }
 
-const outcomeOf = ({ source_id, new_schedule_period }: Reversion): string => `${source_id} ${new_schedule_period}`;
+export const outcomeOf = ({ source_id, new_schedule_period }: Reversion): string =>
+  `${source_id} ${new_schedule_period}`;
 
 /** For each source, its first automatic change in the span that was neither reverted nor followed by a manual one. */
 async function findReversions(db: Queryable, request: RevertRequest & { to: string }, now: Date): Promise<Reversion[]> {
@@ -126,8 +139,12 @@ async function findReversions(db: Queryable, request: RevertRequest & { to: stri
   const rows = await db.query<Reversion>(sql`
     SELECT policy.package_id, policy.source_type, policy.source_id, policy.platform, policy.rule_version,
       policy.schedule_period AS old_schedule_period, first.old_schedule_period AS new_schedule_period,
-      first.created_at AS first_changed_at, first.frequency_event_id AS first_event_id,
-      policy.next_run_at, policy.open_task_id,
+      policy.next_run_at, policy.open_task_id, 0 AS consecutive_low_yield_runs,
+      ARRAY(
+        SELECT frequency_event_id FROM frequency_event
+        WHERE source_id = policy.source_id AND reason_code IN ('LOW_YIELD', 'HIGH_YIELD')
+          AND (created_at, frequency_event_id) >= (first.created_at, first.frequency_event_id)
+      ) AS undone_event_ids,
       (SELECT max(scheduled_at) FROM task WHERE source_id = policy.source_id) AS last_scheduled_at,
       (SELECT label FROM source WHERE source_id = policy.source_id LIMIT 1) AS source_label
     FROM (
@@ -157,7 +174,7 @@ function boundsOf(timeOrDay: string): { start: Date; end: Date } {
   return { start, end: new Date(start.getTime() + (isTime ? 1 : DAY)) };
 }
 
-function planNextRun(reversion: Reversion, now: Date): string | null {
+export function planNextRun(reversion: Reversion, now: Date): string | null {
   const { next_run_at, last_scheduled_at, new_schedule_period, open_task_id } = reversion;
   const next = retimedRunAt(
     {

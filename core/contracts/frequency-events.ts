@@ -2,7 +2,11 @@ import { z } from 'zod';
 import { PLATFORMS, SCHEDULE_PERIODS, SOURCE_TYPES } from '../vocabulary.ts';
 import { businessDay, count, fingerprint, idText, listFilters, pageQuery, time } from './common.ts';
 
-export const FREQUENCY_REASONS = ['LOW_YIELD', 'HIGH_YIELD', 'MANUAL', 'REVERT'] as const;
+/** Why slowing was taken back: a broken crawler caused it, or a business rule that has since been loosened. */
+const TAKE_BACK_REASONS = ['CRAWLER_FAULT', 'RULE_LOOSENED'] as const;
+export type TakeBackReason = (typeof TAKE_BACK_REASONS)[number];
+
+export const FREQUENCY_REASONS = ['LOW_YIELD', 'HIGH_YIELD', 'MANUAL', 'REVERT', ...TAKE_BACK_REASONS] as const;
 
 export const frequencyEventSchema = z.object({
   frequency_event_id: z.string(),

@@ -4,6 +4,8 @@ import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
+import { changeSchedules } from '../../scheduler/schedule-lock.ts';
+import { takeBackSlowing } from '../../scheduler/take-back.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { ndjson } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
@@ -202,6 +204,39 @@ describe('reverting', () => {
   ])('refuses %j', async (request, status) => {
     expect((await service.call('POST', '/frequency-events:revert', request)).status).toBe(status);
   });
+});
+
+test('taking back undoes only the steps that the chosen runs caused and that still hold, and only once', async () => {
+  const yields = {
+    twice: [0, 0, 10],
+    barren: [0, 0, 0],
+    recovered: [0, 10, 21],
+    manual: [0, 0, 10],
+    locked: [0, 0, 10],
+  };
+  const pack = await publishedPackage(service, { queries: Object.keys(yields).map((text) => ({ text, period: 1 })) });
+  const runIds = [];
+  for (const round of [0, 1, 2]) {
+    clock.advance(5 * DAY);
+    const tasks = await lease();
+    await deliver(...tasks.map((task) => yielding(task, yields[task.query_text][round])));
+    if (round < 2) runIds.push(...tasks.map((task) => task.run_id));
+  }
+  await edit(pack.sources[3], { schedule_period: 14 });
+  await edit(pack.sources[4], { is_period_locked: true });
+  const takeBack = () =>
+    changeSchedules(service.context, (tx, now) =>
+      takeBackSlowing(tx, { runIds, reason: 'CRAWLER_FAULT', actor: 'system', now }),
+    );
+
+  expect(await takeBack()).toHaveLength(2);
+  expect(await takeBack()).toEqual([]);
+  expect(await periodsOf(pack)).toEqual({ twice: 1, barren: 3, recovered: 1, manual: 14, locked: 5 });
+  expect(await service.list(`${pack.path}/queries?keyword=barren`)).toMatchObject([
+    { consecutive_low_yield_runs: 1, next_run_at: fromNow(3 * DAY) },
+  ]);
+  expect(await eventsOf(pack, 'reason=CRAWLER_FAULT')).toHaveLength(2);
+  expect(await auditOf('source.revert_period', pack)).toHaveLength(2);
 });
 
 test('frequency events are filtered by keyword, platform, day, reason and source', async () => {

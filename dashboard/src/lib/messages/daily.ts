@@ -59,6 +59,8 @@ export const changeReasons = defineMessages({
   LOW_YIELD: { zh: '低产', en: 'Low yield' },
   HIGH_YIELD: { zh: '高产', en: 'High yield' },
   REVERT: { zh: '撤销自动调频', en: 'Reverted' },
+  CRAWLER_FAULT: { zh: '爬虫故障，撤销降频', en: 'Restored: crawler fault' },
+  RULE_LOOSENED: { zh: '规则放宽，撤销降频', en: 'Restored: rule loosened' },
   MANUAL: { zh: '人工调整', en: 'Changed by hand' },
 });
 

@@ -10,8 +10,15 @@
   import Badge from '$lib/ui/Badge.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
 
-  const TONES = { LOW_YIELD: 'warn', HIGH_YIELD: 'good', MANUAL: 'accent', REVERT: 'accent' } as const;
-  const BY_HAND = ['MANUAL', 'REVERT'];
+  const TONES = {
+    LOW_YIELD: 'warn',
+    HIGH_YIELD: 'good',
+    MANUAL: 'accent',
+    REVERT: 'accent',
+    CRAWLER_FAULT: 'accent',
+    RULE_LOOSENED: 'accent',
+  } as const;
+  const BY_HAND = ['MANUAL', 'REVERT', 'RULE_LOOSENED'];
 
   let { packageId, range }: { packageId: string; range: DayRange | undefined } = $props();
   const list = new PagedList('changes', (page) =>
