@@ -2,6 +2,7 @@ import { AppError } from '../core/errors.ts';
 import { completeRules, type PackageRules } from '../core/package-rules.ts';
 import type { Queryable, Transaction } from '../infra/postgres/database.ts';
 import { longStatement, sql } from '../infra/postgres/sql.ts';
+import { alertOfFailedTasks } from './failure-alerts.ts';
 import type { Attempt, Lease, NewFrequencyEvent, Policy, Task } from './transitions.ts';
 
 const saveAttemptsSql =
@@ -79,6 +80,7 @@ export async function saveAttempts(
   events: NewFrequencyEvent[] = [],
 ): Promise<void> {
   if (attempts.length === 0) return;
+  await alertOfFailedTasks(tx, attempts);
   const toJson = (part: 'lease' | 'task' | 'policy', fields: string[]) =>
     JSON.stringify([...new Set(attempts.map((attempt) => attempt[part]))], fields);
   await tx.query(

@@ -1,13 +1,19 @@
 import { z } from 'zod';
 import { refusedAs } from '../faults.ts';
 import { LANGUAGES } from '../language.ts';
-import { count, idText, isWebUrl, pageQuery, time, userText } from './common.ts';
+import { businessDay, count, idText, isWebUrl, pageQuery, time, userText } from './common.ts';
 import { ATTENTION_REASONS } from './packages.ts';
 import { shortName } from './people.ts';
 import { alertEvent, deliveryStatus, digestEvent, SUBSCRIPTION_KINDS } from './subscriptions.ts';
 
 /** Raised by the service itself. A webhook takes these by default. */
-export const SERVICE_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert', 'reports_lost'] as const;
+export const SERVICE_KINDS = [
+  'account_paused',
+  'package_needs_attention',
+  'quality_alert',
+  'reports_lost',
+  'tasks_failed',
+] as const;
 export type ServiceKind = (typeof SERVICE_KINDS)[number];
 export const NOTIFICATION_KINDS = [...SERVICE_KINDS, ...SUBSCRIPTION_KINDS] as const;
 export type NotificationKind = (typeof NOTIFICATION_KINDS)[number];
@@ -24,6 +30,15 @@ const packageNeedsAttention = z.object({
 const qualityAlert = z.object({
   kind: z.literal('quality_alert'),
   data: z.object({ count, reason_code: z.string(), run_id: z.string().nullable().describe('The first of them') }),
+});
+const tasksFailed = z.object({
+  kind: z.literal('tasks_failed'),
+  data: z.object({
+    count: count.describe('Tasks that used up their retries'),
+    reason_code: z.string().describe('The error code of their last attempts. Empty if they gave none'),
+    run_id: z.string().describe('The last attempt of the first of them'),
+    from: businessDay.describe('The day on which that run began'),
+  }),
 });
 const logGap = z.object({
   partition: count,
@@ -46,7 +61,7 @@ const reportsLost = z.object({
 });
 export type LostReports = z.infer<typeof reportsLost>['data'];
 export type NotificationEvent = z.infer<
-  typeof accountPaused | typeof packageNeedsAttention | typeof qualityAlert | typeof reportsLost
+  typeof accountPaused | typeof packageNeedsAttention | typeof qualityAlert | typeof reportsLost | typeof tasksFailed
 >;
 
 const inboxFields = {
@@ -65,6 +80,7 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
   packageNeedsAttention.extend(inboxFields),
   qualityAlert.extend(inboxFields),
   reportsLost.extend(inboxFields),
+  tasksFailed.extend(inboxFields),
   digestEvent.extend(inboxFields),
   alertEvent.extend(inboxFields),
 ]);

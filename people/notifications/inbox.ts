@@ -1,4 +1,4 @@
-import { HOUR, MINUTE } from '../../core/clock.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { idText } from '../../core/contracts/common.ts';
 import {
   SERVICE_KINDS,
@@ -18,23 +18,26 @@ import { toStorableJson } from '../../core/text.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 
-const ALERT_WINDOW_MS = HOUR;
+// These kinds are grouped by package and reason, for this long.
+const ALERT_WINDOW_MS = { quality_alert: HOUR, tasks_failed: DAY };
 const MAX_ALERTS_IN_WINDOW = 10;
 // An alert is delivered late, so that its count includes the rest of a burst.
 const ALERT_DELIVERY_DELAY_MS = MINUTE;
 
 type Notification = NotificationEvent & { at: Date; package_id: string | null };
 type LostReports = Extract<Notification, { kind: 'reports_lost' }>;
-type QualityAlert = Extract<Notification, { kind: 'quality_alert' }>;
+type GroupedAlert = Extract<Notification, { kind: keyof typeof ALERT_WINDOW_MS }>;
+
+const isGrouped = (notification: Notification): notification is GroupedAlert => notification.kind in ALERT_WINDOW_MS;
 
 /** Writes to the inbox and the webhooks' outbox in the caller's transaction, and waits for no lock. */
 export function notify(tx: Queryable, notification: Notification): Promise<void> {
-  return notification.kind === 'quality_alert' ? raiseAlert(tx, notification) : insert(tx, notification, 0);
+  return isGrouped(notification) ? raiseAlert(tx, notification) : insert(tx, notification, 0);
 }
 
-async function raiseAlert(tx: Queryable, alert: QualityAlert): Promise<void> {
-  const { at, package_id, data } = alert;
-  const since = new Date(at.getTime() - ALERT_WINDOW_MS);
+async function raiseAlert(tx: Queryable, alert: GroupedAlert): Promise<void> {
+  const { kind, at, package_id, data } = alert;
+  const since = new Date(at.getTime() - ALERT_WINDOW_MS[kind]);
   // Adds to a recent alert of this package and reason, which makes it unread for everybody. An alert that another
   // transaction holds is skipped: a second notification is better than a wait or a deadlock.
   const added = await tx.query(sql`
@@ -44,7 +47,7 @@ async function raiseAlert(tx: Queryable, alert: QualityAlert): Promise<void> {
         updated_at = greatest(updated_at, ${at})
       WHERE notification_id = (
         SELECT notification_id FROM notification
-        WHERE kind = 'quality_alert' AND created_at > ${since} AND package_id IS NOT DISTINCT FROM ${package_id}::text
+        WHERE kind = ${kind} AND created_at > ${since} AND package_id IS NOT DISTINCT FROM ${package_id}::text
           AND data->>'reason_code' = ${data.reason_code}
         ORDER BY notification_id DESC
         LIMIT 1
@@ -58,10 +61,13 @@ async function raiseAlert(tx: Queryable, alert: QualityAlert): Promise<void> {
   `);
   if (added.length > 0) return;
 
+  // Samples stay out of this: an alert without its package would pass for a real one.
   const { recent } = onlyRow(
-    await tx.query<{ recent: number }>(
-      sql`SELECT count(*) AS recent FROM notification WHERE kind = 'quality_alert' AND created_at > ${since}`,
-    ),
+    await tx.query<{ recent: number }>(sql`
+      SELECT count(*) AS recent FROM notification
+      WHERE kind = ${kind} AND created_at > ${since} AND NOT EXISTS (
+        SELECT FROM strategy_package p WHERE is_sample AND p.package_id IN (notification.package_id, ${package_id}::text)
+      )`),
   );
   // Past the limit, alerts about further packages are merged into one that names no package.
   if (package_id !== null && recent >= MAX_ALERTS_IN_WINDOW) return raiseAlert(tx, { ...alert, package_id: null });
@@ -118,6 +124,7 @@ const AUDIENCE: Record<ServiceKind, Permission> = {
   package_needs_attention: 'operate',
   quality_alert: 'engineer',
   reports_lost: 'engineer',
+  tasks_failed: 'engineer',
 };
 
 /** What a user sees: the kinds of their role, all about the packages that they own, and what they subscribed to. */

@@ -1,5 +1,6 @@
 import type { NotificationEvent } from '../../core/contracts/notifications.ts';
 import type { SubscriptionEvent } from '../../core/contracts/subscriptions.ts';
+import { failedRunsPath } from '../../core/failed-runs-path.ts';
 import { translate, type Language, type Translations } from '../../core/language.ts';
 import {
   ATTENTION_REASON_NAMES,
@@ -35,6 +36,7 @@ const en = {
   package_needs_attention: 'Package needs attention',
   quality_alert: 'Data quality alert',
   reports_lost: 'Reports lost from Kafka',
+  tasks_failed: 'Tasks failed',
   test: 'Test message',
   testBody: 'This webhook works.',
   separator: ': ',
@@ -43,6 +45,7 @@ const en = {
   account: 'Account',
   reason: 'Reason',
   reports: 'Reports held back',
+  tasks: 'Tasks that used up their retries',
   topic: 'Topic',
   reader: 'Not read by',
   scheduler: 'The scheduler',
@@ -58,6 +61,7 @@ const zh: typeof en = {
   package_needs_attention: '策略包需关注',
   quality_alert: '数据质量告警',
   reports_lost: 'Kafka 中的上报丢失',
+  tasks_failed: '任务失败',
   test: '测试消息',
   testBody: '配置成功，通知会发送到这里。',
   separator: '：',
@@ -66,6 +70,7 @@ const zh: typeof en = {
   account: '账号',
   reason: '原因',
   reports: '未计入的上报数',
+  tasks: '重试用尽的任务数',
   topic: '主题',
   reader: '未读取方',
   scheduler: '调度器',
@@ -117,7 +122,10 @@ export function linesOf({ summary, table, sections, notes }: Worded, language: L
 }
 
 /** An alert about no package that exists is read in full in the inbox. */
-function pathOf({ kind, package_id, package_name }: Subject): string {
+function pathOf(subject: Subject): string {
+  const { kind, package_id, package_name } = subject;
+  const failures = subject.kind === 'tasks_failed' && failedRunsPath(subject, package_id);
+  if (failures) return failures;
   if (package_id && package_name) return `/packages/${encodeURIComponent(package_id)}`;
   return kind === 'test' ? '/' : '/inbox';
 }
@@ -142,6 +150,8 @@ function factsOf({ kind, data }: Told, language: Language): Fact[] {
         [words.lost, data.count === null ? words.unknown : String(data.count)],
         [words.offsets, describeGaps(data.gaps)],
       ];
+    case 'tasks_failed':
+      return [reason(RUN_ERROR_NAMES, data.reason_code), [words.tasks, String(data.count)]];
     case 'test':
       return [];
   }

@@ -34,6 +34,9 @@ describe('a package needs attention', () => {
     expect(await service.list(`${pack.path}/failed-tasks`)).toMatchObject(
       Array(3).fill({ error_code: 'BROKEN', attempt_count: 4, is_reported: true }),
     );
+    expect(await service.list(`/inbox?kind=tasks_failed&package_id=${pack.id}`)).toMatchObject([
+      { data: { count: 3, reason_code: 'BROKEN', from: '2026-03-10' } },
+    ]);
   });
 
   it('when their leases ran out, which leaves no run but lists each failure', async () => {
@@ -47,6 +50,9 @@ describe('a package needs attention', () => {
     service.clock.advance(DAY);
     expect(await stateOf(pack)).toEqual(['needs_attention', 'TASKS_FAILING']);
     expect(await service.list(`${pack.path}/task-runs`)).toEqual([]);
+    expect(await service.list(`/inbox?kind=tasks_failed&package_id=${pack.id}`)).toMatchObject([
+      { data: { count: 3, reason_code: 'LEASE_EXPIRED' } },
+    ]);
 
     const labelsOf = async (query) =>
       (await service.list(`${pack.path}/failed-tasks?${query}`)).map((task) => task.source_label).sort();

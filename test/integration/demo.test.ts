@@ -59,7 +59,7 @@ beforeAll(async () => {
     name: 'Chat',
     format: 'generic',
     url: `${service.url}/healthz`,
-    kinds: ['account_paused', 'package_needs_attention'],
+    kinds: ['account_paused', 'package_needs_attention', 'tasks_failed'],
   });
   realBefore = await realState();
 });
@@ -131,10 +131,12 @@ describe('once loaded', () => {
 
   test('notifications are marked, and reach no webhook', async () => {
     const items = await service.list('/inbox');
-    expect(items.map(({ kind, is_sample }) => [kind, is_sample]).sort()).toEqual([
-      ['account_paused', true],
-      ['package_needs_attention', true],
+    expect([...new Set(items.map(({ kind }) => kind))].sort()).toEqual([
+      'account_paused',
+      'package_needs_attention',
+      'tasks_failed',
     ]);
+    expect(items.filter(({ is_sample }) => !is_sample)).toEqual([]);
     expect(await sql('SELECT FROM delivery')).toEqual([]);
   });
 

@@ -12,8 +12,8 @@ export const inbox = defineMessages({
   markAllRead: { zh: '全部标为已读', en: 'Mark all as read' },
   none: { zh: '没有通知', en: 'No notifications' },
   noneHint: {
-    zh: '账号被暂停、策略包需关注或上报未计入时，相关角色和负责人会在这里收到通知。',
-    en: 'When an account is paused, a package needs attention or reports are held back, those concerned are told here.',
+    zh: '任务失败、账号被暂停、策略包需关注或上报未计入时，相关角色和负责人会在这里收到通知。',
+    en: 'When tasks fail, an account is paused, a package needs attention or reports are held back, those concerned are told here.',
   },
   accountPaused: {
     zh: '{account} 连续 3 个任务失败（{reason}），恢复前不再抓取。',
@@ -23,6 +23,11 @@ export const inbox = defineMessages({
     zh: '{count, number} 条上报未计入：{reason}',
     en: '{count, plural, one {# report was} other {# reports were}} held back: {reason}',
   },
+  tasksFailed: {
+    zh: '{count, number} 个任务重试用尽后仍然失败：{reason}',
+    en: '{count, plural, one {# task used up its} other {# tasks used up their}} retries: {reason}',
+  },
+  seeFailures: { zh: '查看失败的运行', en: 'See the failed runs' },
   latest: { zh: '最近一条于 {time} 收到。', en: 'The latest came at {time}.' },
   lost: {
     zh: 'Kafka 在{reader}读取前删除了 {count, number} 条上报，请重新上报。主题 {topic}，分区与偏移量 {offsets}',
@@ -45,6 +50,7 @@ export const notificationKinds = defineMessages({
   package_needs_attention: { zh: '策略包需关注', en: 'Package needs attention' },
   quality_alert: { zh: '数据质量告警', en: 'Data quality alert' },
   reports_lost: { zh: 'Kafka 中的上报丢失', en: 'Reports lost from Kafka' },
+  tasks_failed: { zh: '任务失败', en: 'Tasks failed' },
   digest: { zh: '简报', en: 'Digests' },
   alert: { zh: '指标告警', en: 'Alerts on figures' },
   test: { zh: '测试消息', en: 'Test message' },

@@ -69,7 +69,7 @@ export const breakdown = defineMessages({
   },
 });
 
-const runErrors = defineMessages(RUN_ERROR_NAMES);
+const runErrors = defineMessages({ ...RUN_ERROR_NAMES, '': { zh: '未注明原因', en: 'No reason given' } });
 
 /** Crawlers may send codes of their own, which show as they are. */
 export const runErrorName = (code: string): string => new Map(Object.entries(runErrors)).get(code)?.() ?? code;

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { InboxItem } from '$core/contracts/notifications';
+  import { failedRunsPath } from '$core/failed-runs-path';
   import { describeGaps } from '$core/reason-names';
   import { wordSubscriptionEvent } from '$core/subscription-wording';
   import { formatTime } from '$lib/i18n/format';
@@ -28,6 +29,8 @@
         return item.data.reasons.map((reason) => attentionReasons[reason]()).join(' · ');
       case 'quality_alert':
         return inbox.heldBack({ count: item.data.count, reason: heldReasonName(item.data.reason_code) });
+      case 'tasks_failed':
+        return inbox.tasksFailed({ count: item.data.count, reason: runErrorName(item.data.reason_code) });
       case 'reports_lost': {
         const { topic, reader, count, gaps } = item.data;
         const where = { topic, reader: inbox[reader](), offsets: describeGaps(gaps) };
@@ -42,8 +45,12 @@
     return times.includes(null) ? undefined : times.toSorted()[0];
   });
 
+  const failures = $derived(
+    item.kind === 'digest' || item.kind === 'alert' ? undefined : failedRunsPath(item, item.package_id),
+  );
   const href = $derived.by(() => {
     if (worded) return worded.link.path;
+    if (item.kind === 'tasks_failed') return failures;
     if (item.kind === 'quality_alert' && can('engineer')) {
       const filter = { reason_code: item.data.reason_code, ...(item.package_id && { package_id: item.package_id }) };
       return `/engineering/quality?${new URLSearchParams(filter)}`;
@@ -66,6 +73,7 @@
       {#if item.is_mine && !worded}<Badge tone="accent">{inbox.mine()}</Badge>{/if}
     </h2>
     {#if worded}<Message {worded} onopen={onread} />{:else}<p class="muted">{text}</p>{/if}
+    {#if failures && failures !== href}<p><a href={failures} onclick={onread}>{inbox.seeFailures()}</a></p>{/if}
     {#if item.updated_at !== item.created_at}
       <p class="muted">{inbox.latest({ time: formatTime(item.updated_at) })}</p>
     {/if}

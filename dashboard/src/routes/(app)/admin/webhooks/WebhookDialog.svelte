@@ -1,7 +1,13 @@
 <!-- @component Adds a webhook, or changes the one given. -->
 <script lang="ts" module>
   // Importing the contract's list would bring zod along.
-  const SERVICE_KINDS = ['account_paused', 'package_needs_attention', 'quality_alert', 'reports_lost'] as const;
+  const SERVICE_KINDS = [
+    'account_paused',
+    'package_needs_attention',
+    'quality_alert',
+    'reports_lost',
+    'tasks_failed',
+  ] as const;
   export const NOTIFICATION_KINDS = [...SERVICE_KINDS, 'digest', 'alert'] as const;
 </script>
 
