@@ -8,6 +8,7 @@ const ROLES_BY_PERMISSION = {
   operate: ['operator', 'admin'],
   /** Run, retry, cancel, pause and resume sources, freeze a platform and revert periods. */
   intervene: ['operator', 'engineer', 'admin'],
+  monitor: ['operator', 'engineer', 'admin'],
   audit: ['operator', 'engineer', 'admin'],
   engineer: ['engineer', 'admin'],
   administer: ['admin'],

@@ -26,7 +26,7 @@ export async function listFailedTasks(
       task.closed_at AS failed_at, task.attempt AS attempt_count,
       named.label AS source_label, named.deleted_at IS NOT NULL AS is_source_deleted,
       lease.run_id, lease.revision > 0 AS is_reported,
-      CASE WHEN ${may(actor.role, 'engineer')}::boolean THEN lease.worker_id END AS worker_id
+      CASE WHEN ${may(actor.role, 'monitor')}::boolean THEN lease.worker_id END AS worker_id
     FROM task
     JOIN run_lease lease USING (task_id, attempt)
     CROSS JOIN LATERAL (SELECT label, deleted_at FROM source WHERE source_id = task.source_id LIMIT 1) named

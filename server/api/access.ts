@@ -2,7 +2,7 @@ import cookies from '@fastify/cookie';
 import type { FastifyReply, FastifyRequest } from 'fastify';
 import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
-import { may, rolesWith, type Actor } from '../../core/roles.ts';
+import { may, rolesWith, type Actor, type Permission } from '../../core/roles.ts';
 import {
   askForCredential,
   bearerTokenOf,
@@ -103,10 +103,14 @@ export async function guardRoutes(app: Api, { db, clock }: Pick<ApiContext, 'db'
       throw error;
     }
     if (!actor) return askForCredential(request, reply);
-    if (access !== 'signed_in' && !may(actor.role, access)) {
-      const message = `The role ${actor.role} may not do this. It takes one of: ${rolesWith(access).join(', ')}.`;
-      throw new AppError('forbidden', 'FORBIDDEN', message);
-    }
+    if (access !== 'signed_in') requirePermission(actor, access);
     request.actor = actor;
   });
+}
+
+/** For a handler too, where a part of a request takes more than its route does. */
+export function requirePermission(actor: Actor, permission: Permission): void {
+  if (may(actor.role, permission)) return;
+  const message = `The role ${actor.role} may not do this. It takes one of: ${rolesWith(permission).join(', ')}.`;
+  throw new AppError('forbidden', 'FORBIDDEN', message);
 }

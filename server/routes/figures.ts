@@ -222,7 +222,7 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/monitoring',
     {
-      config: { access: 'engineer' },
+      config: { access: 'monitor' },
       schema: {
         tags,
         summary: 'The state of the log, the fold, tasks, workers and queues',

@@ -13,6 +13,7 @@ import { listFrequencyEvents, revertPeriods } from '../../scheduler/frequency-ev
 import { requireReportsRead } from '../../scheduler/lease-expiry.ts';
 import { changePlatform, listPlatforms } from '../../scheduler/platforms.ts';
 import { runNow } from '../../scheduler/source-controls.ts';
+import { requirePermission } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { SOURCE_KINDS } from './sources.ts';
 
@@ -23,7 +24,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
     api.post(
       `/${collection}/:source_id/run`,
       {
-        config: { access: 'operate' },
+        config: { access: 'intervene' },
         schema: {
           tags,
           summary: `Make ${one} due now`,
@@ -73,7 +74,7 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
   api.post(
     '/frequency-events::revert',
     {
-      config: { access: 'operate' },
+      config: { access: 'intervene' },
       schema: {
         tags,
         summary: 'Revert the automatic period changes of a time span',
@@ -101,15 +102,19 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
   api.patch(
     '/platforms/:platform',
     {
-      config: { access: 'operate' },
+      config: { access: 'intervene' },
       schema: {
         tags,
         summary: "Set a platform's daily budget, freeze its ladder or end its cool-down",
+        description: 'An engineer may change neither the budget nor the cool-down.',
         params: platformParams,
         body: platformChangeSchema,
         response: { 200: platformSchema },
       },
     },
-    ({ actor, params, body }) => changePlatform(context, actor, params.platform, body),
+    ({ actor, params, body }) => {
+      if ('daily_task_budget' in body || 'cooldown_until' in body) requirePermission(actor, 'operate');
+      return changePlatform(context, actor, params.platform, body);
+    },
   );
 }

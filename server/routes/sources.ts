@@ -32,6 +32,7 @@ import type { Actor } from '../../core/roles.ts';
 import { listUnservedKinds } from '../../scheduler/monitoring.ts';
 import { changeInBulk, changeSource, deleteSource } from '../../scheduler/source-controls.ts';
 import { searchSources, showSource } from '../../warehouse/read/lists.ts';
+import { requirePermission } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 export const SOURCE_KINDS = [
@@ -166,8 +167,15 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
 
 const deleted = z.undefined().describe('Deleted');
 
+const PAUSING_FIELDS = ['status', 'catch_up', 'confirm'];
+
+/** An engineer may pause and resume, and change nothing else. */
+function requireMayChange(actor: Actor, change: object): void {
+  if (Object.keys(change).some((field) => !PAUSING_FIELDS.includes(field))) requirePermission(actor, 'operate');
+}
+
 export function sourceControlRoutes(api: Api, context: ApiContext): void {
-  const config = { access: 'operate' } as const;
+  const config = { access: 'intervene' } as const;
 
   for (const { source_type, collection, one, schema } of SOURCE_KINDS) {
     const path = `/${collection}/:source_id`;
@@ -184,12 +192,14 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
         schema: {
           ...common,
           summary: `Change ${one}`,
-          description: 'Priority, period, lock and status take effect at once. The other fields go into the draft.',
+          description:
+            'Priority, period, lock and status take effect at once. The other fields go into the draft. An engineer may change only the status.',
           body: sourcePatchSchema,
           response: { 200: schema, 204: deleted },
         },
       },
       async ({ actor, params, body }, reply) => {
+        requireMayChange(actor, body);
         const key = { ...params, source_type };
         const { priority, schedule_period, is_period_locked, status, catch_up } = body;
         if (schedule_period === DELETING_PERIOD) {
@@ -220,7 +230,7 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
     api.delete(
       path,
       {
-        config,
+        config: { access: 'operate' },
         schema: { ...common, summary: `Delete ${one}`, querystring: confirmationQuery, response: { 204: deleted } },
       },
       async ({ actor, params }, reply) => {
@@ -238,11 +248,14 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
         tags,
         summary: 'Pause, resume, lock, or set the priority or period of many sources',
         description:
-          'Over a filter, a list of ids, or the ids that pass the filter. A dry run only says what would change.',
+          'Over a filter, a list of ids, or the ids that pass the filter. A dry run only says what would change. An engineer may change only the status.',
         body: bulkChangeSchema,
         response: { 200: bulkResultSchema },
       },
     },
-    ({ actor, body }) => changeInBulk(context, actor, body),
+    ({ actor, body }) => {
+      requireMayChange(actor, body.changes);
+      return changeInBulk(context, actor, body);
+    },
   );
 }

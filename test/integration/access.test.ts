@@ -11,6 +11,7 @@ const READERS = ['viewer', 'analyst', 'operator', 'engineer', 'admin'];
 const ANALYSTS = ['analyst', 'engineer', 'admin'];
 const EXPORTERS = ['analyst', 'operator', 'engineer', 'admin'];
 const OPERATORS = ['operator', 'admin'];
+const OPERATORS_AND_ENGINEERS = ['operator', 'engineer', 'admin'];
 const AUDITORS = ['operator', 'engineer', 'admin'];
 const ENGINEERS = ['engineer', 'admin'];
 const WORKERS = ['worker', 'admin'];
@@ -30,7 +31,11 @@ const EXPECTED = [
   [/^\w+ \/sql(\/|:|$)/, ANALYSTS],
   [/^\w+ \/(quality-queue|unassigned-queue|backfills)(\/|:|$)/, ENGINEERS],
   [/^\w+ \/migration(\/|$)/, ENGINEERS],
-  [/^GET \/(revisions|monitoring)$/, ENGINEERS],
+  [/^GET \/revisions$/, ENGINEERS],
+  [/^GET \/(monitoring|workers)$/, OPERATORS_AND_ENGINEERS],
+  [/^POST \/runs(:retry|\/{}\/(cancel|retry))$/, OPERATORS_AND_ENGINEERS],
+  [/^POST \/((queries|accounts)\/{}\/(run|pause|resume)|sources:bulk-update)$/, OPERATORS_AND_ENGINEERS],
+  [/^(PATCH \/(queries|accounts|platforms)\/{}|POST \/frequency-events:revert)$/, OPERATORS_AND_ENGINEERS],
   [/^GET \/(user-names|import-templates\/\w+|imports\/{}\/errors(:export)?)$/, OPERATORS],
   [/^GET \/strategy-packages\/.*:export$/, EXPORTERS],
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],
@@ -47,7 +52,6 @@ const EXPECTED = [
   [/^GET \/explain$/, READERS],
   [/^POST \/strategy-packages\/{}\/rules:preview$/, READERS],
   [/^POST \/(system\/sync|explore(:export)?)$/, READERS],
-  [/^GET \/(revisions|monitoring)$/, ENGINEERS],
   [/^\w+ \/system\/(verify|rebuild)$/, ENGINEERS],
   [
     /^(POST|PUT|PATCH|DELETE) \/(strategy-packages|queries|accounts|sources|platforms|frequency-events)(\/|:|$)/,
