@@ -31,6 +31,7 @@ const SAVED_OF_POLICY: (keyof Policy)[] = [
   'completed_at',
   'paused_reason',
   'consecutive_unreachable_tasks',
+  'consecutive_failed_tasks',
 ];
 
 type AttemptRow = Pick<Attempt, 'lease' | 'task' | 'policy'> & { version_id: string };
@@ -53,7 +54,7 @@ export async function loadAttempts(tx: Transaction, runIds: string[]): Promise<M
     CROSS JOIN LATERAL (
       SELECT package_id, source_type, source_id, status, schedule_period, previous_schedule_period,
         consecutive_low_yield_runs, next_run_at, leasable_at, open_task_id, completed_at, platform, is_period_locked,
-        paused_reason, consecutive_unreachable_tasks, is_sample
+        paused_reason, consecutive_unreachable_tasks, consecutive_failed_tasks, is_sample
       FROM schedule_policy WHERE source_id = task.source_id LIMIT 1
     ) policy`);
   const attempts = await withRules(tx, rows);

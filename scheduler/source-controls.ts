@@ -86,7 +86,7 @@ export async function changeInBulk(
   actor: Actor,
   { filter = {}, source_ids, changes: change, dry_run, fingerprint }: BulkChange,
 ): Promise<BulkResult> {
-  const matches = await matchSources(db, filter, { among: source_ids, limit: MOST_SOURCES + 1 });
+  const matches = await matchSources(db, filter, { now: clock.now(), among: source_ids, limit: MOST_SOURCES + 1 });
   if (matches.length > MOST_SOURCES) {
     const message = `More than ${MOST_SOURCES.toLocaleString('en')} sources match. Narrow the filter.`;
     throw new AppError('too_large', 'TOO_MANY_SOURCES', message);

@@ -17,6 +17,7 @@ export interface Policy extends SourceOwnership {
   status: PolicyStatus;
   paused_reason: string | null;
   consecutive_unreachable_tasks: number;
+  consecutive_failed_tasks: number;
   is_period_locked: boolean;
   schedule_period: SchedulePeriod;
   previous_schedule_period: SchedulePeriod | null;
@@ -95,6 +96,14 @@ export function release({ lease, task, policy }: Attempt): void {
   task.status = 'waiting';
   task.released_attempts++;
   policy.leasable_at = task.scheduled_at;
+}
+
+/** Ends the task with no retry. A one-off has no next run to wait for, so it is paused until someone wants it. */
+export function cancel(attempt: Attempt, at: number): void {
+  const { lease, task, policy } = attempt;
+  lease.outcome = task.status = 'cancelled';
+  close(attempt, at);
+  if (policy.schedule_period === ONE_OFF) policy.status = 'paused';
 }
 
 /** Gives the frequency event that the report caused, if any. */
@@ -182,7 +191,7 @@ function succeed(attempt: Attempt, at: number): void {
   // Even a task that had failed for good now succeeds, because the work was done.
   task.status = 'succeeded';
   task.error_code = null;
-  policy.consecutive_unreachable_tasks = 0;
+  policy.consecutive_unreachable_tasks = policy.consecutive_failed_tasks = 0;
   if (task.closed_at === null) close(attempt, at);
   if (policy.schedule_period === ONE_OFF && policy.open_task_id === null) {
     policy.status = 'completed';
@@ -205,6 +214,7 @@ function fail(attempt: Attempt, errorCode: string | null, at: number): void {
     return;
   }
   task.status = 'failed';
+  policy.consecutive_failed_tasks++;
   close(attempt, at);
   if (policy.schedule_period === ONE_OFF) policy.status = 'error';
   if (policy.source_type === 'account') pauseIfUnreachable(policy, errorCode);

@@ -51,6 +51,7 @@ export async function joinWait(db: Queryable, now: Date): Promise<Sql> {
 
 /** By source id. */
 export async function explainWaits(db: Queryable, sourceIds: string[], now: Date): Promise<Map<string, Wait>> {
+  if (sourceIds.length === 0) return new Map();
   const rows = await db.query<Wait & { source_id: string }>(sql`
     SELECT policy.source_id, wait.wait_reason, wait.wait_until
     FROM schedule_policy policy ${await joinWait(db, now)}

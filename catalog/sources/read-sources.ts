@@ -9,6 +9,7 @@ import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, raw, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { SourceIdentity } from '../fields.ts';
 import { requirePackage } from '../packages/read-packages.ts';
+import { sourceState } from './source-state.ts';
 
 export const SOURCE_TABLES = {
   query: { table: raw('crawl_query'), id: raw('query_id'), idPrefix: 'qry' },
@@ -116,6 +117,11 @@ export async function describeSources(
   // A source that is due counts as waiting, although its task's row is only made when a worker takes it.
   const rows = await db.query<SourceState & { source_id: string }>(sql`
     SELECT policy.source_id, package.name AS package_name, package.is_sample, policy.enabled AS is_enabled,
+      ${sourceState(now)} AS state, policy.consecutive_failed_tasks,
+      CASE WHEN policy.consecutive_failed_tasks > 0 THEN (
+        SELECT error_code FROM task WHERE source_id = policy.source_id AND status = 'failed'
+        ORDER BY scheduled_at DESC LIMIT 1
+      ) END AS last_error_code,
       coalesce(
         (SELECT status FROM task WHERE task_id = policy.open_task_id),
         CASE WHEN policy.enabled AND policy.status IN ('pending', 'active') AND policy.leasable_at <= ${now}

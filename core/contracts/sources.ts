@@ -2,6 +2,20 @@ import { z } from 'zod';
 import { PLATFORMS, POLICY_STATUSES, PRIORITIES, SCHEDULE_PERIODS, SOURCE_TYPES } from '../vocabulary.ts';
 import { count, idText, listFilters, pageQuery, time, userText } from './common.ts';
 import { recentFiguresSchema } from './figures.ts';
+import { waitSchema } from './waiting.ts';
+
+/** A source is in exactly one. Unlike its schedule's status, the state also tells how its tasks are doing. */
+export const SOURCE_STATES = [
+  'active',
+  'waiting',
+  'running',
+  'error',
+  'paused',
+  'completed',
+  'draft',
+  'deleted',
+] as const;
+export type SourceStateName = (typeof SOURCE_STATES)[number];
 
 const sourceSchema = z.object({
   source_id: z.string(),
@@ -47,12 +61,20 @@ const sourceStateSchema = z.object({
   package_name: z.string(),
   is_sample: z.boolean(),
   is_enabled: z.boolean().describe('False in a draft, in a paused package, and on a platform that is switched off'),
+  state: z.enum(SOURCE_STATES),
+  consecutive_failed_tasks: count.describe('Those that used up their retries since its last success'),
+  last_error_code: z.string().nullable().describe('Of the latest of those tasks'),
   task_status: z.enum(['waiting', 'running']).nullable().describe('`waiting` when it is due, or between attempts'),
   is_unserved: z.boolean().describe('It is scheduled, but no worker is there for its platform and type'),
 });
 export type SourceState = z.infer<typeof sourceStateSchema>;
 
-const shown = { ...sourceStateSchema.shape, ...recentFiguresSchema.shape, last_run_at: time.nullable() };
+const shown = {
+  ...sourceStateSchema.shape,
+  ...waitSchema.shape,
+  ...recentFiguresSchema.shape,
+  last_run_at: time.nullable(),
+};
 export const queryWithFiguresSchema = querySchema.extend(shown);
 export const accountWithFiguresSchema = accountSchema.extend(shown);
 export const sourceWithFiguresSchema = z.discriminatedUnion('source_type', [
@@ -74,6 +96,7 @@ export const sourceFilterSchema = listFilters.extend({
   package_id: idText.optional(),
   source_type: z.enum(SOURCE_TYPES).optional(),
   status: z.enum(POLICY_STATUSES).exclude(['deleted']).optional(),
+  state: z.enum(SOURCE_STATES).optional().describe('`deleted` is for those who may read the audit log'),
   priority: z.enum(PRIORITIES).optional(),
   schedule_period: periodFilter.optional(),
   category_l1: category,
@@ -91,6 +114,13 @@ export const sourceSearchSchema = sourceFilterSchema.extend({
     .describe('Instead, the deleted sources that ran in the last 7 days and so still count; the latest run first'),
 });
 export type SourceSearch = z.infer<typeof sourceSearchSchema>;
+
+export const stateCountsSchema = z.object({
+  source_count: count.describe('Without the deleted ones'),
+  by_state: z.record(z.enum(SOURCE_STATES).exclude(['deleted']), count).describe('They add up to `source_count`'),
+  deleted_count: count.nullable().describe('Null for a caller who may not read the audit log'),
+});
+export type StateCounts = z.infer<typeof stateCountsSchema>;
 
 const shareSchema = z.object({
   source_count: count,

@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { addSource, copySource } from '../../catalog/drafts/edit-source.ts';
+import { countByState } from '../../catalog/sources/match-sources.ts';
 import { periodDistribution } from '../../catalog/sources/read-sources.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import { confirmationQuery, confirmationSchema } from '../../core/contracts/packages.ts';
@@ -23,12 +24,15 @@ import {
   periodDistributionSchema,
   querySchema,
   queryWithFiguresSchema,
+  sourceFilterSchema,
   sourceParams,
   sourceSearchSchema,
   sourceWithFiguresSchema,
+  stateCountsSchema,
+  type SourceSearch,
 } from '../../core/contracts/sources.ts';
 import { unservedKindSchema } from '../../core/contracts/tasks.ts';
-import type { Actor } from '../../core/roles.ts';
+import { may, type Actor } from '../../core/roles.ts';
 import { listUnservedKinds } from '../../scheduler/monitoring.ts';
 import { changeInBulk, changeSource, deleteSource } from '../../scheduler/source-controls.ts';
 import { searchSources, showSource } from '../../warehouse/read/lists.ts';
@@ -94,6 +98,10 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
   const config = { access: 'read' } as const;
   const description =
     'With schedules and 7-day figures. Draft rows are included. `from` and `to` are days of creation.';
+  const search = (actor: Actor, query: SourceSearch) => {
+    if (query.state === 'deleted') requirePermission(actor, 'audit');
+    return searchSources(context, query);
+  };
 
   for (const { source_type, collection, one, many, schema } of SOURCE_KINDS) {
     api.get(
@@ -109,7 +117,7 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
           response: { 200: pageOf(schema) },
         },
       },
-      ({ params, query }) => searchSources(context, { ...query, ...params, source_type }),
+      ({ actor, params, query }) => search(actor, { ...query, ...params, source_type }),
     );
 
     api.get(
@@ -131,7 +139,24 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(sourceWithFiguresSchema) },
       },
     },
-    ({ query }) => searchSources(context, query),
+    ({ actor, query }) => search(actor, query),
+  );
+
+  api.get(
+    '/sources/state-counts',
+    {
+      config,
+      schema: {
+        tags,
+        summary: 'Count the matching sources by state',
+        querystring: sourceFilterSchema.omit({ state: true }),
+        response: { 200: stateCountsSchema },
+      },
+    },
+    async ({ actor, query }) => {
+      const counts = await countByState(context.db, query, context.clock.now());
+      return may(actor.role, 'audit') ? counts : { ...counts, deleted_count: null };
+    },
   );
 
   api.get(

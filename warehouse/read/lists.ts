@@ -17,14 +17,14 @@ import { businessDayOf, startOfDay, toBusinessTime } from '../../core/calendar.t
 import { idText, MAX_PAGE_SIZE } from '../../core/contracts/common.ts';
 import type { PackageFigures, RecentFigures } from '../../core/contracts/figures.ts';
 import type { ListedPackage, PackageListQuery } from '../../core/contracts/packages.ts';
-import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
-import type { SourceFilter, SourceSearch, SourceWithFigures } from '../../core/contracts/sources.ts';
+import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
+import type { SourceSearch, SourceWithFigures } from '../../core/contracts/sources.ts';
 import { CHINESE_COLUMNS } from '../../core/import-wording.ts';
 import type { Language } from '../../core/language.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { PolicyStatus, Priority } from '../../core/vocabulary.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
 import { recordAudit } from '../../people/audit.ts';
+import { explainWaits } from '../../scheduler/waiting.ts';
 import { toRecentFigures } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { lastSevenDays, type ReadContext } from './query.ts';
@@ -116,10 +116,12 @@ const LAST_RUNS_AS_OF = `
 const NEVER = 0;
 const lastRunCursor = z.object({ asOf: z.int().min(0), ranAt: z.int().min(0), source_id: idText });
 
+const wantsDeleted = ({ only_deleted, state }: SourceSearch) => only_deleted === true || state === 'deleted';
+
 export async function searchSources(context: ReadContext, search: SourceSearch): Promise<Page<SourceWithFigures>> {
   const isByLastRun = search.sort === 'last_run' || search.only_deleted;
-  const page = isByLastRun ? await pageByLastRun(context, search) : await pageByCreation(context.db, search);
-  return { ...page, items: await showSources(context, page.items, search.only_deleted) };
+  const page = isByLastRun ? await pageByLastRun(context, search) : await pageByCreation(context, search);
+  return { ...page, items: await showSources(context, page.items, wantsDeleted(search)) };
 }
 
 export async function showSource(context: ReadContext, key: SourceKey): Promise<SourceWithFigures> {
@@ -128,16 +130,17 @@ export async function showSource(context: ReadContext, key: SourceKey): Promise<
   return source;
 }
 
-async function pageByCreation(db: Queryable, search: SourceFilter & PageRequest): Promise<Page<SourceRef>> {
+async function pageByCreation({ db, clock }: ReadContext, search: SourceSearch): Promise<Page<SourceRef>> {
   const window = { after: readPageToken(search.page_token, idText), limit: search.page_size + 1 };
-  return toPage(await matchSources(db, search, window), search.page_size, (source) => source.source_id);
+  const matches = await matchSources(db, search, { ...window, now: clock.now(), deleted: wantsDeleted(search) });
+  return toPage(matches, search.page_size, (source) => source.source_id);
 }
 
 /** Later pages keep to the reports that the first one knew, so a source that runs meanwhile keeps its position. */
 async function pageByLastRun(context: ReadContext, search: SourceSearch): Promise<Page<SourceRef>> {
   const { db, clickhouse } = context;
   const after = readPageToken(search.page_token, lastRunCursor);
-  const matches = await matchSources(db, search, { deleted: search.only_deleted });
+  const matches = await matchSources(db, search, { now: context.clock.now(), deleted: wantsDeleted(search) });
   const ranSince = search.only_deleted ? startOfDay(lastSevenDays(context).from).getTime() : NEVER;
   const lastRuns = await clickhouse.query<{ source_id: string; ran_at: number; received_ms: number }>(LAST_RUNS_AS_OF, {
     packages: [...new Set(matches.map((source) => source.package_id))],
@@ -157,7 +160,19 @@ async function pageByLastRun(context: ReadContext, search: SourceSearch): Promis
 
 async function showSources(context: ReadContext, refs: SourceRef[], deleted = false): Promise<SourceWithFigures[]> {
   if (refs.length === 0) return [];
-  return withSourceFigures(context, await describeSources(context.db, refs, context.clock.now(), deleted));
+  const { db, clock } = context;
+  const now = clock.now();
+  const sources = await describeSources(db, refs, now, deleted);
+  const waits = await explainWaits(
+    db,
+    sources.filter((source) => source.task_status === 'waiting').map((source) => source.source_id),
+    now,
+  );
+  const notWaiting = { wait_reason: null, wait_until: null };
+  return withSourceFigures(
+    context,
+    sources.map((source) => ({ ...source, ...(waits.get(source.source_id) ?? notWaiting) })),
+  );
 }
 
 /** With their Chinese headers. */

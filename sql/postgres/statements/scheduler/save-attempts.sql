@@ -35,11 +35,12 @@ policies AS (
     previous_schedule_period = saved.previous_schedule_period,
     consecutive_low_yield_runs = saved.consecutive_low_yield_runs, next_run_at = saved.next_run_at,
     leasable_at = saved.leasable_at, open_task_id = saved.open_task_id, completed_at = saved.completed_at,
-    paused_reason = saved.paused_reason, consecutive_unreachable_tasks = saved.consecutive_unreachable_tasks
+    paused_reason = saved.paused_reason, consecutive_unreachable_tasks = saved.consecutive_unreachable_tasks,
+    consecutive_failed_tasks = saved.consecutive_failed_tasks
   FROM json_to_recordset($policies::text::json) AS saved (
     source_id text, status text, schedule_period int, previous_schedule_period int, consecutive_low_yield_runs int,
     next_run_at timestamptz, leasable_at timestamptz, open_task_id text, completed_at timestamptz, paused_reason text,
-    consecutive_unreachable_tasks int
+    consecutive_unreachable_tasks int, consecutive_failed_tasks int
   )
   WHERE policy.source_id = saved.source_id
 )
