@@ -41,8 +41,8 @@ export function canonicalCandidates(candidates: Candidate[]): { json: string; wr
 /** The whole form, in pieces, so that the large one need not be copied to be hashed. */
 export function canonicalForm(
   report: ReportHead & { is_counts_only: boolean; counts: RunCounts },
-  candidatesJson: string,
-): string[] {
+  candidatesJson: Uint8Array,
+): (string | Uint8Array)[] {
   const finishedMs = storableMilliseconds(report.finished_at);
   const head = JSON.stringify({
     run_id: report.run_id,

@@ -58,13 +58,14 @@ export interface ReportDigest extends ReportHead {
   is_counts_only: boolean;
   counts: RunCounts;
   contentFault: ReportFault<QualityCode> | null;
+  /** JSON. The large parts are UTF-8 bytes, which the garbage collector need not copy. */
   packed: {
     /** The candidates in canonical form, which is also what the column `candidates` holds. */
-    candidates: string;
+    candidates: Buffer;
     /** A JSON object of the other columns that are made from the candidates. None is part of the report's id. */
     columns: string;
     /** A JSON object of the `OPTIONAL_COLUMNS` that the report has a value for. */
-    optional: string;
+    optional: Buffer;
   };
 }
 
@@ -82,6 +83,10 @@ export function digestReport(report: RunReport): ReportDigest {
     is_counts_only: Boolean(sentCounts),
     counts,
     contentFault: findContentFault(report),
-    packed: { candidates: json, columns: JSON.stringify(columns), optional: JSON.stringify(optional) },
+    packed: {
+      candidates: Buffer.from(json),
+      columns: JSON.stringify(columns),
+      optional: Buffer.from(JSON.stringify(optional)),
+    },
   };
 }

@@ -1,5 +1,3 @@
-import { Readable } from 'node:stream';
-import { buffer } from 'node:stream/consumers';
 import type { ClickHouseClient, ClickHouseSettings } from '@clickhouse/client';
 import { MAX_SQL_ROWS } from '../../core/contracts/sql.ts';
 import { batchesOf } from '../batches.ts';
@@ -22,8 +20,8 @@ export interface ClickHouse {
   /** The answer in the RowBinary format, for more numbers than JSON carries quickly. */
   queryBinary(sql: string, parameters?: QueryParameters): Promise<Buffer>;
   command(sql: string, parameters?: QueryParameters): Promise<void>;
-  /** Each row is one JSON object, already serialized. A field that the table lacks is an error. */
-  insert(table: string, jsonRows: string[]): Promise<void>;
+  /** Each row is one JSON object, already serialized, or a line of the bytes. A field that the table lacks is an error. */
+  insert(table: string, jsonRows: string[] | Buffer): Promise<void>;
   /** Runs a statement on a connection that cannot write and is limited in time, memory and the size of its answer. */
   queryRestricted(sql: string, format: string): Promise<Buffer>;
   restrictedLimits: RestrictedLimits;
@@ -119,12 +117,17 @@ export class ResultTooLargeError extends Error {
 export const emptyTable = (clickhouse: ClickHouse, table: string): Promise<void> =>
   clickhouse.command(`TRUNCATE TABLE ${table} SETTINGS max_table_size_to_drop = 0`);
 
+interface Writing {
+  insertLines: (client: ClickHouseClient, table: string, jsonLines: Buffer) => Promise<unknown>;
+  settingsOfWrite?: () => ClickHouseSettings;
+}
+
 export function clickHouseOver(
   withClient: WithClient,
   withRestrictedClient: WithClient,
   restrictedLimits: RestrictedLimits,
   close: () => Promise<void>,
-  settingsOfWrite: () => ClickHouseSettings = () => ({}),
+  { insertLines, settingsOfWrite = () => ({}) }: Writing,
 ): Omit<ClickHouse, 'stream'> {
   return {
     query: <Row>(sql: string, parameters?: QueryParameters) =>
@@ -144,12 +147,8 @@ export function clickHouseOver(
       }),
     async insert(table, jsonRows) {
       if (jsonRows.length === 0) return;
-      const query = `INSERT INTO ${table} FORMAT JSONEachRow`;
-      await withClient(async (client) => {
-        const values = Readable.from([jsonRows.join('\n')]);
-        const { stream } = await client.exec({ query, values, clickhouse_settings: settingsOfWrite() });
-        await buffer(stream);
-      });
+      const lines = Array.isArray(jsonRows) ? Buffer.from(jsonRows.join('\n')) : jsonRows;
+      await withClient((client) => insertLines(client, table, lines));
     },
     queryRestricted: (sql, format) =>
       withRestrictedClient(async (client) => {

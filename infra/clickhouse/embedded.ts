@@ -40,17 +40,18 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   const first = hasLostWrites(folder)
     ? new Session(folder, { connectionArgs: [`--config-file=${SETTINGS_AFTER_POWER_CUT}`] })
     : undefined;
-  const clients: ClickHouseClient[] = [];
+  const connectionOf = new Map<ClickHouseClient, ReturnType<typeof createChdbConnection>>();
 
   async function openPool(size: number, settings: ClickHouseSettings): Promise<WithClient> {
     const idle: ClickHouseClient[] = [];
     while (idle.length < size) {
-      // chdb types its connection by another copy of the client's declarations.
-      const connection = createChdbConnection({
-        path: folder,
-      }) as unknown as ClickHouseClientConfigOptions['connection'];
-      const client = createClient({ connection, log: { level: ClickHouseLogLevel.OFF } });
-      clients.push(client);
+      const connection = createChdbConnection({ path: folder });
+      const client = createClient({
+        // chdb types its connection by another copy of the client's declarations.
+        connection: connection as unknown as ClickHouseClientConfigOptions['connection'],
+        log: { level: ClickHouseLogLevel.OFF },
+      });
+      connectionOf.set(client, connection);
       await client.command({ query: `CREATE DATABASE IF NOT EXISTS ${DATABASE}` });
       // Settings stick to an embedded connection, so they are sent once and never with a query.
       await client.command({ query: `USE ${DATABASE}`, clickhouse_settings: settings });
@@ -59,15 +60,21 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
     return poolOf(idle);
   }
 
-  const withClient = await openPool(CONNECTIONS, SETTINGS);
+  // No table here drops repeated inserts, yet the engine would hash every block for it.
+  const withClient = await openPool(CONNECTIONS, { ...SETTINGS, insert_deduplicate: 0 });
   const withRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
   first?.close();
   const streaming = new Set<InstanceType<typeof Session>>();
-  const clickhouse = clickHouseOver(withClient, withRestrictedClient, limits, async () => {
+  async function closeAll(): Promise<void> {
     for (const session of streaming) session.close();
-    await Promise.all(clients.map((client) => client.close()));
+    await Promise.all([...connectionOf.keys()].map((client) => client.close()));
     await drainPending();
     await endUnflushedWrites(folder);
+  }
+  const clickhouse = clickHouseOver(withClient, withRestrictedClient, limits, closeAll, {
+    // Through the client, the bytes would become a string and then bytes again.
+    insertLines: async (client, table, values) =>
+      connectionOf.get(client)?.chdb.rawInsert({ table, values, format: 'JSONEachRow' }),
   });
 
   /** One piece for each block of rows. chdb formats each as if it were the whole answer. */

@@ -1,6 +1,7 @@
 import { randomUUID } from 'node:crypto';
 import { Agent } from 'node:https';
-import { addAbortSignal } from 'node:stream';
+import { addAbortSignal, Readable } from 'node:stream';
+import { buffer } from 'node:stream/consumers';
 import type { SecureContextOptions } from 'node:tls';
 import {
   ClickHouseError,
@@ -39,6 +40,16 @@ const settingsOfWrite = (): ClickHouseSettings => ({
   insert_deduplication_token: randomUUID(),
 });
 
+async function insertLines(client: ClickHouseClient, table: string, jsonLines: Buffer): Promise<void> {
+  const query = `INSERT INTO ${table} FORMAT JSONEachRow`;
+  const { stream } = await client.exec({
+    query,
+    values: Readable.from(jsonLines),
+    clickhouse_settings: settingsOfWrite(),
+  });
+  await buffer(stream);
+}
+
 /** `url` is `http(s)://user:password@host:port/database`. The database must exist. */
 export function openServerClickHouse(
   url: string,
@@ -68,7 +79,7 @@ export function openServerClickHouse(
     lending(restricted),
     limits,
     async () => void (await Promise.all([client.close(), restricted.close(), streaming.close(), close()])),
-    settingsOfWrite,
+    { insertLines, settingsOfWrite },
   );
   return {
     ...clickhouse,

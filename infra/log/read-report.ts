@@ -4,11 +4,11 @@ import { digestReport, parseReport, type ReportDigest, type ShapeFault } from '.
 
 type ReadReport = { report: ReportDigest; fault?: never } | { report?: never; fault: ShapeFault };
 
-const MOST_REMEMBERED_CHARACTERS = 48 * 1024 * 1024;
-const CHARACTERS_OF_A_DIGEST = 500;
+const MOST_REMEMBERED_BYTES = 48 * 1024 * 1024;
+const BYTES_OF_A_DIGEST = 500;
 
 // The API and both readers of the log meet each message within moments. In one process, only the first parses it.
-const recent = new LRUCache<string, ReportDigest>({ maxSize: MOST_REMEMBERED_CHARACTERS });
+const recent = new LRUCache<string, ReportDigest>({ maxSize: MOST_REMEMBERED_BYTES });
 
 /** What a message of the log says. The result is shared, so it must not be changed. */
 export function readReport(message: Uint8Array): ReadReport {
@@ -40,5 +40,5 @@ function sizeOf({
     log_url,
     contentFault?.detail,
   ];
-  return texts.reduce((size, text) => size + (text?.length ?? 0), CHARACTERS_OF_A_DIGEST);
+  return texts.reduce((size, text) => size + (text?.length ?? 0), BYTES_OF_A_DIGEST);
 }

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { STAGES } from '../../core/vocabulary.ts';
 import { readReport } from '../../infra/log/read-report.ts';
-import { toReportRow } from '../../warehouse/write/store-reports.ts';
+import { toJsonLines, toReportRow } from '../../warehouse/write/store-reports.ts';
 import { EVERY_FIELD } from '../support/reports.ts';
 
 const run = {
@@ -94,7 +94,11 @@ test('an id does not depend on what is stored beside the canonical form', () => 
   const { report } = readReport(Buffer.from(JSON.stringify(listed)));
   const widened = { ...report, packed: { ...report.packed, columns: '{"candidate_languages":["zh"]}' } };
   const row = toReportRow(widened, { package_id: 'p', task_id: 't' }, { origin: 'backfill', batch_id: 'b' });
-  expect(JSON.parse(row.json)).toMatchObject({ candidate_languages: ['zh'], task_id: 't', report_id: idOf(listed) });
+  expect(JSON.parse(toJsonLines([row]))).toMatchObject({
+    candidate_languages: ['zh'],
+    task_id: 't',
+    report_id: idOf(listed),
+  });
 });
 
 test('an id does not depend on spelling, on other fields or on who named the package', () => {

@@ -9,7 +9,7 @@ import { NO_MEASURES, toCounts, type Measures } from '../model.ts';
 import { keyOfDay, sumDays, type PackageDay } from './day-revisions.ts';
 import { asLeader, measuresOfReport, NOT_UNDONE, REPORT_RANK, WRITE_RANK, type FoldContext } from './fold.ts';
 import { readState } from './state.ts';
-import { conflictsWith, type ReportRow, type Revision } from './store-reports.ts';
+import { conflictsWith, toJsonLines, type ReportRow, type Revision } from './store-reports.ts';
 
 interface StagedHold {
   run_id: string;
@@ -44,10 +44,7 @@ export async function stagePreview(
   rows: ReportRow[],
   holds: StagedHold[],
 ): Promise<void> {
-  await clickhouse.insert(
-    'preview_inbox',
-    rows.map((row) => row.json),
-  );
+  await clickhouse.insert('preview_inbox', toJsonLines(rows));
   await clickhouse.insert(
     'preview_report',
     holds.map((hold) => JSON.stringify({ preview_id, ...hold })),

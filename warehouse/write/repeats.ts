@@ -11,7 +11,7 @@ interface Copy {
   run_id: string;
   report_id: string;
   /** A JSON object of the optional columns. */
-  optional: string;
+  optional: Buffer;
   isRepeat?: boolean;
 }
 
@@ -45,14 +45,15 @@ export async function withFirstFields<Row extends Copy>(clickhouse: ClickHouse, 
     ({ id }) => id,
   );
 
-  const first = new Map<string, string>();
+  const first = new Map<string, Buffer>();
   const outdated: string[] = [];
   for (const { report_id, optional } of rows) {
     if (first.has(report_id)) continue;
     const copies = copiesOf.get(report_id) ?? [];
     const standing = copies.find((copy) => copy.is_standing);
-    first.set(report_id, standing ? JSON.stringify(standing.fields) : optional);
-    const differs = ({ fields }: { fields: object }) => !isDeepStrictEqual(fields, withValues(JSON.parse(optional)));
+    first.set(report_id, standing ? Buffer.from(JSON.stringify(standing.fields)) : optional);
+    const differs = ({ fields }: { fields: object }) =>
+      !isDeepStrictEqual(fields, withValues(JSON.parse(optional.toString())));
     if (!standing && copies.some(differs)) outdated.push(report_id);
   }
   for (const ids of chunksOf(outdated)) {

@@ -29,16 +29,27 @@ export interface ReportRow {
   business_day: BusinessDay;
   candidate_count: number;
   delivery: Delivery;
-  /** The row of the `report` table, without the optional columns. */
-  json: string;
+  /** A JSON object of the columns of `report`, but for `candidates` and the optional ones. */
+  columns: string;
+  candidates: Buffer;
   /** A JSON object of the optional columns. */
-  optional: string;
+  optional: Buffer;
   /** Whether a report with this id came before it, even in a batch that was undone. */
   isRepeat?: boolean;
 }
 
-const wholeRow = ({ json, optional }: ReportRow): string =>
-  optional === '{}' ? json : `${json.slice(0, -1)},${optional.slice(1)}`;
+const COMMA = Buffer.from(',');
+const ROW_END = Buffer.from('}\n');
+
+/** Rows of the table `report` as lines of JSON. They are spliced, because their large parts are serialized already. */
+export const toJsonLines = (rows: ReportRow[]): Buffer =>
+  Buffer.concat(
+    rows.flatMap(({ columns, candidates, optional }) => {
+      const members = optional.subarray(1, -1);
+      const start = Buffer.from(`${columns.slice(0, -1)},"candidates":`);
+      return members.length > 0 ? [start, candidates, COMMA, members, ROW_END] : [start, candidates, ROW_END];
+    }),
+  );
 
 function reportIdOf(report: ReportDigest): string {
   const hash = createHash('sha256');
@@ -73,8 +84,8 @@ export function toReportRow(report: ReportDigest, context: RunContext, delivery:
     business_day: businessDayOf(started_at),
     candidate_count: counts.candidate_count,
     delivery,
-    // Joined as text, because the large parts are serialized already.
-    json: `${columns.slice(0, -1)},"candidates":${packed.candidates},${packed.columns.slice(1)}`,
+    columns: `${columns.slice(0, -1)},${packed.columns.slice(1)}`,
+    candidates: packed.candidates,
     optional: packed.optional,
   };
 }
@@ -122,7 +133,7 @@ export function conflictsWith(stored: Revision[], rows: ReportRow[]): Set<Report
 /** Safe to repeat. A repeat is inserted again, because the first insert may have died before its views ran. */
 export async function storeReports({ db, clickhouse }: Context, rows: ReportRow[]): Promise<void> {
   if (rows.length === 0) return;
-  await clickhouse.insert('report', (await withFirstFields(clickhouse, rows)).map(wholeRow));
+  await clickhouse.insert('report', toJsonLines(await withFirstFields(clickhouse, rows)));
   await queueForFold(
     db,
     rows.map(({ run_id, revision, package_id, business_day, candidate_count, delivery: { origin, ...delivery } }) => ({
