@@ -105,8 +105,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
 
   const stream: ClickHouse['stream'] = (sql, request) =>
     request.format === 'Parquet' ? joinParquet(streamBlocks(sql, request)) : streamBlocks(sql, request);
-  const query: ClickHouse['query'] = (sql, parameters) => clickhouse.query(...withoutPlainParameters(sql, parameters));
-  return exitOnTornWrites({ ...clickhouse, query, stream }, folder);
+  return exitOnTornWrites({ ...clickhouse, stream }, folder);
 }
 
 const SET_STREAM_SETTINGS = `SET ${Object.entries(STREAM_SETTINGS)
@@ -123,22 +122,6 @@ const blockFetches = new PQueue({ concurrency: 1 });
 async function withValuesInPlace(clickhouse: Pick<ClickHouse, 'query'>, sql: string, parameters: QueryParameters) {
   const lines = await clickhouse.query<{ explain: string }>(`EXPLAIN SYNTAX oneline = 1 ${sql}`, parameters);
   return lines.map((line) => line.explain).join('\n');
-}
-
-const PLAIN_PARAMETER = /\{(\w+): ?(Date|U?Int\d+)\}/g;
-const DIGITS_AND_DASHES = /^[\d-]+$/;
-
-/**
- * A read whose parameters are all days and whole numbers gets them as literals, so that it need not wait its turn
- * among the statements with parameters. Any other keeps them all bound.
- */
-function withoutPlainParameters(sql: string, parameters: QueryParameters = {}): [string, QueryParameters] {
-  const statement = sql.replace(PLAIN_PARAMETER, (placeholder, name: string, type: string) => {
-    const value = parameters[name];
-    const isPlain = (typeof value === 'string' || typeof value === 'number') && DIGITS_AND_DASHES.test(String(value));
-    return isPlain ? `CAST('${value}', '${type}')` : placeholder;
-  });
-  return statement.includes('{') ? [sql, parameters] : [statement, {}];
 }
 
 /** Lends each client to one query at a time, which is all that an embedded connection can run. */

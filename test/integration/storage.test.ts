@@ -188,17 +188,6 @@ describe('ClickHouse', () => {
     expect(await clickhouse.query(sql, parameters)).toEqual([parameters]);
   });
 
-  test('gives days and whole numbers their types, and refuses other text in their place', async () => {
-    const sql = 'SELECT {day: Date} + 1 AS day, {low: Int64} - 1 AS low, toTypeName({n: UInt32}) AS type';
-    const parameters = { day: '2026-02-28', low: -(2 ** 40), n: 7 };
-    expect(await clickhouse.query(sql, parameters)).toEqual([
-      { day: '2026-03-01', low: -(2 ** 40) - 1, type: 'UInt32' },
-    ]);
-    for (const n of ["7', 'UInt32') + CAST('1", '7-1', 1.5, undefined]) {
-      await expect(clickhouse.query(sql, { ...parameters, n })).rejects.toThrow();
-    }
-  });
-
   test('binds a list of any length, and still finds its rows by the primary key', async () => {
     const list = Array.from({ length: 50_000 }, (_, index) => `${index} ${awkward}`);
     const numbers = list.map((_, index) => index + 100);
