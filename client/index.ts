@@ -12,6 +12,7 @@ import {
 } from '../core/contracts/tasks.ts';
 import { verdictSchema, type CandidateToJudge, type Verdict } from '../core/contracts/verdicts.ts';
 import { assetCheckSchema, type AssetCheck } from '../core/contracts/videos.ts';
+import { assetRecallSchema, type AssetRecall } from '../core/contracts/recall.ts';
 import { runReportSchema, type RunReport } from '../core/report/run-report.ts';
 import { createPost, type CallOptions, type ClientOptions } from './post.ts';
 
@@ -23,6 +24,7 @@ export type { Candidate, Step } from '../core/report/run-report.ts';
 export type { Platform, SourceType } from '../core/vocabulary.ts';
 export type {
   AssetCheck,
+  AssetRecall,
   CallOptions,
   CandidateToJudge,
   ClientOptions,
@@ -43,6 +45,8 @@ export interface CrawlbookClient {
   renew(runId: string, options?: CallOptions): Promise<Renewal>;
   /** Hands an unfinished run back, without using up a retry. Safe to repeat. */
   release(runId: string, options?: CallOptions): Promise<Release>;
+  /** Where the listing of the run's account may stop, and which videos to try again. */
+  recall(runId: string, options?: CallOptions): Promise<AssetRecall>;
   /** Which of these videos are already stored or blocked, in order. Give `author_id` where it is known. */
   check(runId: string, videos: readonly (string | VideoToCheck)[], options?: CallOptions): Promise<AssetCheck[]>;
   /** What the run's business rules say of each candidate, in order. With `is_complete`, never `needs_details`. */
@@ -80,6 +84,8 @@ export function createClient(options: ClientOptions): CrawlbookClient {
       (await post({ path: '/tasks:lease', body: json(request), answer: leased, signal })).items,
     renew: (runId, { signal } = {}) => post({ path: `${runPath(runId)}/renew`, answer: renewalSchema, signal }),
     release: (runId, { signal } = {}) => post({ path: `${runPath(runId)}/release`, answer: releaseSchema, signal }),
+    recall: (run_id, { signal } = {}) =>
+      post({ path: '/assets:recall', body: json({ run_id }), answer: assetRecallSchema, signal }),
     async check(run_id, videos, { signal } = {}) {
       const urls = videos.map((video) => (typeof video === 'string' ? video : video.url));
       const author_ids = videos.map((video) => (typeof video === 'string' ? null : video.author_id));

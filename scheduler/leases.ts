@@ -15,6 +15,7 @@ import type { Transaction } from '../infra/postgres/database.ts';
 import { longStatement, sql, type Sql } from '../infra/postgres/sql.ts';
 import { loadAttempt, saveAttempts, withRules, type VersionRules } from './attempt-store.ts';
 import { expireLeases, findWatermark, waitForReports, WORKER_WAIT_MS, type LeaseContext } from './lease-expiry.ts';
+import { withListingWindows, type ListingWindow } from './listing-window.ts';
 import { startPackages } from './package-progress.ts';
 import { findAllowances, sampleAllowances, type Allowance } from './platforms.ts';
 import { changeSchedules } from './schedule-lock.ts';
@@ -28,7 +29,7 @@ const RELEASE_WAIT_MS = 2 * SECOND;
 
 interface DueRow extends Omit<
   LeasedTask,
-  'run_id' | 'task_id' | 'query_text' | 'account_url' | 'lease_expires_at' | keyof VersionRules
+  'run_id' | 'task_id' | 'query_text' | 'account_url' | 'lease_expires_at' | keyof VersionRules | keyof ListingWindow
 > {
   open_task_id: string | null;
   target: string;
@@ -88,7 +89,7 @@ async function startRuns(
 ): Promise<LeasedTask[]> {
   if (due.length === 0) return [];
   const expiresAt = toBusinessTime(now.getTime() + lease_seconds * SECOND);
-  const tasks = (await withRules(tx, due)).map((row) => ({
+  const tasks = (await withListingWindows(tx, await withRules(tx, due))).map((row) => ({
     run_id: newId('run'),
     task_id: row.open_task_id ?? newId('task'),
     attempt: row.attempt,
@@ -102,6 +103,7 @@ async function startRuns(
     rule_version: row.rule_version,
     scheduled_at: row.scheduled_at,
     lease_expires_at: expiresAt,
+    ...row.window,
   }));
   const runs = JSON.stringify(tasks, ['run_id', 'task_id', 'attempt', 'source_id', 'version_id', 'scheduled_at']);
   await tx.query(sql`

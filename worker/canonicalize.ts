@@ -1,8 +1,8 @@
-import { CrawlbookError, type AssetCheck } from '../client/index.ts';
+import type { AssetCheck } from '../client/index.ts';
 import { knownVideoFields } from '../core/video-fields.ts';
+import { askPatiently } from './ask-patiently.ts';
 import { addStep, type Entry, type Video } from './candidates.ts';
 import type { RunContext } from './context.ts';
-import { backoffMs, pause } from './waiting.ts';
 
 // Keeps a request well under the API's 1 MB.
 const URLS_PER_CHECK = 1000;
@@ -47,16 +47,10 @@ export async function rejectIfBlocked(run: RunContext, video: Video): Promise<bo
   return true;
 }
 
-/** The listing cost requests to the platform, so it is kept for as long as the server is away. */
-async function checkPatiently({ client, task, signal, settings, logger }: RunContext, videos: Video[]) {
+function checkPatiently(run: RunContext, videos: Video[]) {
+  const { client, task, signal } = run;
   const asked = videos.map(({ url, facts }) => ({ url, author_id: knownVideoFields(facts).author_id }));
-  for (let failures = 1; ; failures++) {
-    try {
-      return await client.check(task.run_id, asked, { signal });
-    } catch (error) {
-      if (!(error instanceof CrawlbookError && error.isRetryable)) throw error;
-      logger.warn({ reason: error.message }, 'Cannot check the listing against the library yet');
-      await pause(backoffMs(settings.retryMs, failures, error), signal);
-    }
-  }
+  return askPatiently(run, 'Cannot check the listing against the library yet', () =>
+    client.check(task.run_id, asked, { signal }),
+  );
 }

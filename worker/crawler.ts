@@ -1,5 +1,6 @@
 // What the worker asks of a crawling program, and the ways in which a run fails.
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
+import type { CatchUp } from '../core/catch-up.ts';
 import type { LeasedTask } from '../core/contracts/tasks.ts';
 import { messageOf } from '../core/errors.ts';
 
@@ -33,10 +34,15 @@ export interface Listing {
   videos: VideoFacts[];
   /** The display name that the platform gives the listed account. */
   accountName?: string | undefined;
+  /** The account has more new videos than the cap lets one run take. */
+  isCapped?: boolean | undefined;
 }
 
-/** Resolves only with a whole listing, and otherwise throws a `CrawlError`, or the signal's reason once aborted. */
-export type Lister = (task: LeasedTask, limit: number, signal: AbortSignal) => Promise<Listing>;
+/**
+ * Resolves only with a whole listing, and otherwise throws a `CrawlError`, or the signal's reason once aborted.
+ * With `catchUp` it may list until it reaches known videos, which can be before `limit` or after it.
+ */
+export type Lister = (task: LeasedTask, limit: number, signal: AbortSignal, catchUp?: CatchUp) => Promise<Listing>;
 
 /** Fetches one video. It throws as a `Lister` does, or a `StorageError` when the disk is full. */
 export interface VideoFetcher {

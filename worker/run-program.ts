@@ -25,7 +25,11 @@ export interface Program {
   cwd?: string | undefined;
   /** Gets each line of standard output that is not blank. Throwing ends the program, and the run with that error. */
   onLine(line: string): void;
+  /** Asked after each line. Once it is true the program is ended, and its status is `HAD_ENOUGH`. */
+  hasEnough?: (() => boolean) | undefined;
 }
+
+export const HAD_ENOUGH = 'enough';
 
 export interface Exit {
   /** The exit status, or the name of the signal that ended the program. */
@@ -53,7 +57,12 @@ function signalGroup(group: number, signal: NodeJS.Signals): void {
 // A group of its own does not end with this process.
 process.once('exit', () => runningGroups.forEach((group) => signalGroup(group, 'SIGKILL')));
 
-async function readLines(output: AsyncIterable<Buffer>, name: string, onLine: Program['onLine']): Promise<void> {
+/** Gives whether it read to the end. */
+async function readLines(
+  output: AsyncIterable<Buffer>,
+  name: string,
+  { onLine, hasEnough }: Program,
+): Promise<boolean> {
   const tooMuch = (what: string, bytes: number) =>
     new CrawlError('CRAWLER_ERROR', `${name} printed ${what} than ${bytes / 1024 / 1024} MiB`);
   const checked = (line: Buffer) => {
@@ -73,15 +82,18 @@ async function readLines(output: AsyncIterable<Buffer>, name: string, onLine: Pr
     rest = Buffer.concat([rest, chunk]);
     for (let end = rest.indexOf(NEWLINE); end >= 0; end = rest.indexOf(NEWLINE)) {
       emit(rest.subarray(0, end));
+      if (hasEnough?.()) return false;
       rest = rest.subarray(end + 1);
     }
     checked(rest);
   }
   emit(rest);
+  return true;
 }
 
 /** Runs a program without a shell. However the run ends, the program's process group has been ended with it. */
-export async function runProgram({ argv, input, cwd, onLine }: Program, signal: AbortSignal): Promise<Exit> {
+export async function runProgram(program: Program, signal: AbortSignal): Promise<Exit> {
+  const { argv, input, cwd } = program;
   signal.throwIfAborted();
   const [file = '', ...args] = argv;
   const name = basename(file);
@@ -121,10 +133,11 @@ export async function runProgram({ argv, input, cwd, onLine }: Program, signal: 
   signal.addEventListener('abort', stop);
   try {
     signal.throwIfAborted();
-    await readLines(child.stdout, name, onLine);
+    const isWhole = await readLines(child.stdout, name, program);
+    if (!isWhole) stop();
     const status = await closed;
     signal.throwIfAborted();
-    return { status, stderr: stderr.toString() };
+    return { status: isWhole ? status : HAD_ENOUGH, stderr: stderr.toString() };
   } catch (error) {
     stop();
     await closed;

@@ -1,15 +1,15 @@
 import { SECOND } from '../core/clock.ts';
 import { messageOf } from '../core/errors.ts';
 import { countRun } from '../core/report/funnel.ts';
-import { MAX_CANDIDATES, type RunReport } from '../core/report/run-report.ts';
+import type { RunReport } from '../core/report/run-report.ts';
 import { applyRules } from './apply-rules.ts';
 import { clip, toCandidates, toEntry, type Entry } from './candidates.ts';
 import { canonicalize } from './canonicalize.ts';
 import type { RunContext } from './context.ts';
-import { CrawlError, Interruption, isRefusal, onStorage, toFailure, type Failure, type Listing } from './crawler.ts';
+import { Interruption, isRefusal, onStorage, toFailure, type Failure } from './crawler.ts';
+import { listSource } from './list-source.ts';
 import { reportable } from './run-program.ts';
 import { storeVideos } from './store-videos.ts';
-import { withTimeout } from './waiting.ts';
 
 const RELEASE_TIMEOUT_MS = 3 * SECOND;
 
@@ -19,20 +19,23 @@ export async function runTask(run: RunContext): Promise<Failure | null> {
   const { run_id, package_id, source_type, source_id } = task;
   const started_at = clock.now().toISOString();
   let account_name: string | undefined;
+  let is_listing_capped: boolean | undefined;
   // Stays unset until the rules are through, since half a filtering would read as low yield.
   let filtered: Entry[] | undefined;
 
   const snapshot = (revision: number, status: RunReport['status'], error_code?: string): RunReport => ({
     ...{ run_id, revision, package_id, source_type, source_id, account_name, status, error_code, started_at },
     finished_at: status === 'filtered' ? undefined : clock.now().toISOString(),
+    is_listing_capped,
     candidates: filtered && toCandidates(filtered),
   });
 
   let failure: Failure | null = null;
   let isListed = false;
   try {
-    const listing = await list(run);
+    const listing = await listSource(run);
     isListed = true;
+    is_listing_capped = listing.isCapped;
     if (source_type === 'account') account_name = clip(listing.accountName?.trim());
     const listedAt = clock.now().toISOString();
     const entries = listing.videos.map((facts) => toEntry(facts, listedAt));
@@ -57,15 +60,6 @@ export async function runTask(run: RunContext): Promise<Failure | null> {
   await spool.send(failure ? { ...report, error_message: reportable(failure.message) } : report);
   if (!failure) logger.info(countRun(report), 'The run succeeded');
   return failure;
-}
-
-async function list({ task, listers, settings, signal, pace }: RunContext): Promise<Listing> {
-  const lister = listers.find((kind) => kind.platform === task.platform && kind.source_type === task.source_type);
-  if (!lister) throw new CrawlError('CRAWLER_ERROR', `No lister serves ${task.platform} ${task.source_type} tasks.`);
-  const limit = Math.min(task.rules.listing_limit, MAX_CANDIDATES);
-  await pace(signal);
-  const listing = await withTimeout(settings.listTimeoutMs, signal, (limited) => lister.list(task, limit, limited));
-  return { ...listing, videos: listing.videos.slice(0, limit) };
 }
 
 async function handBack({ client, task, logger }: RunContext): Promise<void> {

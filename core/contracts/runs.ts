@@ -37,6 +37,7 @@ export const taskRunSchema = runChainSchema.extend({
   finished_at: time.nullable(),
   received_at: time,
   is_counts_only: z.boolean().describe('The report listed no videos'),
+  is_listing_capped: z.boolean().describe('The listing hit its cap, so older new videos were left out'),
   not_written_count: count.describe('Fetched − written'),
   write_rate: z.number().nullable().describe('Written ÷ fetched'),
   not_ingested_count: count.describe('Fetched − ingested'),

@@ -39,6 +39,13 @@ export const leasedTaskSchema = z.object({
   rule_version: z.string(),
   scheduled_at: time,
   lease_expires_at: time,
+  // An older server sends none of these.
+  last_success_at: time.nullish().describe("When the source's last successful run started; null before the first"),
+  published_after: time.nullish().describe('Look for videos published since then; null to look at all time'),
+  should_relist: z
+    .boolean()
+    .optional()
+    .describe('Videos that were rejected may pass now, so list up to listing_limit even past known ones'),
 });
 export type LeasedTask = z.infer<typeof leasedTaskSchema>;
 

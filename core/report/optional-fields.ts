@@ -16,6 +16,11 @@ import {
 export const RUN_FIELDS = {
   error_message: { type: 'prose', max: 2000, en: 'What went wrong, in the crawler’s words', zh: '爬虫给出的错误说明' },
   log_url: { type: 'name', max: MAX_URL_LENGTH, en: 'Where the run’s log is', zh: '运行日志的地址' },
+  is_listing_capped: {
+    type: 'boolean',
+    en: 'Whether the listing hit its cap before it reached known videos',
+    zh: '列表是否在到达已知视频前触及上限',
+  },
 } as const satisfies Record<string, FieldDeclaration>;
 
 function typeOf(field: FieldDeclaration): z.ZodType {

@@ -77,7 +77,8 @@ export function digestReport(report: RunReport): ReportDigest {
     written_keys: writtenKeys,
     download_pending_count: countPendingDownloads(report, counts),
   };
-  const optional = { error_message: head.error_message, log_url: head.log_url, ...videoFieldArrays(candidates ?? []) };
+  const { error_message, log_url, is_listing_capped } = head;
+  const optional = { error_message, log_url, is_listing_capped, ...videoFieldArrays(candidates ?? []) };
   return {
     ...head,
     is_counts_only: Boolean(sentCounts),

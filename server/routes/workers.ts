@@ -1,4 +1,5 @@
 import { pageOf } from '../../core/contracts/common.ts';
+import { assetRecallSchema } from '../../core/contracts/recall.ts';
 import { runParams } from '../../core/contracts/runs.ts';
 import {
   leasedTaskSchema,
@@ -14,6 +15,7 @@ import { MAX_REPORT_BYTES } from '../../core/report/run-report.ts';
 import { judgeCandidates } from '../../scheduler/judge-candidates.ts';
 import { leaseTasks, releaseRun, renewLease } from '../../scheduler/leases.ts';
 import { checkAssets } from '../../warehouse/read/check-assets.ts';
+import { recallAssets } from '../../warehouse/read/recall-assets.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 const taskWithoutRulesSchema = leasedTaskSchema.omit({ rules: true });
@@ -110,5 +112,19 @@ export function assetRoutes(api: Api, context: ApiContext): void {
       },
     },
     async ({ body }) => ({ items: await checkAssets(context, body), next_page_token: null }),
+  );
+
+  api.post(
+    '/worker/assets::recall',
+    {
+      config: { access: 'crawl' },
+      schema: {
+        tags: ['Workers'],
+        summary: "Where the listing of a run's account may stop, and which videos to try again",
+        body: runParams,
+        response: { 200: assetRecallSchema },
+      },
+    },
+    ({ body }) => recallAssets(context, body.run_id),
   );
 }

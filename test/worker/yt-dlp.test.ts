@@ -1,7 +1,9 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
+import { CATCH_UP_CAP } from '../../core/catch-up.ts';
+import { DAY, MINUTE } from '../../core/clock.ts';
 import { startWorker } from '../../server/commands/start-worker.ts';
 import { readWorkerConfig } from '../../server/commands/worker-config.ts';
 import { publishedPackage } from '../support/packages.ts';
@@ -19,8 +21,16 @@ const COOKIES = '# Netscape HTTP Cookie File\r\n.youtube.com\tTRUE\t/\tTRUE\t0\t
 const PROXY_PASSWORD = `p"a's\\s #1`;
 
 const service = useService();
+// The tests of repeated runs add to these between runs.
+const topic = { videos: youtubeVideos('classic', 30, { day: '2020-01-01' }) };
+const [films, shorts] = ['film', 'short'].map((name) => ({ videos: youtubeVideos(name, 120) }));
+const clips = tiktokVideos(2300);
+const flooder = { name: 'Flooder', videos: clips.slice(-150) };
+const brittle = { id: 'brittle0000', title: 'Brittle', media: { status: 500 } };
+const shaky = { videos: [brittle] };
 const platforms = usePlatforms({
   searches: {
+    topic,
     rich: { videos: youtubeVideos('rich', 130) },
     claimed: { videos: youtubeVideos('claim', 2) },
     reposted: { videos: youtubeVideos('repost', 1) },
@@ -39,18 +49,22 @@ const platforms = usePlatforms({
         },
       },
     },
+    '@busy': { name: 'Busy', tabs: { videos: films, shorts } },
+    '@shaky': { name: 'Shaky', tabs: { videos: shaky } },
     '@empty': { name: 'Nothing yet' },
     '@hollow': { name: 'Hollow', tabs: { videos: { videos: youtubeVideos('part', 30), pages: { 2: HOLLOW } } } },
   },
-  tiktok: { dancer: { name: 'The Dancer', videos: tiktokVideos(1) } },
+  tiktok: { dancer: { name: 'The Dancer', videos: tiktokVideos(1) }, flooder },
 });
 
 const youtubeAccount = (handle) => ({ url: `https://www.youtube.com/${handle}` });
 const pathOf = (source) => `/${source.source_type === 'query' ? 'queries' : 'accounts'}/${source.source_id}`;
 
+let workerCount = 0;
+
 /** Lets a worker run each source of the package once, and gives the sources as they are then, each with its run. */
 async function crawl(pack, variables = {}) {
-  const { token } = await service.ok('POST', '/tokens', { name: pack.name, role: 'worker' });
+  const { token } = await service.ok('POST', '/tokens', { name: `worker ${++workerCount}`, role: 'worker' });
   const env = {
     CRAWLBOOK_URL: service.url,
     CRAWLBOOK_TOKEN: token,
@@ -64,10 +78,12 @@ async function crawl(pack, variables = {}) {
   const config = readWorkerConfig(env, { ytDlp: platforms.ytDlpPath });
   // Any other yt-dlp would reach the live platforms.
   expect(config.ytDlp.path).toBe(platforms.ytDlpPath);
+  const earlier = await service.list(`${pack.path}/task-runs`);
   const worker = await startWorker(config, service.clock, pino({ level: process.env.TEST_LOG_LEVEL ?? 'error' }));
   const finishedRuns = async () => {
     await service.sync();
-    return (await service.list(`${pack.path}/task-runs`)).filter((run) => run.finished_at);
+    const runs = await service.list(`${pack.path}/task-runs`);
+    return runs.filter((run) => run.finished_at && !earlier.some(({ run_id }) => run_id === run.run_id));
   };
   try {
     await expect.poll(finishedRuns, { interval: 500, timeout: 100_000 }).toHaveLength(pack.sources.length);
@@ -190,6 +206,83 @@ test('only a whole listing moves a period', async () => {
   const unmoved = { schedule_period: 7, consecutive_low_yield_runs: 0 };
   expect(missing).toMatchObject({ ...unmoved, run: { status: 'failed', error_code: 'NOT_FOUND' } });
   expect(hollow).toMatchObject({ ...unmoved, run: { status: 'failed', error_code: 'INCOMPLETE_LISTING' } });
+});
+
+describe('a repeated run', () => {
+  async function firstRun(sources, variables) {
+    const pack = await publishedPackage(service, sources);
+    onTestFinished(() => service.ok('POST', `${pack.path}/pause`, { confirm: true }));
+    const [{ run }] = await crawl(pack, variables);
+    async function again(laterVariables) {
+      service.clock.advance(MINUTE);
+      platforms.requests.length = 0;
+      await service.ok('POST', `${pathOf(pack.sources[0])}/run`);
+      return (await crawl(pack, laterVariables))[0].run;
+    }
+    return { pack, run, again };
+  }
+
+  test('searches for what is new, unless the package chooses relevance', async () => {
+    const { pack, run, again } = await firstRun({ queries: ['topic'] });
+    const searched = () => [...new Set(platforms.requests.flatMap(({ body }) => body.query ?? []))];
+    const dayOf = (time) => new Date(time).toISOString().slice(0, 10);
+    topic.videos.push(...youtubeVideos('fresh', 3, { day: dayOf(run.started_at) }));
+
+    expect(await again()).toMatchObject({ candidate_count: 3, ingested_count: 3 });
+    expect(searched()).toEqual([`after:${dayOf(Date.parse(run.started_at) - DAY)} topic`]);
+
+    await service.ok('PATCH', pack.path, { rules: { search_mode: 'relevance' } });
+    await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+    expect(await again()).toMatchObject({ candidate_count: 33, ingested_count: 0 });
+    expect(searched()).toEqual(['topic']);
+  });
+
+  test("takes a whole burst from a channel's tab, and stops early at known videos", async () => {
+    const { run, again } = await firstRun({ accounts: [youtubeAccount('@busy')] });
+    expect(run).toMatchObject({ candidate_count: 100 });
+
+    // A known video stays on top, as a premiere does.
+    shorts.videos.splice(1, 0, ...youtubeVideos('burst', 250));
+    films.videos.unshift(...youtubeVideos('late', 2));
+    expect(await again()).toMatchObject({ candidate_count: 263, ingested_count: 252, is_listing_capped: false });
+
+    shorts.videos.shift();
+    expect(await again()).toMatchObject({ status: 'succeeded', candidate_count: 10, ingested_count: 0 });
+    // The stand-in's pages hold 20, so each tab takes one further page.
+    expect(platforms.requests.filter(({ body }) => body.continuation)).toHaveLength(2);
+  });
+
+  test('reads past pinned videos up to the cap, and says that it hit it', async () => {
+    const { again } = await firstRun({ accounts: [{ url: 'https://www.tiktok.com/@flooder', platform: 'tiktok' }] });
+    flooder.videos.splice(3, 0, ...clips.slice(0, CATCH_UP_CAP + 50));
+
+    const capped = await again();
+    expect(capped).toMatchObject({ candidate_count: CATCH_UP_CAP, ingested_count: 1997, is_listing_capped: true });
+    const query = `SELECT run_id FROM task_run WHERE is_listing_capped`;
+    expect((await service.ok('POST', '/sql', { query })).rows).toEqual([[capped.run_id]]);
+
+    expect(await again({ CRAWLBOOK_YT_DLP_GAP_SECONDS: '0.2' })).toMatchObject({
+      candidate_count: 5,
+      is_listing_capped: false,
+    });
+    expect(platforms.requests.filter(({ path }) => path.includes('item_list'))).toHaveLength(1);
+  });
+
+  test('tries a failed download again, though the listing stops above it', async () => {
+    const storing = { CRAWLBOOK_MEDIA: join(platforms.folder, 'shaky'), CRAWLBOOK_WORKER_RETRIES: '0' };
+    // In the library already, so they need no download.
+    shaky.videos.unshift(...youtubeVideos('rich', 8));
+    await firstRun({ queries: ['rich'] });
+    const { run, again } = await firstRun({ accounts: [youtubeAccount('@shaky')] }, storing);
+    expect(run).toMatchObject({ status: 'succeeded', business_pass_count: 9, asset_write_count: 8 });
+
+    delete brittle.media;
+    const retried = await again(storing);
+    expect(retried).toMatchObject({ candidate_count: 6, ingested_count: 1 });
+    expect(await service.list(`/task-runs/${retried.run_id}/videos?status=ingested`)).toMatchObject([
+      { title: 'Brittle', media_bytes: VIDEO_BYTES.length },
+    ]);
+  });
 });
 
 test('a 429 on the second page fails the run and rests the platform, but does not slow the source', async () => {

@@ -3,9 +3,9 @@ import { toBusinessTime } from '../../core/calendar.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
 import type { TaskRun, TaskRunsQuery } from '../../core/contracts/runs.ts';
 import { rate } from '../../core/report/funnel.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { toCounts } from '../model.ts';
+import { NOT_UNDONE } from '../write/fold.ts';
 import { clause, type ReadContext } from './query.ts';
 import {
   chainsOf,
@@ -22,6 +22,10 @@ import {
 const HAS_KEYWORD = `
   arrayExists(text -> positionCaseInsensitiveUTF8(text, {keyword: String}) > 0, [run_id, task_id, toString(error_code)])
   OR source_id IN (SELECT source_id FROM mirror_source FINAL WHERE positionCaseInsensitiveUTF8(label, {keyword: String}) > 0)`;
+
+const CAPPED_REPORTS = `
+  SELECT toString(report_id) AS report_key FROM report
+  WHERE run_id IN {run_ids: Array(String)} AND is_listing_capped AND ${NOT_UNDONE}`;
 
 interface PeriodChange {
   run_id: string;
@@ -43,7 +47,7 @@ export async function listTaskRuns(context: ReadContext, scope: Scope, query: Ta
   const cursor = after && { started_ms: after[0], run_id: after[1] };
   for await (const batch of walkRuns(context, runs, cursor, page_size + 1)) if (rows.push(...batch) > page_size) break;
   const page = toPage(rows, page_size, (run) => [run.started_ms, run.run_id]);
-  return { ...page, items: await describeRuns(context.db, page.items) };
+  return { ...page, items: await describeRuns(context, page.items) };
 }
 
 export async function readTaskRun(context: ReadContext, run_id: string): Promise<TaskRun> {
@@ -57,7 +61,7 @@ function decisionOf(run: RunRow, change: PeriodChange | undefined): TaskRun['fre
   return run.task_id && run.status !== 'filtered' ? 'unchanged' : null;
 }
 
-async function describeRuns(db: Queryable, runs: RunRow[]): Promise<TaskRun[]> {
+async function describeRuns({ db, clickhouse }: ReadContext, runs: RunRow[]): Promise<TaskRun[]> {
   const runIds = runs.map((run) => run.run_id);
   const chainOf = await chainsOf(db, runs);
   const leases = await db.query<{ run_id: string; attempt: number }>(
@@ -68,6 +72,7 @@ async function describeRuns(db: Queryable, runs: RunRow[]): Promise<TaskRun[]> {
     WHERE source_id = ANY(${runs.map((run) => run.source_id)}) AND run_id = ANY(${runIds})
     ORDER BY run_id, created_at`,
   );
+  const capped = await clickhouse.query<{ report_key: string }>(CAPPED_REPORTS, { run_ids: runIds });
   const attemptOf = new Map(leases.map((lease) => [lease.run_id, lease.attempt]));
   const changeOf = new Map(changes.map((change) => [change.run_id, change]));
   return runs.map((run) => {
@@ -84,6 +89,7 @@ async function describeRuns(db: Queryable, runs: RunRow[]): Promise<TaskRun[]> {
       finished_at: timeOrNull(run.finished_ms),
       received_at: toBusinessTime(run.received_ms),
       is_counts_only: run.is_counts_only,
+      is_listing_capped: capped.some(({ report_key }) => report_key === run.report_key),
       not_written_count: run.candidate_count - run.asset_write_count,
       write_rate: rate(run.asset_write_count, run.candidate_count),
       not_ingested_count: run.candidate_count - run.ingested_count,

@@ -21,6 +21,7 @@ export interface Call {
   target: Target;
   args: string[];
   onLine(line: string): void;
+  hasEnough?: (() => boolean) | undefined;
 }
 
 /** Runs yt-dlp once. `conclude` may read what it left in its working folder. */
@@ -50,7 +51,7 @@ export function ytDlpRunner(program: string, settings: YtDlpSettings): RunYtDlp 
   const { proxy, requestGapSeconds, extraArgs = [] } = settings;
   // Read as configuration from standard input, because anyone on the machine can see a command line.
   const input = proxy ? `--proxy ${quoted(proxy)}` : undefined;
-  return ({ target, args, onLine }, signal, conclude) =>
+  return ({ target, args, onLine, hasEnough }, signal, conclude) =>
     withScratch(settings, async ({ folder, cookiesFile }) => {
       const argv = [
         program,
@@ -62,6 +63,6 @@ export function ytDlpRunner(program: string, settings: YtDlpSettings): RunYtDlp 
         ...args,
         ...['--use-extractors', target.extractor, '--', target.address],
       ];
-      return conclude(await runProgram({ argv, input, cwd: folder, onLine }, signal), folder);
+      return conclude(await runProgram({ argv, input, cwd: folder, onLine, hasEnough }, signal), folder);
     });
 }

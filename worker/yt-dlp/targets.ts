@@ -14,10 +14,15 @@ export const SERVED: readonly { platform: Platform; source_type: SourceType }[] 
 
 const refusal = (message: string) => new CrawlError('CRAWLER_ERROR', message);
 
-function searchTarget(query: string, limit: number): Target {
+const OWN_DATES = /(^|\s)(after|before):\d/i;
+
+/** YouTube cannot sort by date, and its filters know only today, a week, a month and a year. `after:` takes any day. */
+function searchTarget(query: string, limit: number, publishedAfter: LeasedTask['published_after']): Target {
   const words = query.replace(/\p{Cc}+/gu, ' ').trim();
   if (!words) throw refusal('The Query has nothing to search for');
-  return { extractor: 'youtube:search', address: `ytsearch${limit}:${words}` };
+  const day = publishedAfter && !OWN_DATES.test(words) && new Date(publishedAfter).toISOString().slice(0, 10);
+  // In front, where an unclosed quote in the Query cannot swallow it.
+  return { extractor: 'youtube:search', address: `ytsearch${limit}:${day ? `after:${day} ` : ''}${words}` };
 }
 
 /** Rebuilt from the account's key, so that nothing else in the stored address reaches yt-dlp. */
@@ -35,7 +40,13 @@ export function listingTarget(task: LeasedTask, limit: number): Target {
   if (!SERVED.some((served) => served.platform === platform && served.source_type === type)) {
     throw refusal(`yt-dlp cannot list ${type} sources on ${platform}`);
   }
-  return type === 'query' ? searchTarget(query, limit) : accountTarget(address, platform);
+  return type === 'query' ? searchTarget(query, limit, task.published_after) : accountTarget(address, platform);
+}
+
+/** One tab of a channel, by the address under which yt-dlp listed it. */
+export function tabTarget(channel: Target, listedAt: string | undefined): Target {
+  const tab = /\/(videos|streams|shorts)$/.exec(listedAt ?? '')?.[1];
+  return tab ? { ...channel, address: `${channel.address}/${tab}` } : channel;
 }
 
 /** The playlist of all uploads, which only a channel named by its id gives away. */

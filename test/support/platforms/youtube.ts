@@ -39,7 +39,9 @@ const section = (videos) => [{ itemSectionRenderer: { contents: videos.map(video
 const grid = (videos) => videos.map((video) => ({ richItemRenderer: { content: videoRenderer(video) } }));
 
 function search(searches, { query, continuation }) {
-  const list = searches[query] ?? {};
+  const [, after, words] = /^(?:after:(\S+) )?(.*)$/s.exec(query);
+  const { videos, pages } = searches[words] ?? {};
+  const list = { pages, videos: videos?.filter(({ day }) => !after || day >= after) };
   if (continuation) return listPage(list, JSON.parse(continuation), section, appended('onResponseReceivedCommands'));
   return listPage(list, { number: 1 }, section, (contents) => ({
     json: { contents: { twoColumnSearchResultsRenderer: { primaryContents: { sectionListRenderer: { contents } } } } },

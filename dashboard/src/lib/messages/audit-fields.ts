@@ -39,6 +39,7 @@ export const auditFields = defineMessages({
   max_retries: { zh: '最大重试次数', en: 'Retries' },
   min_ingest_rate: { zh: '最低入库率', en: 'Lowest ingest rate' },
   listing_limit: { zh: '单次抓取上限', en: 'Listing limit' },
+  search_mode: { zh: '再次搜索时', en: 'Repeated searches' },
   daily_task_budget: { zh: '每日预算', en: 'Daily budget' },
   is_ladder_frozen: { zh: '冻结调频', en: 'Ladder frozen' },
   cooldown_until: { zh: '冷却至', en: 'Cool-down until' },

@@ -85,6 +85,7 @@ export const config = defineMessages({
 
 export const settingNames = defineMessages({
   listing_limit: { zh: '单次抓取上限', en: 'Listing limit' },
+  search_mode: { zh: '再次搜索时', en: 'Repeated searches' },
   name: { zh: '策略包名称', en: 'Package name' },
   owner: { zh: '负责人', en: 'Owner' },
   owner_user_id: { zh: '关联用户', en: 'Linked user' },
@@ -96,11 +97,20 @@ export const settingNames = defineMessages({
   min_ingest_rate: { zh: '最低入库率', en: 'Lowest ingest rate' },
 });
 
+export const searchModes = defineMessages({
+  new: { zh: '只找新视频', en: 'New videos' },
+  relevance: { zh: '按相关度', en: 'By relevance' },
+});
+
 export const ruleText = defineMessages({
   listing: { zh: '抓取范围', en: 'Listing' },
   listing_limit: {
-    zh: '单次运行最多列出的视频数；须大于高产阈值才可能升频',
-    en: 'The most videos that a run lists. Keep it over the high-yield threshold, or no source can speed up',
+    zh: '一次搜索或账号首次运行最多列出的视频数，须大于高产阈值才可能升频。此后账号会一直列到已知视频为止',
+    en: 'The most videos of a search, or of an account’s first run. Keep it over the high-yield threshold. Later runs list an account until they reach known videos',
+  },
+  search_mode: {
+    zh: '只搜上次成功以来发布的视频，或每次都取全部时间内最相关的结果',
+    en: 'Search what was published since the last success, or take the most relevant of all time each run',
   },
   frequency: { zh: '动态频控', en: 'Frequency control' },
   health: { zh: '重试与告警', en: 'Retries and alerts' },

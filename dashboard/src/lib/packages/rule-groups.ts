@@ -2,7 +2,7 @@ import type { PackageRules } from '$core/package-rules';
 import { ruleText } from '$lib/messages/config';
 
 export interface Rule {
-  key: Exclude<keyof PackageRules, 'business_rules'>;
+  key: Exclude<keyof PackageRules, 'business_rules' | 'search_mode'>;
   min?: number;
   max: number;
   /** A rate from 0 to 1, typed and shown as a percentage. */

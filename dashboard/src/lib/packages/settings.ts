@@ -3,10 +3,10 @@ import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
 import type { PackageChanges } from '$core/contracts/packages';
 import type { UserName } from '$core/contracts/people';
 import type { PackageSettings } from '$core/contracts/versions';
-import type { PackageRules } from '$core/package-rules';
+import type { PackageRules, SearchMode } from '$core/package-rules';
 import type { Platform } from '$core/vocabulary';
 import { common } from '$lib/messages/common';
-import { config, settingNames } from '$lib/messages/config';
+import { config, searchModes, settingNames } from '$lib/messages/config';
 import { ruleNames } from '$lib/messages/rules';
 import { platforms } from '$lib/messages/vocabulary';
 import { isBusinessRule, showRule, type BusinessRule } from './business-rule-text';
@@ -16,13 +16,10 @@ import { RULES, toPercent } from './rule-groups';
 export type Settings = Omit<PackageSettings, 'rules'> & Omit<PackageRules, 'business_rules'> & BusinessRules;
 export type Setting = keyof Settings;
 
+const RULE_KEYS: Setting[] = ['search_mode', ...RULES.map(({ key }) => key)];
+
 export const BASICS: Setting[] = ['name', 'owner', 'owner_user_id', 'description'];
-export const ALL_SETTINGS: Setting[] = [
-  ...BASICS,
-  ...RULES.map(({ key }) => key),
-  ...BUSINESS_RULE_IDS,
-  'enabled_platforms',
-];
+export const ALL_SETTINGS: Setting[] = [...BASICS, ...RULE_KEYS, ...BUSINESS_RULE_IDS, 'enabled_platforms'];
 
 export const nameOf = (setting: Setting): string =>
   isBusinessRule(setting) ? ruleNames[setting]() : settingNames[setting]();
@@ -33,7 +30,7 @@ export function flatten({ rules: { business_rules, ...limits }, ...others }: Pac
 
 export function toChanges(typed: Partial<Settings>): PackageChanges {
   const entries = Object.entries(typed);
-  const limits = entries.filter(([setting]) => RULES.some(({ key }) => key === setting));
+  const limits = entries.filter(([setting]) => RULE_KEYS.some((key) => key === setting));
   const business = entries.filter(([setting]) => isBusinessRule(setting));
   const others = entries.filter((entry) => !limits.includes(entry) && !business.includes(entry));
   const rules = { ...Object.fromEntries(limits), business_rules: Object.fromEntries(business) };
@@ -53,6 +50,7 @@ export function showSetting(setting: Setting | undefined, value: unknown, users:
   if (setting === 'enabled_platforms') {
     return (value as Platform[]).map((platform) => platforms[platform]()).join(', ') || config.none();
   }
+  if (setting === 'search_mode') return searchModes[value as SearchMode]();
   if (RULES.some(({ key, isRate }) => key === setting && isRate)) return `${toPercent(Number(value))}%`;
   return typeof value === 'string' ? value : JSON.stringify(value);
 }

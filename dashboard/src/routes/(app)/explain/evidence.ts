@@ -40,7 +40,8 @@ function publishBearsOn({ changes, sources }: PublishEvent, { cause, rule_id }: 
   const settings = changes.map(({ field }) => settingOf(field));
   const movesSources = sources.added + sources.edited + sources.removed > 0;
   if (cause === 'runs') return movesSources || SETS_RUNS.some((setting) => settings.includes(setting));
-  if (cause === 'fetched') return movesSources || settings.includes('listing_limit');
+  if (cause === 'fetched')
+    return movesSources || settings.includes('listing_limit') || settings.includes('search_mode');
   return cause === 'rule' && settings.some((setting) => setting === rule_id);
 }
 

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { budgetPath } from '$lib/budget/views';
   import { budget } from '$lib/messages/budget';
-  import { config, ruleText, settingNames } from '$lib/messages/config';
+  import { config, ruleText, searchModes, settingNames } from '$lib/messages/config';
   import { getOpenPackage } from '$lib/packages/context';
   import { fromPercent, RULE_GROUPS, toPercent, type Rule } from '$lib/packages/rule-groups';
   import type { SettingsEditor } from '$lib/packages/settings-editor.svelte';
@@ -57,6 +57,21 @@
             />
           </div>
         {/each}
+        {#if group.title === ruleText.listing}
+          <div class="rule choice">
+            <div>
+              <label for="{id}-search_mode">{settingNames.search_mode()}</label>
+              <p id="{id}-search_mode-note" class="small muted">{ruleText.search_mode()}</p>
+            </div>
+            <select
+              id="{id}-search_mode"
+              aria-describedby="{id}-search_mode-note"
+              bind:value={() => values.search_mode, (mode) => editor.set('search_mode', mode)}
+            >
+              {#each Object.entries(searchModes) as [mode, name] (mode)}<option value={mode}>{name()}</option>{/each}
+            </select>
+          </div>
+        {/if}
         {#if group.title === ruleText.frequency && open.current.version_number !== null}
           <a class="small" href={whatIfPath}>{budget.tryThresholds()}</a>
         {/if}
@@ -77,6 +92,9 @@
     gap: var(--gap);
     padding: 8px 0;
     border-top: 1px solid var(--border);
+  }
+  .choice {
+    grid-template-columns: minmax(0, 1fr) auto;
   }
   label {
     font-weight: 500;
