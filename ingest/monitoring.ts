@@ -5,9 +5,11 @@ import type { LogReader } from '../infra/log/log.ts';
 import { onlyRow } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
+import { expireOverdueLeases } from '../scheduler/lease-expiry.ts';
 import { readSchedulerMonitoring } from '../scheduler/monitoring.ts';
 import { readFailure } from '../warehouse/maintenance/job-failures.ts';
 import { readRebuild } from '../warehouse/maintenance/rebuild.ts';
+import { readFailureCauses } from '../warehouse/read/all-runs.ts';
 import { lastSevenDays } from '../warehouse/read/query.ts';
 import { readState } from '../warehouse/write/state.ts';
 
@@ -17,10 +19,6 @@ const QUEUES = sql`
     (SELECT count(*) FROM held_report WHERE queue = 'quality' AND status = 'open') AS quality_queue_count,
     (SELECT count(*) FROM held_report WHERE queue = 'unassigned' AND status = 'open') AS unassigned_queue_count
   FROM fold_queue`;
-const FAILURES = `
-  SELECT error_code, count() AS run_count FROM run_total FINAL
-  WHERE business_day BETWEEN {from: Date} AND {to: Date} AND failed_run_count > 0
-  GROUP BY error_code ORDER BY run_count DESC, error_code LIMIT 50`;
 
 type Queues = Pick<Monitoring, 'waiting_run_count' | 'quality_queue_count' | 'unassigned_queue_count'>;
 
@@ -33,7 +31,8 @@ export async function readBacklog({ db, clock }: Pick<Stores, 'db' | 'clock'>) {
 }
 
 export async function readMonitoring(stores: Stores): Promise<Monitoring> {
-  const { db, clickhouse, log } = stores;
+  const { db, log } = stores;
+  await expireOverdueLeases(stores);
   // The rest is worth seeing most of all when the log is down.
   const lagOf = (reader: LogReader) => log.lag(reader).catch(() => null);
   const [tasks, scheduler, warehouse, { folded_at }, { rebuild }, retention_failure, backlog, failures] =
@@ -45,7 +44,7 @@ export async function readMonitoring(stores: Stores): Promise<Monitoring> {
       readRebuild(db),
       readFailure(db, 'retention'),
       readBacklog(stores),
-      clickhouse.query<Monitoring['failures'][number]>(FAILURES, { ...lastSevenDays(stores) }),
+      readFailureCauses(stores, lastSevenDays(stores)),
     ]);
   return { ...tasks, ...backlog, log_lag: { scheduler, warehouse }, folded_at, rebuild, retention_failure, failures };
 }

@@ -15,6 +15,7 @@ import { readReport } from '../infra/log/read-report.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
+import { RETRY_COUNT } from '../warehouse/write/mirror.ts';
 import { compareWithStored, toReportRow, type ReportRow, type RunContext } from '../warehouse/write/store-reports.ts';
 
 export interface Arrival {
@@ -173,11 +174,7 @@ async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Promise<Run
   const sources = await findSources(db, [...new Set(reports.map((report) => report.source_id))]);
   const leases = await db.query<KnownLease>(sql`
     SELECT l.run_id, t.source_id, t.task_id, l.version_id, t.scheduled_at,
-      CASE WHEN l.attempt = 1 THEN 0 ELSE (
-        SELECT count(*) FROM run_lease earlier WHERE earlier.task_id = l.task_id AND earlier.attempt < l.attempt
-          AND earlier.outcome IS DISTINCT FROM 'released'
-      ) END AS retry_count,
-      t.schedule_period_before
+      ${RETRY_COUNT} AS retry_count, t.schedule_period_before
     FROM run_lease l JOIN task t USING (task_id)
     WHERE l.run_id = ANY(${runIds}::text[])`);
   const assigned = await db.query<Assignment>(sql`

@@ -5,6 +5,7 @@ import type { Transaction } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
 import { loadAttempts, saveAttempts } from './attempt-store.ts';
+import { changeSchedules } from './schedule-lock.ts';
 import { expireIfOverdue } from './transitions.ts';
 
 export type LeaseContext = Pick<Stores, 'db' | 'clock' | 'log' | 'logger'>;
@@ -59,6 +60,12 @@ export async function expireLeases(tx: Transaction, watermark: Date): Promise<bo
   const runIds = overdue.map(({ run_id }) => run_id);
   await expireRuns(tx, runIds, watermark);
   return overdue.length === EXPIRIES_AT_ONCE;
+}
+
+/** For a page, which should not show a lease that ran out as running until housekeeping comes by. */
+export async function expireOverdueLeases(context: LeaseContext): Promise<void> {
+  const watermark = await findWatermark(context, WORKER_WAIT_MS);
+  if (watermark) await changeSchedules(context, (tx) => expireLeases(tx, watermark));
 }
 
 /** Ends those of these runs whose lease ran out. */

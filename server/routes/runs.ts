@@ -4,6 +4,10 @@ import {
   breakdownQuery,
   filterBreakdownSchema,
   runParams,
+  runSchema,
+  runsQuery,
+  runSummaryQuery,
+  runSummarySchema,
   taskRunSchema,
   taskRunsQuery,
 } from '../../core/contracts/runs.ts';
@@ -16,6 +20,7 @@ import {
   videosQuery,
   videoStepsSchema,
 } from '../../core/contracts/videos.ts';
+import { listRuns, summarizeRuns } from '../../warehouse/read/all-runs.ts';
 import { readFilterBreakdown } from '../../warehouse/read/filter-breakdown.ts';
 import type { Scope } from '../../warehouse/read/run-sets.ts';
 import { listTaskRuns, readTaskRun } from '../../warehouse/read/runs.ts';
@@ -52,6 +57,37 @@ const config = { access: 'read' } as const;
 
 export function runRoutes(api: Api, context: ApiContext): void {
   const tags = ['Runs'];
+
+  api.get(
+    '/runs',
+    {
+      config: { access: 'monitor' },
+      schema: {
+        tags,
+        summary: 'The runs of all packages, newest first',
+        description:
+          'Running ones too. A run whose lease ran out is `failed` with `LEASE_EXPIRED` until a report of it arrives.',
+        querystring: runsQuery,
+        response: { 200: pageOf(runSchema) },
+      },
+    },
+    ({ query }) => listRuns(context, query),
+  );
+
+  api.get(
+    '/runs::summary',
+    {
+      config: { access: 'monitor' },
+      schema: {
+        tags,
+        summary: 'Count runs by status, and failures by cause over time',
+        description: 'Takes the filters of `GET /runs`, and covers the last 7 days by default.',
+        querystring: runSummaryQuery,
+        response: { 200: runSummarySchema },
+      },
+    },
+    ({ query }) => summarizeRuns(context, query),
+  );
 
   for (const { path, one, params, scopeOf } of SCOPES_WITH_RUNS) {
     api.get(

@@ -29,10 +29,14 @@ export interface RunSet {
   range: DayRange;
   conditions: Clause[];
   isOfOneSource: boolean;
+  /** Its whole history is read as cheaply as one day. */
+  isSmall?: boolean;
+  /** A SELECT to read from in place of the totals, with their columns. */
+  rowsIn?: (range: DayRange) => Clause;
 }
 
 const LOCATE_RUN = `
-  SELECT package_id, source_id, toDate(started_at) AS business_day, status
+  SELECT source_id, toDate(started_at) AS business_day, status
   FROM report
   WHERE run_id = {run_id: String}
     AND report_id IN (SELECT report_id FROM run_current FINAL WHERE run_id = {run_id: String})
@@ -46,12 +50,15 @@ export function openRange({ from = '1982-01-01', to = '2148-12-31' }: RunFilters
 export const runNotFound = (runId: string): AppError =>
   new AppError('not_found', 'RUN_NOT_FOUND', `No report of run ${runId} is counted.`);
 
-async function locateRun({ clickhouse }: ReadContext, run_id: string) {
-  type LocatedRun = { package_id: string; source_id: string; business_day: BusinessDay; status: string };
+async function locateRun({ db, clickhouse }: ReadContext, run_id: string) {
+  type LocatedRun = { source_id: string; business_day: BusinessDay; status: string };
   const [run] = await clickhouse.query<LocatedRun>(LOCATE_RUN, { run_id });
-  if (!run) throw runNotFound(run_id);
-  if (run.status === 'voided') throw new AppError('not_found', 'RUN_VOIDED', `Run ${run_id} was voided.`);
-  return run;
+  if (run?.status === 'voided') throw new AppError('not_found', 'RUN_VOIDED', `Run ${run_id} was voided.`);
+  if (run) return run;
+  const [lost] = await db.query<{ source_id: string; leased_at: string }>(sql`
+    SELECT source_id, leased_at FROM run_lease JOIN task USING (task_id) WHERE run_id = ${run_id} AND outcome = 'expired'`);
+  if (!lost) throw runNotFound(run_id);
+  return { source_id: lost.source_id, business_day: businessDayOf(Date.parse(lost.leased_at)) };
 }
 
 export async function runSetOf(context: ReadContext, scope: Scope, filters: RunFilters): Promise<RunSet> {
@@ -85,11 +92,18 @@ export const narrow = (runs: RunSet, ...conditions: Parameters<typeof allClauses
   conditions: [...runs.conditions, allClauses(...conditions)],
 });
 
+export const totalsTable = (runs: RunSet): string => (runs.isOfOneSource ? 'run_total_by_source' : 'run_total');
+
 /** A whole SELECT of the runs' totals. A report that does not count has a `run_count` of 0. */
-export function selectRuns(columns: string, { range, conditions, isOfOneSource }: RunSet): Clause {
+export function selectRuns(columns: string, runs: RunSet): Clause {
+  const { range, conditions } = runs;
+  if (runs.rowsIn) {
+    const [rows, where] = [runs.rowsIn(range), allClauses(...conditions)];
+    const parameters = { ...rows.parameters, ...where.parameters };
+    return clause(`SELECT ${columns} FROM (${rows.text}) WHERE ${where.text}`, parameters);
+  }
   const where = allClauses(clause('run_count > 0'), inRange(range), ...conditions);
-  const table = isOfOneSource ? 'run_total_by_source' : 'run_total';
-  return clause(`SELECT ${columns} FROM ${table} FINAL WHERE ${where.text}`, where.parameters);
+  return clause(`SELECT ${columns} FROM ${totalsTable(runs)} FINAL WHERE ${where.text}`, where.parameters);
 }
 
 export interface RunKey {
@@ -125,16 +139,19 @@ export const inRunList = (runs: RunKey[]): Clause =>
     }),
   );
 
-export type RunRow = RunKey &
+export type RunRow<Status = TaskRun['status']> = RunKey &
   Measures &
   Pick<TaskRun, 'run_id' | 'business_day' | 'source_type' | 'source_id' | 'platform' | 'version_id' | 'revision'> &
-  Pick<TaskRun, 'status' | 'retry_count' | 'schedule_period_before' | 'is_counts_only'> & {
+  Pick<TaskRun, 'retry_count' | 'schedule_period_before' | 'is_counts_only'> & {
+    status: Status;
     task_id: string;
     error_code: string;
     scheduled_ms: number | null;
     finished_ms: number | null;
     received_ms: number;
   };
+
+export const isReported = (run: RunKey): boolean => run.report_key !== '0';
 
 const COLUMNS = `package_id, toString(report_id) AS report_key, run_id, business_day, source_type, source_id, platform,
   version_id, revision, status, retry_count, schedule_period_before, is_counts_only, task_id, error_code,
@@ -170,25 +187,25 @@ export const isAfterRun = ({ started_ms, run_id, isIncluded }: RunCursor): Claus
   });
 
 /** Runs newest first, in batches that are never empty and hold at most `batchSize`. */
-export async function* walkRuns(
+export async function* walkRuns<Status = TaskRun['status']>(
   { clickhouse, clock }: ReadContext,
   runs: RunSet,
   start: RunCursor | null,
   batchSize: number,
-): AsyncGenerator<RunRow[]> {
+): AsyncGenerator<RunRow<Status>[]> {
   let cursor = start;
   let { to } = runs.range;
   if (start && businessDayOf(start.started_ms) < to) to = businessDayOf(start.started_ms);
   const today = businessDayOf(clock.now());
   const newest = to < today ? to : today;
   // A source's whole history is a few granules, which cost less than a second statement.
-  for (const days of runs.isOfOneSource ? [null] : LOOK_BACK_DAYS) {
+  for (const days of runs.isOfOneSource || runs.isSmall ? [null] : LOOK_BACK_DAYS) {
     if (to < runs.range.from) return;
     const reach = days === null ? runs.range.from : addDays(newest, -days);
     const from = reach > runs.range.from ? reach : runs.range.from;
     for (let isFull = true; isFull;) {
       const select = selectRuns(COLUMNS, narrow({ ...runs, range: { from, to } }, cursor && isAfterRun(cursor)));
-      const rows = await clickhouse.query<RunRow>(
+      const rows = await clickhouse.query<RunRow<Status>>(
         `${select.text} ORDER BY started_at DESC, run_id DESC LIMIT {limit: UInt32}`,
         { ...select.parameters, limit: batchSize },
       );
@@ -199,6 +216,18 @@ export async function* walkRuns(
     }
     to = addDays(from, -1);
   }
+}
+
+/** The newest runs after the cursor: `count` or more, if there are so many. */
+export async function firstRuns<Status = TaskRun['status']>(
+  context: ReadContext,
+  runs: RunSet,
+  cursor: RunCursor | null,
+  count: number,
+): Promise<RunRow<Status>[]> {
+  const rows: RunRow<Status>[] = [];
+  for await (const batch of walkRuns<Status>(context, runs, cursor, count)) if (rows.push(...batch) >= count) break;
+  return rows;
 }
 
 /** The totals of these reports. One that a revision replaced, or that was undone, is left out. */
@@ -216,7 +245,7 @@ export async function readRuns({ clickhouse }: ReadContext, keys: RunKey[]): Pro
 }
 
 /** Reads the current names of the runs' packages, sources and versions. The result says where a run belongs. */
-export async function chainsOf(db: Queryable, runs: RunRow[]): Promise<(run: RunRow) => RunChain> {
+export async function chainsOf(db: Queryable, runs: RunRow<unknown>[]): Promise<(run: RunRow<unknown>) => RunChain> {
   async function byId<Row>(table: string, column: 'package_id' | 'source_id' | 'version_id', columns: string) {
     const ids = [...new Set(runs.map((run) => run[column]))];
     const rows = await db.query<Row & { id: string }>(

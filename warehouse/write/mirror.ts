@@ -7,6 +7,13 @@ import { nextVersion } from './state.ts';
 
 type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock'>;
 
+/** The `retry_count` of the row `l` of run_lease. An attempt that was handed back is no retry. */
+export const RETRY_COUNT = sql`
+  CASE WHEN l.attempt = 1 THEN 0 ELSE (
+    SELECT count(*) FROM run_lease earlier WHERE earlier.task_id = l.task_id AND earlier.attempt < l.attempt
+      AND earlier.outcome IS DISTINCT FROM 'released'
+  ) END`;
+
 /** Each is a ClickHouse table `mirror_<name>`, with a statement that reads its rows from Postgres by key. */
 const MIRRORS: Record<string, { keyColumn: string; select: (keys: string[]) => Sql }> = {
   package: {
@@ -36,6 +43,20 @@ const MIRRORS: Record<string, { keyColumn: string; select: (keys: string[]) => S
         business_pass_count, rule_version, triggered_by, next_run_at, created_at
       FROM frequency_event
       WHERE frequency_event_id = ANY(${keys}::text[])`,
+  },
+  lease: {
+    keyColumn: 'run_id',
+    select: (keys) => sql`
+      SELECT
+        l.run_id, l.task_id, t.package_id, l.version_id, t.source_type, t.source_id, t.platform, l.worker_id, l.attempt,
+        least(${RETRY_COUNT}, 255) AS retry_count, t.schedule_period_before, t.scheduled_at, l.leased_at,
+        CASE WHEN l.outcome = 'expired' THEN l.lease_expires_at WHEN l.attempt = t.attempt THEN t.closed_at END AS ended_at,
+        coalesce(l.outcome, 'running') AS outcome,
+        CASE l.outcome WHEN 'expired' THEN 'LEASE_EXPIRED' WHEN 'failed' THEN coalesce(t.error_code, '') ELSE '' END
+          AS error_code
+      FROM run_lease l
+      JOIN task t USING (task_id)
+      WHERE l.run_id = ANY(${keys}::text[])`,
   },
   sealed_day: {
     keyColumn: 'sealed_day_id',
@@ -85,6 +106,7 @@ export async function requeueAllMirrors(db: Queryable): Promise<void> {
         SELECT 'package' AS mirror, package_id COLLATE "C" AS key FROM strategy_package
         UNION ALL SELECT 'source', source_id COLLATE "C" FROM schedule_policy
         UNION ALL SELECT 'frequency_event', frequency_event_id COLLATE "C" FROM frequency_event
+        UNION ALL SELECT 'lease', run_id FROM run_lease
         UNION ALL SELECT 'sealed_day', sealed_day_id(package_id, business_day) COLLATE "C" FROM sealed_day
         UNION ALL SELECT 'day_revision', revision_number::text COLLATE "C" FROM day_revision
         UNION ALL SELECT 'direction', direction_id COLLATE "C" FROM legacy_direction

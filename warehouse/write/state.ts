@@ -31,6 +31,9 @@ export async function nextVersion({ db, clock }: Pick<Stores, 'db' | 'clock'>): 
   return onlyRow(rows).version;
 }
 
+export const lastVersion = async (db: Queryable): Promise<number> =>
+  onlyRow(await db.query<{ version: number }>(sql`SELECT version FROM warehouse_state`)).version;
+
 /** From now on the past days of these packages change freely: none is sealed, and no change is a revision. */
 export async function openHistory(db: Queryable, packageIds: string[]): Promise<void> {
   await db.query(sql`INSERT INTO open_history SELECT unnest(${packageIds}::text[]) ON CONFLICT DO NOTHING`);
