@@ -1,4 +1,5 @@
 import { z } from 'zod';
+import { BUSINESS_RULE_IDS } from '../business-rules/vocabulary.ts';
 import { PLATFORMS, SCHEDULE_PERIODS, SOURCE_TYPES } from '../vocabulary.ts';
 import { businessDay, count, fingerprint, idText, listFilters, pageQuery, time } from './common.ts';
 
@@ -73,3 +74,14 @@ export const revertResultSchema = z.object({
     .describe('The first 1,000'),
 });
 export type RevertResult = z.infer<typeof revertResultSchema>;
+
+export const ruleSlowingQuery = z.object({
+  rules: z.enum(['published', 'draft']).default('published').describe('With `draft`, as if the draft were published'),
+});
+
+export const takeBackRequestSchema = z.strictObject({ fingerprint });
+
+export const ruleSlowingSchema = revertResultSchema.omit({ dry_run: true, to: true }).extend({
+  rule_ids: z.array(z.enum(BUSINESS_RULE_IDS)).describe('The loosened rules that caused it'),
+});
+export type RuleSlowing = z.infer<typeof ruleSlowingSchema>;

@@ -2,11 +2,13 @@ import { forecastAll, forecastPackage } from '../../budget/forecast.ts';
 import { readOverlap } from '../../budget/overlap/read-overlap.ts';
 import { foreseeIntakeChange } from '../../budget/rule-preview/intake-change.ts';
 import { previewRules } from '../../budget/rule-preview/preview-rules.ts';
+import { previewRuleSlowing, takeBackRuleSlowing } from '../../budget/rule-preview/rule-slowing.ts';
 import { readSavings } from '../../budget/savings.ts';
 import { applySuggestions, listSuggestions } from '../../budget/suggestions/suggestions.ts';
 import { tryThresholds } from '../../budget/what-if/try-thresholds.ts';
 import { packageParams } from '../../core/contracts/common.ts';
 import { forecastSchema, packageForecastSchema, savingsQuery, savingsSchema } from '../../core/contracts/forecast.ts';
+import { ruleSlowingQuery, ruleSlowingSchema, takeBackRequestSchema } from '../../core/contracts/frequency-events.ts';
 import { overlapQuery, overlapSchema } from '../../core/contracts/overlap.ts';
 import { intakeChangeSchema, rulePreviewRequest, rulePreviewSchema } from '../../core/contracts/rule-preview.ts';
 import {
@@ -157,5 +159,36 @@ export function budgetRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ params }) => foreseeIntakeChange(context, params.package_id),
+  );
+
+  api.get(
+    '/strategy-packages/:package_id/slowing',
+    {
+      config,
+      schema: {
+        tags,
+        params: packageParams,
+        summary: 'See which sources were slowed by a business rule that has since been loosened or removed',
+        querystring: ruleSlowingQuery,
+        response: { 200: ruleSlowingSchema },
+      },
+    },
+    ({ params, query }) => previewRuleSlowing(context, params.package_id, query.rules),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/slowing::take-back',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        params: packageParams,
+        summary: 'Take back the slowing that a loosened or removed business rule caused',
+        description: 'A later change by hand stays, and so does a locked period.',
+        body: takeBackRequestSchema,
+        response: { 200: ruleSlowingSchema },
+      },
+    },
+    ({ actor, params, body }) => takeBackRuleSlowing(context, actor, params.package_id, body.fingerprint),
   );
 }

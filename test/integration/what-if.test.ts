@@ -275,6 +275,52 @@ describe('trying business rules', () => {
     await service.ok('POST', `${tried.path}/publish`, { confirm: true });
   });
 
+  test('loosening a rule offers to take back only the slowing that its rejections caused', async () => {
+    const tooFew = { rule_id: 'popularity', reason_code: 'TOO_FEW_VIEWS' };
+    const rejections = {
+      restored: [5, tooFew, 500],
+      removed: [5, tooFew, 500],
+      'too few gained': [4, tooFew, 500],
+      'still rejected': [9, tooFew, 50],
+      'own rule': [9, { rule_id: 'own_rule' }, 500],
+      barren: [0],
+    };
+    const queries = Object.keys(rejections).map((text) => ({ text, period: 1 }));
+    const tried = await publishedPackage(service, { queries });
+    await saveRules(tried, fewestViews(1000));
+    await service.ok('POST', `${tried.path}/publish`, { confirm: true });
+    const runOfTask = (task) => {
+      const [length, step, view_count] = rejections[task.query_text];
+      const videos = Array.from({ length }, (_, video) => rejectedBy(video, step, { view_count }));
+      return report(task, clock.now(), { candidates: videos });
+    };
+    for (const days of [0, 3]) {
+      clock.advance(days * DAY);
+      await send(service, ...(await lease()).filter((task) => task.package_id === tried.id).map(runOfTask));
+    }
+    const slowing = (rules = 'published') => service.ok('GET', `${tried.path}/slowing?rules=${rules}`);
+    const takeBack = (body) => service.call('POST', `${tried.path}/slowing:take-back`, body);
+    const countUnder = (rules) => saveRules(tried, rules).then(async () => (await slowing('draft')).source_count);
+
+    expect(await countUnder(fewestViews(2000))).toBe(0);
+    expect(await countUnder({ popularity: { enabled: false } })).toBe(3);
+    expect(await countUnder({ language: { enabled: true, when_unknown: 'reject' } })).toBe(0);
+    expect(await countUnder({ ...fewestViews(100), language: { enabled: false } })).toBe(2);
+    const stale = await slowing('draft');
+    await service.ok('DELETE', `/queries/${tried.sources[1].source_id}?confirm=true`);
+    const offer = await slowing('draft');
+    const changes = [{ source_label: 'restored', old_schedule_period: 5, new_schedule_period: 1 }];
+    expect(offer).toMatchObject({ rule_ids: ['popularity'], source_count: 1, changes });
+    expect((await takeBack({})).body.source_count).toBe(0);
+
+    await service.ok('POST', `${tried.path}/publish`, { confirm: true });
+    expect(await slowing()).toEqual(offer);
+    expect((await takeBack({ fingerprint: stale.fingerprint })).status).toBe(409);
+    expect((await takeBack({ fingerprint: offer.fingerprint })).body).toEqual(offer);
+    expect((await takeBack({})).body.source_count).toBe(0);
+    expect(await service.list(`${tried.path}/frequency-events?reason=RULE_LOOSENED`)).toMatchObject(changes);
+  });
+
   test('publishing is warned of when the intake would fall by half, or may', async () => {
     const tried = await publishedPackage(service, { queries: ['halves'] });
     const passed = [10, 20, 30, 40].map((view_count, video) => seen(video, 4, { view_count }));

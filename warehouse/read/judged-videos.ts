@@ -1,11 +1,12 @@
 // The distinct videos that reached a package's business rules, with what its runs recorded of them.
 import type { JudgedField } from '../../core/business-rules/recorded.ts';
 import type { VideoFacts } from '../../core/business-rules/video-facts.ts';
+import type { BusinessRuleId } from '../../core/business-rules/vocabulary.ts';
 import { sumOf } from '../../core/collections.ts';
 import { STAGE_ORDER, STAGES_PASSED } from '../../core/report/stages.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { allClauses, clause, type Clause } from './query.ts';
-import { inRunSet, type RunSet } from './run-sets.ts';
+import { inRunSet, narrow, type RunSet } from './run-sets.ts';
 
 export interface JudgedVideo extends VideoFacts {
   asset_key: string;
@@ -56,15 +57,39 @@ async function readVideos<More>(clickhouse: ClickHouse, runs: RunSet, fields: Fi
       ${REACHED}) AS rejection`,
     ...[...new Set(fields)].map(latestKnown),
   ];
-  const videos = await clickhouse.query<JudgedVideo & More & { knows_tags?: unknown; knows_categories?: unknown }>(
+  const videos = await clickhouse.query<JudgedVideo & More & KnownLists>(
     `SELECT ${columns.join(', ')} FROM ${text} ORDER BY ${LOT}, asset_key`,
     parameters,
   );
-  for (const video of videos) {
-    if (!video.knows_tags) video.tags = null;
-    if (!video.knows_categories) video.categories = null;
-  }
+  videos.forEach(nullUnknownLists);
   return videos;
+}
+
+type KnownLists = { knows_tags?: unknown; knows_categories?: unknown };
+
+function nullUnknownLists(video: VideoFacts & KnownLists): void {
+  if (!video.knows_tags) video.tags = null;
+  if (!video.knows_categories) video.categories = null;
+}
+
+/** Each candidate that one of the rules rejected in one of the runs, as that run recorded it. */
+export async function readRejectedCandidates(
+  clickhouse: ClickHouse,
+  among: RunSet,
+  { runIds, ruleIds, fields }: { runIds: string[]; ruleIds: BusinessRuleId[]; fields: JudgedField[] },
+) {
+  const { text, parameters } = allClauses(
+    inRunSet(narrow(among, clause('run_id IN {runIds: Array(String)}', { runIds }))),
+    clause(`rejected_stage_order = ${STAGE_ORDER.business_passed} AND ${REACHED}`),
+    clause('rejected_rule_id IN {ruleIds: Array(String)}', { ruleIds }),
+  );
+  const columns = ['run_id', 'any(rejected_rule_id) AS rule_id', ...fields.map(latestKnown)];
+  const candidates = await clickhouse.query<VideoFacts & KnownLists & { run_id: string; rule_id: BusinessRuleId }>(
+    `SELECT ${columns.join(', ')} FROM candidate_fact AS fact WHERE ${text} GROUP BY run_id, position`,
+    parameters,
+  );
+  candidates.forEach(nullUnknownLists);
+  return candidates;
 }
 
 export type ShownVideo = JudgedVideo & Record<'thumbnail_ref' | 'thumbnail_url', string | null>;

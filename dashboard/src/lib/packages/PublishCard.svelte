@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { RuleSlowing } from '$core/contracts/frequency-events';
   import type { Package } from '$core/contracts/packages';
   import type { UserName } from '$core/contracts/people';
   import type { DraftDiff } from '$core/contracts/versions';
@@ -10,12 +11,16 @@
   import { joinSentences } from '$lib/i18n/join-sentences';
   import { publishing } from '$lib/messages/publishing';
   import { intakeWarnings } from '$lib/messages/rule-preview';
+  import { slowing } from '$lib/messages/slowing';
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
   import DraftChanges from './DraftChanges.svelte';
   import { completionWarning } from './draft';
+  import { readRuleSlowing, takingBack, wordingOf } from './rule-slowing';
+
+  const LONGEST_WAIT_MS = 5000;
 
   interface Props {
     pack: Package;
@@ -23,8 +28,9 @@
     /** Why publishing must wait, beyond the server's checks. */
     obstacle?: string;
     onpublished?: () => Promise<void>;
+    ontakenback?: () => void;
   }
-  let { pack, users, obstacle, onpublished }: Props = $props();
+  let { pack, users, obstacle, onpublished, ontakenback }: Props = $props();
 
   const action = new Action();
   let isChecking = $state(false);
@@ -46,38 +52,58 @@
     return intakeWarnings[warning]({ range: formatRange(estimate), before, after });
   }
 
-  /** The estimate may take seconds, so the card says that it is under way. */
-  async function publishWarnings(): Promise<string> {
+  /** Publishing does not wait long for this, since the offer is also made afterwards. */
+  const foreseeSlowing = () =>
+    Promise.race([
+      readRuleSlowing(pack.package_id, 'draft').catch(() => undefined),
+      new Promise<undefined>((resolve) => setTimeout(resolve, LONGEST_WAIT_MS)),
+    ]);
+
+  /** The estimates may take seconds, so the card says that they are under way. */
+  async function foresee() {
     isChecking = true;
     try {
-      const warnings = await Promise.all([completionWarning(pack.package_id, { draft: 'published' }), intakeWarning()]);
-      return joinSentences(warnings.filter((warning) => warning !== null));
+      const [slowed, ...warnings] = await Promise.all([
+        foreseeSlowing(),
+        completionWarning(pack.package_id, { draft: 'published' }),
+        intakeWarning(),
+      ]);
+      return { slowed, warning: joinSentences(warnings.filter((warning) => warning !== null)) };
     } finally {
       isChecking = false;
     }
   }
 
   // Both send the revision that was on the page, so that nobody publishes or drops a change unseen.
-  const publish = ({ draft_revision: revision, sources: { removed } }: DraftDiff) =>
-    action.run({
-      confirm: async () => ({
-        title: publishing.question({ name: pack.name }),
-        effect: joinSentences([
-          pack.status === 'paused' ? publishing.effectPaused() : publishing.effect(),
-          ...(removed > 0 ? [publishing.removes({ count: removed })] : []),
-        ]),
-        warning: await publishWarnings(),
-        verb: publishing.publish(),
-      }),
+  async function publish({ draft_revision: revision, sources: { removed } }: DraftDiff) {
+    const { package_id } = pack;
+    let toTakeBack: RuleSlowing | undefined;
+    const isPublished = await action.run({
+      async confirm() {
+        const { slowed, warning } = await foresee();
+        const onchange = (isTicked: boolean) => (toTakeBack = isTicked ? slowed : undefined);
+        return {
+          title: publishing.question({ name: pack.name }),
+          effect: joinSentences([
+            pack.status === 'paused' ? publishing.effectPaused() : publishing.effect(),
+            ...(removed > 0 ? [publishing.removes({ count: removed })] : []),
+          ]),
+          warning,
+          option: slowed?.source_count ? { label: slowing.offer(wordingOf(slowed)), onchange } : undefined,
+          verb: publishing.publish(),
+        };
+      },
       async call() {
         await api.post('/strategy-packages/{package_id}/publish', {
-          path: { package_id: pack.package_id },
+          path: { package_id },
           body: { confirm: true, draft_revision: revision },
         });
         await onpublished?.();
       },
       done: publishing.published,
     });
+    if (isPublished && toTakeBack && (await action.run(takingBack(package_id, toTakeBack)))) ontakenback?.();
+  }
 
   const discard = (revision: number) =>
     action.run({

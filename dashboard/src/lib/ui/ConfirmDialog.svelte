@@ -11,10 +11,16 @@
 </script>
 
 {#if confirmation.open}
-  {const { title, effect, warning, verb, danger } = $derived(confirmation.open)}
+  {const { title, effect, warning, option, verb, danger } = $derived(confirmation.open)}
   <Dialog {title} onclose={() => answer(false)}>
     <p class="muted">{effect}</p>
     {#if warning}<Notice tone="warn">{warning}</Notice>{/if}
+    {#if option}
+      <label>
+        <input type="checkbox" onchange={(event) => option.onchange(event.currentTarget.checked)} />
+        {option.label}
+      </label>
+    {/if}
     <div class="row" style:justify-content="end">
       <Button onclick={() => answer(false)}>{common.cancel()}</Button>
       <Button variant={danger ? 'danger' : 'primary'} onclick={() => answer(true)}>{verb}</Button>

@@ -4,6 +4,8 @@ export interface Question {
   effect: string;
   /** A consequence that the reader would not expect. */
   warning?: string | null;
+  /** Something more that may be done, with a box to tick. */
+  option?: { label: string; onchange: (isTicked: boolean) => void };
   /** The confirming button's label: a verb, not "OK". */
   verb: string;
   danger?: boolean;

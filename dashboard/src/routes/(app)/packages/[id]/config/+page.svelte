@@ -19,6 +19,7 @@
   import OperationCard from './OperationCard.svelte';
   import PlatformsCard from './PlatformsCard.svelte';
   import RulesCard from './RulesCard.svelte';
+  import SlowingCard from './SlowingCard.svelte';
   import Versions from './Versions.svelte';
 
   const SECTIONS = ['settings', 'versions', 'imports'] as const;
@@ -27,6 +28,8 @@
   const pack = $derived(open.current);
   const section = $derived(getChoice('section', SECTIONS));
   const editable = $derived(can('operate') && pack.status !== 'completed');
+
+  let takeBacks = $state(0);
 
   const users = new Users();
   const { settings, editors } = open;
@@ -59,7 +62,15 @@
     {/if}
   </div>
   <div class="stack" id="publish">
-    <PublishCard {pack} users={users.items} obstacle={open.hasUnsaved ? newPackage.unsaved() : undefined} />
+    <PublishCard
+      {pack}
+      users={users.items}
+      obstacle={open.hasUnsaved ? newPackage.unsaved() : undefined}
+      ontakenback={() => takeBacks++}
+    />
+    {#if editable}
+      {#key `${pack.version_number} ${takeBacks}`}<SlowingCard packageId={open.id} />{/key}
+    {/if}
     {#if can('operate')}<OperationCard {pack} />{/if}
     {#if can('export')}<ExportCard {pack} />{/if}
   </div>
