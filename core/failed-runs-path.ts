@@ -1,3 +1,4 @@
+import { businessDayOf } from './calendar.ts';
 import type { NotificationEvent } from './contracts/notifications.ts';
 
 const pathWith = (filters: Record<string, string>) => `/runs?${new URLSearchParams({ status: 'failed', ...filters })}`;
@@ -10,6 +11,9 @@ export function failedRunsPath(event: NotificationEvent, packageId: string | nul
   const ofPackage = packageId === null ? undefined : { package_id: packageId };
   if (event.kind === 'tasks_failed') {
     return pathWith({ ...ofPackage, error_code: event.data.reason_code || NO_ERROR_CODE, from: event.data.from });
+  }
+  if (event.kind === 'accounts_refused') {
+    return pathWith({ platform: event.data.platform, from: businessDayOf(Date.parse(event.data.refused_since)) });
   }
   if (event.kind === 'account_paused') return pathWith({ source_id: event.data.source_id });
   const isFailing = event.kind === 'package_needs_attention' && event.data.reasons.includes('TASKS_FAILING');

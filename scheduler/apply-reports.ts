@@ -1,6 +1,7 @@
 import { followAccountNames } from '../catalog/sources/write-sources.ts';
 import { groupBy } from '../core/collections.ts';
 import { deliveryOf } from '../core/report/delivery.ts';
+import type { RunCounts } from '../core/report/funnel.ts';
 import { findOwnershipFault, findQualityFault } from '../core/report/report-checks.ts';
 import type { ReportHead } from '../core/report/run-report.ts';
 import { toStorableText } from '../core/text.ts';
@@ -14,7 +15,9 @@ import { loadAttempts, saveAttempts } from './attempt-store.ts';
 import { auditPeriodChanges } from './frequency-events.ts';
 import { completePackages } from './package-progress.ts';
 import { sampleControl } from './platform-control.ts';
+import { addYields, type RunYield } from './platform-yield.ts';
 import { loadPlatforms, savePlatforms } from './platforms.ts';
+import { containRefusals } from './refused-accounts.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
 import {
   applyProgress,
@@ -29,7 +32,7 @@ const MAX_ERROR_CODE_LENGTH = 128;
 const SYSTEM = 'system';
 
 interface LiveReport {
-  report: ReportHead;
+  report: ReportHead & { counts: RunCounts };
   progress: Progress;
 }
 
@@ -51,20 +54,27 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
     const policies = [...new Set(attempts.map(({ policy }) => policy))];
     if (policies.length === 0) return [];
     const wereActive = policies.filter(({ status }) => status === 'active');
+    const wereOpen = attempts.filter(({ task }) => task.closed_at === null);
     const platforms = await loadPlatforms(tx, now);
     const events: NewFrequencyEvent[] = [];
+    const yields: RunYield[] = [];
     for (const { report, progress } of reports) {
       const attempt = attemptsByRun.get(report.run_id);
       if (attempt?.policy.source_id !== report.source_id || findOwnershipFault(report, attempt.policy)) continue;
       const { platform, is_sample } = attempt.policy;
+      const outcomeBefore = attempt.lease.outcome;
       const event = applyProgress(attempt, progress, is_sample ? sampleControl(platform) : platforms[platform]);
       if (event) events.push(event);
+      const hasSucceeded = attempt.lease.outcome === 'succeeded' && outcomeBefore !== 'succeeded';
+      if (hasSucceeded && !is_sample) yields.push({ platform, ...report.counts });
     }
     attempts.forEach(cancelIfOvertaken);
     await saveAttempts(tx, attempts, events);
     await savePlatforms(tx, Object.values(platforms));
+    await addYields(tx, yields);
+    const ended = wereOpen.filter(({ task }) => task.closed_at !== null);
     const paused = wereActive.filter(({ status }) => status === 'paused');
-    await recordOutcomes(tx, now, events, paused);
+    await recordOutcomes(tx, now, events, await containRefusals(tx, ended, paused, now));
     return policies;
   });
   const completed = policies.filter(({ status }) => status === 'completed');

@@ -15,6 +15,7 @@ import {
   setFrozen,
   type PlatformControl,
 } from './platform-control.ts';
+import { listRefusals } from './refused-accounts.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
 
 type PlatformControls = Record<Platform, PlatformControl>;
@@ -83,6 +84,7 @@ async function statusOf(db: Queryable, control: PlatformControl, now: Date): Pro
     task_count_today: control.task_count_today,
     remaining_budget: remainingBudget(control),
     due_today: await countDueToday(db, control.platform, now),
+    refusal: (await listRefusals(db)).find(({ platform }) => platform === control.platform) ?? null,
   };
 }
 

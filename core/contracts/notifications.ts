@@ -4,6 +4,7 @@ import { LANGUAGES } from '../language.ts';
 import { businessDay, count, idText, isWebUrl, pageQuery, time, userText } from './common.ts';
 import { ATTENTION_REASONS } from './packages.ts';
 import { shortName } from './people.ts';
+import { refusalEpisodeSchema } from './platforms.ts';
 import { alertEvent, deliveryStatus, digestEvent, SUBSCRIPTION_KINDS } from './subscriptions.ts';
 
 /** Raised by the service itself. A webhook takes these by default. */
@@ -13,6 +14,7 @@ export const SERVICE_KINDS = [
   'quality_alert',
   'reports_lost',
   'tasks_failed',
+  'accounts_refused',
 ] as const;
 export type ServiceKind = (typeof SERVICE_KINDS)[number];
 export const NOTIFICATION_KINDS = [...SERVICE_KINDS, ...SUBSCRIPTION_KINDS] as const;
@@ -40,6 +42,13 @@ const tasksFailed = z.object({
     from: businessDay.describe('The day on which that run began'),
   }),
 });
+const accountsRefused = z.object({
+  kind: z.literal('accounts_refused'),
+  data: refusalEpisodeSchema.extend({
+    account_count: count.describe('Refused so far'),
+    resumed_count: count.describe('Those of them that had been paused for it'),
+  }),
+});
 const logGap = z.object({
   partition: count,
   cause: z
@@ -61,7 +70,12 @@ const reportsLost = z.object({
 });
 export type LostReports = z.infer<typeof reportsLost>['data'];
 export type NotificationEvent = z.infer<
-  typeof accountPaused | typeof packageNeedsAttention | typeof qualityAlert | typeof reportsLost | typeof tasksFailed
+  | typeof accountPaused
+  | typeof packageNeedsAttention
+  | typeof qualityAlert
+  | typeof reportsLost
+  | typeof tasksFailed
+  | typeof accountsRefused
 >;
 
 const inboxFields = {
@@ -81,6 +95,7 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
   qualityAlert.extend(inboxFields),
   reportsLost.extend(inboxFields),
   tasksFailed.extend(inboxFields),
+  accountsRefused.extend(inboxFields),
   digestEvent.extend(inboxFields),
   alertEvent.extend(inboxFields),
 ]);

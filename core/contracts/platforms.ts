@@ -6,6 +6,12 @@ const dailyTaskBudget = count.max(1_000_000_000).nullable().describe('New tasks 
 
 export const platformParams = z.object({ platform: z.enum(PLATFORMS) });
 
+export const refusalEpisodeSchema = platformParams.extend({
+  worker_ids: z.array(z.string()).nullable().describe('The workers that are refused; null for all'),
+  refused_since: time,
+});
+export type RefusalEpisode = z.infer<typeof refusalEpisodeSchema>;
+
 export const platformSchema = platformParams.extend({
   daily_task_budget: dailyTaskBudget,
   task_count_today: count.describe('Tasks started today. A retry is not a new task'),
@@ -14,6 +20,7 @@ export const platformSchema = platformParams.extend({
   is_ladder_frozen: z.boolean(),
   ladder_frozen_at: time.nullable(),
   cooldown_until: time.nullable().describe('Nothing is leased before this; null when it is not cooling down'),
+  refusal: refusalEpisodeSchema.nullable().describe('While many accounts are refused together, they are not paused'),
 });
 export type PlatformStatus = z.infer<typeof platformSchema>;
 

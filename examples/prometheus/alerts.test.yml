@@ -12,6 +12,8 @@ tests:
       - { series: 'crawlbook_http_requests_total{route="/api/v1/overview", status="200"}', values: 0+100x60 }
       - { series: 'crawlbook_http_requests_total{route="/api/v1/overview", status="500"}', values: 0+1x60 }
       - { series: crawlbook_log_gaps, values: 2x90 }
+      - { series: 'crawlbook_listed_videos_total{platform="tiktok"}', values: 0+100x60 }
+      - { series: 'crawlbook_ingested_videos_total{platform="tiktok"}', values: 0+1x60 }
       - { series: 'crawlbook_log_lag_messages{reader="warehouse"}', values: 0x9 9000-300x29 0x20 }
       - { series: crawlbook_fold_backlog_age_seconds, values: 3x60 }
       - { series: 'crawlbook_report_requests_refused_total{origin="live", status="429"}', values: 0x10 1x50 }
@@ -34,6 +36,9 @@ tests:
       - { series: crawlbook_fold_backlog_age_seconds, values: 0+60x1500 }
       - { series: 'crawlbook_report_requests_refused_total{origin="live", status="429"}', values: 0+1x1500 }
       - { series: 'crawlbook_held_reports{queue="quality"}', values: 4x1500 }
+      - { series: 'crawlbook_listed_videos_total{platform="tiktok"}', values: 0+9x1500 }
+      - { series: 'crawlbook_ingested_videos_total{platform="tiktok"}', values: 7x1500 }
+      - { series: 'crawlbook_accounts_refused{platform="tiktok"}', values: 1x1500 }
       - { series: 'crawlbook_unserved_sources{platform="tiktok", source_type="query"}', values: 7x1500 }
       - { series: 'crawlbook_due_task_age_seconds{platform="tiktok", source_type="query"}', values: 0+60x1500 }
       - { series: 'crawlbook_due_task_age_seconds{platform="youtube", source_type="query"}', values: 0+60x1500 }
@@ -54,6 +59,8 @@ tests:
           - { labels: '{alertname="CrawlbookReportsHeld"}', value: 1 }
           - { labels: '{alertname="CrawlbookNoWorker"}', value: 1 }
           - { labels: '{alertname="CrawlbookTasksOverdue"}', value: 1 }
+          - { labels: '{alertname="CrawlbookNothingIngested"}', value: 1 }
+          - { labels: '{alertname="CrawlbookAccountsRefused"}', value: 1 }
 
   - name: a gap that is found after hours without a scrape raises its alert, for an hour
     interval: 1m

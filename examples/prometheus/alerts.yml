@@ -112,3 +112,20 @@ groups:
         labels: { severity: warning }
         annotations:
           summary: 'A {{ $labels.platform }} {{ $labels.source_type }} task has waited over a day. Add workers or budget.'
+
+  - name: crawlbook-yield
+    rules:
+      - alert: CrawlbookNothingIngested
+        expr: |
+          max by (platform) (increase(crawlbook_listed_videos_total[6h])) > 1000
+            and max by (platform) (increase(crawlbook_ingested_videos_total[6h])) == 0
+        for: 30m
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.platform }} lists videos, but none has been written for 6 hours.'
+
+      - alert: CrawlbookAccountsRefused
+        expr: max by (platform) (crawlbook_accounts_refused) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.platform }} refuses many accounts together.'

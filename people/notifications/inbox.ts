@@ -125,6 +125,7 @@ const AUDIENCE: Record<ServiceKind, Permission> = {
   quality_alert: 'engineer',
   reports_lost: 'engineer',
   tasks_failed: 'engineer',
+  accounts_refused: 'intervene',
 };
 
 /** What a user sees: the kinds of their role, all about the packages that they own, and what they subscribed to. */

@@ -2,6 +2,7 @@ import type { NotificationEvent } from '../../core/contracts/notifications.ts';
 import type { SubscriptionEvent } from '../../core/contracts/subscriptions.ts';
 import { failedRunsPath } from '../../core/failed-runs-path.ts';
 import { translate, type Language, type Translations } from '../../core/language.ts';
+import { PLATFORM_DESCRIPTORS } from '../../core/platforms/index.ts';
 import {
   ATTENTION_REASON_NAMES,
   describeGaps,
@@ -37,6 +38,7 @@ const en = {
   quality_alert: 'Data quality alert',
   reports_lost: 'Reports lost from Kafka',
   tasks_failed: 'Tasks failed',
+  accounts_refused: 'Many accounts refused together',
   test: 'Test message',
   testBody: 'This webhook works.',
   separator: ': ',
@@ -46,6 +48,10 @@ const en = {
   reason: 'Reason',
   reports: 'Reports held back',
   tasks: 'Tasks that used up their retries',
+  platform: 'Platform',
+  refusedWorkers: 'Workers refused',
+  refused: 'Accounts refused, and not paused',
+  resumed: 'Accounts resumed',
   topic: 'Topic',
   reader: 'Not read by',
   scheduler: 'The scheduler',
@@ -62,6 +68,7 @@ const zh: typeof en = {
   quality_alert: '数据质量告警',
   reports_lost: 'Kafka 中的上报丢失',
   tasks_failed: '任务失败',
+  accounts_refused: '大量账号同时被拒绝访问',
   test: '测试消息',
   testBody: '配置成功，通知会发送到这里。',
   separator: '：',
@@ -71,6 +78,10 @@ const zh: typeof en = {
   reason: '原因',
   reports: '未计入的上报数',
   tasks: '重试用尽的任务数',
+  platform: '平台',
+  refusedWorkers: '被拒绝的爬虫',
+  refused: '被拒绝但未暂停的账号数',
+  resumed: '已恢复的账号数',
   topic: '主题',
   reader: '未读取方',
   scheduler: '调度器',
@@ -124,7 +135,8 @@ export function linesOf({ summary, table, sections, notes }: Worded, language: L
 /** An alert about no package that exists is read in full in the inbox. */
 function pathOf(subject: Subject): string {
   const { kind, package_id, package_name } = subject;
-  const failures = subject.kind === 'tasks_failed' && failedRunsPath(subject, package_id);
+  const failures =
+    (subject.kind === 'tasks_failed' || subject.kind === 'accounts_refused') && failedRunsPath(subject, package_id);
   if (failures) return failures;
   if (package_id && package_name) return `/packages/${encodeURIComponent(package_id)}`;
   return kind === 'test' ? '/' : '/inbox';
@@ -152,6 +164,13 @@ function factsOf({ kind, data }: Told, language: Language): Fact[] {
       ];
     case 'tasks_failed':
       return [reason(RUN_ERROR_NAMES, data.reason_code), [words.tasks, String(data.count)]];
+    case 'accounts_refused':
+      return [
+        [words.platform, PLATFORM_DESCRIPTORS[data.platform].name],
+        [words.refusedWorkers, data.worker_ids?.join(', ') ?? null],
+        [words.refused, String(data.account_count)],
+        [words.resumed, data.resumed_count > 0 ? String(data.resumed_count) : null],
+      ];
     case 'test':
       return [];
   }

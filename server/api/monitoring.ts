@@ -9,6 +9,8 @@ import { boundedCheck } from '../../infra/outage.ts';
 import { manifest } from '../../infra/package-files.ts';
 import { readBacklog } from '../../ingest/monitoring.ts';
 import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
+import { readYields, type PlatformYield } from '../../scheduler/platform-yield.ts';
+import { listRefusals } from '../../scheduler/refused-accounts.ts';
 import { JOBS, readFailure } from '../../warehouse/maintenance/job-failures.ts';
 import { readState } from '../../warehouse/write/state.ts';
 import type { Api, ApiContext } from './context.ts';
@@ -26,15 +28,16 @@ export function healthRoutes(app: Api, context: ApiContext): void {
 
 export type Sample = [labels: Record<string, string>, value: number];
 
-/** Gauges by name, each with its help text and its one value or its labelled ones. */
+/** Gauges by name, each with its help text and its one value or its labelled ones. A `_total` is a counter. */
 type Gauges = Record<string, [help: string, values: number | Sample[]]>;
 
 function registryOf(gauges: Gauges): Registry {
   const registry = new Registry();
   for (const [name, [help, values]] of Object.entries(gauges)) {
     const samples: Sample[] = typeof values === 'number' ? [[{}, values]] : values;
-    const gauge = new Gauge({ name, help, labelNames: Object.keys(samples[0]?.[0] ?? {}), registers: [registry] });
-    for (const [labels, value] of samples) gauge.set(labels, value);
+    const settings = { name, help, labelNames: Object.keys(samples[0]?.[0] ?? {}), registers: [registry] };
+    const metric = name.endsWith('_total') ? new Counter(settings) : new Gauge(settings);
+    for (const [labels, value] of samples) metric.inc(labels, value);
   }
   return registry;
 }
@@ -174,7 +177,7 @@ const diskMetrics = ({ disk, logger }: ApiContext): (() => Promise<Registry>) =>
 
 /** The state of the whole installation, in parts, so that one failing read leaves the others. None asks ClickHouse. */
 const installationMetrics = (context: ApiContext): (() => Promise<Registry>)[] =>
-  [logGauges, warehouseGauges, taskGauges].map((read) => gaugeReader(context.logger, () => read(context)));
+  [logGauges, warehouseGauges, taskGauges, yieldGauges].map((read) => gaugeReader(context.logger, () => read(context)));
 
 async function logGauges({ log }: ApiContext): Promise<Gauges> {
   return {
@@ -233,6 +236,26 @@ async function taskGauges(context: ApiContext): Promise<Gauges> {
         ({ platform, source_type }) =>
           unserved.find((kind) => kind.platform === platform && kind.source_type === source_type)?.source_count ?? 0,
       ),
+    ],
+  };
+}
+
+async function yieldGauges({ db }: ApiContext): Promise<Gauges> {
+  const [yields, refusals] = await Promise.all([readYields(db), listRefusals(db)]);
+  const byPlatform = (valueOf: (total: PlatformYield) => number): Sample[] =>
+    yields.map((total) => [{ platform: total.platform }, valueOf(total)]);
+  return {
+    crawlbook_succeeded_runs_total: ['Leased runs that succeeded.', byPlatform((total) => total.run_count)],
+    crawlbook_empty_runs_total: ['Those that listed no video.', byPlatform((total) => total.empty_run_count)],
+    crawlbook_listed_videos_total: ['Videos that they listed.', byPlatform((total) => total.candidate_count)],
+    crawlbook_passed_videos_total: [
+      'Videos that passed the business rules.',
+      byPlatform((total) => total.business_pass_count),
+    ],
+    crawlbook_ingested_videos_total: ['Videos that they wrote.', byPlatform((total) => total.asset_write_count)],
+    crawlbook_accounts_refused: [
+      '1 while many accounts are refused together.',
+      byPlatform(({ platform }) => Number(refusals.some((refusal) => refusal.platform === platform))),
     ],
   };
 }

@@ -179,7 +179,7 @@ export function budgetRoutes(api: Api, context: ApiContext): void {
   api.post(
     '/strategy-packages/:package_id/slowing::take-back',
     {
-      config: { access: 'operate' },
+      config: { access: 'intervene' },
       schema: {
         tags,
         params: packageParams,

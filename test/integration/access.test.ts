@@ -49,6 +49,7 @@ const EXPECTED = [
   [/^GET \/blocked-videos$/, READERS],
   [/^POST \/blocked-videos(:|$)/, OPERATORS],
   [/^POST \/system\/backup$/, ADMINS],
+  [/^POST \/strategy-packages\/{}\/slowing:take-back$/, OPERATORS_AND_ENGINEERS],
   [/^GET \/explain$/, READERS],
   [/^POST \/strategy-packages\/{}\/rules:preview$/, READERS],
   [/^POST \/(system\/sync|explore(:export)?)$/, READERS],

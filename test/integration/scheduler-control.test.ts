@@ -6,6 +6,7 @@ import { sql } from '../../infra/postgres/sql.ts';
 import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
 import { changeSchedules } from '../../scheduler/schedule-lock.ts';
 import { takeBackSlowing } from '../../scheduler/take-back.ts';
+import { ADMIN_TOKEN } from '../support/client.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { ndjson } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
@@ -233,7 +234,7 @@ test('taking back undoes only the steps that the chosen runs caused and that sti
   expect(await takeBack()).toEqual([]);
   expect(await periodsOf(pack)).toEqual({ twice: 1, barren: 3, recovered: 1, manual: 14, locked: 5 });
   expect(await service.list(`${pack.path}/queries?keyword=barren`)).toMatchObject([
-    { consecutive_low_yield_runs: 1, next_run_at: fromNow(3 * DAY) },
+    { consecutive_low_yield_runs: 1, next_run_at: fromNow(2 * DAY) },
   ]);
   expect(await eventsOf(pack, 'reason=CRAWLER_FAULT')).toHaveLength(2);
   expect(await auditOf('source.revert_period', pack)).toHaveLength(2);
@@ -314,6 +315,103 @@ test('an account is paused after three unreachable tasks in a row, and its owner
   );
   expect(notifications).toEqual([{ data: { source_id, account_name: 'Gone', error_code: 'ACCESS_DENIED' } }]);
   expect(await auditOf('source.auto_pause', pack)).toMatchObject([{ actor: 'system', source_id }]);
+});
+
+describe('accounts that are refused together', () => {
+  const accountsNamed = (prefix, length, period = 1) =>
+    Array.from({ length }, (_, n) => ({ url: `https://www.youtube.com/@${prefix}${n}`, name: prefix, period }));
+  const denied = (task) => failure(task, { error_code: 'ACCESS_DENIED' });
+  const pausedIn = async (pack) =>
+    (await service.list(`${pack.path}/accounts?status=paused`)).map((a) => a.account_name);
+  const toldSince = (start) =>
+    service.context.db.query(sql`
+      SELECT kind, data FROM notification
+      WHERE kind IN ('account_paused', 'accounts_refused') AND created_at >= ${start} ORDER BY notification_id`);
+
+  async function withoutRetries(accounts) {
+    const pack = await publishedPackage(service, { accounts });
+    await service.ok('PATCH', pack.path, { rules: { max_retries: 0 } });
+    await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+    return pack;
+  }
+
+  async function forDays(days, reportsOfDay) {
+    for (let day = 0; day < days; day++) {
+      await deliver(...(await reportsOfDay()));
+      clock.advance(DAY);
+    }
+  }
+
+  test('are not paused, those that were are resumed, and people are told once', async () => {
+    const start = clock.now();
+    const pack = await withoutRetries([
+      ...accountsNamed('private', 1),
+      ...accountsNamed('daily', 2),
+      ...accountsNamed('weekly', 4, 7),
+    ]);
+    const allButPrivate = async () =>
+      (await lease()).map((task) => (task.source_id === pack.sources[0].source_id ? denied(task) : yielding(task, 10)));
+    await forDays(4, allButPrivate);
+    expect(await pausedIn(pack)).toEqual(['private']);
+
+    await forDays(3, async () => (await lease()).map(denied));
+    expect(await pausedIn(pack)).toHaveLength(3);
+    await forDays(5, async () => (await lease()).map(denied));
+    expect(await pausedIn(pack)).toEqual(['private']);
+    expect((await youtube()).refusal).toMatchObject({ worker_ids: null });
+    expect((await toldSince(start)).slice(3)).toMatchObject([
+      { kind: 'accounts_refused', data: { platform: 'youtube', account_count: 6, resumed_count: 2 } },
+    ]);
+    expect(await auditOf('source.resume', pack)).toMatchObject([{ actor: 'system' }, { actor: 'system' }]);
+
+    await forDays(3, allButPrivate);
+    expect((await youtube()).refusal).toBeNull();
+  });
+
+  test('by one worker are not paused, though the others succeed', async () => {
+    const start = clock.now();
+    const pack = await withoutRetries([...accountsNamed('first', 5), ...accountsNamed('second', 5)]);
+    await forDays(4, async () => [
+      ...(await lease({ worker_id: 'blocked', limit: 5 })).map(denied),
+      ...(await lease()).map((task) => yielding(task, 10)),
+    ]);
+    expect(await pausedIn(pack)).toEqual([]);
+    expect(await toldSince(start)).toMatchObject([{ kind: 'accounts_refused', data: { worker_ids: ['blocked'] } }]);
+    await forDays(1, async () => (await lease()).map((task) => yielding(task, 10)));
+    expect((await youtube()).refusal).toBeNull();
+  });
+
+  test('do not include addresses that were never found', async () => {
+    const pack = await withoutRetries(accountsNamed('mistyped', 6));
+    await forDays(3, async () => (await lease()).map((task) => failure(task, { error_code: 'NOT_FOUND' })));
+    expect(await pausedIn(pack)).toHaveLength(6);
+  });
+});
+
+test("Prometheus gets each platform's yield, with every run counted once", async () => {
+  await publishedPackage(service, { queries: ['a', 'b', 'c'].map((text) => ({ text, platform: 'instagram' })) });
+  const [rich, empty, failed] = await lease();
+  const counts = {
+    candidate_count: 9,
+    canonical_count: 8,
+    business_pass_count: 7,
+    download_success_count: 6,
+    asset_write_count: 5,
+  };
+  await deliver(yielding(rich, 9, { status: 'filtered' }));
+  const reports = [yielding(rich, 0, { counts, revision: 2 }), yielding(empty, 0), failure(failed)];
+  await deliver(...reports);
+  await deliver(...reports, yielding(empty, 0, { revision: 2 }));
+
+  const reply = await fetch(`${service.url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } });
+  const samples = (await reply.text()).matchAll(/^crawlbook_(\w+)_total{platform="instagram"} (\d+)$/gm);
+  expect(Object.fromEntries([...samples].map(([, name, value]) => [name, Number(value)]))).toEqual({
+    succeeded_runs: 2,
+    empty_runs: 1,
+    listed_videos: 9,
+    passed_videos: 7,
+    ingested_videos: 5,
+  });
 });
 
 describe('a daily budget', () => {

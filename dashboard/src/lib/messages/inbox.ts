@@ -27,6 +27,15 @@ export const inbox = defineMessages({
     zh: '{count, number} 个任务重试用尽后仍然失败：{reason}',
     en: '{count, plural, one {# task used up its} other {# tasks used up their}} retries: {reason}',
   },
+  accountsRefused: {
+    zh: '{platform} 拒绝访问 {count, number} 个账号，问题多半出在爬虫，因此不暂停这些账号。请检查 Cookie 和网络。',
+    en: '{platform} refused {count, number} accounts. The crawler is the likely cause, so they are not paused. Check its cookies and network.',
+  },
+  refusedWorkers: { zh: '仅涉及爬虫 {workers}。', en: 'This concerns only {workers}.' },
+  accountsResumed: {
+    zh: '已恢复 {count, number} 个因此被暂停的账号。',
+    en: '{count, plural, one {# account that it had paused was} other {# accounts that it had paused were}} resumed.',
+  },
   seeFailures: { zh: '查看失败的运行', en: 'See the failed runs' },
   latest: { zh: '最近一条于 {time} 收到。', en: 'The latest came at {time}.' },
   lost: {
@@ -51,6 +60,7 @@ export const notificationKinds = defineMessages({
   quality_alert: { zh: '数据质量告警', en: 'Data quality alert' },
   reports_lost: { zh: 'Kafka 中的上报丢失', en: 'Reports lost from Kafka' },
   tasks_failed: { zh: '任务失败', en: 'Tasks failed' },
+  accounts_refused: { zh: '大量账号同时被拒绝访问', en: 'Many accounts refused together' },
   digest: { zh: '简报', en: 'Digests' },
   alert: { zh: '指标告警', en: 'Alerts on figures' },
   test: { zh: '测试消息', en: 'Test message' },

@@ -12,6 +12,14 @@ export const platformText = defineMessages({
     zh: '有 {count, number} 个任务超出今日预算，将按优先级顺延。',
     en: '{count, plural, one {# task is} other {# tasks are}} over today’s budget, and will wait, lowest priority first.',
   },
+  refused: {
+    zh: '自 {time} 起大量账号被拒绝访问，期间不会因此暂停这些账号。',
+    en: 'Many accounts have been refused since {time}. They are not paused while this lasts.',
+  },
+  workersRefused: {
+    zh: '自 {time} 起爬虫 {workers} 访问大量账号被拒绝，期间不会因此暂停这些账号。',
+    en: 'Many accounts have been refused to {workers} since {time}. They are not paused while this lasts.',
+  },
   ladder: { zh: '自动调频', en: 'Period ladder' },
   moving: { zh: '正常', en: 'Moving' },
   frozen: { zh: '已冻结', en: 'Frozen' },

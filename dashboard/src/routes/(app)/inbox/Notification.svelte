@@ -4,11 +4,13 @@
   import { describeGaps } from '$core/reason-names';
   import { wordSubscriptionEvent } from '$core/subscription-wording';
   import { formatTime } from '$lib/i18n/format';
+  import { joinSentences } from '$lib/i18n/join-sentences';
   import { locale } from '$lib/i18n/locale';
   import { inbox, notificationKinds } from '$lib/messages/inbox';
   import { attentionReasons } from '$lib/messages/overview';
   import { heldReasonName } from '$lib/messages/queues';
   import { runErrorName } from '$lib/messages/runs';
+  import { platforms } from '$lib/messages/vocabulary';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import { packagePath } from '$lib/paths';
   import { can } from '$lib/permissions';
@@ -31,6 +33,14 @@
         return inbox.heldBack({ count: item.data.count, reason: heldReasonName(item.data.reason_code) });
       case 'tasks_failed':
         return inbox.tasksFailed({ count: item.data.count, reason: runErrorName(item.data.reason_code) });
+      case 'accounts_refused': {
+        const { platform, worker_ids, account_count, resumed_count } = item.data;
+        return joinSentences([
+          inbox.accountsRefused({ platform: platforms[platform](), count: account_count }),
+          ...(worker_ids ? [inbox.refusedWorkers({ workers: worker_ids.join(', ') })] : []),
+          ...(resumed_count > 0 ? [inbox.accountsResumed({ count: resumed_count })] : []),
+        ]);
+      }
       case 'reports_lost': {
         const { topic, reader, count, gaps } = item.data;
         const where = { topic, reader: inbox[reader](), offsets: describeGaps(gaps) };
@@ -50,7 +60,7 @@
   );
   const href = $derived.by(() => {
     if (worded) return worded.link.path;
-    if (item.kind === 'tasks_failed') return failures;
+    if (item.kind === 'tasks_failed' || item.kind === 'accounts_refused') return failures;
     if (item.kind === 'quality_alert' && can('engineer')) {
       const filter = { reason_code: item.data.reason_code, ...(item.package_id && { package_id: item.package_id }) };
       return `/engineering/quality?${new URLSearchParams(filter)}`;

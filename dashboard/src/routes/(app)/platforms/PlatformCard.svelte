@@ -102,6 +102,11 @@
         {#if status.cooldown_until}<Button onclick={endCooldown}>{text.endCooldown()}</Button>{/if}
       </div>
     {/if}
+    {#if status.refusal}
+      {const time = $derived(formatTime(status.refusal.refused_since))}
+      {const workers = $derived(status.refusal.worker_ids?.join(', '))}
+      <Notice tone="warn">{workers ? text.workersRefused({ time, workers }) : text.refused({ time })}</Notice>
+    {/if}
     {#if heldBack > 0}<Notice tone="warn">{text.heldBack({ count: heldBack })}</Notice>{/if}
   </div>
 </Card>

@@ -7,6 +7,7 @@
     'quality_alert',
     'reports_lost',
     'tasks_failed',
+    'accounts_refused',
   ] as const;
   export const NOTIFICATION_KINDS = [...SERVICE_KINDS, 'digest', 'alert'] as const;
 </script>

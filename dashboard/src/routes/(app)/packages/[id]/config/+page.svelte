@@ -68,7 +68,7 @@
       obstacle={open.hasUnsaved ? newPackage.unsaved() : undefined}
       ontakenback={() => takeBacks++}
     />
-    {#if editable}
+    {#if can('intervene')}
       {#key `${pack.version_number} ${takeBacks}`}<SlowingCard packageId={open.id} />{/key}
     {/if}
     {#if can('operate')}<OperationCard {pack} />{/if}
