@@ -17,7 +17,7 @@ const LIMIT = DEFAULT_RULES.listing_limit;
 const FIRST_PERIOD = 7;
 const SLOWEST = LADDER.at(-1);
 const FILL_AIMED_AT = 0.8;
-// Under these, many listings are full, so the records hide part of the supply.
+// Under these, many listings that are cut at the limit are full, so the records hide part of the supply.
 const STARVING = { low_yield_threshold: 40, high_yield_threshold: 90 };
 const TRIED = [
   [5, 20],
@@ -42,7 +42,7 @@ function printHead(title, ...cells) {
 // A schedule gives the days until the next run, from the run just made.
 const fixed = (days) => () => days;
 const ladder = (thresholdsAt) => (run) => stepPeriod(run.period, judgeYield(run.passed, thresholdsAt(run.at)));
-/** Waits as many whole days as it can without expecting a listing to overflow, within the ladder's ends. */
+/** Waits as many whole days as it can without expecting more than a first listing holds, within the ladder's ends. */
 function knowing({ at }, { rates }) {
   let days = 1;
   for (let expected = rates[at]; days < SLOWEST; days++) {
@@ -52,8 +52,8 @@ function knowing({ at }, { rates }) {
   return days;
 }
 
-function crawlYear(source, schedule) {
-  const crawl = crawlerOf(source, LIMIT);
+function crawlYear(source, schedule, catchesUp = true) {
+  const crawl = crawlerOf(source, LIMIT, { catchesUp });
   const runs = [];
   for (let at = source.startsAt, period = FIRST_PERIOD; at < YEAR; at += period) {
     const run = { ...crawl(at), period };
@@ -69,7 +69,8 @@ function score(crawls) {
   const found = sum(finds, (run) => run.passed);
   const supplied = sum(crawls, ({ source }) => sum(source.uploads, ({ at, passes }) => passes && at > source.startsAt));
   const wait = sum(finds, (run) => run.daysWaited) / found;
-  return [sum(crawls, ({ runs }) => runs.length), found, percent(found / supplied), wait.toFixed(1)];
+  const pages = sum(crawls, ({ runs }) => sum(runs, (run) => run.pages));
+  return [sum(crawls, ({ runs }) => runs.length), pages, found, percent(found / supplied), wait.toFixed(1)];
 }
 
 function periodOfEqualCost(sources, tasks) {
@@ -83,16 +84,20 @@ function periodOfEqualCost(sources, tasks) {
 }
 
 function compareSchedules(title, sources) {
-  const crawlAll = (schedule) => sources.map((source) => crawlYear(source, schedule));
+  const crawlAll = (schedule, catchesUp) => sources.map((source) => crawlYear(source, schedule, catchesUp));
   const laddered = crawlAll(ladder(() => DEFAULT_RULES));
   const days = periodOfEqualCost(sources, score(laddered)[0]);
   const schedules = {
     Daily: crawlAll(fixed(1)),
     [`Every ${days.toFixed(2)} days`]: crawlAll(fixed(days)),
     Ladder: laddered,
+    [`Ladder, cut at ${LIMIT}`]: crawlAll(
+      ladder(() => DEFAULT_RULES),
+      false,
+    ),
     'True rates known': crawlAll(knowing),
   };
-  printHead(title, 'Supply', 'Schedule', 'Tasks', 'Videos found', 'Of the supply', 'Mean wait, days');
+  printHead(title, 'Supply', 'Schedule', 'Tasks', 'Listing pages', 'Videos found', 'Of the supply', 'Mean wait, days');
   for (const shape of [...SHAPES, 'all']) {
     for (const [name, crawls] of Object.entries(schedules)) {
       printRow(shape, name, ...score(crawls.filter(({ source }) => shape === 'all' || source.shape === shape)));
@@ -101,7 +106,7 @@ function compareSchedules(title, sources) {
 }
 
 /** Only what the warehouse would hold: no rates, and no upload times. */
-function historyOf({ source, runs }, from) {
+function historyOf({ source, runs }, from, catchesUp) {
   const previous = runs.findLast(({ at }) => at < from && at >= from - LOOK_BACK_DAYS);
   return {
     sourceId: source.seed,
@@ -113,20 +118,22 @@ function historyOf({ source, runs }, from) {
       })),
     previousRunAt: previous ? previous.at * DAY : null,
     finalPeriod: runs.at(-1).nextPeriod,
+    isAccount: catchesUp,
     isLocked: false,
     hasPassCounts: true,
   };
 }
 
-function checkWhatIf(title, sources, present, days) {
+function checkWhatIf(title, sources, present, days, catchesUp) {
   const recorded = sources.map((source) =>
     crawlYear(
       source,
       ladder(() => present),
+      catchesUp,
     ),
   );
   const from = YEAR - days;
-  const histories = recorded.map((crawl) => historyOf(crawl, from));
+  const histories = recorded.map((crawl) => historyOf(crawl, from, catchesUp));
   const heads = ['Rerun tasks', 'Predicted', 'Error', 'Rerun videos', 'Predicted', 'Error', 'Periods off'];
   printHead(title, 'Thresholds', ...heads);
   for (const [low, high] of TRIED) {
@@ -135,7 +142,7 @@ function checkWhatIf(title, sources, present, days) {
     const { task_count, video_count, periods } = modelThresholds(histories, question).tried;
 
     const changed = ladder((at) => (at < from ? present : tried));
-    const reruns = recorded.map(({ source }) => crawlYear(source, changed).runs);
+    const reruns = recorded.map(({ source }) => crawlYear(source, changed, catchesUp).runs);
     const inRange = reruns.flat().filter(({ at }) => at >= from);
     const videos = sum(inRange, (run) => run.passed);
     const endingOn = (period) => sum(reruns, (runs) => runs.at(-1).nextPeriod === period);
@@ -155,17 +162,20 @@ for (const population of POPULATIONS) {
   const sources = createSources(population, PER_SHAPE);
   const about = `${sources.length} simulated, ${leastPerDay} to ${mostPerDay} videos a day`;
   compareSchedules(`${name} (${about}): a year`, sources);
-  for (const [present, days] of [
-    [DEFAULT_RULES, 30],
-    [DEFAULT_RULES, 92],
-    [STARVING, 92],
+  for (const [present, days, catchesUp] of [
+    [DEFAULT_RULES, 30, true],
+    [DEFAULT_RULES, 92, true],
+    [STARVING, 92, true],
+    [DEFAULT_RULES, 92, false],
+    [STARVING, 92, false],
   ]) {
     const recordedUnder = `${present.low_yield_threshold}, ${present.high_yield_threshold}`;
     checkWhatIf(
-      `${name}: the what-if on the last ${days} days, recorded under ${recordedUnder}`,
+      `${name}: the what-if on the last ${days} days, recorded under ${recordedUnder}${catchesUp ? '' : `, cut at ${LIMIT}`}`,
       sources,
       present,
       days,
+      catchesUp,
     );
   }
 }

@@ -1,4 +1,5 @@
 // Simulated sources, and what a crawler finds in them. Time is in days.
+import { catchUpCapOf, CatchUpTracker, FIRST_PAGE_SIZE } from '../../core/catch-up.ts';
 import { expectedOn, randomOf, uploadsOn } from '../../server/demo/supply.ts';
 
 export const YEAR = 365;
@@ -38,20 +39,40 @@ export function createSources({ name, leastPerDay, mostPerDay }, countPerShape) 
   );
 }
 
-/** Lists the newest uploads at each time that it is given, in rising order, and skips those that it has written. */
-export function crawlerOf({ uploads }, listingLimit) {
-  let seen = 0;
+/** A channel's first page is read, and read again with the rest if it does not reach known videos. */
+function pagesFor(depth, isCatchingUp) {
+  const pages = Math.max(1, Math.ceil(depth / FIRST_PAGE_SIZE));
+  return isCatchingUp && pages > 1 ? pages + 1 : pages;
+}
+
+/**
+ * Lists the newest uploads at each time that it is given, in rising order, and skips those that it has written. With
+ * `catchesUp` it stops as the worker does on an account, and otherwise at the limit.
+ */
+export function crawlerOf({ uploads }, limit, { catchesUp }) {
+  const cap = catchUpCapOf(limit);
+  const known = new Set();
+  let newest = -1;
+
+  function depthToKnown() {
+    const tracker = new CatchUpTracker({ limit, cap });
+    while (!tracker.isDone && tracker.depth <= newest) tracker.add(known.has(newest - tracker.depth));
+    return tracker.depth;
+  }
+
   return (at) => {
-    const seenBefore = seen;
-    while (uploads[seen]?.at <= at) seen++;
-    const oldest = Math.max(0, seen - listingLimit);
-    const run = { at, listed: seen - oldest, rejected: 0, passed: 0, daysWaited: 0 };
-    for (let index = oldest; index < seen; index++) {
+    while (uploads[newest + 1]?.at <= at) newest++;
+    const isCatchingUp = catchesUp && known.size > 0;
+    const depth = isCatchingUp ? depthToKnown() : Math.min(limit, newest + 1);
+    const listed = Math.min(depth, cap);
+    const run = { at, listed, pages: pagesFor(depth, isCatchingUp), rejected: 0, passed: 0, daysWaited: 0 };
+    for (let index = newest - listed + 1; index <= newest; index++) {
       if (!uploads[index].passes) run.rejected++;
-      else if (index >= seenBefore) {
+      else if (!known.has(index)) {
         run.passed++;
         run.daysWaited += at - uploads[index].at;
       }
+      known.add(index);
     }
     return run;
   };

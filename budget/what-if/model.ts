@@ -1,4 +1,5 @@
 // The what-if model. Pure: the same histories and thresholds give the same answer.
+import { catchUpCapOf } from '../../core/catch-up.ts';
 import { sumOf } from '../../core/collections.ts';
 import {
   LEFT_OUT_REASONS,
@@ -108,8 +109,10 @@ function replay(timeline: Timeline, rules: ReplayedRules): Replay {
  * Hands out a timeline's videos in order of time. Part of an interval brings its even share of the ingested videos, but
  * the count that the ladder judges is drawn: an average of 5 a run is never under 5, while real runs often are.
  */
-function supplyOf({ seed, intervals, tail, listingLimit, passShare }: Timeline, limit: number) {
-  const shrinkage = Math.min(1, limit / listingLimit);
+function supplyOf({ seed, intervals, tail, listingLimit, catchesUp, passShare }: Timeline, triedLimit: number) {
+  const lengthUnder = (limit: number) => (catchesUp ? catchUpCapOf(limit) : limit);
+  const length = lengthUnder(triedLimit);
+  const shrinkage = Math.min(1, length / lengthUnder(listingLimit));
   const chance = chanceOf(seed);
   const all = [...intervals, tail];
   const drawnInTail = chance.poisson(tail.passed);
@@ -128,7 +131,7 @@ function supplyOf({ seed, intervals, tail, listingLimit, passShare }: Timeline, 
     let drawn = 0;
     let passed = 0;
     let ingested = 0;
-    let room = limit * passShare;
+    let room = length * passShare;
     for (let interval = all[index]; interval; interval = all[++index]) {
       const isWhole = interval.to <= until;
       const share = isWhole ? 1 : (until - interval.from) / (interval.to - interval.from);

@@ -1,4 +1,5 @@
 // What a source's recorded runs say about when its videos appeared.
+import { catchUpCapOf } from '../../core/catch-up.ts';
 import { DAY } from '../../core/clock.ts';
 import { sumOf } from '../../core/collections.ts';
 import type { LeftOutReason } from '../../core/contracts/what-if.ts';
@@ -26,6 +27,7 @@ export interface SourceHistory {
   previousRunAt: number | null;
   /** Its period after the last of `runs`. */
   finalPeriod: SchedulePeriod;
+  isAccount: boolean;
   isLocked: boolean;
   /** False when a successful run did not say how many videos passed the rules. */
   hasPassCounts: boolean;
@@ -53,6 +55,8 @@ export interface Timeline {
   tail: Interval;
   /** The published limit, under which it was recorded. */
   listingLimit: number;
+  /** Its listings go on until they reach known videos, so the cap bounds them and the limit does not. */
+  catchesUp: boolean;
   /** The share of a listing that passes the rules. */
   passShare: number;
   opensWithBacklog: boolean;
@@ -82,15 +86,20 @@ export function timelineOf(history: SourceHistory, { listingLimit, endsAt }: Bou
   const tailEnd = Math.max(last.to + 1, Math.min(endsAt, last.to + finalPeriod * DAY));
   const scale = (tailEnd - last.to) / (latestRate.to - latestRate.from);
   const [passed, ingested] = [latestRate.passed * scale, latestRate.ingested * scale];
+  const later = successes.slice(previousRunAt === null ? 1 : 0);
+  // A crawler of one's own may cut an account's listing at the limit, which shows in full listings of just that length.
+  const isCut = later.some((run) => run.listed === listingLimit && isFull(run, listingLimit));
+  const catchesUp = history.isAccount && (!isCut || later.some(({ listed }) => listed > listingLimit));
   return {
     seed: sourceId,
     opening: { at: first.to, period, passed: first.passed, ingested: first.ingested },
     intervals,
     tail: { from: last.to, to: tailEnd, passed, ingested, pausedFrom: null },
     listingLimit,
+    catchesUp,
     passShare: passShareOf(successes),
     opensWithBacklog: previousRunAt === null,
-    hasFullListing: successes.slice(previousRunAt === null ? 1 : 0).some((run) => isFull(run, listingLimit)),
+    hasFullListing: later.some((run) => isFull(run, catchesUp ? catchUpCapOf(listingLimit) : listingLimit)),
   };
 }
 

@@ -66,7 +66,7 @@ const SOURCE_RUNS = `
     started - (started - scheduled) % 86400000 AS ran_at,
     business_day BETWEEN {from: Date} AND {to: Date} AS is_in_range,
     status = 'succeeded' AS has_succeeded
-  SELECT source_id,
+  SELECT source_id, toBool(any(source_type) = 'account') AS is_account,
     -- In the order of PackedRun.
     arraySort(groupArrayIf([
       ran_at, has_succeeded, ifNull(toInt64(schedule_period_before), -1), candidate_count,
@@ -98,6 +98,7 @@ type PackedRun = [
 
 interface SourceRow {
   source_id: string;
+  is_account: boolean;
   runs: PackedRun[];
   unjudged_count: number;
   previous_run_at: number | null;
@@ -143,6 +144,7 @@ async function readHistories(
       runs: row.runs.map(unpack),
       previousRunAt: row.previous_run_at,
       finalPeriod: row.next_run_period ?? schedule.schedule_period,
+      isAccount: row.is_account,
       isLocked: schedule.is_period_locked,
       hasPassCounts: row.unjudged_count === 0,
     };

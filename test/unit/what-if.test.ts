@@ -90,6 +90,17 @@ test('a backlog is kept and gives no rate', () => {
   expect(answer.assumptions).toEqual(['EVEN_SUPPLY', 'RUNS_ON_TIME', 'INDEPENDENT_SOURCES', 'FIRST_RUNS_KEPT']);
 });
 
+test("the limit cuts a search's listing, and an account's only if its crawler stops there", () => {
+  const slowed = (passed, listed, isAccount) =>
+    ask([source(daily(60, passed, { listed }), { isAccount })], SLOWEST, 60);
+  const lost = ({ measured, tried }) => measured.video_count - tried.video_count - tried.waiting_video_count;
+  expect(lost(slowed(50, 55, true))).toBeLessThanOrEqual(0);
+  expect(lost(slowed(50, 55, false))).toBeGreaterThan(2000);
+  expect(lost(slowed(100, 100, true))).toBeGreaterThan(2000);
+  expect(slowed(150, 155, true).assumptions).not.toContain('FULL_LISTINGS_ARE_LOWER_BOUNDS');
+  expect(slowed(2000, 2000, true).assumptions).toContain('FULL_LISTINGS_ARE_LOWER_BOUNDS');
+});
+
 test('a listing is full only when it holds nothing that the source had written', () => {
   const assumed = (passed) => ask([source(daily(3, passed, { listed: 100, rejected: 30 }))], USUAL, 3).assumptions;
   expect(assumed(70)).toContain('FULL_LISTINGS_ARE_LOWER_BOUNDS');

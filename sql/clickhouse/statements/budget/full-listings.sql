@@ -10,8 +10,10 @@ WITH
       FROM (
         SELECT source_id,
           transform(toString(version_id), {versions: Array(String)}, {limits: Array(UInt32)}, toUInt32(0)) AS listing_limit,
-          -- A crawler that lists more than the limit is not held back by it.
+          -- A crawler that lists more than the limit is not held back by it. Nor is an account's shorter listing, which
+          -- ended at known videos.
           NOT is_counts_only AND candidate_count <= listing_limit AND ingested_count > 0
+            AND (source_type = 'query' OR candidate_count = listing_limit)
             AND 100 * (canonical_count - asset_write_count + ingested_count) >= {percent: UInt32} * listing_limit AS may_be_full,
           (toUnixTimestamp64Milli(started_at), report_id, may_be_full, listing_limit, candidate_count) AS run
         FROM run_total FINAL
