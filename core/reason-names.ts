@@ -21,6 +21,8 @@ export const RUN_ERROR_NAMES = {
   INCOMPLETE_LISTING: { zh: '列表不完整', en: 'Listing broke off' },
   TOO_LARGE: { zh: '超过大小上限', en: 'Over the size limit' },
   CRAWLER_ERROR: { zh: '爬虫出错', en: 'The crawler failed' },
+  JS_CHALLENGE_FAILED: { zh: '缺少可用的 JavaScript 运行时或求解脚本', en: 'No working JavaScript runtime or solver' },
+  FFMPEG_MISSING: { zh: '未安装 ffmpeg', en: 'ffmpeg is not installed' },
   STORAGE_ERROR: { zh: '存储失败', en: 'Storing failed' },
   WORKER_STOPPED: { zh: '爬虫已停止', en: 'The worker stopped' },
 } as const;

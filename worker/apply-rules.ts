@@ -4,8 +4,9 @@ import type { VideoFacts } from '../core/business-rules/video-facts.ts';
 import { addStep, type Entry, type Video } from './candidates.ts';
 import { rejectIfBlocked } from './canonicalize.ts';
 import type { RunContext } from './context.ts';
-import { CrawlError, isRefusal, type Failure, type VideoFetcher } from './crawler.ts';
+import { CrawlError, isRefusal, type Details, type Failure, type VideoFetcher } from './crawler.ts';
 import {
+  demandsOf,
   endsRun,
   fetchVideo,
   isAboutTheVideo,
@@ -15,6 +16,7 @@ import {
   mayBeOpenToAll,
   type Fetched,
 } from './fetch-video.ts';
+import { needsDownload } from './store-videos.ts';
 
 /** Gives each video its `business_passed` steps, and returns those that passed. `listed` is the whole listing. */
 export async function applyRules(run: RunContext, videos: Video[], listed: Entry[]): Promise<Video[]> {
@@ -28,7 +30,9 @@ export async function applyRules(run: RunContext, videos: Video[], listed: Entry
     await letOthersRun();
     signal.throwIfAborted();
     let results = rules.screen(video.facts);
-    if (reader && (!results || (video.needsAuthor && allPass(results)))) {
+    const isSizeInDoubt = needsDownload(run, video) && fetcher?.mayBeTooLarge(video.facts);
+    let cannotFit = false;
+    if (reader && (!results || ((video.needsAuthor || isSizeInDoubt) && allPass(results)))) {
       const fetched = await reader.read(video);
       if (fetched.failure) {
         const { code, message } = fetched.failure;
@@ -37,7 +41,9 @@ export async function applyRules(run: RunContext, videos: Video[], listed: Entry
         continue;
       }
       const listedAuthor = video.facts.author_id;
-      video.facts = { ...video.facts, ...knownOf(fetched.value) };
+      const { isTooLarge = false, ...facts } = fetched.value;
+      cannotFit = isTooLarge && needsDownload(run, video);
+      video.facts = { ...video.facts, ...knownOf(facts) };
       const isNews = video.facts.author_id !== listedAuthor && (video.needsAuthor || listedAuthor);
       if (isNews && (await rejectIfBlocked(run, video))) continue;
       // The report will hold the details, so the verdict must rest on them too.
@@ -46,7 +52,10 @@ export async function applyRules(run: RunContext, videos: Video[], listed: Entry
     results ??= rules.decide(video.facts);
     for (const result of results)
       addStep(run, video, 'business_passed', { ...result, rule_version: task.rule_version });
-    if (allPass(results)) passed.push(video);
+    if (!allPass(results)) continue;
+    // Rejected only at its download, it would count toward the yield of every run that lists it.
+    if (cannotFit) addStep(run, video, 'business_passed', { result: 'reject', reason_code: 'TOO_LARGE' });
+    else passed.push(video);
   }
   await reader?.finish();
   return passed;
@@ -59,7 +68,7 @@ const knownOf = (facts: VideoFacts): Partial<VideoFacts> =>
 
 interface DetailsReader {
   /** A failure that it returns is the video's own. One that it throws fails the run. */
-  read(video: Video): Promise<Fetched<VideoFacts>>;
+  read(video: Video): Promise<Fetched<Details>>;
   /** Throws if the last failures look like a block. */
   finish(): Promise<void>;
 }
@@ -70,7 +79,7 @@ interface DetailsReader {
  */
 function createDetailsReader(run: RunContext, fetcher: VideoFetcher, listed: Entry[]): DetailsReader {
   const details = ({ url }: Entry) =>
-    fetchVideo(run, run.settings.detailsTimeoutMs, (signal) => fetcher.details(url, signal));
+    fetchVideo(run, run.settings.detailsTimeoutMs, (signal) => fetcher.details(url, signal, demandsOf(run)));
   const unreadable = new Set<Entry>();
   let lastRead: Entry | undefined;
   let streak: Failure[] = [];

@@ -20,10 +20,13 @@ export type CrawlErrorCode = (typeof CRAWL_ERROR_CODES)[number];
 export const VIDEO_ERROR_CODES = ['RESTRICTED_ACCESS', 'LIVE_STREAM', 'NO_CONTENT_URL'] as const;
 export type VideoErrorCode = (typeof VIDEO_ERROR_CODES)[number];
 
+/** What the worker's machine lacks. Trying again does not help until it is installed. */
+export type SetupErrorCode = 'JS_CHALLENGE_FAILED' | 'FFMPEG_MISSING';
+
 /** The platform or the crawling program failed. The code becomes a run's `error_code` or a step's `reason_code`. */
 export class CrawlError extends Error {
   constructor(
-    readonly code: CrawlErrorCode | VideoErrorCode,
+    readonly code: CrawlErrorCode | VideoErrorCode | SetupErrorCode,
     message: string,
   ) {
     super(message);
@@ -44,11 +47,29 @@ export interface Listing {
  */
 export type Lister = (task: LeasedTask, limit: number, signal: AbortSignal, catchUp?: CatchUp) => Promise<Listing>;
 
+/** What the package asks of a stored file. */
+export interface Demands {
+  /** Pixels on the shorter side. */
+  minResolution?: number | undefined;
+}
+
+export interface Details extends VideoFacts {
+  /** Every format that meets the demands is over the size limit. */
+  isTooLarge?: boolean;
+}
+
+/** A finished file. Its picture may be smaller than the video's largest. */
+export interface Download extends Pick<VideoFacts, 'width' | 'height'> {
+  path: string;
+}
+
 /** Fetches one video. It throws as a `Lister` does, or a `StorageError` when the disk is full. */
 export interface VideoFetcher {
-  details(url: string, signal: AbortSignal): Promise<VideoFacts>;
-  /** Downloads into an empty folder, and gives the finished file's path. */
-  download(url: string, folder: string, signal: AbortSignal): Promise<string>;
+  details(url: string, signal: AbortSignal, demands?: Demands): Promise<Details>;
+  /** Whether a listed video is so long that even its smallest format might be over the size limit. */
+  mayBeTooLarge(listed: VideoFacts): boolean;
+  /** Downloads into an empty folder. */
+  download(url: string, folder: string, signal: AbortSignal, demands?: Demands): Promise<Download>;
   /** Follows `download` in the same folder. Gives the image's path, or nothing if the video has none. */
   thumbnail(url: string, folder: string, signal: AbortSignal): Promise<string | undefined>;
 }

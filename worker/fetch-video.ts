@@ -1,6 +1,13 @@
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
 import type { RunContext } from './context.ts';
-import { CrawlError, toFailure, VIDEO_ERROR_CODES, type CrawlErrorCode, type Failure } from './crawler.ts';
+import {
+  CrawlError,
+  toFailure,
+  VIDEO_ERROR_CODES,
+  type CrawlErrorCode,
+  type Demands,
+  type Failure,
+} from './crawler.ts';
 import { backoffMs, pause, withTimeout } from './waiting.ts';
 
 const WORTH_RETRYING = new Set<string>(['TIMEOUT', 'NETWORK_ERROR', 'CRAWLER_ERROR'] satisfies CrawlErrorCode[]);
@@ -32,9 +39,14 @@ export async function fetchVideo<Value>(
   }
 }
 
+export function demandsOf({ task }: RunContext): Demands {
+  const { enabled, min_resolution } = task.rules.business_rules.quality;
+  return enabled && min_resolution ? { minResolution: min_resolution } : {};
+}
+
 /** Whether there is no point in trying the next video. */
 export const endsRun = (failure: Failure): boolean =>
-  !(failure instanceof CrawlError) || failure.code === 'RATE_LIMITED';
+  !(failure instanceof CrawlError) || failure.code === 'RATE_LIMITED' || failure.code === 'JS_CHALLENGE_FAILED';
 
 export const mayBeOpenToAll = ({ availability, age_limit }: VideoFacts): boolean =>
   OPEN_TO_ALL.has(availability) && !age_limit;

@@ -5,7 +5,7 @@ import { findVideoFiles, putVideoFile } from '../infra/media/video-files.ts';
 import { addStep, type Video } from './candidates.ts';
 import type { RunContext } from './context.ts';
 import { CrawlError, Interruption, onStorage, toFailure, type Failure, type VideoFetcher } from './crawler.ts';
-import { endsRun, fetchVideo, isSuspicious, LONGEST_FINAL_STREAK, LONGEST_STREAK } from './fetch-video.ts';
+import { demandsOf, endsRun, fetchVideo, isSuspicious, LONGEST_FINAL_STREAK, LONGEST_STREAK } from './fetch-video.ts';
 import { storeThumbnail } from './store-thumbnail.ts';
 
 /** Takes each video through `downloaded` and `asset_written`. When it throws, those not reached say why. */
@@ -53,11 +53,16 @@ function passUnfetched(run: RunContext, video: Video, reason_code: string): unde
   addStep(run, video, 'asset_written', { result: 'pass' });
 }
 
-async function isStored({ signal, settings }: RunContext, store: MediaStore, video: Video): Promise<boolean> {
+/** As far as is known before the store is searched. */
+export const needsDownload = ({ store, settings }: RunContext, { mediaRef, isInLibrary }: Video): boolean =>
+  store !== null && mediaRef === null && (!isInLibrary || settings.fetchesMissingMedia);
+
+async function isStored(run: RunContext, store: MediaStore, video: Video): Promise<boolean> {
+  const { signal } = run;
   const { file, thumbnail } = await onStorage(signal, () => findVideoFiles(store, video.assetKey, signal));
   video.mediaRef ??= file?.ref ?? null;
   if (file?.ref === video.mediaRef) [video.mediaBytes, video.thumbnailRef] = [file.bytes, thumbnail?.ref];
-  return video.mediaRef !== null || (video.isInLibrary && !settings.fetchesMissingMedia);
+  return !needsDownload(run, video);
 }
 
 async function save(
@@ -73,8 +78,8 @@ async function save(
     const fetched = await fetchVideo(run, settings.downloadTimeoutMs, async (limited) => {
       // Each try gets an empty folder.
       await onStorage(signal, () => discard().then(() => mkdir(folder)));
-      const file = await fetcher.download(video.url, folder, limited);
-      if ((await stat(file)).size === 0) throw new CrawlError('CRAWLER_ERROR', 'The downloaded file is empty.');
+      const file = await fetcher.download(video.url, folder, limited, demandsOf(run));
+      if ((await stat(file.path)).size === 0) throw new CrawlError('CRAWLER_ERROR', 'The downloaded file is empty.');
       return file;
     });
     const retry_count = fetched.retries;
@@ -83,9 +88,11 @@ async function save(
       return fetched.failure;
     }
     addStep(run, video, 'downloaded', { result: 'pass', retry_count });
-    const { size } = await onStorage(signal, () => stat(fetched.value));
-    video.mediaRef = await onStorage(signal, () => putVideoFile(store, video.assetKey, 'file', fetched.value, signal));
+    const { path, ...picture } = fetched.value;
+    const { size } = await onStorage(signal, () => stat(path));
+    video.mediaRef = await onStorage(signal, () => putVideoFile(store, video.assetKey, 'file', path, signal));
     video.mediaBytes = size;
+    video.facts = { ...video.facts, ...picture };
     addStep(run, video, 'asset_written', { result: 'pass' });
     video.thumbnailRef = await storeThumbnail(run, store, fetcher, video, folder);
     return 'saved';

@@ -46,12 +46,13 @@ export function fakeCrawler({
       calls.details.push(nameOf(url));
       return { url, ...(await details(nameOf(url), signal)) };
     },
+    mayBeTooLarge: () => false,
     async download(url, folder, signal) {
       calls.download.push(nameOf(url));
       const file = join(folder, 'media.mp4');
       await writeFile(file, `video ${nameOf(url)}`, { flag: 'wx' });
       await download(nameOf(url), signal);
-      return file;
+      return { path: file };
     },
     async thumbnail(url, folder, signal) {
       const content = await thumbnail(nameOf(url), signal);

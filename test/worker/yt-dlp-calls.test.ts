@@ -180,7 +180,7 @@ describe('one video', () => {
   test('a download of exactly the size limit leaves the one video, which may have no thumbnail', async () => {
     const folder = await mkdtemp(join(platforms.folder, 'media 100% '));
     const url = `https://www.tiktok.com/@mixed/video/${tiktokClip.id}`;
-    const path = await ytDlp.download(url, folder, signal);
+    const { path } = await ytDlp.download(url, folder, signal);
     expect(await readFile(path)).toEqual(VIDEO_BYTES);
     expect(await readdir(folder)).toEqual(['media.mp4', 'thumbnails.json']);
     expect(await ytDlp.thumbnail(url, folder, signal)).toBeUndefined();
@@ -196,7 +196,7 @@ describe('one video', () => {
     ['over the limit', watch('large000000'), /^TOO_LARGE/],
     ['over the limit without saying so', watch('unsized0000'), /^TOO_LARGE/],
     ['live', watch('live0000000'), /^LIVE_STREAM/],
-    ['in two parts that nothing can join', watch('split000000'), /^CRAWLER_ERROR.*ffmpeg/],
+    ['in two parts that nothing can join', watch('split000000'), /^FFMPEG_MISSING/],
     ['only photos and sound', `https://www.tiktok.com/@mixed/video/${tiktokPhotos.id}`, /^NO_CONTENT_URL/],
   ])('a video that is %s is not downloaded', async (_, url, expected) => {
     expect(await codeOf(download(url))).toMatch(expected);

@@ -1,10 +1,11 @@
-import { CrawlError, StorageError, type CrawlErrorCode, type VideoErrorCode } from '../crawler.ts';
+import { CrawlError, StorageError, type CrawlErrorCode, type SetupErrorCode, type VideoErrorCode } from '../crawler.ts';
 import { reportable, type Exit } from '../run-program.ts';
 import type { Target } from './run.ts';
 
 /** yt-dlp tells failures apart only in words. The first that matches decides. */
-const SIGNS: [CrawlErrorCode, RegExp][] = [
-  ['CRAWLER_ERROR', /ffmpeg is not installed|Netscape format/],
+const SIGNS: [CrawlErrorCode | SetupErrorCode, RegExp][] = [
+  ['FFMPEG_MISSING', /ffmpeg is not installed/],
+  ['CRAWLER_ERROR', /Netscape format/],
   ['RATE_LIMITED', /HTTP Error 429|not a bot|captcha|rate-limit/i],
   ['NETWORK_ERROR', /HTTP Error 407|ProxyError|Tunnel connection failed/i],
   // TikTok says this of single posts. As a rate limit, one of them would be retried without end.
@@ -64,6 +65,18 @@ export function failureOf(exit: Exit, target: Target): CrawlError {
   );
 }
 
+export const NO_FORMAT = /Requested format is not available|No video formats found/;
+
+const UNSOLVED_CHALLENGE =
+  "yt-dlp has no format to download, because it could not solve YouTube's JavaScript challenge. It needs a JavaScript " +
+  'runtime (Deno, or Node 22 or later) and a current solver (yt-dlp-ejs). `crawlbook worker --check` says what to install.';
+
+/** A guest gets the same warning, and formats that need no solving. */
+function lostFormatsToChallenge(exit: Exit, target: Target): boolean {
+  const lines = [...complaints(exit, 'ERROR', target), ...complaints(exit, 'WARNING', target)];
+  return [NO_FORMAT, /(n challenge|Signature) solving failed/].every((sign) => lines.some((line) => sign.test(line)));
+}
+
 /** Why one video's details or download failed. */
 export function videoFailureOf(exit: Exit, target: Target): CrawlError | StorageError {
   const diskFull = complaints(exit, 'ERROR', target).find((line) =>
@@ -71,6 +84,9 @@ export function videoFailureOf(exit: Exit, target: Target): CrawlError | Storage
   );
   if (diskFull) return new StorageError(reportable(diskFull));
   const failure = failureOf(exit, target);
+  if (failure.code !== 'RATE_LIMITED' && lostFormatsToChallenge(exit, target)) {
+    return new CrawlError('JS_CHALLENGE_FAILED', UNSOLVED_CHALLENGE);
+  }
   const own = failure.code !== 'RATE_LIMITED' && VIDEO_SIGNS.find(([, sign]) => sign.test(failure.message));
   return own ? new CrawlError(own[0], failure.message) : failure;
 }

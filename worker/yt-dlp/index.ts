@@ -1,6 +1,7 @@
 import { resolve } from 'node:path';
 import type { Lister, VideoFetcher } from '../crawler.ts';
 import { ProgramStartError, runProgram } from '../run-program.ts';
+import { findCompanions, type Companions } from './companions.ts';
 import { ytDlpLister } from './list.ts';
 import { ytDlpRunner, type YtDlpSettings } from './run.ts';
 import { SERVED } from './targets.ts';
@@ -12,6 +13,7 @@ export interface YtDlp extends VideoFetcher {
   version: string;
   serves: (typeof SERVED)[number][];
   list: Lister;
+  companions(signal: AbortSignal): Promise<Companions>;
 }
 
 export class YtDlpMissingError extends Error {
@@ -45,5 +47,7 @@ export async function openYtDlp(settings: YtDlpSettings = {}): Promise<YtDlp> {
   const program = path.includes('/') ? resolve(path) : path;
   const version = await versionOf(program);
   const run = ytDlpRunner(program, settings);
-  return { version, serves: [...SERVED], list: ytDlpLister(run), ...ytDlpFetcher(run, settings) };
+  const companions = (signal: AbortSignal) => findCompanions(program, settings, signal);
+  const fetcher = ytDlpFetcher(run, settings, companions);
+  return { version, serves: [...SERVED], list: ytDlpLister(run), companions, ...fetcher };
 }

@@ -33,16 +33,19 @@ export type RunYtDlp = <T>(
 
 // YouTube's challenges need a JavaScript runtime. yt-dlp prefers Deno, and refuses a Node older than this.
 const OLDEST_NODE_RUNTIME = 22;
-const RUNTIME_ARGS =
+export const RUNTIME_ARGS =
   parseInt(process.versions.node) >= OLDEST_NODE_RUNTIME ? ['--js-runtimes', `node:${process.execPath}`] : [];
 
 const COMMON_ARGS = [
   ...['--ignore-config', '--color', 'never', '--encoding', 'utf-8', '--abort-on-error'],
-  // Its retries follow each other at once, while the scheduler's wait.
-  ...['--extractor-retries', '1', '--socket-timeout', '30'],
+  ...['--socket-timeout', '30'],
   ...['--extractor-args', 'youtube:raise_incomplete_data'],
   ...RUNTIME_ARGS,
 ];
+
+// Its retries follow each other at once, while the scheduler's wait. But TikTok answers some of yt-dlp's random device
+// ids with the first page again, and there each retry draws another id.
+const extractorRetries = ({ extractor }: Target) => (extractor === 'tiktok:user' ? 5 : 1);
 
 /** One word of a yt-dlp configuration file. */
 const quoted = (word: string) => `"${word.replace(/["\\]/g, '\\$&')}"`;
@@ -56,6 +59,7 @@ export function ytDlpRunner(program: string, settings: YtDlpSettings): RunYtDlp 
       const argv = [
         program,
         ...COMMON_ARGS,
+        ...['--extractor-retries', String(extractorRetries(target))],
         ...(input ? ['--config-locations', '-'] : []),
         ...(cookiesFile ? ['--cookies', cookiesFile] : []),
         ...(requestGapSeconds ? ['--sleep-requests', String(requestGapSeconds)] : []),

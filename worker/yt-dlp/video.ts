@@ -1,9 +1,21 @@
-import { stat } from 'node:fs/promises';
+import { readdir, rm, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
-import { CrawlError, type VideoFetcher } from '../crawler.ts';
+import { CrawlError, type Demands, type Download, type VideoFetcher } from '../crawler.ts';
 import { reportable } from '../run-program.ts';
+import type { Companions } from './companions.ts';
 import { factsOf, INFO_TEMPLATE, parseInfo, type Info } from './facts.ts';
-import { complaints, videoFailureOf } from './failures.ts';
+import { complaints, NO_FORMAT, videoFailureOf } from './failures.ts';
+import {
+  afterOverflow,
+  assess,
+  hasSound,
+  largestPicture,
+  OFFER_TEMPLATE,
+  parseOffer,
+  without,
+  type Limits,
+  type Offer,
+} from './formats.ts';
 import type { RunYtDlp, YtDlpSettings } from './run.ts';
 import { videoTarget } from './targets.ts';
 
@@ -24,25 +36,113 @@ const DOWNLOAD_ARGS = [
   // By default it leaves a gap in the video and reports success.
   ...['--abort-on-unavailable-fragments', '--retries', '3', '--fragment-retries', '3'],
   ...['--newline', '--progress-delta', '0.5', '--progress-template', 'download:bytes %(progress.downloaded_bytes)d'],
-  ...['--print', 'before_dl:codec %(vcodec)s', '--print', 'after_move:saved %(ext)s'],
+  ...['--print', `before_dl:${OFFER_TEMPLATE}`, '--print', 'after_move:saved %(ext)s'],
   ...['--print-to-file', 'after_move:%(.{id,title,extractor,extractor_key,thumbnails})j', THUMBNAIL_NOTES],
 ];
 
-export function ytDlpFetcher(run: RunYtDlp, { format, maxMediaBytes }: YtDlpSettings): VideoFetcher {
-  const selection = [...ONE_VIDEO, ...(format ? ['--format', format] : [])];
-  const tooLarge = () => new CrawlError('TOO_LARGE', `The video is larger than the limit of ${maxMediaBytes} bytes`);
-  const isOverLimit = (bytes: number) => maxMediaBytes !== undefined && bytes > maxMediaBytes;
+/** 2 Mbit/s, which is more than the smallest format of any platform takes. */
+const LEANEST_BYTES_PER_SECOND = 250_000;
+/** Each costs an extraction, and may cost a download up to the size limit. */
+const MOST_FORMATS_TRIED = 3;
+
+/** Ends a download whose format is outside the limits, so that another can be tried. */
+class UnfitFormat extends Error {
+  constructor(
+    readonly offer: Offer,
+    readonly limits: Limits,
+  ) {
+    super('The format is outside the limits');
+  }
+}
+
+const selecting = (selector: string | undefined) => [...ONE_VIDEO, ...(selector ? ['--format', selector] : [])];
+
+export function ytDlpFetcher(
+  run: RunYtDlp,
+  { format, maxMediaBytes: maxBytes = Infinity }: YtDlpSettings,
+  companions: (signal: AbortSignal) => Promise<Companions>,
+): VideoFetcher {
+  const limitsOf = ({ minResolution = 0 }: Demands = {}): Limits => ({ maxBytes, minResolution });
+  const tooLarge = ({ minResolution }: Limits) => {
+    const formats = minResolution ? `format of ${minResolution}p or more` : 'format';
+    return new CrawlError('TOO_LARGE', `Found no ${formats} within the limit of ${maxBytes} bytes`);
+  };
+
+  function downloadOnce(
+    url: string,
+    folder: string,
+    selector: string | undefined,
+    limits: Limits,
+    signal: AbortSignal,
+  ) {
+    const target = videoTarget(url);
+    let offer: Offer | undefined;
+    let extension: string | undefined;
+    const overflow = () => (offer ? new UnfitFormat(offer, afterOverflow(limits, offer)) : tooLarge(limits));
+    const onLine = (line: string) => {
+      const offered = parseOffer(line);
+      if (offered?.chosen.vcodec === 'none') throw new CrawlError('NO_CONTENT_URL', 'The post has sound but no video');
+      if (offered && !assess(offered, limits).isChosenFit) throw new UnfitFormat(offered, limits);
+      offer ??= offered;
+      // Its own limit holds only where the size is announced, and reaching it is no error.
+      if (Number(/^bytes (\d+)$/.exec(line)?.[1]) > maxBytes) throw overflow();
+      if (line.includes('File is larger than max-filesize')) throw overflow();
+      if (line.endsWith('does not pass filter (!is_live), skipping ..')) {
+        throw new CrawlError('LIVE_STREAM', 'A live stream is not downloaded');
+      }
+      extension = /^saved (\w+)$/.exec(line)?.[1] ?? extension;
+    };
+    const limit = maxBytes === Infinity ? [] : ['--max-filesize', String(maxBytes)];
+    const args = [...selecting(selector), ...DOWNLOAD_ARGS, ...limit, '--paths', `home:${resolve(folder)}`];
+    return run({ target, args, onLine }, signal, async (exit): Promise<Download> => {
+      // The operator's selector may take none of the formats that fit.
+      if (selector !== format && format && NO_FORMAT.test(exit.stderr)) throw tooLarge(limits);
+      if (exit.status !== 0 || !extension) throw videoFailureOf(exit, target);
+      const path = resolve(folder, `media.${extension}`);
+      const size = (await stat(path).catch(() => undefined))?.size;
+      if (!size) throw new CrawlError('CRAWLER_ERROR', 'yt-dlp left no finished file. Is ffmpeg installed?');
+      if (size > maxBytes) throw overflow();
+      return { path, width: offer?.chosen.width, height: offer?.chosen.height };
+    });
+  }
+
+  /** Leaves the choice among the formats that fit to yt-dlp. */
+  async function narrowedSelector({ offer, limits }: UnfitFormat, signal: AbortSignal): Promise<string> {
+    const { fit, unfit } = assess(offer, limits);
+    if (fit.length === 0) throw tooLarge(limits);
+    if (format) return without(format, unfit);
+    if ((await companions(signal)).ffmpeg) return without('bestvideo*+bestaudio/best', unfit);
+    if (fit.some(hasSound)) return without('best', unfit);
+    throw new CrawlError(
+      'FFMPEG_MISSING',
+      'The formats that meet the resolution rule and the size limit have picture and sound apart. Install ffmpeg to join them.',
+    );
+  }
 
   return {
-    async details(url, signal) {
+    async details(url, signal, demands) {
       const target = videoTarget(url);
       let info: Info | undefined;
+      let offer: Offer | undefined;
+      const onLine = (line: string) => (info ? (offer = parseOffer(line)) : (info = parseInfo(line)));
       // A video for members, for adults or yet to start has no formats, and the rules still need to hear of it.
-      const args = [...selection, '--ignore-no-formats-error', '--print', INFO_TEMPLATE];
-      return run({ target, args, onLine: (line) => (info = parseInfo(line)) }, signal, (exit) => {
+      const args = [
+        ...selecting(format),
+        '--ignore-no-formats-error',
+        '--print',
+        INFO_TEMPLATE,
+        '--print',
+        OFFER_TEMPLATE,
+      ];
+      return run({ target, args, onLine }, signal, (exit) => {
         if (exit.status !== 0 || !info) throw videoFailureOf(exit, target);
         const facts = factsOf(info, url);
-        if (info.format_id) return facts;
+        if (info.format_id && offer) {
+          // yt-dlp's own choice depends on this machine: without ffmpeg it is often 360p.
+          const { width, height } = (format ? undefined : largestPicture(offer)) ?? offer.chosen;
+          const { isChosenFit, fit } = assess(offer, limitsOf(demands));
+          return { ...facts, width, height, isTooLarge: !isChosenFit && fit.length === 0 };
+        }
         const failure = videoFailureOf(exit, target);
         const isExplained = facts.is_live || !['public', 'unlisted'].includes(facts.availability ?? 'public');
         if (failure.code === 'RATE_LIMITED' || !isExplained) throw failure;
@@ -50,29 +150,23 @@ export function ytDlpFetcher(run: RunYtDlp, { format, maxMediaBytes }: YtDlpSett
       });
     },
 
-    async download(url, folder, signal) {
-      const target = videoTarget(url);
-      let extension: string | undefined;
-      const onLine = (line: string) => {
-        // Its own limit holds only where the size is announced, and reaching it is no error.
-        if (isOverLimit(Number(/^bytes (\d+)$/.exec(line)?.[1]))) throw tooLarge();
-        if (line.includes('File is larger than max-filesize')) throw tooLarge();
-        if (line === 'codec none') throw new CrawlError('NO_CONTENT_URL', 'The post has sound but no video');
-        if (line.endsWith('does not pass filter (!is_live), skipping ..')) {
-          throw new CrawlError('LIVE_STREAM', 'A live stream is not downloaded');
+    mayBeTooLarge: ({ duration_seconds }) => (duration_seconds ?? 0) * LEANEST_BYTES_PER_SECOND > maxBytes,
+
+    async download(url, folder, signal, demands) {
+      let selector = format;
+      let limits = limitsOf(demands);
+      for (let tried = 1; ; tried++) {
+        try {
+          return await downloadOnce(url, folder, selector, limits, signal);
+        } catch (error) {
+          if (!(error instanceof UnfitFormat)) throw error;
+          if (tried === MOST_FORMATS_TRIED) throw tooLarge(limits);
+          selector = await narrowedSelector(error, signal);
+          limits = error.limits;
+          // yt-dlp would take what is there for the start of the next format.
+          for (const name of await readdir(folder)) await rm(resolve(folder, name), { recursive: true });
         }
-        extension = /^saved (\w+)$/.exec(line)?.[1] ?? extension;
-      };
-      const limit = maxMediaBytes === undefined ? [] : ['--max-filesize', String(maxMediaBytes)];
-      const args = [...selection, ...DOWNLOAD_ARGS, ...limit, '--paths', `home:${resolve(folder)}`];
-      return run({ target, args, onLine }, signal, async (exit) => {
-        if (exit.status !== 0 || !extension) throw videoFailureOf(exit, target);
-        const path = resolve(folder, `media.${extension}`);
-        const size = (await stat(path).catch(() => undefined))?.size;
-        if (!size) throw new CrawlError('CRAWLER_ERROR', 'yt-dlp left no finished file. Is ffmpeg installed?');
-        if (isOverLimit(size)) throw tooLarge();
-        return path;
-      });
+      }
     },
 
     async thumbnail(url, folder, signal) {
