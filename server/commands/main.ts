@@ -128,6 +128,7 @@ program
   .option('--yt-dlp <path>', 'the program, or off (CRAWLBOOK_YT_DLP, default yt-dlp on PATH)')
   .option('--id <name>', 'its name in the dashboard (CRAWLBOOK_WORKER_ID, default after the host)')
   .option('--data-dir <folder>', 'folder for unsent reports and media (CRAWLBOOK_DATA_DIR, default ./data)')
+  .option('--check', 'only test the set-up and say what to install; exits with 1 if runs would fail')
   .addHelpText(
     'after',
     '\nIt signs in with the worker token in CRAWLBOOK_TOKEN. Other settings: see docs/crawlers/worker.md.',

@@ -51,7 +51,7 @@ export async function serve(flags: Flags & { worker?: boolean; media?: string })
 /** Finds yt-dlp, the folder and the media store before the service starts, so that a fault is told at once. */
 async function prepareWorker(setup: WorkerSetup, logger: Logger) {
   const { checkWorkplace, openCrawler, startWorker } = await import('./start-worker.ts');
-  const crawler = await openCrawler(setup, logger);
+  const crawler = await openCrawler(setup, systemClock, logger);
   await checkWorkplace(setup, systemClock, logger);
   return ({ url, app }: Service) =>
     startWorker({ ...setup, url, token: app.ownWorkerToken }, systemClock, logger, crawler);
@@ -62,7 +62,11 @@ const HAND_BACK_LIMIT_MS = 15 * SECOND;
 const stopLimitOf = ({ settings }: WorkerSetup): number => settings.graceMs + HAND_BACK_LIMIT_MS;
 
 /** Works until a signal says to stop, or the server turns the worker away. */
-export async function work(flags: WorkerFlags): Promise<void> {
+export async function work(flags: WorkerFlags & { check?: boolean }): Promise<void> {
+  if (flags.check) {
+    const { checkWorker, printFindings } = await import('./check-worker.ts');
+    return printFindings(await checkWorker(process.env, flags, systemClock));
+  }
   const config = readWorkerConfig(process.env, flags);
   const logger = createLogger(config.logLevel);
   const stopRequested = stopRequest(logger, stopLimitOf(config));

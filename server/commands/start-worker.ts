@@ -10,9 +10,10 @@ import { attempt, startOrClose, StartupError, type Teardown } from '../../infra/
 import type { MediaStore } from '../../infra/media/media-store.ts';
 import { commandLister } from '../../worker/command-lister.ts';
 import type { Crawler } from '../../worker/context.ts';
+import { inspectSetup } from '../../worker/inspect-setup.ts';
 import { runLeaseLoop } from '../../worker/lease-loop.ts';
 import { openSpool } from '../../worker/spool.ts';
-import { openYtDlp, YtDlpMissingError } from '../../worker/yt-dlp/index.ts';
+import { openYtDlp, YtDlpMissingError, type YtDlp } from '../../worker/yt-dlp/index.ts';
 import { openMediaStore } from '../wiring/media-config.ts';
 import { listerVariable, nameOfKind, type WorkerConfig, type WorkerSetup } from './worker-config.ts';
 
@@ -31,7 +32,7 @@ export interface Worker {
 export function startWorker(config: WorkerConfig, clock: Clock, logger: Logger, crawler?: Crawler): Promise<Worker> {
   const { settings, folder, url, token } = config;
   return startOrClose(logger, async (teardown) => {
-    const { listers, fetcher } = crawler ?? (await openCrawler(config, logger));
+    const { listers, fetcher } = crawler ?? (await openCrawler(config, clock, logger));
     const client = createClient({ url, token });
     const { tempFolder } = config.access;
     const spool = await attempt(useFolder(folder), async () => {
@@ -61,7 +62,7 @@ export function startWorker(config: WorkerConfig, clock: Clock, logger: Logger, 
 /** Tries the folder and the media store, for a worker that can start only after something slow. */
 export function checkWorkplace(setup: WorkerSetup, clock: Clock, logger: Logger): Promise<void> {
   return startOrClose(logger, async (teardown) => {
-    await attempt(useFolder(setup.folder), () => teardown.add(lockFolder(setup.folder).release));
+    teardown.add((await takeFolder(setup.folder)).release);
     await openStore(setup, clock, teardown);
     await teardown.run();
   });
@@ -69,7 +70,9 @@ export function checkWorkplace(setup: WorkerSetup, clock: Clock, logger: Logger)
 
 const useFolder = (folder: string) => `use the folder ${folder} (CRAWLBOOK_WORKER_DIR)`;
 
-async function openStore({ media }: WorkerSetup, clock: Clock, teardown: Teardown): Promise<MediaStore | null> {
+export const takeFolder = (folder: string) => attempt(useFolder(folder), () => lockFolder(folder));
+
+export async function openStore({ media }: WorkerSetup, clock: Clock, teardown: Teardown): Promise<MediaStore | null> {
   if (!media) return null;
   return attempt('store media (CRAWLBOOK_MEDIA)', async () => {
     const store = await openMediaStore(media, clock);
@@ -88,10 +91,29 @@ function explainRefusal(cause: unknown): never {
 
 const isKind = (one: TaskKind) => (other: TaskKind) => nameOfKind(one) === nameOfKind(other);
 
-/** Each kind of task gets its command, or else yt-dlp if that can list it. */
-export async function openCrawler(setup: WorkerSetup, logger: Logger): Promise<Crawler> {
+/** Warns of what `worker --check` would. */
+export async function openCrawler(setup: WorkerSetup, clock: Clock, logger: Logger): Promise<Crawler> {
   const { cookiesFile } = setup.access;
   if (cookiesFile) await attempt('read CRAWLBOOK_COOKIES_FILE', () => access(cookiesFile, constants.R_OK));
+  const crawler = await findCrawler(setup, logger);
+  for (const { level, subject, text } of await inspectCrawler(setup, crawler, clock)) {
+    if (level !== 'ok') logger.warn(`${subject}: ${text}`);
+  }
+  return crawler;
+}
+
+export interface FoundCrawler extends Crawler {
+  fetcher: YtDlp | null;
+}
+
+export function inspectCrawler({ access, media }: WorkerSetup, { listers, fetcher }: FoundCrawler, clock: Clock) {
+  const platforms = listers.map(({ platform }) => platform);
+  const { cookiesFile } = access;
+  return inspectSetup({ ytDlp: fetcher, cookiesFile, platforms, storesMedia: media !== null }, clock.now());
+}
+
+/** Each kind of task gets its command, or else yt-dlp if that can list it. */
+export async function findCrawler(setup: WorkerSetup, logger: Logger): Promise<FoundCrawler> {
   const ytDlp = await findYtDlp(setup, logger);
 
   const listers = (setup.serves ?? TASK_KINDS).flatMap((kind) => {

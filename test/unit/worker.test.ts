@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { pino } from 'pino';
 import { describe, expect, test } from 'vitest';
 import { CrawlbookError } from '../../client/index.ts';
+import { systemClock } from '../../core/clock.ts';
 import { countRun } from '../../core/report/funnel.ts';
 import { digestReport, parseReport } from '../../core/report/parse-report.ts';
 import { findQualityFault } from '../../core/report/report-checks.ts';
@@ -68,7 +69,7 @@ describe('settings', () => {
     const { PATH } = process.env;
     process.env.PATH = scratchFolder();
     onTestFinished(() => void (process.env.PATH = PATH));
-    const open = (env) => openCrawler(read({ CRAWLBOOK_LISTER_TIKTOK_QUERY: '/bin/sh', ...env }), logger);
+    const open = (env) => openCrawler(read({ CRAWLBOOK_LISTER_TIKTOK_QUERY: '/bin/sh', ...env }), systemClock, logger);
     await expect(open({})).rejects.toThrow('pipx install');
     expect(await open({ CRAWLBOOK_MEDIA: 'none' })).toMatchObject({ listers: [{ platform: 'tiktok' }], fetcher: null });
     await expect(
@@ -78,7 +79,11 @@ describe('settings', () => {
 
   test("need a lister's program to be there", async () => {
     const open = (CRAWLBOOK_LISTER_TIKTOK_QUERY) =>
-      openCrawler(read({ CRAWLBOOK_LISTER_TIKTOK_QUERY, CRAWLBOOK_MEDIA: 'none', CRAWLBOOK_YT_DLP: 'off' }), logger);
+      openCrawler(
+        read({ CRAWLBOOK_LISTER_TIKTOK_QUERY, CRAWLBOOK_MEDIA: 'none', CRAWLBOOK_YT_DLP: 'off' }),
+        systemClock,
+        logger,
+      );
     expect((await open('sh search.sh')).listers).toHaveLength(1);
     for (const command of ['pyhton3 search.py', './package.json']) {
       await expect(open(command)).rejects.toThrow('CRAWLBOOK_LISTER_TIKTOK_QUERY names a program that is missing');
