@@ -5,6 +5,7 @@ import { beforeAll, expect, test } from 'vitest';
 import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
 import { ACCOUNT_HEADER, draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidate, report, send } from '../support/reports.ts';
+import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 import { workbook } from '../support/workbooks.ts';
 
@@ -170,6 +171,40 @@ test('a rule is tried on the recorded videos as it is typed, and publishing warn
   await expectText(card(page, 'Publish')).toContain('701');
   await button(page, 'Publish').click();
   await expectText(page.getByRole('dialog')).toMatch(/Intake would fall by half or more\. .* 5 pass .* about 2 would/);
+});
+
+test('rolling a bad rule back offers to take back its slowing, on publishing and afterwards', async () => {
+  async function slowedAndRestored() {
+    const pack = await publishedPackage(service, { queries: ['lobs', 'drop shots'] });
+    await service.ok('PATCH', pack.path, { rules: { business_rules: { popularity: { enabled: true } } } });
+    await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+    const now = service.clock.now();
+    const candidates = [0, 1, 2, 3, 4].map((video) => candidate(video, 1, now));
+    for (const { steps } of candidates) steps.at(-1).rule_id = 'popularity';
+    const tasks = (await schedulingOf(service).lease()).filter((task) => task.package_id === pack.id);
+    await send(service, ...tasks.map((task) => report(task, now, { candidates })));
+    await service.ok('POST', `${pack.path}/versions/1/restore`, {});
+    return pack;
+  }
+  const periodsOf = async (pack) => (await service.list(`${pack.path}/queries`)).map((row) => row.schedule_period);
+
+  const ticked = await slowedAndRestored();
+  const page = await openConfig(ticked);
+  await button(page, 'Publish').click();
+  await page.getByLabel('slowing of 2 sources that the earlier rules (Popularity) caused').check();
+  await button(page.getByRole('dialog'), 'Publish').click();
+  await page.getByText('Took back the slowing of 2 sources').waitFor();
+  expect(await periodsOf(ticked)).toEqual([7, 7]);
+  await card(page, 'Slowed by an earlier rule').waitFor({ state: 'hidden' });
+
+  const unticked = await slowedAndRestored();
+  await page.goto(`/packages/${unticked.id}/config`);
+  await confirm(page, 'Publish');
+  await expectText(card(page, 'Slowed by an earlier rule')).toMatch(/lobs .*14.* → .*7/);
+  expect(await periodsOf(unticked)).toEqual([14, 14]);
+  await confirm(page, 'Take back the slowing');
+  await card(page, 'Slowed by an earlier rule').waitFor({ state: 'hidden' });
+  expect(await periodsOf(unticked)).toEqual([7, 7]);
 });
 
 test("another editor's change is explained, keeps what was typed, and is never published unseen", async () => {
