@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { PLATFORMS, PRIORITIES, RUN_STATUSES, SOURCE_TYPES, STAGES } from '../vocabulary.ts';
 import { businessDay, count, idText, listFilters, pageOf, pageQuery, time, userText } from './common.ts';
 import { countsSchema, lossesSchema } from './figures.ts';
+import { waitSchema } from './waiting.ts';
 
 export const runParams = z.object({ run_id: idText });
 const countedStatus = z.enum(RUN_STATUSES).exclude(['voided']);
@@ -35,7 +36,8 @@ export const taskRunSchema = runChainSchema.extend({
   retry_count: count,
   scheduled_at: time.nullable(),
   finished_at: time.nullable(),
-  received_at: time,
+  is_reported: z.boolean().describe('False when its lease ran out without a report. It is then in no figure'),
+  received_at: time.nullable().describe('Null without a report'),
   is_counts_only: z.boolean().describe('The report listed no videos'),
   is_listing_capped: z.boolean().describe('The listing hit its cap, so older new videos were left out'),
   not_written_count: count.describe('Fetched − written'),
@@ -78,7 +80,7 @@ export const runFilters = workFilters.extend({
   run_id: idText.optional(),
   task_id: idText.optional(),
   worker_id: idText.optional(),
-  error_code: userText.max(1000).optional().describe('Empty for runs that gave none'),
+  error_code: userText.max(1000).optional(),
   ...listFilters.pick({ from: true, to: true }).shape,
 });
 export type RunFilters = z.infer<typeof runFilters>;
@@ -86,7 +88,6 @@ export type RunFilters = z.infer<typeof runFilters>;
 export const runsQuery = pageQuery.extend(runFilters.shape);
 export type RunsQuery = z.infer<typeof runsQuery>;
 
-// GET /runs answers pages of these, GET /runs:summary a `RunSummary`, and GET /waiting-tasks `WaitingTasks`.
 export const runSchema = runChainSchema.extend({
   status: z.enum(RUN_STATES),
   is_open: z.boolean().describe('A worker holds its lease, so it can be cancelled'),
@@ -110,7 +111,7 @@ export const runSummaryQuery = runFilters.extend({
 export type RunSummaryQuery = z.infer<typeof runSummaryQuery>;
 
 const causeSchema = z.object({
-  error_code: z.string().describe('Empty for runs that gave none'),
+  error_code: z.string(),
   run_count: count,
   source_count: count,
   first_at: time,
@@ -132,7 +133,8 @@ export type RunSummary = z.infer<typeof runSummarySchema>;
 
 export const waitingTasksQuery = pageQuery.extend({
   ...workFilters.shape,
-  include_upcoming: z.stringbool().default(false).describe('Also those that are not due yet'),
+  is_due: z.stringbool().optional().describe('As Monitoring counts them: neither paused nor in the delay of a retry'),
+  include_upcoming: z.stringbool().default(false).describe('The next task of every scheduled source, due or not'),
 });
 export type WaitingTasksQuery = z.infer<typeof waitingTasksQuery>;
 
@@ -151,6 +153,7 @@ export const waitingTaskSchema = runChainSchema
     priority: z.enum(PRIORITIES),
     attempt: count.describe('The one that it waits for'),
     due_at: time,
+    ...waitSchema.shape,
     error_code: z.string().nullable().describe('Of the attempt before'),
   });
 export type WaitingTask = z.infer<typeof waitingTaskSchema>;

@@ -72,7 +72,7 @@ export const failedTaskSchema = taskKindSchema.extend({
   attempt_count: count,
   run_id: z.string().describe('The last attempt'),
   worker_id: z.string().nullable().describe('Null for a caller who may not see Monitoring'),
-  is_reported: z.boolean().describe('Whether a report of that run arrived. Without one it is in no list of runs'),
+  is_reported: z.boolean().describe('Whether a report of that run arrived. Without one it is in no figure'),
 });
 export type FailedTask = z.infer<typeof failedTaskSchema>;
 

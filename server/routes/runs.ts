@@ -10,6 +10,8 @@ import {
   runSummarySchema,
   taskRunSchema,
   taskRunsQuery,
+  waitingTasksQuery,
+  waitingTasksSchema,
 } from '../../core/contracts/runs.ts';
 import {
   traceQuery,
@@ -20,6 +22,7 @@ import {
   videosQuery,
   videoStepsSchema,
 } from '../../core/contracts/videos.ts';
+import { listWaitingTasks } from '../../scheduler/waiting-tasks.ts';
 import { listRuns, summarizeRuns } from '../../warehouse/read/all-runs.ts';
 import { readFilterBreakdown } from '../../warehouse/read/filter-breakdown.ts';
 import type { Scope } from '../../warehouse/read/run-sets.ts';
@@ -87,6 +90,20 @@ export function runRoutes(api: Api, context: ApiContext): void {
       },
     },
     ({ query }) => summarizeRuns(context, query),
+  );
+
+  api.get(
+    '/waiting-tasks',
+    {
+      config: { access: 'monitor' },
+      schema: {
+        tags,
+        summary: 'The tasks that wait, and why, the longest wait first',
+        querystring: waitingTasksQuery,
+        response: { 200: waitingTasksSchema },
+      },
+    },
+    ({ query }) => listWaitingTasks(context, query),
   );
 
   for (const { path, one, params, scopeOf } of SCOPES_WITH_RUNS) {

@@ -39,7 +39,7 @@ describe('a package needs attention', () => {
     ]);
   });
 
-  it('when their leases ran out, which leaves no run but lists each failure', async () => {
+  it('when their leases ran out, which lists each run and each failure', async () => {
     const pack = await publishedPackage(service, { queries: ['a', 'b', 'c'] });
     for (let attempt = 1; attempt <= 4; attempt++) {
       await service.ok('POST', '/worker/tasks:lease', { worker_id: 'silent', limit: 3 });
@@ -49,7 +49,7 @@ describe('a package needs attention', () => {
     }
     service.clock.advance(DAY);
     expect(await stateOf(pack)).toEqual(['needs_attention', 'TASKS_FAILING']);
-    expect(await service.list(`${pack.path}/task-runs`)).toEqual([]);
+    expect(await service.list(`${pack.path}/task-runs`)).toMatchObject(Array(12).fill({ error_code: 'LEASE_EXPIRED' }));
     expect(await service.list(`/inbox?kind=tasks_failed&package_id=${pack.id}`)).toMatchObject([
       { data: { count: 3, reason_code: 'LEASE_EXPIRED' } },
     ]);

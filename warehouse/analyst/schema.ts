@@ -8,7 +8,10 @@ import { statement } from '../../infra/sql-files.ts';
 
 /** All that analysts may read, and what one row of each is. */
 const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
-  task_run: ['A run, at its current revision; voided runs are left out', '任务运行的当前修订版本；不含已作废的运行'],
+  task_run: [
+    'A run at its current revision, or one whose lease ran out without a report; voided runs are left out',
+    '任务运行的当前修订版本，以及租约过期而未上报的运行；不含已作废的运行',
+  ],
   candidate_video: ['A video that a run fetched', '一次运行抓回的候选视频'],
   processing_result: [
     'One step of one candidate, being saved included. Steps past their retention give way to one row whose stage is expired',
@@ -54,7 +57,7 @@ const DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   query_id: ['The Query; source_id in other views', 'Query ID，即其他视图的 source_id'],
   account_id: ['The account; source_id in other views', '账号 ID，即其他视图的 source_id'],
   run_id: ['The run', '运行 ID'],
-  revision: ['The revision of the report that counts', '当前生效的报告修订号'],
+  revision: ['The revision of the report that counts; 0 without one', '当前生效的报告修订号；未上报为 0'],
   task_id: ['The task; NULL for a run that was never leased', '任务 ID；未经领取的运行为 NULL'],
   schedule_policy_id: ['The source’s schedule', '调度策略 ID'],
   version_id: ['The package version', '策略包版本 ID'],
@@ -63,7 +66,17 @@ const DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   scheduled_at: ['When the task was due', '计划执行时间'],
   started_at: ['When the run started', '运行开始时间'],
   finished_at: ['When it ended', '结束时间'],
-  received_at: ['When the report arrived', '报告接收时间'],
+  received_at: ['When the report arrived; without one, when the lease ran out', '报告接收时间；未上报时为租约过期时间'],
+  worker_id: ['The worker that leased it; NULL for a run that was never leased', '领取该运行的爬虫；未经领取为 NULL'],
+  attempt: ['Its place among its task’s runs, from 1', '任务的第几次尝试，从 1 开始'],
+  lease_outcome: [
+    'running, succeeded, failed, expired, cancelled or released',
+    '租约状态：running、succeeded、failed、expired、cancelled 或 released',
+  ],
+  is_reported: [
+    'Whether a report of it counts. Only those runs are in the figures',
+    '是否有生效的报告；只有已上报的运行计入统计',
+  ],
   created_at: ['When it was recorded', '创建时间'],
   updated_at: ['When it last changed', '最后更新时间'],
   deleted_at: ['When it was deleted; otherwise NULL', '删除时间；未删除为 NULL'],
@@ -100,7 +113,10 @@ const DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   schedule_period_after: ['The period after the run', '运行后的调度周期'],
   old_schedule_period: ['The period before the change', '调频前的周期'],
   new_schedule_period: ['The period after the change', '调频后的周期'],
-  error_code: ['Why the run failed', '运行失败的错误码'],
+  error_code: [
+    'Why the run failed; LEASE_EXPIRED when its lease ran out',
+    '运行失败的错误码；租约过期为 LEASE_EXPIRED',
+  ],
   retry_count: ['Retries before this attempt', '重试次数'],
   candidate_id: ['The candidate, unique within its run', '候选 ID，在一次运行内唯一'],
   asset_key: ['The video’s identity, the same for all its URLs', '视频的唯一键，不随 URL 写法变化'],

@@ -6,15 +6,18 @@ import { rate } from '../../core/report/funnel.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { toCounts } from '../model.ts';
 import { NOT_UNDONE } from '../write/fold.ts';
+import { refreshMirrorsBriefly } from '../write/mirror.ts';
+import { withLeases } from './leased-runs.ts';
 import { clause, type ReadContext } from './query.ts';
 import {
   chainsOf,
+  firstRuns,
+  isReported,
   narrow,
   runNotFound,
   runSetOf,
   runSortKey,
   timeOrNull,
-  walkRuns,
   type RunRow,
   type Scope,
 } from './run-sets.ts';
@@ -37,15 +40,15 @@ interface PeriodChange {
 export async function listTaskRuns(context: ReadContext, scope: Scope, query: TaskRunsQuery): Promise<Page<TaskRun>> {
   const { page_size, status, keyword } = query;
   const after = readPageToken(query.page_token, z.tuple(runSortKey));
+  await refreshMirrorsBriefly(context);
   const runs = narrow(
-    await runSetOf(context, scope, query),
+    withLeases(context.clock, await runSetOf(context, scope, query)),
     status && clause('status = {status: String}', { status }),
     keyword && clause(HAS_KEYWORD, { keyword }),
   );
 
-  const rows: RunRow[] = [];
   const cursor = after && { started_ms: after[0], run_id: after[1] };
-  for await (const batch of walkRuns(context, runs, cursor, page_size + 1)) if (rows.push(...batch) > page_size) break;
+  const rows = await firstRuns(context, runs, cursor, page_size + 1);
   const page = toPage(rows, page_size, (run) => [run.started_ms, run.run_id]);
   return { ...page, items: await describeRuns(context, page.items) };
 }
@@ -58,7 +61,7 @@ export async function readTaskRun(context: ReadContext, run_id: string): Promise
 
 function decisionOf(run: RunRow, change: PeriodChange | undefined): TaskRun['frequency_decision'] {
   if (change) return change.new_schedule_period < change.old_schedule_period ? 'sped_up' : 'slowed_down';
-  return run.task_id && run.status !== 'filtered' ? 'unchanged' : null;
+  return run.task_id && isReported(run) && run.status !== 'filtered' ? 'unchanged' : null;
 }
 
 async function describeRuns({ db, clickhouse }: ReadContext, runs: RunRow[]): Promise<TaskRun[]> {
@@ -87,7 +90,8 @@ async function describeRuns({ db, clickhouse }: ReadContext, runs: RunRow[]): Pr
       retry_count: run.retry_count,
       scheduled_at: timeOrNull(run.scheduled_ms),
       finished_at: timeOrNull(run.finished_ms),
-      received_at: toBusinessTime(run.received_ms),
+      is_reported: isReported(run),
+      received_at: isReported(run) ? toBusinessTime(run.received_ms) : null,
       is_counts_only: run.is_counts_only,
       is_listing_capped: capped.some(({ report_key }) => report_key === run.report_key),
       not_written_count: run.candidate_count - run.asset_write_count,
