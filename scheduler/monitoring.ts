@@ -1,6 +1,7 @@
 import { requirePackage } from '../catalog/packages/read-packages.ts';
 import { sumOf } from '../core/collections.ts';
 import type { SchedulerMonitoring, UnservedKind } from '../core/contracts/tasks.ts';
+import type { Worker } from '../core/contracts/workers.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../core/vocabulary.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
 import { allOf, sql } from '../infra/postgres/sql.ts';
@@ -13,7 +14,7 @@ export async function readSchedulerMonitoring({ db, clock }: SchedulerContext): 
   const [queues, unserved, workers] = await Promise.all([
     countTasks(db, clock.now()),
     countUnserved(db, clock.now()),
-    listWorkers(db),
+    describeWorkers(db, clock.now()),
   ]);
   return {
     due_task_count: sumOf(queues, (queue) => queue.due_task_count),
@@ -21,7 +22,13 @@ export async function readSchedulerMonitoring({ db, clock }: SchedulerContext): 
     oldest_due_at: queues.flatMap((queue) => queue.oldest_due_at ?? []).sort()[0] ?? null,
     queues,
     unserved,
-    workers,
+    workers: workers.map(({ worker_id, last_seen_at, serves, running_task_count }) => ({
+      worker_id,
+      last_seen_at,
+      platforms: [...new Set(serves.map((kind) => kind.platform))],
+      source_types: [...new Set(serves.map((kind) => kind.source_type))].sort(),
+      running_task_count,
+    })),
   };
 }
 
@@ -73,22 +80,26 @@ function countUnserved(db: Queryable, now: Date, packageId?: string): Promise<Un
     ORDER BY platform DESC, source_type DESC`);
 }
 
-/** A worker serves what it asked for in the day before it was last seen. */
-function listWorkers(db: Queryable): Promise<SchedulerMonitoring['workers']> {
+type WorkerPresence = Omit<Worker, 'succeeded_run_count' | 'failed_run_count' | 'failures'>;
+
+/** A worker serves what it asked for in the day before it was last seen. It is online as in `served_kinds`. */
+export function describeWorkers(db: Queryable, now: Date): Promise<WorkerPresence[]> {
   return db.query(sql`
     WITH lane AS (
       SELECT *, max(last_seen_at) OVER (PARTITION BY worker_id) AS latest FROM worker_lane
     ),
     held AS (
-      SELECT worker_id, count(*) AS task_count FROM run_lease WHERE outcome IS NULL GROUP BY worker_id
+      SELECT worker_id, count(*) AS task_count, min(leased_at) AS oldest, bool_or(lease_expires_at > ${now}) AS is_busy
+      FROM run_lease WHERE outcome IS NULL GROUP BY worker_id
     )
     SELECT worker_id, latest AS last_seen_at,
-      array_agg(DISTINCT platform ORDER BY platform) AS platforms,
-      array_agg(DISTINCT source_type ORDER BY source_type) AS source_types,
-      coalesce(held.task_count, 0) AS running_task_count
+      held.is_busy IS TRUE OR latest > ${now}::timestamptz - interval '15 minutes' AS is_online,
+      json_agg(json_build_object('platform', platform, 'source_type', source_type) ORDER BY platform, source_type)
+        AS serves,
+      coalesce(held.task_count, 0) AS running_task_count, held.oldest AS oldest_leased_at
     FROM lane LEFT JOIN held USING (worker_id)
     WHERE last_seen_at > latest - interval '24 hours'
-    GROUP BY worker_id, latest, held.task_count
+    GROUP BY worker_id, latest, held.task_count, held.oldest, held.is_busy
     ORDER BY latest DESC, worker_id
     LIMIT ${MAX_WORKERS}`);
 }

@@ -5,6 +5,7 @@ import type { CatalogContext } from '../catalog/schedules.ts';
 import { fingerprintOf, matchSources, refuseIfSelectionChanged } from '../catalog/sources/match-sources.ts';
 import { findSource, sourceNotFound, type SourceKey } from '../catalog/sources/read-sources.ts';
 import { deleteSources } from '../catalog/sources/write-sources.ts';
+import { groupBy } from '../core/collections.ts';
 import {
   MOST_BULK_IDS,
   type BulkChange,
@@ -117,9 +118,7 @@ export async function changeInBulk(
 }
 
 interface SourceState {
-  package_id: string;
   status: PolicyStatus;
-  next_run_at: string | null;
   enabled: boolean;
   /** The lease that is held for it, if any. */
   run_id: string | null;
@@ -135,32 +134,48 @@ export function runNow(
 ): Promise<DueSource> {
   return changeSchedules(context, async (tx, now) => {
     const [source] = await tx.query<SourceState>(sql`
-      SELECT policy.package_id, policy.status, policy.next_run_at, policy.enabled, lease.run_id, lease.lease_expires_at
+      SELECT policy.status, policy.enabled, lease.run_id, lease.lease_expires_at
       FROM schedule_policy policy
       LEFT JOIN run_lease lease ON lease.task_id = policy.open_task_id AND lease.outcome IS NULL
       WHERE policy.source_type = ${sourceType} AND policy.source_id = ${sourceId} AND policy.status <> 'deleted'`);
     if (!source) throw sourceNotFound({ source_type: sourceType, source_id: sourceId });
     requireRunnable(source, now);
     if (source.run_id) await expireRuns(tx, [source.run_id], now);
-    // A source that is already due keeps its position in the queue.
-    const rows = await tx.query<DueSource>(sql`
-      UPDATE schedule_policy SET
-        status = CASE WHEN status = 'error' THEN 'active' ELSE status END,
-        next_run_at = least(next_run_at, ${now}),
-        leasable_at = least(leasable_at, ${now})
-      WHERE source_id = ${sourceId}
-      RETURNING source_id, status, next_run_at`);
-    const due = onlyRow(rows);
-    await recordAudit(tx, { actor: actor.name, at: now, package_id: source.package_id }, [
-      {
-        action: 'source.run',
-        source_id: sourceId,
-        before_value: { status: source.status, next_run_at: source.next_run_at },
-        after_value: { status: due.status, next_run_at: due.next_run_at },
-      },
-    ]);
-    return due;
+    return onlyRow(await makeDue(tx, [{ source_id: sourceId }], { action: 'source.run', actor, now }));
   });
+}
+
+/** A source that is already due keeps its position in the queue. The caller holds the schedule lock. */
+export async function makeDue(
+  tx: Transaction,
+  sources: { source_id: string; run_id?: string }[],
+  { action, actor, now }: { action: 'source.run' | 'source.retry'; actor: Actor; now: Date },
+): Promise<DueSource[]> {
+  const rows = await tx.query<
+    DueSource & { package_id: string; former_status: PolicyStatus; former_run_at: string | null }
+  >(sql`
+    UPDATE schedule_policy policy SET
+      status = CASE WHEN policy.status = 'error' THEN 'active' ELSE policy.status END,
+      next_run_at = least(policy.next_run_at, ${now}),
+      leasable_at = least(policy.leasable_at, ${now})
+    FROM (
+      SELECT source_id, status, next_run_at FROM schedule_policy
+      WHERE source_id = ANY (${sources.map(({ source_id }) => source_id)}::text[])
+    ) former
+    WHERE policy.source_id = former.source_id
+    RETURNING policy.package_id, policy.source_id, policy.status, policy.next_run_at,
+      former.status AS former_status, former.next_run_at AS former_run_at`);
+  const runOf = new Map(sources.map(({ source_id, run_id }) => [source_id, run_id]));
+  for (const [package_id, ofPackage] of groupBy(rows, (row) => row.package_id)) {
+    const entries = ofPackage.map(({ source_id, status, next_run_at, former_status, former_run_at }) => ({
+      action,
+      source_id,
+      before_value: { run_id: runOf.get(source_id), status: former_status, next_run_at: former_run_at },
+      after_value: { run_id: runOf.get(source_id), status, next_run_at },
+    }));
+    await recordAudit(tx, { actor: actor.name, at: now, package_id }, entries);
+  }
+  return rows.map(({ source_id, status, next_run_at }) => ({ source_id, status, next_run_at }));
 }
 
 function requireRunnable({ status, enabled, lease_expires_at }: SourceState, now: Date): void {

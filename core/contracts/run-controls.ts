@@ -1,6 +1,7 @@
 import { z } from 'zod';
-import { PLATFORMS, POLICY_STATUSES } from '../vocabulary.ts';
-import { businessDay, count, idText, time } from './common.ts';
+import { POLICY_STATUSES } from '../vocabulary.ts';
+import { count, idText, time } from './common.ts';
+import { runFilters } from './runs.ts';
 
 export const MOST_RETRIES = 10_000;
 
@@ -14,17 +15,12 @@ export const cancelledRunSchema = z.object({
 });
 export type CancelledRun = z.infer<typeof cancelledRunSchema>;
 
+const flag = z.union([z.boolean(), z.stringbool()]).optional();
+
 // Strict: a misspelt field must not widen what is retried.
-const retryFilterSchema = z.strictObject({
-  status: z.literal('failed').optional(),
-  package_id: idText.optional(),
-  source_id: idText.optional(),
-  platform: z.enum(PLATFORMS).optional(),
-  worker_id: idText.optional(),
-  error_code: idText.optional(),
-  from: businessDay.optional(),
-  to: businessDay.optional(),
-});
+const retryFilterSchema = runFilters
+  .extend({ status: z.literal('failed').optional(), is_sample: flag, is_open: flag })
+  .strict();
 
 /** The body of `POST /runs:retry`. A page counts with `filter` and `dry_run`, then confirms the `run_ids` it got. */
 export const retryRequestSchema = z

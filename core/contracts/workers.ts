@@ -13,7 +13,7 @@ export const workerSchema = z.object({
   failed_run_count: count,
   failures: z
     .array(z.object({ error_code: z.string().nullable(), run_count: count }))
-    .describe('Its failed runs by cause, the commonest first'),
+    .describe('Its failed runs by cause: the 50 commonest, in that order'),
 });
 export type Worker = z.infer<typeof workerSchema>;
 

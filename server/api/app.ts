@@ -19,6 +19,7 @@ import { packageRoutes } from '../routes/packages.ts';
 import { peopleRoutes } from '../routes/people.ts';
 import { queueRoutes } from '../routes/queues.ts';
 import { reportRoutes } from '../routes/reports.ts';
+import { runControlRoutes } from '../routes/run-controls.ts';
 import { runRoutes, videoRoutes } from '../routes/runs.ts';
 import { scheduleRoutes } from '../routes/schedules.ts';
 import { sessionRoutes } from '../routes/session.ts';
@@ -56,6 +57,7 @@ const ROUTE_GROUPS = [
   eventRoutes,
   budgetRoutes,
   runRoutes,
+  runControlRoutes,
   videoRoutes,
   assetRoutes,
   libraryRoutes,

@@ -29,8 +29,9 @@ const settingsOf = ({ platform = 'youtube', priority = 'normal', period = 7, cat
  * Publishes Queries (`{ text, period?, platform?, priority?, categories? }`, or just the text) and accounts
  * (`{ url, name?, … }`). `sources` has them as the API lists them, in the order given, Queries first.
  */
-export async function publishedPackage(service, { name, queries = [], accounts = [] }) {
+export async function publishedPackage(service, { name, queries = [], accounts = [], rules }) {
   const pack = await draftPackage(service, name);
+  if (rules) await service.ok('PATCH', pack.path, { rules });
   const rows = queries.map((query) => (typeof query === 'string' ? { text: query } : query));
   const queryLines = rows.map((row) => `${row.text},${settingsOf(row)}`);
   const accountLines = accounts.map((row) => `${row.url},${row.name ?? 'An account'},${settingsOf(row)}`);

@@ -158,6 +158,7 @@ export const refusals = defineMessages({
     zh: '它或其策略包已暂停，或平台已关闭。',
     en: 'This source or its package is paused, or its platform is switched off.',
   },
+  RUN_ENDED: { zh: '这次运行已经结束，无法取消。', en: 'This run has already ended, so it cannot be cancelled.' },
   SOURCE_RUNNING: { zh: '它正在执行中。', en: 'This source is already running.' },
   TOO_MANY_SOURCES: { zh: '匹配的抓取单元过多，请缩小筛选范围。', en: 'Too many sources match. Narrow the filters.' },
 
