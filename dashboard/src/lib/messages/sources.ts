@@ -30,8 +30,11 @@ export const sources = defineMessages({
   viewDetails: { zh: '查看详情', en: 'View details' },
   latestTask: { zh: '任务 ID（最近一次）', en: 'task_id (latest)' },
   locked: { zh: '周期已锁定', en: 'Locked' },
-  running: { zh: '执行中', en: 'Running' },
-  heldBack: { zh: '未调度', en: 'Held back' },
+  allStates: { zh: '全部状态', en: 'All states' },
+  heldBack: { zh: '策略包已暂停或平台已关闭', en: 'Its package is paused or its platform off' },
+  failedTask: { zh: '上次任务失败', en: 'Its last task failed' },
+  failedTasks: { zh: '连续失败任务数', en: 'Tasks failed in a row' },
+  deletedAllHint: { zh: '不再调度，历史记录保留', en: 'No longer scheduled. Their history is kept' },
   editPending: { zh: '修改待发布', en: 'Edit awaits publishing' },
   removalPending: { zh: '发布后移除', en: 'Removed on publishing' },
   copiedFrom: { zh: '复制自', en: 'Copied from' },
@@ -40,6 +43,26 @@ export const sources = defineMessages({
     zh: '本策略包中没有这个抓取单元。如果它已被删除，其历史记录仍显示在下方。',
     en: 'This package has no such source. If it was deleted, its history still shows below.',
   },
+});
+
+export const sourceStates = defineMessages({
+  active: { zh: '启用', en: 'Active' },
+  waiting: { zh: '待执行', en: 'Waiting' },
+  running: { zh: '执行中', en: 'Running' },
+  error: { zh: '异常', en: 'Error' },
+  paused: { zh: '暂停', en: 'Paused' },
+  completed: { zh: '已完成', en: 'Completed' },
+  draft: { zh: '草稿', en: 'Draft' },
+  deleted: { zh: '已删除', en: 'Deleted' },
+});
+
+export const waitReasons = defineMessages({
+  paused: { zh: '已暂停', en: 'Paused' },
+  cooldown: { zh: '平台冷却至 {time}', en: 'Platform cools down until {time}' },
+  retry_delay: { zh: '{time} 重试', en: 'Retry at {time}' },
+  budget: { zh: '今日预算已无余量', en: 'No budget left for it today' },
+  no_worker: { zh: '无可用爬虫', en: 'No worker' },
+  queue: { zh: '排队中', en: 'In the queue' },
 });
 
 export const sourceSearches = defineMessages({
@@ -62,7 +85,7 @@ export const categoryLevels = defineMessages({
 export const nextTask = defineMessages({
   title: { zh: '下次执行', en: 'Next planned task' },
   planned: { zh: '{time}，周期 {period}，优先级{priority}', en: '{time} · {period} · {priority} priority' },
-  waiting: { zh: '已到期或等待重试，等待爬虫领取', en: 'Due or between attempts, waiting for a crawler' },
+  waiting: { zh: '待执行：{reason}', en: 'Waiting: {reason}' },
   running: { zh: '正在执行，结束后安排下次执行', en: 'Running now; the next is planned when it ends' },
   draft: { zh: '无：策略包发布后才会调度', en: 'None until the package is published' },
   paused: { zh: '无：已暂停', en: 'None while it is paused' },

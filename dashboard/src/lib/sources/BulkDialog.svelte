@@ -9,6 +9,7 @@
   import { api } from '$lib/api/client';
   import { bulk, controls } from '$lib/messages/source-controls';
   import { periodName, priorities } from '$lib/messages/vocabulary';
+  import { can } from '$lib/permissions';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Options from '$lib/ui/Options.svelte';
   import Select from '$lib/ui/Select.svelte';
@@ -22,7 +23,7 @@
     onclose,
   }: { filter: SourceFilter; ticked: string[]; ondone: () => void; onclose: () => void } = $props();
 
-  const choices: { label: string; changes: ScheduleChange }[] = $derived([
+  const everyChoice: { label: string; changes: ScheduleChange }[] = $derived([
     { label: controls.pause(), changes: { status: 'paused' } },
     { label: controls.resume(), changes: { status: 'active' } },
     { label: controls.lock(), changes: { is_period_locked: true } },
@@ -36,6 +37,7 @@
       changes: { priority },
     })),
   ]);
+  const choices = $derived(everyChoice.filter(({ changes }) => changes.status ?? can('operate')));
 
   let onlyTicked = $state(untrack(() => ticked.length > 0));
   let chosen = $state(0);

@@ -1,4 +1,4 @@
-<!-- @component The deleted sources whose runs still count in the last 7 days. Nothing while there are none. -->
+<!-- @component The deleted sources whose runs still count in the last 7 days, or all of them if the filter asks. -->
 <script lang="ts">
   import type { SourceFilter } from '$core/contracts/sources';
   import { api } from '$lib/api/client';
@@ -15,15 +15,22 @@
   import { categoriesOf, labelOf } from './source-text';
 
   let { filter }: { filter: SourceFilter } = $props();
+  const wantsAll = $derived(filter.state === 'deleted');
   const list = new PagedList(
     'deleted',
-    (page) => api.endpoint('/sources', { query: { ...filter, ...page, only_deleted: 'true' } }),
+    (page) => api.endpoint('/sources', { query: { ...filter, ...page, only_deleted: wantsAll ? undefined : 'true' } }),
     DRILL_DOWN,
   );
 </script>
 
-{#if list.error || list.hasPrevious || list.data?.items.length}
-  <ListPanel title={sources.deleted()} hint={sources.deletedHint()} {list} key={(source) => source.source_id}>
+{#if wantsAll || list.error || list.hasPrevious || list.data?.items.length}
+  <ListPanel
+    title={sources.deleted()}
+    hint={wantsAll ? sources.deletedAllHint() : sources.deletedHint()}
+    empty={sources.noMatch()}
+    {list}
+    key={(source) => source.source_id}
+  >
     {#snippet head()}
       <th>{videos.source()}</th>
       <th class="number">{terms.fetched7d()}</th>

@@ -13,12 +13,14 @@
   import DeletedSources from './DeletedSources.svelte';
   import { getSourceFilter, isNarrowed, LISTED_STATUSES } from './source-filter';
   import SourceList from './SourceList.svelte';
+  import StateTabs from './StateTabs.svelte';
 
   const VIEWS = ['all', ...SOURCE_TYPES] as const;
 
   let { pack }: { pack?: Package } = $props();
   const view = $derived(getChoice('type', VIEWS));
   const filter = $derived(getSourceFilter());
+  const scoped = $derived({ ...filter, package_id: pack?.package_id, source_type: view === 'all' ? undefined : view });
   const clear = () => setParams(Object.fromEntries(Object.keys(filter).map((name) => [name, undefined])));
 </script>
 
@@ -31,12 +33,15 @@
   />
   <SearchBox label={sourceSearches[view]()} />
   <FilterSelect label={terms.platform()} param="platform" values={PLATFORMS} name={(value) => platforms[value]()} />
-  <FilterSelect
-    label={terms.status()}
-    param="status"
-    values={LISTED_STATUSES}
-    name={(value) => sourceStatuses[value]()}
-  />
+  <!-- Only a saved link sets the schedule's status. -->
+  {#if filter.status}
+    <FilterSelect
+      label={terms.status()}
+      param="status"
+      values={LISTED_STATUSES}
+      name={(value) => sourceStatuses[value]()}
+    />
+  {/if}
   <FilterSelect label={sources.period()} param="schedule_period" values={SCHEDULE_PERIODS} name={periodName} />
   <FilterSelect label={sources.priority()} param="priority" values={PRIORITIES} name={(value) => priorities[value]()} />
   {#if pack && pack.categories.length > 1}
@@ -44,7 +49,10 @@
   {/if}
   {#if isNarrowed(filter)}<Button variant="quiet" onclick={clear}>{sources.clearFilters()}</Button>{/if}
 </div>
-{#each view === 'all' ? SOURCE_TYPES : [view] as type (type)}
-  <SourceList {pack} {type} />
-{/each}
-<DeletedSources filter={{ ...filter, package_id: pack?.package_id, source_type: view === 'all' ? undefined : view }} />
+<StateTabs filter={scoped} />
+{#if filter.state !== 'deleted'}
+  {#each view === 'all' ? SOURCE_TYPES : [view] as type (type)}
+    <SourceList {pack} {type} />
+  {/each}
+{/if}
+<DeletedSources filter={scoped} />

@@ -34,7 +34,7 @@
     api.endpoint('/sources', { query: { ...filter, ...page, sort: 'last_run' } }),
   );
   const shownIds = $derived(list.data?.items.map((source) => source.source_id) ?? []);
-  const mayChange = $derived(can('operate') && pack?.status !== 'completed');
+  const mayChange = $derived(can('intervene') && pack?.status !== 'completed');
   const nothingYet = $derived(type === 'query' ? sources.noQueries() : sources.noAccounts());
   let dialog = $state<'add' | 'bulk'>();
 
@@ -73,7 +73,7 @@
           {ticked.size > 0 ? bulk.titleTicked({ count: ticked.size }) : bulk.title()}
         </Button>
       {/if}
-      {#if mayChange && pack}
+      {#if mayChange && pack && can('operate')}
         <Button href={tabPath(pack.package_id, 'config')}>{controls.importList()}</Button>
         <Button onclick={() => (dialog = 'add')}>
           {type === 'query' ? controls.addQuery() : controls.addAccount()}

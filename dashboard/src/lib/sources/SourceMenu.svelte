@@ -1,4 +1,4 @@
-<!-- @component What an operator can do to one source. It offers only what the source's state allows. -->
+<!-- @component What can be done to one source. It offers only what the source's state and the user's role allow. -->
 <script lang="ts">
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import { DropdownMenu } from 'bits-ui';
@@ -9,6 +9,7 @@
   import { controls } from '$lib/messages/source-controls';
   import { completionWarning } from '$lib/packages/draft';
   import { COLLECTIONS } from '$lib/paths';
+  import { can } from '$lib/permissions';
   import CopyDialog from './CopyDialog.svelte';
   import { labelOf } from './source-text';
   import SourceDialog from './SourceDialog.svelte';
@@ -54,33 +55,38 @@
     const { status, is_enabled, task_status } = source;
     const isOpen = status !== 'completed';
     const isLive = isOpen && status !== 'draft' && status !== 'paused';
+    const mayEdit = isOpen && can('operate');
     return [
-      { label: controls.edit(), select: () => (dialog = 'edit'), offered: isOpen },
-      { label: controls.editSchedule(), select: () => (dialog = 'schedule'), offered: isOpen },
-      { label: source.is_period_locked ? controls.unlock() : controls.lock(), select: toggleLock, offered: isOpen },
+      { label: controls.edit(), select: () => (dialog = 'edit'), offered: mayEdit },
+      { label: controls.editSchedule(), select: () => (dialog = 'schedule'), offered: mayEdit },
+      { label: source.is_period_locked ? controls.unlock() : controls.lock(), select: toggleLock, offered: mayEdit },
       { label: controls.run(), select: run, offered: isLive && is_enabled && task_status !== 'running' },
       { label: controls.pause(), select: pause, offered: isLive },
       { label: controls.resume(), select: resume, offered: status === 'paused' },
-      { label: controls.copy(), select: () => (dialog = 'copy'), offered: true },
+      { label: controls.copy(), select: () => (dialog = 'copy'), offered: can('operate') },
     ].filter(({ offered }) => offered);
   });
 </script>
 
-<div class="trigger">
-  <DropdownMenu.Root>
-    <DropdownMenu.Trigger aria-label={controls.actionsOf({ name })}>
-      <Ellipsis size={16} aria-hidden="true" />
-    </DropdownMenu.Trigger>
-    <DropdownMenu.Portal>
-      <DropdownMenu.Content class="card source-menu" align="end" sideOffset={4} preventScroll={false}>
-        {#each items as { label, select } (label)}<DropdownMenu.Item onSelect={select}>
-            {label}
-          </DropdownMenu.Item>{/each}
-        <DropdownMenu.Item class="danger" onSelect={remove}>{controls.delete()}</DropdownMenu.Item>
-      </DropdownMenu.Content>
-    </DropdownMenu.Portal>
-  </DropdownMenu.Root>
-</div>
+{#if items.length > 0}
+  <div class="trigger">
+    <DropdownMenu.Root>
+      <DropdownMenu.Trigger aria-label={controls.actionsOf({ name })}>
+        <Ellipsis size={16} aria-hidden="true" />
+      </DropdownMenu.Trigger>
+      <DropdownMenu.Portal>
+        <DropdownMenu.Content class="card source-menu" align="end" sideOffset={4} preventScroll={false}>
+          {#each items as { label, select } (label)}<DropdownMenu.Item onSelect={select}>
+              {label}
+            </DropdownMenu.Item>{/each}
+          {#if can('operate')}<DropdownMenu.Item class="danger" onSelect={remove}>
+              {controls.delete()}
+            </DropdownMenu.Item>{/if}
+        </DropdownMenu.Content>
+      </DropdownMenu.Portal>
+    </DropdownMenu.Root>
+  </div>
+{/if}
 
 <div class="dialogs">
   {#if dialog === 'copy'}

@@ -1,26 +1,37 @@
 <script lang="ts">
-  import type { SourceWithFigures } from '$core/contracts/sources';
-  import type { PolicyStatus } from '$core/vocabulary';
+  import type { SourceStateName, SourceWithFigures } from '$core/contracts/sources';
   import { runErrorName } from '$lib/messages/runs';
-  import { sources } from '$lib/messages/sources';
-  import { sourceStatuses } from '$lib/messages/vocabulary';
+  import { sources, sourceStates } from '$lib/messages/sources';
   import { workers } from '$lib/messages/workers';
+  import { can } from '$lib/permissions';
   import Badge from '$lib/ui/Badge.svelte';
   import type { Tone } from '$lib/ui/tone';
+  import { searchOf } from '$lib/url-state';
+  import { describeWait } from './source-text';
 
-  const TONES: Partial<Record<PolicyStatus, Tone>> = { pending: 'accent', active: 'good', error: 'bad' };
+  const TONES: Partial<Record<SourceStateName, Tone>> = {
+    active: 'good',
+    waiting: 'accent',
+    running: 'accent',
+    error: 'bad',
+  };
 
   let { source }: { source: SourceWithFigures } = $props();
-  const isScheduled = $derived(source.status === 'active' || source.status === 'pending');
+  const { state: shown, source_id, last_error_code, wait_reason } = $derived(source);
+  const failure = $derived(last_error_code ? runErrorName(last_error_code) : sources.failedTask());
 </script>
 
 <div>
-  {#if isScheduled && source.task_status === 'running'}
-    <Badge tone="accent">{sources.running()}</Badge>
-  {:else if isScheduled && !source.is_enabled}
-    <Badge>{sources.heldBack()}</Badge>
-  {:else}
-    <Badge tone={TONES[source.status]}>{sourceStatuses[source.status]()}</Badge>
+  <Badge tone={TONES[shown]}>{sourceStates[shown]()}</Badge>
+  {#if shown === 'paused' && source.status !== 'paused'}<p class="muted">{sources.heldBack()}</p>{/if}
+  {#if shown === 'error'}
+    <p>
+      {#if can('monitor')}<a href="/runs{searchOf({ source_id, status: 'failed' })}">{failure}</a>{:else}{failure}{/if}
+    </p>
+  {/if}
+  <!-- The badges say the other two reasons. -->
+  {#if wait_reason && wait_reason !== 'paused' && wait_reason !== 'no_worker'}
+    <p class="muted">{describeWait(wait_reason, source.wait_until)}</p>
   {/if}
   {#if source.is_unserved}<Badge tone="warn">{workers.noWorker()}</Badge>{/if}
   {#if source.paused_reason}<Badge tone="bad">{runErrorName(source.paused_reason)}</Badge>{/if}
@@ -33,5 +44,11 @@
     display: grid;
     justify-items: start;
     gap: 3px;
+  }
+  p {
+    min-width: 6rem;
+    max-width: 9rem;
+    font-size: var(--text-small);
+    white-space: normal;
   }
 </style>

@@ -49,6 +49,7 @@
     { label: sources.priority(), value: priorities[source.priority]() },
     { label: sources.nextRun(), value: formatTime(nextRunOf(source)) },
     { label: sources.lowYieldRuns(), value: formatCount(source.consecutive_low_yield_runs) },
+    { label: sources.failedTasks(), value: formatCount(source.consecutive_failed_tasks) },
     { label: nextTask.title(), value: describeNextTask(source) },
     { label: ids.seed_id(), value: source.source_id, isId: true },
     { label: sources.latestTask(), value: latest.data?.items[0]?.task_id ?? null, isId: true },

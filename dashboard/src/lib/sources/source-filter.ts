@@ -1,4 +1,4 @@
-import type { SourceFilter } from '$core/contracts/sources';
+import { SOURCE_STATES, type SourceFilter } from '$core/contracts/sources';
 import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS } from '$core/vocabulary';
 import { getOption, getParam } from '$lib/url-state';
 
@@ -9,6 +9,7 @@ export const getSourceFilter = () =>
     keyword: getParam('keyword'),
     platform: getOption('platform', PLATFORMS),
     status: getOption('status', LISTED_STATUSES),
+    state: getOption('state', SOURCE_STATES),
     priority: getOption('priority', PRIORITIES),
     schedule_period: getOption('schedule_period', SCHEDULE_PERIODS),
     category_l1: getParam('category_l1'),

@@ -1,6 +1,7 @@
 import type { Source, SourceWithFigures } from '$core/contracts/sources';
+import type { WaitReason } from '$core/contracts/waiting';
 import { formatTime } from '$lib/i18n/format';
-import { nextTask } from '$lib/messages/sources';
+import { nextTask, waitReasons } from '$lib/messages/sources';
 import { periodName, priorities } from '$lib/messages/vocabulary';
 
 export const labelOf = (source: Source): string =>
@@ -13,13 +14,18 @@ export const categoriesOf = (source: Source): string =>
 export const nextRunOf = (source: SourceWithFigures): string | null =>
   source.is_enabled && source.status !== 'paused' ? source.next_run_at : null;
 
+export const describeWait = (reason: WaitReason, until: string | null): string =>
+  reason === 'cooldown' || reason === 'retry_delay'
+    ? waitReasons[reason]({ time: formatTime(until) })
+    : waitReasons[reason]();
+
 export function describeNextTask(source: SourceWithFigures): string {
-  const { status, task_status, next_run_at } = source;
+  const { status, task_status, next_run_at, wait_reason, wait_until } = source;
   if (task_status === 'running') return nextTask.running();
   if (status === 'draft' || status === 'paused') return nextTask[status]();
   if (status === 'completed' || status === 'error') return nextTask.none();
   if (!source.is_enabled) return nextTask.disabled();
-  if (task_status === 'waiting') return nextTask.waiting();
+  if (wait_reason) return nextTask.waiting({ reason: describeWait(wait_reason, wait_until) });
   return nextTask.planned({
     time: formatTime(next_run_at),
     period: periodName(source.schedule_period),

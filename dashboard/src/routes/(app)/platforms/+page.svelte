@@ -26,7 +26,7 @@
   {/snippet}
 </Loaded>
 <ForecastPanel />
-{#if can('operate')}<RevertCard />{/if}
+{#if can('intervene')}<RevertCard />{/if}
 
 <style>
   .cards {
