@@ -150,7 +150,8 @@ export async function renewLease(context: LeaseContext, runId: string): Promise<
     const { lease } = attempt;
     if (watermark) expireIfOverdue(attempt, watermark.getTime());
     if (lease.outcome !== null) {
-      throw new AppError('conflict', 'LEASE_LOST', `The lease of run ${runId} has ended: ${lease.outcome}.`);
+      const { outcome } = lease;
+      throw new AppError('conflict', 'LEASE_LOST', `The lease of run ${runId} has ended: ${outcome}.`, { outcome });
     }
     renew(attempt, now.getTime());
     // A worker that renews is alive, even if it asks for no new task.

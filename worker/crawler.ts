@@ -76,8 +76,14 @@ export interface VideoFetcher {
 
 /** The run must end unfinished, through no fault of its source. */
 export class Interruption extends Error {
-  constructor(readonly code: 'WORKER_STOPPED' | 'LEASE_EXPIRED') {
-    super(code === 'WORKER_STOPPED' ? 'The worker is stopping.' : 'The lease was lost.');
+  constructor(readonly code: 'WORKER_STOPPED' | 'LEASE_EXPIRED' | 'RUN_CANCELLED') {
+    super(
+      {
+        WORKER_STOPPED: 'The worker is stopping.',
+        LEASE_EXPIRED: 'The lease was lost.',
+        RUN_CANCELLED: 'The run was cancelled.',
+      }[code],
+    );
   }
 }
 

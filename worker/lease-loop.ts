@@ -1,3 +1,4 @@
+import { z } from 'zod';
 import { CrawlbookError } from '../client/index.ts';
 import { SECOND } from '../core/clock.ts';
 import type { LeasedTask } from '../core/contracts/tasks.ts';
@@ -44,8 +45,8 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
       logger: logger.child({ run_id, source_id, platform }),
     };
     if (stop.aborted) interruption.abort(new Interruption('WORKER_STOPPED'));
-    void keepLease(run, finished.signal).then((lease) => {
-      if (lease === 'lost') interruption.abort(new Interruption('LEASE_EXPIRED'));
+    void keepLease(run, finished.signal).then((loss) => {
+      if (loss) interruption.abort(loss);
     });
     const work = async () => {
       try {
@@ -112,6 +113,8 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
   }
 }
 
+const cancellation = z.object({ outcome: z.literal('cancelled') });
+
 const RENEWALS_PER_LEASE = 4;
 // Renewals are also how the dashboard knows that a busy worker is alive.
 const LONGEST_INTERVAL_MS = 60 * SECOND;
@@ -120,15 +123,20 @@ const LONGEST_INTERVAL_MS = 60 * SECOND;
  * Renews until `until` aborts or the server says that the lease is lost. While the server is away the run goes on,
  * because a late report still counts.
  */
-async function keepLease({ client, task, settings, logger }: RunContext, until: AbortSignal): Promise<'kept' | 'lost'> {
+async function keepLease(
+  { client, task, settings, logger }: RunContext,
+  until: AbortSignal,
+): Promise<Interruption | null> {
   const intervalMs = Math.min((settings.leaseSeconds * SECOND) / RENEWALS_PER_LEASE, LONGEST_INTERVAL_MS);
   for (;;) {
     await pause(intervalMs, until);
     try {
       await client.renew(task.run_id, { signal: until });
     } catch (error) {
-      if (until.aborted) return 'kept';
-      if (error instanceof CrawlbookError && ['LEASE_LOST', 'RUN_NOT_FOUND'].includes(error.code)) return 'lost';
+      if (until.aborted) return null;
+      if (error instanceof CrawlbookError && ['LEASE_LOST', 'RUN_NOT_FOUND'].includes(error.code)) {
+        return new Interruption(cancellation.safeParse(error.details).success ? 'RUN_CANCELLED' : 'LEASE_EXPIRED');
+      }
       logger.warn({ reason: messageOf(error) }, 'Cannot renew the lease yet');
     }
   }

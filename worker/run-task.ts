@@ -54,6 +54,11 @@ export async function runTask(run: RunContext): Promise<Failure | null> {
   // Before the report, which would otherwise use up a retry.
   if (failure?.code === 'WORKER_STOPPED') await handBack(run);
   if (failure instanceof Interruption && !filtered) return failure;
+  // Being cancelled is no failure. The report only keeps what was stored by then.
+  if (failure?.code === 'RUN_CANCELLED') {
+    await spool.send(snapshot(2, 'filtered'));
+    return failure;
+  }
   // An account that has just been listed must not be paused as unreachable.
   const code = failure && isListed && isRefusal(failure) ? 'VIDEOS_REFUSED' : failure?.code;
   const report = snapshot(filtered ? 2 : 1, failure ? 'failed' : 'succeeded', code);

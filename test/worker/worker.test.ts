@@ -314,6 +314,24 @@ describe('the worker', () => {
     expect(await outcomes(run)).toEqual(['l1: ingested', 'l2: WORKER_STOPPED']);
   });
 
+  test('stops a run that is cancelled, and keeps what it stored without calling it a failure', async () => {
+    const pack = await published(['cancelled']);
+    const crawler = fakeCrawler({
+      list: () => videos('k1', 'k2'),
+      download: (name, signal) => name === 'k2' && hang(signal),
+    });
+    await work(crawler, { CRAWLBOOK_WORKER_LEASE_SECONDS: '1' });
+    await until(() => crawler.calls.download.length === 2);
+    await service.ok('POST', `/runs/${crawler.calls.list[0].run_id}/cancel`, { confirm: true });
+
+    const counted = async () => (await service.sync(), await service.list(`${pack.path}/task-runs`))[0];
+    await until(async () => (await counted())?.revision === 2);
+    expect(await outcomes(await counted())).toEqual(['k1: ingested', 'k2: WORKER_STOPPED']);
+    expect(await service.list(`/runs?package_id=${pack.id}`)).toMatchObject([
+      { status: 'cancelled', error_code: null },
+    ]);
+  });
+
   test('on stopping finishes what it can within the grace period, and hands back the rest', async () => {
     const pack = await published(['brief', 'long']);
     let finish;
