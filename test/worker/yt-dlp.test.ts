@@ -1,24 +1,32 @@
 import { readdir, readFile, writeFile } from 'node:fs/promises';
 import { join } from 'node:path';
+import { fileURLToPath } from 'node:url';
 import { pino } from 'pino';
 import { describe, expect, onTestFinished, test } from 'vitest';
 import { CATCH_UP_CAP } from '../../core/catch-up.ts';
 import { DAY, MINUTE } from '../../core/clock.ts';
-import { startWorker } from '../../server/commands/start-worker.ts';
+import { checkWorker } from '../../server/commands/check-worker.ts';
+import { openCrawler, startWorker } from '../../server/commands/start-worker.ts';
 import { readWorkerConfig } from '../../server/commands/worker-config.ts';
+import { runCli } from '../support/cli.ts';
 import { publishedPackage } from '../support/packages.ts';
 import {
   HOLLOW,
   IMAGE_BYTES,
+  SIGNED_IN_COOKIES,
   tiktokVideos,
   usePlatforms,
   VIDEO_BYTES,
   youtubeVideos,
 } from '../support/platforms/index.ts';
+import { contentsOf, STREAMS } from '../support/platforms/streams.ts';
 import { useService } from '../support/service.ts';
 
 const COOKIES = '# Netscape HTTP Cookie File\r\n.youtube.com\tTRUE\t/\tTRUE\t0\tVISITOR\tregular\r\n';
 const PROXY_PASSWORD = `p"a's\\s #1`;
+
+const overOneMb = (stream) => ({ ...stream, bytes: Buffer.alloc(2 ** 20 + 1) });
+const { p1080, p720, p360, sound } = STREAMS;
 
 const service = useService();
 // The tests of repeated runs add to these between runs.
@@ -33,6 +41,13 @@ const platforms = usePlatforms({
     topic,
     rich: { videos: youtubeVideos('rich', 130) },
     claimed: { videos: youtubeVideos('claim', 2) },
+    heavy: {
+      videos: [
+        { id: 'shrinks0000', title: 'shrinks', streams: [overOneMb(p1080), p720, p360, sound] },
+        { id: 'toolarge000', title: 'too large', streams: [overOneMb(p1080), overOneMb(p360), sound] },
+      ],
+    },
+    puzzles: { videos: youtubeVideos('puzzle', 3, { hasChallenge: true }) },
     reposted: { videos: youtubeVideos('repost', 1) },
     blocked: { videos: youtubeVideos('half', 30), pages: { 2: { status: 429 } } },
   },
@@ -187,6 +202,86 @@ test("a blocked video is not fetched, nor is a blocked author's, whom only its d
   });
   const channel = { accounts: [youtubeAccount('@courtside')] };
   expect(await outcomesOf(channel)).toEqual({ videos: Array(3).fill(BLOCKED), read: [], downloaded: [] });
+});
+
+test('a video over the size limit is stored in a format that fits, and one without any is no yield', async () => {
+  const [{ run }] = await crawl(await publishedPackage(service, { queries: ['heavy'] }), {
+    CRAWLBOOK_MEDIA: join(platforms.folder, 'heavy'),
+    CRAWLBOOK_MEDIA_MAX_MB: '1',
+  });
+
+  expect(run).toMatchObject({ status: 'succeeded', candidate_count: 2, business_pass_count: 1, ingested_count: 1 });
+  const videos = await service.list(`/task-runs/${run.run_id}/videos?status=all`);
+  const [stored, rejected] = videos.toSorted((one, other) => one.title.localeCompare(other.title));
+  expect(stored).toMatchObject({ width: 1280, height: 720 });
+  expect(contentsOf(fileURLToPath(stored.media_ref))).toBe('1280x720 with sound');
+  expect(rejected).toMatchObject({ height: 1080, dropped_at: { stage: 'business_passed', reason_code: 'TOO_LARGE' } });
+});
+
+/** As on a machine without a JavaScript runtime or ffmpeg. */
+async function signedInOnBareMachine() {
+  const cookiesFile = join(platforms.folder, 'signed-in.txt');
+  await writeFile(cookiesFile, SIGNED_IN_COOKIES);
+  return {
+    CRAWLBOOK_COOKIES_FILE: cookiesFile,
+    CRAWLBOOK_YT_DLP_ARGS: '--no-js-runtimes --ffmpeg-location /nonexistent',
+  };
+}
+
+test('with cookies and no JavaScript runtime, the run fails at its first video and says why', async () => {
+  const pack = await publishedPackage(service, { queries: ['puzzles'] });
+  await service.ok('PATCH', pack.path, { rules: { business_rules: { quality: { enabled: true } } } });
+  await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+  platforms.requests.length = 0;
+
+  const [source] = await crawl(pack, await signedInOnBareMachine());
+
+  expect(source).toMatchObject({ schedule_period: 7, run: { status: 'failed', error_code: 'JS_CHALLENGE_FAILED' } });
+  const [run] = await service.list(`/runs?source_id=${source.source_id}`);
+  expect(run.error_message).toMatch(/JavaScript runtime \(Deno, or Node 22.*worker --check/);
+  expect(new Set(platforms.requests.flatMap(({ body }) => body.videoId ?? []))).toEqual(new Set(['puzzle00000']));
+});
+
+test('worker --check says what to install and asks no platform, and start-up warns of the same', async () => {
+  const env = { ...(await signedInOnBareMachine()), CRAWLBOOK_DATA_DIR: platforms.folder };
+  platforms.requests.length = 0;
+
+  const { code, stdout } = await runCli(service, ['worker', '--check', '--yt-dlp', platforms.ytDlpPath], { env });
+
+  expect(code).toBe(1);
+  expect(stdout).toMatch(/^FAIL +ffmpeg .*apt install ffmpeg/m);
+  expect(stdout).toMatch(/^FAIL +JavaScript runtime .*every YouTube video fails.*Deno/m);
+  expect(stdout).toMatch(/^ok +Cookies +2 valid, signed in/m);
+  expect(stdout).toMatch(/^ok +Media store/m);
+  expect(stdout).toMatch(/^ok +Server .*accepts the token/m);
+  expect(stdout).not.toContain('secret');
+
+  const warnings = [];
+  const logger = pino({ level: 'warn' }, { write: (line) => warnings.push(JSON.parse(line).msg) });
+  const config = readWorkerConfig({ ...env, CRAWLBOOK_TOKEN: 'unused' }, { ytDlp: platforms.ytDlpPath });
+  await openCrawler(config, service.clock, logger);
+  expect(warnings.join('\n')).toMatch(/^ffmpeg: Not found.*\nJavaScript runtime: Not found/m);
+  expect(platforms.requests).toEqual([]);
+});
+
+test('the check passes a sound set-up, and fails a wrong token, address or store', async () => {
+  const tokenOf = async (role) => (await service.ok('POST', '/tokens', { name: `check ${role}`, role })).token;
+  const sound = { CRAWLBOOK_URL: service.url, CRAWLBOOK_TOKEN: await tokenOf('worker') };
+  const failures = async (env, ytDlp = 'off') => {
+    const variables = { CRAWLBOOK_MEDIA: 'none', CRAWLBOOK_LISTER_TIKTOK_QUERY: 'sh', ...sound, ...env };
+    const findings = await checkWorker(variables, { ytDlp, dataDir: platforms.folder }, service.clock);
+    return findings.flatMap(({ level, subject, text }) => (level === 'fail' ? `${subject}: ${text}` : [])).join('\n');
+  };
+
+  expect(await failures({ CRAWLBOOK_MEDIA: join(platforms.folder, 'media') }, platforms.ytDlpPath)).toBe('');
+  for (const CRAWLBOOK_TOKEN of ['', 'wrong', await tokenOf('analyst')]) {
+    expect(await failures({ CRAWLBOOK_TOKEN })).toMatch(/^Server: .*CRAWLBOOK_TOKEN.*worker role/);
+  }
+  expect(await failures({ CRAWLBOOK_URL: `${service.url}/api/v2` })).toMatch(/^Server: .*CRAWLBOOK_URL/);
+  const underAFile = join(platforms.ytDlpPath, 'media');
+  expect(await failures({ CRAWLBOOK_MEDIA: underAFile }, join(platforms.folder, 'absent'))).toMatch(
+    /^Listers: yt-dlp is needed.*pipx install.*\nMedia store: .*CRAWLBOOK_MEDIA/,
+  );
 });
 
 test('only a whole listing moves a period', async () => {

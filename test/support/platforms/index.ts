@@ -16,6 +16,10 @@ export const IMAGE_BYTES = Buffer.from(
   'iVBORw0KGgoAAAANSUhEUgAAAAEAAAABCAIAAACQd1PeAAAADElEQVR4nGMwaDgAAAJUAXHIMWMAAAAAAElFTkSuQmCC',
   'base64',
 );
+export const SIGNED_IN_COOKIES = `# Netscape HTTP Cookie File
+#HttpOnly_.youtube.com\tTRUE\t/\tTRUE\t0\tLOGIN_INFO\tlogin-secret
+.youtube.com\tTRUE\t/\tTRUE\t0\tSAPISID\tsession-secret
+`;
 export const HOLLOW = { json: {} };
 
 const PLUGINS = fileURLToPath(new URL('plugins', import.meta.url));
@@ -63,7 +67,8 @@ export function usePlatforms(world) {
       return id ? (videos.get(id)?.thumbnail ?? { bytes: IMAGE_BYTES }) : { status: 404 };
     }
     if (!request.host.startsWith('media.')) return { status: 404 };
-    return videos.get(request.query.get('id'))?.media ?? { bytes: VIDEO_BYTES };
+    const { media, streams } = videos.get(request.query.get('id')) ?? {};
+    return streams?.find(({ itag }) => itag === Number(request.query.get('itag'))) ?? media ?? { bytes: VIDEO_BYTES };
   }
 
   const server = createServer(async (incoming, response) => {

@@ -29,6 +29,12 @@ function listPage(handle, account, cursor) {
   );
 }
 
+/** A device that TikTok rejects gets the first page, whichever it asks for. */
+function cursorOf(account, query) {
+  const devices = (account.devices ??= new Set()).add(query.get('device_id'));
+  return devices.size <= (account.rejectedDevices ?? 0) ? Infinity : Number(query.get('cursor'));
+}
+
 function profile(handle, account) {
   if (!account) return page({ 'webapp.user-detail': { statusCode: USER_NOT_FOUND } });
   if (account.isPrivate) return page({ 'webapp.user-detail': { statusCode: USER_PRIVATE } });
@@ -38,7 +44,8 @@ function profile(handle, account) {
 
 export function answerAsTikTok({ tiktok = {} }, { path, query }) {
   if (path === '/api/creator/item_list/') {
-    return listPage(query.get('secUid'), tiktok[query.get('secUid')], Number(query.get('cursor')));
+    const account = tiktok[query.get('secUid')];
+    return listPage(query.get('secUid'), account, cursorOf(account, query));
   }
   const [, handle, id] = /^\/@([\w.]+)(?:\/video\/(\d+))?$/.exec(path) ?? [];
   if (!handle) return { status: 404 };

@@ -68,19 +68,27 @@ function channelPage(channel, path, wanted) {
   });
 }
 
-function player(video, videoId) {
+const PICTURE = { itag: 136, mimeType: 'video/mp4; codecs="avc1.4d401f"' };
+const SOUND = { itag: 140, mimeType: 'audio/mp4; codecs="mp4a.40.2"' };
+const BOTH = { itag: 18, mimeType: 'video/mp4; codecs="avc1.42001E, mp4a.40.2"' };
+
+function streamingDataOf(video, client) {
+  const size = { width: 1280, height: video.height ?? 720 };
+  const streams = video.streams ?? (video.hasSeparateSound ? [{ ...PICTURE, ...size }, SOUND] : [{ ...BOTH, ...size }]);
+  // Only a guest's client is spared the JavaScript challenge.
+  const challenge = video.hasChallenge && client !== 'VISIONOS' ? '&n=puzzle' : '';
+  const formats = streams.map(({ bytes, isSizeUnknown, ...format }) => ({
+    ...format,
+    url: `https://media.googlevideo.com/videoplayback?id=${video.id}&itag=${format.itag}${challenge}`,
+    ...(bytes && !isSizeUnknown && { contentLength: String(bytes.length) }),
+  }));
+  const isWhole = ({ itag }) => itag === BOTH.itag;
+  return { formats: formats.filter(isWhole), adaptiveFormats: formats.filter((format) => !isWhole(format)) };
+}
+
+function player(video, { videoId, context }) {
   if (!video) return { playabilityStatus: { status: 'ERROR', reason: 'Video unavailable' }, videoDetails: { videoId } };
-  const format = (itag, mimeType) => ({
-    itag,
-    mimeType,
-    url: `https://media.googlevideo.com/videoplayback?id=${videoId}&itag=${itag}`,
-    ...(mimeType.startsWith('video') && { width: 1280, height: video.height ?? 720 }),
-  });
-  const streamingData = video.hasSeparateSound
-    ? {
-        adaptiveFormats: [format(136, 'video/mp4; codecs="avc1.4d401f"'), format(140, 'audio/mp4; codecs="mp4a.40.2"')],
-      }
-    : { formats: [format(18, 'video/mp4; codecs="avc1.42001E, mp4a.40.2"')] };
+  const streamingData = streamingDataOf(video, context.client.clientName);
   return {
     ...(video.refusal
       ? { playabilityStatus: { status: 'LOGIN_REQUIRED', reason: video.refusal } }
@@ -109,14 +117,19 @@ function player(video, videoId) {
   };
 }
 
-const CONFIG = { INNERTUBE_CONTEXT: { client: { clientName: 'WEB', clientVersion: '2.0' } } };
+const CONFIG = {
+  INNERTUBE_CONTEXT: { client: { clientName: 'WEB', clientVersion: '2.0' } },
+  PLAYER_JS_URL: '/s/player/0123abcd/player_ias.vflset/en_US/base.js',
+  STS: 20000,
+};
+const configScript = (config) => `<script>ytcfg.set(${JSON.stringify(config)});</script>`;
 const WATCH_DATA = { contents: { twoColumnWatchNextResults: { results: {} } } };
 
 export function answerAsYouTube({ searches = {}, channels = {}, playlists = {}, videos }, { path, query, body }) {
   if (path === '/youtubei/v1/search') return search(searches, body);
-  if (path === '/youtubei/v1/player') return { json: player(videos.get(body.videoId), body.videoId) };
+  if (path === '/youtubei/v1/player') return { json: player(videos.get(body.videoId), body) };
   if (path === '/youtubei/v1/next') return { json: WATCH_DATA };
-  if (path === '/watch') return page(WATCH_DATA);
+  if (path === '/watch') return { html: page(WATCH_DATA).html + configScript(CONFIG) };
   if (path === '/youtubei/v1/browse' && body.continuation) {
     const cursor = JSON.parse(body.continuation);
     return listPage(channels[cursor.path].tabs[cursor.tab], cursor, grid, appended('onResponseReceivedActions'));
@@ -128,7 +141,7 @@ export function answerAsYouTube({ searches = {}, channels = {}, playlists = {}, 
   }
   if (path === '/playlist') return playlists[query.get('list')] ?? { status: 404 };
   const [, account, tab] = /^\/(@[^/]+|channel\/[^/]+)\/?(\w*)$/.exec(decodeURI(path)) ?? [];
-  if (!account) return { html: `<script>ytcfg.set(${JSON.stringify(CONFIG)});</script>` };
+  if (!account) return { html: configScript(CONFIG) };
   const channel = channels[account] ?? { reply: { status: 404 } };
   return channel.reply ?? channelPage(channel, account, tab);
 }
