@@ -7,7 +7,7 @@ export const SHAPES = ['steady', 'seasonal', 'bursty'];
 const BACKLOG_DAYS = 30;
 
 /** Every shape averages `perDay` over a long time. */
-function supplyOf(shape, perDay, random) {
+export function supplyOf(shape, perDay, random) {
   if (shape === 'steady') return { shape, perDay };
   if (shape === 'seasonal') {
     // A peak of ten times the trough; the curve's mean height is 3/8.
