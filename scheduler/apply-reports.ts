@@ -19,6 +19,7 @@ import { addYields, type RunYield } from './platform-yield.ts';
 import { loadPlatforms, savePlatforms } from './platforms.ts';
 import { containRefusals } from './refused-accounts.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
+import { loadGuards, saveGuard, watchListing } from './silence-guard.ts';
 import {
   applyProgress,
   cancelIfOvertaken,
@@ -56,6 +57,7 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
     const wereActive = policies.filter(({ status }) => status === 'active');
     const wereOpen = attempts.filter(({ task }) => task.closed_at === null);
     const platforms = await loadPlatforms(tx, now);
+    const guards = await loadGuards(tx);
     const events: NewFrequencyEvent[] = [];
     const yields: RunYield[] = [];
     for (const { report, progress } of reports) {
@@ -63,7 +65,13 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
       if (attempt?.policy.source_id !== report.source_id || findOwnershipFault(report, attempt.policy)) continue;
       const { platform, is_sample } = attempt.policy;
       const outcomeBefore = attempt.lease.outcome;
-      const event = applyProgress(attempt, progress, is_sample ? sampleControl(platform) : platforms[platform]);
+      const isSilent = watchListing(guards[platform], attempt, progress);
+      const event = applyProgress(
+        attempt,
+        progress,
+        is_sample ? sampleControl(platform) : platforms[platform],
+        isSilent,
+      );
       if (event) events.push(event);
       const hasSucceeded = attempt.lease.outcome === 'succeeded' && outcomeBefore !== 'succeeded';
       if (hasSucceeded && !is_sample) yields.push({ platform, ...report.counts });
@@ -75,6 +83,7 @@ export async function applyReports(context: SchedulerContext, records: LogRecord
     const ended = wereOpen.filter(({ task }) => task.closed_at !== null);
     const paused = wereActive.filter(({ status }) => status === 'paused');
     await recordOutcomes(tx, now, events, await containRefusals(tx, ended, paused, now));
+    for (const guard of Object.values(guards)) await saveGuard(tx, guard, now);
     return policies;
   });
   const completed = policies.filter(({ status }) => status === 'completed');
@@ -96,6 +105,7 @@ function readLiveReport(record: LogRecord, now: Date): LiveReport | null {
       revision: report.revision,
       status: report.status,
       errorCode: report.error_code ? toStorableText(report.error_code.slice(0, MAX_ERROR_CODE_LENGTH)) : null,
+      candidateCount: report.counts.candidate_count,
       businessPassCount: report.counts.business_pass_count,
       // A producer sets a Kafka timestamp, and its wrong clock must not push a schedule into the far future.
       receivedAt: (received_at < now ? received_at : now).getTime(),

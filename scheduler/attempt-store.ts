@@ -31,6 +31,8 @@ const SAVED_OF_POLICY: (keyof Policy)[] = [
   'completed_at',
   'paused_reason',
   'consecutive_unreachable_tasks',
+  'listing_weight',
+  'empty_listing_weight',
   'consecutive_failed_tasks',
 ];
 
@@ -44,7 +46,8 @@ export async function loadAttempts(tx: Transaction, runIds: string[]): Promise<M
     FROM unnest(${runIds}::text[]) AS wanted (id)
     CROSS JOIN LATERAL (SELECT * FROM run_lease WHERE run_id = wanted.id LIMIT 1) run
     CROSS JOIN LATERAL (
-      SELECT run.run_id, run.attempt, run.lease_seconds, run.leased_at, run.lease_expires_at, run.outcome, run.revision
+      SELECT run.run_id, run.attempt, run.lease_seconds, run.leased_at, run.lease_expires_at, run.outcome, run.revision,
+        run.worker_id
     ) lease
     CROSS JOIN LATERAL (
       SELECT task_id, source_id, status, attempt, scheduled_at, schedule_period_after, error_code, closed_at,
@@ -54,7 +57,8 @@ export async function loadAttempts(tx: Transaction, runIds: string[]): Promise<M
     CROSS JOIN LATERAL (
       SELECT package_id, source_type, source_id, status, schedule_period, previous_schedule_period,
         consecutive_low_yield_runs, next_run_at, leasable_at, open_task_id, completed_at, platform, is_period_locked,
-        paused_reason, consecutive_unreachable_tasks, consecutive_failed_tasks, is_sample
+        paused_reason, consecutive_unreachable_tasks, consecutive_failed_tasks, is_sample,
+        listing_weight, empty_listing_weight
       FROM schedule_policy WHERE source_id = task.source_id LIMIT 1
     ) policy`);
   const attempts = await withRules(tx, rows);

@@ -57,7 +57,7 @@ export async function withListingWindows<Row extends Due>(
       CROSS JOIN LATERAL (
         SELECT * FROM run_lease WHERE task_id = task.task_id AND outcome = 'succeeded' ORDER BY attempt LIMIT 1
       ) lease
-      WHERE task.source_id = wanted.source_id AND task.status = 'succeeded'
+      WHERE task.source_id = wanted.source_id AND task.status = 'succeeded' AND NOT task.is_silent
       ORDER BY task.scheduled_at DESC LIMIT 2
     ) success
     ORDER BY success.leased_at DESC`);

@@ -17,6 +17,7 @@ import {
 } from './platform-control.ts';
 import { listRefusals } from './refused-accounts.ts';
 import { changeSchedules, type SchedulerContext } from './schedule-lock.ts';
+import { loadGuards, silencesOf, switchGuard } from './silence-guard.ts';
 
 type PlatformControls = Record<Platform, PlatformControl>;
 
@@ -70,6 +71,18 @@ export function changePlatform(
   });
 }
 
+export function changeGuard(
+  context: SchedulerContext,
+  actor: Actor,
+  platform: Platform,
+  is_enabled: boolean,
+): Promise<PlatformStatus> {
+  return changeSchedules(context, async (tx, now) => {
+    await switchGuard(tx, actor, { platform, is_enabled }, now);
+    return statusOf(tx, (await loadPlatforms(tx, now))[platform], now);
+  });
+}
+
 const settingsOf = (control: PlatformControl, now: Date) => ({
   platform: control.platform,
   daily_task_budget: control.daily_task_budget,
@@ -78,8 +91,11 @@ const settingsOf = (control: PlatformControl, now: Date) => ({
 });
 
 async function statusOf(db: Queryable, control: PlatformControl, now: Date): Promise<PlatformStatus> {
+  const guard = (await loadGuards(db))[control.platform];
   return {
     ...settingsOf(control, now),
+    is_guard_enabled: guard.is_enabled,
+    silences: silencesOf(guard),
     ladder_frozen_at: isFrozen(control) ? control.ladder_frozen_at : null,
     task_count_today: control.task_count_today,
     remaining_budget: remainingBudget(control),

@@ -6,12 +6,13 @@ import { newId } from '../core/ids.ts';
 import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../core/ladder.ts';
 import type { PackageRules } from '../core/package-rules.ts';
 import type { SourceOwnership } from '../core/report/report-checks.ts';
+import type { ListingHistory } from '../core/silence.ts';
 import { ONE_OFF, type Platform, type PolicyStatus, type RunStatus, type SchedulePeriod } from '../core/vocabulary.ts';
 import { isFrozenFor, noteRateLimit, noteSuccess, type PlatformControl } from './platform-control.ts';
 
 // Rows of schedule_policy, task and run_lease, as far as a run can change them. Times are ISO text.
 
-export interface Policy extends SourceOwnership {
+export interface Policy extends SourceOwnership, ListingHistory {
   platform: Platform;
   is_sample: boolean;
   status: PolicyStatus;
@@ -43,6 +44,7 @@ export interface Task {
 export interface Lease {
   run_id: string;
   attempt: number;
+  worker_id: string;
   leased_at: string;
   lease_seconds: number;
   lease_expires_at: string;
@@ -71,6 +73,7 @@ export interface Progress {
   revision: number;
   status: RunStatus;
   errorCode: string | null;
+  candidateCount: number;
   businessPassCount: number | null;
   receivedAt: number;
 }
@@ -106,11 +109,20 @@ export function cancel(attempt: Attempt, at: number): void {
   if (policy.schedule_period === ONE_OFF) policy.status = 'paused';
 }
 
-/** Gives the frequency event that the report caused, if any. */
+/** Whether this report, not yet applied, is the one that tells what its task listed. */
+export function isFirstListing({ lease, task, policy }: Attempt, progress: Progress): boolean {
+  const { revision, status, businessPassCount } = progress;
+  if (revision <= lease.revision || task.schedule_period_after !== null || policy.status === 'deleted') return false;
+  if (task.status === 'cancelled' || task.status === 'succeeded') return false;
+  return status === 'succeeded' || (status === 'filtered' && businessPassCount !== null);
+}
+
+/** Gives the frequency event that the report caused, if any. A silent run says nothing about its source's yield. */
 export function applyProgress(
   attempt: Attempt,
   progress: Progress,
   platform: PlatformControl,
+  isSilent = false,
 ): NewFrequencyEvent | null {
   const { lease, task, policy } = attempt;
   const { revision, status, errorCode, businessPassCount, receivedAt } = progress;
@@ -129,6 +141,7 @@ export function applyProgress(
     fail(attempt, errorCode, receivedAt);
     return null;
   }
+  if (isSilent) task.schedule_period_after = policy.schedule_period;
   const event = businessPassCount === null ? null : decidePeriod(attempt, platform, businessPassCount, receivedAt);
   if (status === 'succeeded') succeed(attempt, receivedAt);
   else if (lease.outcome === null) renew(attempt, receivedAt);

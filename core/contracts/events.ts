@@ -55,7 +55,7 @@ const sourcesEventSchema = z.object({
 export type SourcesEvent = z.infer<typeof sourcesEventSchema>;
 
 const platformEventSchema = z.object({
-  kind: z.enum(['platform_freeze', 'platform_thaw']),
+  kind: z.enum(['platform_freeze', 'platform_thaw', 'platform_hold', 'platform_release']),
   ...when,
   platform: z.enum(PLATFORMS),
 });

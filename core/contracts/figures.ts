@@ -148,6 +148,7 @@ export const overviewSchema = recentFiguresSchema.extend({
   is_rebuilding: z.boolean().describe('While true, the figures are incomplete'),
   is_rebuild_failing: z.boolean().describe('Its latest step failed, and no report is counted until a retry succeeds'),
   worker_last_seen_at: time.nullable(),
+  silent_platforms: z.array(z.enum(PLATFORMS)).describe('Where runs come back empty, so that the ladder is held'),
   updated_at: updatedAt,
 });
 export type Overview = z.infer<typeof overviewSchema>;

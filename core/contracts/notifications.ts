@@ -4,7 +4,7 @@ import { LANGUAGES } from '../language.ts';
 import { businessDay, count, idText, isWebUrl, pageQuery, time, userText } from './common.ts';
 import { ATTENTION_REASONS } from './packages.ts';
 import { shortName } from './people.ts';
-import { refusalEpisodeSchema } from './platforms.ts';
+import { refusalEpisodeSchema, silenceSchema } from './platforms.ts';
 import { alertEvent, deliveryStatus, digestEvent, SUBSCRIPTION_KINDS } from './subscriptions.ts';
 
 /** Raised by the service itself. A webhook takes these by default. */
@@ -15,6 +15,7 @@ export const SERVICE_KINDS = [
   'reports_lost',
   'tasks_failed',
   'accounts_refused',
+  'platform_silent',
 ] as const;
 export type ServiceKind = (typeof SERVICE_KINDS)[number];
 export const NOTIFICATION_KINDS = [...SERVICE_KINDS, ...SUBSCRIPTION_KINDS] as const;
@@ -49,6 +50,19 @@ const accountsRefused = z.object({
     resumed_count: count.describe('Those of them that had been paused for it'),
   }),
 });
+const platformSilent = z.object({
+  kind: z.literal('platform_silent'),
+  data: silenceSchema.extend({
+    state: z
+      .enum(['silent', 'results_returned', 'no_more_runs', 'guard_off'])
+      .describe('`silent` when an episode begins; otherwise why it ended'),
+    run_count: count.describe('Its empty runs so far'),
+    source_count: count.describe('The sources of those runs'),
+    restored_count: count.nullable().describe('Sources whose slowing was taken back. Null at the end'),
+    rerun_count: count.nullable().describe('Sources that were made due again. Null at the beginning'),
+  }),
+});
+export type SilenceNews = z.infer<typeof platformSilent>['data'];
 const logGap = z.object({
   partition: count,
   cause: z
@@ -75,6 +89,7 @@ export type NotificationEvent = z.infer<
   | typeof qualityAlert
   | typeof reportsLost
   | typeof tasksFailed
+  | typeof platformSilent
   | typeof accountsRefused
 >;
 
@@ -96,6 +111,7 @@ export const inboxItemSchema = z.discriminatedUnion('kind', [
   reportsLost.extend(inboxFields),
   tasksFailed.extend(inboxFields),
   accountsRefused.extend(inboxFields),
+  platformSilent.extend(inboxFields),
   digestEvent.extend(inboxFields),
   alertEvent.extend(inboxFields),
 ]);

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { PLATFORMS, PRIORITIES } from '../vocabulary.ts';
+import { PLATFORMS, PRIORITIES, SOURCE_TYPES } from '../vocabulary.ts';
 import { count, time } from './common.ts';
 
 const dailyTaskBudget = count.max(1_000_000_000).nullable().describe('New tasks a business day; null for no limit');
@@ -12,6 +12,16 @@ export const refusalEpisodeSchema = platformParams.extend({
 });
 export type RefusalEpisode = z.infer<typeof refusalEpisodeSchema>;
 
+export const silenceSchema = platformParams.extend({
+  worker_id: z.string().nullable().describe('Null when it is not one worker alone'),
+  source_types: z.array(z.enum(SOURCE_TYPES)),
+  silent_since: time.describe('When its first empty run was reported'),
+  held_at: time.describe('When it was noticed'),
+});
+export type Silence = z.infer<typeof silenceSchema>;
+
+export const guardChangeSchema = z.strictObject({ is_enabled: z.boolean() });
+
 export const platformSchema = platformParams.extend({
   daily_task_budget: dailyTaskBudget,
   task_count_today: count.describe('Tasks started today. A retry is not a new task'),
@@ -19,6 +29,8 @@ export const platformSchema = platformParams.extend({
   due_today: z.record(z.enum(PRIORITIES), count).describe('Tasks still to start today, by priority'),
   is_ladder_frozen: z.boolean(),
   ladder_frozen_at: time.nullable(),
+  is_guard_enabled: z.boolean(),
+  silences: z.array(silenceSchema).describe('Where the guard holds the ladder, because runs come back empty'),
   cooldown_until: time.nullable().describe('Nothing is leased before this; null when it is not cooling down'),
   refusal: refusalEpisodeSchema.nullable().describe('While many accounts are refused together, they are not paused'),
 });

@@ -125,6 +125,7 @@ const AUDIENCE: Record<ServiceKind, Permission> = {
   quality_alert: 'engineer',
   reports_lost: 'engineer',
   tasks_failed: 'engineer',
+  platform_silent: 'intervene',
   accounts_refused: 'intervene',
 };
 

@@ -9,6 +9,7 @@ import {
   QUALITY_REASON_NAMES,
   RUN_ERROR_NAMES,
 } from '../../core/reason-names.ts';
+import { wordSilence } from '../../core/silence-wording.ts';
 import { wordSubscriptionEvent, type Worded } from '../../core/subscription-wording.ts';
 
 type Told = NotificationEvent | { kind: 'test'; data: Record<string, never> };
@@ -106,6 +107,14 @@ export function wordMessage(subject: Subject, language: Language, publicUrl: str
       link: publicUrl ? { label: worded.link.text, url: publicUrl + worded.link.path } : null,
     };
   }
+  if (subject.kind === 'platform_silent') {
+    const { title, lines } = wordSilence(subject.data, language);
+    return {
+      title: `[crawlbook] ${title}`,
+      lines: lines.map((line) => toOneLine(line)),
+      link: publicUrl ? { label: words.open, url: `${publicUrl}/platforms` } : null,
+    };
+  }
   const facts: Fact[] = [
     [words.package, subject.package_name],
     [words.owner, subject.owner],
@@ -142,7 +151,7 @@ function pathOf(subject: Subject): string {
   return kind === 'test' ? '/' : '/inbox';
 }
 
-function factsOf({ kind, data }: Told, language: Language): Fact[] {
+function factsOf({ kind, data }: Exclude<Told, { kind: 'platform_silent' }>, language: Language): Fact[] {
   const words = WORDS[language];
   function reason(names: Record<string, Translations>, code: string): Fact {
     const name = new Map(Object.entries(names)).get(code);

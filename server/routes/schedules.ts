@@ -5,13 +5,18 @@ import {
   revertRequestSchema,
   revertResultSchema,
 } from '../../core/contracts/frequency-events.ts';
-import { platformChangeSchema, platformParams, platformSchema } from '../../core/contracts/platforms.ts';
+import {
+  guardChangeSchema,
+  platformChangeSchema,
+  platformParams,
+  platformSchema,
+} from '../../core/contracts/platforms.ts';
 import { sourceParams } from '../../core/contracts/sources.ts';
 import { dueSourceSchema, failedTaskSchema, failedTasksQuery } from '../../core/contracts/tasks.ts';
 import { listFailedTasks } from '../../scheduler/failed-tasks.ts';
 import { listFrequencyEvents, revertPeriods } from '../../scheduler/frequency-events.ts';
 import { requireReportsRead } from '../../scheduler/lease-expiry.ts';
-import { changePlatform, listPlatforms } from '../../scheduler/platforms.ts';
+import { changeGuard, changePlatform, listPlatforms } from '../../scheduler/platforms.ts';
 import { runNow } from '../../scheduler/source-controls.ts';
 import { requirePermission } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
@@ -116,5 +121,20 @@ export function scheduleRoutes(api: Api, context: ApiContext): void {
       if ('daily_task_budget' in body || 'cooldown_until' in body) requirePermission(actor, 'operate');
       return changePlatform(context, actor, params.platform, body);
     },
+  );
+
+  api.patch(
+    '/platforms/:platform/guard',
+    {
+      config: { access: 'administer' },
+      schema: {
+        tags,
+        summary: 'Turn on or off the guard that holds the ladder when runs come back empty together',
+        params: platformParams,
+        body: guardChangeSchema,
+        response: { 200: platformSchema },
+      },
+    },
+    ({ actor, params, body }) => changeGuard(context, actor, params.platform, body.is_enabled),
   );
 }

@@ -44,7 +44,7 @@ const EXPECTED = [
   [/^GET \/(library\/{}\/(file|thumbnail)|media-settings)$/, READERS],
   [/^GET \/library(:totals|\/{})?$/, READERS],
   [/^GET \/library:export$/, EXPORTERS],
-  [/^PATCH \/media-settings$/, ADMINS],
+  [/^PATCH \/(media-settings|platforms\/{}\/guard)$/, ADMINS],
   [/^GET \/library\/changes$/, READERS],
   [/^GET \/blocked-videos$/, READERS],
   [/^POST \/blocked-videos(:|$)/, OPERATORS],

@@ -1,5 +1,5 @@
 // What happened on the days of a chart. It is read from what is stored anyway, and shown to every reader, so nothing
-// leaves the audit log but that a thing was paused, resumed, deleted or frozen, and when.
+// leaves the audit log but that a thing was paused, resumed, deleted, frozen or held, and when.
 import { diffSettings } from '../../catalog/drafts/read-draft.ts';
 import { addDays, businessDayOf, sealTimeOf, startOfDay, type DayRange } from '../../core/calendar.ts';
 import { groupBy } from '../../core/collections.ts';
@@ -156,10 +156,13 @@ async function readSourceChanges(db: Queryable, scope: Scope): Promise<SourcesEv
 async function readFreezes(db: Queryable, scope: Scope): Promise<PlatformEvent[]> {
   const { platforms } = scope;
   const rows = await db.query<Undated<PlatformEvent>>(sql`
-    SELECT CASE after_value ->> 'is_ladder_frozen' WHEN 'true' THEN 'platform_freeze' ELSE 'platform_thaw' END AS kind,
-      created_at AS occurred_at, after_value ->> 'platform' AS platform
+    SELECT created_at AS occurred_at, after_value ->> 'platform' AS platform,
+      CASE after_value ->> 'is_ladder_frozen'
+        WHEN 'true' THEN 'platform_freeze' WHEN 'false' THEN 'platform_thaw' ELSE replace(action, '.', '_')
+      END AS kind
     FROM operation_audit
-    WHERE action = 'platform.update' AND before_value -> 'is_ladder_frozen' <> after_value -> 'is_ladder_frozen'
+    WHERE action IN ('platform.update', 'platform.hold', 'platform.release')
+      AND (action <> 'platform.update' OR before_value -> 'is_ladder_frozen' <> after_value -> 'is_ladder_frozen')
       AND ${allOf(during('created_at', scope), platforms && sql`after_value ->> 'platform' = ANY (${platforms}::text[])`)}
     ORDER BY created_at DESC, audit_id DESC ${LIMIT}`);
   return rows.map(dated);

@@ -36,6 +36,7 @@ type CoreFigures = Pick<
   | 'period_changed_count_7d'
   | 'has_sample_data'
   | 'worker_last_seen_at'
+  | 'silent_platforms'
 >;
 
 const coreFigures = (since: Date) => sql`
@@ -46,7 +47,8 @@ const coreFigures = (since: Date) => sql`
     count(*) FILTER (WHERE source_type = 'account') AS active_account_count,
     (SELECT count(DISTINCT source_id) FROM frequency_event WHERE created_at >= ${since}) AS period_changed_count_7d,
     EXISTS (SELECT FROM strategy_package WHERE is_sample) AS has_sample_data,
-    (SELECT max(last_seen_at) FROM worker_lane) AS worker_last_seen_at
+    (SELECT max(last_seen_at) FROM worker_lane) AS worker_last_seen_at,
+    ARRAY(SELECT platform FROM silence_guard WHERE watch -> 'episodes' <> '[]' ORDER BY platform) AS silent_platforms
   FROM schedule_policy
   WHERE enabled AND status NOT IN ('draft', 'paused', 'completed', 'deleted')`;
 

@@ -91,6 +91,8 @@ export const auditActions = defineMessages({
   'source.auto_pause': { zh: '自动暂停账号', en: 'Paused an unreachable account' },
   'import.commit': { zh: '提交导入', en: 'Committed an import' },
   'import.skip_duplicate': { zh: '跳过重复行', en: 'Skipped a duplicate row' },
+  'platform.hold': { zh: '因空结果暂缓调频', en: 'Held the ladder of a silent platform' },
+  'platform.release': { zh: '解除调频暂缓', en: 'Released the hold on a ladder' },
   'platform.update': { zh: '修改平台设置', en: 'Changed a platform' },
   'queue.assign': { zh: '归属上报', en: 'Assigned a report' },
   'queue.unassign': { zh: '撤回归属', en: 'Took back an assignment' },

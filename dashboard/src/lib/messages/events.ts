@@ -28,6 +28,13 @@ export const eventText = defineMessages({
   platform_freeze_effect: { zh: '任务照常运行，周期不再自动调整', en: 'Tasks run on, but no period moves' },
   platform_thaw: { zh: '{platform} 的自动调频已解冻', en: 'Ladder of {platform} unfrozen' },
   platform_thaw_effect: { zh: '周期恢复自动调整', en: 'Periods move again' },
+  platform_hold: { zh: '{platform} 持续返回空结果', en: '{platform} went silent' },
+  platform_hold_effect: {
+    zh: '爬虫可能被封禁，空结果不再导致降频',
+    en: 'The crawler may be blocked. Empty runs slow nothing',
+  },
+  platform_release: { zh: '{platform} 的调频暂缓已解除', en: 'Hold on the ladder of {platform} released' },
+  platform_release_effect: { zh: '空结果重新计入自动调频', en: 'Empty runs count again' },
   change: { zh: '抓回 {fetched}，入库 {ingested}', en: 'Fetched {fetched}, ingested {ingested}' },
   beforeSeal: { zh: '发生在当日固化之前，不算修订。', en: 'Before the day was sealed, so it is no revision.' },
   morePackages: {

@@ -61,6 +61,7 @@ export const notificationKinds = defineMessages({
   reports_lost: { zh: 'Kafka 中的上报丢失', en: 'Reports lost from Kafka' },
   tasks_failed: { zh: '任务失败', en: 'Tasks failed' },
   accounts_refused: { zh: '大量账号同时被拒绝访问', en: 'Many accounts refused together' },
+  platform_silent: { zh: '平台持续返回空结果', en: 'Platform silent' },
   digest: { zh: '简报', en: 'Digests' },
   alert: { zh: '指标告警', en: 'Alerts on figures' },
   test: { zh: '测试消息', en: 'Test message' },

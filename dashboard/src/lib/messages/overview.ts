@@ -63,6 +63,10 @@ export const overview = defineMessages({
     zh: '当前没有爬虫连接，任务不会被执行。最近一次连接在 {time}。',
     en: 'No worker is connected, so no task will run. The last was seen at {time}.',
   },
+  silent: {
+    zh: '{platform} 持续返回空结果，爬虫可能被封禁。',
+    en: 'Runs on {platform} come back empty. A crawler may be blocked.',
+  },
   rebuilding: {
     zh: '正在重建统计数据，完成前数字不完整。',
     en: 'The figures are being rebuilt, and are incomplete until that ends.',

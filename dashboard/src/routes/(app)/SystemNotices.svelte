@@ -4,6 +4,7 @@
   import type { Resource } from '$lib/api/resource.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { overview } from '$lib/messages/overview';
+  import { platforms } from '$lib/messages/vocabulary';
   import { getDemo } from '$lib/shell/demo-context';
   import Notice from '$lib/ui/Notice.svelte';
 
@@ -22,6 +23,9 @@
 {:else if figures.data?.is_rebuilding}
   <Notice tone="warn">{overview.rebuilding()}</Notice>
 {/if}
+{#each figures.data?.silent_platforms ?? [] as platform (platform)}
+  <Notice tone="bad"><a href="/platforms">{overview.silent({ platform: platforms[platform]() })}</a></Notice>
+{/each}
 {#if seenAt === null}
   <Notice tone="warn">{overview.noWorker()}</Notice>
 {:else if seenAt && (figures.loadedAt ?? 0) - Date.parse(seenAt) > WORKER_GONE_AFTER_MS}

@@ -36,11 +36,12 @@ policies AS (
     consecutive_low_yield_runs = saved.consecutive_low_yield_runs, next_run_at = saved.next_run_at,
     leasable_at = saved.leasable_at, open_task_id = saved.open_task_id, completed_at = saved.completed_at,
     paused_reason = saved.paused_reason, consecutive_unreachable_tasks = saved.consecutive_unreachable_tasks,
+    listing_weight = saved.listing_weight, empty_listing_weight = saved.empty_listing_weight,
     consecutive_failed_tasks = saved.consecutive_failed_tasks
   FROM json_to_recordset($policies::text::json) AS saved (
     source_id text, status text, schedule_period int, previous_schedule_period int, consecutive_low_yield_runs int,
     next_run_at timestamptz, leasable_at timestamptz, open_task_id text, completed_at timestamptz, paused_reason text,
-    consecutive_unreachable_tasks int, consecutive_failed_tasks int
+    consecutive_unreachable_tasks int, listing_weight float8, empty_listing_weight float8, consecutive_failed_tasks int
   )
   WHERE policy.source_id = saved.source_id
 )

@@ -5,7 +5,7 @@
   import { api } from '$lib/api/client';
   import { formatCount, formatTime } from '$lib/i18n/format';
   import { platformText as text } from '$lib/messages/platforms';
-  import { platforms, priorities } from '$lib/messages/vocabulary';
+  import { platforms, priorities, sourceTypes } from '$lib/messages/vocabulary';
   import { can } from '$lib/permissions';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
@@ -25,6 +25,7 @@
   const { daily_task_budget: budget, remaining_budget: remaining, task_count_today: started } = $derived(status);
   const due = $derived(PRIORITIES.reduce((sum, priority) => sum + status.due_today[priority], 0));
   const heldBack = $derived(remaining === null ? 0 : due - remaining);
+  const isSilent = $derived(status.silences.length > 0);
   const facts: [string, string][] = $derived([
     [text.remaining(), remaining === null ? text.unlimited() : formatCount(remaining)],
     [
@@ -33,8 +34,13 @@
     ],
     [
       text.ladder(),
-      status.is_ladder_frozen ? text.frozenSince({ time: formatTime(status.ladder_frozen_at) }) : text.moving(),
+      status.is_ladder_frozen
+        ? text.frozenSince({ time: formatTime(status.ladder_frozen_at) })
+        : isSilent
+          ? text.held()
+          : text.moving(),
     ],
+    [text.guard(), status.is_guard_enabled ? text.on() : text.off()],
     [
       text.cooldown(),
       status.cooldown_until ? text.coolingUntil({ time: formatTime(status.cooldown_until) }) : text.noCooldown(),
@@ -58,6 +64,15 @@
       { cooldown_until: null },
       { title: text.endTitle({ platform }), effect: text.endEffect(), verb: text.endCooldown() },
     );
+  const switchGuard = (is_enabled: boolean) =>
+    action.run({
+      confirm: is_enabled
+        ? undefined
+        : { title: text.guardOffTitle({ platform }), effect: text.guardOffEffect(), verb: text.turnGuardOff() },
+      call: () =>
+        api.patch('/platforms/{platform}/guard', { path: { platform: status.platform }, body: { is_enabled } }),
+      done,
+    });
   const saveBudget = () =>
     api.patch('/platforms/{platform}', {
       path: { platform: status.platform },
@@ -74,6 +89,7 @@
   {#snippet actions()}
     {#if remaining === 0}<Badge tone="warn">{text.spent()}</Badge>{/if}
     {#if status.is_ladder_frozen}<Badge tone="accent">{text.frozen()}</Badge>{/if}
+    {#if isSilent}<Badge tone="bad">{text.silent()}</Badge>{/if}
     {#if status.cooldown_until}<Badge tone="bad">{text.coolingDown()}</Badge>{/if}
   {/snippet}
   <div class="stack">
@@ -100,6 +116,11 @@
           {status.is_ladder_frozen ? text.unfreeze() : text.freeze()}
         </Button>
         {#if status.cooldown_until}<Button onclick={endCooldown}>{text.endCooldown()}</Button>{/if}
+        {#if can('administer')}
+          <Button onclick={() => switchGuard(!status.is_guard_enabled)}>
+            {status.is_guard_enabled ? text.turnGuardOff() : text.turnGuardOn()}
+          </Button>
+        {/if}
       </div>
     {/if}
     {#if status.refusal}
@@ -107,6 +128,15 @@
       {const workers = $derived(status.refusal.worker_ids?.join(', '))}
       <Notice tone="warn">{workers ? text.workersRefused({ time, workers }) : text.refused({ time })}</Notice>
     {/if}
+    {#each status.silences as { worker_id, source_types, silent_since } (worker_id)}
+      <Notice tone="bad">
+        {text.silentSince({ time: formatTime(silent_since) })}
+        {#each source_types.length === 1 ? source_types : [] as type (type)}
+          {text.onlyType({ type: sourceTypes[type]() })}
+        {/each}
+        {#if worker_id !== null}{text.onlyWorker({ worker: worker_id })}{/if}
+      </Notice>
+    {/each}
     {#if heldBack > 0}<Notice tone="warn">{text.heldBack({ count: heldBack })}</Notice>{/if}
   </div>
 </Card>

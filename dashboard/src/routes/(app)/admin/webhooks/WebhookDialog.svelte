@@ -8,6 +8,7 @@
     'reports_lost',
     'tasks_failed',
     'accounts_refused',
+    'platform_silent',
   ] as const;
   export const NOTIFICATION_KINDS = [...SERVICE_KINDS, 'digest', 'alert'] as const;
 </script>
