@@ -32,7 +32,7 @@ const EXPECTED = [
   [/^\w+ \/(quality-queue|unassigned-queue|backfills)(\/|:|$)/, ENGINEERS],
   [/^\w+ \/migration(\/|$)/, ENGINEERS],
   [/^GET \/revisions$/, ENGINEERS],
-  [/^GET \/(monitoring|workers)$/, OPERATORS_AND_ENGINEERS],
+  [/^GET \/(monitoring|workers|runs|runs:summary|waiting-tasks)$/, OPERATORS_AND_ENGINEERS],
   [/^POST \/runs(:retry|\/{}\/(cancel|retry))$/, OPERATORS_AND_ENGINEERS],
   [/^POST \/((queries|accounts)\/{}\/(run|pause|resume)|sources:bulk-update)$/, OPERATORS_AND_ENGINEERS],
   [/^(PATCH \/(queries|accounts|platforms)\/{}|POST \/frequency-events:revert)$/, OPERATORS_AND_ENGINEERS],
