@@ -75,6 +75,13 @@ const platforms = usePlatforms({
 const youtubeAccount = (handle) => ({ url: `https://www.youtube.com/${handle}` });
 const pathOf = (source) => `/${source.source_type === 'query' ? 'queries' : 'accounts'}/${source.source_id}`;
 
+/** So that no later test's worker retries its failed tasks. */
+async function packageForThisTest(sources) {
+  const pack = await publishedPackage(service, sources);
+  onTestFinished(() => service.ok('POST', `${pack.path}/pause`, { confirm: true }));
+  return pack;
+}
+
 let workerCount = 0;
 
 /** Lets a worker run each source of the package once, and gives the sources as they are then, each with its run. */
@@ -229,7 +236,7 @@ async function signedInOnBareMachine() {
 }
 
 test('with cookies and no JavaScript runtime, the run fails at its first video and says why', async () => {
-  const pack = await publishedPackage(service, { queries: ['puzzles'] });
+  const pack = await packageForThisTest({ queries: ['puzzles'] });
   await service.ok('PATCH', pack.path, { rules: { business_rules: { quality: { enabled: true } } } });
   await service.ok('POST', `${pack.path}/publish`, { confirm: true });
   platforms.requests.length = 0;
@@ -287,7 +294,7 @@ test('the check passes a sound set-up, and fails a wrong token, address or store
 test('only a whole listing moves a period', async () => {
   const accounts = ['@empty', '@missing', '@hollow'].map(youtubeAccount);
 
-  const [rich, empty, missing, hollow] = await crawl(await publishedPackage(service, { queries: ['rich'], accounts }));
+  const [rich, empty, missing, hollow] = await crawl(await packageForThisTest({ queries: ['rich'], accounts }));
 
   expect(rich).toMatchObject({
     schedule_period: 5,
@@ -305,8 +312,7 @@ test('only a whole listing moves a period', async () => {
 
 describe('a repeated run', () => {
   async function firstRun(sources, variables) {
-    const pack = await publishedPackage(service, sources);
-    onTestFinished(() => service.ok('POST', `${pack.path}/pause`, { confirm: true }));
+    const pack = await packageForThisTest(sources);
     const [{ run }] = await crawl(pack, variables);
     async function again(laterVariables) {
       service.clock.advance(MINUTE);
