@@ -19,11 +19,28 @@ import { between, randomOf } from './supply.ts';
 const SAMPLE_CRAWLER = 'sample-crawler';
 const FAILED_DOWNLOADS = 0.02;
 const BYTES_PER_PIXEL_SECOND = 0.2;
-const ERROR_MESSAGES: Record<string, string> = {
-  NOT_FOUND: 'Sample: this account does not exist',
-  NETWORK_ERROR: 'Sample: the connection was reset',
-  TIMEOUT: 'Sample: the listing took too long',
-  INCOMPLETE_LISTING: 'Sample: the second page of the listing was empty',
+/** A summary, and then the end of the crawler's error output. */
+const ERROR_MESSAGES: Record<string, string[]> = {
+  NOT_FOUND: ['this account does not exist', 'ERROR: the profile page answered HTTP 404: Not Found'],
+  NETWORK_ERROR: [
+    'the connection was reset',
+    'WARNING: connection reset by peer, trying again (2/3)',
+    'WARNING: connection reset by peer, trying again (3/3)',
+    'ERROR: page 1 of the listing could not be fetched: [Errno 104] Connection reset by peer',
+  ],
+  TIMEOUT: ['the listing took too long', 'ERROR: no answer for page 2 of the listing within 30 s'],
+  INCOMPLETE_LISTING: [
+    'the second page of the listing was empty',
+    'WARNING: page 2 had no entries, though page 1 promised more; giving up after 3 tries',
+  ],
+  VIDEOS_REFUSED: ['every video was refused', 'ERROR: the video page answered HTTP 403: Forbidden (20 of 20 videos)'],
+  CRAWLER_ERROR: [
+    'the search results could not be read',
+    'Traceback (most recent call last):',
+    '  File "sample_crawler/search.py", line 88, in entries',
+    '    items = page["results"]["items"]',
+    "KeyError: 'items'",
+  ],
 };
 
 export interface Run {
@@ -50,7 +67,7 @@ export function reportOf({ task, listing, startedAt, finishedAt }: Run, lookUp: 
       ...run,
       status: 'failed',
       error_code: listing.errorCode,
-      error_message: ERROR_MESSAGES[listing.errorCode],
+      error_message: `Sample: ${ERROR_MESSAGES[listing.errorCode]?.join('\n') ?? listing.errorCode}`,
     };
   }
 

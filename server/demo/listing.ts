@@ -42,10 +42,11 @@ export function listSource(world: World, task: LeasedTask, time: number): Listin
   const day = dayAt(world, time);
   const random = randomOf(world.seed, 'listing', source.platform, source.target, day);
   if (day >= (source.goneFrom ?? Infinity)) return { errorCode: 'NOT_FOUND' };
+  if (day >= (source.brokenFrom ?? Infinity) && day < 0) return { errorCode: 'CRAWLER_ERROR' };
   if (source.platform === OUTAGE.platform && day >= OUTAGE.from && day < OUTAGE.to)
     return { errorCode: 'NETWORK_ERROR' };
   if (random() < SHARES.failedListings)
-    return { errorCode: pick(random, ['TIMEOUT', 'TIMEOUT', 'INCOMPLETE_LISTING']) };
+    return { errorCode: pick(random, ['TIMEOUT', 'TIMEOUT', 'INCOMPLETE_LISTING', 'VIDEOS_REFUSED']) };
 
   const limit = task.rules.listing_limit;
   const own = uploadsOf(world, source, { from: day - LISTED_DAYS, to: day }, limit);

@@ -24,6 +24,8 @@ export interface SampleSource {
   flaw?: Flaw;
   /** From this day on it cannot be found. */
   goneFrom?: number;
+  /** From this day until the loading, the crawler cannot read its listing. */
+  brokenFrom?: number;
 }
 
 export interface SamplePackage {
@@ -33,7 +35,7 @@ export interface SamplePackage {
   laterEdit?: { day: number; rules: PackageRuleChanges };
 }
 
-type Extras = Pick<SampleSource, 'priority' | 'overlaps' | 'flaw' | 'goneFrom'>;
+type Extras = Pick<SampleSource, 'priority' | 'overlaps' | 'flaw' | 'goneFrom' | 'brokenFrom'>;
 
 export const query = (
   platform: Platform,
@@ -96,7 +98,7 @@ const BALL_SPORTS: SamplePackage[] = [
           query('youtube', 'basketball career mode', 1, steady(18), { flaw: 'game' }),
           query('tiktok', '篮球 绝杀', 3, bursty(3, 30)),
           query('youtube', '篮球 罚球 教学', 1, steady(0.3), { priority: 'low' }),
-          query('youtube', 'top sports plays', 1, steady(12)),
+          query('youtube', 'top sports plays', 1, steady(12), { brokenFrom: -2.5 }),
           account('youtube', 'Hoops Daily', 3, steady(4), { overlaps: { label: 'top sports plays', share: 0.3 } }),
           account('instagram', 'Court Vision', 7, steady(6)),
         ],
