@@ -38,7 +38,7 @@ const tasksFailed = z.object({
   kind: z.literal('tasks_failed'),
   data: z.object({
     count: count.describe('Tasks that used up their retries'),
-    reason_code: z.string().describe('The error code of their last attempts. Empty if they gave none'),
+    reason_code: z.string().describe('The error code of their last attempts'),
     run_id: z.string().describe('The last attempt of the first of them'),
     from: businessDay.describe('The day on which that run began'),
   }),

@@ -63,7 +63,6 @@ test('a category lists the share of each package, and its library total names wh
 test('a draft has a row among the periods, and a deleted source one that leads to its videos', async () => {
   const page = await visit(`/packages/${mixed.id}`);
   await expectText(panel(page, 'Period distribution')).toMatch(/3 sources .* 7 days 2 66.7% .* Draft 1 33.3%$/);
-  expect(await panel(page, 'Failed tasks').count()).toBe(0);
   await page.goto(`/packages/${mixed.id}/sources`);
   await expectText(rowsOf(page, 'Deleted sources')).toMatch(/^retired .* 4 4 4 100.0% 2026-03-10 16:00$/);
   await follow(page, 'retired');
@@ -103,10 +102,6 @@ test("a source's days go on past a year", async () => {
 test('a package whose last tasks failed shows them, also when no report came', async () => {
   const page = await visit('/?abnormal=true');
   await follow(page, 'Silent');
-  await countOf(rowsOf(page, 'Failed tasks')).toBe(3);
-  await follow(page, 'two');
-  await expectText(panel(page, 'By run')).toContain('No runs to show');
-  await expectText(rowsOf(page, 'Failed tasks')).toMatch(
-    /^two .* Lease expired 2026-03-10 15:10 .* Attempt 4 No report, so not counted as a run$/,
-  );
+  await follow(page, 'See the runs');
+  await countOf(rowsOf(page, 'By run').filter({ hasText: 'Lease expired' })).toBe(12);
 });

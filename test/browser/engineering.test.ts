@@ -2,11 +2,12 @@ import { readFile } from 'node:fs/promises';
 import { gzipSync } from 'node:zlib';
 import { tableFromIPC } from 'apache-arrow';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
-import { DAY } from '../../core/clock.ts';
+import { DAY, HOUR } from '../../core/clock.ts';
 import { expectText, settled, stat, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
 import { candidates, ndjson, report, send } from '../support/reports.ts';
+import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
@@ -256,6 +257,89 @@ describe('Engineering', () => {
     }
     await service.sync();
     await page.getByText('No rebuild is under way.').waitFor();
+  });
+});
+
+describe('the Runs page', () => {
+  const { lease, deliver, failure, yielding } = schedulingOf(service);
+  const take = (limit = 100) => lease({ worker_id: 'crawler-7', platforms: ['tiktok'], limit });
+  const link = (scope, name) => scope.getByRole('link', { name, exact: true });
+  const countOf = (rows) => expect.poll(() => rows.count(), { timeout: 30_000 });
+  const MESSAGE = 'The listing broke off\nERROR: <b>page 2</b> was empty';
+
+  beforeAll(async () => {
+    const queries = ['lobs', 'serves', 'volleys', 'smashes'].map((text) => ({ text, platform: 'tiktok' }));
+    const tennis = await publishedPackage(service, { name: 'Tennis', queries });
+    await service.ok('PATCH', tennis.path, { rules: { max_retries: 0 } });
+    await service.ok('POST', `${tennis.path}/publish`, { confirm: true });
+    const broken = { error_code: 'INCOMPLETE_LISTING', error_message: MESSAGE, log_url: 'https://logs.example/7' };
+    const errors = { lobs: broken, serves: {}, volleys: {}, smashes: { error_code: 'PROXY_DOWN' } };
+    await deliver(...(await take()).map((task) => failure(task, errors[task.query_text])));
+    await service.sync();
+    service.clock.advance(HOUR);
+  });
+
+  test('an engineer goes from a failure alert to the message, retries, and sees it succeed', async () => {
+    const page = await visit('/inbox');
+    const alert = page.getByRole('listitem').filter({ hasText: '1 task used up its retries: Listing broke off' });
+    await link(alert, 'Tasks failed · Tennis').click();
+    await expectText(rowsOf(page, 'Runs')).toMatch(/^lobs Tennis · TikTok .* Failed Listing broke off .* crawler-7/);
+    expect(await link(page, 'Log').getAttribute('href')).toBe('https://logs.example/7');
+    await link(page, 'Details').click();
+    expect(await page.getByRole('region', { name: 'Error message' }).locator('pre').innerText()).toBe(MESSAGE);
+
+    await button(page, 'Retry').click();
+    await answer(page, 'Retry');
+    await page.getByText(/^Its task is waiting/).waitFor();
+    const tasks = await take();
+    expect(tasks).toMatchObject([{ query_text: 'lobs' }]);
+    await expectText(rowsOf(page, 'Latest runs of this source').first()).toMatch(/^Running/);
+    await deliver(yielding(tasks[0], 9));
+    await page.getByText(/^This source has succeeded since/).waitFor();
+    await expectText(rowsOf(page, 'Latest runs of this source').first()).toMatch(/^Succeeded/);
+    expect(await button(page, 'Retry').count()).toBe(0);
+  });
+
+  test('a cause and a day narrow the list, and all that match are retried once', async () => {
+    const page = await visit('/runs?platform=tiktok');
+    await link(page.getByRole('list', { name: 'Causes' }), 'PROXY_DOWN').click();
+    await expectText(page.getByRole('navigation', { name: 'Status' })).toContain('Failed 1');
+    await countOf(rowsOf(page, 'Runs').filter({ hasText: 'smashes' })).toBe(1);
+    await page.getByRole('button', { name: /^Remove the filter Cause/ }).click();
+    await page.getByRole('figure').getByRole('button', { name: /: 4$/ }).click();
+    await page.getByText(/^By hour/).waitFor();
+    await countOf(rowsOf(page, 'Runs')).toBe(4);
+
+    await button(page, 'Retry all that match').click();
+    await expectText(page.getByRole('dialog')).toMatch(/^Retry 3 sources\? 4 failed runs .* 1 succeeded since/);
+    await answer(page, 'Retry');
+    await page.getByText('3 sources are queued again').waitFor();
+    await button(page, 'Retry all that match').click();
+    await page.getByText(/^Nothing to retry.* 3 already queued/).waitFor();
+  });
+
+  test('each count in Monitoring leads to as many rows, and a held run can be cancelled', async () => {
+    const [held] = await take(1);
+    const page = await visit('/');
+    for (const [label, list] of [
+      ['Failed runs, 7 days', 'Runs'],
+      ['Due tasks', 'Waiting tasks'],
+      ['Running tasks', 'Runs'],
+    ]) {
+      await page.goto('/');
+      const count = Number(await stat(page, label).innerText());
+      expect(count, label).toBeGreaterThan(0);
+      await stat(page, label).getByRole('link').click();
+      await countOf(rowsOf(page, list)).toBe(count);
+    }
+    await link(page, 'Workers').click();
+    const worker = rowsOf(page, 'Workers').filter({ hasText: 'crawler-7' });
+    await expectText(worker).toMatch(/Online .* 1 1 4 80.0% Timed out 2 .* TikTok/);
+    await link(worker, '1').first().click();
+    await button(page, 'Cancel run').click();
+    await answer(page, 'Cancel run');
+    await page.getByText('No run matches').waitFor();
+    expect((await service.call('POST', `/worker/runs/${held.run_id}/renew`)).status).toBe(409);
   });
 });
 

@@ -23,7 +23,10 @@ beforeAll(async () => {
   await createAdmin(service);
   const [pack] = await seedRealistic(service, { days: 3 });
   const [{ asset_key }] = (await service.get('/library?page_size=1')).items;
-  paths = [...ROUTES, ...VIEWS].map((route) => route.replace('[id]', pack.id).replace('[key]', asset_key));
+  const [{ run_id }] = (await service.get('/runs?page_size=1')).items;
+  paths = [...ROUTES, ...VIEWS].map((route) =>
+    route.replace('[id]', pack.id).replace('[key]', asset_key).replace('[run]', run_id),
+  );
 });
 
 test.each([

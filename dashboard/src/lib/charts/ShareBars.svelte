@@ -7,6 +7,7 @@
     detail?: string;
     count: number;
     color?: string;
+    href?: string;
   }
 </script>
 
@@ -25,7 +26,7 @@
         style:--share="{(100 * share.count) / Math.max(total, 1)}%"
         style:--color={share.color ?? 'var(--series-0)'}
       >
-        {share.label}
+        {#if share.href}<a href={share.href}>{share.label}</a>{:else}{share.label}{/if}
         {#if share.detail}<span class="muted">{share.detail}</span>{/if}
       </span>
       <span class="number">{formatCount(share.count)}</span>

@@ -86,5 +86,6 @@ export const packageOverview = defineMessages({
     en: 'Needs attention: intake collapsed, and the last week brought less than half of a usual one.',
   },
   seeWhy: { zh: '查看原因', en: 'See why' },
+  seeRuns: { zh: '查看运行记录', en: 'See the runs' },
   tasksFailing: { zh: '需关注：最近 3 个任务均失败。', en: 'Needs attention: its last 3 tasks failed.' },
 });

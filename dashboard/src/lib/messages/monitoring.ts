@@ -18,6 +18,7 @@ export const monitoringText = defineMessages({
   worker: { zh: '爬虫', en: 'Worker' },
   lastSeen: { zh: '最近在线', en: 'Last seen' },
   noWorkers: { zh: '还没有爬虫连接过', en: 'No worker has connected yet' },
+  seeUnserved: { zh: '查看', en: 'List them' },
   moreWorkers: { zh: '另有 {count, number} 个更早在线的爬虫', en: 'And {count, number} more, seen earlier' },
   failures: { zh: '按错误码的失败', en: 'Failures by code' },
   noFailures: { zh: '近 7 天没有失败的运行', en: 'No run failed in the last 7 days' },

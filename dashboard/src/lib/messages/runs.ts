@@ -40,9 +40,13 @@ export const runs = defineMessages({
 });
 
 export const runStatuses = defineMessages({
+  running: { zh: '执行中', en: 'Running' },
   filtered: { zh: '下载中', en: 'Downloading' },
   succeeded: { zh: '成功', en: 'Succeeded' },
   failed: { zh: '失败', en: 'Failed' },
+  cancelled: { zh: '已取消', en: 'Cancelled' },
+  released: { zh: '已交回', en: 'Handed back' },
+  voided: { zh: '已作废', en: 'Voided' },
 });
 
 export const decisions = defineMessages({
@@ -70,7 +74,7 @@ export const breakdown = defineMessages({
   },
 });
 
-const runErrors = defineMessages({ ...RUN_ERROR_NAMES, '': { zh: '未注明原因', en: 'No reason given' } });
+const runErrors = defineMessages(RUN_ERROR_NAMES);
 
 /** Crawlers may send codes of their own, which show as they are. */
 export const runErrorName = (code: string): string => new Map(Object.entries(runErrors)).get(code)?.() ?? code;

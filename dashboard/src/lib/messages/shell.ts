@@ -8,6 +8,7 @@ export const shell = defineMessages({
   library: { zh: '内容库', en: 'Library' },
   newPackage: { zh: '新建策略包', en: 'New package' },
   sources: { zh: '抓取单元', en: 'Sources' },
+  runs: { zh: '运行', en: 'Runs' },
   trace: { zh: '追踪', en: 'Trace' },
   sql: { zh: 'SQL', en: 'SQL' },
   platforms: { zh: '平台', en: 'Platforms' },

@@ -1,4 +1,4 @@
-<!-- @component The state of the log, the rollups, tasks, workers and queues. It needs the `engineer` permission. -->
+<!-- @component The state of the log, the rollups, tasks, workers and queues. It needs the `monitor` permission. -->
 <script lang="ts">
   import { api } from '$lib/api/client';
   import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
@@ -8,6 +8,8 @@
   import { monitoringText as text } from '$lib/messages/monitoring';
   import { runErrorName } from '$lib/messages/runs';
   import { actorName, platforms } from '$lib/messages/vocabulary';
+  import { can } from '$lib/permissions';
+  import { failedWith, runsPath } from '$lib/runs/paths';
   import UnservedNotice from '$lib/sources/UnservedNotice.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Notice from '$lib/ui/Notice.svelte';
@@ -15,6 +17,7 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import Table from '$lib/ui/Table.svelte';
+  import { searchOf } from '$lib/url-state';
   import JobFailureNotice from './JobFailureNotice.svelte';
 
   const MOST_WORKERS = 10;
@@ -26,14 +29,22 @@
   <Stat {label} value={count ?? DASH} note={count === null ? text.logSilent() : undefined} tone="bad" />
 {/snippet}
 
-{#snippet queue(label: string, count: number)}
-  <Stat {label} value={count} note={count > 0 ? text.toHandle() : undefined} tone="warn" />
+{#snippet queue(label: string, count: number, href: string)}
+  <Stat
+    {label}
+    value={count}
+    href={can('engineer') ? href : undefined}
+    note={count > 0 ? text.toHandle() : undefined}
+    tone="warn"
+  />
 {/snippet}
 
 <Panel title={text.title()} resource={monitoring} flush height={300}>
   {#snippet actions()}
-    <Button href="/engineering/quality">{text.qualityAlerts()}</Button>
-    <Button href="/engineering/unassigned">{text.unassigned()}</Button>
+    <Button href="/runs/workers">{text.workers()}</Button>
+    {#if can('engineer')}
+      <Button href="/engineering/quality">{text.qualityAlerts()}</Button>
+      <Button href="/engineering/unassigned">{text.unassigned()}</Button>{/if}
   {/snippet}
   {#snippet children(data)}
     {const failed = $derived(sum(data.failures.map(({ run_count }) => run_count)))}
@@ -46,11 +57,11 @@
           value={text.seconds({ count: data.rollup_age_seconds })}
           note={data.waiting_run_count > 0 ? text.runsWaiting({ count: data.waiting_run_count }) : undefined}
         />
-        <Stat label={text.failedRuns()} value={failed} />
-        <Stat label={text.dueTasks()} value={data.due_task_count} />
-        <Stat label={text.runningTasks()} value={data.running_task_count} />
-        {@render queue(text.qualityAlerts(), data.quality_queue_count)}
-        {@render queue(text.unassigned(), data.unassigned_queue_count)}
+        <Stat label={text.failedRuns()} value={failed} href="/runs?status=failed" />
+        <Stat label={text.dueTasks()} value={data.due_task_count} href="/runs/waiting?which=due&is_sample=false" />
+        <Stat label={text.runningTasks()} value={data.running_task_count} href="/runs?is_open=true&is_sample=false" />
+        {@render queue(text.qualityAlerts(), data.quality_queue_count, '/engineering/quality')}
+        {@render queue(text.unassigned(), data.unassigned_queue_count, '/engineering/unassigned')}
       </StatGrid>
     </div>
     <div class="details">
@@ -74,7 +85,14 @@
         </div>
       {/if}
       {#each data.unserved as kind (kind.platform + kind.source_type)}
-        <div class="wide"><UnservedNotice {kind} count={kind.source_count} /></div>
+        {const { platform, source_type } = $derived(kind)}
+        <div class="wide">
+          <UnservedNotice {kind} count={kind.source_count}>
+            <a href="/runs/waiting{searchOf({ which: 'upcoming', is_sample: 'false', platform, source_type })}">
+              {text.seeUnserved()}
+            </a>
+          </UnservedNotice>
+        </div>
       {/each}
       <div>
         <h3 class="small muted">{text.workers()}</h3>
@@ -94,7 +112,11 @@
                   <div class="muted">{worker.platforms.map((name) => platforms[name]()).join(' · ')}</div>
                 </td>
                 <td>{formatTime(worker.last_seen_at)}</td>
-                <td class="number">{formatCount(worker.running_task_count)}</td>
+                <td class="number">
+                  <a href={runsPath({ is_open: 'true', worker_id: worker.worker_id })}>
+                    {formatCount(worker.running_task_count)}
+                  </a>
+                </td>
               {/snippet}
             </Table>
           </div>
@@ -117,6 +139,7 @@
               detail: runErrorName(error_code) === error_code ? undefined : error_code,
               count: run_count,
               color: 'var(--series-6)',
+              href: runsPath(failedWith(error_code)),
             }))}
           />
         {/if}

@@ -27,6 +27,7 @@
     { href: '/explore', label: shell.explore, permission: 'read' },
     { href: '/library', label: shell.library, permission: 'read' },
     { href: '/sources', label: shell.sources, permission: 'read' },
+    { href: '/runs', label: shell.runs, permission: 'monitor' },
     { href: '/trace', label: shell.trace, permission: 'read' },
     { href: '/sql', label: shell.sql, permission: 'sql' },
     { href: '/platforms', label: shell.platforms, permission: 'read' },

@@ -10,17 +10,19 @@
     value: number | string | null;
     note?: string;
     tone?: Tone;
+    /** The list of what is counted. */
+    href?: string;
     /** A line under the figure, such as its change. */
     children?: Snippet;
   }
-  let { label, value, note, tone, children }: Props = $props();
+  let { label, value, note, tone, href, children }: Props = $props();
 </script>
 
 <div>
   <dt class="small muted">{label}</dt>
   <dd>
     <strong>
-      {#if typeof value === 'string'}{value}{:else}<Count {value} />{/if}
+      {#if typeof value === 'string'}{value}{:else if href}<a {href}><Count {value} /></a>{:else}<Count {value} />{/if}
     </strong>
     {#if note}<Badge {tone}>{note}</Badge>{/if}
   </dd>

@@ -3,13 +3,15 @@
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
+  import { runList } from '$lib/messages/run-list';
   import { runs } from '$lib/messages/runs';
   import { videos } from '$lib/messages/videos';
   import { ids, terms } from '$lib/messages/vocabulary';
+  import { can } from '$lib/permissions';
+  import { runPath } from '$lib/runs/paths';
+  import RunStatus from '$lib/runs/RunStatus.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
-  import FailedTasks from './FailedTasks.svelte';
   import { decisionOfRun, periodOfRun } from './run-text';
-  import RunStatus from './RunStatus.svelte';
   import { runVideosPath, sourceVideosPath } from './video-paths';
 
   let { packageId, filter }: { packageId: string; filter: Pick<TaskRunsQuery, 'source_id' | 'from' | 'to'> } = $props();
@@ -48,7 +50,10 @@
     <td class="number">{formatCount(run.ingested_count)}</td>
     <td>{periodOfRun(run)}</td>
     <td>{decisionOfRun(run)}</td>
-    <td><RunStatus {run} /></td>
+    <td>
+      <RunStatus {run} />
+      {#if run.status === 'failed' && can('monitor')}<a href={runPath(run.run_id)}>{runList.details()}</a>{/if}
+    </td>
     <td>
       {#if run.is_counts_only}
         <a href={runVideosPath(run)}>{runs.countsOnly()}</a>
@@ -63,4 +68,3 @@
     </td>
   {/snippet}
 </ListPanel>
-<FailedTasks {packageId} {filter} />

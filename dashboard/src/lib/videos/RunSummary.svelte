@@ -5,12 +5,14 @@
   import { runs } from '$lib/messages/runs';
   import { videos } from '$lib/messages/videos';
   import { ids, terms } from '$lib/messages/vocabulary';
+  import { can } from '$lib/permissions';
+  import { runPath } from '$lib/runs/paths';
+  import RunStatus from '$lib/runs/RunStatus.svelte';
   import FactGrid from '$lib/ui/FactGrid.svelte';
   import Panel from '$lib/ui/Panel.svelte';
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import { decisionOfRun, periodOfRun } from './run-text';
-  import RunStatus from './RunStatus.svelte';
   import { sourceVideosPath } from './video-paths';
 
   let { runId }: { runId: string } = $props();
@@ -28,7 +30,12 @@
           { label: runs.period(), value: periodOfRun(run) },
           { label: runs.decision(), value: decisionOfRun(run) },
           { label: ids.task_id(), value: run.task_id, isId: true },
-          { label: ids.run_id(), value: run.run_id, isId: true },
+          {
+            label: ids.run_id(),
+            value: run.run_id,
+            isId: true,
+            href: can('monitor') ? runPath(run.run_id) : undefined,
+          },
         ]}
       />
     </div>

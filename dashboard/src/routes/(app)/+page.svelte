@@ -86,7 +86,7 @@
   <CategoryDrillDown {category} {figures} />
   <PackageList list={packages} today={figures.data?.business_day} {category} {colorOf} />
   <ContentDistribution {category} />
-  {#if can('engineer')}<MonitoringPanel />{/if}
+  {#if can('monitor')}<MonitoringPanel />{/if}
 {/if}
 
 <style>

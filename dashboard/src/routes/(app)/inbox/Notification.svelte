@@ -56,11 +56,13 @@
   });
 
   const failures = $derived(
-    item.kind === 'digest' || item.kind === 'alert' ? undefined : failedRunsPath(item, item.package_id),
+    item.kind === 'digest' || item.kind === 'alert' || !can('monitor')
+      ? undefined
+      : failedRunsPath(item, item.package_id),
   );
   const href = $derived.by(() => {
     if (worded) return worded.link.path;
-    if (item.kind === 'tasks_failed' || item.kind === 'accounts_refused') return failures;
+    if (failures && (item.kind === 'tasks_failed' || item.kind === 'accounts_refused')) return failures;
     if (item.kind === 'quality_alert' && can('engineer')) {
       const filter = { reason_code: item.data.reason_code, ...(item.package_id && { package_id: item.package_id }) };
       return `/engineering/quality?${new URLSearchParams(filter)}`;

@@ -11,6 +11,7 @@
   import Funnel from '$lib/packages/Funnel.svelte';
   import { tabPath } from '$lib/packages/tab-path';
   import { can } from '$lib/permissions';
+  import FailedRuns from '$lib/runs/FailedRuns.svelte';
   import UnservedNotice from '$lib/sources/UnservedNotice.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
@@ -21,7 +22,6 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import { getDayRange, searchOf } from '$lib/url-state';
-  import FailedTasks from '$lib/videos/FailedTasks.svelte';
   import Capabilities from './Capabilities.svelte';
   import PeriodDistribution from './PeriodDistribution.svelte';
 
@@ -56,10 +56,13 @@
       <a href={tabPath(open.id, 'sources')}>{text.seeSources()}</a>
     {:else}
       {text.tasksFailing()}
+      {#if !can('monitor')}<a href={tabPath(open.id, 'videos', { view: 'runs', from: undefined })}>
+          {text.seeRuns()}
+        </a>{/if}
     {/if}
   </Notice>
 {/each}
-{#if isFailing}<FailedTasks packageId={open.id} />{/if}
+{#if isFailing && can('monitor')}<FailedRuns filter={{ package_id: open.id }} />{/if}
 
 <Card title={text.figures()} hideTitle flush>
   <StatGrid columns={6}>
@@ -121,8 +124,8 @@
   <Capabilities packageId={open.id} />
   <PeriodDistribution packageId={open.id} />
 </div>
-{#if !isFailing && metrics.data}
-  <FailedTasks packageId={open.id} filter={{ from: metrics.data.from, to: metrics.data.to }} />
+{#if !isFailing && can('monitor') && metrics.data}
+  <FailedRuns filter={{ package_id: open.id, from: metrics.data.from, to: metrics.data.to }} />
 {/if}
 
 <style>
