@@ -2,6 +2,7 @@
   import type { InboxItem } from '$core/contracts/notifications';
   import { failedRunsPath } from '$core/failed-runs-path';
   import { describeGaps } from '$core/reason-names';
+  import { wordSilence } from '$core/silence-wording';
   import { wordSubscriptionEvent } from '$core/subscription-wording';
   import { formatTime } from '$lib/i18n/format';
   import { joinSentences } from '$lib/i18n/join-sentences';
@@ -23,6 +24,7 @@
   const worded = $derived(
     item.kind === 'digest' || item.kind === 'alert' ? wordSubscriptionEvent(item, locale.current) : undefined,
   );
+  const silence = $derived(item.kind === 'platform_silent' ? wordSilence(item.data, locale.current) : undefined);
   const text = $derived.by(() => {
     switch (item.kind) {
       case 'account_paused':
@@ -41,6 +43,8 @@
           ...(resumed_count > 0 ? [inbox.accountsResumed({ count: resumed_count })] : []),
         ]);
       }
+      case 'platform_silent':
+        return silence?.lines.join(locale.current === 'zh' ? '' : ' ');
       case 'reports_lost': {
         const { topic, reader, count, gaps } = item.data;
         const where = { topic, reader: inbox[reader](), offsets: describeGaps(gaps) };
@@ -62,6 +66,7 @@
   );
   const href = $derived.by(() => {
     if (worded) return worded.link.path;
+    if (silence) return '/platforms';
     if (failures && (item.kind === 'tasks_failed' || item.kind === 'accounts_refused')) return failures;
     if (item.kind === 'quality_alert' && can('engineer')) {
       const filter = { reason_code: item.data.reason_code, ...(item.package_id && { package_id: item.package_id }) };
@@ -72,7 +77,9 @@
     return `${packagePath(item.package_id, 'sources')}?${new URLSearchParams({ type: 'account', keyword: item.data.account_name })}`;
   });
   const title = $derived(
-    worded?.heading ?? [notificationKinds[item.kind](), item.package_name].filter(Boolean).join(' · '),
+    worded?.heading ??
+      silence?.title ??
+      [notificationKinds[item.kind](), item.package_name].filter(Boolean).join(' · '),
   );
 </script>
 
