@@ -1,6 +1,6 @@
 import { afterEach, describe, expect, test } from 'vitest';
 import { createClient, CrawlbookError } from '../../client/index.ts';
-import { HOUR, MINUTE } from '../../core/clock.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { leaseRequestSchema } from '../../core/contracts/tasks.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
 import { callers } from '../../infra/postgres/locks.ts';
@@ -40,6 +40,78 @@ afterEach(async () => {
 // First, while the test's clock still agrees with the example's.
 test('the TypeScript example crawls, stores and reports', () =>
   checkExampleCrawler(service, (env) => runExample('crawler.ts', env)));
+
+describe('a later task', () => {
+  async function sourceIn(sources) {
+    const pack = await publishedPackage(service, sources);
+    const [{ source_type, source_id }] = pack.sources;
+    return {
+      async next() {
+        clock.advance(HOUR);
+        await service.call('POST', `/${source_type === 'query' ? 'queries' : 'accounts'}/${source_id}/run`);
+        return { ...(await lease())[0], leasedAt: clock.now().getTime() };
+      },
+      async publish(rules) {
+        await service.ok('PATCH', pack.path, { rules });
+        await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+      },
+    };
+  }
+
+  test('looks back to the start of the last success, and further when the rules ask for it', async () => {
+    const { next, publish } = await sourceIn({ queries: ['a'] });
+    const succeed = async () => {
+      const task = await next();
+      clock.advance(MINUTE);
+      await deliver(yielding(task, 10));
+      return task;
+    };
+    const windowOf = (task) => [task.published_after && Date.parse(task.published_after), task.should_relist];
+
+    const first = await succeed();
+    expect(first).toMatchObject({ last_success_at: null, published_after: null });
+    await deliver(failure(await next()));
+    const second = await succeed();
+    expect(Date.parse(second.last_success_at)).toBe(first.leasedAt);
+    expect(windowOf(second)).toEqual([first.leasedAt - DAY, false]);
+
+    await publish({ max_retries: 1 });
+    const third = await succeed();
+    expect(windowOf(third)).toEqual([second.leasedAt - DAY, false]);
+
+    await publish({ business_rules: { popularity: { enabled: true } } });
+    expect(windowOf(await succeed())).toEqual([null, true]);
+    expect(windowOf(await succeed())).toEqual([third.leasedAt - 7 * DAY, true]);
+    await publish({ listing_limit: 200 });
+    expect(windowOf(await succeed())).toEqual([null, true]);
+  });
+
+  test('recalls what successes listed, and a failed video until it has failed in four tasks', async () => {
+    const { next } = await sourceIn({ accounts: [{ url: 'https://www.youtube.com/@recalled' }] });
+    const failing = (video, reason_code) => {
+      const passed = candidate(video, 2, clock.now());
+      const step = { stage: 'downloaded', result: 'reject', reason_code, processed_at: clock.now().toISOString() };
+      return { ...passed, steps: [...passed.steps.slice(0, -1), step] };
+    };
+    const end = (task, candidates, rest) => send(service, report(task, clock.now(), { candidates, ...rest }));
+    const recalled = async (task) => {
+      const { known_asset_keys, retry } = await client().recall(task.run_id);
+      return [known_asset_keys.map((key) => Number(key.slice(-4))), retry.map(({ url }) => url)];
+    };
+
+    await end(await next(), [candidate(7001, 4, clock.now()), failing(7002, 'TIMEOUT'), failing(7003, 'TOO_LARGE')]);
+    await end(await next(), [candidate(7004, 4, clock.now())], { status: 'failed', error_code: 'TIMEOUT' });
+    let task = await next();
+    expect(await recalled(task)).toEqual([[7001, 7002, 7003], [videoUrl(7002)]]);
+
+    for (const retried of [[videoUrl(7002)], [videoUrl(7002)], []]) {
+      await end(task, [failing(7002, 'TIMEOUT')]);
+      task = await next();
+      expect(await recalled(task)).toEqual([[7002, 7001, 7003], retried]);
+    }
+    await expect(client().recall('nothing')).rejects.toMatchObject({ code: 'RUN_NOT_FOUND' });
+  });
+});
 
 describe('what a worker serves', () => {
   test('is exact pairs, within its platforms and source types', async () => {

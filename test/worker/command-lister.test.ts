@@ -7,14 +7,19 @@ import { join } from 'node:path';
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { commandLister } from '../../worker/command-lister.ts';
 
-const TASK = { platform: 'tiktok', source_type: 'query', query_text: '--x $(echo y) "篮球"\n' };
+const TASK = {
+  platform: 'tiktok',
+  source_type: 'query',
+  query_text: '--x $(echo y) "篮球"\n',
+  published_after: '2026-03-09T08:00:00+08:00',
+};
 const CANDIDATE = '{"url":"https://www.tiktok.com/@a/video/1"}';
 const folder = mkdtempSync(join(tmpdir(), 'crawlbook-lister-'));
 afterAll(() => rmSync(folder, { recursive: true }));
 afterEach(() => vi.unstubAllEnvs());
 
-const list = (argv, { limit = 10, access, signal = new AbortController().signal } = {}) =>
-  commandLister(argv, access)(TASK, limit, signal);
+const list = (argv, { limit = 10, catchUp, access, signal = new AbortController().signal } = {}) =>
+  commandLister(argv, access)(TASK, limit, signal, catchUp);
 const shell = (script, ...args) => ['sh', '-c', script, 'sh', ...args];
 const printing = (output, after = '') => shell(`printf %s "$1"; ${after}`, output);
 const node = (script) => [process.execPath, '-e', script];
@@ -37,6 +42,27 @@ test('the command gets the task, a private copy of the cookies, and none of our 
   expect(existsSync(task.cookies_file)).toBe(false);
   expect(env.LISTER_KEY).toBe('theirs');
   expect(Object.values(env)).not.toContain('ours');
+});
+
+test('a command that lists newest first is read until known videos, and any other up to the limit', async () => {
+  const known = (...ids) => ({ known: new Set(ids.map((id) => `tiktok:${id}`)), cap: 50 });
+  const counting = (first) =>
+    node(`
+      const { catch_up_limit } = JSON.parse(fs.readFileSync(0));
+      console.log('${first}');
+      for (let id = 1; id <= catch_up_limit; id++) console.log(JSON.stringify({ url: 'https://www.tiktok.com/@a/video/' + id }));
+      ${first && 'setInterval(() => {}, 1000);'}`);
+  const outcome = async (catchUp, first = '{"is_newest_first":true}') => {
+    const { videos, isCapped } = await list(counting(first), { catchUp });
+    return [videos.length, isCapped];
+  };
+
+  expect(await outcome(known(1, 2, 3, 31, 32, 33, 34, 35, 36))).toEqual([35, false]);
+  // The other known videos were deleted, and the backlog is not wanted.
+  expect(await outcome(known(4, 5))).toEqual([10, false]);
+  expect(await outcome(known(49, 50, 51))).toEqual([50, false]);
+  expect(await outcome(known(1))).toEqual([50, true]);
+  expect(await outcome(known(1), '')).toEqual([10, undefined]);
 });
 
 test('candidates are kept up to the limit, however the lines end', async () => {
