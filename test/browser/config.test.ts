@@ -82,9 +82,11 @@ test('edits wait in the draft until published, and an old version can be restore
   await field(page, 'Package name').fill('Golf tours');
   await field(page, 'Lowest ingest rate (%)').fill('');
   await field(page, 'Lowest ingest rate (%)').pressSequentially('7.05');
+  await field(page, 'Repeated searches').selectOption('By relevance');
   await save('Basics');
   await expectText(publishing).toContain('Golf → Golf tours');
   await save('Rules');
+  await expectText(publishing).toContain('New videos → By relevance');
   await expectText(publishing).toContain('5% → 7.05%');
   await expectText(page.locator('h1')).toBe('Golf');
 
@@ -97,7 +99,7 @@ test('edits wait in the draft until published, and an old version can be restore
   await confirm(page, 'Publish');
   await expectText(page.locator('h1')).toBe('Golf tours');
   expect(await service.ok('GET', `${pack.path}/versions/2`)).toMatchObject({
-    rules: { min_ingest_rate: 0.0705 },
+    rules: { min_ingest_rate: 0.0705, search_mode: 'relevance' },
     enabled_platforms: ['youtube'],
   });
 
