@@ -34,7 +34,8 @@ export const runs = defineMessages({
     en: 'and {count, plural, one {# duplicate} other {# duplicates}}',
   },
   viewFetched: { zh: '查看抓回的 {count, number} 条', en: 'View {count, number} fetched' },
-  listingCapped: { zh: '触及上限，较早的新视频未列出', en: 'Hit the cap: older new videos were left out' },
+  listingCapped: { zh: '触及上限', en: 'Hit the cap' },
+  listingCappedHint: { zh: '较早的新视频未列出', en: 'Older new videos were left out' },
   countsOnly: { zh: '仅上报数量', en: 'Counts only' },
   none: { zh: '还没有任务记录', en: 'No runs to show' },
 });
