@@ -384,3 +384,49 @@ test('a viewer is told which sources no worker serves, and what to do about it',
   await rowOf(page, 'unserved').getByText('No worker').waitFor();
   expect(await rowOf(page, 'served').innerText()).not.toContain('No worker');
 });
+
+test('an engineer finds a failing source by its state, and may only run or pause it', async () => {
+  await service.ok('POST', '/users', { username: 'fixer', role: 'engineer', password: PASSWORD });
+  const queries = ['broken', 'underway', 'dropped', 'queued'].map((text) => ({
+    text,
+    platform: 'instagram',
+    priority: text === 'queued' ? 'low' : 'normal',
+  }));
+  const own = await publishedPackage(service, {
+    queries,
+    rules: { max_retries: 0 },
+  });
+  const [broken, , dropped] = own.sources;
+  await service.ok('DELETE', `/queries/${dropped.source_id}?confirm=true`);
+  await service.ok('PATCH', '/platforms/instagram', { daily_task_budget: 2 });
+  const { items } = await service.ok('POST', '/worker/tasks:lease', {
+    worker_id: 'w',
+    platforms: ['instagram'],
+    limit: 9,
+  });
+  const task = items.find(({ source_id }) => source_id === broken.source_id);
+  await send(service, report(task, service.clock.now(), { status: 'failed', error_code: 'TIMEOUT' }));
+
+  const page = await visit(`/packages/${own.id}/sources`, { as: { username: 'fixer', password: PASSWORD } });
+  const tabs = page.getByRole('navigation', { name: 'Status' }).getByRole('link');
+  await eventually(() => tabs.allInnerTexts()).toEqual([
+    'All states 3',
+    'Active 0',
+    'Waiting 1',
+    'Running 1',
+    'Error 1',
+    'Paused 0',
+    'Completed 0',
+    'Draft 0',
+  ]);
+  await expectText(rowOf(page, 'queued')).toContain('No budget left for it today');
+  await tabs.filter({ hasText: 'Error' }).click();
+  await rowOf(page, 'queued').waitFor({ state: 'detached' });
+  await button(page, 'Actions for broken').click();
+  await eventually(() => page.getByRole('menuitem').allInnerTexts()).toEqual(['Run now', 'Pause']);
+  await page.getByRole('menuitem', { name: 'Pause' }).click();
+  await page.getByRole('dialog').getByRole('button', { name: 'Pause' }).click();
+  await tabs.filter({ hasText: 'Paused 1' }).waitFor();
+  await page.getByRole('link', { name: 'Deleted 1' }).click();
+  await page.getByRole('link', { name: 'dropped' }).waitFor();
+});
