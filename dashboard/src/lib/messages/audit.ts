@@ -85,6 +85,8 @@ export const auditActions = defineMessages({
   'source.resume': { zh: '恢复抓取单元', en: 'Resumed a source' },
   'source.apply_suggestion': { zh: '采纳建议', en: 'Applied a suggestion' },
   'source.run': { zh: '立即运行', en: 'Ran a source now' },
+  'source.retry': { zh: '重试运行', en: 'Retried a run' },
+  'source.cancel_run': { zh: '取消运行', en: 'Cancelled a run' },
   'source.change_period': { zh: '人工调整周期', en: 'Changed a period by hand' },
   'source.auto_period': { zh: '自动调频', en: 'Changed a period automatically' },
   'source.revert_period': { zh: '撤销自动调频', en: 'Reverted a period' },

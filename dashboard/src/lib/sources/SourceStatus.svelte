@@ -47,7 +47,7 @@
   }
   p {
     min-width: 6rem;
-    max-width: 9rem;
+    max-width: 7.5rem;
     font-size: var(--text-small);
     white-space: normal;
   }

@@ -109,13 +109,13 @@
       </div>
     </div>
     <Facts {facts} />
-    {#if can('operate')}
+    {#if can('intervene')}
       <div class="row">
-        <Button onclick={openBudget}>{text.setBudget()}</Button>
+        {#if can('operate')}<Button onclick={openBudget}>{text.setBudget()}</Button>{/if}
         <Button onclick={status.is_ladder_frozen ? () => change({ is_ladder_frozen: false }) : freeze}>
           {status.is_ladder_frozen ? text.unfreeze() : text.freeze()}
         </Button>
-        {#if status.cooldown_until}<Button onclick={endCooldown}>{text.endCooldown()}</Button>{/if}
+        {#if status.cooldown_until && can('operate')}<Button onclick={endCooldown}>{text.endCooldown()}</Button>{/if}
         {#if can('administer')}
           <Button onclick={() => switchGuard(!status.is_guard_enabled)}>
             {status.is_guard_enabled ? text.turnGuardOff() : text.turnGuardOn()}
