@@ -44,7 +44,7 @@
         ]);
       }
       case 'platform_silent':
-        return silence?.lines.join(locale.current === 'zh' ? '' : ' ');
+        return joinSentences(silence?.lines ?? []);
       case 'reports_lost': {
         const { topic, reader, count, gaps } = item.data;
         const where = { topic, reader: inbox[reader](), offsets: describeGaps(gaps) };
