@@ -5,6 +5,7 @@ import type { FrequencyEvent } from '../core/contracts/frequency-events.ts';
 import { newId } from '../core/ids.ts';
 import { judgeYield, nextRunAt, retryDelay, stepPeriod } from '../core/ladder.ts';
 import type { PackageRules } from '../core/package-rules.ts';
+import { UNREACHABLE } from '../core/refusals.ts';
 import type { SourceOwnership } from '../core/report/report-checks.ts';
 import type { ListingHistory } from '../core/silence.ts';
 import { ONE_OFF, type Platform, type PolicyStatus, type RunStatus, type SchedulePeriod } from '../core/vocabulary.ts';
@@ -65,7 +66,6 @@ export interface Attempt {
 export type NewFrequencyEvent = Omit<FrequencyEvent, 'source_label' | 'platform'>;
 
 const RATE_LIMITED = 'RATE_LIMITED';
-const UNREACHABLE = new Set<string | null>(['ACCESS_DENIED', 'NOT_FOUND']);
 const UNREACHABLE_TASKS_BEFORE_PAUSE = 3;
 
 /** What a valid report tells the scheduler. */

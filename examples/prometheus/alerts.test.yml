@@ -38,6 +38,7 @@ tests:
       - { series: 'crawlbook_held_reports{queue="quality"}', values: 4x1500 }
       - { series: 'crawlbook_listed_videos_total{platform="tiktok"}', values: 0+9x1500 }
       - { series: 'crawlbook_ingested_videos_total{platform="tiktok"}', values: 7x1500 }
+      - { series: 'crawlbook_ladder_held{platform="tiktok"}', values: 1x1500 }
       - { series: 'crawlbook_accounts_refused{platform="tiktok"}', values: 1x1500 }
       - { series: 'crawlbook_unserved_sources{platform="tiktok", source_type="query"}', values: 7x1500 }
       - { series: 'crawlbook_due_task_age_seconds{platform="tiktok", source_type="query"}', values: 0+60x1500 }
@@ -60,6 +61,7 @@ tests:
           - { labels: '{alertname="CrawlbookNoWorker"}', value: 1 }
           - { labels: '{alertname="CrawlbookTasksOverdue"}', value: 1 }
           - { labels: '{alertname="CrawlbookNothingIngested"}', value: 1 }
+          - { labels: '{alertname="CrawlbookPlatformSilent"}', value: 1 }
           - { labels: '{alertname="CrawlbookAccountsRefused"}', value: 1 }
 
   - name: a gap that is found after hours without a scrape raises its alert, for an hour

@@ -124,6 +124,12 @@ groups:
         annotations:
           summary: '{{ $labels.platform }} lists videos, but none has been written for 6 hours.'
 
+      - alert: CrawlbookPlatformSilent
+        expr: max by (platform) (crawlbook_ladder_held) > 0
+        labels: { severity: warning }
+        annotations:
+          summary: '{{ $labels.platform }} runs come back empty together, and the ladder is held.'
+
       - alert: CrawlbookAccountsRefused
         expr: max by (platform) (crawlbook_accounts_refused) > 0
         labels: { severity: warning }

@@ -11,6 +11,7 @@ import { readBacklog } from '../../ingest/monitoring.ts';
 import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
 import { readYields, type PlatformYield } from '../../scheduler/platform-yield.ts';
 import { listRefusals } from '../../scheduler/refused-accounts.ts';
+import { loadGuards, silencesOf } from '../../scheduler/silence-guard.ts';
 import { JOBS, readFailure } from '../../warehouse/maintenance/job-failures.ts';
 import { readState } from '../../warehouse/write/state.ts';
 import type { Api, ApiContext } from './context.ts';
@@ -241,7 +242,7 @@ async function taskGauges(context: ApiContext): Promise<Gauges> {
 }
 
 async function yieldGauges({ db }: ApiContext): Promise<Gauges> {
-  const [yields, refusals] = await Promise.all([readYields(db), listRefusals(db)]);
+  const [yields, guards, refusals] = await Promise.all([readYields(db), loadGuards(db), listRefusals(db)]);
   const byPlatform = (valueOf: (total: PlatformYield) => number): Sample[] =>
     yields.map((total) => [{ platform: total.platform }, valueOf(total)]);
   return {
@@ -253,6 +254,10 @@ async function yieldGauges({ db }: ApiContext): Promise<Gauges> {
       byPlatform((total) => total.business_pass_count),
     ],
     crawlbook_ingested_videos_total: ['Videos that they wrote.', byPlatform((total) => total.asset_write_count)],
+    crawlbook_ladder_held: [
+      '1 while the silence guard holds the ladder, for the platform or for one of its workers.',
+      byPlatform(({ platform }) => Number(silencesOf(guards[platform]).length > 0)),
+    ],
     crawlbook_accounts_refused: [
       '1 while many accounts are refused together.',
       byPlatform(({ platform }) => Number(refusals.some((refusal) => refusal.platform === platform))),

@@ -3,6 +3,7 @@ import { afterEach, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../core/clock.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { wordMessage } from '../../people/notifications/wording.ts';
+import { ADMIN_TOKEN } from '../support/client.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { report } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
@@ -15,6 +16,8 @@ const { lease, yielding, deliver, fromNow, removeAllSources } = schedulingOf(ser
 const youtube = async () => (await service.list('/platforms')).find(({ platform }) => platform === 'youtube');
 const news = async () => (await service.list('/inbox?kind=platform_silent')).reverse();
 const switchGuard = (is_enabled) => service.ok('PATCH', '/platforms/youtube/guard', { is_enabled });
+const scrape = async () =>
+  (await fetch(`${service.url}/metrics`, { headers: { authorization: `Bearer ${ADMIN_TOKEN}` } })).text();
 const answer = (tasks, count) => deliver(...tasks.map((task) => yielding(task, count)));
 
 async function periodsOf(pack) {
@@ -61,6 +64,7 @@ test.each([
   ]);
   expect((await youtube()).silences).toHaveLength(1);
   expect((await service.ok('GET', '/overview')).silent_platforms).toEqual(['youtube']);
+  expect(await scrape()).toContain('crawlbook_ladder_held{platform="youtube"} 1');
 
   // Reports that come twice count once, and the next day's runs are held as well.
   await answer(silent, 0);
@@ -74,6 +78,7 @@ test.each([
   const ended = { state: 'results_returned', run_count: 117, source_count: 60, rerun_count: 57 };
   expect(await news()).toMatchObject([{}, { data: ended }]);
   expect((await service.ok('GET', '/overview')).silent_platforms).toEqual([]);
+  expect(await scrape()).toContain('crawlbook_ladder_held{platform="youtube"} 0');
   const again = await lease();
   expect(again).toHaveLength(57);
   // They look back past the episode, to the runs of two days ago.
