@@ -17,5 +17,5 @@
 <div>
   <Badge tone={TONES[run.status]}>{runStatuses[run.status]()}</Badge>
   {#if run.error_code}<span class="small" title={run.error_code}>{runErrorName(run.error_code)}</span>{/if}
-  {#if run.is_listing_capped}<p class="small muted">{runs.listingCapped()}</p>{/if}
+  {#if run.is_listing_capped}<p class="small muted" title={runs.listingCappedHint()}>{runs.listingCapped()}</p>{/if}
 </div>
