@@ -110,6 +110,12 @@ export const assetCheckRequestSchema = z
   });
 export type AssetCheckRequest = z.infer<typeof assetCheckRequestSchema>;
 
+const lastingRejectionSchema = z.object({
+  reason_code: z.string(),
+  facts: videoSchema.pick({ title: true, author: true, published_at: true }).extend(videoFieldsShape),
+});
+export type LastingRejection = z.infer<typeof lastingRejectionSchema>;
+
 export const assetCheckSchema = z.object({
   url: z.string(),
   asset_key: z.string().nullable().describe('Null when the URL is not that of a video'),
@@ -118,5 +124,8 @@ export const assetCheckSchema = z.object({
   media_ref: z.string().nullable().describe("Where the library's copy is; null when no write named a place"),
   is_blocked: z.boolean().describe('It or its author was taken down. Reject it with `BLOCKED`'),
   needs_author: z.boolean().describe('Its author is unknown, and some on its platform are blocked. Ask again with it'),
+  rejection: lastingRejectionSchema
+    .optional()
+    .describe('The same rules rejected it for good in an earlier run of this source, on these details'),
 });
 export type AssetCheck = z.infer<typeof assetCheckSchema>;

@@ -4,6 +4,7 @@ import type { AssetCheck, AssetCheckRequest } from '../../core/contracts/videos.
 import { AppError } from '../../core/errors.ts';
 import { assetKeyOf } from '../../core/platforms/index.ts';
 import { sql } from '../../infra/postgres/sql.ts';
+import { readLastingRejections } from './lasting-rejections.ts';
 import type { ReadContext } from './query.ts';
 import { IS_WRITTEN } from './videos.ts';
 
@@ -58,8 +59,9 @@ export async function checkAssets(
   if (!task) throw new AppError('not_found', 'RUN_NOT_FOUND', `Run ${run_id} was never leased.`);
 
   const videos = urls.map((url, index) => ({ url, asset_key: assetKeyOf(url), author_id: author_ids?.[index] }));
+  const keys = [...new Set(videos.flatMap(({ asset_key }) => asset_key ?? []))];
   const known = await clickhouse.query<Written>(KNOWN_ASSETS, {
-    keys: [...new Set(videos.flatMap(({ asset_key }) => asset_key ?? []))],
+    keys,
     source_id: task.source_id,
     own_run_ids: task.own_run_ids,
     until_ms: task.closed_at ? Date.parse(task.closed_at) : Number.MAX_SAFE_INTEGER,
@@ -70,6 +72,7 @@ export async function checkAssets(
     known.map(({ asset_key }) => asset_key),
   );
   const blocks = await readBlockStates(context, videos, (key) => writes.has(key));
+  const rejections = await readLastingRejections(context, { run_id, source_id: task.source_id }, keys);
 
   return videos.map(({ url, asset_key }, index) => {
     const { is_blocked = false, needs_author = false } = blocks[index] ?? {};
@@ -86,6 +89,7 @@ export async function checkAssets(
       media_ref: ref,
       is_blocked,
       needs_author,
+      ...(rejections.has(asset_key) && { rejection: rejections.get(asset_key) }),
     };
   });
 }
