@@ -1,121 +1,94 @@
 import { setImmediate as letOthersRun } from 'node:timers/promises';
-import { compileRules } from '../core/business-rules/judge.ts';
-import type { VideoFacts } from '../core/business-rules/video-facts.ts';
-import { addStep, type Entry, type Video } from './candidates.ts';
+import { compileRules, type Judge, type RuleResult } from '../core/business-rules/judge.ts';
+import type { BanWatch } from './ban-watch.ts';
+import { addStep, discardExtraction, needsDownload, type Video } from './candidates.ts';
 import { rejectIfBlocked } from './canonicalize.ts';
 import type { RunContext } from './context.ts';
-import { CrawlError, isRefusal, type Details, type Failure, type VideoFetcher } from './crawler.ts';
-import {
-  demandsOf,
-  endsRun,
-  fetchVideo,
-  isAboutTheVideo,
-  isSuspicious,
-  LONGEST_FINAL_STREAK,
-  LONGEST_STREAK,
-  mayBeOpenToAll,
-  type Fetched,
-} from './fetch-video.ts';
-import { needsDownload } from './store-videos.ts';
+import type { Details, Listing, VideoFetcher } from './crawler.ts';
+import { demandsOf, endsRun, fetchVideo, isSuspicious } from './fetch-video.ts';
+import { knownOf, recall, remember } from './remembered.ts';
 
-/** Gives each video its `business_passed` steps, and returns those that passed. `listed` is the whole listing. */
-export async function applyRules(run: RunContext, videos: Video[], listed: Entry[]): Promise<Video[]> {
-  const { task, fetcher, logger, signal } = run;
-  const rules = compileRules(task.rules.business_rules);
-  const reader = fetcher && createDetailsReader(run, fetcher, listed);
+/** Gives each video its `business_passed` steps, and returns those that passed. */
+export async function applyRules(
+  run: RunContext,
+  videos: Video[],
+  watch: BanWatch,
+  { mayTranslateTitles = false }: Listing,
+): Promise<Video[]> {
+  const rules = compileRules(run.task.rules.business_rules);
   const passed: Video[] = [];
-
   for (const video of videos) {
     // Matching is synchronous, and a long listing must not hold up renewals, or the server under `serve --worker`.
     await letOthersRun();
-    signal.throwIfAborted();
-    let results = rules.screen(video.facts);
-    const isSizeInDoubt = needsDownload(run, video) && fetcher?.mayBeTooLarge(video.facts);
-    let cannotFit = false;
-    if (reader && (!results || ((video.needsAuthor || isSizeInDoubt) && allPass(results)))) {
-      const fetched = await reader.read(video);
-      if (fetched.failure) {
-        const { code, message } = fetched.failure;
-        logger.info({ url: video.url, code, reason: message }, "Cannot read a video's details");
-        addStep(run, video, 'business_passed', { result: 'reject', reason_code: code, retry_count: fetched.retries });
-        continue;
-      }
-      const listedAuthor = video.facts.author_id;
-      const { isTooLarge = false, ...facts } = fetched.value;
-      cannotFit = isTooLarge && needsDownload(run, video);
-      video.facts = { ...video.facts, ...knownOf(facts) };
-      const isNews = video.facts.author_id !== listedAuthor && (video.needsAuthor || listedAuthor);
-      if (isNews && (await rejectIfBlocked(run, video))) continue;
-      // The report will hold the details, so the verdict must rest on them too.
-      results = rules.decide(video.facts);
-    }
-    results ??= rules.decide(video.facts);
-    for (const result of results)
-      addStep(run, video, 'business_passed', { ...result, rule_version: task.rule_version });
-    if (!allPass(results)) continue;
-    // Rejected only at its download, it would count toward the yield of every run that lists it.
-    if (cannotFit) addStep(run, video, 'business_passed', { result: 'reject', reason_code: 'TOO_LARGE' });
-    else passed.push(video);
+    run.signal.throwIfAborted();
+    if (await judge(run, rules, video, watch, mayTranslateTitles)) passed.push(video);
+    else await discardExtraction(video);
   }
-  await reader?.finish();
+  await watch.finish();
   return passed;
 }
 
-const allPass = (results: { result: string }[]) => results.every(({ result }) => result === 'pass');
+async function judge(
+  run: RunContext,
+  rules: Judge,
+  video: Video,
+  watch: BanWatch,
+  mayBeTranslated: boolean,
+): Promise<boolean> {
+  const { fetcher } = run;
+  if (!fetcher) return addVerdict(run, video, rules.screen(video.facts) ?? rules.decide(video.facts));
+  const listed = mayBeTranslated ? { ...video.facts, title: null } : video.facts;
+  const recalled = recall(run, rules, video, listed);
+  if (recalled) {
+    video.facts = recalled.facts;
+    return addVerdict(run, video, recalled.results, recalled.isTooLarge);
+  }
+  const screened = rules.screen(listed);
+  const isInDoubt = video.needsAuthor || (needsDownload(run, video) && fetcher.mayBeTooLarge(listed));
+  if (screened && !(isInDoubt && allPass(screened))) return addVerdict(run, video, screened);
 
-const knownOf = (facts: VideoFacts): Partial<VideoFacts> =>
-  Object.fromEntries(Object.entries(facts).filter(([, value]) => value !== null && value !== undefined));
-
-interface DetailsReader {
-  /** A failure that it returns is the video's own. One that it throws fails the run. */
-  read(video: Video): Promise<Fetched<Details>>;
-  /** Throws if the last failures look like a block. */
-  finish(): Promise<void>;
+  const details = await readDetails(run, fetcher, video, watch);
+  if (!details) return false;
+  const { isTooLarge = false, ...facts } = details;
+  video.facts = { ...video.facts, ...knownOf(facts) };
+  watch.served(video);
+  const isNews = video.facts.author_id !== listed.author_id && (video.needsAuthor || listed.author_id);
+  if (isNews && (await rejectIfBlocked(run, video))) return false;
+  // The report will hold the details, so the verdict must rest on them too.
+  const hasPassed = addVerdict(run, video, rules.decide(video.facts), isTooLarge && needsDownload(run, video));
+  if (!hasPassed) remember(run, video);
+  return hasPassed;
 }
 
-/**
- * A private video and a blocked worker can get the same answer, and only one of them is low yield. They are told apart
- * by asking again for a witness: a video that is known to be readable.
- */
-function createDetailsReader(run: RunContext, fetcher: VideoFetcher, listed: Entry[]): DetailsReader {
-  const details = ({ url }: Entry) =>
-    fetchVideo(run, run.settings.detailsTimeoutMs, (signal) => fetcher.details(url, signal, demandsOf(run)));
-  const unreadable = new Set<Entry>();
-  let lastRead: Entry | undefined;
-  let streak: Failure[] = [];
+const allPass = (results: RuleResult[]) => results.every(({ result }) => result === 'pass');
 
-  async function ruleOutBlock(): Promise<void> {
-    const last = streak.at(-1);
-    if (!last) return;
-    const witness =
-      lastRead ?? listed.find((entry) => entry.isInLibrary && mayBeOpenToAll(entry.facts) && !unreadable.has(entry));
-    const answer = witness && (await details(witness));
-    if (answer?.failure?.code === 'ACCESS_DENIED' && witness === lastRead) {
-      throw new CrawlError('RATE_LIMITED', `A video that this run could read is now refused. ${last.message}`);
-    }
-    if (answer?.failure && !isAboutTheVideo(answer.failure)) throw answer.failure;
-    const isCleared = answer && !answer.failure;
-    if (!isCleared && (streak.length >= LONGEST_FINAL_STREAK || !isRefusal(last))) throw last;
-    streak = [];
-  }
+function addVerdict(run: RunContext, video: Video, results: RuleResult[], isTooLarge = false): boolean {
+  const { rule_version } = run.task;
+  for (const result of results) addStep(run, video, 'business_passed', { ...result, rule_version });
+  if (!allPass(results)) return false;
+  // Rejected only at its download, it would count toward the yield of every run that lists it.
+  if (isTooLarge) addStep(run, video, 'business_passed', { result: 'reject', reason_code: 'TOO_LARGE' });
+  return !isTooLarge;
+}
 
-  return {
-    async read(video) {
-      const fetched = await details(video);
-      const { failure } = fetched;
-      if (!failure) {
-        lastRead = video;
-        streak = [];
-        return fetched;
-      }
-      // These say nothing about the video, so the run's yield is unknown.
-      if (endsRun(failure) || failure.code === 'TIMEOUT' || failure.code === 'NETWORK_ERROR') throw failure;
-      unreadable.add(video);
-      // A blocked session can be told that every video is unavailable, which would read as low yield.
-      if (failure.code === 'NOT_FOUND' || isSuspicious(failure, video.facts)) streak.push(failure);
-      if (streak.length >= LONGEST_STREAK) await ruleOutBlock();
-      return fetched;
-    },
-    finish: ruleOutBlock,
-  };
+/** Gives nothing, and rejects the video, if the failure is its own. Any other fails the run. */
+async function readDetails(
+  run: RunContext,
+  fetcher: VideoFetcher,
+  video: Video,
+  watch: BanWatch,
+): Promise<Details | undefined> {
+  const { url, facts } = video;
+  const fetched = await fetchVideo(run, run.settings.detailsTimeoutMs, (signal) =>
+    fetcher.details(url, signal, demandsOf(run, video)),
+  );
+  if (!fetched.failure) return fetched.value;
+  const { failure, retries: retry_count } = fetched;
+  const { code, message } = failure;
+  // These say nothing about the video, so the run's yield is unknown.
+  if (endsRun(failure) || code === 'TIMEOUT' || code === 'NETWORK_ERROR') throw failure;
+  run.logger.info({ url, code, reason: message }, "Cannot read a video's details");
+  addStep(run, video, 'business_passed', { result: 'reject', reason_code: code, retry_count });
+  if (code === 'NOT_FOUND' || isSuspicious(failure, facts)) await watch.doubt(video, failure);
+  return undefined;
 }

@@ -1,6 +1,8 @@
+import { rm } from 'node:fs/promises';
 import { z } from 'zod';
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
 import { TEXT_LIMITS } from '../core/business-rules/vocabulary.ts';
+import type { LastingRejection } from '../core/contracts/videos.ts';
 import { assetKeyOf, PLATFORM_DESCRIPTORS } from '../core/platforms/index.ts';
 import { isStorableTime } from '../core/report/report-checks.ts';
 import { MAX_REPORT_BYTES, type Candidate, type Step } from '../core/report/run-report.ts';
@@ -24,6 +26,9 @@ export interface Entry {
   isInLibrary: boolean;
   /** Whether it is blocked depends on its author, whom the listing did not name. */
   needsAuthor?: boolean;
+  rejection?: LastingRejection | undefined;
+  /** Holds what its details said until it is downloaded. */
+  extractionFile?: string;
   mediaRef: string | null;
   /** The size of the file that this run stored, or found in the store. */
   mediaBytes?: number;
@@ -46,6 +51,14 @@ function urlOf(listed: string, assetKey: string | null): string {
   if (listed.length <= LONGEST_URL && PLAIN_URL.test(listed)) return listed;
   const [platform, id] = assetKey.split(':') as [Platform, string];
   return PLATFORM_DESCRIPTORS[platform].videoUrl(id);
+}
+
+/** As far as is known before the store is searched. */
+export const needsDownload = ({ store, settings }: RunContext, { mediaRef, isInLibrary }: Video): boolean =>
+  store !== null && mediaRef === null && (!isInLibrary || settings.fetchesMissingMedia);
+
+export async function discardExtraction({ extractionFile }: Entry): Promise<void> {
+  if (extractionFile) await rm(extractionFile, { force: true });
 }
 
 export function addStep(

@@ -1,7 +1,9 @@
+import { randomUUID } from 'node:crypto';
+import { join } from 'node:path';
 import type { AssetCheck } from '../client/index.ts';
 import { knownVideoFields } from '../core/video-fields.ts';
 import { askPatiently } from './ask-patiently.ts';
-import { addStep, type Entry, type Video } from './candidates.ts';
+import { addStep, needsDownload, type Entry, type Video } from './candidates.ts';
 import type { RunContext } from './context.ts';
 
 // Keeps a request well under the API's 1 MB.
@@ -31,6 +33,8 @@ export async function canonicalize(run: RunContext, entries: Entry[]): Promise<V
     video.isInLibrary = check?.in_library ?? false;
     video.mediaRef = check?.media_ref ?? null;
     video.needsAuthor = check?.needs_author ?? false;
+    video.rejection = check?.rejection;
+    if (needsDownload(run, video)) video.extractionFile = join(run.tempFolder, `extraction-${randomUUID()}.json`);
     const refusal = check?.is_blocked ? 'BLOCKED' : check?.written_by_source && 'ALREADY_WRITTEN';
     if (refusal) reject(run, video, refusal);
     else addStep(run, video, 'canonicalized', { result: 'pass' });

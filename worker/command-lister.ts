@@ -2,7 +2,7 @@ import { z } from 'zod';
 import { videoFactsSchema } from '../core/business-rules/video-facts.ts';
 import { CRAWL_ERROR_CODES, CrawlError, type Lister, type Listing } from './crawler.ts';
 import { NewestVideos, reachOf, takeNewest } from './newest-videos.ts';
-import { HAD_ENOUGH, reportable, runProgram, withScratch, type ProgramAccess } from './run-program.ts';
+import { HAD_ENOUGH, reportable, runProgram, withOutput, withScratch, type ProgramAccess } from './run-program.ts';
 
 const accountLineSchema = z.strictObject({ account_name: z.string().nullable() });
 const orderLineSchema = z.strictObject({ is_newest_first: z.literal(true) });
@@ -33,7 +33,8 @@ export function parseLine(text: string, number: number) {
 /** Lists with any program that speaks the protocol in docs/crawlers/listers.md. */
 export function commandLister(argv: string[], access: ProgramAccess = {}): Lister {
   return (task, limit, signal, catchUp) =>
-    withScratch(access, async ({ cookiesFile }) => {
+    withScratch(access, async ({ cookiesFile, cookies }) => {
+      const entrusted = { cookies, proxy: access.proxy, args: argv.slice(1) };
       const listing: Listing = { videos: [] };
       const reach = catchUp && reachOf(task, limit, catchUp);
       let newest: NewestVideos | undefined;
@@ -41,7 +42,10 @@ export function commandLister(argv: string[], access: ProgramAccess = {}): Liste
       const onLine = (text: string) => {
         const line = parseLine(text, ++lineCount);
         if ('error_code' in line) {
-          throw new CrawlError(line.error_code, reportable(line.error_message || 'The lister gave no reason'));
+          throw new CrawlError(
+            line.error_code,
+            reportable(line.error_message || 'The lister gave no reason', entrusted),
+          );
         }
         if ('account_name' in line) listing.accountName = line.account_name?.trim() || undefined;
         else if ('is_newest_first' in line) newest ??= reach && new NewestVideos(reach);
@@ -50,13 +54,13 @@ export function commandLister(argv: string[], access: ProgramAccess = {}): Liste
       };
       const input = `${JSON.stringify({ ...task, limit, catch_up_limit: catchUp && catchUp.cap + 1, cookies_file: cookiesFile, proxy: access.proxy })}\n`;
       const { status, stderr } = await runProgram(
-        { argv, input, onLine, hasEnough: () => newest?.isEnough ?? false },
+        { argv, input, entrusted, onLine, hasEnough: () => newest?.isEnough ?? false },
         signal,
       );
       if (newest && reach) Object.assign(listing, takeNewest([newest], reach));
       if (status === 0 || status === HAD_ENOUGH) return listing;
       const lastWords = stderr.trim().split('\n').at(-1) || 'it gave no reason';
       const code = listing.videos.length > 0 ? 'INCOMPLETE_LISTING' : 'CRAWLER_ERROR';
-      throw new CrawlError(code, reportable(`The lister ended with ${status}: ${lastWords}`));
+      throw withOutput(new CrawlError(code, reportable(`The lister ended with ${status}: ${lastWords}`)), stderr);
     });
 }

@@ -14,6 +14,8 @@ export interface WorkerSettings {
   concurrency: Record<Platform, number>;
   /** The least time between the starts of two listings, detail fetches or downloads. */
   gapMs: Record<Platform, number>;
+  /** The least time between two of those that ask the platform for a page, and not only for a file. */
+  extractionGapMs: Record<Platform, number>;
   pollMs: number;
   leaseSeconds: number;
   graceMs: number;
@@ -50,7 +52,12 @@ export interface RunContext extends WorkerContext {
   task: LeasedTask;
   /** Aborts with an `Interruption`. */
   signal: AbortSignal;
+  /** For a listing or an extraction. */
   pace: Pacer;
+  /** For a download that needs no extraction. */
+  paceDownload: Pacer;
+  /** The last video that the platform let this worker read. Shared by the platform's runs. */
+  lastServed: { url?: string | undefined };
   /** Shared by all runs, and keyed by asset key. */
   exclusive: Exclusive;
 }

@@ -25,6 +25,11 @@ export type SetupErrorCode = 'JS_CHALLENGE_FAILED' | 'FFMPEG_MISSING';
 
 /** The platform or the crawling program failed. The code becomes a run's `error_code` or a step's `reason_code`. */
 export class CrawlError extends Error {
+  /** The end of the program's error output, without secrets. */
+  output?: string | undefined;
+  /** The platform has these words for every video that a banned worker asks for. */
+  isWordedAsBan = false;
+
   constructor(
     readonly code: CrawlErrorCode | VideoErrorCode | SetupErrorCode,
     message: string,
@@ -39,6 +44,8 @@ export interface Listing {
   accountName?: string | undefined;
   /** The account has more new videos than the cap lets one run take. */
   isCapped?: boolean | undefined;
+  /** A title may be the platform's translation. Only the details have the original. */
+  mayTranslateTitles?: boolean | undefined;
 }
 
 /**
@@ -51,6 +58,8 @@ export type Lister = (task: LeasedTask, limit: number, signal: AbortSignal, catc
 export interface Demands {
   /** Pixels on the shorter side. */
   minResolution?: number | undefined;
+  /** Where `details` may leave what it learnt. While that file is there, `download` asks the platform nothing more. */
+  extractionFile?: string | undefined;
 }
 
 export interface Details extends VideoFacts {
@@ -65,6 +74,8 @@ export interface Download extends Pick<VideoFacts, 'width' | 'height'> {
 
 /** Fetches one video. It throws as a `Lister` does, or a `StorageError` when the disk is full. */
 export interface VideoFetcher {
+  /** The size limit of a download. */
+  maxBytes: number;
   details(url: string, signal: AbortSignal, demands?: Demands): Promise<Details>;
   /** Whether a listed video is so long that even its smallest format might be over the size limit. */
   mayBeTooLarge(listed: VideoFacts): boolean;

@@ -1,4 +1,6 @@
+import { existsSync } from 'node:fs';
 import type { VideoFacts } from '../core/business-rules/video-facts.ts';
+import type { Entry } from './candidates.ts';
 import type { RunContext } from './context.ts';
 import {
   CrawlError,
@@ -23,13 +25,14 @@ export type Fetched<Value> = { retries: number } & ({ value: Value; failure?: ne
 
 /** One paced and time-limited call about a video, tried again after failures that may pass. */
 export async function fetchVideo<Value>(
-  { settings, signal, pace }: RunContext,
+  { settings, signal, pace, paceDownload }: RunContext,
   timeoutMs: number,
   call: (signal: AbortSignal) => Promise<Value>,
+  extractionFile?: string,
 ): Promise<Fetched<Value>> {
   for (let retries = 0; ; retries++) {
     try {
-      await pace(signal);
+      await (extractionFile && existsSync(extractionFile) ? paceDownload : pace)(signal);
       return { retries, value: await withTimeout(timeoutMs, signal, call) };
     } catch (error) {
       const failure = toFailure(error);
@@ -39,9 +42,9 @@ export async function fetchVideo<Value>(
   }
 }
 
-export function demandsOf({ task }: RunContext): Demands {
+export function demandsOf({ task }: RunContext, { extractionFile }: Entry): Demands {
   const { enabled, min_resolution } = task.rules.business_rules.quality;
-  return enabled && min_resolution ? { minResolution: min_resolution } : {};
+  return { minResolution: (enabled && min_resolution) || undefined, extractionFile };
 }
 
 /** Whether there is no point in trying the next video. */

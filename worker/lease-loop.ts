@@ -4,18 +4,24 @@ import { SECOND } from '../core/clock.ts';
 import type { LeasedTask } from '../core/contracts/tasks.ts';
 import { messageOf } from '../core/errors.ts';
 import type { Platform } from '../core/vocabulary.ts';
-import type { RunContext, WorkerContext } from './context.ts';
+import type { RunContext, WorkerContext, WorkerSettings } from './context.ts';
 import { Interruption } from './crawler.ts';
 import { runTask } from './run-task.ts';
-import { backoffMs, createExclusive, createPacer, createSleeper, pause, type Pacer } from './waiting.ts';
+import { backoffMs, createExclusive, createPacer, createSleeper, pause } from './waiting.ts';
 
 // A lease that is on its way when the worker stops gets this long to arrive, so that it can be handed back.
 const LAST_LEASE_MS = 3 * SECOND;
 
 interface Lane {
   platform: Platform;
-  pace: Pacer;
+  shared: Pick<RunContext, 'pace' | 'paceDownload' | 'lastServed'>;
   runs: Map<AbortController, Promise<void>>;
+}
+
+function createPacers({ gapMs, extractionGapMs }: WorkerSettings, platform: Platform) {
+  const [paceDownload, paceExtraction] = [createPacer(gapMs[platform]), createPacer(extractionGapMs[platform])];
+  const pace = (signal: AbortSignal) => paceExtraction(signal).then(() => paceDownload(signal));
+  return { pace, paceDownload };
 }
 
 /**
@@ -27,7 +33,7 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
   const serves = context.listers.map(({ platform, source_type }) => ({ platform, source_type }));
   const lanes = [...new Set(serves.map(({ platform }) => platform))].map((platform): Lane => ({
     platform,
-    pace: createPacer(settings.gapMs[platform]),
+    shared: { ...createPacers(settings, platform), lastServed: {} },
     runs: new Map(),
   }));
   const exclusive = createExclusive();
@@ -41,7 +47,8 @@ export async function runLeaseLoop(context: WorkerContext, stop: AbortSignal): P
     const { run_id, source_id, platform } = task;
     const run: RunContext = {
       ...context,
-      ...{ task, exclusive, pace: lane.pace, signal: interruption.signal },
+      ...lane.shared,
+      ...{ task, exclusive, signal: interruption.signal },
       logger: logger.child({ run_id, source_id, platform }),
     };
     if (stop.aborted) interruption.abort(new Interruption('WORKER_STOPPED'));

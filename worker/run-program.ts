@@ -3,8 +3,10 @@ import { mkdtemp, readFile, rm, writeFile } from 'node:fs/promises';
 import { tmpdir } from 'node:os';
 import { basename, join } from 'node:path';
 import { messageOf } from '../core/errors.ts';
+import { RUN_FIELDS } from '../core/report/optional-fields.ts';
 import { decodeText } from '../core/text-files.ts';
-import { CrawlError } from './crawler.ts';
+import { CrawlError, type Failure } from './crawler.ts';
+import { withoutSecrets, type Entrusted } from './secrets.ts';
 
 const MAX_LINE_BYTES = 1024 * 1024;
 const MAX_OUTPUT_BYTES = 64 * 1024 * 1024;
@@ -23,6 +25,8 @@ export interface Program {
   argv: readonly string[];
   input?: string | undefined;
   cwd?: string | undefined;
+  /** What to hide in its error output. */
+  entrusted?: Entrusted | undefined;
   /** Gets each line of standard output that is not blank. Throwing ends the program, and the run with that error. */
   onLine(line: string): void;
   /** Asked after each line. Once it is true the program is ended, and its status is `HAD_ENOUGH`. */
@@ -34,7 +38,7 @@ export const HAD_ENOUGH = 'enough';
 export interface Exit {
   /** The exit status, or the name of the signal that ended the program. */
   status: number | string;
-  /** The end of what it wrote to standard error. */
+  /** The end of what it wrote to standard error, without secrets. */
   stderr: string;
 }
 
@@ -42,6 +46,11 @@ export class ProgramStartError extends CrawlError {
   constructor(name: string, cause: unknown) {
     super('CRAWLER_ERROR', `Cannot start ${name}: ${messageOf(cause)}`);
   }
+}
+
+export function withOutput(error: unknown, stderr: string): unknown {
+  if (error instanceof CrawlError) error.output ??= stderr;
+  return error;
 }
 
 const runningGroups = new Set<number>();
@@ -128,6 +137,7 @@ export async function runProgram(program: Program, signal: AbortSignal): Promise
 
   let stderr: Buffer = Buffer.alloc(0);
   child.stderr.on('data', (chunk: Buffer) => (stderr = Buffer.concat([stderr, chunk]).subarray(-KEPT_STDERR_BYTES)));
+  const errorOutput = () => withoutSecrets(stderr.toString(), program.entrusted);
   // A program need not read its input.
   child.stdin.on('error', () => {}).end(input);
   signal.addEventListener('abort', stop);
@@ -137,12 +147,11 @@ export async function runProgram(program: Program, signal: AbortSignal): Promise
     if (!isWhole) stop();
     const status = await closed;
     signal.throwIfAborted();
-    return { status: isWhole ? status : HAD_ENOUGH, stderr: stderr.toString() };
+    return { status: isWhole ? status : HAD_ENOUGH, stderr: errorOutput() };
   } catch (error) {
     stop();
     await closed;
-    signal.throwIfAborted();
-    throw error;
+    throw withOutput(signal.aborted ? signal.reason : error, errorOutput());
   } finally {
     signal.removeEventListener('abort', stop);
   }
@@ -161,36 +170,44 @@ export interface Scratch {
   folder: string;
   /** A copy, because yt-dlp rewrites the file as it exits, while another run may be reading it. */
   cookiesFile: string | undefined;
+  /** Its text. */
+  cookies: string | undefined;
 }
 
 const MAX_MESSAGE_LENGTH = 500;
 
-async function copyCookies(original: string, folder: string): Promise<string> {
+async function readCookies(original: string): Promise<string> {
   // yt-dlp refuses the byte order mark and the UTF-16 that Windows tools save.
   const { text } = await readFile(original)
     .then(decodeText)
     .catch((error: Error) => {
       throw new CrawlError('CRAWLER_ERROR', `Cannot read the cookies file: ${error.message}`);
     });
-  const copy = join(folder, 'cookies.txt');
-  await writeFile(copy, text.replace(/\r\n?/g, '\n'), { mode: 0o600 });
-  return copy;
+  return text.replace(/\r\n?/g, '\n');
 }
 
 export async function withScratch<T>(access: ProgramAccess, use: (scratch: Scratch) => Promise<T>) {
   const { cookiesFile, tempFolder = tmpdir() } = access;
   const folder = await mkdtemp(join(tempFolder, 'crawlbook-run-'));
   try {
-    return await use({ folder, cookiesFile: cookiesFile ? await copyCookies(cookiesFile, folder) : undefined });
+    if (!cookiesFile) return await use({ folder, cookiesFile: undefined, cookies: undefined });
+    const [copy, cookies] = [join(folder, 'cookies.txt'), await readCookies(cookiesFile)];
+    await writeFile(copy, cookies, { mode: 0o600 });
+    return await use({ folder, cookiesFile: copy, cookies });
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
-/** A program's own words, fit for a log: short, and without a URL's credentials. */
-export const reportable = (message: string): string =>
-  message
-    .replace(/:\/\/[^\s/]*@/g, '://')
-    .trim()
-    .slice(0, MAX_MESSAGE_LENGTH)
-    .toWellFormed();
+/** A program's own words, fit for a log: short, and without secrets. */
+export const reportable = (message: string, entrusted?: Entrusted): string =>
+  withoutSecrets(message, entrusted).trim().slice(0, MAX_MESSAGE_LENGTH).toWellFormed();
+
+/** Why a run failed, and then as much of the end of its program's error output as a report keeps. */
+export function errorMessageOf(failure: Failure): string {
+  const reason = reportable(failure.message);
+  const output = (failure instanceof CrawlError && failure.output?.trim().replace(/\r\n?/g, '\n')) || '';
+  if (!output || reason.endsWith(output)) return reason;
+  const room = RUN_FIELDS.error_message.max - reason.length - '\n\n…'.length;
+  return `${reason}\n\n${output.length > room ? '…' : ''}${output.slice(-room)}`.toWellFormed();
+}

@@ -3,12 +3,13 @@ import { messageOf } from '../core/errors.ts';
 import { countRun } from '../core/report/funnel.ts';
 import type { RunReport } from '../core/report/run-report.ts';
 import { applyRules } from './apply-rules.ts';
-import { clip, toCandidates, toEntry, type Entry } from './candidates.ts';
+import { watchForBan } from './ban-watch.ts';
+import { clip, discardExtraction, needsDownload, toCandidates, toEntry, type Entry } from './candidates.ts';
 import { canonicalize } from './canonicalize.ts';
 import type { RunContext } from './context.ts';
 import { Interruption, isRefusal, onStorage, toFailure, type Failure } from './crawler.ts';
 import { listSource } from './list-source.ts';
-import { reportable } from './run-program.ts';
+import { errorMessageOf } from './run-program.ts';
 import { storeVideos } from './store-videos.ts';
 
 const RELEASE_TIMEOUT_MS = 3 * SECOND;
@@ -32,24 +33,31 @@ export async function runTask(run: RunContext): Promise<Failure | null> {
 
   let failure: Failure | null = null;
   let isListed = false;
+  let entries: Entry[] = [];
   try {
     const listing = await listSource(run);
     isListed = true;
     is_listing_capped = listing.isCapped;
     if (source_type === 'account') account_name = clip(listing.accountName?.trim());
     const listedAt = clock.now().toISOString();
-    const entries = listing.videos.map((facts) => toEntry(facts, listedAt));
-    const passed = await applyRules(run, await canonicalize(run, entries), entries);
+    entries = listing.videos.map((facts) => toEntry(facts, listedAt));
+    const watch = watchForBan(run, entries);
+    const passed = await applyRules(run, await canonicalize(run, entries), watch, listing);
     filtered = entries;
-    await onStorage(run.signal, async () => {
-      await spool.send(snapshot(1, 'filtered'));
-      await spool.keepForCrash(snapshot(2, 'failed', 'WORKER_STOPPED'));
-    });
-    await storeVideos(run, passed);
+    const keepForCrash = () => spool.keepForCrash(snapshot(2, 'failed', 'WORKER_STOPPED'));
+    await onStorage(run.signal, keepForCrash);
+    // This report moves the source's period, so it waits until a download has shown that the worker is not banned.
+    const report = snapshot(1, 'filtered');
+    let sending: Promise<void> | undefined;
+    const sendFiltered = () => (sending ??= onStorage(run.signal, () => spool.send(report).then(keepForCrash)));
+    if (!passed.some((video) => needsDownload(run, video))) await sendFiltered();
+    await storeVideos(run, passed, watch, sendFiltered);
   } catch (error) {
     failure = toFailure(error);
     logger.warn({ code: failure.code, reason: failure.message }, 'The run did not finish');
   }
+
+  await Promise.allSettled(entries.map(discardExtraction));
 
   // Before the report, which would otherwise use up a retry.
   if (failure?.code === 'WORKER_STOPPED') await handBack(run);
@@ -62,7 +70,7 @@ export async function runTask(run: RunContext): Promise<Failure | null> {
   // An account that has just been listed must not be paused as unreachable.
   const code = failure && isListed && isRefusal(failure) ? 'VIDEOS_REFUSED' : failure?.code;
   const report = snapshot(filtered ? 2 : 1, failure ? 'failed' : 'succeeded', code);
-  await spool.send(failure ? { ...report, error_message: reportable(failure.message) } : report);
+  await spool.send(failure ? { ...report, error_message: errorMessageOf(failure) } : report);
   if (!failure) logger.info(countRun(report), 'The run succeeded');
   return failure;
 }

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { hostname } from 'node:os';
 import { join, resolve } from 'node:path';
 import { z } from 'zod';
-import { SECOND } from '../../core/clock.ts';
+import { HOUR, SECOND } from '../../core/clock.ts';
 import { TASK_KINDS, type TaskKind } from '../../core/contracts/tasks.ts';
 import { PLATFORMS, type Platform } from '../../core/vocabulary.ts';
 import { StartupError } from '../../infra/lifecycle.ts';
@@ -32,8 +32,11 @@ const namesIn = (text: string) => itemsOf(text.toLowerCase());
 const seconds = (min: number, max: number) => readAs(`from ${min} to ${max} seconds`, decimalIn(min, max));
 const inMs = (min: number, max: number) => seconds(min, max).transform((value) => value * SECOND);
 
+const forEachPlatform = <Value>(valueOf: (platform: Platform) => Value) =>
+  Object.fromEntries(PLATFORMS.map((platform) => [platform, valueOf(platform)])) as Record<Platform, Value>;
+
 /** `2`, `youtube=4`, or both with a comma between them. */
-const perPlatform = (expected: string, read: (text: string) => number | undefined, fallback: number) =>
+const perPlatform = (expected: string, read: (text: string) => number | undefined) =>
   readAs(`${expected}, for all platforms or like youtube=2,tiktok=1`, (text) => {
     const given = new Map<string, number>();
     for (const item of namesIn(text)) {
@@ -42,9 +45,13 @@ const perPlatform = (expected: string, read: (text: string) => number | undefine
       if (value === undefined) return undefined;
       given.set(platform, value);
     }
-    const values = PLATFORMS.map((platform) => [platform, given.get(platform) ?? given.get('all') ?? fallback]);
-    return Object.fromEntries(values) as Record<Platform, number>;
-  }).prefault(String(fallback));
+    return forEachPlatform((platform) => given.get(platform) ?? given.get('all'));
+  }).optional();
+
+const DEFAULT_CONCURRENCY = 2;
+const DEFAULT_GAP_SECONDS = 5;
+/** YouTube allows a guest about 300. */
+const DEFAULT_EXTRACTIONS_PER_HOUR: Partial<Record<Platform, number>> = { youtube: 250 };
 
 /** No shell is involved, so quotes would not do what they seem to. */
 const words = readAs('words without quotes, or a JSON array of strings', (text) => {
@@ -75,8 +82,9 @@ const variablesSchema = z.object({
   CRAWLBOOK_WORKER_DIR: z.string().optional(),
   CRAWLBOOK_WORKER_ID: matching(/^.{1,128}$/, 'up to 128 characters').optional(),
   CRAWLBOOK_WORKER_SERVES: kinds.optional(),
-  CRAWLBOOK_WORKER_CONCURRENCY: perPlatform('a whole number from 1 to 64', wholeIn(1, 64), 2),
-  CRAWLBOOK_WORKER_GAP_SECONDS: perPlatform('from 0 to 3600 seconds', decimalIn(0, 3600), 5),
+  CRAWLBOOK_WORKER_CONCURRENCY: perPlatform('a whole number from 1 to 64', wholeIn(1, 64)),
+  CRAWLBOOK_WORKER_GAP_SECONDS: perPlatform('from 0 to 3600 seconds', decimalIn(0, 3600)),
+  CRAWLBOOK_WORKER_EXTRACTIONS_PER_HOUR: perPlatform('a whole number from 1 to 100000', wholeIn(1, 100_000)),
   CRAWLBOOK_WORKER_POLL_SECONDS: inMs(0.01, 60).prefault('5'),
   CRAWLBOOK_WORKER_LEASE_SECONDS: whole(1, 86_400).default(600),
   CRAWLBOOK_WORKER_GRACE_SECONDS: inMs(0, 86_400).prefault('15'),
@@ -153,7 +161,12 @@ export function readWorkerSetup(env: NodeJS.ProcessEnv, flags: WorkerFlags = {})
   if (unknown) throw new StartupError(`${unknown} is not one of ${TASK_KINDS.map(listerVariable).join(', ')}.`);
 
   const folder = resolve(given.CRAWLBOOK_WORKER_DIR ?? join(given.CRAWLBOOK_DATA_DIR, 'worker'));
-  const { youtube, tiktok, instagram } = given.CRAWLBOOK_WORKER_GAP_SECONDS;
+  const { CRAWLBOOK_WORKER_GAP_SECONDS: gaps, CRAWLBOOK_WORKER_EXTRACTIONS_PER_HOUR: hourly } = given;
+  const extractionGapOf = (platform: Platform) => {
+    // Whoever has set a gap has chosen the pace.
+    const byDefault = gaps?.[platform] === undefined ? DEFAULT_EXTRACTIONS_PER_HOUR[platform] : undefined;
+    return HOUR / (hourly?.[platform] ?? byDefault ?? Infinity);
+  };
   const ytDlp = {
     path: given.CRAWLBOOK_YT_DLP,
     format: given.CRAWLBOOK_YT_DLP_FORMAT,
@@ -166,8 +179,9 @@ export function readWorkerSetup(env: NodeJS.ProcessEnv, flags: WorkerFlags = {})
       // The same after a restart, and different for each worker on a host.
       workerId:
         given.CRAWLBOOK_WORKER_ID ?? `${hostname()}-${createHash('sha256').update(folder).digest('hex').slice(0, 6)}`,
-      concurrency: given.CRAWLBOOK_WORKER_CONCURRENCY,
-      gapMs: { youtube: youtube * SECOND, tiktok: tiktok * SECOND, instagram: instagram * SECOND },
+      concurrency: forEachPlatform((platform) => given.CRAWLBOOK_WORKER_CONCURRENCY?.[platform] ?? DEFAULT_CONCURRENCY),
+      gapMs: forEachPlatform((platform) => (gaps?.[platform] ?? DEFAULT_GAP_SECONDS) * SECOND),
+      extractionGapMs: forEachPlatform(extractionGapOf),
       pollMs: given.CRAWLBOOK_WORKER_POLL_SECONDS,
       leaseSeconds: given.CRAWLBOOK_WORKER_LEASE_SECONDS,
       graceMs: given.CRAWLBOOK_WORKER_GRACE_SECONDS,

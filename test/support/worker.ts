@@ -42,6 +42,7 @@ export function fakeCrawler({
     return { videos: await list(task, signal) };
   };
   const fetcher = {
+    maxBytes: 1000,
     async details(url, signal) {
       calls.details.push(nameOf(url));
       return { url, ...(await details(nameOf(url), signal)) };

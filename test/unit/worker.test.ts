@@ -46,6 +46,18 @@ describe('settings', () => {
   });
 
   test.each([
+    [{}, { youtube: 14_400, tiktok: 0 }],
+    [{ CRAWLBOOK_WORKER_GAP_SECONDS: 'tiktok=9' }, { youtube: 14_400, tiktok: 0 }],
+    [{ CRAWLBOOK_WORKER_GAP_SECONDS: '2' }, { youtube: 0, tiktok: 0 }],
+    [
+      { CRAWLBOOK_WORKER_GAP_SECONDS: '2', CRAWLBOOK_WORKER_EXTRACTIONS_PER_HOUR: '600' },
+      { youtube: 6000, tiktok: 6000 },
+    ],
+  ])("keep under YouTube's limit for guests, unless they choose a pace: %j", (env, extractionGapMs) => {
+    expect(read(env).settings).toMatchObject({ extractionGapMs });
+  });
+
+  test.each([
     ['CRAWLBOOK_TOKEN', ''],
     ['CRAWLBOOK_URL', 'http://user:secret@127.0.0.1'],
     ['CRAWLBOOK_PROXY', 'user:secret@127.0.0.1:8080'],

@@ -6,6 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, afterEach, expect, onTestFinished, test, vi } from 'vitest';
 import { commandLister } from '../../worker/command-lister.ts';
+import { errorMessageOf } from '../../worker/run-program.ts';
 
 const TASK = {
   platform: 'tiktok',
@@ -98,6 +99,33 @@ test.each([
 ])('%s fails the listing', async (_, argv, expected) => {
   const outcome = await list(argv).then(JSON.stringify, ({ code, message }) => `${code} ${message}`);
   expect(outcome).toMatch(expected);
+});
+
+test('the message of a failure ends with the error output, and holds no secret', async () => {
+  vi.stubEnv('LISTER_KEY', 's3cret-variable');
+  const cookiesFile = join(folder, 'signed-in.txt');
+  writeFileSync(cookiesFile, '#HttpOnly_.tiktok.com\tTRUE\t/\tTRUE\t0\tsid\ts3cret-jar\n');
+  const script = join(folder, 'leaky.sh');
+  const leaks = [
+    'sent s3cret-jar, s3cret-variable, s3cret-argument and s3cret/proxy',
+    "{'Cookie': 'a=s3cret; b=s3cret'}",
+    'Authorization: Basic s3cret',
+    'GET https://cdn.example/v.mp4?expire=1&sig=s3cret failed',
+    'Max retries exceeded with url: /v.mp4?x=s3cret',
+    'https://manifest.googlevideo.com/api/sig/s3cret/index.m3u8',
+    'socks5://me:s3cret@host',
+    '{"access_token": "s3cret too"} password=s3cret',
+  ];
+  const end = 'File "search.py", line 7\nNo page at https://www.youtube.com/watch?v=abcdefghijk';
+  writeFileSync(script, `seq 2000 >&2; cat >&2 <<'END'\n${leaks.join('\n')}\n${end}\nEND\nexit 1`);
+  const access = { cookiesFile, proxy: 'http://me:s3cret%2Fproxy@127.0.0.1:1' };
+
+  const message = await list(['sh', script, '--key=s3cret-argument'], { access }).catch(errorMessageOf);
+
+  expect(message).toMatch(/^The lister ended with 1: No page.*\n\n…/);
+  expect(message).toHaveLength(2000);
+  expect(message.slice(-end.length)).toBe(end);
+  expect(message).not.toContain('s3cret');
 });
 
 function isRunning(pid) {

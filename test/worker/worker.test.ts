@@ -196,7 +196,7 @@ describe('a run', () => {
       ten: Array(12).fill('ACCESS_DENIED'),
       last: [null, 'TIMEOUT', 'TIMEOUT', 'TIMEOUT'],
       broken: ['TIMEOUT', 'TIMEOUT', null, 'TIMEOUT', 'TIMEOUT'],
-      own: ['RESTRICTED_ACCESS', 'LIVE_STREAM', 'NO_CONTENT_URL', 'NOT_FOUND'].flatMap((code) => [code, code, code]),
+      own: ['RESTRICTED_ACCESS', 'LIVE_STREAM', 'NO_CONTENT_URL', 'NOT_FOUND'].flatMap((code) => [code, code]),
     };
     const pack = await published(Object.keys(failures));
     const crawler = fakeCrawler({
@@ -251,6 +251,15 @@ describe('a run', () => {
 });
 
 describe('the worker', () => {
+  test('makes no extraction before its turn', async () => {
+    await published(['paced']);
+    const crawler = fakeCrawler({ list: () => videos('waiting') });
+    await work(crawler, { CRAWLBOOK_WORKER_EXTRACTIONS_PER_HOUR: '1' });
+    await until(() => crawler.calls.list.length > 0);
+    await delay(1000);
+    expect(crawler.calls.download).toEqual([]);
+  });
+
   test('leases what it serves and has room for, and fetches a shared video once', async () => {
     const others = [
       { text: 'dance', platform: 'tiktok' },

@@ -167,7 +167,7 @@ test('videos are listed, filtered, downloaded and stored, with the cookies and t
 
   const { requests } = platforms;
   const askedAbout = new Set(requests.flatMap(({ body }) => body.videoId ?? []));
-  expect(askedAbout).toEqual(new Set(['good0000000', 'blurry00000']));
+  expect(askedAbout).toEqual(new Set(['good0000000', 'casino00000', 'blurry00000']));
   for (const { host, headers } of requests) {
     expect(headers['proxy-authorization']).toBe(`Basic ${btoa(`me:${PROXY_PASSWORD}`)}`);
     expect(headers.cookie?.includes('VISITOR=regular') ?? false).toBe(host === 'www.youtube.com');

@@ -27,7 +27,10 @@ export async function findCompanions(
   const listed = (heading: string) => new RegExp(`^\\[debug\\] ${heading}: (.*)$`, 'm').exec(stderr)?.[1]?.split(', ');
   const programs = listed('exe versions');
   if (!programs) {
-    throw new CrawlError('CRAWLER_ERROR', reportable(stderr.trim().split('\n').at(-1) || 'yt-dlp gave no reason'));
+    throw new CrawlError(
+      'CRAWLER_ERROR',
+      reportable(stderr.trim().split('\n').at(-1) || 'yt-dlp gave no reason', { args: extraArgs }),
+    );
   }
   const library = (name: string) => listed('Optional libraries')?.find((found) => found.startsWith(name));
   const runtimes = listed('JS runtimes')?.filter((runtime) => !runtime.startsWith('none')) ?? [];

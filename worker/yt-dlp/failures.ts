@@ -16,7 +16,7 @@ const SIGNS: [CrawlErrorCode | SetupErrorCode, RegExp][] = [
   ],
   [
     'NOT_FOUND',
-    /HTTP Error 4(04|10)|does not exist|terminated|been removed|was removed|video (is )?(unavailable|not available)|no longer available|channel is not available/i,
+    /HTTP Error 4(04|10)|does not exist|terminated|been removed|was removed|video (is )?(unavailable|not available)|no longer available|channel is not available|content isn.t available/i,
   ],
   ['TIMEOUT', /timed out/i],
   [
@@ -87,6 +87,7 @@ export function videoFailureOf(exit: Exit, target: Target): CrawlError | Storage
   if (failure.code !== 'RATE_LIMITED' && lostFormatsToChallenge(exit, target)) {
     return new CrawlError('JS_CHALLENGE_FAILED', UNSOLVED_CHALLENGE);
   }
+  failure.isWordedAsBan = /content isn.t available/i.test(failure.message);
   const own = failure.code !== 'RATE_LIMITED' && VIDEO_SIGNS.find(([, sign]) => sign.test(failure.message));
   return own ? new CrawlError(own[0], failure.message) : failure;
 }

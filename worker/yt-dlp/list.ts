@@ -117,8 +117,12 @@ export const ytDlpLister =
   (run: RunYtDlp): Lister =>
   async (task, limit, signal, catchUp) => {
     const read = listReader(run, signal);
-    const list = (target: Target) =>
-      catchUp ? listUntilKnown(read, target, reachOf(task, limit, catchUp)) : listFirst(read, target, limit);
+    const list = async (target: Target): Promise<Listing> => ({
+      ...(await (catchUp
+        ? listUntilKnown(read, target, reachOf(task, limit, catchUp))
+        : listFirst(read, target, limit))),
+      mayTranslateTitles: !isTikTok(target),
+    });
     const target = listingTarget(task, limit);
     const listing = await list(target);
     const uploads = listing.videos.length === 0 && uploadsTarget(target);

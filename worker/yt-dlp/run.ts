@@ -1,4 +1,4 @@
-import { runProgram, withScratch, type Exit, type ProgramAccess } from '../run-program.ts';
+import { runProgram, withOutput, withScratch, type Exit, type ProgramAccess } from '../run-program.ts';
 
 export interface YtDlpSettings extends ProgramAccess {
   /** The program. By default it is looked for on PATH. */
@@ -55,7 +55,7 @@ export function ytDlpRunner(program: string, settings: YtDlpSettings): RunYtDlp 
   // Read as configuration from standard input, because anyone on the machine can see a command line.
   const input = proxy ? `--proxy ${quoted(proxy)}` : undefined;
   return ({ target, args, onLine, hasEnough }, signal, conclude) =>
-    withScratch(settings, async ({ folder, cookiesFile }) => {
+    withScratch(settings, async ({ folder, cookiesFile, cookies }) => {
       const argv = [
         program,
         ...COMMON_ARGS,
@@ -65,8 +65,15 @@ export function ytDlpRunner(program: string, settings: YtDlpSettings): RunYtDlp 
         ...(requestGapSeconds ? ['--sleep-requests', String(requestGapSeconds)] : []),
         ...extraArgs,
         ...args,
-        ...['--use-extractors', target.extractor, '--', target.address],
+        ...['--use-extractors', target.extractor],
+        ...(args.includes('--load-info-json') ? [] : ['--', target.address]),
       ];
-      return conclude(await runProgram({ argv, input, cwd: folder, onLine, hasEnough }, signal), folder);
+      const entrusted = { cookies, proxy, args: extraArgs };
+      const exit = await runProgram({ argv, input, cwd: folder, entrusted, onLine, hasEnough }, signal);
+      try {
+        return await conclude(exit, folder);
+      } catch (error) {
+        throw withOutput(error, exit.stderr);
+      }
     });
 }

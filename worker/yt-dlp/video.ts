@@ -1,8 +1,10 @@
+import { existsSync } from 'node:fs';
 import { readdir, rm, stat } from 'node:fs/promises';
 import { resolve } from 'node:path';
 import { CrawlError, type Demands, type Download, type VideoFetcher } from '../crawler.ts';
 import { reportable } from '../run-program.ts';
 import type { Companions } from './companions.ts';
+import { keepExtraction, PRINT_EXTRACTION } from './extraction.ts';
 import { factsOf, INFO_TEMPLATE, parseInfo, type Info } from './facts.ts';
 import { complaints, NO_FORMAT, videoFailureOf } from './failures.ts';
 import {
@@ -42,7 +44,7 @@ const DOWNLOAD_ARGS = [
 
 /** 2 Mbit/s, which is more than the smallest format of any platform takes. */
 const LEANEST_BYTES_PER_SECOND = 250_000;
-/** Each costs an extraction, and may cost a download up to the size limit. */
+/** Each may cost a download up to the size limit. */
 const MOST_FORMATS_TRIED = 3;
 
 /** Ends a download whose format is outside the limits, so that another can be tried. */
@@ -73,6 +75,7 @@ export function ytDlpFetcher(
     folder: string,
     selector: string | undefined,
     limits: Limits,
+    extractionArgs: string[],
     signal: AbortSignal,
   ) {
     const target = videoTarget(url);
@@ -93,7 +96,14 @@ export function ytDlpFetcher(
       extension = /^saved (\w+)$/.exec(line)?.[1] ?? extension;
     };
     const limit = maxBytes === Infinity ? [] : ['--max-filesize', String(maxBytes)];
-    const args = [...selecting(selector), ...DOWNLOAD_ARGS, ...limit, '--paths', `home:${resolve(folder)}`];
+    const args = [
+      ...selecting(selector),
+      ...DOWNLOAD_ARGS,
+      ...extractionArgs,
+      ...limit,
+      '--paths',
+      `home:${resolve(folder)}`,
+    ];
     return run({ target, args, onLine }, signal, async (exit): Promise<Download> => {
       // The operator's selector may take none of the formats that fit.
       if (selector !== format && format && NO_FORMAT.test(exit.stderr)) throw tooLarge(limits);
@@ -120,6 +130,8 @@ export function ytDlpFetcher(
   }
 
   return {
+    maxBytes,
+
     async details(url, signal, demands) {
       const target = videoTarget(url);
       let info: Info | undefined;
@@ -133,11 +145,13 @@ export function ytDlpFetcher(
         INFO_TEMPLATE,
         '--print',
         OFFER_TEMPLATE,
+        ...(demands?.extractionFile ? PRINT_EXTRACTION : []),
       ];
-      return run({ target, args, onLine }, signal, (exit) => {
+      return run({ target, args, onLine }, signal, async (exit, folder) => {
         if (exit.status !== 0 || !info) throw videoFailureOf(exit, target);
         const facts = factsOf(info, url);
         if (info.format_id && offer) {
+          if (demands?.extractionFile) await keepExtraction(folder, demands.extractionFile);
           // yt-dlp's own choice depends on this machine: without ffmpeg it is often 360p.
           const { width, height } = (format ? undefined : largestPicture(offer)) ?? offer.chosen;
           const { isChosenFit, fit } = assess(offer, limitsOf(demands));
@@ -155,14 +169,18 @@ export function ytDlpFetcher(
     async download(url, folder, signal, demands) {
       let selector = format;
       let limits = limitsOf(demands);
+      const file = demands?.extractionFile;
       for (let tried = 1; ; tried++) {
+        const isExtracted = file !== undefined && existsSync(file);
+        const extractionArgs = isExtracted ? ['--load-info-json', file] : file ? PRINT_EXTRACTION : [];
         try {
-          return await downloadOnce(url, folder, selector, limits, signal);
+          return await downloadOnce(url, folder, selector, limits, extractionArgs, signal);
         } catch (error) {
           if (!(error instanceof UnfitFormat)) throw error;
           if (tried === MOST_FORMATS_TRIED) throw tooLarge(limits);
           selector = await narrowedSelector(error, signal);
           limits = error.limits;
+          if (file && !isExtracted) await keepExtraction(folder, file);
           // yt-dlp would take what is there for the start of the next format.
           for (const name of await readdir(folder)) await rm(resolve(folder, name), { recursive: true });
         }

@@ -8,7 +8,7 @@ const page = (data) => ({ html: `<script>var ytInitialData = ${JSON.stringify(da
 const videoRenderer = (video) => ({
   videoRenderer: {
     videoId: video.id,
-    title: text(video.title),
+    title: text(video.translatedTitle ?? video.title),
     descriptionSnippet: text('The whole…'),
     thumbnail: {
       thumbnails: ['default', 'hqdefault'].map((size) => ({ url: `https://i.ytimg.com/vi/${video.id}/${size}.jpg` })),
