@@ -1,6 +1,5 @@
 // Keeps the ladder from learning from a broken crawler. core/silence.ts decides, and this file acts on it.
 import { toBusinessTime } from '../core/calendar.ts';
-import { groupBy } from '../core/collections.ts';
 import type { Silence } from '../core/contracts/platforms.ts';
 import type { Actor } from '../core/roles.ts';
 import { learn, newWatch, observe, oldestRunOfInterest, stopWatching } from '../core/silence.ts';

@@ -51,7 +51,7 @@ async function* batchesOfStream(path: string, size: number): AsyncGenerator<{ ba
 
 /** Of the schema that Arrow's writers keep in a Parquet file. */
 export const storedFields = (base64: string): Field<DataType>[] =>
-  RecordBatchReader.from(Buffer.from(base64, 'base64')).open().schema.fields;
+  RecordBatchReader.from<Record<string, DataType>>(Buffer.from(base64, 'base64')).open().schema.fields;
 
 const usedFields = (fields: Field<DataType>[], within: Shape) =>
   fields.flatMap(({ name, type }) => {
