@@ -7,6 +7,7 @@ import { groupBy } from '../core/collections.ts';
 import { idText } from '../core/contracts/common.ts';
 import {
   MAX_LISTED_REVERSIONS,
+  TAKE_BACK_REASONS,
   type FrequencyEvent,
   type FrequencyEventQuery,
   type RevertRequest,
@@ -16,8 +17,9 @@ import {
 import { readPageToken, toPage, type Page } from '../core/contracts/page-token.ts';
 import { AppError } from '../core/errors.ts';
 import { newId } from '../core/ids.ts';
-import { retimedRunAt } from '../core/ladder.ts';
+import { retimedRunAt, stepPeriod, type Yield } from '../core/ladder.ts';
 import type { Actor } from '../core/roles.ts';
+import type { SchedulePeriod } from '../core/vocabulary.ts';
 import { chunksOf } from '../infra/batches.ts';
 import { anyCasePattern, type Database, type Queryable, type Transaction } from '../infra/postgres/database.ts';
 import { allOf, longStatement, sql } from '../infra/postgres/sql.ts';
@@ -136,7 +138,7 @@ async function findReversions(db: Queryable, request: RevertRequest & { to: stri
   const { from, to, platform, package_id } = request;
   const [start, end] = [boundsOf(from).start, boundsOf(to).end];
   if (start >= end) throw new AppError('invalid', 'INVALID_RANGE', `"from" (${from}) is after "to" (${to}).`);
-  const rows = await db.query<Reversion>(sql`
+  const rows = await db.query<Reversion & { standing_moves: Yield[] | null }>(sql`
     SELECT policy.package_id, policy.source_type, policy.source_id, policy.platform, policy.rule_version,
       policy.schedule_period AS old_schedule_period, first.old_schedule_period AS new_schedule_period,
       policy.next_run_at, policy.open_task_id, 0 AS consecutive_low_yield_runs,
@@ -145,6 +147,7 @@ async function findReversions(db: Queryable, request: RevertRequest & { to: stri
         WHERE source_id = policy.source_id AND reason_code IN ('LOW_YIELD', 'HIGH_YIELD')
           AND (created_at, frequency_event_id) >= (first.created_at, first.frequency_event_id)
       ) AS undone_event_ids,
+      CASE WHEN later.has_take_back THEN later.standing_moves END AS standing_moves,
       (SELECT max(scheduled_at) FROM task WHERE source_id = policy.source_id) AS last_scheduled_at,
       (SELECT label FROM source WHERE source_id = policy.source_id LIMIT 1) AS source_label
     FROM (
@@ -160,12 +163,28 @@ async function findReversions(db: Queryable, request: RevertRequest & { to: stri
       ORDER BY source_id, created_at, frequency_event_id
     ) first
     JOIN schedule_policy policy USING (source_id)
+    CROSS JOIN LATERAL (
+      SELECT bool_or(reason_code = ANY (${[...TAKE_BACK_REASONS]}::text[])) AS has_take_back,
+        array_agg(reason_code ORDER BY created_at DESC, frequency_event_id DESC)
+          FILTER (WHERE reason_code IN ('LOW_YIELD', 'HIGH_YIELD') AND NOT is_reverted) AS standing_moves
+      FROM frequency_event WHERE source_id = policy.source_id
+        AND (created_at, frequency_event_id) >= (first.created_at, first.frequency_event_id)
+    ) later
     WHERE policy.status IN ('pending', 'active', 'paused') AND NOT policy.is_period_locked
-      AND policy.schedule_period <> first.old_schedule_period
+      AND (later.has_take_back OR policy.schedule_period <> first.old_schedule_period)
       AND ${allOf(platform && sql`policy.platform = ${platform}`)}
     ORDER BY policy.source_id`);
-  return rows.map((row) => ({ ...row, next_run_at: planNextRun(row, now) }));
+  return rows.flatMap(({ standing_moves, ...row }) => {
+    // After a take-back, the period before the first change may hold slowing that is gone. So the moves are undone in turn.
+    const period = standing_moves?.reduce(undoMove, row.old_schedule_period) ?? row.new_schedule_period;
+    if (period === row.old_schedule_period) return [];
+    const reversion = { ...row, new_schedule_period: period };
+    return { ...reversion, next_run_at: planNextRun(reversion, now) };
+  });
 }
+
+const undoMove = (period: SchedulePeriod, move: Yield): SchedulePeriod =>
+  stepPeriod(period, move === 'LOW_YIELD' ? 'HIGH_YIELD' : 'LOW_YIELD');
 
 /** All of a business day, or the millisecond of a time. */
 function boundsOf(timeOrDay: string): { start: Date; end: Date } {

@@ -17,9 +17,9 @@ interface TakeBack {
   now: Date;
 }
 
-type Slowed = Omit<Reversion, 'new_schedule_period'> & {
-  /** Oldest first: `slower` for each of the chosen runs that slowed it, and `faster` for each high yield. */
-  moves: ('slower' | 'faster')[];
+type Slowed = Omit<Reversion, 'new_schedule_period' | 'undone_event_ids'> & {
+  /** Oldest first: the steps down that the chosen runs caused, and every step up. */
+  moves: { event_id: string; is_slower: boolean }[];
 };
 
 /** Undoes the steps down the ladder that the runs caused. The caller holds the schedule lock. */
@@ -51,13 +51,19 @@ export async function findSlowing(db: Queryable, runIds: string[], now: Date): P
 }
 
 function reversionOf({ moves, ...source }: Slowed, now: Date): Reversion | null {
-  // A step that a later high yield has won back is not given a second time.
-  const owedSteps = moves.reduce((owed, move) => (move === 'slower' ? owed + 1 : Math.max(0, owed - 1)), 0);
+  // A step that a later high yield has won back is not given a second time. The two cancel, so neither is left to revert.
+  let owedSteps = 0;
+  const undone_event_ids: string[] = [];
+  for (const { event_id, is_slower } of moves) {
+    if (!is_slower && owedSteps === 0) continue;
+    owedSteps += is_slower ? 1 : -1;
+    undone_event_ids.push(event_id);
+  }
   let period = source.old_schedule_period;
   for (let step = 0; step < owedSteps; step++) period = stepPeriod(period, 'HIGH_YIELD');
   if (period === source.old_schedule_period) return null;
 
-  const reversion = { ...source, new_schedule_period: period };
+  const reversion = { ...source, new_schedule_period: period, undone_event_ids };
   // The shorter period's next slot may lie after the run that is already planned.
   const times = [planNextRun(reversion, now), source.next_run_at].flatMap((time) => (time ? Date.parse(time) : []));
   return { ...reversion, next_run_at: toBusinessTime(Math.min(...times)) };

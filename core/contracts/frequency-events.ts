@@ -4,7 +4,7 @@ import { PLATFORMS, SCHEDULE_PERIODS, SOURCE_TYPES } from '../vocabulary.ts';
 import { businessDay, count, fingerprint, idText, listFilters, pageQuery, time } from './common.ts';
 
 /** Why slowing was taken back: a broken crawler caused it, or a business rule that has since been loosened. */
-const TAKE_BACK_REASONS = ['CRAWLER_FAULT', 'RULE_LOOSENED'] as const;
+export const TAKE_BACK_REASONS = ['CRAWLER_FAULT', 'RULE_LOOSENED'] as const;
 export type TakeBackReason = (typeof TAKE_BACK_REASONS)[number];
 
 export const FREQUENCY_REASONS = ['LOW_YIELD', 'HIGH_YIELD', 'MANUAL', 'REVERT', ...TAKE_BACK_REASONS] as const;

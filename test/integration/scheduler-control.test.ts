@@ -240,6 +240,29 @@ test('taking back undoes only the steps that the chosen runs caused and that sti
   expect(await auditOf('source.revert_period', pack)).toHaveLength(2);
 });
 
+test('a revert after a take-back restores none of the slowing that was taken back', async () => {
+  const yields = { barren: [0, 0, 0], recovered: [0, 21, 0] };
+  const faults = { barren: [0, 1], recovered: [0, 2] };
+  const pack = await publishedPackage(service, { queries: Object.keys(yields).map((text) => ({ text, period: 1 })) });
+  const from = fromNow(0);
+  const runIds = [];
+  for (const round of [0, 1, 2]) {
+    clock.advance(5 * DAY);
+    const tasks = await lease();
+    await deliver(...tasks.map((task) => yielding(task, yields[task.query_text][round])));
+    runIds.push(...tasks.filter((task) => faults[task.query_text].includes(round)).map((task) => task.run_id));
+  }
+  clock.advance(MINUTE);
+  await changeSchedules(service.context, (tx, now) =>
+    takeBackSlowing(tx, { runIds, reason: 'CRAWLER_FAULT', actor: 'system', now }),
+  );
+  expect(await periodsOf(pack)).toEqual({ barren: 3, recovered: 1 });
+
+  expect(await revert({ from, package_id: pack.id })).toMatchObject({ source_count: 1 });
+  expect(await periodsOf(pack)).toEqual({ barren: 1, recovered: 1 });
+  expect(await revert({ from, package_id: pack.id })).toMatchObject({ source_count: 0 });
+});
+
 test('frequency events are filtered by keyword, platform, day, reason and source', async () => {
   const pack = await publishedPackage(service, { queries: ['100% Dunks', { text: 'goals', platform: 'tiktok' }] });
   const [dunks] = pack.sources;

@@ -11,15 +11,16 @@ WITH move AS (
     )
 ),
 slowed AS (
-  SELECT source_id, array_agg(frequency_event_id) FILTER (WHERE is_slower) AS undone_event_ids,
-    array_agg(CASE WHEN is_slower THEN 'slower' ELSE 'faster' END ORDER BY created_at, frequency_event_id) AS moves
+  SELECT source_id, json_agg(
+    json_build_object('event_id', frequency_event_id, 'is_slower', is_slower) ORDER BY created_at, frequency_event_id
+  ) AS moves
   FROM move
   GROUP BY source_id
   HAVING bool_or(is_slower)
 )
 SELECT policy.package_id, policy.source_type, policy.source_id, policy.platform, policy.rule_version,
   policy.schedule_period AS old_schedule_period, policy.next_run_at, policy.open_task_id,
-  slowed.undone_event_ids, slowed.moves,
+  slowed.moves,
   (SELECT max(scheduled_at) FROM task WHERE source_id = policy.source_id) AS last_scheduled_at,
   (SELECT label FROM source WHERE source_id = policy.source_id LIMIT 1) AS source_label,
   -- The streak is the source's latest judged tasks, and loses those of the runs.
