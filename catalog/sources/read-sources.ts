@@ -122,6 +122,10 @@ export async function describeSources(
         SELECT error_code FROM task WHERE source_id = policy.source_id AND status = 'failed'
         ORDER BY scheduled_at DESC LIMIT 1
       ) END AS last_error_code,
+      CASE WHEN policy.consecutive_failed_tasks > 0 THEN (
+        SELECT closed_at FROM task WHERE source_id = policy.source_id AND status = 'failed'
+        ORDER BY scheduled_at DESC LIMIT 1
+      ) END AS last_failed_at,
       coalesce(
         (SELECT status FROM task WHERE task_id = policy.open_task_id),
         CASE WHEN policy.enabled AND policy.status IN ('pending', 'active') AND policy.leasable_at <= ${now}

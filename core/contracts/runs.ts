@@ -100,6 +100,7 @@ export const runSchema = runChainSchema.extend({
   error_code: z.string().nullable(),
   error_message: z.string().nullable(),
   log_url: z.string().nullable().describe('Always http or https'),
+  is_listing_capped: taskRunSchema.shape.is_listing_capped,
   candidate_count: count.nullable().describe('Null without a report'),
   asset_write_count: count.nullable(),
 });

@@ -64,6 +64,7 @@ const sourceStateSchema = z.object({
   state: z.enum(SOURCE_STATES),
   consecutive_failed_tasks: count.describe('Those that used up their retries since its last success'),
   last_error_code: z.string().nullable().describe('Of the latest of those tasks'),
+  last_failed_at: time.nullable().describe('When that task used up its retries'),
   task_status: z.enum(['waiting', 'running']).nullable().describe('`waiting` when it is due, or between attempts'),
   is_unserved: z.boolean().describe('It is scheduled, but no worker is there for its platform and type'),
 });

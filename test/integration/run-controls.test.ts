@@ -152,6 +152,7 @@ test('a source is in one state, whose count is the length of its list', async ()
   expect(await service.list(`${pack.path}/queries?status=error`)).toEqual([]);
   const failing = { status: 'active', state: 'error', consecutive_failed_tasks: 1, last_error_code: 'TIMEOUT' };
   expect(await read(error)).toMatchObject(failing);
+  expect(Date.parse((await read(error)).last_failed_at)).toBe(service.clock.now().getTime());
 
   await service.ok('POST', `${pathOf(error)}/run`);
   expect(await read(error)).toMatchObject({ ...failing, wait_reason: 'queue' });

@@ -74,6 +74,14 @@ describe('a run', () => {
     expect(await service.list(`${pack.path}/task-runs?status=failed`)).toEqual([]);
   });
 
+  it('says that its listing hit the cap', async () => {
+    await publishedPackage(service, { queries: ['flood', 'trickle'] });
+    const [capped, whole] = await lease();
+    await send(service, yielding(capped, 9, { is_listing_capped: true }), yielding(whole, 9));
+    expect(await runs({ run_id: capped.run_id })).toMatchObject([{ is_listing_capped: true }]);
+    expect(await runs({ run_id: whole.run_id })).toMatchObject([{ is_listing_capped: false }]);
+  });
+
   it('that died after `filtered` has failed, and changes no figure, also through a seal and a rebuild', async () => {
     const pack = await publishedPackage(service, { queries: ['early', 'late', 'never'] });
     const [early, late, never] = await lease({ lease_seconds: 86_400 });

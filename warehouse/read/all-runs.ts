@@ -111,7 +111,8 @@ export async function listRuns(context: Context, query: RunsQuery): Promise<Page
 }
 
 const WHAT_REPORTS_SAID = `
-  SELECT run_id, any(said.error_message) AS error_message, any(said.log_url) AS log_url
+  SELECT run_id, any(said.error_message) AS error_message, any(said.log_url) AS log_url,
+    any(said.is_listing_capped) AS is_capped
   FROM report AS said
   WHERE run_id IN {runs: Array(String)} AND toString(report_id) IN {reports: Array(String)} AND ${NOT_UNDONE}
   GROUP BY run_id`;
@@ -124,10 +125,13 @@ async function describeRuns({ db, clickhouse, clock }: Context, rows: RunRow<Run
     db.query<Pick<Run, 'run_id' | 'worker_id' | 'attempt' | 'is_open' | 'lease_expires_at'>>(sql`
       SELECT run_id, worker_id, attempt, ${IS_OPEN} AS is_open, lease_expires_at
       FROM run_lease WHERE run_id = ANY (${runIds}::text[])`),
-    clickhouse.query<Pick<Run, 'run_id' | 'error_message' | 'log_url'>>(WHAT_REPORTS_SAID, {
-      runs: runIds,
-      reports: rows.map((row) => row.report_key),
-    }),
+    clickhouse.query<Pick<Run, 'run_id' | 'error_message' | 'log_url'> & { is_capped: boolean | null }>(
+      WHAT_REPORTS_SAID,
+      {
+        runs: runIds,
+        reports: rows.map((row) => row.report_key),
+      },
+    ),
   ]);
   const leaseOf = new Map(leases.map((lease) => [lease.run_id, lease]));
   const noteOf = new Map(notes.map((note) => [note.run_id, note]));
@@ -151,6 +155,7 @@ async function describeRuns({ db, clickhouse, clock }: Context, rows: RunRow<Run
       error_code: row.error_code || null,
       error_message: note?.error_message ?? null,
       log_url: note?.log_url && isWebUrl(note.log_url) ? note.log_url : null,
+      is_listing_capped: note?.is_capped ?? false,
       candidate_count: is_reported ? row.candidate_count : null,
       asset_write_count: is_reported ? row.asset_write_count : null,
     };

@@ -11,7 +11,7 @@
     failed: 'bad',
   };
 
-  let { run }: { run: Pick<Run, 'status' | 'error_code'> & { is_listing_capped?: boolean } } = $props();
+  let { run }: { run: Pick<Run, 'status' | 'error_code' | 'is_listing_capped'> } = $props();
 </script>
 
 <div>

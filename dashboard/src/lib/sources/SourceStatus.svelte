@@ -1,12 +1,13 @@
 <script lang="ts">
+  import { businessDayOf, weekEnding } from '$core/calendar';
   import type { SourceStateName, SourceWithFigures } from '$core/contracts/sources';
   import { runErrorName } from '$lib/messages/runs';
   import { sources, sourceStates } from '$lib/messages/sources';
   import { workers } from '$lib/messages/workers';
   import { can } from '$lib/permissions';
+  import { runsPath } from '$lib/runs/paths';
   import Badge from '$lib/ui/Badge.svelte';
   import type { Tone } from '$lib/ui/tone';
-  import { searchOf } from '$lib/url-state';
   import { describeWait } from './source-text';
 
   const TONES: Partial<Record<SourceStateName, Tone>> = {
@@ -17,8 +18,9 @@
   };
 
   let { source }: { source: SourceWithFigures } = $props();
-  const { state: shown, source_id, last_error_code, wait_reason } = $derived(source);
+  const { state: shown, source_id, last_error_code, last_failed_at, wait_reason } = $derived(source);
   const failure = $derived(last_error_code ? runErrorName(last_error_code) : sources.failedTask());
+  const week = $derived(last_failed_at ? weekEnding(businessDayOf(Date.parse(last_failed_at))) : {});
 </script>
 
 <div>
@@ -26,7 +28,9 @@
   {#if shown === 'paused' && source.status !== 'paused'}<p class="muted">{sources.heldBack()}</p>{/if}
   {#if shown === 'error'}
     <p>
-      {#if can('monitor')}<a href="/runs{searchOf({ source_id, status: 'failed' })}">{failure}</a>{:else}{failure}{/if}
+      {#if can('monitor')}<a href={runsPath({ source_id, status: 'failed', ...week })}>
+          {failure}
+        </a>{:else}{failure}{/if}
     </p>
   {/if}
   <!-- The badges say the other two reasons. -->

@@ -1,8 +1,8 @@
 <script lang="ts">
-  import type { TaskRunsQuery } from '$core/contracts/runs';
+  import type { TaskRun, TaskRunsQuery } from '$core/contracts/runs';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
-  import { formatCount, formatRate, formatTime } from '$lib/i18n/format';
+  import { DASH, formatCount, formatRate, formatTime } from '$lib/i18n/format';
   import { runList } from '$lib/messages/run-list';
   import { runs } from '$lib/messages/runs';
   import { videos } from '$lib/messages/videos';
@@ -21,6 +21,8 @@
       query: { ...filter, ...page },
     }),
   );
+
+  const countOf = (run: TaskRun, count: number) => (run.is_reported ? formatCount(count) : DASH);
 </script>
 
 <ListPanel title={runs.byRun()} hint={runs.byRunHint()} {list} key={(run) => run.run_id} empty={runs.none()}>
@@ -43,11 +45,11 @@
     {#if !filter.source_id}
       <td class="text"><a href={sourceVideosPath(run, { view: 'runs' })}>{run.source_label}</a></td>
     {/if}
-    <td class="number">{formatCount(run.candidate_count)}</td>
-    <td class="number">{formatCount(run.not_written_count)}</td>
-    <td class="number">{formatCount(run.asset_write_count)}</td>
+    <td class="number">{countOf(run, run.candidate_count)}</td>
+    <td class="number">{countOf(run, run.not_written_count)}</td>
+    <td class="number">{countOf(run, run.asset_write_count)}</td>
     <td class="number">{formatRate(run.write_rate)}</td>
-    <td class="number">{formatCount(run.ingested_count)}</td>
+    <td class="number">{countOf(run, run.ingested_count)}</td>
     <td>{periodOfRun(run)}</td>
     <td>{decisionOfRun(run)}</td>
     <td>
@@ -55,7 +57,9 @@
       {#if run.status === 'failed' && can('monitor')}<a href={runPath(run.run_id)}>{runList.details()}</a>{/if}
     </td>
     <td>
-      {#if run.is_counts_only}
+      {#if !run.is_reported}
+        {DASH}
+      {:else if run.is_counts_only}
         <a href={runVideosPath(run)}>{runs.countsOnly()}</a>
       {:else if run.asset_write_count === 0 && run.candidate_count > 0}
         <a href={runVideosPath(run, { status: 'all' })}>{runs.viewFetched({ count: run.candidate_count })}</a>

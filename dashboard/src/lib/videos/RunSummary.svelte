@@ -1,7 +1,7 @@
 <script lang="ts">
   import { api } from '$lib/api/client';
   import { DRILL_DOWN, Resource } from '$lib/api/resource.svelte';
-  import { formatRate, formatTime } from '$lib/i18n/format';
+  import { DASH, formatRate, formatTime } from '$lib/i18n/format';
   import { runs } from '$lib/messages/runs';
   import { videos } from '$lib/messages/videos';
   import { ids, terms } from '$lib/messages/vocabulary';
@@ -42,13 +42,13 @@
     <StatGrid columns={5}>
       <Stat
         label={terms.fetched()}
-        value={run.candidate_count}
+        value={run.is_reported ? run.candidate_count : DASH}
         note={run.is_counts_only ? runs.countsOnly() : undefined}
       />
-      <Stat label={runs.notWritten()} value={run.not_written_count} />
-      <Stat label={runs.written()} value={run.asset_write_count} />
+      <Stat label={runs.notWritten()} value={run.is_reported ? run.not_written_count : DASH} />
+      <Stat label={runs.written()} value={run.is_reported ? run.asset_write_count : DASH} />
       <Stat label={runs.writeRate()} value={formatRate(run.write_rate)} />
-      <Stat label={terms.ingested()} value={run.ingested_count} />
+      <Stat label={terms.ingested()} value={run.is_reported ? run.ingested_count : DASH} />
     </StatGrid>
   {/snippet}
 </Panel>
