@@ -37,6 +37,16 @@ async function listedOnce(count) {
   return pack;
 }
 
+/** Leaves the sources with the history that the guard's migration gives them. */
+async function upgrade() {
+  const migration = readFileSync(
+    new URL('../../sql/postgres/migrations/0035_silence_guard.sql', import.meta.url),
+    'utf8',
+  );
+  await service.context.db.query('UPDATE schedule_policy SET listing_weight = DEFAULT');
+  await service.context.db.query(/^UPDATE schedule_policy[^;]+/m.exec(migration)[0]);
+}
+
 afterEach(async () => {
   await removeAllSources();
   await switchGuard(false);
@@ -108,14 +118,25 @@ test("one worker's silence is held and named, while a barren source on another s
 
 test('sources that had listed videos before the upgrade are guarded from their next run on', async () => {
   const pack = await listedOnce(30);
-  const migration = readFileSync(
-    new URL('../../sql/postgres/migrations/0035_silence_guard.sql', import.meta.url),
-    'utf8',
-  );
-  await service.context.db.query('UPDATE schedule_policy SET listing_weight = DEFAULT');
-  await service.context.db.query(/^UPDATE schedule_policy[^;]+/m.exec(migration)[0]);
+  await upgrade();
   await answer(await lease(), 0);
   expect(await periodsOf(pack)).toEqual({ 1: 30 });
+});
+
+test('quiet topics that listed only old videos before the upgrade raise no alarm when they come back empty', async () => {
+  const pack = await listedOnce(60);
+  const counts = {
+    candidate_count: 100,
+    canonical_count: 0,
+    business_pass_count: 0,
+    download_success_count: 0,
+    asset_write_count: 0,
+  };
+  await deliver(...(await lease()).map((task) => yielding(task, 0, { counts })));
+  await upgrade();
+  clock.advance(3 * DAY);
+  await answer(await lease(), 0);
+  expect([await periodsOf(pack), await news()]).toEqual([{ 5: 60 }, []]);
 });
 
 test('a few barren sources slow down quietly', async () => {
