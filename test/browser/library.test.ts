@@ -70,7 +70,7 @@ test('a video is found by a Chinese word, played and blocked, and the worker the
   crawler.fetcher.download = async (url, into) => {
     downloads.push(url);
     await writeFile(join(into, 'media.webm'), files.video);
-    return join(into, 'media.webm');
+    return { path: join(into, 'media.webm') };
   };
   const config = readWorkerConfig({
     CRAWLBOOK_URL: service.url,

@@ -185,8 +185,10 @@ test('a very long package name overflows no tab of a phone', async () => {
 test("on a phone, a card's filters stay inside it", async () => {
   const page = await visit(`/packages/${large.id}/videos`, { width: 320 });
   const card = page.getByRole('region', { name: 'Videos', exact: true });
-  const [outer, inner] = await Promise.all([card.boundingBox(), card.getByRole('navigation').boundingBox()]);
-  expect(inner.x + inner.width).toBeLessThan(outer.x + outer.width);
+  const rightOf = async (part) => part.boundingBox().then(({ x, width }) => x + width);
+  const rights = await Promise.all((await card.getByRole('navigation').all()).map(rightOf));
+  expect(rights).toHaveLength(2);
+  expect(Math.max(...rights)).toBeLessThan(await rightOf(card));
 });
 
 test('on a phone, a long name leaves room for the figures, and a package’s change leads to its causes', async () => {

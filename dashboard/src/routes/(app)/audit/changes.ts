@@ -7,6 +7,7 @@ import { audit, auditValues } from '$lib/messages/audit';
 import { auditFields, fieldName, fieldOf, ruleOf } from '$lib/messages/audit-fields';
 import { backfillStatuses } from '$lib/messages/backfills';
 import { common } from '$lib/messages/common';
+import { searchModes } from '$lib/messages/config';
 import { changeReasons } from '$lib/messages/daily';
 import { engineering } from '$lib/messages/engineering';
 import { describeFault } from '$lib/messages/faults';
@@ -50,6 +51,7 @@ const RULE_FIELDS = Object.keys(ruleSettings);
 
 const VOCABULARIES: Record<string, Record<string, () => string>> = {
   role: roles,
+  search_mode: searchModes,
   platform: platforms,
   enabled_platforms: platforms,
   priority: priorities,
