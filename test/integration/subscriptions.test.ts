@@ -21,7 +21,9 @@ const settings = { mail: mailbox.settings, publicUrl: 'https://crawlbook.test' }
 
 const posted = [];
 const receiver = createServer(async (request, response) => {
-  posted.push({ path: request.url, body: await json(request) });
+  const body = await json(request);
+  // The review of packages runs on a real timer, and may find these collapsed at any moment.
+  if (body.type !== 'package_needs_attention') posted.push({ path: request.url, body });
   response.end('{"code":0}');
 });
 const addWebhook = (path, fields) =>
