@@ -181,6 +181,8 @@ test('filters, order and totals follow the URL, and the export and a block take 
   await expectTitles(page).toEqual(['Video 5', 'Video 15', 'Video 25', 'Video 35', 'Video 45']);
   await expectText(stat(page, 'Videos')).toBe('5');
 
+  // A dialog that is closing would take the key that empties the box.
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
   await page.getByRole('searchbox').fill('');
   await expectText(stat(page, 'Videos')).toBe('50');
   await button(page, 'More filters').click();
