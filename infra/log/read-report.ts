@@ -9,9 +9,13 @@ const BYTES_OF_A_DIGEST = 500;
 
 // The API and both readers of the log meet each message within moments. In one process, only the first parses it.
 const recent = new LRUCache<string, ReportDigest>({ maxSize: MOST_REMEMBERED_BYTES });
+// The table log hands its readers the very bytes that were appended, which then need no hashing either.
+const byIdentity = new WeakMap<Uint8Array, ReportDigest>();
 
 /** What a message of the log says. The result is shared, so it must not be changed. */
 export function readReport(message: Uint8Array): ReadReport {
+  const same = byIdentity.get(message);
+  if (same) return { report: same };
   const key = hash('sha256', message, 'base64');
   const known = recent.get(key);
   if (known) return { report: known };
@@ -19,6 +23,7 @@ export function readReport(message: Uint8Array): ReadReport {
   if (fault) return { fault };
   const digest = digestReport(report);
   recent.set(key, digest, { size: sizeOf(digest) });
+  byIdentity.set(message, digest);
   return { report: digest };
 }
 

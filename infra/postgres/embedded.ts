@@ -6,7 +6,7 @@ import { dirname } from 'node:path';
 import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
-import { PGlite, type Extension, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
+import { PGlite, types, type Extension, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import PQueue from 'p-queue';
 import { flush, flushTree } from '../disk.ts';
 import { createNamedMutex, enqueue } from '../named-mutex.ts';
@@ -49,6 +49,9 @@ const CREATE_CLUSTER = `
 // The operating system caches the files anyway, and what WebAssembly has taken it never returns.
 const START_PARAMETERS = [...START_WITH_FSYNC, '-c', 'shared_buffers=32MB'];
 
+/** PGlite would spell bytes out in hex, one by one. Its protocol layer sends them in binary, as node-postgres does. */
+const BYTES_AS_THEY_ARE = { [types.BYTEA]: (bytes: unknown) => bytes as string };
+
 // By default V8 optimizes much of Postgres that only runs at a start, which costs more CPU than the start itself.
 const OPTIMIZE_ONLY_HOT_CODE = '--wasm-tiering-budget=100000000';
 const UPKEEP_EVERY_MS = 2000;
@@ -59,6 +62,7 @@ export async function openPGlite(folder: string): Promise<Database> {
   if (!existsSync(folder)) await createCluster(folder);
   const pglite = await PGlite.create(folder, {
     parsers: COLUMN_PARSERS,
+    serializers: BYTES_AS_THEY_ARE,
     startParams: START_PARAMETERS,
     extensions: { realFsync },
     onStderr: exitIfBroken,
