@@ -30,6 +30,15 @@ const DATABASE = 'crawlbook';
 const CONNECTIONS = 2;
 const RESTRICTED_CONNECTIONS = 1;
 
+const LEAN_INSERTS: ClickHouseSettings = {
+  // No table here drops repeated inserts, yet the engine would hash every block for it.
+  insert_deduplicate: 0,
+  // Readers cope with repeats across parts, so those within one need not be merged away first.
+  optimize_on_insert: 0,
+  // The process's other work has the other cores.
+  input_format_parallel_parsing: 0,
+};
+
 /** The ClickHouse engine inside this process. A process can have only one folder open at a time. */
 export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED_LIMITS): Promise<ClickHouse> {
   // Loaded on demand: the engine is large, and is not built for every platform that can talk to a server.
@@ -60,8 +69,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
     return poolOf(idle);
   }
 
-  // No table here drops repeated inserts, yet the engine would hash every block for it.
-  const withClient = await openPool(CONNECTIONS, { ...SETTINGS, insert_deduplicate: 0 });
+  const withClient = await openPool(CONNECTIONS, { ...SETTINGS, ...LEAN_INSERTS });
   const withRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
   first?.close();
   const streaming = new Set<InstanceType<typeof Session>>();
