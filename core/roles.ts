@@ -26,6 +26,8 @@ export interface Actor {
   name: string;
   role: Role;
   userId: string | null;
+  /** The user acts through a token of their own, and has not signed in. */
+  isPersonalToken?: boolean;
 }
 
 /** What the audit log and revisions call those that are neither a user nor a stored token. */

@@ -8,11 +8,13 @@ import { sql } from '../infra/postgres/sql.ts';
 import { recordAudit } from './audit.ts';
 import { forgetFailuresOf, hashPassword, isPasswordOf, limitAttempts } from './passwords.ts';
 import { closeSessionsOf, openSession, type Session } from './sessions.ts';
+import { refusePersonalToken, revokeTokensOf } from './tokens.ts';
 import { auditedUser, findUser, hasUsers, insertUser, requireUser } from './users.ts';
 
 const COMMAND_LINE_ACTOR = 'command-line';
 
 export async function createUser(db: Database, clock: Clock, actor: Actor, request: UserRequest): Promise<User> {
+  refusePersonalToken(actor);
   const password_hash = await hashPassword(request.password);
   return db.transaction((tx) => insertUser(tx, clock, actor.name, { ...request, password_hash }));
 }
@@ -32,6 +34,7 @@ export async function resetPassword(
   userId: string,
   password: string,
 ): Promise<void> {
+  refusePersonalToken(actor);
   const hash = await hashPassword(password);
   await db.transaction(async (tx) =>
     setPassword(tx, clock, actor.name, await requireUser(tx, userId), hash, 'user.reset_password'),
@@ -42,9 +45,11 @@ export async function resetPassword(
 export async function changeOwnPassword(
   db: Database,
   clock: Clock,
-  { name, userId }: Actor,
+  actor: Actor,
   { current_password, new_password }: PasswordChange,
 ): Promise<Session> {
+  refusePersonalToken(actor);
+  const { name, userId } = actor;
   const user = userId && (await findUser(db, name));
   if (!user) throw new AppError('conflict', 'NOT_A_USER', 'A token has no password. Sign in as a user.');
   const isRight = await limitAttempts(db, clock, { ownKey: user.user_id }, () =>
@@ -111,7 +116,10 @@ async function applyChange(
       `${before.username} is the last admin. Make another user an admin first.`,
     );
   }
-  if (after.is_disabled) await closeSessionsOf(tx, userId);
+  if (after.is_disabled) {
+    await closeSessionsOf(tx, userId);
+    await revokeTokensOf(tx, clock, actor, userId);
+  }
   await recordAudit(tx, { actor, at: clock.now(), package_id: null }, [
     { action: 'user.update', before_value: auditedUser(before), after_value: auditedUser(after) },
   ]);

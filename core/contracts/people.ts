@@ -39,6 +39,8 @@ export type Caller = z.infer<typeof callerSchema>;
 export const tokenRequest = z.object({ name: shortName, role });
 export type TokenRequest = z.infer<typeof tokenRequest>;
 
+export const personalTokenRequest = z.strictObject({ name: shortName });
+
 export const issuedTokenSchema = z.object({
   token_id: z.string(),
   name: z.string(),
@@ -54,6 +56,7 @@ export const tokensQuery = pageQuery.extend({ status: z.enum(['active', 'revoked
 export type TokensQuery = z.infer<typeof tokensQuery>;
 
 export const tokenSchema = issuedTokenSchema.omit({ token: true }).extend({
+  user_id: z.string().nullable().describe('The user whom a personal token acts as. Its `role` is theirs now'),
   created_by: z.string(),
   last_used_at: time.nullable().describe('To the minute'),
   revoked_at: time.nullable(),

@@ -4,6 +4,7 @@ import { pageOf } from '../../core/contracts/common.ts';
 import {
   issuedTokenSchema,
   passwordReset,
+  personalTokenRequest,
   tokenParams,
   tokenRequest,
   tokenSchema,
@@ -17,7 +18,7 @@ import {
 } from '../../core/contracts/people.ts';
 import { searchAudit } from '../../people/audit.ts';
 import { changeUser, createUser, resetPassword } from '../../people/manage-users.ts';
-import { issueToken, listTokens, revokeToken } from '../../people/tokens.ts';
+import { issuePersonalToken, issueToken, listTokens, requireUserId, revokeToken } from '../../people/tokens.ts';
 import { listUsers } from '../../people/users.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
@@ -52,6 +53,51 @@ export function peopleRoutes(api: Api, context: ApiContext): void {
     },
     async ({ actor, params }, reply) => {
       await revokeToken(db, clock, actor, params.token_id);
+      return reply.status(204).send();
+    },
+  );
+
+  api.post(
+    '/session/tokens',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags,
+        summary: 'Create a personal token, which acts as you',
+        body: personalTokenRequest,
+        response: { 201: issuedTokenSchema },
+      },
+    },
+    async ({ actor, body }, reply) => reply.status(201).send(await issuePersonalToken(db, clock, actor, body.name)),
+  );
+
+  api.get(
+    '/session/tokens',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags,
+        summary: 'List your personal tokens',
+        querystring: tokensQuery,
+        response: { 200: pageOf(tokenSchema) },
+      },
+    },
+    ({ actor, query }) => listTokens(db, query, requireUserId(actor)),
+  );
+
+  api.delete(
+    '/session/tokens/:token_id',
+    {
+      config: { access: 'read' },
+      schema: {
+        tags,
+        summary: 'Revoke a personal token of yours',
+        params: tokenParams,
+        response: { 204: z.undefined() },
+      },
+    },
+    async ({ actor, params }, reply) => {
+      await revokeToken(db, clock, actor, params.token_id, requireUserId(actor));
       return reply.status(204).send();
     },
   );

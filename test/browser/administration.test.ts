@@ -86,7 +86,7 @@ test('an admin creates a user, changes the role, resets the password and disable
   await page.getByText('This is the last enabled admin.').waitFor();
 });
 
-test('a user changes their own password from the menu', async () => {
+test('a user changes their own password from the menu, and makes and revokes a token there', async () => {
   const page = await visit('/inbox', { as: (await addUser('lin', 'viewer')).as });
   await button(page, 'User menu').click();
   expect(await page.getByRole('menuitem', { name: 'API reference' }).getAttribute('href')).toBe('/api/docs');
@@ -100,6 +100,18 @@ test('a user changes their own password from the menu', async () => {
   await button(page, 'Change password').click();
   await page.getByText('Your password is changed').waitFor();
   expect(await signInStatus('lin', 'a newer password')).toBe(200);
+
+  await button(page, 'New token').click();
+  await page.getByLabel('Name', { exact: true }).fill('Superset');
+  await button(page, 'Create').click();
+  const authorization = `Bearer ${await dialog(page).getByLabel('Token', { exact: true }).inputValue()}`;
+  await submit(page, 'Done');
+  const use = () => service.as().call('GET', '/session', undefined, { authorization });
+  expect((await use()).body).toMatchObject({ name: 'lin', role: 'viewer' });
+  await button(rowOf(page, 'Superset'), 'Revoke').click();
+  await submit(page, 'Revoke');
+  await page.getByText('No tokens yet.').waitFor();
+  expect((await use()).status).toBe(401);
 });
 
 test('a token is shown once, copied, seen in use and revoked', async () => {

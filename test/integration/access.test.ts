@@ -26,7 +26,7 @@ const EXPECTED = [
   [/^GET \/(\*|api|api\/\*|api\/docs.*|openapi\.json)$/, ROLES],
   [/^\w+ \/(users|tokens|webhooks)(\/|$)/, ADMINS],
   [/^POST \/worker\//, WORKERS],
-  [/^\w+ \/(inbox|subscriptions)(\/|:|$)/, READERS],
+  [/^\w+ \/(inbox|subscriptions|session\/tokens)(\/|:|$)/, READERS],
   [/^GET \/(audit-log|imports\/{}\/rows)$/, AUDITORS],
   [/^\w+ \/sql(\/|:|$)/, ANALYSTS],
   [/^\w+ \/(quality-queue|unassigned-queue|backfills)(\/|:|$)/, ENGINEERS],

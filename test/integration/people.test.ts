@@ -194,3 +194,63 @@ describe('reset-admin', () => {
     expect(await audit({ actor: 'command-line', keyword: user_id })).toHaveLength(2);
   });
 });
+
+describe('personal tokens', () => {
+  async function tokenOf(user, name = 'Superset') {
+    const { token, token_id } = (await user.call('POST', '/session/tokens', { name })).body;
+    const call = (method, path, body) => service.as().call(method, path, body, { authorization: `Bearer ${token}` });
+    return { token, token_id, call };
+  }
+
+  test('one acts as its user, in the role that they have now, until they are disabled', async () => {
+    const mei = await signedInUser(service, 'mei', 'analyst');
+    const own = await tokenOf(mei);
+    const change = (body) => service.ok('PATCH', `/users/${mei.user_id}`, body);
+    await mei.call('POST', '/sql/saved-queries', { name: 'Private', query: 'SELECT 1' });
+    expect((await own.call('GET', '/sql/saved-queries')).body.items).toMatchObject([{ name: 'Private' }]);
+    expect((await own.call('POST', '/sql', { query: 'SELECT 1' })).status).toBe(200);
+    expect(await audit({ action: 'sql.query' })).toMatchObject([{ actor: 'mei' }]);
+
+    await change({ role: 'viewer' });
+    expect((await own.call('POST', '/sql', { query: 'SELECT 1' })).status).toBe(403);
+    const [listed] = await service.list('/tokens');
+    expect(listed).toMatchObject({ name: 'Superset', role: 'viewer', user_id: mei.user_id });
+    expect((await mei.get('/session/tokens')).items).toEqual([listed]);
+    expect(JSON.stringify([listed, await audit({ action: 'token' })])).not.toContain(own.token);
+
+    await change({ is_disabled: true });
+    expect(await statusOf(own)).toBe(401);
+    await change({ is_disabled: false });
+    expect(await statusOf(own)).toBe(401);
+  });
+
+  test("not even an admin's makes another way in", async () => {
+    const root = await signedInUser(service, 'root', 'admin');
+    const own = await tokenOf(root);
+    for (const [path, body] of [
+      ['/session/tokens', { name: 'more' }],
+      ['/tokens', { name: 'more', role: 'admin' }],
+      ['/users', { username: 'more', role: 'admin', password: PASSWORD }],
+      ['/session/password', { current_password: PASSWORD, new_password: 'another password' }],
+      [`/users/${root.user_id}/password`, { password: 'another password' }],
+    ])
+      expect([path, (await own.call('POST', path, body)).body.error.code]).toEqual([path, 'SIGN_IN_NEEDED']);
+    expect((await service.call('POST', '/session/tokens', { name: 'n' })).body.error.code).toBe('NOT_A_USER');
+    expect((await service.call('GET', '/session/tokens')).body.error.code).toBe('NOT_A_USER');
+  });
+
+  test('only its user or an admin revokes one, and a user has at most 20', async () => {
+    const [kim, lee] = [await signedInUser(service, 'kim', 'viewer'), await signedInUser(service, 'lee', 'viewer')];
+    expect((await kim.call('POST', '/session/tokens', { name: 'n', role: 'admin' })).status).toBe(400);
+    const [first, second] = await Promise.all(Array.from({ length: 20 }, () => tokenOf(kim)));
+    const another = () => kim.call('POST', '/session/tokens', { name: 'n' });
+    expect((await another()).body.error.code).toBe('TOO_MANY_TOKENS');
+
+    expect((await lee.get('/session/tokens')).items).toEqual([]);
+    expect((await lee.call('DELETE', `/session/tokens/${first.token_id}`)).status).toBe(404);
+    expect(await statusOf(first)).toBe(200);
+    await kim.call('DELETE', `/session/tokens/${first.token_id}`);
+    await service.ok('DELETE', `/tokens/${second.token_id}`);
+    expect([await statusOf(first), await statusOf(second), (await another()).status]).toEqual([401, 401, 201]);
+  });
+});

@@ -63,8 +63,8 @@ export const users = defineMessages({
   passwordReset: { zh: '密码已重置', en: 'The password is reset' },
   disableTitle: { zh: '停用 {name}？', en: 'Disable {name}?' },
   disableEffect: {
-    zh: '该用户会立即退出，重新启用前无法登录。',
-    en: 'They are signed out at once, and cannot sign in until you enable them again.',
+    zh: '该用户会立即退出，重新启用前无法登录。其个人令牌会被吊销。',
+    en: 'They are signed out at once, and cannot sign in until you enable them again. Their personal tokens are revoked.',
   },
 });
 
@@ -83,6 +83,14 @@ export const tokens = defineMessages({
   noneRevoked: { zh: '没有已吊销的令牌', en: 'No token has been revoked' },
   add: { zh: '新建令牌', en: 'New token' },
   nameHint: { zh: '审计记录中以此名称显示', en: 'The audit log shows it under this name' },
+  account: { zh: '密码与令牌', en: 'Password and tokens' },
+  ownHint: {
+    zh: '供脚本或 BI 工具以你的身份访问，权限始终与你当前的角色相同。',
+    en: 'A script or a BI tool uses one to act as you, always with the role that you have now.',
+  },
+  noneOwn: { zh: '还没有令牌。请为每个脚本或工具各建一个。', en: 'No tokens yet. Create one for each script or tool.' },
+  ownNameHint: { zh: '用在哪里，例如 Superset', en: 'Where you will use it, such as Superset' },
+  personal: { zh: '{name} 的个人令牌', en: 'Personal: acts as {name}' },
   token: { zh: '令牌', en: 'Token' },
   createdBy: { zh: '创建人', en: 'Created by' },
   lastUsed: { zh: '最近使用', en: 'Last used' },

@@ -77,6 +77,14 @@ export const refusals = defineMessages({
     zh: '这是最后一位启用的管理员。请先指定另一位管理员。',
     en: 'This is the last enabled admin. Make another admin first.',
   },
+  SIGN_IN_NEEDED: {
+    zh: '个人令牌不能新建令牌或用户，也不能设置密码。请登录后再操作。',
+    en: 'A personal token cannot make a token or a user, or set a password. Sign in to do that.',
+  },
+  TOO_MANY_TOKENS: {
+    zh: '每个用户最多 20 个有效令牌，请先吊销一个。',
+    en: 'A user has at most 20 active tokens. Revoke one first.',
+  },
   TOKEN_NOT_FOUND: { zh: '该令牌不存在。', en: 'There is no such token.' },
   INVALID_SECRET: {
     zh: '密钥须为 whsec_ 加至少 24 字节的 Base64。留空则自动生成。',

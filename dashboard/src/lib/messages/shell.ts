@@ -18,6 +18,7 @@ export const shell = defineMessages({
   subscriptions: { zh: '简报与告警', en: 'Digests and alerts' },
   inbox: { zh: '收件箱', en: 'Inbox' },
   inboxUnread: { zh: '收件箱，{count, number} 条未读', en: 'Inbox, {count, number} unread' },
+  ownTokens: { zh: '我的令牌', en: 'Your tokens' },
   changePassword: { zh: '修改密码', en: 'Change password' },
   apiReference: { zh: 'API 文档', en: 'API reference' },
   notForRole: { zh: '你的角色无权查看此页面', en: 'This page is not for your role' },

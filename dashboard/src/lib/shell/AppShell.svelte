@@ -63,7 +63,12 @@
       signOut={() => api.delete('/session')}
       links={[
         ...(can('read') ? [{ href: '/alerts', label: shell.subscriptions() }] : []),
-        ...(session.user_id ? [{ href: '/account', label: shell.changePassword() }] : []),
+        ...(session.user_id
+          ? [
+              { href: '/account', label: shell.changePassword() },
+              { href: '/account#tokens', label: shell.ownTokens() },
+            ]
+          : []),
         { href: '/api/docs', label: shell.apiReference(), reloads: true },
       ]}
     />

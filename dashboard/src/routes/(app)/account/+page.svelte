@@ -1,12 +1,15 @@
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
+  import { tokens } from '$lib/messages/admin';
   import { shell } from '$lib/messages/shell';
   import { signInText } from '$lib/messages/sign-in';
   import RepeatedPasswordFields from '$lib/shell/RepeatedPasswordFields.svelte';
+  import Card from '$lib/ui/Card.svelte';
   import Field from '$lib/ui/Field.svelte';
   import Form from '$lib/ui/Form.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
+  import OwnTokens from './OwnTokens.svelte';
 
   const BLANK = { current_password: '', new_password: '', repeated: '' };
 
@@ -22,32 +25,44 @@
   }
 </script>
 
-<PageTitle title={shell.changePassword()} />
-<div class="card stack">
-  <h1>{shell.changePassword()}</h1>
-  <p class="muted">{signInText.changeEffect()}</p>
-  <Form {action} verb={shell.changePassword()} onsubmit={() => action.run({ call: change, done: signInText.changed })}>
-    <!-- Tells a password manager whose password this is. -->
-    <input hidden readonly autocomplete="username" value={data.session.name} />
-    <Field
-      label={signInText.currentPassword()}
-      type="password"
-      autocomplete="current-password"
-      required
-      bind:value={typed.current_password}
-    />
-    <RepeatedPasswordFields
-      label={signInText.newPassword()}
-      bind:value={typed.new_password}
-      bind:repeated={typed.repeated}
-    />
-  </Form>
+<PageTitle title={tokens.account()} />
+<h1>{tokens.account()}</h1>
+<div class="columns">
+  <Card title={shell.changePassword()} hint={signInText.changeEffect()}>
+    <Form
+      {action}
+      verb={shell.changePassword()}
+      onsubmit={() => action.run({ call: change, done: signInText.changed })}
+    >
+      <!-- Tells a password manager whose password this is. -->
+      <input hidden readonly autocomplete="username" value={data.session.name} />
+      <Field
+        label={signInText.currentPassword()}
+        type="password"
+        autocomplete="current-password"
+        required
+        bind:value={typed.current_password}
+      />
+      <RepeatedPasswordFields
+        label={signInText.newPassword()}
+        bind:value={typed.new_password}
+        bind:repeated={typed.repeated}
+      />
+    </Form>
+  </Card>
+  {#if data.session.user_id}<div id="tokens"><OwnTokens /></div>{/if}
 </div>
 
 <style>
-  div {
-    width: min(26rem, 100%);
-    margin-inline: auto;
-    padding: 26px;
+  .columns {
+    display: grid;
+    grid-template-columns: 24rem minmax(0, 1fr);
+    align-items: start;
+    gap: 16px;
+  }
+  @media (width < 900px) {
+    .columns {
+      grid-template-columns: minmax(0, 1fr);
+    }
   }
 </style>

@@ -1,11 +1,12 @@
 <script lang="ts">
-  import type { IssuedToken, Token, TokenRequest } from '$core/contracts/people';
-  import { Action } from '$lib/api/action.svelte';
+  import type { IssuedToken, TokenRequest } from '$core/contracts/people';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';
   import { admin, tokens } from '$lib/messages/admin';
   import { actorName, roles, terms } from '$lib/messages/vocabulary';
+  import RevokeButton from '$lib/tokens/RevokeButton.svelte';
+  import SecretDialog from '$lib/tokens/SecretDialog.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import Field from '$lib/ui/Field.svelte';
@@ -13,27 +14,13 @@
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { getChoice } from '$lib/url-state';
   import RoleChoice from '../RoleChoice.svelte';
-  import SecretDialog from '../SecretDialog.svelte';
 
   const STATUSES = ['active', 'revoked'] as const;
 
   const status = $derived(getChoice('status', STATUSES));
   const list = new PagedList('tokens', (query) => api.endpoint('/tokens', { query: { ...query, status } }));
-  const action = new Action();
   let typed = $state<TokenRequest>();
   let issued = $state<IssuedToken>();
-
-  const revoke = ({ token_id, name }: Token) =>
-    action.run({
-      confirm: {
-        title: tokens.revokeTitle({ name }),
-        effect: tokens.revokeEffect(),
-        verb: tokens.revoke(),
-        danger: true,
-      },
-      call: () => api.delete('/tokens/{token_id}', { path: { token_id } }),
-      done: () => tokens.revokeDone({ name }),
-    });
 </script>
 
 <ListPanel
@@ -58,7 +45,10 @@
     </th>
   {/snippet}
   {#snippet row(token)}
-    <td class="text"><strong>{token.name}</strong></td>
+    <td class="text">
+      <strong>{token.name}</strong>
+      {#if token.user_id}<p class="small muted">{tokens.personal({ name: token.created_by })}</p>{/if}
+    </td>
     <td>{roles[token.role]()}</td>
     <td>{token.last_used_at ? formatTime(token.last_used_at) : admin.never()}</td>
     <td class="muted">{formatTime(token.created_at)}</td>
@@ -67,7 +57,10 @@
       {#if token.revoked_at}
         {formatTime(token.revoked_at)}
       {:else}
-        <Button variant="quiet" onclick={() => revoke(token)}>{tokens.revoke()}</Button>
+        <RevokeButton
+          name={token.name}
+          call={() => api.delete('/tokens/{token_id}', { path: { token_id: token.token_id } })}
+        />
       {/if}
     </td>
   {/snippet}

@@ -7,11 +7,11 @@
   import { notificationKinds } from '$lib/messages/inbox';
   import { terms } from '$lib/messages/vocabulary';
   import { deliveryErrorText, webhookFormats, webhooks } from '$lib/messages/webhooks';
+  import SecretDialog from '$lib/tokens/SecretDialog.svelte';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import { getParam, setParams } from '$lib/url-state';
-  import SecretDialog from '../SecretDialog.svelte';
   import Deliveries from './Deliveries.svelte';
   import WebhookDialog, { NOTIFICATION_KINDS } from './WebhookDialog.svelte';
 
