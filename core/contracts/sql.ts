@@ -11,7 +11,24 @@ export const TRUNCATED_HEADER = 'x-crawlbook-truncated';
 
 const sqlText = userText.trim().min(1).max(MAX_SQL_CHARACTERS);
 
-export const sqlRequestSchema = z.object({ query: sqlText, format: z.enum(SQL_FORMATS).default('json') });
+export const MAX_SQL_PARAMETERS = 50;
+const MAX_PARAMETER_BYTES = 32_000;
+const parameterValue = z.union([userText, z.number(), z.boolean(), z.null()]);
+
+export const sqlParametersSchema = z
+  .record(userText, z.union([parameterValue, z.array(parameterValue)]))
+  .refine(
+    (values) => new TextEncoder().encode(JSON.stringify(values)).length <= MAX_PARAMETER_BYTES,
+    `The values can have ${MAX_PARAMETER_BYTES} bytes together, as JSON`,
+  )
+  .describe('The values of {name: Type} in the query. One that the query does not use is ignored');
+export type SqlParameters = z.infer<typeof sqlParametersSchema>;
+
+export const sqlRequestSchema = z.object({
+  query: sqlText,
+  parameters: sqlParametersSchema.optional(),
+  format: z.enum(SQL_FORMATS).default('json'),
+});
 export type SqlRequest = z.infer<typeof sqlRequestSchema>;
 
 export const sqlLanguageQuery = z.object({

@@ -1,6 +1,7 @@
 import type { ClickHouseClient, ClickHouseSettings } from '@clickhouse/client';
 import { MAX_SQL_ROWS } from '../../core/contracts/sql.ts';
 import { batchesOf } from '../batches.ts';
+import { outputSettingsOf, type OutputSettings } from './output-settings.ts';
 
 export type QueryParameters = Record<string, unknown>;
 
@@ -23,7 +24,7 @@ export interface ClickHouse {
   /** Each row is one JSON object, already serialized, or a line of the bytes. A field that the table lacks is an error. */
   insert(table: string, jsonRows: string[] | Buffer): Promise<void>;
   /** Runs a statement on a connection that cannot write and is limited in time, memory and the size of its answer. */
-  queryRestricted(sql: string, format: string): Promise<Buffer>;
+  queryRestricted(sql: string, format: string, settings?: OutputSettings): Promise<Buffer>;
   restrictedLimits: RestrictedLimits;
   /**
    * An answer of any size, made only as fast as it is read, on a read-only connection of its own. If the statement
@@ -35,6 +36,12 @@ export interface ClickHouse {
 
 /** Lends a client for one statement. */
 export type WithClient = <Result>(use: (client: ClickHouseClient) => Promise<Result>) => Promise<Result>;
+
+/** Lends a read-only client, which has these settings in place of its usual ones. */
+export type WithRestrictedClient = <Result>(
+  use: (client: Pick<ClickHouseClient, 'exec'>) => Promise<Result>,
+  settings: ClickHouseSettings,
+) => Promise<Result>;
 
 export const SETTINGS: ClickHouseSettings = {
   async_insert: 0,
@@ -124,7 +131,7 @@ interface Writing {
 
 export function clickHouseOver(
   withClient: WithClient,
-  withRestrictedClient: WithClient,
+  withRestrictedClient: WithRestrictedClient,
   restrictedLimits: RestrictedLimits,
   close: () => Promise<void>,
   { insertLines, settingsOfWrite = () => ({}) }: Writing,
@@ -150,11 +157,14 @@ export function clickHouseOver(
       const lines = Array.isArray(jsonRows) ? Buffer.from(jsonRows.join('\n')) : jsonRows;
       await withClient((client) => insertLines(client, table, lines));
     },
-    queryRestricted: (sql, format) =>
-      withRestrictedClient(async (client) => {
-        const { stream } = await client.exec({ query: `${sql}\nFORMAT ${format}` });
-        return readAtMost(stream, restrictedLimits.resultBytes);
-      }),
+    queryRestricted: (sql, format, settings = {}) =>
+      withRestrictedClient(
+        async (client) => {
+          const { stream } = await client.exec({ query: `${sql}\nFORMAT ${format}` });
+          return readAtMost(stream, restrictedLimits.resultBytes);
+        },
+        outputSettingsOf(settings) as ClickHouseSettings,
+      ),
     restrictedLimits,
     close,
   };
@@ -170,6 +180,16 @@ async function readAtMost(stream: AsyncIterable<Buffer>, mostBytes: number): Pro
     chunks.push(chunk);
   }
   return Buffer.concat(chunks);
+}
+
+/** The engine's own printing of a statement, which has the values as constants. */
+export async function withValuesInPlace(
+  clickhouse: Pick<ClickHouse, 'query'>,
+  sql: string,
+  parameters: QueryParameters,
+) {
+  const lines = await clickhouse.query<{ explain: string }>(`EXPLAIN SYNTAX oneline = 1 ${sql}`, parameters);
+  return lines.map((line) => line.explain).join('\n');
 }
 
 // A server refuses a parameter over 128 KiB, and in a URL a byte can take three.

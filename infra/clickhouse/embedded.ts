@@ -18,10 +18,12 @@ import {
   restrictedSettings,
   SETTINGS,
   STREAM_SETTINGS,
+  withValuesInPlace,
   type ClickHouse,
   type QueryParameters,
   type StreamRequest,
   type WithClient,
+  type WithRestrictedClient,
 } from './clickhouse.ts';
 import { joinParquet } from './join-parquet.ts';
 
@@ -51,26 +53,42 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
     : undefined;
   const connectionOf = new Map<ClickHouseClient, ReturnType<typeof createChdbConnection>>();
 
+  async function connect(settings: ClickHouseSettings): Promise<ClickHouseClient> {
+    const connection = createChdbConnection({ path: folder });
+    const client = createClient({
+      // chdb types its connection by another copy of the client's declarations.
+      connection: connection as unknown as ClickHouseClientConfigOptions['connection'],
+      log: { level: ClickHouseLogLevel.OFF },
+    });
+    connectionOf.set(client, connection);
+    try {
+      await client.command({ query: `CREATE DATABASE IF NOT EXISTS ${DATABASE}` });
+      await client.command({ query: `USE ${DATABASE}` });
+      // Settings stick to an embedded connection, so they are sent once and never with a query.
+      await client.command({ query: setStatement(settings) });
+      return client;
+    } catch (error) {
+      await disconnect(client);
+      throw error;
+    }
+  }
+  const disconnect = async (client: ClickHouseClient) => connectionOf.delete(client) && client.close();
+
   async function openPool(size: number, settings: ClickHouseSettings): Promise<WithClient> {
     const idle: ClickHouseClient[] = [];
-    while (idle.length < size) {
-      const connection = createChdbConnection({ path: folder });
-      const client = createClient({
-        // chdb types its connection by another copy of the client's declarations.
-        connection: connection as unknown as ClickHouseClientConfigOptions['connection'],
-        log: { level: ClickHouseLogLevel.OFF },
-      });
-      connectionOf.set(client, connection);
-      await client.command({ query: `CREATE DATABASE IF NOT EXISTS ${DATABASE}` });
-      // Settings stick to an embedded connection, so they are sent once and never with a query.
-      await client.command({ query: `USE ${DATABASE}`, clickhouse_settings: settings });
-      idle.push(client);
-    }
+    while (idle.length < size) idle.push(await connect(settings));
     return poolOf(idle);
   }
 
   const withClient = await openPool(CONNECTIONS, { ...SETTINGS, ...LEAN_INSERTS });
-  const withRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
+  const withUsualRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
+  // A read-only connection takes no other settings, so one that has them stands in for it, in its turn.
+  const withRestrictedClient: WithRestrictedClient = (use, settings) =>
+    withUsualRestrictedClient(async (usual) => {
+      if (Object.keys(settings).length === 0) return use(usual);
+      const client = await connect({ ...restrictedSettings(limits), ...settings });
+      return use(client).finally(() => disconnect(client));
+    });
   first?.close();
   const streaming = new Set<InstanceType<typeof Session>>();
   async function closeAll(): Promise<void> {
@@ -87,6 +105,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
 
   /** One piece for each block of rows. chdb formats each as if it were the whole answer. */
   async function* streamBlocks(sql: string, { format, parameters = {}, signal }: StreamRequest) {
+    // Statements with parameters disturb each other in chdb, so it runs them one at a time, but not its streams.
     const statement = Object.keys(parameters).length > 0 ? await withValuesInPlace(clickhouse, sql, parameters) : sql;
     signal.throwIfAborted();
     const session = new Session(folder);
@@ -95,7 +114,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
     signal.addEventListener('abort', close);
     try {
       await session.queryAsync(`USE ${DATABASE}`);
-      await session.queryAsync(SET_STREAM_SETTINGS);
+      await session.queryAsync(setStatement(STREAM_SETTINGS));
       const blocks = session.queryStream(statement, { format })[Symbol.asyncIterator]();
       for (;;) {
         const block = await blockFetches.add(() => blocks.next());
@@ -116,21 +135,13 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   return exitOnTornWrites({ ...clickhouse, stream }, folder);
 }
 
-const SET_STREAM_SETTINGS = `SET ${Object.entries(STREAM_SETTINGS)
-  .map(([name, value]) => `${name} = '${value}'`)
-  .join(', ')}`;
+const setStatement = (settings: ClickHouseSettings) =>
+  `SET ${Object.entries(settings)
+    .map(([name, value]) => `${name} = '${String(value).replace(/['\\]/g, '\\$&')}'`)
+    .join(', ')}`;
 
 /** All streams together hold at most one of the pool's threads, and none while they wait for their readers. */
 const blockFetches = new PQueue({ concurrency: 1 });
-
-/**
- * Statements with parameters disturb each other in chdb, so it runs them one at a time, but it leaves streams out of
- * that queue. A stream therefore gets the engine's own printing of its statement, which has the values as literals.
- */
-async function withValuesInPlace(clickhouse: Pick<ClickHouse, 'query'>, sql: string, parameters: QueryParameters) {
-  const lines = await clickhouse.query<{ explain: string }>(`EXPLAIN SYNTAX oneline = 1 ${sql}`, parameters);
-  return lines.map((line) => line.explain).join('\n');
-}
 
 /** Lends each client to one query at a time, which is all that an embedded connection can run. */
 function poolOf(idle: ClickHouseClient[]): WithClient {

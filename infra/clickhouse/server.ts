@@ -76,7 +76,8 @@ export function openServerClickHouse(
   const { lending, close } = watchClickHouse(connect({}, 2));
   const clickhouse = clickHouseOver(
     lending(client),
-    lending(restricted),
+    (use, clickhouse_settings) =>
+      lending(restricted)((client) => use({ exec: (request) => client.exec({ ...request, clickhouse_settings }) })),
     limits,
     async () => void (await Promise.all([client.close(), restricted.close(), streaming.close(), close()])),
     { insertLines, settingsOfWrite },

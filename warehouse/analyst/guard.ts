@@ -1,5 +1,6 @@
 // Decides whether an analyst's statement may run: one SELECT, over the documented views, with pure functions.
 import { AppError } from '../../core/errors.ts';
+import { COMMENT_OR_SPACE, tokensOf } from '../../core/sql-tokens.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { ANALYST_VIEWS } from './schema.ts';
 
@@ -155,43 +156,8 @@ async function readOffLimits(clickhouse: ClickHouse): Promise<OffLimits> {
 }
 
 // The statement as it was typed is read only to quote its names and to word a refusal. It decides nothing that runs.
-const TYPED_TOKEN = new RegExp(
-  [
-    /(?:--|\/\/|#[ !]).*/,
-    /\/\*/,
-    /'(?:[^'\\]|\\[^])*'?|"(?:[^"\\]|\\[^])*"?|`(?:[^`\\]|\\[^])*`?|‘[^’]*’?|“[^”]*”?/,
-    /(\$\w*\$)[^]*?\1/,
-    /[\p{L}\p{M}\p{N}_$]+/u,
-    /[^]/,
-  ]
-    .map(({ source }) => source)
-    .join('|'),
-  'uy',
-);
-const COMMENT_OR_SPACE = /^(?:--|\/[/*]|#[ !]|\s)/;
 const WRITES =
   /^(?:ALTER|ATTACH|CREATE|DELETE|DETACH|DROP|EXCHANGE|GRANT|INSERT|MERGE|OPTIMIZE|RENAME|REPLACE|RESTORE|REVOKE|TRUNCATE|UNDROP|UPDATE|UPSERT)$/;
-
-/** The engine's block comments nest. */
-function endOfComment(sql: string, start: number): number {
-  let depth = 0;
-  for (const { 0: delimiter, index } of sql.slice(start).matchAll(/\/\*|\*\//g)) {
-    depth += delimiter === '/*' ? 1 : -1;
-    if (depth === 0) return start + index + delimiter.length;
-  }
-  return sql.length;
-}
-
-function tokensOf(sql: string): string[] {
-  const tokens = [];
-  for (let start = 0; start < sql.length;) {
-    TYPED_TOKEN.lastIndex = start;
-    const end = TYPED_TOKEN.exec(sql)?.[0] === '/*' ? endOfComment(sql, start) : TYPED_TOKEN.lastIndex;
-    tokens.push(sql.slice(start, end));
-    start = end;
-  }
-  return tokens;
-}
 
 /** The engine takes a name such as 累计 only in quotes. */
 const quoteNames = (sql: string): string =>

@@ -67,6 +67,8 @@ export const auditFields = defineMessages({
   outcome: { zh: '结果', en: 'Outcome' },
   video_count: { zh: '视频数', en: 'Videos' },
   row_count: { zh: '行数', en: 'Rows' },
+  parameters: { zh: '参数', en: 'Parameters' },
+  size_bytes: { zh: '字节数', en: 'Bytes' },
   truncated: { zh: '已截断', en: 'Truncated' },
   duration_ms: { zh: '耗时（毫秒）', en: 'Duration (ms)' },
   message: { zh: '报错原文', en: 'Message' },

@@ -137,6 +137,23 @@ export const sqlFaults = defineMessages({
     zh: '类型不匹配，或某个值无法转换为所需的类型。',
     en: 'Types do not match, or a value cannot be converted.',
   },
+  SQL_PARAMETER_MISSING: { zh: '参数 {name} 没有值。', en: 'The parameter {name} has no value.' },
+  SQL_PARAMETER_MISTYPED: {
+    zh: '参数 {name} 的值不是 {type} 类型。',
+    en: 'The value of the parameter {name} is not of the type {type}.',
+  },
+  SQL_PARAMETER_TYPE: {
+    zh: '参数 {name} 不能使用 {type} 类型。请使用文本、数字、日期、时间或数组。',
+    en: 'The parameter {name} cannot have the type {type}. Use a text, a number, a date, a time or an array.',
+  },
+  SQL_TOO_MANY_PARAMETERS: {
+    zh: '一个查询最多有 {limit, number} 个参数。',
+    en: 'A query can have {limit, number} parameters at most.',
+  },
+  SQL_ROW_LIMIT: {
+    zh: '结果超过 {limit, number} 行。请缩小范围，或导出完整结果。',
+    en: 'The result has over {limit, number} rows. Narrow the query, or export it.',
+  },
   SQL_DIVISION_BY_ZERO: { zh: '除数为 0。', en: 'It divides by zero.' },
 });
 
