@@ -1,9 +1,9 @@
 import { axisX, axisY, barY, gridY, plot, ruleY, text } from '@observablehq/plot';
 import { formatCompact } from '$lib/i18n/format';
 import { sum, type Series } from './series';
+import { labelEveryOf } from './axis-labels';
 
 export const MARGINS = { marginTop: 20, marginRight: 12, marginBottom: 34, marginLeft: 44 };
-const LABEL_WIDTH = 64;
 const TOTAL_WIDTH = 36;
 
 /** The width that one period gets. */
@@ -46,7 +46,10 @@ export function drawStackedBars(options: Options) {
     const caption = (isOver ? OVER_MARK : '') + total + (revised.includes(period) ? '*' : '');
     return { period, value, caption, color: isOver ? 'var(--bad)' : 'currentColor' };
   });
-  const labelEvery = Math.ceil(LABEL_WIDTH / step);
+  const labelEvery = labelEveryOf(
+    periods.map((period) => formatTick(period)),
+    step,
+  );
   const tickOf = (period: string) => formatTick(period) + (asOf && period === unfinished ? `\n${asOf}` : '');
   const labelled = periods.filter((_, index) => (periods.length - 1 - index) % labelEvery === 0);
   const bar = { x: 'period', y: 'value' };

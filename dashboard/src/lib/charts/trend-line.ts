@@ -1,7 +1,7 @@
 import { areaY, axisX, axisY, dot, gridY, lineY, plot } from '@observablehq/plot';
+import { labelEveryOf } from './axis-labels';
 import { MARGINS } from './stacked-bars';
 
-const LABEL_WIDTH = 84;
 const ROOM_FOR_DOTS = 22;
 
 export const LINE_COLOR = 'var(--series-0)';
@@ -36,7 +36,10 @@ export function drawTrendLine({ points, width, height, step, formatAxis }: Optio
   // Between two gaps a value has no line, so it needs a dot however close the points are.
   const dotted = (y: 'whole' | 'previous', always = false) =>
     marks.filter(({ x }) => always || [x - 1, x + 1].every((beside) => Number.isNaN(marks[beside]?.[y] ?? NaN)));
-  const labelEvery = Math.ceil(LABEL_WIDTH / step);
+  const labelEvery = labelEveryOf(
+    points.map(({ tick }) => tick),
+    step,
+  );
   const labelled = marks.map(({ x }) => x).filter((x) => (points.length - 1 - x) % labelEvery === 0);
   const top = Math.max(...marks.flatMap(({ value, previous }) => [value || 0, previous || 0]));
   const line = { x: 'x', stroke: LINE_COLOR, strokeWidth: 2 };
