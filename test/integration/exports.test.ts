@@ -48,6 +48,8 @@ describe.each(['csv', 'xlsx'])('as %s', (format) => {
       candidate_count_7d: '4',
       ingested_count_7d: '3',
       ingest_rate_7d: '0.75',
+      // A workbook's date is a count of days.
+      next_run_at: expect.stringMatching(format === 'csv' ? /\+08:00$/ : /^46\d{3}(\.\d+)?$/),
     });
     const accounts = await download(`${pack.path}/accounts:export?format=${format}`);
     expect(await validate(pack, accounts, 'accounts')).toMatchObject({ total_rows: 1, duplicate_rows: 1 });

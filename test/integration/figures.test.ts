@@ -202,6 +202,9 @@ describe('Explore', () => {
       ...['策略包', '策略包 ID', '平台', '入库率'],
       ...['=1+1', pack.id, 'YouTube', 0.175],
     ]);
+    const byDay = { dimensions: ['business_day'], from: WEEKS.to, compare: undefined };
+    const days = await new excel.Workbook().xlsx.load((await download('format=xlsx', byDay)).bytes);
+    expect(days.worksheets[0].getCell('A2').value).toEqual(new Date(WEEKS.to));
   });
 
   it.each([

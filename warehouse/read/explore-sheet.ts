@@ -37,7 +37,8 @@ export function toExploreSheet(query: ExploreQuery, answer: Explore, language: L
   const daysText = ({ from, to }: DayRange) => (from === to ? from : say('range', { from, to }));
   const comparedText = (range: ComparedRange) => `${daysText(range)} ${range.until?.slice(11, 16) ?? ''}`.trimEnd();
 
-  function textOf(name: Dimension, value: string): string {
+  function cellOfValue(name: Dimension, value: string): Cell {
+    if (name === 'business_day' || name === 'week') return { date: value };
     if (name === 'package_id' || name === 'source_id') return labels[name][value]?.label ?? value;
     if (name === 'hour') return `${value}:00`;
     return nameOfValue(name, value, language) ?? value;
@@ -45,7 +46,7 @@ export function toExploreSheet(query: ExploreQuery, answer: Explore, language: L
 
   function dimensionColumns(name: Dimension, index: number): Column[] {
     const other = index === 0 ? say('other', { count: answer.row_count - query.limit }) : null;
-    const named: Column = [nameOf(name), (row) => (row.is_other ? other : textOf(name, row[name] ?? ''))];
+    const named: Column = [nameOf(name), (row) => (row.is_other ? other : cellOfValue(name, row[name] ?? ''))];
     // Two packages or sources can have one name.
     const hasId = name === 'package_id' || name === 'source_id';
     return hasId ? [named, [say('idOf', { name: nameOf(name) }), (row) => row[name]]] : [named];

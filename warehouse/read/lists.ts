@@ -217,8 +217,11 @@ export async function exportSources(
   );
   const columns = [...IMPORT_COLUMNS[list.source_type], ...Object.keys(STATE_COLUMNS)];
   const header = columns.map((column) => (language === 'zh' && CHINESE_HEADERS[column]) || column);
-  const cellOf = (column: string, value: Cell) =>
-    (language === 'zh' && CHINESE_VALUES[column]?.[String(value)]) || value;
+  function cellOf(column: string, value: Cell): Cell {
+    if (typeof value !== 'string') return value;
+    if (column === 'next_run_at') return { date: value };
+    return (language === 'zh' && CHINESE_VALUES[column]?.[value]) || value;
+  }
 
   async function* pages(): AsyncGenerator<Cell[][]> {
     let page_token: string | undefined;
