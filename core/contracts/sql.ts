@@ -60,13 +60,29 @@ export type SqlSchema = z.infer<typeof sqlSchemaSchema>;
 export const sqlExampleSchema = z.object({ example_id: z.string(), name: bilingual, query: z.string() });
 export type SqlExample = z.infer<typeof sqlExampleSchema>;
 
+const columnName = userText.min(1).max(MAX_SQL_CHARACTERS);
+export const sqlChartSchema = z.object({
+  kind: z.enum(['bar', 'line']),
+  x: columnName.optional().describe('By default the first column'),
+  y: columnName.optional().describe('By default the first other column of numbers'),
+  by: columnName.optional().describe('The column whose values are the series'),
+});
+export type SqlChart = z.infer<typeof sqlChartSchema>;
+
 const savedFields = z.object({
   name: requiredText(200),
   query: sqlText,
   description: userText.trim().max(2000),
+  parameters: sqlParametersSchema.describe('Default values of {name: Type} in the query. Others are not kept'),
+  chart: sqlChartSchema.nullable().describe('Null shows the result as a table'),
   is_shared: z.boolean().describe('Whether everyone who may run SQL sees it'),
 });
-export const newSavedQuerySchema = savedFields.partial({ description: true, is_shared: true });
+export const newSavedQuerySchema = savedFields.partial({
+  description: true,
+  parameters: true,
+  chart: true,
+  is_shared: true,
+});
 export type NewSavedQuery = z.infer<typeof newSavedQuerySchema>;
 export const savedQueryChangeSchema = savedFields.partial();
 export type SavedQueryChange = z.infer<typeof savedQueryChangeSchema>;
@@ -79,6 +95,8 @@ export const savedQuerySchema = z.object({
   name: z.string(),
   description: z.string(),
   query: z.string(),
+  parameters: sqlParametersSchema,
+  chart: sqlChartSchema.nullable(),
   is_shared: z.boolean(),
   owner: z.string(),
   can_change: z.boolean().describe('Whether the caller may change or delete it'),

@@ -1,5 +1,6 @@
 import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
+import { businessDayOf } from '../../core/calendar.ts';
 import { pageOf } from '../../core/contracts/common.ts';
 import {
   newSavedQuerySchema,
@@ -17,6 +18,7 @@ import {
   type SqlResult,
 } from '../../core/contracts/sql.ts';
 import type { Language } from '../../core/language.ts';
+import { resultNameOf } from '../../core/result-name.ts';
 import { toSheet } from '../../warehouse/analyst/results.ts';
 import { runAnalystQuery } from '../../warehouse/analyst/run-query.ts';
 import {
@@ -26,7 +28,7 @@ import {
   readSavedQuery,
   saveQuery,
 } from '../../warehouse/analyst/saved-queries.ts';
-import { readSqlSchema, SQL_EXAMPLES } from '../../warehouse/analyst/schema.ts';
+import { ANALYST_VIEWS, readSqlSchema, SQL_EXAMPLES } from '../../warehouse/analyst/schema.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { sendFile, sendSheet, SHEET_TYPES } from '../api/download.ts';
 
@@ -38,13 +40,14 @@ async function sendResult(
   reply: FastifyReply,
   result: SqlResult,
   format: SqlFormat,
+  name: string,
   language: Language,
 ): Promise<FastifyReply> {
   reply.header(TRUNCATED_HEADER, String(result.truncated));
   if (format === 'json') return reply.send(result);
-  if (format !== 'arrow') return sendSheet(reply, toSheet(result, language), format);
+  if (format !== 'arrow') return sendSheet(reply, toSheet(result, name, language), format);
   const { toArrowStream } = await import('../../warehouse/analyst/result-arrow.ts');
-  return sendFile(reply, 'query.arrows', ARROW_TYPE, toArrowStream(result));
+  return sendFile(reply, `${name}.arrows`, ARROW_TYPE, toArrowStream(result));
 }
 
 export function sqlRoutes(api: Api, context: ApiContext): void {
@@ -66,7 +69,9 @@ export function sqlRoutes(api: Api, context: ApiContext): void {
     },
     async ({ actor, body, query }, reply) => {
       const result = await runAnalystQuery(context, actor, body, () => isClosing || reply.raw.destroyed);
-      return sendResult(reply, result, body.format, query.language);
+      const day = businessDayOf(context.clock.now());
+      const name = resultNameOf({ query: body.query, views: ANALYST_VIEWS, day, truncated: result.truncated });
+      return sendResult(reply, result, body.format, name, query.language);
     },
   );
 

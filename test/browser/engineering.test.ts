@@ -100,6 +100,47 @@ describe('the SQL console', () => {
     expect([...tableFromIPC(await download('Arrow')).getChild('b')]).toEqual([0n, 2n, 4n]);
   });
 
+  test('values and a chart are saved, and come back without the last result', async () => {
+    const page = await visit('/sql', 'analyst');
+    await run(
+      page,
+      `SELECT concat('a long category ', toString(number)) AS name, toDecimal64(number + 0.5, 2) AS share
+       FROM numbers({bars: UInt8}) WHERE {from: Date} < '2026-03-02' AND 'b, c' IN {tags: Array(String)}`,
+    );
+    await page.getByText('Must not be empty.').waitFor();
+    await page.getByLabel('bars', { exact: true }).fill('300');
+    await page.getByText('Must not be over 255.').waitFor();
+    await page.getByLabel('from', { exact: true }).fill('2026-03-01');
+    await page.getByLabel('tags').fill('a\nb, c');
+    await page.getByLabel('bars', { exact: true }).fill('12');
+    await button(page, 'Run').click();
+    await page.getByRole('link', { name: 'Bars' }).click();
+    const labels = page.getByRole('img', { name: 'share by name' }).locator('[aria-label="x-axis tick label"] text');
+    await expect.poll(() => labels.count()).toBe(12);
+    await button(page, 'Save').click();
+    await page.getByLabel('Name', { exact: true }).fill('周报');
+    await answer(page, 'Save');
+    await button(page, 'Rename or share').waitFor();
+    const [file] = await Promise.all([page.waitForEvent('download'), button(page, 'Download CSV').click()]);
+    expect(file.suggestedFilename()).toMatch(/^周报-[\d-]{10}\.csv$/);
+
+    await page.getByRole('link', { name: 'Table' }).click();
+    await page.getByLabel('bars', { exact: true }).fill('3');
+    await page.waitForURL(/param\.bars=3/);
+    await page.reload();
+    await button(page, 'Run').click();
+    await page.getByText(/^3 rows/).waitFor();
+    await page.getByText('Unsaved').waitFor();
+
+    await page.getByRole('button', { name: /^周报/ }).click();
+    await page.getByText('Run a query to see its result').waitFor();
+    await page.getByText('Unsaved').waitFor({ state: 'detached' });
+    await button(page, 'Run').click();
+    await expect.poll(() => labels.count()).toBe(12);
+    await button(page, 'Delete').click();
+    await answer(page, 'Delete');
+  });
+
   test('views and columns are completed, and described in the reader’s language', async () => {
     const page = await visit('/sql', 'analyst');
     await editorOf(page).pressSequentially('SELECT 1 FROM package_dai');

@@ -252,6 +252,22 @@ describe('formats', () => {
     ]);
   });
 
+  it('gives a workbook dates on Singapore’s clock, and names the file after the view and the day', async () => {
+    const query = `SELECT toDate('2026-03-10') AS day, toDateTime64('2026-03-10 00:30:00.123', 3) AS time,
+      toDateTime64('2026-03-10 00:30:00.123456', 6) AS finer, toDate32('1900-01-01') AS early, '2026-03-10' AS text,
+      count() FROM task_run`;
+    const { bytes, headers } = await ask(query, 'xlsx');
+    const row = (await new excel.Workbook().xlsx.load(bytes)).worksheets[0].getRow(2);
+    expect([1, 2, 3, 4, 5].map((column) => [row.getCell(column).value, row.getCell(column).numFmt])).toEqual([
+      [new Date('2026-03-10'), 'yyyy-mm-dd'],
+      [new Date('2026-03-10T00:30:00.123Z'), 'yyyy-mm-dd hh:mm:ss.000'],
+      ['2026-03-10T00:30:00.123456+08:00', undefined],
+      ['1900-01-01', undefined],
+      ['2026-03-10', undefined],
+    ]);
+    expect(headers.get('content-disposition')).toContain('task_run-2026-03-10.xlsx');
+  });
+
   it('prints a harmless table, and writes a file', async () => {
     const output = join(service.config.dataDir, 'result.arrow');
     const [printed] = await Promise.all([
@@ -277,6 +293,27 @@ describe('saved queries', () => {
     expect((await other.call('DELETE', path)).status).toBe(403);
     await owner.ok('DELETE', path);
     expect(await owner.list('/sql/saved-queries')).toEqual([]);
+  });
+
+  it('keep their chart, and the values that their query takes', async () => {
+    const chart = { kind: 'line', y: '入库' };
+    const query = 'SELECT {from: Date}, {to: Date}, {ids: Array(UInt8)}';
+    const parameters = { from: '2026-03-01', ids: [1, 2] };
+    const fields = { name: 'Typed', query, chart, parameters: { ...parameters, unused: 1 } };
+    const path = `/sql/saved-queries/${(await service.ok('POST', '/sql/saved-queries', fields)).saved_query_id}`;
+    const kept = async (change) => {
+      const { parameters, chart } = await service.ok('PATCH', path, change);
+      return { parameters, chart };
+    };
+    expect(await kept({ name: 'Renamed' })).toEqual({ parameters, chart });
+    expect((await service.call('PATCH', path, { parameters: { ids: [256] } })).body.error.faults).toMatchObject([
+      { code: 'SQL_PARAMETER_MISTYPED', values: { name: 'ids' } },
+    ]);
+    expect(await kept({ query: 'SELECT {from: Date}, {ids: Date}', chart: null })).toEqual({
+      parameters: { from: '2026-03-01' },
+      chart: null,
+    });
+    await service.ok('DELETE', path);
   });
 });
 

@@ -6,19 +6,19 @@ import { MAX_SQL_PARAMETERS, type SqlParameters } from '../../core/contracts/sql
 import { AppError } from '../../core/errors.ts';
 import { splitAtPlaceholders, type Placeholder } from '../../core/sql-parameters.ts';
 import { tokensOf } from '../../core/sql-tokens.ts';
+import { parseType } from '../../core/sql-types.ts';
+import { COLLECTION, isOfType, isSpelledCollection } from '../../core/sql-values.ts';
 import { withValuesInPlace, type ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { engineErrorType } from './engine-errors.ts';
-import { parseType } from './results.ts';
 
 // Types of plain values. Others name a table, run code while they are read, or take memory by the gigabyte.
 const PLAIN_TYPE =
   /^(U?Int\d+|Float(32|64)|Decimal\d*|Bool(ean)?|String|UUID|IPv[46]|Date(32)?|DateTime(64)?|Enum\d*|Nothing)$/;
-const COLLECTION = /^(Array|Tuple)$/;
 
 const invalid = (code: string, message: string, values: Record<string, string | number>) =>
   new AppError('invalid', 'SQL_ERROR', message, undefined, [{ code, values }]);
 
-const mistyped = ({ name, type }: Placeholder, value: unknown) =>
+export const mistyped = ({ name, type }: Placeholder, value: unknown) =>
   invalid(
     'SQL_PARAMETER_MISTYPED',
     `The parameter ${name} must be of the type ${type}, and ${JSON.stringify(value).slice(0, 100)} is not.`,
@@ -59,7 +59,7 @@ function check(placeholder: Placeholder, parameters: SqlParameters): void {
     throw invalid('SQL_PARAMETER_MISSING', `The parameter ${name} has no value.`, { name });
   }
   const value = parameters[name];
-  if (!isSpelledCollection(type, value) && !fits(type, value)) throw mistyped(placeholder, value);
+  if (!isOfType(type, value)) throw mistyped(placeholder, value);
 }
 
 function isPlain(type: string): boolean {
@@ -67,31 +67,6 @@ function isPlain(type: string): boolean {
   if (!/^(?:[\w (),=-]|'[^'\\{}]*')+$/.test(type)) return false;
   const { name, parameters } = parseType(type);
   return COLLECTION.test(name) ? parameters.every(isPlain) : PLAIN_TYPE.test(name);
-}
-
-/** Such as `['a', 'b']` in one text, as drivers and command lines send it. */
-const isSpelledCollection = (type: string, value: unknown) =>
-  typeof value === 'string' && COLLECTION.test(parseType(type).name);
-
-const isDay = (text: string) => z.iso.date().safeParse(text).success;
-
-/** The engine would take 300 for the UInt8 44, February 30 for a day in March, and NULL for a text. */
-function fits(type: string, value: unknown): boolean {
-  const { name, parameters } = parseType(type);
-  if (value === null) return /^(LowCardinality *\( *)?Nullable/.test(type.trim());
-  if (Array.isArray(value)) return name === 'Array' && value.every((item) => fits(parameters[0] ?? '', item));
-  const text = typeof value === 'string' ? value : JSON.stringify(value);
-  const [, unsigned, bits] = /^(U?)Int(\d{1,3})$/.exec(name) ?? [];
-  if (bits) {
-    // JSON has already rounded a longer number.
-    if (!/^[+-]?\d+$/.test(text) || (typeof value === 'number' && !Number.isSafeInteger(value))) return false;
-    return (unsigned ? BigInt.asUintN : BigInt.asIntN)(Number(bits), BigInt(text)) === BigInt(text);
-  }
-  if (/^(Float|Decimal)/.test(name)) return /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$|^[+-]?(inf|nan)$/i.test(text);
-  if (name === 'Date') return isDay(text) && text >= '1970-01-01' && text <= '2149-06-06';
-  if (name === 'Date32') return isDay(text);
-  if (name.startsWith('DateTime')) return isDay(text.slice(0, 10)) || /^\d{9,}(\.\d+)?$/.test(text);
-  return !COLLECTION.test(name);
 }
 
 /** The engine binds no time that has an offset, though that is how the API writes one. */

@@ -3,7 +3,7 @@ import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import * as arrow from 'apache-arrow';
 import { BUSINESS_TIME_ZONE } from '../../core/calendar.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
-import { parseType } from './results.ts';
+import { parseType } from '../../core/sql-types.ts';
 
 const BATCH_ROWS = 8192;
 
@@ -42,7 +42,11 @@ function encodingOf(columnType: string): Encoding {
 async function* batchesOf({ columns, rows, totals, truncated }: SqlResult): AsyncGenerator<arrow.RecordBatch> {
   const names = distinctNames(columns.map(({ name }) => name));
   const encodings = columns.map(({ type }) => encodingOf(type));
-  const fields = encodings.map(({ type }, index) => new arrow.Field(names[index] ?? '', type, true));
+  // A Decimal is sent as exact text, so only its own type says that it is a number.
+  const fields = encodings.map(
+    ({ type }, index) =>
+      new arrow.Field(names[index] ?? '', type, true, new Map([['clickhouse_type', columns[index]?.type ?? '']])),
+  );
   const metadata = new Map([['truncated', String(truncated)]]);
   if (totals) metadata.set('totals', JSON.stringify(totals));
   const schema = new arrow.Schema(fields, metadata);

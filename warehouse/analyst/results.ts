@@ -3,33 +3,7 @@ import { pagesOf, type Cell, type Sheet } from '../../catalog/spreadsheet.ts';
 import { toBusinessTime } from '../../core/calendar.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
 import { translate, type Language } from '../../core/language.ts';
-
-interface ColumnType {
-  /** Such as `UInt64` or `Array`, without `Nullable` and `LowCardinality`. */
-  name: string;
-  parameters: string[];
-}
-
-export function parseType(text: string): ColumnType {
-  // An element of a named tuple starts with its name.
-  const [, name = text, inside = ''] = /^(?:(?:\w+|`(?:[^`\\]|\\.)*`) )?(\w+)(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
-  const parameters = splitParameters(inside);
-  const isWrapper = ['Nullable', 'LowCardinality', 'SimpleAggregateFunction'].includes(name);
-  return isWrapper ? parseType(parameters.at(-1) ?? '') : { name, parameters };
-}
-
-function splitParameters(text: string): string[] {
-  const parameters = [];
-  let [depth, start] = [0, 0];
-  for (const { 0: token, index } of text.matchAll(/'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`|[(),]/gs)) {
-    if (token === '(') depth += 1;
-    if (token === ')') depth -= 1;
-    if (token !== ',' || depth > 0) continue;
-    parameters.push(text.slice(start, index));
-    start = index + 1;
-  }
-  return text === '' ? [] : [...parameters, text.slice(start)];
-}
+import { parseType, type ColumnType } from '../../core/sql-types.ts';
 
 type Reader = (value: unknown) => unknown;
 
@@ -68,21 +42,25 @@ const TRUNCATED = { en: 'TRUNCATED: only the first {count} rows', zh: '结果已
 // Excel keeps 15 digits of a number.
 const LARGEST_EXACT_INTEGER = 10 ** 15 - 1;
 
-function toCell(value: unknown): Cell {
+function toCell(value: unknown, isDate?: boolean): Cell {
+  if (isDate && typeof value === 'string') return { date: value };
   if (typeof value === 'number')
     return Number.isSafeInteger(value) && Math.abs(value) > LARGEST_EXACT_INTEGER ? String(value) : value;
   return value === null || typeof value === 'string' || typeof value === 'boolean' ? value : JSON.stringify(value);
 }
 
 /** A file is passed on without its HTTP headers, so one that was cut short says so in its last row. */
-export function toSheet({ columns, rows, totals, truncated }: SqlResult, language: Language): Sheet {
+export function toSheet({ columns, rows, totals, truncated }: SqlResult, name: string, language: Language): Sheet {
   const notice = columns.map((_, index) =>
     index === 0 ? translate(TRUNCATED, language, { count: rows.length }) : null,
   );
-  const lines = [...rows, ...(totals ? [totals] : []), ...(truncated ? [notice] : [])];
+  const isDate = columns.map(({ type }) => parseType(type).name.startsWith('Date'));
+  const lines = [...rows, ...(totals ? [totals] : [])].map((row) =>
+    row.map((value, index) => toCell(value, isDate[index])),
+  );
   return {
-    name: truncated ? 'query-truncated' : 'query',
+    name,
     header: columns.map(({ name }) => name),
-    pages: pagesOf(lines.map((line) => line.map(toCell))),
+    pages: pagesOf(truncated ? [...lines, notice] : lines),
   };
 }

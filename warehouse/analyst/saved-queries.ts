@@ -1,13 +1,22 @@
 import { idText } from '../../core/contracts/common.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
-import type { NewSavedQuery, SavedQueriesQuery, SavedQuery, SavedQueryChange } from '../../core/contracts/sql.ts';
+import type {
+  NewSavedQuery,
+  SavedQueriesQuery,
+  SavedQuery,
+  SavedQueryChange,
+  SqlParameters,
+} from '../../core/contracts/sql.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { may, type Actor } from '../../core/roles.ts';
+import { placeholdersOf } from '../../core/sql-parameters.ts';
+import { isOfType } from '../../core/sql-values.ts';
 import { anyCasePattern, onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { allOf, empty, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { recordAudit, type AuditEntry } from '../../people/audit.ts';
+import { mistyped } from './bind-parameters.ts';
 
 type Context = Pick<Stores, 'db' | 'clock'>;
 
@@ -15,11 +24,22 @@ const ownerKeyOf = (actor: Actor) => actor.userId ?? `token ${actor.name}`;
 
 const columnsFor = (
   actor: Actor,
-) => sql`saved_query_id, name, description, query, is_shared, owner, created_at, updated_at,
+) => sql`saved_query_id, name, description, query, parameters, chart, is_shared, owner, created_at, updated_at,
   (owner_key = ${ownerKeyOf(actor)} OR ${may(actor.role, 'administer')}::boolean) AS can_change`;
 
 const selectVisible = (actor: Actor, condition: Sql) =>
   sql`SELECT ${columnsFor(actor)} FROM saved_query WHERE (owner_key = ${ownerKeyOf(actor)} OR is_shared) AND ${condition}`;
+
+const asJson = (value: object | null) => sql`${value && JSON.stringify(value)}::text::jsonb`;
+
+/** The values that the query takes. A wrong one is refused if it was just given, and otherwise was outdated by the query. */
+function defaultsOf(query: string, given: SqlParameters | undefined, kept: SqlParameters = {}): SqlParameters {
+  const values = given ?? kept;
+  const used = placeholdersOf(query).filter(({ name }) => Object.hasOwn(values, name));
+  const wrong = used.filter(({ name, type }) => !isOfType(type, values[name]));
+  if (given && wrong[0]) throw mistyped(wrong[0], values[wrong[0].name]);
+  return Object.fromEntries(used.filter((one) => !wrong.includes(one)).map(({ name }) => [name, values[name] ?? null]));
+}
 
 /** The caller's own and all shared ones, newest first. */
 export async function listSavedQueries(
@@ -47,14 +67,16 @@ export async function readSavedQuery(db: Queryable, actor: Actor, id: string, lo
 }
 
 export function saveQuery({ db, clock }: Context, actor: Actor, fields: NewSavedQuery): Promise<SavedQuery> {
-  const { name, query, description = '', is_shared = false } = fields;
+  const { name, query, description = '', chart = null, is_shared = false } = fields;
+  const parameters = defaultsOf(query, fields.parameters);
   return db.transaction(async (tx) => {
     const now = clock.now();
     const saved = onlyRow(
       await tx.query<SavedQuery>(
-        sql`INSERT INTO saved_query (owner_key, saved_query_id, owner, name, description, query, is_shared, created_at, updated_at)
-         VALUES (${ownerKeyOf(actor)}, ${newId('sql')}, ${actor.name}, ${name}, ${description}, ${query}, ${is_shared},
-           ${now}, ${now})
+        sql`INSERT INTO saved_query (owner_key, saved_query_id, owner, name, description, query, parameters, chart,
+           is_shared, created_at, updated_at)
+         VALUES (${ownerKeyOf(actor)}, ${newId('sql')}, ${actor.name}, ${name}, ${description}, ${query},
+           ${asJson(parameters)}, ${asJson(chart)}, ${is_shared}, ${now}, ${now})
          RETURNING ${columnsFor(actor)}`,
       ),
     );
@@ -71,12 +93,13 @@ export function changeSavedQuery(
 ): Promise<SavedQuery> {
   return db.transaction(async (tx) => {
     const before = await lockChangeable(tx, actor, id);
-    const { name, description, query, is_shared } = { ...before, ...change };
+    const { name, description, query, chart, is_shared } = { ...before, ...change };
+    const parameters = defaultsOf(query, change.parameters, before.parameters);
     const after = onlyRow(
       await tx.query<SavedQuery>(
         sql`UPDATE saved_query
          SET name = ${name}, description = ${description}, query = ${query}, is_shared = ${is_shared},
-           updated_at = ${clock.now()}
+           parameters = ${asJson(parameters)}, chart = ${asJson(chart)}, updated_at = ${clock.now()}
          WHERE saved_query_id = ${id} RETURNING ${columnsFor(actor)}`,
       ),
     );

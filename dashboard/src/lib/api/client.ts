@@ -45,7 +45,7 @@ type Upload<Message> =
 type InputOf<Op> = Op extends { parameters: infer Given; requestBody?: infer Body }
   ? Pick<Given, keyof Given & ('path' | 'query')> &
       (Op extends { requestBody: object } ? { body: Json<Body> | Upload<Body> } : { body?: Json<Body> }) &
-      Pick<CallOptions, 'anonymous'>
+      Pick<CallOptions, 'anonymous' | 'signal'>
   : never;
 type ArgumentsOf<Op> = object extends InputOf<Op> ? [input?: InputOf<Op>] : [input: InputOf<Op>];
 type AnswerOf<Op> = Op extends { responses: infer Answers }

@@ -55,6 +55,7 @@ export const auditFields = defineMessages({
   error_rows: { zh: '错误行', en: 'Error rows' },
   is_disabled: { zh: '已停用', en: 'Disabled' },
   is_enabled: { zh: '已启用', en: 'Enabled' },
+  chart: { zh: '图表', en: 'Chart' },
   is_shared: { zh: '已共享', en: 'Shared' },
   format: { zh: '格式', en: 'Format' },
   kinds: { zh: '通知类型', en: 'Notifications' },

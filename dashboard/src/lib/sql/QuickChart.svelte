@@ -1,18 +1,26 @@
 <script lang="ts">
+  import type { SqlChart } from '$core/contracts/sql';
   import { sql } from '$lib/messages/sql';
   import Empty from '$lib/ui/Empty.svelte';
-  import { getParam, setParams } from '$lib/url-state';
+  import Notice from '$lib/ui/Notice.svelte';
   import { drawQuickChart, MAX_CHART_ROWS, MAX_CHART_SERIES, pointsOf } from './quick-chart';
   import type { Result, ResultColumn } from './result';
 
-  let { result, kind }: { result: Result; kind: 'bar' | 'line' } = $props();
+  interface Props {
+    result: Result;
+    chart: SqlChart;
+    height?: number;
+    onchoose?: (change: Partial<Omit<SqlChart, 'kind'>>) => void;
+  }
+  let { result, chart, height = 340, onchoose }: Props = $props();
   let width = $state(0);
 
-  const chosen = (param: string, among: ResultColumn[]) => among.find(({ name }) => name === getParam(param));
+  const named = (name: string | undefined, among: ResultColumn[]) => among.find((column) => column.name === name);
   const numbers = $derived(result.columns.filter((column) => column.kind === 'number'));
-  const x = $derived(chosen('x', result.columns) ?? result.columns[0]);
-  const y = $derived(chosen('y', numbers) ?? numbers.find((column) => column !== x) ?? numbers[0]);
-  const by = $derived(chosen('by', result.columns));
+  const x = $derived(named(chart.x, result.columns) ?? result.columns[0]);
+  const y = $derived(named(chart.y, numbers) ?? numbers.find((column) => column !== x) ?? numbers[0]);
+  const by = $derived(named(chart.by, result.columns));
+  const gone = $derived([chart.x, chart.y, chart.by].filter((name) => name && !named(name, result.columns)));
 </script>
 
 {#snippet picker(param: 'x' | 'y' | 'by', among: ResultColumn[], current?: ResultColumn)}
@@ -20,7 +28,7 @@
     <span class="muted">{sql[param]()}</span>
     <select
       value={current?.name ?? ''}
-      onchange={(event) => setParams({ [param]: event.currentTarget.value }, { replaceState: true })}
+      onchange={(event) => onchoose?.({ [param]: event.currentTarget.value || undefined })}
     >
       {#if param === 'by'}<option value="">{sql.none()}</option>{/if}
       {#each among as { name } (name)}<option value={name}>{name}</option>{/each}
@@ -32,18 +40,22 @@
   {const { points, colors } = $derived(pointsOf({ x, y, by }, result.rowCount))}
   {const count = $derived(points.filter(({ value }) => value !== null).length)}
   <div class="stack chart">
-    <div class="row">
-      {@render picker('x', result.columns, x)}{@render picker('y', numbers, y)}{@render picker(
-        'by',
-        result.columns,
-        by,
-      )}
-    </div>
+    {#if onchoose}
+      <div class="row">
+        {@render picker('x', result.columns, x)}{@render picker('y', numbers, y)}{@render picker(
+          'by',
+          result.columns,
+          by,
+        )}
+      </div>
+    {:else if gone.length > 0}
+      <Notice tone="warn">{sql.columnsGone({ names: gone.join(', ') })}</Notice>
+    {/if}
     <div role="img" aria-label={sql.chartOf({ x: x.name, y: y.name })} bind:clientWidth={width}>
       {#if width > 0 && count > 0}
         <div
           aria-hidden="true"
-          {@attach (box) => box.replaceChildren(drawQuickChart(kind, { x, y }, points, width))}
+          {@attach (box) => box.replaceChildren(drawQuickChart(chart.kind, { x, y }, points, width, height))}
         ></div>
       {/if}
     </div>

@@ -5,18 +5,17 @@
   import type { Result, ResultColumn } from './result';
 
   const ROW_HEIGHT = 30;
-  const MAX_HEIGHT = 540;
   const SPARE_ROWS = 12;
   const MEASURED_ROWS = 200;
   const MAX_COLUMN_CHARACTERS = 60;
   const PADDING_CHARACTERS = 4;
 
-  let { result }: { result: Result } = $props();
+  let { result, maxHeight = 540 }: { result: Result; maxHeight?: number } = $props();
   let scrollTop = $state(0);
 
   const { columns, rowCount, totals } = $derived(result);
-  const first = $derived(Math.max(0, Math.floor(scrollTop / ROW_HEIGHT) - SPARE_ROWS));
-  const end = $derived(Math.min(rowCount, first + MAX_HEIGHT / ROW_HEIGHT + 2 * SPARE_ROWS));
+  const first = $derived(Math.max(0, Math.min(rowCount, Math.floor(scrollTop / ROW_HEIGHT)) - SPARE_ROWS));
+  const end = $derived(Math.min(rowCount, first + Math.ceil(maxHeight / ROW_HEIGHT) + 2 * SPARE_ROWS));
   const rows = $derived(Array.from({ length: end - first }, (_, index) => first + index));
   const sampledWidths = $derived(columns.map(widthOf));
   // A number that is longer than the sampled ones widens its column while it is in view.
@@ -59,7 +58,7 @@
   role="group"
   aria-label={sql.result()}
   tabindex="0"
-  style:max-height="{MAX_HEIGHT}px"
+  style:max-height="{maxHeight}px"
   style:--row-height="{ROW_HEIGHT}px"
   onscroll={(event) => (scrollTop = event.currentTarget.scrollTop)}
   {@attach keepNumbersWhole}

@@ -1,11 +1,15 @@
 import { axisX, axisY, barY, dot, gridY, lineY, plot, ruleY } from '@observablehq/plot';
+import type { SqlChart } from '$core/contracts/sql';
+import { labelEveryOf, longestOf } from '$lib/charts/axis-labels';
 import { formatCompact } from '$lib/i18n/format';
 import type { ResultColumn } from './result';
 
 export const MAX_CHART_ROWS = 2000;
 export const MAX_CHART_SERIES = 8;
-const CHARACTER_WIDTH = 8;
 const MAX_LABEL_CHARACTERS = 20;
+const LINE_HEIGHT = 13;
+const MARGIN_LEFT = 52;
+const MARGIN_BOTTOM = 30;
 
 export interface Axes {
   x: ResultColumn;
@@ -41,27 +45,43 @@ export function pointsOf({ x, y, by }: Axes, rowCount: number): { points: Point[
 const shortened = (label: string) =>
   label.length > MAX_LABEL_CHARACTERS ? `${label.slice(0, MAX_LABEL_CHARACTERS - 1)}…` : label;
 
-function labelsThatFit(labels: string[], width: number): string[] {
-  const longest = Math.max(...labels.map((label) => shortened(label).replace(/[\u2e80-\uffff]/g, '..').length));
-  const every = Math.ceil((labels.length * (longest + 2) * CHARACTER_WIDTH) / width);
-  return labels.filter((_, index) => index % every === 0);
+/** Labels lie flat while all fit, then slant, then stand upright. Only then are some left out. */
+function layOutLabels(labels: string[], x: ResultColumn, isContinuous: boolean, plotWidth: number) {
+  const length = longestOf(labels);
+  const step = plotWidth / labels.length;
+  const flat = { angle: 0, every: labelEveryOf(labels, step), below: 0, left: 0 };
+  // The days or numbers that are left out can be told from their neighbours. Names cannot.
+  if (flat.every === 1 || isContinuous || (x.kind !== 'text' && step < LINE_HEIGHT)) return flat;
+  const reach = length * Math.SQRT1_2;
+  const left = Math.max(0, reach - MARGIN_LEFT - step / 2);
+  if (((plotWidth - left) / labels.length) * Math.SQRT1_2 >= LINE_HEIGHT)
+    return { angle: -45, every: 1, below: reach, left };
+  return { angle: -90, every: Math.ceil(LINE_HEIGHT / step), below: length, left: 0 };
 }
 
-export function drawQuickChart(kind: 'bar' | 'line', { x }: Axes, points: Point[], width: number) {
+export function drawQuickChart(kind: SqlChart['kind'], { x }: Axes, points: Point[], width: number, height: number) {
   const labels = [...new Set(points.map(({ label }) => label))];
   const isContinuous = kind === 'line' && x.kind !== 'text';
   const channels = { x: isContinuous ? 'position' : 'label', y: 'value' };
   const filled = { ...channels, fill: 'color', title: 'tip', tip: { fill: 'var(--surface)' } };
   const axis = { tickSize: 0, tickPadding: 8, label: null };
+  const marginRight = kind === 'line' ? 40 : 8;
+  const { angle, every, below, left } = layOutLabels(
+    labels.map(shortened),
+    x,
+    isContinuous,
+    width - MARGIN_LEFT - marginRight,
+  );
   // Ticks are the rows' own texts, so a time reads as it does in the table, whatever the browser's zone.
-  const fitting = new Set(labelsThatFit(labels, width));
+  const fitting = new Set(labels.filter((_, index) => index % every === 0));
   const ticks = points.filter(({ label }) => fitting.delete(label));
 
   return plot({
     width,
-    height: 340,
-    marginLeft: 52,
-    marginRight: kind === 'line' ? 40 : 8,
+    height: height + below,
+    marginLeft: MARGIN_LEFT + left,
+    marginRight,
+    marginBottom: MARGIN_BOTTOM + below,
     style: { color: 'var(--muted)', fontFamily: 'inherit', fontSize: '12px' },
     x: isContinuous ? { type: 'linear' } : { type: kind === 'bar' ? 'band' : 'point', domain: labels, round: false },
     y: { nice: true, zero: true },
@@ -70,7 +90,7 @@ export function drawQuickChart(kind: 'bar' | 'line', { x }: Axes, points: Point[
       gridY({ stroke: 'var(--border)', strokeOpacity: 1 }),
       ruleY([0], { stroke: 'var(--border-strong)' }),
       axisY({ ...axis, tickFormat: (tick: number) => (Math.abs(tick) < 10_000 ? String(tick) : formatCompact(tick)) }),
-      axisX(ticks, { ...axis, x: channels.x, text: ({ label }: Point) => shortened(label) }),
+      axisX(ticks, { ...axis, tickRotate: angle, x: channels.x, text: ({ label }: Point) => shortened(label) }),
       kind === 'bar'
         ? barY(points, filled)
         : [lineY(points, { ...channels, stroke: 'color', z: 'color' }), dot(points, { ...filled, r: 2.5 })],

@@ -1,5 +1,6 @@
-import { tableFromIPC, Type, type DataType } from '@uwdata/flechette';
+import { tableFromIPC, Type, type DataType, type Field } from '@uwdata/flechette';
 import { toBusinessTime } from '$core/calendar';
+import { parseType } from '$core/sql-types';
 
 export interface ResultColumn {
   name: string;
@@ -23,6 +24,14 @@ const KINDS: Partial<Record<number, ResultColumn['kind']>> = {
   [Type.Date]: 'time',
   [Type.Timestamp]: 'time',
 };
+
+/** Arrow brings these as text, which keeps every digit. */
+const WIDE_NUMBER = /^(Decimal\d*|U?Int(128|256))$/;
+
+function kindOf({ type, metadata }: Field): ResultColumn['kind'] {
+  const isWideNumber = WIDE_NUMBER.test(parseType(metadata?.get('clickhouse_type') ?? '').name);
+  return isWideNumber ? 'number' : (KINDS[type.typeId] ?? 'text');
+}
 
 function textOf(value: unknown, type: DataType): string | null {
   if (value === null || value === undefined) return null;
@@ -57,11 +66,12 @@ export function readResult(stream: ArrayBuffer): Result {
   const { fields, metadata } = table.schema;
   const totals = metadata?.get('totals');
   return {
-    columns: fields.map(({ name, type }, index) => {
+    columns: fields.map((field, index) => {
+      const { name, type } = field;
       const values = table.getChildAt(index);
       return {
         name,
-        kind: KINDS[type.typeId] ?? 'text',
+        kind: kindOf(field),
         textAt: (row) => textOf(values.at(row), type),
         numberAt: (row) => (values.at(row) === null ? null : Number(values.at(row))),
       };

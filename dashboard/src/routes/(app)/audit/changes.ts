@@ -1,5 +1,6 @@
 import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
 import type { AuditRecord } from '$core/contracts/audit';
+import type { SqlChart } from '$core/contracts/sql';
 import type { Fault } from '$core/faults';
 import { DASH, formatRate, formatTime } from '$lib/i18n/format';
 import { wordFor } from '$lib/i18n/word-for';
@@ -18,6 +19,7 @@ import { ruleSettings } from '$lib/messages/rule-settings';
 import { reasonName, ruleName } from '$lib/messages/rules';
 import { runErrorName } from '$lib/messages/runs';
 import { origins } from '$lib/messages/sources';
+import { sql } from '$lib/messages/sql';
 import { conditions, measures, periods } from '$lib/messages/subscriptions';
 import { suggestionKinds } from '$lib/messages/suggestions';
 import {
@@ -77,10 +79,15 @@ const STATUSES: typeof VOCABULARIES = { source: sourceStatuses, backfill: backfi
 const isObject = (value: unknown): value is object =>
   typeof value === 'object' && value !== null && !Array.isArray(value);
 
+const describeChart = ({ kind, x, y, by }: SqlChart) => [sql[kind](), x, y, by].filter(Boolean).join(' · ');
+
 function flatten(value: unknown, path = ''): [string, unknown][] {
   if (!isObject(value)) return path === '' && (value === null || value === undefined) ? [] : [[path, value]];
-  // These two are said in one phrase.
+  // Their keys are a query's own names, which have no wording.
+  if (path === 'parameters') return [[path, Object.keys(value).length > 0 ? value : null]];
+  // These are said in one phrase.
   if (path === 'fault') return [['reason', describeFault(value as Fault) ?? null]];
+  if (path === 'chart') return [[path, describeChart(value as SqlChart)]];
   if (fieldOf(path) === 'covered_by' && 'label' in value) return [[path, value.label]];
   return Object.entries(value).flatMap(([name, inner]) => flatten(inner, path ? `${path}.${name}` : name));
 }

@@ -6,6 +6,7 @@
   import { sql } from '$lib/messages/sql';
   import { getDemo } from '$lib/shell/demo-context';
   import Editor from '$lib/sql/Editor.svelte';
+  import ParameterInputs from '$lib/sql/ParameterInputs.svelte';
   import { readResult } from '$lib/sql/result';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
@@ -14,7 +15,7 @@
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import { getChoice } from '$lib/url-state';
   import Examples from './Examples.svelte';
-  import { fitsInLink, QueryText } from './query-text.svelte';
+  import { OpenQuery } from './open-query.svelte';
   import ResultCard, { type Answer } from './ResultCard.svelte';
   import SavedQueries from './SavedQueries.svelte';
   import SaveControls from './SaveControls.svelte';
@@ -25,33 +26,46 @@
 
   const schema = new Resource(() => api.endpoint('/sql/schema'), { refreshMs: false });
   const samples = getDemo();
-  const query = new QueryText();
+  const query = new OpenQuery(forgetResult);
   const side = $derived(getChoice('side', SIDES));
-  const open = (text: string, savedId?: string) => query.open(text, savedId);
+  const views = $derived(schema.data?.views ?? []);
+  const openText = (text: string) => query.open({ query: text });
 
   let editor = $state<Editor>();
-  let running = $state(false);
+  let running = $state.raw<AbortController>();
   let answer = $state.raw<Answer>();
-  let failure = $state.raw<unknown>();
+  let failure = $state.raw<{ request: Answer['request']; error: unknown }>();
+
+  const request = $derived({ query: query.text, parameters: query.read.parameters });
+  const isFailureCurrent = $derived(JSON.stringify(failure?.request) === JSON.stringify(request));
+
+  function forgetResult() {
+    running?.abort();
+    running = answer = failure = undefined;
+  }
 
   async function run() {
-    const { text } = query;
-    if (running || !text.trim()) return;
-    running = true;
+    if (running || !query.text.trim()) return;
+    query.showMissing = query.read.faults.size > 0;
+    if (query.showMissing) return;
+    const asked = request;
+    const { signal } = (running = new AbortController());
     failure = undefined;
     const start = performance.now();
     try {
       const arrow = await api.postForFile('/sql', {
         query: { language: locale.current },
-        body: { query: text, format: 'arrow' },
+        body: { ...asked, format: 'arrow' },
+        signal,
       });
       const result = readResult(await arrow.arrayBuffer());
-      answer = { text, arrow, result, seconds: (performance.now() - start) / 1000 };
+      if (!signal.aborted) answer = { request: asked, arrow, result, seconds: (performance.now() - start) / 1000 };
     } catch (error) {
+      if (signal.aborted) return;
       answer = undefined;
-      failure = error;
+      failure = { request: asked, error };
     } finally {
-      running = false;
+      if (!signal.aborted) running = undefined;
     }
   }
 </script>
@@ -59,7 +73,10 @@
 <PageTitle title={sql.title()} />
 <div>
   <h1>{sql.title()}</h1>
-  <p class="muted">{schema.data ? sql.limits(schema.data.limits) : '\u00a0'}</p>
+  <p class="muted">
+    {schema.data ? sql.limits(schema.data.limits) : ''}
+    {sql.parametersHint({ example: '{from: Date}' })}
+  </p>
   {#if samples.data && samples.data.status !== 'absent'}
     <p class="muted">{demo.inSql()} <code>{WITHOUT_SAMPLES}</code></p>
   {/if}
@@ -69,11 +86,18 @@
   <div class="stack">
     <Card title={sql.editor()} hideTitle>
       <div class="stack">
-        <Editor bind:this={editor} bind:text={query.text} views={schema.data?.views ?? []} onrun={run} />
-        {#if !fitsInLink(query.text)}<Notice>{sql.tooLongForLink()}</Notice>{/if}
+        <Editor bind:this={editor} bind:text={query.text} {views} onrun={run} />
+        <ParameterInputs
+          placeholders={query.placeholders}
+          bind:values={query.values}
+          showMissing={query.showMissing}
+          failure={isFailureCurrent ? failure?.error : undefined}
+          onenter={run}
+        />
+        {#if !query.fitsInLink}<Notice>{sql.tooLongForLink()}</Notice>{/if}
         <div class="row spread">
           <div class="row">
-            <Button variant="primary" busy={running} disabled={!query.text.trim()} onclick={run}>
+            <Button variant="primary" busy={Boolean(running)} disabled={!query.text.trim()} onclick={run}>
               {running ? sql.running() : sql.run()}
             </Button>
             <span class="small muted shortcut">{sql.shortcut()}</span>
@@ -82,18 +106,24 @@
         </div>
       </div>
     </Card>
-    <ResultCard {answer} {failure} {running} text={query.text} />
+    <ResultCard
+      {query}
+      {answer}
+      failure={failure?.error}
+      running={Boolean(running)}
+      views={views.map(({ name }) => name)}
+    />
   </div>
 
   <Card title={sql.library()} hideTitle>
     <div class="stack">
       <Choice label={sql.library()} param="side" values={SIDES} name={(value) => sql[value]()} />
       {#if side === 'schema'}
-        <Views {schema} oninsert={(name) => editor?.insert(name)} onopen={open} />
+        <Views {schema} oninsert={(name) => editor?.insert(name)} onopen={openText} />
       {:else if side === 'examples'}
-        <Examples onopen={open} />
+        <Examples onopen={openText} />
       {:else}
-        <SavedQueries onopen={open} />
+        <SavedQueries onopen={(saved) => query.open(saved)} />
       {/if}
     </div>
   </Card>

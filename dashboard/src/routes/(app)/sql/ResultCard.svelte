@@ -1,10 +1,10 @@
 <script lang="ts" module>
-  import { locale } from '$lib/i18n/locale';
+  import type { SqlParameters } from '$core/contracts/sql';
   import type { Result } from '$lib/sql/result';
 
   export interface Answer {
     /** The query as it was run. */
-    text: string;
+    request: { query: string; parameters: SqlParameters };
     arrow: Blob;
     result: Result;
     seconds: number;
@@ -12,68 +12,51 @@
 </script>
 
 <script lang="ts">
-  import { Action } from '$lib/api/action.svelte';
-  import { api, ApiError } from '$lib/api/client';
+  import { ApiError } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
   import { sql, sqlFailures } from '$lib/messages/sql';
-  import { saveFile } from '$lib/save-file';
-  import QuickChart from '$lib/sql/QuickChart.svelte';
-  import ResultTable from '$lib/sql/ResultTable.svelte';
-  import Button from '$lib/ui/Button.svelte';
+  import ResultView from '$lib/sql/ResultView.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import Empty from '$lib/ui/Empty.svelte';
   import Notice from '$lib/ui/Notice.svelte';
-  import { getChoice } from '$lib/url-state';
+  import { setParams } from '$lib/url-state';
+  import Downloads from './Downloads.svelte';
+  import type { OpenQuery } from './open-query.svelte';
 
   const VIEWS = ['table', 'bar', 'line'] as const;
-  const FORMATS = [
-    { format: 'csv', label: 'CSV', file: 'query.csv' },
-    { format: 'xlsx', label: 'xlsx', file: 'query.xlsx' },
-    { format: 'arrow', label: 'Arrow', file: 'query.arrows' },
-  ] as const;
 
-  let { answer, failure, running, text }: { answer?: Answer; failure: unknown; running: boolean; text: string } =
-    $props();
+  interface Props {
+    query: OpenQuery;
+    answer?: Answer;
+    failure: unknown;
+    running: boolean;
+    /** The names of the analysts' views. */
+    views: string[];
+  }
+  let { query, answer, failure, running, views }: Props = $props();
 
-  const downloading = new Action();
-  const view = $derived(getChoice('view', VIEWS));
+  function changeSince({ request }: Answer) {
+    if (request.query !== query.text) return sql.earlierQuery();
+    return JSON.stringify(request.parameters) !== JSON.stringify(query.read.parameters) && sql.earlierValues();
+  }
+
   const hint = $derived(
     answer &&
-      sql.summary({ count: answer.result.rowCount, seconds: answer.seconds.toFixed(2) }) +
-        (answer.text === text ? '' : ` · ${sql.earlierQuery()}`),
+      [sql.summary({ count: answer.result.rowCount, seconds: answer.seconds.toFixed(2) }), changeSince(answer)]
+        .filter(Boolean)
+        .join(' · '),
   );
   const refusal = $derived(failure instanceof ApiError ? failure : undefined);
   const known = $derived(Object.entries(sqlFailures).find(([code]) => code === refusal?.code)?.[1]);
   const isWorded = $derived(!known || Boolean(refusal?.faults.length));
-
-  async function download({ text, arrow }: Answer, { format, file }: (typeof FORMATS)[number]) {
-    saveFile(
-      format === 'arrow'
-        ? arrow
-        : await api.postForFile('/sql', { query: { language: locale.current }, body: { query: text, format } }),
-      file,
-    );
-  }
 </script>
 
 <Card title={sql.result()} {hint} flush>
   {#snippet actions()}
     {#if answer}
-      {const shown = $derived(answer)}
       <Choice label={sql.view()} param="view" values={VIEWS} name={(value) => sql[value]()} />
-      <div>
-        {#each FORMATS as one (one.format)}
-          <Button
-            variant="quiet"
-            aria-label={sql.download({ format: one.label })}
-            busy={downloading.busy}
-            onclick={() => downloading.run({ call: () => download(shown, one) })}
-          >
-            ↓ {one.label}
-          </Button>
-        {/each}
-      </div>
+      <Downloads {answer} {views} savedName={query.saved?.name} />
     {/if}
   {/snippet}
 
@@ -93,15 +76,20 @@
       </div>
     {:else if !answer}
       <Empty title={running ? sql.running() : sql.notRun()} />
-    {:else if answer.result.rowCount === 0}
-      <Empty title={sql.noRows()} />
     {:else}
       {const { result } = $derived(answer)}
       {#if result.truncated}
-        <div class="notice"><Notice tone="warn">{sql.truncated({ count: result.rowCount })}</Notice></div>
+        <div class="notice">
+          <Notice tone="warn">
+            <div class="row spread">
+              {sql.truncated({ count: result.rowCount })}
+              <Downloads {answer} {views} savedName={query.saved?.name} whole />
+            </div>
+          </Notice>
+        </div>
       {/if}
       {#key result}
-        {#if view === 'table'}<ResultTable {result} />{:else}<QuickChart {result} kind={view} />{/if}
+        <ResultView {result} chart={query.chart} onchoose={(change) => setParams(change, { replaceState: true })} />
       {/key}
     {/if}
   </div>

@@ -1,38 +1,26 @@
-<!-- @component Saves the editor's text, and manages the saved query that the address names. -->
+<!-- @component Saves the query with its values and chart, and manages the saved query that the address names. -->
 <script lang="ts">
-  import { untrack } from 'svelte';
   import type { SavedQuery } from '$core/contracts/sql';
   import { Action } from '$lib/api/action.svelte';
   import { api, hasStatus } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
-  import { Resource } from '$lib/api/resource.svelte';
   import { sql } from '$lib/messages/sql';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
-  import { getParam, setParams } from '$lib/url-state';
-  import type { QueryText } from './query-text.svelte';
+  import { setParams } from '$lib/url-state';
+  import type { OpenQuery } from './open-query.svelte';
   import SaveDialog from './SaveDialog.svelte';
 
-  let { query }: { query: QueryText } = $props();
+  let { query }: { query: OpenQuery } = $props();
   let dialog = $state.raw<{ existing?: SavedQuery }>();
 
   const action = new Action();
-  const id = $derived(getParam('saved'));
-  const resource = new Resource(
-    () => (id ? api.endpoint('/sql/saved-queries/{saved_query_id}', { path: { saved_query_id: id } }) : null),
-    { refreshMs: false },
-  );
-  const saved = $derived(resource.data?.saved_query_id === id ? resource.data : undefined);
-  const text = $derived(query.text.trim());
-
-  // A link to a query that is too long for an address brings only its id.
-  $effect(() => {
-    if (saved) untrack(() => (query.text ||= saved.query));
-  });
+  const { saved, savedId, savedResource, fields } = $derived(query);
+  const cannotSave = $derived(!fields.query || query.hasWrongValue);
 
   const overwrite = ({ saved_query_id }: SavedQuery) =>
     action.run({
-      call: () => api.patch('/sql/saved-queries/{saved_query_id}', { path: { saved_query_id }, body: { query: text } }),
+      call: () => api.patch('/sql/saved-queries/{saved_query_id}', { path: { saved_query_id }, body: fields }),
       done: ({ name }) => sql.wasSaved({ name }),
     });
 
@@ -50,25 +38,31 @@
 <div class="row controls">
   {#if saved}
     <strong class="truncate">{saved.name}</strong>
-    {#if saved.query !== text}<Badge tone="warn">{sql.unsaved()}</Badge>{/if}
+    {#if query.isUnsaved}<Badge tone="warn">{sql.unsaved()}</Badge>{/if}
+    <div class="row uses"></div>
     {#if saved.can_change}
       <Button variant="quiet" onclick={() => (dialog = { existing: saved })}>{sql.edit()}</Button>
       <Button variant="quiet" onclick={() => remove(saved)}>{sql.delete()}</Button>
-      <Button busy={action.busy} disabled={!text || saved.query === text} onclick={() => overwrite(saved)}>
+      <Button busy={action.busy} disabled={cannotSave || !query.isUnsaved} onclick={() => overwrite(saved)}>
         {sql.save()}
       </Button>
     {/if}
-  {:else if id && resource.error}
-    <span class="small muted">{hasStatus(resource.error, 404) ? sql.savedGone() : describeError(resource.error)}</span>
+  {:else if savedId && savedResource.error}
+    <span class="small muted">
+      {hasStatus(savedResource.error, 404) ? sql.savedGone() : describeError(savedResource.error)}
+    </span>
   {/if}
-  <Button disabled={!text} onclick={() => (dialog = {})}>{saved ? sql.saveAs() : sql.save()}</Button>
+  <Button disabled={cannotSave} onclick={() => (dialog = {})}>{saved ? sql.saveAs() : sql.save()}</Button>
 </div>
 
-{#if dialog}<SaveDialog {text} existing={dialog.existing} onclose={() => (dialog = undefined)} />{/if}
+{#if dialog}<SaveDialog content={fields} existing={dialog.existing} onclose={() => (dialog = undefined)} />{/if}
 
 <style>
   .controls {
     min-width: 0;
+  }
+  .uses {
+    display: contents;
   }
   strong {
     max-width: 14rem;

@@ -1,4 +1,4 @@
-<!-- @component Saves `text` as a new query, or renames and shares an existing one. -->
+<!-- @component Saves `content` as a new query, or renames and shares an existing one. -->
 <script lang="ts">
   import { untrack } from 'svelte';
   import type { SavedQuery } from '$core/contracts/sql';
@@ -8,7 +8,12 @@
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import { setParams } from '$lib/url-state';
 
-  let { text, existing, onclose }: { text: string; existing?: SavedQuery; onclose: () => void } = $props();
+  interface Props {
+    content: Pick<SavedQuery, 'query' | 'parameters' | 'chart'>;
+    existing?: SavedQuery;
+    onclose: () => void;
+  }
+  let { content, existing, onclose }: Props = $props();
 
   const { name = '', description = '', is_shared = false }: Partial<SavedQuery> = untrack(() => existing) ?? {};
   const fields = $state({ name, description, is_shared });
@@ -19,7 +24,7 @@
         path: { saved_query_id: existing.saved_query_id },
         body: fields,
       }));
-    const saved = await api.post('/sql/saved-queries', { body: { ...fields, query: text } });
+    const saved = await api.post('/sql/saved-queries', { body: { ...fields, ...content } });
     await setParams({ saved: saved.saved_query_id, side: 'saved' }, { replaceState: true });
   }
 </script>

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import type { SavedQuery } from '$core/contracts/sql';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import { formatTime } from '$lib/i18n/format';
@@ -11,15 +12,14 @@
   import { getParam } from '$lib/url-state';
   import Entry from './Entry.svelte';
 
-  let { onopen }: { onopen: (query: string, savedId: string) => void } = $props();
+  let { onopen }: { onopen: (saved: SavedQuery) => void } = $props();
   const list = new PagedList('saved', (query) => api.endpoint('/sql/saved-queries', { query }));
 </script>
 
 <Loaded resource={list}>
   {#snippet children({ items })}
     {#each items as saved (saved.saved_query_id)}
-      {const id = $derived(saved.saved_query_id)}
-      <Entry aria-current={id === getParam('saved')} onclick={() => onopen(saved.query, id)}>
+      <Entry aria-current={saved.saved_query_id === getParam('saved')} onclick={() => onopen(saved)}>
         <span>
           {saved.name}
           {#if saved.is_shared}<Badge tone="accent">{sql.shared()}</Badge>{/if}
