@@ -78,7 +78,7 @@ export function sqlRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/sql/schema',
     { config, schema: { tags, summary: 'Describe every view and column', response: { 200: sqlSchemaSchema } } },
-    () => readSqlSchema(context.clickhouse),
+    ({ actor }) => readSqlSchema(context.clickhouse, actor.role),
   );
 
   api.get(

@@ -61,8 +61,8 @@ describe('SQL', () => {
     "INSERT INTO fold_run VALUES (1, 'x')",
     'SELECT 1; SELECT 2',
     'SELECT 1 SETTINGS max_threads = 9',
-    'SELECT * FROM system.tables',
-    'SELECT 0 IN system.one',
+    'SELECT * FROM system.processes',
+    'SELECT 0 IN system.zeros',
     'SELECT * FROM report',
     "SELECT 'x' IN undone_batch",
     'SELECT count() OVER w WINDOW w AS (ORDER BY (SELECT count() FROM report))',
@@ -143,16 +143,12 @@ describe('SQL', () => {
     ["SELECT toDate('昨天')", '类型不匹配'],
     ['SELECT lower()', '参数个数'],
     ['SELECT intDiv(1, 0)', '除数为 0'],
-    ['SHOW TABLES', '列在“视图”中'],
+    ['SHOW GRANTS', '列在“视图”中'],
     ['SELECT hostName() AS 主机', 'hostName 会访问视图之外的内容'],
     ['SELECT 1 AS 累计 SETTINGS max_threads = 9', '不能修改设置'],
   ])('has Chinese for what is wrong with %s', async (query, sentence) => {
     const { body } = await ask(query);
     expect(inChinese(body.error), body.error.message).toContain(sentence);
-  });
-
-  it('points DESCRIBE to the schema', async () => {
-    expect((await ask('describe task_run')).body.error.message).toContain('/sql/schema');
   });
 
   it.each([

@@ -1,40 +1,57 @@
 // Decides whether an analyst's statement may run: one SELECT, over the documented views, with pure functions.
-import { AppError } from '../../core/errors.ts';
+import type { Actor } from '../../core/roles.ts';
 import { COMMENT_OR_SPACE, tokensOf } from '../../core/sql-tokens.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { ANALYST_VIEWS } from './schema.ts';
+import { isDiscovery, toSelect } from './discovery.ts';
+import { forbiddenView, refuse, unknownDatabase, unknownView } from './refusals.ts';
+import { ANALYST_VIEWS, isHiddenFrom, readViews } from './schema.ts';
+import { exchangeNames, isSessionFunction, unquoted, withStandIns, type Session } from './stand-ins.ts';
+import { literal } from './system-tables.ts';
 
 // The engine's own printing has no comments and one way to quote, so three kinds of token are enough to read it.
 const TOKEN = /'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`|[\w$]+|\S/gs;
 
 const ONE_SELECT = 'Only one SELECT statement can be run.';
 
-const refuse = (code: string, reason: string, name?: string) =>
-  new AppError('invalid', 'SQL_REFUSED', reason, undefined, [{ code, values: name ? { name } : undefined }]);
+/** Who will see the rows. For a statement that runs on somebody else's behalf, that is not its author. */
+export type Reader = Pick<Actor, 'name' | 'role'>;
 
 /**
- * Returns the statement as the engine prints it after parsing, or throws. Only that text is checked and run, so
- * nothing can hide in a comment or an escape. The read-only connection alone is not enough: it still reads files.
+ * Returns the SELECT to run, or throws. It is made of the statement as the engine prints it after parsing, so nothing
+ * can hide in a comment or an escape. The read-only connection alone is not enough: it still reads files.
  */
-export async function guardSelect(clickhouse: ClickHouse, sql: string): Promise<string> {
+export async function guardSelect(clickhouse: ClickHouse, sql: string, reader: Reader): Promise<string> {
   // The engine would call a malformed write a syntax error, or read `DELETE FROM x` as `SELECT DELETE FROM x`.
   const verb = findWrite(sql);
   if (verb) throw refuse('SQL_WRITES', `${ONE_SELECT} ${verb} writes, and the views are read-only.`, verb);
-  // Not a bound parameter: chdb would make it wait for the fold's queries, and them for it.
-  const [printed = ''] = await readTexts(
-    clickhouse,
-    `SELECT formatQuerySingleLine(unhex('${Buffer.from(quoteNames(sql)).toString('hex')}'))`,
-  );
-  if (/^(DESC|SHOW|EXISTS)/.test(printed)) {
-    throw refuse(
-      'SQL_DESCRIBES',
-      'Only SELECT can be run. The views and their columns are listed at GET /api/v1/sql/schema.',
-    );
+  const printed = await print(clickhouse, quoteNames(sql));
+  const { database, offLimits } = await readEngine(clickhouse);
+  const views = await readViews(clickhouse, reader.role);
+  const session: Session = { user: reader.name, views, limits: clickhouse.restrictedLimits, isCallable: IS_CALLABLE };
+
+  async function pass(select: string): Promise<string> {
+    // Wherever it stands, so that no way of naming a table is overlooked.
+    const hidden = select.match(TOKEN)?.find((token) => isHiddenFrom(reader.role, unquoted(token)));
+    if (hidden) throw forbiddenView(unquoted(hidden));
+    await check(clickhouse, exchangeNames(select, session, '').select, offLimits);
+    return withStandIns(select, session, database);
   }
+  if (!isDiscovery(printed)) return pass(printed);
+  const guard = async (select: string) => pass(await print(clickhouse, select));
+  return guard(await toSelect(printed, { clickhouse, views, guard }));
+}
+
+async function print(clickhouse: ClickHouse, sql: string): Promise<string> {
+  // Not a bound parameter: chdb would make it wait for the fold's queries, and them for it.
+  const hex = Buffer.from(sql).toString('hex');
+  const [printed = ''] = await readTexts(clickhouse, `SELECT formatQuerySingleLine(unhex('${hex}'))`);
+  return printed;
+}
+
+async function check(clickhouse: ClickHouse, printed: string, offLimits: OffLimits): Promise<void> {
   if (!/^\(*(SELECT|WITH) /.test(printed)) throw refuse('SQL_NOT_A_SELECT', ONE_SELECT);
-  const offLimits = await readOffLimits(clickhouse);
   const tokens: string[] = printed.match(TOKEN) ?? [];
-  checkWords(tokens, offLimits);
+  checkWords(tokens, offLimits, CALL_OF_IN.test(printed));
   // This only parses, but the read-only connection refuses EXPLAIN as a subquery.
   const tree = await clickhouse.query<{ explain: string }>(`SELECT explain FROM (EXPLAIN AST ${printed})`);
   const nodes = tree.map((line) => line.explain.trim());
@@ -46,7 +63,6 @@ export async function guardSelect(clickhouse: ClickHouse, sql: string): Promise<
       'A subquery cannot stand in a window definition or a column transformer. Move it into WITH.',
     );
   }
-  return printed;
 }
 
 async function readTexts(clickhouse: ClickHouse, sql: string): Promise<string[]> {
@@ -54,16 +70,20 @@ async function readTexts(clickhouse: ClickHouse, sql: string): Promise<string[]>
   return texts;
 }
 
+/** `IN` or one of its kin as a function, as in `nullIn(x, name)`. The operator is printed with a space after it. */
+const CALL_OF_IN = /\b(global)?(not)?(null)?in(IgnoreSet)?`?\(/i;
+
 // The syntax tree leaves out parts such as window definitions, and a function can be passed by its bare name.
-function checkWords(tokens: string[], offLimits: OffLimits): void {
+function checkWords(tokens: string[], offLimits: OffLimits, callsIn: boolean): void {
   for (const [index, token] of tokens.entries()) {
     const next = tokens[index + 1];
-    const word = token.replace(/^`|`$/g, '');
+    const word = unquoted(token);
     if (token === 'SETTINGS') throw refuse('SQL_SETTINGS', 'A query cannot change settings.');
     if (token === 'INTO' && next === 'OUTFILE') throw refuse('SQL_OUTFILE', 'A query cannot write a file.');
     if (token === 'FORMAT' && next !== '(')
       throw refuse('SQL_FORMAT', 'Leave out FORMAT: the request chooses the format.');
-    if (offLimits('function', word) || (next === '(' && offLimits('table function', word))) {
+    const isFunction = offLimits('function', word) && (next === '(' || !isSessionFunction(word));
+    if (isFunction || (next === '(' && offLimits('table function', word))) {
       throw refuse(
         'SQL_OFF_LIMITS',
         `${word} reaches beyond the warehouse's views and cannot be used, not even as an alias.`,
@@ -71,15 +91,13 @@ function checkWords(tokens: string[], offLimits: OffLimits): void {
       );
     }
     // `x IN name` reads a table, which the syntax tree shows as a plain identifier.
-    if (offLimits('internal table', word) && tokens.slice(0, index).findLast((before) => before !== '(') === 'IN') {
-      throw refuse('SQL_UNKNOWN_VIEW', `${word} is not one of the documented views.`, word);
+    if (offLimits('internal table', word)) {
+      if (callsIn || tokens.slice(0, index).findLast((before) => before !== '(') === 'IN') throw unknownView(word);
     }
     if (next === '.' && offLimits('database', word)) {
-      throw refuse(
-        'SQL_DATABASE',
-        `The database ${word} cannot be named. Use the documented views by their plain names.`,
-        word,
-      );
+      throw /^(system|information_schema)$/i.test(word)
+        ? unknownView(`${word}.${unquoted(tokens[index + 2])}`)
+        : unknownDatabase(word);
     }
   }
 }
@@ -94,7 +112,7 @@ function checkTree(nodes: string[], offLimits: OffLimits): void {
       name !== 'system.one' &&
       (/[./]/.test(name) || offLimits('internal table', name))
     ) {
-      throw refuse('SQL_UNKNOWN_VIEW', `${name} is not one of the documented views.`, name);
+      throw unknownView(name);
     }
     const isTableFunction = kind === 'Function' && nodes[index - 1]?.startsWith('TableExpression');
     if (isTableFunction && !PURE_TABLE_FUNCTIONS.includes(name.toLowerCase())) {
@@ -120,6 +138,14 @@ const OTHER_PURE_FUNCTIONS = [
 
 const PURE_TABLE_FUNCTIONS = ['numbers', 'generate_series', 'generateseries', 'values', 'zeros'];
 
+const listOf = (names: string[]) => `(${names.map(literal).join(', ')})`;
+
+const IS_CALLABLE = `
+  is_aggregate OR if(alias_to = '', name, alias_to) IN (
+    SELECT name FROM system.functions
+    WHERE categories IN ${listOf(PURE_CATEGORIES)} OR name IN ${listOf(OTHER_PURE_FUNCTIONS)}
+  )`;
+
 const NAMES = `
   SELECT 'database' AS kind, lower(name) AS word FROM system.databases
   UNION ALL
@@ -129,30 +155,32 @@ const NAMES = `
   SELECT 'table function', lower(name) FROM system.table_functions
   WHERE lower(name) NOT IN {tableFunctions: Array(String)} AND name != 'format'
   UNION ALL
-  SELECT 'function', lower(name) FROM system.functions
-  WHERE NOT is_aggregate AND if(alias_to = '', name, alias_to) NOT IN (
-    SELECT name FROM system.functions WHERE categories IN {categories: Array(String)} OR name IN {others: Array(String)}
-  )`;
+  SELECT 'function', lower(name) FROM system.functions WHERE NOT (${IS_CALLABLE})`;
 
 type Kind = 'database' | 'internal table' | 'table function' | 'function';
 type OffLimits = (kind: Kind, name: string) => boolean;
 
-const known = new WeakMap<ClickHouse, OffLimits>();
+interface Engine {
+  /** The warehouse's real name. */
+  database: string;
+  offLimits: OffLimits;
+}
+
+const known = new WeakMap<ClickHouse, Engine>();
 
 /** Asks the engine itself what it has beyond the allowed, so that its own additions are covered too. */
-async function readOffLimits(clickhouse: ClickHouse): Promise<OffLimits> {
+export async function readEngine(clickhouse: ClickHouse): Promise<Engine> {
   const remembered = known.get(clickhouse);
   if (remembered) return remembered;
   const rows = await clickhouse.query<{ kind: Kind; word: string }>(NAMES, {
     views: ANALYST_VIEWS,
     tableFunctions: PURE_TABLE_FUNCTIONS,
-    categories: PURE_CATEGORIES,
-    others: OTHER_PURE_FUNCTIONS,
   });
   const names = new Set(rows.map(({ kind, word }) => `${kind} ${word}`));
-  const offLimits: OffLimits = (kind, name) => names.has(`${kind} ${name.toLowerCase()}`);
-  known.set(clickhouse, offLimits);
-  return offLimits;
+  const [database = ''] = await readTexts(clickhouse, 'SELECT currentDatabase()');
+  const engine: Engine = { database, offLimits: (kind, name) => names.has(`${kind} ${name.toLowerCase()}`) };
+  known.set(clickhouse, engine);
+  return engine;
 }
 
 // The statement as it was typed is read only to quote its names and to word a refusal. It decides nothing that runs.

@@ -97,9 +97,13 @@ async function run<Result>(
 }
 
 /** The statement that may run. The values are in it before the guard reads it, so no parameter gets around the guard. */
-export async function prepareStatement(context: Context, _actor: Actor, request: AnalystQuery): Promise<string> {
+export async function prepareStatement(context: Context, actor: Actor, request: AnalystQuery): Promise<string> {
   const { clickhouse } = context;
-  const statement = await guardSelect(clickhouse, await bindParameters(clickhouse, request.query, request.parameters));
+  const statement = await guardSelect(
+    clickhouse,
+    await bindParameters(clickhouse, request.query, request.parameters),
+    actor,
+  );
   await runAsBackground(() => refreshMirrorsBriefly(context));
   return statement;
 }

@@ -2,6 +2,7 @@
 import type { SqlExample, SqlSchema, Wording } from '../../core/contracts/sql.ts';
 import { DIMENSION, MEASURE } from '../../core/figures.ts';
 import { RUN_FIELDS } from '../../core/report/optional-fields.ts';
+import { may, type Permission, type Role } from '../../core/roles.ts';
 import { COLLECTION_FIELDS, VIDEO_FIELDS } from '../../core/video-fields.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { statement } from '../../infra/sql-files.ts';
@@ -42,6 +43,16 @@ const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
 };
 
 export const ANALYST_VIEWS = Object.keys(VIEW_DESCRIPTIONS);
+
+/** What clients call the database of the views, whatever its real name is. */
+export const ANALYST_DATABASE = 'crawlbook';
+
+/** The views that not everybody may read. */
+const PERMISSION_BY_VIEW: Record<string, Permission> = { operation_audit: 'audit' };
+
+export function isHiddenFrom(role: Role, view: string): boolean {
+  return Object.entries(PERMISSION_BY_VIEW).some(([name, permission]) => name === view && !may(role, permission));
+}
 
 const DECLARED = { ...MEASURE, ...DIMENSION, ...VIDEO_FIELDS, ...RUN_FIELDS };
 
@@ -188,27 +199,57 @@ function describeColumn(view: string, column: string): Wording {
 }
 
 const COLUMNS = `
-  SELECT table, name, type FROM system.columns
+  SELECT table, name, type, character_octet_length, numeric_precision, numeric_precision_radix, numeric_scale,
+    datetime_precision
+  FROM system.columns
   WHERE database = currentDatabase() AND table IN {views: Array(String)}
   ORDER BY position`;
 
-/** Names and types come from the engine, so they cannot differ from what a query meets. */
-export async function readSqlSchema(clickhouse: ClickHouse): Promise<SqlSchema> {
-  const columns = await clickhouse.query<{ table: string; name: string; type: string }>(COLUMNS, {
-    views: ANALYST_VIEWS,
-  });
-  const { seconds, memoryBytes, resultBytes, resultRows } = clickhouse.restrictedLimits;
-  return {
-    views: Object.entries(VIEW_DESCRIPTIONS).map(([view, [en, zh]]) => ({
+interface EngineColumn {
+  table: string;
+  name: string;
+  type: string;
+  character_octet_length: number | null;
+  numeric_precision: number | null;
+  numeric_precision_radix: number | null;
+  numeric_scale: number | null;
+  datetime_precision: number | null;
+}
+
+export interface View {
+  name: string;
+  description: Wording;
+  columns: (EngineColumn & { description: Wording })[];
+}
+
+const knownColumns = new WeakMap<ClickHouse, EngineColumn[]>();
+
+/** The views that a role may read. Names and types come from the engine, so they cannot differ from what a query meets. */
+export async function readViews(clickhouse: ClickHouse, role: Role): Promise<View[]> {
+  const columns =
+    knownColumns.get(clickhouse) ?? (await clickhouse.query<EngineColumn>(COLUMNS, { views: ANALYST_VIEWS }));
+  knownColumns.set(clickhouse, columns);
+  return Object.entries(VIEW_DESCRIPTIONS)
+    .filter(([view]) => !isHiddenFrom(role, view))
+    .map(([view, [en, zh]]) => ({
       name: view,
       description: { en, zh },
       columns: columns
         .filter(({ table }) => table === view)
-        .map(({ name, type }) => ({
-          name,
-          type: type.replace(/^LowCardinality\((.*)\)$/, '$1'),
-          description: describeColumn(view, name),
-        })),
+        .map((column) => ({ ...column, description: describeColumn(view, column.name) })),
+    }));
+}
+
+export async function readSqlSchema(clickhouse: ClickHouse, role: Role): Promise<SqlSchema> {
+  const { seconds, memoryBytes, resultBytes, resultRows } = clickhouse.restrictedLimits;
+  return {
+    views: (await readViews(clickhouse, role)).map((view) => ({
+      ...view,
+      columns: view.columns.map(({ name, type, description }) => ({
+        name,
+        type: type.replace(/^LowCardinality\((.*)\)$/, '$1'),
+        description,
+      })),
     })),
     limits: { seconds, memory_bytes: memoryBytes, result_bytes: resultBytes, rows: resultRows },
   };

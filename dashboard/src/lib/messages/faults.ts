@@ -77,8 +77,8 @@ export const sqlFaults = defineMessages({
   },
   SQL_NOT_A_SELECT: { zh: '只能运行一条 SELECT。', en: 'Only one SELECT can be run.' },
   SQL_DESCRIBES: {
-    zh: '只能运行 SELECT。所有视图及其字段都列在“视图”中。',
-    en: 'Only SELECT can be run. The views and their columns are listed under “Views”.',
+    zh: 'SHOW、DESCRIBE 和 EXISTS 只能用于视图。所有视图及其字段都列在“视图”中。',
+    en: 'SHOW, DESCRIBE and EXISTS are only for the views. Those and their columns are listed under “Views”.',
   },
   SQL_HIDDEN_SUBQUERY: {
     zh: '窗口定义和列转换中不能有子查询，请把它移到 WITH 中。',
@@ -94,9 +94,10 @@ export const sqlFaults = defineMessages({
     zh: '{name} 会访问视图之外的内容，不能使用，也不能用作别名。',
     en: '{name} reaches beyond the views and cannot be used, not even as an alias.',
   },
+  SQL_FORBIDDEN_VIEW: { zh: '你的角色不能读取视图 {name}。', en: 'Your role cannot read the view {name}.' },
   SQL_DATABASE: {
-    zh: '不能指定数据库 {name}，请直接写视图名。',
-    en: 'The database {name} cannot be named. Use the views by their plain names.',
+    zh: '不能指定数据库 {name}，所有视图都在 crawlbook 中。',
+    en: 'The database {name} cannot be named. The views are in crawlbook.',
   },
   SQL_TIME_LIMIT: {
     zh: '运行超过 {limit, number} 秒。请缩小范围，或改用按天汇总的视图。',

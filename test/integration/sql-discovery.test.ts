@@ -1,0 +1,220 @@
+import { beforeAll, describe, expect, it } from 'vitest';
+import { SYSTEM_TABLES } from '../../warehouse/analyst/system-tables.ts';
+import { draftPackage } from '../support/packages.ts';
+import { useService } from '../support/service.ts';
+
+const service = useService();
+const NAME = "o'brien \\ 分析";
+let analyst;
+let views;
+let pack;
+
+const ask = (query, who = analyst) => who.call('POST', '/sql', { query });
+const answerOf = (query, who = analyst) => who.ok('POST', '/sql', { query });
+const rowsOf = async (query, who) => (await answerOf(query, who)).rows;
+const errorOf = async (query, who) => (await ask(query, who)).body.error;
+const clientOf = async (name, role) => service.as((await service.ok('POST', '/tokens', { name, role })).token);
+const commentOf = ({ description }) => `${description.en} / ${description.zh}`;
+const viewNamed = (name) => views.find((view) => view.name === name);
+
+beforeAll(async () => {
+  analyst = await clientOf(NAME, 'analyst');
+  ({ views } = await analyst.get('/sql/schema'));
+  pack = await draftPackage(service);
+});
+
+describe('discovery', () => {
+  it('lists the documented views and their columns, with the comments of the schema', async () => {
+    const names = views.map(({ name }) => [name]).sort();
+    expect(await rowsOf('SHOW TABLES')).toEqual(names);
+    const described = views.map((view) => [view.name, commentOf(view)]);
+    expect(await rowsOf('SELECT name, comment FROM system.tables')).toEqual(described);
+    expect(await rowsOf('SELECT TABLE_NAME, table_comment FROM INFORMATION_SCHEMA.TABLES')).toEqual(described);
+    const columns = views.flatMap((view) =>
+      view.columns.map((column, index) => [view.name, column.name, index + 1, commentOf(column)]),
+    );
+    expect(await rowsOf('SELECT table, name, position, comment FROM system.columns')).toEqual(columns);
+    expect(
+      await rowsOf('SELECT table_name, column_name, ordinal_position, column_comment FROM information_schema.columns'),
+    ).toEqual(columns);
+  });
+
+  it('describes a view as a query meets it', async () => {
+    const { columns } = await answerOf('SELECT * FROM asset');
+    const described = await answerOf('DESC TABLE "crawlbook"."asset"');
+    expect(described.columns.map(({ name }) => name).join()).toBe(
+      'name,type,default_type,default_expression,comment,codec_expression,ttl_expression',
+    );
+    expect(described.rows).toEqual(
+      columns.map(({ name, type }, index) => [
+        name,
+        type,
+        '',
+        '',
+        commentOf(viewNamed('asset').columns[index]),
+        '',
+        '',
+      ]),
+    );
+  });
+
+  it('declares a view without its definition', async () => {
+    const [[statement]] = await rowsOf('SHOW CREATE TABLE crawlbook.direction_map');
+    expect(statement).toMatch(
+      /^CREATE VIEW crawlbook.direction_map\n\(\n {4}`direction_id` String COMMENT 'The legacy/,
+    );
+    expect(statement).not.toMatch(/SELECT|mirror/);
+  });
+
+  it.each([
+    ['SHOW DATABASES', [['crawlbook']]],
+    ["show databases not like 'c%'", []],
+    ['SHOW TABLES FROM "crawlbook" ILIKE \'PACKAGE%\'', [['package_15min'], ['package_daily']]],
+    ["SHOW TABLES WHERE engine = 'View' AND name > 's' LIMIT 1", [['schedule_policy']]],
+    ['SHOW TEMPORARY TABLES', []],
+    ["SHOW COLUMNS FROM crawlbook.source LIKE 'account%'", [['account_url', 'Nullable(String)', 'YES', '', null, '']]],
+    [
+      "SHOW FULL COLUMNS FROM task_run WHERE field = 'run_id'",
+      [['run_id', 'String', 'NO', '', null, '', null, 'The run / 运行 ID', '']],
+    ],
+    ['SHOW CREATE DATABASE crawlbook', [['CREATE DATABASE crawlbook\nENGINE = Atomic']]],
+    ['DESCRIBE (SELECT count() AS 次数 FROM crawlbook.task_run)', [['次数', 'UInt64', '', '', '', '', '']]],
+    ['DESCRIBE system.one', [['dummy', 'UInt8', '', '', '', '', '']]],
+    ['EXISTS TABLE `crawlbook`.`task_run`', [[1]]],
+    ['EXISTS report', [[0]]],
+    ['EXISTS default.task_run', [[0]]],
+    ['EXISTS DATABASE crawlbook', [[1]]],
+    ['EXISTS DATABASE default', [[0]]],
+    ['USE crawlbook', []],
+  ])('answers %s', async (query, rows) => {
+    expect(await rowsOf(query)).toEqual(rows);
+  });
+
+  it('takes names with the database, however a tool qualifies them', async () => {
+    for (const query of [
+      'SELECT `crawlbook`.`strategy_package`.`name` FROM `crawlbook`.`strategy_package`',
+      'SELECT strategy_package.name FROM "crawlbook"."strategy_package"',
+      'WITH strategy_package AS (SELECT 1 AS name) SELECT p.name FROM crawlbook.strategy_package p',
+    ]) {
+      expect(await answerOf(query)).toMatchObject({ columns: [{ name: 'name' }], rows: [[pack.name]] });
+    }
+    expect(await rowsOf("SELECT 'crawlbook.source', 'system.tables', 'user()'")).toEqual([
+      ['crawlbook.source', 'system.tables', 'user()'],
+    ]);
+  });
+
+  it('tells a client its own name and the one database', async () => {
+    const { columns, rows } = await answerOf('SELECT currentUser(), currentDatabase(), displayName(), timezone()');
+    expect(columns.map(({ name }) => name).join()).toBe('currentUser(),currentDatabase(),displayName(),timezone()');
+    expect(rows).toEqual([[NAME, 'crawlbook', 'crawlbook', 'Asia/Singapore']]);
+    expect(await rowsOf('SELECT user, CURRENT_USER, (SELECT database), SCHEMA(), arrayMap(x -> schema, [1])')).toEqual([
+      [NAME, NAME, 'crawlbook', 'crawlbook', ['crawlbook']],
+    ]);
+    expect(await rowsOf("SELECT user FROM (SELECT 'mine' AS user)")).toEqual([['mine']]);
+  });
+});
+
+describe('the statements that tools send', () => {
+  it.each([
+    // clickhouse-connect, SQLAlchemy and Superset
+    [
+      "SELECT name, value, readonly FROM system.settings WHERE name = 'max_execution_time'",
+      [['max_execution_time', '30', 0]],
+    ],
+    [
+      "SELECT engine, engine_full FROM system.tables WHERE database = currentDatabase() AND name = 'asset'",
+      [['View', '']],
+    ],
+    ["SELECT name FROM system.functions WHERE name IN ('sum', 'toDate', 'file') ORDER BY name", [['sum'], ['toDate']]],
+    // clickhouse-jdbc
+    ['SELECT currentUser() AS user, timezone() AS timezone LIMIT 1', [[NAME, 'Asia/Singapore']]],
+    [
+      `SELECT t.database AS TABLE_SCHEM, t.name, d.engine FROM system.tables t
+      JOIN system.databases d ON system.tables.database = system.databases.name
+      WHERE t.name LIKE 'asset' AND t.engine IN ('View') AND t.is_temporary = 0`,
+      [['crawlbook', 'asset', 'Atomic']],
+    ],
+    [
+      `SELECT database AS TABLE_SCHEM, toInt32(system.columns.position), position(type, 'Nullable(') >= 1 ? 'YES' : 'NO',
+        character_octet_length::Nullable(Int32), numeric_precision, system.columns.default_expression
+      FROM system.columns WHERE table LIKE 'task_run' AND name LIKE 'revision'`,
+      [['crawlbook', 2, 'NO', null, 64, '']],
+    ],
+    [
+      `SELECT system.tables.name, trim(part) FROM system.tables ARRAY JOIN splitByChar(',', primary_key) AS part
+      WHERE system.tables.primary_key <> ''`,
+      [],
+    ],
+    [
+      `SELECT name, known.c2 FROM system.data_type_families dt
+      LEFT JOIN (SELECT * FROM VALUES (('Int8', 3), ('Date', 10))) AS known ON dt.name = known.c1
+      WHERE alias_to = '' AND name = 'Date'`,
+      [['Date', 10]],
+    ],
+    // Metabase
+    ["SELECT value = '1' FROM system.settings WHERE name = 'cloud_mode'", [[0]]],
+    ["SELECT count(*) > 0 FROM system.databases WHERE name = 'crawlbook'", [[1]]],
+    // DBeaver
+    ['SELECT name FROM system.table_engines', [['View']]],
+    [
+      "SELECT TABLE_TYPE, total_rows FROM (SELECT engine AS TABLE_TYPE, * FROM system.tables) WHERE name = 'asset'",
+      [['View', null]],
+    ],
+    [
+      `SELECT table, sum(bytes), sum(rows), max(modification_time), min(min_date) AS min_date, any(engine) AS engine
+      FROM system.parts WHERE database = 'crawlbook' AND active GROUP BY table`,
+      [],
+    ],
+    // clickhouse-go and Grafana
+    ["SELECT displayName(), version() > '2', revision() > 0", [['crawlbook', 1, 1]]],
+    [
+      "SELECT origin, notEmpty(syntax), categories FROM system.functions WHERE name = 'plus'",
+      [['System', 1, 'Arithmetic']],
+    ],
+    [
+      "WITH tables AS (SELECT tables.name FROM system.tables) SELECT name FROM tables WHERE name = 'asset'",
+      [['asset']],
+    ],
+  ])('%s', async (query, rows) => {
+    expect(await rowsOf(query)).toEqual(rows);
+  });
+});
+
+describe('nothing else can be discovered', () => {
+  it.each(SYSTEM_TABLES)('in %s, of which every column can be named', async (table) => {
+    const { columns } = await answerOf(`SELECT * FROM ${table} LIMIT 0`);
+    const names = columns.map(({ name }) => name).filter((name) => !/^(description|examples)$/.test(name));
+    const text = JSON.stringify(await rowsOf(`SELECT ${names.map((name) => `\`${name}\``)} FROM ${table}`));
+    expect(text).not.toMatch(/mirror_|_fact\b|crawlbook_test|operation_audit|FINAL|127\.0\.0\.1/);
+    expect(text).not.toContain(service.config.dataDir);
+  });
+
+  it('through an error that quotes a row', async () => {
+    const query = "SELECT throwIf(name = 'report') FROM system.tables WHERE NOT throwIf(name = 'report') LIMIT 1";
+    expect(await rowsOf(query)).toEqual([[0]]);
+  });
+
+  it.each([
+    ['DESCRIBE report', 'SQL_UNKNOWN_VIEW'],
+    ['DESCRIBE (SELECT * FROM crawlbook.report)', 'SQL_UNKNOWN_VIEW'],
+    ['SHOW CREATE TABLE report', 'SQL_UNKNOWN_VIEW'],
+    ['SHOW COLUMNS FROM report', 'SQL_UNKNOWN_VIEW'],
+    ['SELECT * FROM system.users', 'SQL_UNKNOWN_VIEW'],
+    ['SELECT * FROM `system.tables`', 'SQL_UNKNOWN_VIEW'],
+    ["SELECT 'x' IN crawlbook.undone_batch", 'SQL_UNKNOWN_VIEW'],
+    ["SELECT nullIn('x', undone_batch)", 'SQL_UNKNOWN_VIEW'],
+    ["SELECT in('x', undone_batch)", 'SQL_UNKNOWN_VIEW'],
+    ['SHOW TABLES WHERE name IN (SELECT run_id FROM report)', 'SQL_UNKNOWN_VIEW'],
+    ['SHOW TABLES FROM system', 'SQL_DATABASE'],
+    ['USE default', 'SQL_DATABASE'],
+    ["DESCRIBE file('absent.csv')", 'SQL_OFF_LIMITS'],
+    ["SELECT currentUser(COLUMNS('none'))", 'SQL_OFF_LIMITS'],
+    ['DESCRIBE task_run SETTINGS describe_include_virtual_columns = 1', 'SQL_SETTINGS'],
+    ['SHOW GRANTS', 'SQL_DESCRIBES'],
+    ['SHOW PROCESSLIST', 'SQL_DESCRIBES'],
+    ['SHOW CREATE USER default', 'SQL_DESCRIBES'],
+    ['EXPLAIN SELECT * FROM task_run', 'SQL_NOT_A_SELECT'],
+  ])('by %s', async (query, code) => {
+    expect(await errorOf(query)).toMatchObject({ code: 'SQL_REFUSED', faults: [{ code }] });
+  });
+});
