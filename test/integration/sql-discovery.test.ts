@@ -71,6 +71,8 @@ describe('discovery', () => {
     ["show databases not like 'c%'", []],
     ['SHOW TABLES FROM "crawlbook" ILIKE \'PACKAGE%\'', [['package_15min'], ['package_daily']]],
     ["SHOW TABLES WHERE engine = 'View' AND name > 's' LIMIT 1", [['schedule_policy']]],
+    ["/* mine */ show full tables from `crawlbook` like 'asset'", [['asset', 'View']]],
+    ['EXISTS TABLE `SELECT \\`a\\`\nFROM asset`', [[0]]],
     ['SHOW TEMPORARY TABLES', []],
     ["SHOW COLUMNS FROM crawlbook.source LIKE 'account%'", [['account_url', 'Nullable(String)', 'YES', '', null, '']]],
     [

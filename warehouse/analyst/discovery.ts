@@ -9,6 +9,8 @@ import { commentOf, literal, rowsOf } from './system-tables.ts';
 interface Asker {
   clickhouse: ClickHouse;
   views: View[];
+  /** Whether SHOW FULL was typed. The engine leaves the word out when it prints SHOW FULL TABLES. */
+  isFull: boolean;
   /** Makes a SELECT fit to run, or throws. */
   guard: (select: string) => Promise<string>;
 }
@@ -51,9 +53,10 @@ const STATEMENTS: [RegExp, (parts: Parts, asker: Asker) => string | Promise<stri
   [whole(`SHOW DATABASES${FILTER}`), (parts) => filtered('name', 'system.databases', 'name', parts)],
   [
     whole(`SHOW (?<temporary>TEMPORARY )?TABLES${FROM_DATABASE}${FILTER}`),
-    (parts) => {
+    (parts, { isFull }) => {
       checkDatabase(parts);
-      return parts.temporary ? "SELECT '' AS name LIMIT 0" : filtered('name', 'system.tables', 'name', parts);
+      const tables = parts.temporary ? '(SELECT * FROM system.tables LIMIT 0)' : 'system.tables';
+      return filtered(isFull ? 'name, engine' : 'name', tables, 'name', parts);
     },
   ],
   [

@@ -38,7 +38,7 @@ export async function guardSelect(clickhouse: ClickHouse, sql: string, reader: R
   }
   if (!isDiscovery(printed)) return pass(printed);
   const guard = async (select: string) => pass(await print(clickhouse, select));
-  return guard(await toSelect(printed, { clickhouse, views, guard }));
+  return guard(await toSelect(printed, { clickhouse, views, guard, isFull: wordsOf(sql)[1] === 'FULL' }));
 }
 
 async function print(clickhouse: ClickHouse, sql: string): Promise<string> {
@@ -183,7 +183,7 @@ export async function readEngine(clickhouse: ClickHouse): Promise<Engine> {
   return engine;
 }
 
-// The statement as it was typed is read only to quote its names and to word a refusal. It decides nothing that runs.
+// The statement as it was typed is read only to quote its names and to tell what it asks for. It lets nothing pass.
 const WRITES =
   /^(?:ALTER|ATTACH|CREATE|DELETE|DETACH|DROP|EXCHANGE|GRANT|INSERT|MERGE|OPTIMIZE|RENAME|REPLACE|RESTORE|REVOKE|TRUNCATE|UNDROP|UPDATE|UPSERT)$/;
 
@@ -193,9 +193,11 @@ const quoteNames = (sql: string): string =>
     .map((token) => (/^[\p{L}\p{M}\p{N}_]+$/u.test(token) && /\P{ASCII}/u.test(token) ? `\`${token}\`` : token))
     .join('');
 
+const wordsOf = (sql: string) => tokensOf(sql.toUpperCase()).filter((token) => !COMMENT_OR_SPACE.test(token));
+
 /** The verb of a write, well-formed or not, that opens a statement or follows its WITH clause. */
 function findWrite(sql: string): string | undefined {
-  const words = tokensOf(sql.toUpperCase()).filter((token) => !COMMENT_OR_SPACE.test(token));
+  const words = wordsOf(sql);
   let depth = 0;
   let isSelecting = false;
   for (const [index, word] of words.entries()) {
