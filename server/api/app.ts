@@ -6,6 +6,7 @@ import { DASHBOARD_FOLDER } from '../../infra/package-files.ts';
 import { allowsOutsideThumbnails } from '../media/settings.ts';
 import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
 import { blockRoutes } from '../routes/blocks.ts';
+import { boardRoutes, tileRoutes } from '../routes/boards.ts';
 import { budgetRoutes } from '../routes/budget.ts';
 import { eventRoutes } from '../routes/events.ts';
 import { exploreRoutes } from '../routes/explore.ts';
@@ -66,6 +67,8 @@ const ROUTE_GROUPS = [
   queueRoutes,
   legacyRoutes,
   sqlRoutes,
+  boardRoutes,
+  tileRoutes,
   systemRoutes,
   sessionRoutes,
   peopleRoutes,

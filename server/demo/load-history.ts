@@ -19,6 +19,7 @@ import {
   withDownloadsRetried,
 } from './crawler.ts';
 import { timeAt, type World } from './listing.ts';
+import { createSampleBoard } from './sample-board.ts';
 import { noteLoaded, noteProgress, type DemoContext } from './state.ts';
 import { SAMPLE_PACKAGES, SAMPLE_RULES, type SamplePackage } from './story.ts';
 
@@ -63,6 +64,7 @@ export async function loadHistory(
   await catchUpLibrary(context, signal);
   await reviewPackages(context);
   await refreshMirrors(context);
+  await createSampleBoard(context, OPERATOR);
   await noteLoaded(db);
 }
 

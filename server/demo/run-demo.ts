@@ -7,6 +7,7 @@ import type { Stores } from '../../infra/stores.ts';
 import { eraseHeldReports } from '../../ingest/held-reports.ts';
 import { eraseSampleMessages } from '../../people/notifications/outbox.ts';
 import { eraseSchedules } from '../../scheduler/schedules.ts';
+import { eraseSampleBoards } from '../../warehouse/boards/boards.ts';
 import { eraseFigures, eraseSeals } from '../../warehouse/maintenance/erase-figures.ts';
 import { asLeader } from '../../warehouse/write/fold.ts';
 import { refreshMirrors } from '../../warehouse/write/mirror.ts';
@@ -74,6 +75,7 @@ export const startDemo = (context: DemoContext): BackgroundLoop =>
 /** Leaves nothing of the sample packages. Safe to repeat: they go last, so what is left stays marked and can be found. */
 async function eraseSamples(stores: Stores, signal: AbortSignal): Promise<void> {
   const { db, log } = stores;
+  await eraseSampleBoards(db);
   const packageIds = await listSamplePackages(db);
   if (packageIds.length > 0) {
     await openHistory(db, packageIds);

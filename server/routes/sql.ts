@@ -34,7 +34,7 @@ import { sendFile, sendSheet, SHEET_TYPES } from '../api/download.ts';
 
 const config = { access: 'sql' } as const;
 const tags = ['SQL'];
-const ARROW_TYPE = 'application/vnd.apache.arrow.stream';
+export const ARROW_TYPE = 'application/vnd.apache.arrow.stream';
 
 async function sendResult(
   reply: FastifyReply,

@@ -57,12 +57,18 @@ async function seed(receiverUrl) {
     idsOf((await post('/blocked-videos', { url: videoUrl(video), reason: 'seed', confirm: true })).items, 'block_id');
   const rule = { type: 'digest', period: 'day' };
   const subscribe = (name) => post('/subscriptions', { name, rule, owner_user_id: user_id });
+  const { saved_query_id } = await post('/sql/saved-queries', { name: 'pinned', query: 'SELECT {from: Date}' });
+  const { board_id } = await post('/boards', { name: 'main' });
+  const pin = async () => (await post(`/boards/${board_id}/tiles`, { saved_query_id })).tiles.at(-1).tile_id;
 
   return {
     'DELETE /api/v1/strategy-packages:package_id': [draft.id],
     'DELETE /api/v1/queries:source_id': spare.queries,
     'DELETE /api/v1/accounts:source_id': spare.accounts,
     'DELETE /api/v1/subscriptions:subscription_id': [(await subscribe('spare')).subscription_id],
+    'DELETE /api/v1/boards/{board_id}/tiles:board_id': [board_id],
+    'DELETE /api/v1/boards:board_id': [(await post('/boards', { name: 'spare' })).board_id],
+    'DELETE /api/v1/boards:tile_id': [await pin()],
     '/pause:package_id': [spare.id],
     '/resume:package_id': [spare.id],
     '/queries/:source_id': pack.queries,
@@ -100,6 +106,8 @@ async function seed(receiverUrl) {
     owner_user_id: [user_id],
     token_id: [(await post('/tokens', { name: 't', role: 'viewer' })).token_id],
     saved_query_id: [(await post('/sql/saved-queries', { name: 's', query: 'SELECT 1' })).saved_query_id],
+    board_id: [board_id],
+    tile_id: [await pin()],
     username: ['someone', 'another'],
     password: [PASSWORD],
     query: ["SELECT 1, 'a', [now()], NULL", 'SELECT number FROM numbers(3)'],

@@ -1,4 +1,5 @@
 import { beforeAll, expect, test } from 'vitest';
+import { createSampleBoard } from '../../server/demo/sample-board.ts';
 import { ADMIN, createAdmin, useBrowser } from '../support/browser.ts';
 import { routesOf, visitAll } from '../support/every-page.ts';
 import { seedRealistic } from '../support/realistic.ts';
@@ -24,8 +25,10 @@ beforeAll(async () => {
   const [pack] = await seedRealistic(service, { days: 3 });
   const [{ asset_key }] = (await service.get('/library?page_size=1')).items;
   const [{ run_id }] = (await service.get('/runs?page_size=1')).items;
+  await createSampleBoard(service.context, { name: 'sample-operator', role: 'operator', userId: null });
+  const [{ board_id }] = (await service.get('/boards')).items;
   paths = [...ROUTES, ...VIEWS].map((route) =>
-    route.replace('[id]', pack.id).replace('[key]', asset_key).replace('[run]', run_id),
+    route.replace('[id]', pack.id).replace('[key]', asset_key).replace('[run]', run_id).replace('[board]', board_id),
   );
 });
 

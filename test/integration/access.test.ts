@@ -27,6 +27,8 @@ const EXPECTED = [
   [/^\w+ \/(users|tokens|webhooks)(\/|$)/, ADMINS],
   [/^POST \/worker\//, WORKERS],
   [/^\w+ \/(inbox|subscriptions|session\/tokens)(\/|:|$)/, READERS],
+  [/^POST \/boards\/.*\/repin$/, ANALYSTS],
+  [/^\w+ \/boards(\/|$)/, READERS],
   [/^GET \/(audit-log|imports\/{}\/rows)$/, AUDITORS],
   [/^\w+ \/sql(\/|:|$)/, ANALYSTS],
   [/^\w+ \/(quality-queue|unassigned-queue|backfills)(\/|:|$)/, ENGINEERS],

@@ -181,8 +181,10 @@ describe('once loaded', () => {
     expect(await counted('is_sample=false')).toBe(10);
     expect(await counted('is_sample=true')).toBe((await counted('')) - 10);
 
+    expect(await service.list('/boards')).toMatchObject([{ is_sample: true, is_shared: true }]);
     expect(await service.ok('DELETE', '/demo')).toMatchObject({ status: 'absent' });
     await service.sync();
+    expect(await service.list('/boards')).toEqual([]);
     expect((await thumbnail()).status).toBe(404);
     const others = async (ask, table) => [
       table,

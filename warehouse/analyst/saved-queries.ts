@@ -20,7 +20,7 @@ import { mistyped } from './bind-parameters.ts';
 
 type Context = Pick<Stores, 'db' | 'clock'>;
 
-const ownerKeyOf = (actor: Actor) => actor.userId ?? `token ${actor.name}`;
+export const ownerKeyOf = (actor: Actor) => actor.userId ?? `token ${actor.name}`;
 
 const columnsFor = (
   actor: Actor,
@@ -65,6 +65,10 @@ export async function readSavedQuery(db: Queryable, actor: Actor, id: string, lo
   if (!saved) throw new AppError('not_found', 'SAVED_QUERY_NOT_FOUND', `There is no saved query ${id}.`);
   return saved;
 }
+
+/** Those of these that the caller can open. */
+export const findSavedQueries = (db: Queryable, actor: Actor, ids: string[]): Promise<SavedQuery[]> =>
+  db.query<SavedQuery>(selectVisible(actor, sql`saved_query_id = ANY (${ids}::text[])`));
 
 export function saveQuery({ db, clock }: Context, actor: Actor, fields: NewSavedQuery): Promise<SavedQuery> {
   const { name, query, description = '', chart = null, is_shared = false } = fields;

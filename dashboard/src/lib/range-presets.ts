@@ -1,5 +1,8 @@
 import { DateTime } from 'luxon';
 import { addDays, type BusinessDay, type DayRange } from '../../../core/calendar.ts';
+import type { RangePreset } from '../../../core/explore-choices.ts';
+
+export { RANGE_PRESETS, type RangePreset } from '../../../core/explore-choices.ts';
 
 export type CalendarUnit = 'week' | 'month' | 'quarter';
 
@@ -28,9 +31,6 @@ const PRESETS = {
   last_month: last('month'),
   this_quarter: current('quarter'),
   last_quarter: last('quarter'),
-} satisfies Record<string, (today: BusinessDay) => DayRange>;
-
-export type RangePreset = keyof typeof PRESETS;
-export const RANGE_PRESETS = Object.keys(PRESETS) as RangePreset[];
+} satisfies Record<RangePreset, (today: BusinessDay) => DayRange>;
 
 export const rangeOfPreset = (preset: RangePreset, today: BusinessDay): DayRange => PRESETS[preset](today);

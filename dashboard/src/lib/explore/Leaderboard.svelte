@@ -1,5 +1,10 @@
 <!-- @component One dimension's values by the view's measure, each with its change and share. A click picks one. -->
+<script lang="ts" module>
+  export const FEW_ROWS = 7;
+</script>
+
 <script lang="ts">
+  import { untrack } from 'svelte';
   import Check from '@lucide/svelte/icons/check';
   import type { ExploreRow, ExploreTotal } from '$core/contracts/explore';
   import { DASH, formatShare } from '$lib/i18n/format';
@@ -7,7 +12,7 @@
   import { dimensionNames, explore } from '$lib/messages/explore';
   import Delta from '$lib/ui/Delta.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';
-  import { watchExplore } from './answer.svelte';
+  import { watchExplore, type Answer } from './answer.svelte';
   import Figure from './Figure.svelte';
   import { figureOf } from './periods';
   import { leaderboardRequest, type Scope } from './scope';
@@ -15,7 +20,7 @@
   import type { RankedDimension } from './view';
   import { deltaOf, labelOf, measureName } from './wording';
 
-  const [FEW, MANY] = [7, 1000];
+  const MANY = 1000;
 
   interface Props {
     scope: Scope;
@@ -24,14 +29,18 @@
     moreHref?: string;
     /** Keeps only the rows whose name holds this. */
     search?: string;
+    /** For a holder that asks for the rows itself, and has its own card and title. */
+    loaded?: Answer;
     onpick: (value: string) => void;
   }
-  let { scope, dimension, moreHref, search = '', onpick }: Props = $props();
+  let { scope, dimension, moreHref, search = '', loaded, onpick }: Props = $props();
 
-  const answer = watchExplore(
-    () => scope,
-    (asked) => leaderboardRequest(asked, dimension, moreHref ? FEW : MANY),
-  );
+  const answer =
+    untrack(() => loaded) ??
+    watchExplore(
+      () => scope,
+      (asked) => leaderboardRequest(asked, dimension, moreHref ? FEW_ROWS : MANY),
+    );
   const data = $derived(answer.resource.data);
   const measure = $derived(answer.scope.measure);
   const isCount = $derived(measure !== 'ingest_rate');
@@ -61,8 +70,8 @@
   {#if isCount}<td class="share muted">{value === null || total === null ? DASH : formatShare(value, total)}</td>{/if}
 {/snippet}
 
-<section class="card" aria-label={title}>
-  {#if !data || rows.length === 0 || (answer.resource.error && answer.resource.outdated)}<h2 class="alone">
+<section class={loaded ? 'held' : 'card'} aria-label={loaded ? undefined : title}>
+  {#if !loaded && (!data || rows.length === 0 || (answer.resource.error && answer.resource.outdated))}<h2 class="alone">
       {title}
     </h2>{/if}
   <Loaded resource={answer.resource} height={120}>
@@ -73,7 +82,9 @@
         <table class={['small', { filtered: picked.length > 0 }]} aria-label={title}>
           <thead>
             <tr>
-              <th class="name"><h2 class="truncate">{title}</h2></th>
+              <th class="name">
+                {#if loaded}{title}{:else}<h2 class="truncate">{title}</h2>{/if}
+              </th>
               <th>{measureName(measure)}</th>
               {#if compare}
                 <th>{explore.change()}</th>
@@ -119,6 +130,9 @@
     min-width: 0;
     padding: 10px calc(var(--inset) - 8px) 12px;
     container-type: inline-size;
+  }
+  .held {
+    padding-block: 0;
   }
   h2 {
     color: var(--text);

@@ -16,9 +16,10 @@
     scope: Scope;
     data: Explore;
     periods: Period[];
+    height?: number;
     onzoom?: (range: DayRange) => void;
   }
-  let { scope, data, periods, onzoom }: Props = $props();
+  let { scope, data, periods, height, onzoom }: Props = $props();
 
   const events = watchEvents(() => {
     const { package_id, source_id = [], platform } = scope.filters;
@@ -84,6 +85,7 @@
   <TrendLine
     label={measureName(scope.measure)}
     {points}
+    {height}
     names={{
       value: formatDays(data.range, scope.today),
       previous: data.compare ? formatDays(data.compare, scope.today) : undefined,

@@ -1,11 +1,30 @@
 import { createContext, untrack } from 'svelte';
 import type { Explore, ExploreRequest } from '$core/contracts/explore';
 import { api } from '$lib/api/client';
-import { Resource } from '$lib/api/resource.svelte';
+import { Resource, UNHURRIED } from '$lib/api/resource.svelte';
+import { formatTime } from '$lib/i18n/format';
 import type { Scope } from './scope';
 
 /** When a report last changed the figures. A page polls it once, for all of its answers. */
-export const [getUpdatedAt, setUpdatedAt] = createContext<() => string | null | undefined>();
+const [getUpdatedAt, setUpdatedAt] = createContext<() => string | null | undefined>();
+
+/** Call it in a page that uses `watchExplore`. It also says what "today" is, which the browser's clock may not know. */
+export function watchFreshness() {
+  const age = new Resource(() => api.endpoint('/overview/freshness'), UNHURRIED);
+  setUpdatedAt(() => age.data?.updated_at);
+  const now = $derived(formatTime(age.data?.now ?? null));
+  const today = $derived(now.slice(0, 10));
+  const hour = $derived(now.slice(11, 13));
+  return {
+    age,
+    get today() {
+      return today;
+    },
+    get hour() {
+      return hour;
+    },
+  };
+}
 
 // Without a report, a name may still be edited, and a comparison with an unfinished day still grows.
 const RARELY = { refreshMs: 60_000 };

@@ -84,3 +84,15 @@ export function rowsOfPeriods(periods: Period[], { rows }: Pick<Explore, 'rows'>
   const byKey = new Map(rows.map((row) => [keyOf(row), row]));
   return periods.map(({ key }) => byKey.get(key));
 }
+
+/** The periods of an answer by the scope's interval. */
+export const periodsOfAnswer = (scope: Scope, { range }: Explore, currentHour: string): Period[] =>
+  range.until ? periodsUntil(range, range.until, scope.interval) : periodsOf(scope, scope.interval, currentHour);
+
+/** A sparkline's values. A period that is not whole would look like a fall, and a sparkline has no way to mark it. */
+export function sparkOf(periods: Period[], data: Explore, measure: ExploreMeasure): number[] | null {
+  const whole = periods.filter(({ state }) => state === 'whole');
+  const values = rowsOfPeriods(whole, data).flatMap((row) => figureOf(row, measure) ?? []);
+  if (measure === 'ingest_rate') return values.length > 1 ? values.map((rate) => rate * 100) : null;
+  return values.length > 1 && values.length === whole.length ? values : null;
+}

@@ -1,26 +1,19 @@
 // Everything that a person can choose in Explore, as one plain value that survives JSON and a URL.
 import { isBusinessDay, type DayRange } from '../../../../core/calendar.ts';
 import type { ExploreFilters } from '../../../../core/contracts/explore.ts';
+import {
+  INTERVALS,
+  ORDERS,
+  RANKED_DIMENSIONS,
+  type Interval,
+  type RankedDimension,
+} from '../../../../core/explore-choices.ts';
 import { DIMENSION_NAMES, EXPLORE_MEASURES, type Dimension, type ExploreMeasure } from '../../../../core/figures.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../../../../core/vocabulary.ts';
 import { RANGE_PRESETS, type RangePreset } from '../range-presets.ts';
 
-/** The dimensions that have a leaderboard and can be filtered, in the page's order. */
-export const RANKED_DIMENSIONS = [
-  'package_id',
-  'source_id',
-  'category_l1',
-  'category_l2',
-  'category_l3',
-  'platform',
-  'source_type',
-] as const satisfies Dimension[];
-export type RankedDimension = (typeof RANKED_DIMENSIONS)[number];
+export { INTERVALS, ORDERS, RANKED_DIMENSIONS, type Interval, type RankedDimension };
 
-export const INTERVALS = ['hour', 'day', 'week', 'month'] as const;
-export type Interval = (typeof INTERVALS)[number];
-
-export const ORDERS = ['largest', 'rise', 'fall'] as const;
 export const TABS = ['leaderboards', 'pivot'] as const;
 
 export type Filters = Pick<ExploreFilters, RankedDimension>;
@@ -60,15 +53,18 @@ const KNOWN_VALUES: Partial<Record<RankedDimension, readonly string[]>> = {
   source_type: SOURCE_TYPES,
 };
 
+function daysIn(params: URLSearchParams, prefix: string): DayRange | undefined {
+  const [from, to] = [params.get(`${prefix}from`) ?? '', params.get(`${prefix}to`) ?? ''];
+  return isBusinessDay(from) && isBusinessDay(to) ? { from, to } : undefined;
+}
+
+export const parseRange = (params: URLSearchParams): ExploreView['range'] | undefined =>
+  daysIn(params, '') ?? RANGE_PRESETS.find((preset) => preset === params.get('range'));
+
 /** Whatever makes no sense counts as left out. */
 export function parseView(params: URLSearchParams): ExploreView {
   const oneOf = <Value extends string>(name: string, values: readonly Value[]) =>
     values.find((value) => value === params.get(name));
-
-  function days(prefix: string): DayRange | undefined {
-    const [from, to] = [params.get(`${prefix}from`) ?? '', params.get(`${prefix}to`) ?? ''];
-    return isBusinessDay(from) && isBusinessDay(to) ? { from, to } : undefined;
-  }
 
   const filters = RANKED_DIMENSIONS.flatMap((name) => {
     const values = [...new Set(params.getAll(name))].filter(
@@ -84,8 +80,8 @@ export function parseView(params: URLSearchParams): ExploreView {
   const subrows = oneOf('subrows', others);
 
   return {
-    range: days('') ?? oneOf('range', RANGE_PRESETS) ?? DEFAULT_VIEW.range,
-    compare: days('compare_') ?? oneOf('compare', ['none'] as const) ?? DEFAULT_VIEW.compare,
+    range: parseRange(params) ?? DEFAULT_VIEW.range,
+    compare: daysIn(params, 'compare_') ?? oneOf('compare', ['none'] as const) ?? DEFAULT_VIEW.compare,
     filters: Object.fromEntries(filters),
     measure: oneOf('measure', EXPLORE_MEASURES) ?? DEFAULT_VIEW.measure,
     showsAllMeasures: params.get('measures') === 'all',

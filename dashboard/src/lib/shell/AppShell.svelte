@@ -25,6 +25,7 @@
   const NAVIGATION: Destination[] = [
     { href: '/', label: shell.overview, permission: 'read' },
     { href: '/explore', label: shell.explore, permission: 'read' },
+    { href: '/boards', label: shell.boards, permission: 'read' },
     { href: '/library', label: shell.library, permission: 'read' },
     { href: '/sources', label: shell.sources, permission: 'read' },
     { href: '/runs', label: shell.runs, permission: 'monitor' },

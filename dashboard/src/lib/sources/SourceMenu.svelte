@@ -1,7 +1,5 @@
 <!-- @component What can be done to one source. It offers only what the source's state and the user's role allow. -->
 <script lang="ts">
-  import Ellipsis from '@lucide/svelte/icons/ellipsis';
-  import { DropdownMenu } from 'bits-ui';
   import type { SourcePatch } from '$core/contracts/source-controls';
   import type { SourceWithFigures } from '$core/contracts/sources';
   import { Action } from '$lib/api/action.svelte';
@@ -10,6 +8,7 @@
   import { completionWarning } from '$lib/packages/draft';
   import { COLLECTIONS } from '$lib/paths';
   import { can } from '$lib/permissions';
+  import ActionMenu from '$lib/ui/ActionMenu.svelte';
   import CopyDialog from './CopyDialog.svelte';
   import { labelOf } from './source-text';
   import SourceDialog from './SourceDialog.svelte';
@@ -64,29 +63,12 @@
       { label: controls.pause(), select: pause, offered: isLive },
       { label: controls.resume(), select: resume, offered: status === 'paused' },
       { label: controls.copy(), select: () => (dialog = 'copy'), offered: can('operate') },
+      { label: controls.delete(), select: remove, danger: true, offered: can('operate') },
     ].filter(({ offered }) => offered);
   });
 </script>
 
-{#if items.length > 0}
-  <div class="trigger">
-    <DropdownMenu.Root>
-      <DropdownMenu.Trigger aria-label={controls.actionsOf({ name })}>
-        <Ellipsis size={16} aria-hidden="true" />
-      </DropdownMenu.Trigger>
-      <DropdownMenu.Portal>
-        <DropdownMenu.Content class="card source-menu" align="end" sideOffset={4} preventScroll={false}>
-          {#each items as { label, select } (label)}<DropdownMenu.Item onSelect={select}>
-              {label}
-            </DropdownMenu.Item>{/each}
-          {#if can('operate')}<DropdownMenu.Item class="danger" onSelect={remove}>
-              {controls.delete()}
-            </DropdownMenu.Item>{/if}
-        </DropdownMenu.Content>
-      </DropdownMenu.Portal>
-    </DropdownMenu.Root>
-  </div>
-{/if}
+{#if items.length > 0}<ActionMenu label={controls.actionsOf({ name })} {items} />{/if}
 
 <div class="dialogs">
   {#if dialog === 'copy'}
@@ -103,40 +85,8 @@
 </div>
 
 <style>
-  .trigger :global(button) {
-    display: grid;
-    place-items: center;
-    width: 30px;
-    height: 30px;
-    padding: 0;
-    border: 1px solid var(--border);
-    border-radius: var(--radius-small);
-    background: var(--surface);
-    cursor: pointer;
-  }
   .dialogs {
     font-size: 0.875rem;
     white-space: normal;
-  }
-  :global {
-    .card.source-menu {
-      z-index: 10;
-      min-width: 12rem;
-      padding: 4px;
-      outline: 0;
-      box-shadow: var(--shadow-raised);
-    }
-    .source-menu [role='menuitem'] {
-      padding: 6px 10px;
-      border-radius: var(--radius-small);
-      outline-offset: -2px;
-      cursor: pointer;
-    }
-    .source-menu [data-highlighted] {
-      background: var(--subtle);
-    }
-    .source-menu .danger {
-      color: var(--bad);
-    }
   }
 </style>

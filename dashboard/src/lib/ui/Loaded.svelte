@@ -12,7 +12,11 @@
     resource,
     height = 160,
     children,
-  }: { resource: Resource<Data>; height?: number; children: Snippet<[Data]> } = $props();
+  }: {
+    resource: Pick<Resource<Data>, 'data' | 'error' | 'outdated' | 'refresh'>;
+    height?: number;
+    children: Snippet<[Data]>;
+  } = $props();
 </script>
 
 {#if resource.error && (resource.data === undefined || resource.outdated)}

@@ -11,10 +11,12 @@ import { common } from '$lib/messages/common';
 import { searchModes } from '$lib/messages/config';
 import { changeReasons } from '$lib/messages/daily';
 import { engineering } from '$lib/messages/engineering';
+import { measureNames } from '$lib/messages/explore';
 import { describeFault } from '$lib/messages/faults';
 import { notificationKinds } from '$lib/messages/inbox';
 import { attentionReasons } from '$lib/messages/overview';
 import { defaultNotes, qualityReasons, unassignedReasons } from '$lib/messages/queues';
+import { rangeNames } from '$lib/messages/ranges';
 import { ruleSettings } from '$lib/messages/rule-settings';
 import { reasonName, ruleName } from '$lib/messages/rules';
 import { runErrorName } from '$lib/messages/runs';
@@ -61,8 +63,9 @@ const VOCABULARIES: Record<string, Record<string, () => string>> = {
   format: webhookFormats,
   kinds: notificationKinds,
   rule_type: conditions,
-  measure: measures,
+  measure: { ...measureNames, ...measures },
   period: periods,
+  range: rangeNames,
   attention_reasons: attentionReasons,
   origin: origins,
   reason: defaultNotes,
@@ -103,7 +106,7 @@ function wordValue(action: string, field: string, value: unknown): string {
   if (field === 'paused_reason') return runErrorName(value);
   if (field === 'reason_code') return Object.hasOwn(REASONS, value) ? wordFor(REASONS, value) : reasonName(value);
   if (field === 'rule_id') return ruleName(value);
-  if (/^(owner|published_by|created_by)$/.test(field)) return actorName(value);
+  if (/^(owner|published_by|created_by|pinned_by)$/.test(field)) return actorName(value);
   if (field === 'status') return wordFor(STATUSES[action.split('.')[0] ?? ''] ?? packageStatuses, value);
   return wordFor(VOCABULARIES[field] ?? {}, value);
 }

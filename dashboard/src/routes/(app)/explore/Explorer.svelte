@@ -6,10 +6,11 @@
   import { hasStatus } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
   import { watchExplore } from '$lib/explore/answer.svelte';
-  import { periodsOf, periodsUntil } from '$lib/explore/periods';
+  import { periodsOfAnswer } from '$lib/explore/periods';
   import { INTERVAL_DIMENSIONS, intervalsFor, requestOf, scopeOf } from '$lib/explore/scope';
   import TimeSeries from '$lib/explore/TimeSeries.svelte';
   import { measureName } from '$lib/explore/wording';
+  import { boards } from '$lib/messages/boards';
   import { common } from '$lib/messages/common';
   import { explore, intervals } from '$lib/messages/explore';
   import { overview } from '$lib/messages/overview';
@@ -25,6 +26,7 @@
   import FilterChips from './FilterChips.svelte';
   import Headlines from './Headlines.svelte';
   import { getView, hrefOf, show } from './location';
+  import PinViewDialog from './PinViewDialog.svelte';
   import RangeControls from './RangeControls.svelte';
   import RangeSummary from './RangeSummary.svelte';
 
@@ -33,6 +35,7 @@
   const view = $derived(getView());
   const scope = $derived(scopeOf(view, today));
   let isDownloading = $state(false);
+  let isPinning = $state(false);
   const alertPath = $derived.by(() => {
     const filters = Object.entries(view.filters).flatMap(([name, values]) => values.map((value) => [name, value]));
     return `/alerts?${new URLSearchParams([['new', 'alert'], ['measure', view.measure], ...filters])}`;
@@ -44,11 +47,7 @@
     (asked) => requestOf(asked, EXPLORE_MEASURES, INTERVAL_DIMENSIONS[asked.interval]),
   );
   const { resource } = answer;
-  const periods = $derived.by(() => {
-    if (!resource.data) return [];
-    const [{ range }, { interval }] = [resource.data, answer.scope];
-    return range.until ? periodsUntil(range, range.until, interval) : periodsOf(answer.scope, interval, hour);
-  });
+  const periods = $derived(resource.data ? periodsOfAnswer(answer.scope, resource.data, hour) : []);
   const isRefused = $derived(hasStatus(resource.error, 400));
   const canZoom = $derived(answer.scope.range.from < answer.scope.range.to);
 
@@ -71,6 +70,7 @@
 <div class="row spread">
   <RangeControls {view} {scope} />
   <div class="row">
+    <Button onclick={() => (isPinning = true)}>{boards.pin()}</Button>
     <Button href={alertPath}>{explore.alertMe()}</Button>
     <Button onclick={() => (isDownloading = true)}>↓ {explore.download()}</Button>
   </div>
@@ -119,6 +119,7 @@
   <Breakdowns {scope} />
 {/if}
 
+{#if isPinning}<PinViewDialog {view} onclose={() => (isPinning = false)} />{/if}
 {#if isDownloading}<DownloadDialog {scope} onclose={() => (isDownloading = false)} />{/if}
 
 <style>

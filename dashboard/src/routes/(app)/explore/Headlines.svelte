@@ -5,7 +5,7 @@
   import Sparkline from '$lib/charts/Sparkline.svelte';
   import { LINE_COLOR } from '$lib/charts/trend-line';
   import Figure from '$lib/explore/Figure.svelte';
-  import { figureOf, rowsOfPeriods, type Period } from '$lib/explore/periods';
+  import { figureOf, sparkOf, type Period } from '$lib/explore/periods';
   import type { Scope } from '$lib/explore/scope';
   import { deltaOf, measureName } from '$lib/explore/wording';
   import { explore } from '$lib/messages/explore';
@@ -29,26 +29,13 @@
     showsAllMeasures: false,
     measure: MAIN.includes(scope.measure) ? scope.measure : 'ingested_count',
   } as const);
-
-  // A period that is not whole would look like a fall, and a sparkline has no way to mark it.
-  const rows = $derived(
-    rowsOfPeriods(
-      periods.filter(({ state }) => state === 'whole'),
-      data,
-    ),
-  );
-  function sparkOf(measure: ExploreMeasure): number[] | null {
-    const values = rows.flatMap((row) => figureOf(row, measure) ?? []);
-    if (measure === 'ingest_rate') return values.length > 1 ? values.map((rate) => rate * 100) : null;
-    return values.length > 1 && values.length === rows.length ? values : null;
-  }
 </script>
 
 <div class="headlines" data-sveltekit-noscroll data-sveltekit-keepfocus>
   <div class="tiles">
     {#each measures as measure (measure)}
       {const value = $derived(figureOf(data.total, measure))}
-      {const spark = $derived(sparkOf(measure))}
+      {const spark = $derived(sparkOf(periods, data, measure))}
       {const isCurrent = $derived(measure === scope.measure)}
       <a
         class="tile"

@@ -4,6 +4,7 @@
   import { Action } from '$lib/api/action.svelte';
   import { api, hasStatus } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
+  import PinButton from '$lib/boards/PinButton.svelte';
   import { sql } from '$lib/messages/sql';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
@@ -39,7 +40,9 @@
   {#if saved}
     <strong class="truncate">{saved.name}</strong>
     {#if query.isUnsaved}<Badge tone="warn">{sql.unsaved()}</Badge>{/if}
-    <div class="row uses"></div>
+    <div class="row uses">
+      <PinButton savedQuery={saved} isChanged={query.isUnsaved} />
+    </div>
     {#if saved.can_change}
       <Button variant="quiet" onclick={() => (dialog = { existing: saved })}>{sql.edit()}</Button>
       <Button variant="quiet" onclick={() => remove(saved)}>{sql.delete()}</Button>
