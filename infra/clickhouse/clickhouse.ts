@@ -1,4 +1,4 @@
-import type { ClickHouseClient, ClickHouseSettings } from '@clickhouse/client';
+import type { ClickHouseClient, ClickHouseSettings, ClickHouseSummary } from '@clickhouse/client';
 import { MAX_SQL_ROWS } from '../../core/contracts/sql.ts';
 import { batchesOf } from '../batches.ts';
 import { outputSettingsOf, type OutputSettings } from './output-settings.ts';
@@ -15,6 +15,13 @@ export interface StreamRequest {
   signal: AbortSignal;
 }
 
+export interface RestrictedRequest {
+  settings?: OutputSettings | undefined;
+  /** Counts only if it is below the usual time limit. */
+  seconds?: number | undefined;
+  onSummary?: (summary: ClickHouseSummary) => void;
+}
+
 export interface ClickHouse {
   /** Parameters bind to `{name: Type}`, and a list may be long. Integers of any width come back as numbers. */
   query<Row>(sql: string, parameters?: QueryParameters): Promise<Row[]>;
@@ -24,7 +31,7 @@ export interface ClickHouse {
   /** Each row is one JSON object, already serialized, or a line of the bytes. A field that the table lacks is an error. */
   insert(table: string, jsonRows: string[] | Buffer): Promise<void>;
   /** Runs a statement on a connection that cannot write and is limited in time, memory and the size of its answer. */
-  queryRestricted(sql: string, format: string, settings?: OutputSettings): Promise<Buffer>;
+  queryRestricted(sql: string, format: string, request?: RestrictedRequest): Promise<Buffer>;
   restrictedLimits: RestrictedLimits;
   /**
    * An answer of any size, made only as fast as it is read, on a read-only connection of its own. If the statement
@@ -157,13 +164,18 @@ export function clickHouseOver(
       const lines = Array.isArray(jsonRows) ? Buffer.from(jsonRows.join('\n')) : jsonRows;
       await withClient((client) => insertLines(client, table, lines));
     },
-    queryRestricted: (sql, format, settings = {}) =>
+    queryRestricted: (sql, format, { settings = {}, seconds = Infinity, onSummary } = {}) =>
       withRestrictedClient(
         async (client) => {
-          const { stream } = await client.exec({ query: `${sql}\nFORMAT ${format}` });
+          const { stream, summary } = await client.exec({ query: `${sql}\nFORMAT ${format}` });
+          if (summary) onSummary?.(summary);
           return readAtMost(stream, restrictedLimits.resultBytes);
         },
-        outputSettingsOf(settings) as ClickHouseSettings,
+        {
+          ...(outputSettingsOf(settings) as ClickHouseSettings),
+          // The engine would round a tiny time to 0, which means no limit.
+          ...(seconds < restrictedLimits.seconds && { max_execution_time: Math.max(seconds, 0.001) }),
+        },
       ),
     restrictedLimits,
     close,

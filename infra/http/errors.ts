@@ -43,10 +43,29 @@ export function refuseUnknownRoute({ method, url }: FastifyRequest): never {
   throw new AppError('not_found', 'NOT_FOUND', `There is no ${method} ${url.split('?')[0]}. See /api/docs.`);
 }
 
-export function answerError(error: FastifyError, request: FastifyRequest, reply: FastifyReply): FastifyReply {
+interface Failure {
+  status: number;
+  code: string;
+  message: string;
+  details: unknown;
+  faults: Fault[] | undefined;
+}
+
+/** Gives a failure its shape on the wire. */
+export type SendFailure = (reply: FastifyReply, failure: Failure, error: Error) => FastifyReply;
+
+const sendAsJson: SendFailure = (reply, { status, ...error }) =>
+  reply.status(status).type('application/json').send({ error });
+
+export function answerError(
+  error: FastifyError,
+  request: FastifyRequest,
+  reply: FastifyReply,
+  send = sendAsJson,
+): FastifyReply {
   function answer(status: number, code: string, message: string, details?: unknown, faults?: Fault[]): FastifyReply {
     if (status === 503 && !reply.hasHeader('retry-after')) reply.header('retry-after', RETRY_AFTER_SECONDS);
-    return reply.status(status).type('application/json').send({ error: { code, message, details, faults } });
+    return send(reply, { status, code, message, details, faults }, error);
   }
 
   if (error instanceof StoreDownError) {

@@ -16,7 +16,7 @@ import { MINUTE, SECOND } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Permission } from '../../core/roles.ts';
 import { BusyError, callers } from '../postgres/locks.ts';
-import { answerError, refuseUnknownRoute } from './errors.ts';
+import { answerError, refuseUnknownRoute, type SendFailure } from './errors.ts';
 
 export type Api = FastifyInstance<
   RawServerDefault,
@@ -63,8 +63,14 @@ const DEFAULT_HEADERS = {
   'x-content-type-options': 'nosniff',
 };
 
+interface ServerSettings {
+  trustedProxies?: string[] | undefined;
+  /** For a protocol whose errors have a shape of their own. */
+  sendFailure?: SendFailure;
+}
+
 /** A server without routes that reads JSON, checks it with zod, and answers errors in the API's one shape. */
-export function createServer(logger: Logger, { trustedProxies }: { trustedProxies?: string[] | undefined } = {}): Api {
+export function createServer(logger: Logger, { trustedProxies, sendFailure }: ServerSettings = {}): Api {
   const loggerInstance: FastifyBaseLogger = logger;
   const app = Fastify({
     loggerInstance,
@@ -75,12 +81,13 @@ export function createServer(logger: Logger, { trustedProxies }: { trustedProxie
     clientErrorHandler: refuseConnection,
     // The stores close after the server, so a request that slips in can still be answered.
     return503OnClosing: false,
-    frameworkErrors: (error, request, reply) => void answerError(error, request, reply.headers(DEFAULT_HEADERS)),
+    frameworkErrors: (error, request, reply) =>
+      void answerError(error, request, reply.headers(DEFAULT_HEADERS), sendFailure),
   }).withTypeProvider<ZodTypeProvider>();
 
   app.setValidatorCompiler(briefValidatorCompiler).setSerializerCompiler(serializerCompiler);
   app.setErrorHandler<FastifyError>((error, request, reply) =>
-    answerError(namingBodyLimit(error, request), request, reply),
+    answerError(namingBodyLimit(error, request), request, reply, sendFailure),
   );
   app.addHook('onRequest', async (_, reply) => void reply.headers(DEFAULT_HEADERS));
   readBodiesAsJson(app);

@@ -67,7 +67,11 @@ declare module 'fastify' {
 }
 
 /** Holds every route added after this to its `config.access`, before the request's body is read. */
-export async function guardRoutes(app: Api, { db, clock }: Pick<ApiContext, 'db' | 'clock'>): Promise<void> {
+export async function guardRoutes(
+  app: Api,
+  { db, clock }: Pick<ApiContext, 'db' | 'clock'>,
+  tokenOf = bearerTokenOf,
+): Promise<void> {
   await app.register(cookies);
   requireDeclaredAccess(app);
   app.decorate('ownWorkerToken', newSecret());
@@ -90,7 +94,7 @@ export async function guardRoutes(app: Api, { db, clock }: Pick<ApiContext, 'db'
   app.addHook('onRequest', async (request, reply) => {
     // Only a request that matches no route has no declared access.
     const { access = 'signed_in', isPage } = request.routeOptions.config;
-    const token = bearerTokenOf(request);
+    const token = tokenOf(request);
     refuseOtherOrigins(request, app.settings.publicUrl);
     if (access === 'public') return;
 

@@ -36,6 +36,7 @@ export async function serve(flags: Flags & { worker?: boolean; media?: string })
     const worker = await startOwnWorker?.(service);
     const name = hasEveryRole(config) ? 'crawlbook' : `crawlbook (${roles.join(', ')})`;
     console.log(`${name} is ready at ${(roles.includes('api') && config.publicUrl) || service.url}`);
+    if (service.sqlUrl) console.log(`ClickHouse clients can connect at ${service.sqlUrl}`);
     if (service.setupUrl) console.log(`Create the first admin with this one-time link: ${service.setupUrl}`);
     if (worker) console.log(`Its worker serves ${worker.serves.join(', ')}`);
 

@@ -14,6 +14,7 @@ import {
   serviceSettingsOf,
   serviceVariables,
   textWhere,
+  whole,
   type ServiceFlags,
   type ServiceSettings,
 } from '../../infra/settings.ts';
@@ -117,6 +118,8 @@ type ServiceRole = (typeof SERVICE_ROLES)[number];
 export interface Config extends ServiceSettings, SecurityConfig {
   /** All of them, if unset. */
   roles?: ServiceRole[] | undefined;
+  /** Where the role api serves ClickHouse's HTTP protocol. Nowhere, if unset. */
+  sqlPort?: number | undefined;
   clickhouseUrl?: string | undefined;
   kafkaBrokers?: string[] | undefined;
   kafkaTopic: string;
@@ -182,6 +185,7 @@ const variablesSchema = securitySchema.extend({
   )
     .transform((names) => SERVICE_ROLES.filter((role) => names.includes(role)))
     .optional(),
+  CRAWLBOOK_SQL_PORT: whole(0, 65535).optional(),
   CRAWLBOOK_WEBHOOKS: onOrOff.transform((isOn) => (isOn ? 'on' : 'off')).optional(),
   CRAWLBOOK_STEP_RETENTION_DAYS: textWhere(
     (text) => /^[1-9]\d{0,3}$/.test(text),
@@ -206,6 +210,8 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
   ]);
   const ignored = findIgnoredSettings(data);
   if (ignored.length > 0) throw new StartupError(ignored.join(' '));
+  if (data.CRAWLBOOK_SQL_PORT && data.CRAWLBOOK_SQL_PORT === data.PORT)
+    throw new StartupError('CRAWLBOOK_SQL_PORT must differ from PORT.');
   const { KAFKA_TOPIC_REPLICATION_FACTOR: factor, KAFKA_TOPIC_MIN_INSYNC_REPLICAS: minInSync } = data;
   // Kafka would create such a topic, and refuse every report.
   if (minInSync && minInSync > (factor ?? 0))
@@ -214,6 +220,7 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     ...serviceSettingsOf(data),
     ...securityConfigOf(data),
     roles: data.CRAWLBOOK_ROLES,
+    sqlPort: data.CRAWLBOOK_SQL_PORT,
     clickhouseUrl: data.CLICKHOUSE_URL,
     kafkaBrokers: data.KAFKA_BROKERS,
     kafkaTopic: data.KAFKA_TOPIC,

@@ -14,12 +14,15 @@ import { buildApp, buildStatusApp } from '../api/app.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { loadDemo, startDemo } from '../demo/run-demo.ts';
 import { requestLoad } from '../demo/state.ts';
+import { buildSqlPort } from '../sql-port/app.ts';
 import { hasEveryRole, rolesOf, type Config } from './config.ts';
 import { openMediaStore } from './media-config.ts';
 import { openStores } from './open-stores.ts';
 
 export interface Service {
   url: string;
+  /** Where ClickHouse's clients connect, or null if nowhere. */
+  sqlUrl: string | null;
   /** The one-time link that creates the first admin, or null once there is a user. Only the role api makes one. */
   setupUrl: string | null;
   app: Api;
@@ -31,8 +34,13 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
   const { adminToken, publicUrl, trustedProxies, webhooks, mail } = config;
   const roles = rolesOf(config);
   const listener = listenerAt(config);
+  const sqlListener =
+    config.sqlPort !== undefined && roles.includes('api')
+      ? listenerAt({ host: config.host, port: config.sqlPort }, 'HOST, CRAWLBOOK_SQL_PORT')
+      : null;
   return startOrClose(logger, async (teardown) => {
     await listener.check();
+    await sqlListener?.check();
     const media = config.media ? await openMediaStore(config.media, clock) : null;
     teardown.add(() => media?.close());
     const context = { ...(await openStores(config, clock, logger, teardown)), schedules, media };
@@ -60,14 +68,16 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
 
     const build = roles.includes('api') ? buildApp : buildStatusApp;
     const app = await build(context, { adminToken, publicUrl, trustedProxies, webhooks, mail });
-    teardown.add(() => drain(app));
+    const sqlApp = sqlListener && (await buildSqlPort(context, app.settings));
+    teardown.add(() => Promise.all([drain(app), sqlApp && drain(sqlApp)]));
     await app.ready();
     const url = await listener.listen(app);
+    const sqlUrl = sqlApp && (await sqlListener.listen(sqlApp));
 
     const setupToken = roles.includes('api') ? await issueSetupToken(context.db) : null;
     // In the fragment, which a browser sends to no server or proxy.
     const setupUrl = setupToken && `${publicUrl ?? url}/setup#token=${setupToken}`;
-    return { url, setupUrl, app, context, stop: teardown.run };
+    return { url, sqlUrl, setupUrl, app, context, stop: teardown.run };
   });
 }
 

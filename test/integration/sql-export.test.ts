@@ -91,7 +91,9 @@ describe('parameters', () => {
 describe("an answer in the engine's format", () => {
   const actor = { name: 'admin', role: 'admin' };
   const print = async (query, settings) =>
-    String(await printAnalystQuery(service.context, actor, { query, format: 'CSV' }, () => false, settings));
+    String(
+      (await printAnalystQuery(service.context, actor, { query, format: 'CSV' }, () => false, { settings })).bytes,
+    );
 
   it('takes the settings of output, for one statement, and no others', async () => {
     expect(await print('SELECT 1, NULL', { format_csv_null_representation: "\\'", limit: '0' })).toBe("1,\\'\n");

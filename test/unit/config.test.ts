@@ -52,6 +52,7 @@ test.each([
   ['LOG_LEVEL', 'loud'],
   ['CRAWLBOOK_ROLES', 'api,worker'],
   ['CRAWLBOOK_STEP_RETENTION_DAYS', '0'],
+  ['CRAWLBOOK_SQL_PORT', '65536'],
   ['KAFKA_TLS', 'true'],
   ['KAFKA_SASL_MECHANISM', 'GSSAPI'],
 ])('%s=%s is refused by name, without its value', (name, value) => {

@@ -78,7 +78,8 @@ export function explained(
       const message = messageOf(error)
         .replace(/[\s:]*In scope SELECT formatQuery.*$/s, '')
         .trim();
-      return new AppError('invalid', 'SQL_ERROR', message, undefined, faultsOfComplaint(type, message));
+      const complaint = new AppError('invalid', 'SQL_ERROR', message, undefined, faultsOfComplaint(type, message));
+      return Object.assign(complaint, { cause: error });
     }
   }
 }

@@ -1,11 +1,12 @@
 // The one way that an analyst's statement takes: admission, parameters, the guard, limits and the audit log.
+import type { ClickHouseSummary } from '@clickhouse/client';
 import PQueue from 'p-queue';
 import type { SqlParameters, SqlResult } from '../../core/contracts/sql.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
-import type { ClickHouse, RestrictedLimits } from '../../infra/clickhouse/clickhouse.ts';
-import type { OutputSettings } from '../../infra/clickhouse/output-settings.ts';
+import type { ClickHouse, RestrictedLimits, RestrictedRequest } from '../../infra/clickhouse/clickhouse.ts';
+import { toNativeBlocks } from '../../infra/clickhouse/native-blocks.ts';
 import { runAsBackground } from '../../infra/postgres/locks.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
@@ -58,22 +59,63 @@ export function runAnalystQuery<Request extends AnalystQuery>(
   return run(context, actor, request, select, ({ rows, truncated }) => ({ row_count: rows.length, truncated }));
 }
 
+/** What a client of ClickHouse may ask for besides a format. */
+export interface Printing extends Pick<RestrictedRequest, 'settings' | 'seconds'> {
+  /** More are refused. Counts only if it is below the usual limit. */
+  mostRows?: number | undefined;
+  limit?: number | undefined;
+  offset?: number | undefined;
+  nativeRevision?: number | undefined;
+}
+
+export interface Printed {
+  bytes: Buffer;
+  summary?: ClickHouseSummary;
+}
+
+const NAMES_IN_EACH_ROW = /^(JSON(Strings)?(EachRow(WithProgress)?)?|JSONObjectEachRow|JSONLines|NDJSON|TSKV)$/;
+
 /** The same, answered in one of the engine's formats. Those cannot say that rows are missing, so too many are refused. */
 export function printAnalystQuery<Request extends AnalystQuery & { format: string }>(
   context: Context,
   actor: Actor,
   request: Request,
   isAbandoned: () => boolean,
-  settings?: OutputSettings,
-): Promise<Buffer> {
-  const limits = context.clickhouse.restrictedLimits;
-  function print(statement: string): Promise<Buffer> {
-    if (!/^\w+$/.test(request.format)) throw new AppError('invalid', 'SQL_ERROR', `Unknown format ${request.format}`);
-    const whole = `${withinLimits(statement, limits)}
+  { settings, seconds = Infinity, mostRows = Infinity, limit, offset = 0, nativeRevision }: Printing = {},
+): Promise<Printed> {
+  const { format } = request;
+  const usual = context.clickhouse.restrictedLimits;
+  const limits = {
+    ...usual,
+    seconds: Math.min(seconds, usual.seconds),
+    resultRows: Math.min(mostRows, usual.resultRows),
+  };
+
+  async function print(statement: string): Promise<Printed> {
+    if (!/^\w+$/.test(format)) throw new AppError('invalid', 'SQL_ERROR', `Unknown format ${format}`);
+    const rows =
+      limit || offset ? `SELECT * FROM (${statement}) ${limit ? `LIMIT ${limit}` : ''} OFFSET ${offset}` : statement;
+    const whole = `${withinLimits(rows, limits, NAMES_IN_EACH_ROW.test(format) ? 'JSONEachRow' : undefined)}
       AND NOT throwIf(count() OVER (ROWS UNBOUNDED PRECEDING) > ${limits.resultRows}, '${TOO_MANY_ROWS}')`;
-    return queryWhileWanted(context, whole, request.format, isAbandoned, settings);
+    let summary: ClickHouseSummary | undefined;
+    const ask = (sql: string, format: string) =>
+      queryWhileWanted(context, sql, format, isAbandoned, {
+        settings,
+        seconds,
+        onSummary: (told) => (summary ??= told),
+      });
+
+    const revision = format === 'Native' ? nativeRevision : undefined;
+    let bytes = await ask(whole, revision ? 'Buffers' : format).catch((error: unknown) => {
+      throw isThrown(error, TOO_MANY_ROWS) ? tooManyRows(limits.resultRows) : error;
+    });
+    if (revision && bytes.length > 0) {
+      const { meta } = JSON.parse(String(await ask(`SELECT * FROM (${rows}) LIMIT 0`, 'JSONCompact'))) as CompactResult;
+      bytes = toNativeBlocks(bytes, meta, revision);
+    }
+    return { bytes, summary };
   }
-  return run(context, actor, request, print, (bytes) => ({ size_bytes: bytes.length }));
+  return run(context, actor, request, print, ({ bytes }) => ({ size_bytes: bytes.length }), limits);
 }
 
 async function run<Result>(
@@ -82,12 +124,13 @@ async function run<Result>(
   request: AnalystQuery,
   answer: (statement: string) => Promise<Result>,
   countsOf: (result: Result) => object,
+  limits = context.clickhouse.restrictedLimits,
 ): Promise<Result> {
   const { clickhouse } = context;
   const audit = beginAudit(context, actor, request);
   const result = await admit(clickhouse, async () => answer(await prepareStatement(context, actor, request))).catch(
     async (cause: unknown) => {
-      const error = explained(cause, clickhouse.restrictedLimits);
+      const error = explained(cause, limits);
       await audit.failed(error);
       throw error;
     },
@@ -126,7 +169,7 @@ async function queryWhileWanted(
   sql: string,
   format: string,
   isAbandoned: () => boolean,
-  settings?: OutputSettings,
+  request?: RestrictedRequest,
 ): Promise<Buffer> {
   const label = `/* ${newId('sql')} */`;
   const watch = setInterval(() => {
@@ -138,11 +181,9 @@ async function queryWhileWanted(
     });
   }, WATCH_MS);
   try {
-    return await clickhouse.queryRestricted(`${label} ${sql}`, format, settings);
+    return await clickhouse.queryRestricted(`${label} ${sql}`, format, request);
   } catch (error) {
-    const { resultRows, resultBytes } = clickhouse.restrictedLimits;
-    if (isThrown(error, TOO_MUCH_TO_PRINT)) throw resultTooLarge(resultBytes);
-    throw isThrown(error, TOO_MANY_ROWS) ? tooManyRows(resultRows) : error;
+    throw isThrown(error, TOO_MUCH_TO_PRINT) ? resultTooLarge(clickhouse.restrictedLimits.resultBytes) : error;
   } finally {
     clearInterval(watch);
   }
@@ -152,10 +193,10 @@ async function queryWhileWanted(
  * The engine's own limit counts bytes in memory, where a constant or a repeated text is one value, and the embedded
  * engine prints a whole answer before it hands over any. So the statement itself stops once its rows would print too long.
  */
-const withinLimits = (sql: string, { resultRows, resultBytes }: RestrictedLimits) => `
+const withinLimits = (sql: string, { resultRows, resultBytes }: RestrictedLimits, rowFormat = 'JSONCompactEachRow') => `
   SELECT * FROM (SELECT * FROM (${sql}) LIMIT ${resultRows + 1})
   QUALIFY NOT throwIf(
-    sum(length(formatRow('JSONCompactEachRow', *))) OVER (ROWS UNBOUNDED PRECEDING) > ${resultBytes},
+    sum(length(formatRow('${rowFormat}', *))) OVER (ROWS UNBOUNDED PRECEDING) > ${resultBytes},
     '${TOO_MUCH_TO_PRINT}')`;
 
 // The rest of the message quotes the statement, which has both sentences.

@@ -1,0 +1,32 @@
+import { expect, test } from 'vitest';
+import { withoutClauses } from '../../server/sql-port/clauses.ts';
+
+test.each([
+  ['SELECT 1\n FORMAT Native', 'SELECT 1', 'Native', {}],
+  ['select 1 format `CSV` ; -- done', 'select 1', 'CSV', {}],
+  ['SELECT 1; \nFORMAT JSON', 'SELECT 1', 'JSON', {}],
+  ["SELECT 1 SETTINGS a = 0.5, b='it''s \\t' FORMAT CSV", 'SELECT 1', 'CSV', { a: '0.5', b: "it's \t" }],
+  ['SELECT 1 SETTINGS a = 1 FORMAT CSV SETTINGS a = -2', 'SELECT 1', 'CSV', { a: '-2' }],
+  ["SELECT 1 SETTINGS f = {'t': 'x', 'u': 'y'}", 'SELECT 1', undefined, { f: expect.any(String) }],
+])('the clauses are taken off %j', (sql, query, format, settings) => {
+  const statement = withoutClauses(sql);
+  expect([statement.query.trim(), statement.format, Object.fromEntries(statement.settings)]).toEqual([
+    query,
+    format,
+    settings,
+  ]);
+});
+
+test.each([
+  "SELECT 'FORMAT CSV'",
+  'SELECT 1 -- FORMAT CSV',
+  'SELECT a, format b',
+  'SELECT a FROM t ORDER BY format DESC',
+  'SELECT * FROM (SELECT 1 SETTINGS a = 1)',
+  "SELECT name FROM system.settings WHERE name = 'a'",
+  'SELECT 1 FROM t WHERE settings = 1',
+  'SELECT 1 SETTINGS a = 1 UNION ALL SELECT 2',
+  'SHOW SETTINGS',
+])('%j ends in no clause', (query) => {
+  expect(withoutClauses(query)).toEqual({ query, settings: [] });
+});
