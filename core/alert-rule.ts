@@ -1,5 +1,6 @@
 // When an alert fires and when it recovers. No zod, so that the dashboard can state the same limits.
-import type { AlertRule, Episode, Reading } from './contracts/subscriptions.ts';
+import type { BusinessDay } from './calendar.ts';
+import type { Alert, AlertRule, Episode, Reading } from './contracts/subscriptions.ts';
 
 /** The usual is the median of the same days in this many earlier weeks. */
 export const USUAL_WEEKS = 4;
@@ -44,4 +45,14 @@ export function judgeAlert(rule: AlertRule, current: Sample, earlier: Sample[], 
   if (usual === null) return { verdict: 'no_history', value, usual };
   if (isRate ? usual === 0 : usual < SMALLEST_USUAL_COUNT) return { verdict: 'too_few', value, usual };
   return { verdict: value * 100 <= usual * (100 - rule.percent) ? 'met' : 'not_met', value, usual };
+}
+
+/** A period that cannot be judged leaves an alert as it was. */
+export function stateAfter(
+  { verdict }: Reading,
+  episode: Episode | null,
+  through: BusinessDay,
+): Pick<Alert, 'state' | 'since'> {
+  if (episode) return { state: verdict === 'not_met' ? 'recovered' : 'firing', since: episode.since };
+  return verdict === 'met' ? { state: 'firing', since: through } : { state: 'quiet', since: null };
 }

@@ -4,6 +4,8 @@ import type {
   Alert,
   AlertRule,
   Digest,
+  FailureNotice,
+  QueryAlert,
   Reading,
   SubscriptionEvent,
   SubscriptionRule,
@@ -13,6 +15,14 @@ import { DIMENSION_LABELS, MEASURE_LABELS, nameOfValue } from './figure-labels.t
 import { DIGEST_MEASURES, DIMENSION_NAMES, type Dimension, type ExploreMeasure } from './figures.ts';
 import { LANGUAGE_TAGS, translate, type Language, type MessageValues, type Translations } from './language.ts';
 import { ATTENTION_REASON_NAMES } from './reason-names.ts';
+import {
+  describeQueryReading,
+  describeQueryRule,
+  savedQueryPath,
+  wordQuery,
+  type DescribeFault,
+  type WordedTable,
+} from './subscribed-query-wording.ts';
 
 export interface Line {
   text: string;
@@ -29,6 +39,7 @@ export interface Worded {
   /** `sentences` say the same as the rows, where there can be no table. */
   table: { head: string[]; rows: string[][]; sentences: string[] } | null;
   sections: { title: string; lines: Line[] }[];
+  queries: WordedTable[];
   notes: string[];
   link: Line;
 }
@@ -41,6 +52,7 @@ const TEXT = {
   firing: { zh: '告警', en: 'Alert' },
   recovered: { zh: '告警已恢复', en: 'Recovered' },
   quiet: { zh: '告警未触发', en: 'Alert not firing' },
+  failed: { zh: 'SQL 无法运行', en: 'A saved query cannot be run' },
   test: { zh: '{title}（测试）', en: '{title} (test)' },
   sample: { zh: '{name}（样例）', en: '{name} (sample)' },
   withSamples: { zh: '{name}（含样例数据）', en: '{name} (with sample data)' },
@@ -75,6 +87,13 @@ const TEXT = {
   },
   explain: { zh: '查看变化原因', en: 'See why it changed' },
   explore: { zh: '查看数据', en: 'Explore the figures' },
+  openQuery: { zh: '打开 SQL', en: 'Open the query' },
+  openSubscriptions: { zh: '打开简报与告警', en: 'Open digests and alerts' },
+  passingRows: { zh: '下表只列出越过阈值的行。', en: 'The table has only the rows that passed the threshold.' },
+  triedAgain: {
+    zh: '之后每次仍会重试，同一原因不再重复通知。在此期间告警不做判断，简报的其余内容照常发送。',
+    en: 'It is tried again each time, and you are told of this cause once. Meanwhile an alert is not judged, and a digest goes on without it.',
+  },
   footer: {
     zh: '此邮件来自 {owner} 在 crawlbook 中的订阅，可由其本人或管理员修改或停止。',
     en: '{owner} set this up in crawlbook, where they or an admin can change or stop it.',
@@ -156,10 +175,11 @@ export function nameOf(id: string, { names, sample_ids }: Names, language: Langu
 }
 
 /** One line for each filter: `Package: Tennis, Golf` */
-export function describeFilters({ filters }: SubscriptionRule, names: Names, language: Language): string[] {
+export function describeFilters(rule: SubscriptionRule, names: Names, language: Language): string[] {
+  const filters: Filters = 'filters' in rule ? rule.filters : {};
   const words = wordsIn(language);
   return DIMENSION_NAMES.flatMap((dimension) => {
-    const values = (filters as Filters)[dimension];
+    const values = filters[dimension];
     if (!values) return [];
     const named = values
       .slice(0, MOST_VALUES_NAMED)
@@ -201,7 +221,10 @@ function causesOf(data: Digest | Alert, title: string, language: Language): Word
 
 type Body = Omit<Worded, 'heading'>;
 
-function wordDigest(data: Digest, language: Language): Body {
+const notesOnCauses = ({ causes }: Digest | Alert, language: Language) =>
+  causes.length > 0 ? [translate(TEXT.arithmetic, language)] : [];
+
+function wordDigest(data: Digest, language: Language, describeFault?: DescribeFault): Body {
   const words = wordsIn(language);
   const { figures, previous, packages, more_package_count, skipped_count } = data;
   const rows = DIGEST_MEASURES.map((measure) => ({
@@ -228,6 +251,7 @@ function wordDigest(data: Digest, language: Language): Body {
     summary: [
       words('sentence', { text: describeChange(change, language) }),
       words('compared', { days: formatDays(data, language), before: formatDays(data.compare, language) }),
+      ...describeFilters(data.rule, data, language),
     ],
     table: {
       head: columns.map((column) => words(column)),
@@ -238,9 +262,11 @@ function wordDigest(data: Digest, language: Language): Body {
       ...causesOf(data, words('causes'), language),
       ...(toLookAt.length > 0 ? [{ title: words('packages'), lines: toLookAt }] : []),
     ],
+    queries: (data.queries ?? []).map((query) => wordQuery(query, language, describeFault)),
     notes: [
       ...(toLookAt.length === 0 ? [words('noPackages')] : []),
       ...(skipped_count > 0 ? [words('skipped', { count: skipped_count })] : []),
+      ...notesOnCauses(data, language),
     ],
     link: linkOf(data, 'ingested_count', language),
   };
@@ -262,26 +288,72 @@ function wordAlert(data: Alert, language: Language): Body {
       ...(unjudged ? [unjudged] : []),
       ...(since && since !== data.to ? [words('since', { day: since })] : []),
       words('condition', { rule: describeAlertRule(rule, language) }),
+      ...describeFilters(rule, data, language),
     ],
     table: null,
     sections: causesOf(data, words('causesAgainst', { days: formatDays(data.compare, language) }), language),
-    notes: rule.type === 'fall' ? [describeUsual(language)] : [],
+    queries: [],
+    notes: [...(rule.type === 'fall' ? [describeUsual(language)] : []), ...notesOnCauses(data, language)],
     link: linkOf(data, rule.measure, language),
   };
 }
 
-export function wordSubscriptionEvent(event: SubscriptionEvent, language: Language): Worded {
+function wordQueryAlert(data: QueryAlert, language: Language): Body {
   const words = wordsIn(language);
-  const { name, rule, is_test, has_sample_data, causes } = event.data;
-  const body = event.kind === 'digest' ? wordDigest(event.data, language) : wordAlert(event.data, language);
+  const { rule, query, since } = data;
+  const reading = words('labelled', {
+    label: formatDays(data, language),
+    text: describeQueryReading(rule, data.value, language),
+  });
+  return {
+    title: words(data.state),
+    summary: [
+      words('sentence', { text: reading }),
+      ...(since && since !== data.to ? [words('since', { day: since })] : []),
+      words('condition', { rule: describeQueryRule(rule, query.name, language) }),
+      ...(data.verdict === 'met' && rule.type !== 'query_rows' ? [words('passingRows')] : []),
+    ],
+    table: null,
+    sections: [],
+    queries: query.table?.row_count ? [wordQuery(query, language)] : [],
+    notes: [],
+    link: { text: words('openQuery'), path: savedQueryPath(query) },
+  };
+}
+
+function wordFailures({ queries }: FailureNotice, language: Language, describeFault?: DescribeFault): Body {
+  const words = wordsIn(language);
+  return {
+    title: words('failed'),
+    summary: [],
+    table: null,
+    sections: [],
+    queries: queries.map((query) => wordQuery(query, language, describeFault)),
+    notes: [words('triedAgain')],
+    link: { text: words('openSubscriptions'), path: '/alerts' },
+  };
+}
+
+function bodyOf({ kind, data }: SubscriptionEvent, language: Language, describeFault?: DescribeFault): Body {
+  if (kind === 'digest') return wordDigest(data, language, describeFault);
+  if (data.state === 'failed') return wordFailures(data, language, describeFault);
+  return 'query' in data ? wordQueryAlert(data, language) : wordAlert(data, language);
+}
+
+export function wordSubscriptionEvent(
+  event: SubscriptionEvent,
+  language: Language,
+  describeFault?: DescribeFault,
+): Worded {
+  const words = wordsIn(language);
+  const { name, is_test, has_sample_data } = event.data;
+  const body = bodyOf(event, language, describeFault);
   const title = is_test ? words('test', { title: body.title }) : body.title;
   const marked = (text: string) => (has_sample_data ? words('withSamples', { name: text }) : text);
   return {
     ...body,
     title: marked(title),
     heading: marked(name === body.title ? title : words('labelled', { label: title, text: name })),
-    summary: [...body.summary, ...describeFilters(rule, event.data, language)],
-    notes: [...body.notes, ...(causes.length > 0 ? [words('arithmetic')] : [])],
   };
 }
 

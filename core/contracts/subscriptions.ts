@@ -3,7 +3,8 @@ import { z } from 'zod';
 import { DIGEST_MEASURES, EXPLORE_MEASURES, fieldsOf } from '../figures.ts';
 import { refusedAs } from '../faults.ts';
 import { LANGUAGES } from '../language.ts';
-import { businessDay, count, idText, pageQuery, time } from './common.ts';
+import { MAX_DIGEST_QUERIES } from '../subscribed-queries.ts';
+import { businessDay, count, idText, pageQuery, time, userText } from './common.ts';
 import { explanationSchema } from './explain.ts';
 import { exploreFiltersSchema } from './explore.ts';
 import { ATTENTION_REASONS } from './packages.ts';
@@ -27,6 +28,12 @@ const digestRule = z.strictObject({
   period,
   weekday: z.int().min(1).max(7).default(1).describe('When a weekly digest is sent. 1 is Monday'),
   filters: exploreFiltersSchema.pick({ package_id: true }).check(usableFilters).default({}),
+  saved_query_ids: z
+    .array(idText)
+    .max(MAX_DIGEST_QUERIES)
+    .overwrite((ids) => [...new Set(ids)])
+    .optional()
+    .describe('Each is shown as a small table. `filters` do not apply to them'),
 });
 export type DigestRule = z.infer<typeof digestRule>;
 
@@ -49,8 +56,33 @@ const fallRule = z.strictObject({
 const alertRule = z.discriminatedUnion('type', [thresholdRule, fallRule]);
 export type AlertRule = z.infer<typeof alertRule>;
 
-export const subscriptionRule = z.discriminatedUnion('type', [digestRule, thresholdRule, fallRule]);
+const watchedQuery = {
+  saved_query_id: idText,
+  period: period.describe('What {from: Date} and {to: Date} get: yesterday, or the 7 days up to yesterday'),
+};
+const anyRowsRule = z.strictObject({ type: z.literal('query_rows'), ...watchedQuery });
+const columnRule = z.strictObject({
+  type: z.enum(['query_above', 'query_below']),
+  ...watchedQuery,
+  column: userText.min(1).max(200).describe('A number. The alert fires when it passes the threshold in any row'),
+  threshold: z.number().min(-1e15).max(1e15),
+});
+const queryRule = z.discriminatedUnion('type', [anyRowsRule, columnRule]);
+export type QueryRule = z.infer<typeof queryRule>;
+
+export const subscriptionRule = z.discriminatedUnion('type', [
+  digestRule,
+  thresholdRule,
+  fallRule,
+  anyRowsRule,
+  columnRule,
+]);
 export type SubscriptionRule = z.infer<typeof subscriptionRule>;
+
+export function savedQueryIdsOf(rule: SubscriptionRule): string[] {
+  if (rule.type === 'digest') return rule.saved_query_ids ?? [];
+  return 'saved_query_id' in rule ? [rule.saved_query_id] : [];
+}
 
 export const kindOfRule = ({ type }: SubscriptionRule) => (type === 'digest' ? 'digest' : 'alert');
 
@@ -103,15 +135,44 @@ export type Reading = z.infer<typeof readingSchema>;
 const episodeSchema = z.object({ since: businessDay, usual: z.number().nullable() });
 export type Episode = z.infer<typeof episodeSchema>;
 
-const messageFields = {
+const queryFailure = z.object({
+  reason: z.enum(['deleted', 'not_shared', 'not_allowed', 'failed', 'no_column', 'not_a_number', 'too_many_rows']),
+  message: z.string().optional().describe('Why it `failed`. It can quote the query, so no digest holds it'),
+  fault: z
+    .object({ code: z.string(), values: z.record(z.string(), z.union([z.string(), z.number()])).optional() })
+    .optional(),
+});
+export type QueryFailure = z.infer<typeof queryFailure>;
+
+const subscribedQuery = z.object({ saved_query_id: z.string(), name: z.string(), failure: queryFailure.nullable() });
+export type SubscribedQuery = z.infer<typeof subscribedQuery>;
+
+const queryTable = z.object({
+  columns: z.array(z.object({ name: z.string(), is_number: z.boolean() })),
+  rows: z.array(z.array(z.string().nullable())).describe('The first few, as text'),
+  row_count: count,
+  column_count: count,
+  days: z.record(z.string(), businessDay).describe('The ends of the period that the query took as parameters'),
+  is_truncated: z.boolean().describe('The result was cut at its limit, so `row_count` may be too low'),
+});
+export type QueryTable = z.infer<typeof queryTable>;
+
+const shownQuery = subscribedQuery.extend({ table: queryTable.nullable() });
+export type ShownQuery = z.infer<typeof shownQuery>;
+
+const headingFields = {
   name: z.string(),
   owner_name: z.string(),
   from: businessDay,
   to: businessDay,
-  names: z.record(z.string(), z.string()).describe('By id, the packages and sources that it mentions'),
-  sample_ids: z.array(z.string()).describe('Those of them that are sample data'),
   has_sample_data: z.boolean(),
   is_test: z.boolean(),
+};
+
+const messageFields = {
+  ...headingFields,
+  names: z.record(z.string(), z.string()).describe('By id, the packages and sources that it mentions'),
+  sample_ids: z.array(z.string()).describe('Those of them that are sample data'),
   compare: z.object({ from: businessDay, to: businessDay }).describe('The days that `causes` are measured against'),
   causes: explanationSchema.shape.parts.describe("The largest of Explain's parts"),
 };
@@ -136,21 +197,32 @@ export const digestEvent = z.object({
     ),
     more_package_count: count.describe('Packages to look at that are not listed'),
     skipped_count: count.describe('Earlier periods that came due and were not sent'),
+    queries: z.array(shownQuery).optional(),
   }),
 });
 export type Digest = z.infer<typeof digestEvent>['data'];
 
+const episodeFields = {
+  state: z.enum(['firing', 'recovered', 'quiet']).describe('Only a test or a preview can be quiet'),
+  ...readingSchema.shape,
+  since: businessDay.nullable().describe('The last day of the period in which the episode began'),
+};
+
+const figureAlert = z.object({ ...messageFields, rule: alertRule, ...episodeFields });
+export type Alert = z.infer<typeof figureAlert>;
+
+const queryAlert = z.object({ ...headingFields, rule: queryRule, ...episodeFields, query: shownQuery });
+export type QueryAlert = z.infer<typeof queryAlert>;
+
+const failureNotice = z
+  .object({ ...headingFields, state: z.literal('failed'), queries: z.array(subscribedQuery) })
+  .describe("Saved queries of a digest or an alert that cannot be run. It goes only to the owner's inbox");
+export type FailureNotice = z.infer<typeof failureNotice>;
+
 export const alertEvent = z.object({
   kind: z.literal('alert'),
-  data: z.object({
-    ...messageFields,
-    rule: alertRule,
-    state: z.enum(['firing', 'recovered', 'quiet']).describe('Only a test or a preview can be quiet'),
-    ...readingSchema.shape,
-    since: businessDay.nullable().describe('The last day of the period in which the episode began'),
-  }),
+  data: z.union([figureAlert, queryAlert, failureNotice]),
 });
-export type Alert = z.infer<typeof alertEvent>['data'];
 
 export const subscriptionEventSchema = z.discriminatedUnion('kind', [digestEvent, alertEvent]);
 export type SubscriptionEvent = z.infer<typeof subscriptionEventSchema>;
@@ -189,6 +261,7 @@ export const subscriptionSchema = z.object({
       ),
     })
     .nullable(),
+  saved_queries: z.array(subscribedQuery).describe('Those of its rule, each with its failure at the last check'),
   created_at: time,
 });
 export type Subscription = z.infer<typeof subscriptionSchema>;

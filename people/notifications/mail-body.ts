@@ -7,13 +7,14 @@ const escapeHtml = (text: string) => text.replace(/[&<>"']/g, (character) => `&#
 // Mail programs drop style sheets, so every style is inline.
 const BODY = 'margin:0 auto;padding:20px 16px;max-width:600px;font:15px/1.55 system-ui,sans-serif;color:#1c2128';
 const CELL = 'padding:7px 6px;border-bottom:1px solid #d8dde3';
+const SUBHEADING = 'font-size:16px;margin:20px 0 4px';
 const MUTED = 'color:#57606a;font-size:13px';
 
 /** The subject and both parts of the mail about a digest or an alert. */
 export function writeMail(subject: Subject, language: Language, publicUrl: string | undefined) {
   if (subject.kind !== 'digest' && subject.kind !== 'alert') throw new Error(`No mail is written for ${subject.kind}`);
   const worded = wordSubscriptionEvent(subject, language);
-  const { heading, summary, table, sections, notes, link } = worded;
+  const { heading, summary, table, sections, queries, notes, link } = worded;
   const footer = wordMailFooter(subject.data.owner_name, language);
 
   const text = (value: string) => escapeHtml(toOneLine(value));
@@ -21,19 +22,38 @@ export function writeMail(subject: Subject, language: Language, publicUrl: strin
     publicUrl && path
       ? `<a href="${escapeHtml(publicUrl + path)}" style="color:#1f5fc4">${text(words)}</a>`
       : text(words);
-  const row = (cells: string[], tag: 'th' | 'td') =>
-    `<tr>${cells.map((cell, index) => `<${tag} align="${index === 0 ? 'left' : 'right'}" style="${CELL}">${text(cell)}</${tag}>`).join('')}</tr>`;
+  function tableOf(
+    head: string[],
+    rows: string[][],
+    isNumber: (column: number) => boolean | undefined,
+    margin: string,
+  ) {
+    const cellOf = (tag: string) => (cell: string, column: number) =>
+      `<${tag} align="${isNumber(column) ? 'right' : 'left'}" style="${CELL}">${text(cell)}</${tag}>`;
+    const lines = [head.map(cellOf('th')), ...rows.map((cells) => cells.map(cellOf('td')))];
+    return `<table width="100%" style="border-collapse:collapse;margin:${margin};overflow-wrap:normal">${lines.map((cells) => `<tr>${cells.join('')}</tr>`).join('')}</table>`;
+  }
   const html = [
     `<!doctype html><html lang="${LANGUAGE_TAGS[language]}"><head><meta charset="utf-8">`,
     `<meta name="viewport" content="width=device-width"><title>${text(heading)}</title></head>`,
     `<body><div style="${BODY};overflow-wrap:anywhere"><h1 style="font-size:20px;margin:0 0 8px">${text(heading)}</h1>`,
     ...summary.map((line) => `<p style="margin:4px 0">${text(line)}</p>`),
-    table &&
-      `<table width="100%" style="border-collapse:collapse;margin:16px 0;overflow-wrap:normal">${row(table.head, 'th')}${table.rows.map((cells) => row(cells, 'td')).join('')}</table>`,
+    table && tableOf(table.head, table.rows, (column) => column > 0, '16px 0'),
     ...sections.map(
       ({ title, lines }) =>
-        `<h2 style="font-size:16px;margin:20px 0 4px">${text(title)}</h2><ul style="margin:0;padding-left:20px">${lines.map((line) => `<li style="margin:4px 0">${linked(line)}</li>`).join('')}</ul>`,
+        `<h2 style="${SUBHEADING}">${text(title)}</h2><ul style="margin:0;padding-left:20px">${lines.map((line) => `<li style="margin:4px 0">${linked(line)}</li>`).join('')}</ul>`,
     ),
+    ...queries.flatMap(({ title, path, columns, rows, notes: cuts }) => [
+      `<h2 style="${SUBHEADING}">${linked({ text: title, path })}</h2>`,
+      rows.length > 0 &&
+        tableOf(
+          columns.map(({ name }) => name),
+          rows,
+          (column) => columns[column]?.is_number,
+          '0',
+        ),
+      ...cuts.map((note) => `<p style="${MUTED}">${text(note)}</p>`),
+    ]),
     publicUrl && `<p style="margin:20px 0"><b>${linked(link)}</b></p>`,
     ...notes.map((note) => `<p style="${MUTED}">${text(note)}</p>`),
     `<p style="${MUTED}">${linked(footer)}</p></div></body></html>`,

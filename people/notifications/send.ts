@@ -89,12 +89,28 @@ const feishu: Format = {
 
 const escapeForSlack = (text: string) => text.replaceAll('&', '&amp;').replaceAll('<', '&lt;').replaceAll('>', '&gt;');
 
+// Slack takes 50 blocks, two of which are the title and the link.
+const MAX_SLACK_SECTIONS = 48;
+const MAX_SLACK_SECTION_LENGTH = 3000;
+
+/** A section for each line, or, where those would be too many, for as many lines as fit. */
+function slackSections(lines: string[]): string[] {
+  if (lines.length <= MAX_SLACK_SECTIONS) return lines;
+  const sections: string[] = [];
+  for (const line of lines) {
+    const last = sections.at(-1);
+    const fits = last !== undefined && last.length + line.length < MAX_SLACK_SECTION_LENGTH;
+    sections.push(fits ? `${sections.pop()}\n${line}` : line);
+  }
+  return sections;
+}
+
 const slack: Format = {
   write({ message: { title, lines, link } }) {
     const plain = (text: string) => ({ type: 'plain_text', text, emoji: false });
     const blocks = [
       { type: 'header', text: plain(title) },
-      ...lines.map((line) => ({ type: 'section', text: plain(escapeForSlack(line)) })),
+      ...slackSections(lines.map(escapeForSlack)).map((text) => ({ type: 'section', text: plain(text) })),
       ...(link ? [{ type: 'section', text: { type: 'mrkdwn', text: `<${link.url}|${link.label}>` } }] : []),
     ];
     // Slack reads `text` as markup, so only the title goes there.

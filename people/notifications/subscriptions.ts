@@ -6,13 +6,17 @@ import { idText } from '../../core/contracts/common.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
 import {
   kindOfRule,
+  savedQueryIdsOf,
   type Destinations,
   type Episode,
+  type FailureNotice,
   type Reading,
+  type SubscribedQuery,
   type Subscription,
   type SubscriptionChange,
   type SubscriptionEvent,
   type SubscriptionRequest,
+  type SubscriptionRule,
   type SubscriptionSettings,
   type SubscriptionsQuery,
 } from '../../core/contracts/subscriptions.ts';
@@ -20,6 +24,7 @@ import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { may, rolesWith, type Actor } from '../../core/roles.ts';
 import { nextDueTime } from '../../core/subscription-schedule.ts';
+import { toStorableJson } from '../../core/text.ts';
 import { onlyRow, type Database, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 import { recordAudit, type AuditEntry } from '../audit.ts';
@@ -49,11 +54,19 @@ export interface StoredSubscription extends Omit<Subscription, 'last_message' | 
 
 const KIND = sql`CASE s.rule ->> 'type' WHEN 'digest' THEN 'digest' ELSE 'alert' END`;
 
+/** A saved query goes by its present name for as long as the owner can see it. */
+const SAVED_QUERIES = sql`
+  SELECT coalesce(jsonb_agg(entry || jsonb_strip_nulls(jsonb_build_object('name', q.name)) ORDER BY place), '[]')
+  FROM jsonb_array_elements(s.saved_queries) WITH ORDINALITY AS kept (entry, place)
+  LEFT JOIN saved_query q
+    ON q.saved_query_id = entry ->> 'saved_query_id' AND (q.owner_key = s.owner_user_id OR q.is_shared)`;
+
 /** Each subscription with its status. Nothing is stored for a disabled owner or a deleted package, so nothing lags. */
 const SUBSCRIPTIONS = sql`
   SELECT *, CASE WHEN status = 'active' THEN due_at END AS next_at FROM (
     SELECT s.subscription_id, s.owner_user_id, u.username AS owner_name, s.name, s.rule, s.hour, s.language, s.addresses,
       s.is_paused, s.revision, s.due_at, s.checked_at, s.checked_through, s.reading, s.episode, s.created_at,
+      (${SAVED_QUERIES}) AS saved_queries,
       ARRAY(
         SELECT webhook_id FROM webhook WHERE webhook_id = ANY (s.webhook_ids) AND ${KIND} = ANY (kinds) ORDER BY 1
       ) AS webhook_ids,
@@ -163,9 +176,30 @@ async function requireKnown(
     throw new AppError('invalid', 'WEBHOOK_NOT_OFFERED', message);
   }
   const [pack] = await db.query<{ id: string }>(sql`
-    SELECT id FROM unnest(${added((settings) => settings.rule.filters.package_id)}::text[]) id
+    SELECT id FROM unnest(${added(({ rule }) => ('filters' in rule ? rule.filters.package_id : []))}::text[]) id
     WHERE NOT EXISTS (SELECT FROM strategy_package WHERE package_id = id AND deleted_at IS NULL)`);
   if (pack) throw new AppError('not_found', 'PACKAGE_NOT_FOUND', `There is no package ${pack.id}.`);
+}
+
+/** The rule's saved queries. One that is not among `known` must be open to the owner. */
+async function requireQueries(
+  db: Queryable,
+  ownerId: string,
+  rule: SubscriptionRule,
+  known: SubscribedQuery[] = [],
+): Promise<SubscribedQuery[]> {
+  async function find(saved_query_id: string): Promise<SubscribedQuery> {
+    const { role } = await requireUser(db, ownerId);
+    if (!may(role, 'sql')) throw new AppError('forbidden', 'FORBIDDEN', `The role ${role} may not run a saved query.`);
+    const [saved] = await db.query<{ name: string }>(sql`
+      SELECT name FROM saved_query WHERE saved_query_id = ${saved_query_id} AND (owner_key = ${ownerId} OR is_shared)`);
+    if (!saved) throw new AppError('not_found', 'SAVED_QUERY_NOT_FOUND', `There is no saved query ${saved_query_id}.`);
+    return { saved_query_id, name: saved.name, failure: null };
+  }
+  const queries = [];
+  for (const id of savedQueryIdsOf(rule))
+    queries.push(known.find(({ saved_query_id }) => saved_query_id === id) ?? (await find(id)));
+  return queries;
 }
 
 const settingsOf = ({ name, rule, hour, language, addresses, webhook_ids, is_paused }: SubscriptionSettings) => ({
@@ -217,12 +251,14 @@ export function createSubscription(
         `A user has at most ${MAX_PER_USER} digests and alerts.`,
       );
     await requireKnown(tx, context.settings, request);
+    const queries = await requireQueries(tx, owner, rule);
     const [id, now] = [newId('sub'), clock.now()];
     await tx.query(sql`
       INSERT INTO subscription (subscription_id, owner_user_id, name, rule, hour, language, addresses, webhook_ids,
-        is_paused, due_at, created_at)
+        is_paused, due_at, saved_queries, created_at)
       VALUES (${id}, ${owner}, ${name}, ${JSON.stringify(rule)}::text::jsonb, ${hour}, ${language}, ${addresses},
-        ${webhook_ids}, ${is_paused}, ${firstDueTime(request, now, null)}, ${now})`);
+        ${webhook_ids}, ${is_paused}, ${firstDueTime(request, now, null)}, ${toStorableJson(queries)}::text::jsonb,
+        ${now})`);
     const created = await requireSubscription({ db: tx, clock }, actor, id);
     await audit(tx, clock, actor, { action: 'subscription.create', after_value: audited(created) });
     return created;
@@ -246,13 +282,15 @@ export function changeSubscription(
     const checkedThrough = kindOfRule(rule) === kindOfRule(before.rule) ? before.checked_through : null;
     // An episode belongs to its rule, and nobody watched it during a pause.
     const startsAfresh = !isDeepStrictEqual(rule, before.rule) || is_paused !== before.is_paused;
+    const known = before.saved_queries.map((query) => (startsAfresh ? { ...query, failure: null } : query));
+    const queries = await requireQueries(tx, before.owner_user_id, rule, known);
     const isMoved = hour !== before.hour && new Date(before.due_at) > now;
     const unlessAfresh = isMoved ? nextDueTime(after, now, checkedThrough) : new Date(before.due_at);
     await tx.query(sql`
       UPDATE subscription SET name = ${name}, rule = ${JSON.stringify(rule)}::text::jsonb, hour = ${hour},
         language = ${language}, addresses = ${addresses}, webhook_ids = ${webhook_ids}, is_paused = ${is_paused},
         revision = revision + 1, due_at = ${startsAfresh ? firstDueTime(after, now, checkedThrough) : unlessAfresh},
-        checked_through = ${checkedThrough}::text::date,
+        checked_through = ${checkedThrough}::text::date, saved_queries = ${toStorableJson(queries)}::text::jsonb,
         reading = CASE WHEN NOT ${startsAfresh}::boolean THEN reading END,
         episode = CASE WHEN NOT ${startsAfresh}::boolean THEN episode END
       WHERE subscription_id = ${id}`);
@@ -307,18 +345,25 @@ export interface Check {
   episode: Episode | null;
   /** Null when there is nothing to tell. */
   event: SubscriptionEvent | null;
+  queries: SubscribedQuery[];
+  /** Of the failures that are new. */
+  notice: FailureNotice | null;
 }
 
 /** Stores the check and its message together, unless another server or a change to the subscription came first. */
 export function recordCheck(db: Database, subscription: StoredSubscription, check: Check, now: Date): Promise<void> {
-  const { through, reading, episode, event } = check;
+  const { through, reading, episode, event, queries, notice } = check;
   return db.transaction(async (tx) => {
     const won = await tx.query(sql`
       UPDATE subscription SET revision = revision + 1, due_at = ${nextDueTime(subscription, now, through)},
         checked_at = ${now}, checked_through = ${through}::text::date,
         reading = ${reading && JSON.stringify(reading)}::text::jsonb,
-        episode = ${episode && JSON.stringify(episode)}::text::jsonb
+        episode = ${episode && JSON.stringify(episode)}::text::jsonb,
+        saved_queries = ${toStorableJson(queries)}::text::jsonb
       WHERE subscription_id = ${subscription.subscription_id} AND revision = ${subscription.revision} RETURNING 1`);
-    if (won.length > 0 && event) await notifySubscribers(tx, subscription, event, now);
+    if (won.length === 0) return;
+    const ownerOnly = { ...subscription, webhook_ids: [], addresses: [] };
+    if (notice) await notifySubscribers(tx, ownerOnly, { kind: 'alert', data: notice }, now);
+    if (event) await notifySubscribers(tx, subscription, event, now);
   });
 }

@@ -131,12 +131,18 @@ export function wordMessage(subject: Subject, language: Language, publicUrl: str
 }
 
 /** A digest or an alert as plain text. */
-export function linesOf({ summary, table, sections, notes }: Worded, language: Language): string[] {
+export function linesOf({ summary, table, sections, queries, notes }: Worded, language: Language): string[] {
   const { separator } = WORDS[language];
   return [
     ...summary,
     ...(table?.sentences ?? []),
     ...sections.flatMap(({ title, lines }) => [title + separator.trim(), ...lines.map(({ text }) => `• ${text}`)]),
+    ...queries.flatMap(({ title, columns, rows, notes: cuts }) => [
+      title + separator.trim(),
+      ...(rows.length > 0 ? [columns.map(({ name }) => name).join(' | ')] : []),
+      ...rows.map((cells) => `• ${cells.join(' | ')}`),
+      ...cuts,
+    ]),
     ...notes,
   ].map((line) => toOneLine(line));
 }

@@ -1,3 +1,4 @@
+import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { pageOf } from '../../core/contracts/common.ts';
 import {
@@ -20,7 +21,7 @@ import {
   queueTest,
   requireSubscription,
 } from '../../people/notifications/subscriptions.ts';
-import { composeNow } from '../../warehouse/subscriptions/check-due.ts';
+import { composePreview, composeTest } from '../../warehouse/subscriptions/check-due.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 const tags = ['Notifications'];
@@ -29,6 +30,9 @@ const config = { access: 'read' } as const;
 export function subscriptionRoutes(api: Api, context: ApiContext): void {
   const { db, clock } = context;
   const sending = { db, clock, settings: api.settings };
+  let isClosing = false;
+  api.addHook('preClose', async () => void (isClosing = true));
+  const isAbandoned = (reply: FastifyReply) => () => isClosing || reply.raw.destroyed;
 
   api.get(
     '/subscriptions',
@@ -78,7 +82,7 @@ export function subscriptionRoutes(api: Api, context: ApiContext): void {
         response: { 200: subscriptionEventSchema },
       },
     },
-    ({ actor, body }) => composeNow(context, { ...body, owner_name: actor.name, episode: null }, { isTest: false }),
+    ({ actor, body }, reply) => composePreview(context, actor, body, isAbandoned(reply)),
   );
 
   api.patch(
@@ -124,10 +128,9 @@ export function subscriptionRoutes(api: Api, context: ApiContext): void {
         response: { 200: subscriptionSchema },
       },
     },
-    async ({ actor, params: { subscription_id } }) => {
-      const event = await composeNow(context, await requireSubscription(context, actor, subscription_id), {
-        isTest: true,
-      });
+    async ({ actor, params: { subscription_id } }, reply) => {
+      const subscription = await requireSubscription(context, actor, subscription_id);
+      const event = await composeTest(context, subscription, isAbandoned(reply));
       return queueTest(sending, actor, subscription_id, event);
     },
   );

@@ -4,7 +4,7 @@ import { expectText, settled, useBrowser } from '../support/browser.ts';
 import { visitAll } from '../support/every-page.ts';
 import { useMailServer } from '../support/mail.ts';
 import { publishedPackage } from '../support/packages.ts';
-import { PASSWORD } from '../support/people.ts';
+import { PASSWORD, signedInUser } from '../support/people.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 
@@ -87,4 +87,30 @@ test('an alert takes its measure and filters from Explore, and all of it fits a 
   await button(item, '删除').click();
   await button(page.getByRole('dialog'), '删除').click();
   await item.waitFor({ state: 'detached' });
+});
+
+test('an analyst goes from a saved query to an alert and a digest, and reads its rows as text', async () => {
+  const ann = await signedInUser(service, 'ann', 'analyst');
+  const query = `SELECT '<b>x</b>' AS label, sum(candidate_count) AS fetched FROM task_run
+    WHERE business_day BETWEEN {from: Date} AND {to: Date}`;
+  const { saved_query_id } = (await ann.call('POST', '/sql/saved-queries', { name: 'Fetched', query })).body;
+  const page = await browser.open({ as: { username: 'ann', password: PASSWORD } });
+  const dialog = page.getByRole('dialog');
+  await page.goto(`/sql?saved=${saved_query_id}`);
+  const digestPath = await page.getByRole('link', { name: 'Put in a new digest' }).getAttribute('href');
+  await page.getByRole('link', { name: 'Alert me' }).click();
+  await dialog.getByLabel('Fires when it').selectOption('query_above');
+  await expect.poll(() => dialog.getByLabel('Column', { exact: true }).inputValue()).toBe('fetched');
+  await dialog.getByLabel('Threshold').fill('99');
+  await button(dialog, 'Preview').click();
+  await expectText(dialog.getByRole('table')).toBe('label fetched <b>x</b> 100');
+  await button(dialog, 'Create').click();
+  const item = page.getByRole('listitem', { name: 'fetched of “Fetched” above 99' });
+  await expectText(item).toContain('the highest fetched is 100');
+
+  await page.goto(digestPath);
+  await button(dialog, 'Preview').click();
+  await expectText(dialog.getByRole('table', { name: 'Fetched' })).toContain('<b>x</b> 100');
+  await button(dialog, 'Create').click();
+  await expectText(page.getByRole('listitem', { name: 'Weekly digest' })).toContain('Saved queries: Fetched');
 });

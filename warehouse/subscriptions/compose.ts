@@ -1,10 +1,10 @@
 // What a digest or an alert says of the period that ends on a given day. Every figure is Explore's or Explain's.
-import { judgeAlert, SMALLEST_USUAL_COUNT, USUAL_WEEKS, type Sample } from '../../core/alert-rule.ts';
+import { judgeAlert, SMALLEST_USUAL_COUNT, stateAfter, USUAL_WEEKS, type Sample } from '../../core/alert-rule.ts';
 import { addDays, type BusinessDay, type DayRange } from '../../core/calendar.ts';
 import type { ExplainPart } from '../../core/contracts/explain.ts';
 import type { Explore, ExploreFigures, ExploreFilters } from '../../core/contracts/explore.ts';
 import type { AttentionReason } from '../../core/contracts/packages.ts';
-import { type Alert, type AlertRule, type DigestRule, type Episode } from '../../core/contracts/subscriptions.ts';
+import type { AlertRule, DigestRule, Episode } from '../../core/contracts/subscriptions.ts';
 import { DIGEST_MEASURES, EXPLORE_LIMITS, fieldsOf } from '../../core/figures.ts';
 import { daysInPeriod, periodEnding } from '../../core/subscription-schedule.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
@@ -113,14 +113,15 @@ export async function composeAlert(
   const earlier: Sample[] = [];
   if (rule.type === 'fall') for (let weeks = USUAL_WEEKS; weeks > 0; weeks--) earlier.push(sampleOf(await read(weeks)));
   const reading = judgeAlert(rule, sampleOf(current), earlier, episode);
-  const isFiring = reading.verdict === 'met' || (episode !== null && reading.verdict !== 'not_met');
-  const calm: Alert['state'] = episode ? 'recovered' : 'quiet';
+  const { state, since } = stateAfter(reading, episode, through);
 
   // Explain splits ingested videos by package, and knows no other filter.
   const isExplained = rule.measure === 'ingested_count' && Object.keys(filters).every((name) => name === 'package_id');
   const pushesOver = ({ change }: ExplainPart) => (rule.type === 'above' ? change > 0 : change < 0);
   const parts =
-    isExplained && isFiring && !episode ? await readCauses(context, weeksAgo(0), weeksAgo(1), filters.package_id) : [];
+    isExplained && state === 'firing' && !episode
+      ? await readCauses(context, weeksAgo(0), weeksAgo(1), filters.package_id)
+      : [];
   return {
     ...weeksAgo(0),
     ...reading,
@@ -128,8 +129,8 @@ export async function composeAlert(
     rule,
     compare: weeksAgo(1),
     has_sample_data: current.has_sample_data,
-    state: isFiring ? ('firing' as const) : calm,
-    since: episode?.since ?? (isFiring ? through : null),
+    state,
+    since,
     causes: parts.filter(pushesOver).slice(0, MOST_CAUSES),
   };
 }

@@ -77,6 +77,10 @@ export const refusals = defineMessages({
     zh: '这是最后一位启用的管理员。请先指定另一位管理员。',
     en: 'This is the last enabled admin. Make another admin first.',
   },
+  SAVED_QUERY_FAILED: {
+    zh: '该告警的 SQL 无法运行，未发送任何消息。点击“编辑”后再“预览”可查看原因。',
+    en: 'Its saved query cannot be run, so nothing was sent. Edit it and choose Preview to see why.',
+  },
   SIGN_IN_NEEDED: {
     zh: '个人令牌不能新建令牌或用户，也不能设置密码。请登录后再操作。',
     en: 'A personal token cannot make a token or a user, or set a password. Sign in to do that.',

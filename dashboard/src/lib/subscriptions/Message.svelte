@@ -1,6 +1,7 @@
 <!-- @component The body of a digest or an alert, in the reader's language. -->
 <script lang="ts">
   import type { Worded } from '$core/subscription-wording';
+  import QueryTable from './QueryTable.svelte';
 
   let { worded, target, onopen }: { worded: Worded; target?: '_blank'; onopen?: () => void } = $props();
 </script>
@@ -36,6 +37,7 @@
       </ul>
     </div>
   {/each}
+  {#each worded.queries as query (query.path)}<QueryTable {query} {target} {onopen} />{/each}
   <div>
     {#each worded.notes as note (note)}<p class="small muted">{note}</p>{/each}
     <a href={worded.link.path} {target} onclick={onopen}>{worded.link.text} →</a>
@@ -48,6 +50,9 @@
     grid-template-columns: minmax(0, 1fr);
     gap: 10px;
     overflow-wrap: anywhere;
+  }
+  div:empty {
+    display: none;
   }
   table {
     width: min(100%, 480px);

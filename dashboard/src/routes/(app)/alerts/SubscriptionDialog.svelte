@@ -5,22 +5,29 @@
   import { MEASURE_LABELS } from '$core/figure-labels';
   import { EXPLORE_MEASURES } from '$core/figures';
   import { LANGUAGES } from '$core/language';
+  import { describeQueryRule } from '$core/subscribed-query-wording';
   import { describeAlertRule, describeUsual, wordSubscriptionEvent } from '$core/subscription-wording';
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
+  import { ON_DEMAND, Resource } from '$lib/api/resource.svelte';
   import { locale } from '$lib/i18n/locale';
   import { admin } from '$lib/messages/admin';
+  import { describeFault } from '$lib/messages/faults';
   import { conditions, hourName, subscriptions, weekdayName } from '$lib/messages/subscriptions';
+  import { can } from '$lib/permissions';
   import Message from '$lib/subscriptions/Message.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Select from '$lib/ui/Select.svelte';
+  import DigestQueries from './DigestQueries.svelte';
   import { ALERT_DIMENSIONS, ruleOf, type Draft } from './draft';
   import FilterEditor from './FilterEditor.svelte';
+  import QueryCondition from './QueryCondition.svelte';
 
   const HOURS = Array.from({ length: 21 }, (_, index) => index + 3);
+  const MAX_NAME_LENGTH = 100;
   const WEEKDAYS = [1, 2, 3, 4, 5, 6, 7];
   const LANGUAGE_NAMES = { zh: '中文', en: 'English' };
 
@@ -33,12 +40,35 @@
   let { id, initial, destinations, onclose }: Props = $props();
 
   const copy = () => $state.snapshot(initial) as Draft;
-  const typed = $state(copy());
+  let typed = $state(copy());
   const kind = $derived(typed.type === 'digest' ? 'digest' : 'alert');
   const rule = $derived(ruleOf(typed));
-  const suggestedName = $derived(
-    rule.type === 'digest' ? subscriptions[`${rule.period}Digest`]() : describeAlertRule(rule, locale.current),
+  const watched = $derived('saved_query_id' in rule ? 'aQuery' : 'aFigure');
+
+  const savedQueries = new Resource(
+    () => (can('sql') ? api.endpoint('/sql/saved-queries', { query: { page_size: 1000 } }) : null),
+    ON_DEMAND,
   );
+  // One that has gone since it was chosen is still named.
+  const queryNames = $derived(
+    new Map(
+      [...initial.saved_queries, ...(savedQueries.data?.items ?? [])].map((query) => [
+        query.saved_query_id,
+        query.name,
+      ]),
+    ),
+  );
+  function watch(subject: typeof watched) {
+    Object.assign(typed, { type: subject === 'aQuery' ? 'query_rows' : 'fall', threshold: '' });
+    typed.saved_query_id ||= [...queryNames.keys()][0] ?? '';
+  }
+
+  const suggestedName = $derived.by(() => {
+    if (rule.type === 'digest') return subscriptions[`${rule.period}Digest`]();
+    if ('measure' in rule) return describeAlertRule(rule, locale.current);
+    const described = describeQueryRule(rule, queryNames.get(rule.saved_query_id) ?? '…', locale.current);
+    return described.slice(0, MAX_NAME_LENGTH).toWellFormed();
+  });
   // A name that was only suggested goes on following the rule.
   untrack(() => typed.name === suggestedName && (typed.name = ''));
   const name = $derived(typed.name.trim() || suggestedName);
@@ -76,7 +106,17 @@
   {onclose}
 >
   <div class="fields stack">
-    {#if typed.type !== 'digest'}
+    {#if kind === 'alert' && queryNames.size > 0}
+      <Select
+        label={subscriptions.watch()}
+        bind:value={() => watched, watch}
+        values={['aFigure', 'aQuery']}
+        name={(subject) => subscriptions[subject]()}
+      />
+    {/if}
+    {#if watched === 'aQuery'}
+      <QueryCondition bind:typed names={queryNames} />
+    {:else if typed.type !== 'digest'}
       <div class="pair">
         <Select
           label={subscriptions.measure()}
@@ -134,7 +174,13 @@
         {/if}
       </div>
     {/if}
-    <FilterEditor bind:filters={typed.filters} dimensions={kind === 'digest' ? ['package_id'] : ALERT_DIMENSIONS} />
+    {#if watched === 'aFigure'}
+      <FilterEditor bind:filters={typed.filters} dimensions={kind === 'digest' ? ['package_id'] : ALERT_DIMENSIONS} />
+    {/if}
+    {#if kind === 'digest' && queryNames.size > 0}<DigestQueries
+        bind:ids={typed.saved_query_ids}
+        names={queryNames}
+      />{/if}
     <div class="pair">
       <Select label={subscriptions[`${kind}Hour`]()} bind:value={typed.hour} values={HOURS} name={hourName} />
       <Select
@@ -167,14 +213,14 @@
     <Field
       label={admin.name()}
       placeholder={suggestedName}
-      maxlength={100}
+      maxlength={MAX_NAME_LENGTH}
       autocomplete="off"
       bind:value={typed.name}
     />
     <div><Button busy={previewing.busy} onclick={showPreview}>{subscriptions.preview()}</Button></div>
     {#if previewing.error}<Notice tone="bad">{previewing.error}</Notice>{/if}
     {#if preview?.of === asked}
-      {const worded = $derived(wordSubscriptionEvent(preview.event, locale.current))}
+      {const worded = $derived(wordSubscriptionEvent(preview.event, locale.current, describeFault))}
       <section
         class="preview"
         aria-label={subscriptions.preview()}

@@ -1,15 +1,18 @@
 <script lang="ts">
   import type { Subscription } from '$core/contracts/subscriptions';
+  import { describeQueryFailure, describeQueryReading, describeQueryRule } from '$core/subscribed-query-wording';
   import { describeAlertRule, describeFilters, describeUnjudged, formatFigure } from '$core/subscription-wording';
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
   import { formatDay, formatTime } from '$lib/i18n/format';
   import { locale } from '$lib/i18n/locale';
   import { admin } from '$lib/messages/admin';
+  import { describeFault } from '$lib/messages/faults';
   import { hourName, subscriptions, subscriptionStatuses, weekdayName } from '$lib/messages/subscriptions';
   import { deliveryErrorText, deliveryStatuses, webhooks } from '$lib/messages/webhooks';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
+  import Notice from '$lib/ui/Notice.svelte';
   import type { Tone } from '$lib/ui/tone';
 
   const DELIVERY_TONES = { pending: 'accent', delivered: 'good', failed: 'bad' } satisfies Record<string, Tone>;
@@ -27,19 +30,27 @@
     onedit: () => void;
   }
   let { item, isMine, webhookNames, onedit }: Props = $props();
-  const { rule, name, reading, episode, last_message } = $derived(item);
+  const { rule, name, reading, episode, last_message, saved_queries } = $derived(item);
   const path = $derived({ subscription_id: item.subscription_id });
   const action = new Action();
 
   const what = $derived.by(() => {
     const time = hourName(item.hour);
-    if (rule.type !== 'digest') return [describeAlertRule(rule, locale.current), subscriptions.checkedAt({ time })];
+    const names = saved_queries.map((query) => query.name).join(locale.current === 'zh' ? '、' : ', ');
+    if ('measure' in rule) return [describeAlertRule(rule, locale.current), subscriptions.checkedAt({ time })];
+    if (rule.type !== 'digest')
+      return [describeQueryRule(rule, names, locale.current), subscriptions.checkedAt({ time })];
     return [
       rule.period === 'day'
         ? subscriptions.daily({ time })
         : subscriptions.weekly({ time, day: weekdayName(rule.weekday) }),
+      ...(names ? [subscriptions.withQueries({ names })] : []),
     ];
   });
+  function figure(value: number | null) {
+    if ('measure' in rule) return formatFigure(rule.measure, value, locale.current);
+    return rule.type === 'digest' ? '' : describeQueryReading(rule, value, locale.current);
+  }
   const inbox = $derived(isMine ? subscriptions.yourInbox() : subscriptions.inboxOf({ name: item.owner_name }));
 
   const toggle = () =>
@@ -74,6 +85,7 @@
       {:else}
         <Badge tone={STATUS_TONES[item.status]}>{subscriptionStatuses[item.status]()}</Badge>
       {/if}
+      {#if saved_queries.some(({ failure }) => failure)}<Badge tone="warn">{subscriptions.cannotRun()}</Badge>{/if}
     </h2>
     <div class="row buttons">
       <Button variant="quiet" busy={action.busy} onclick={test}>{subscriptions.test()}</Button>
@@ -85,6 +97,12 @@
     </div>
   </div>
   <p class="muted">{[...what, ...describeFilters(rule, item, locale.current)].join(' · ')}</p>
+  {#each saved_queries as query (query.saved_query_id)}
+    {#if query.failure}
+      {const cause = $derived(describeQueryFailure(query.failure, locale.current, describeFault))}
+      <Notice tone="warn">{subscriptions.queryFailure({ name: query.name, cause })}</Notice>
+    {/if}
+  {/each}
   <dl>
     <div>
       <dt>{subscriptions.goesTo()}</dt>
@@ -95,7 +113,6 @@
         <dt>{subscriptions.lastCheck()}</dt>
         <dd>{formatTime(item.checked_at)}</dd>
         {#if reading && item.checked_through}
-          {const figure = (value: number | null) => formatFigure(rule.measure, value, locale.current)}
           <dd>
             {subscriptions[`${rule.period}Reading`]({
               day: formatDay(item.checked_through),

@@ -7,6 +7,7 @@
   import { formatTime } from '$lib/i18n/format';
   import { joinSentences } from '$lib/i18n/join-sentences';
   import { locale } from '$lib/i18n/locale';
+  import { describeFault } from '$lib/messages/faults';
   import { inbox, notificationKinds } from '$lib/messages/inbox';
   import { attentionReasons } from '$lib/messages/overview';
   import { heldReasonName } from '$lib/messages/queues';
@@ -22,7 +23,9 @@
   let { item, onread }: { item: InboxItem; onread?: () => void } = $props();
 
   const worded = $derived(
-    item.kind === 'digest' || item.kind === 'alert' ? wordSubscriptionEvent(item, locale.current) : undefined,
+    item.kind === 'digest' || item.kind === 'alert'
+      ? wordSubscriptionEvent(item, locale.current, describeFault)
+      : undefined,
   );
   const silence = $derived(item.kind === 'platform_silent' ? wordSilence(item.data, locale.current) : undefined);
   const text = $derived.by(() => {

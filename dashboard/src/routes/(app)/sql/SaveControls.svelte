@@ -6,6 +6,7 @@
   import { describeError } from '$lib/api/describe-error';
   import PinButton from '$lib/boards/PinButton.svelte';
   import { sql } from '$lib/messages/sql';
+  import SubscribeToQuery from '$lib/subscriptions/SubscribeToQuery.svelte';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import { setParams } from '$lib/url-state';
@@ -41,6 +42,7 @@
     <strong class="truncate">{saved.name}</strong>
     {#if query.isUnsaved}<Badge tone="warn">{sql.unsaved()}</Badge>{/if}
     <div class="row uses">
+      {#if !query.isUnsaved}<SubscribeToQuery saved_query_id={saved.saved_query_id} />{/if}
       <PinButton savedQuery={saved} isChanged={query.isUnsaved} />
     </div>
     {#if saved.can_change}
