@@ -45,7 +45,7 @@ test('an analyst pins a view and queries, and a viewer reads them under one rang
   await ana.call('POST', `${board}/tiles`, { saved_query_id: await save('All runs', 'SELECT count() FROM task_run') });
   await ana.call('POST', `${board}/tiles`, { saved_query_id: await save('Broken', 'SELECT nothing') });
 
-  await button(page, 'Open').click();
+  await page.goto(board);
   await button(page, 'Actions for “Runs”').click();
   await page.getByRole('menuitem', { name: 'Move earlier' }).click();
   await expect.poll(() => page.locator('main h2').allInnerTexts()).toEqual(['Runs', 'Ingested', 'All runs', 'Broken']);

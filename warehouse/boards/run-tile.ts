@@ -1,4 +1,5 @@
 import PQueue from 'p-queue';
+import { rangeEndsOf } from '../../core/board-range.ts';
 import { requireForwardRange } from '../../core/calendar.ts';
 import type { TileRun } from '../../core/contracts/boards.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
@@ -7,7 +8,7 @@ import { may, type Actor } from '../../core/roles.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { runAnalystQuery, type Context } from '../analyst/run-query.ts';
 import { requireBoard } from './boards.ts';
-import { queryOf, rangeEndsOf, requireTile, type TileAddress } from './tiles.ts';
+import { queryOf, requireTile, type TileAddress } from './tiles.ts';
 
 const MAX_WAITING_TILES = 100;
 

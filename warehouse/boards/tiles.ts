@@ -1,26 +1,17 @@
 // A board's tiles. A SQL tile holds a copy of a saved query, and runs for as long as whoever pinned it may run SQL.
 import { isDeepStrictEqual } from 'node:util';
-import type {
-  Board,
-  BoardSummary,
-  NewTile,
-  PinnedQuery,
-  SqlTile,
-  Tile,
-  TileChange,
-} from '../../core/contracts/boards.ts';
+import { rangeEndsOf } from '../../core/board-range.ts';
+import type { Board, BoardSummary, NewTile, PinnedQuery, Tile, TileChange } from '../../core/contracts/boards.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { may, RESERVED_NAMES, rolesWith, type Actor } from '../../core/roles.ts';
 import { placeholdersOf } from '../../core/sql-parameters.ts';
-import { parseType } from '../../core/sql-types.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { findSavedQueries, ownerKeyOf, readSavedQuery } from '../analyst/saved-queries.ts';
 import { asJson, editBoard, requireBoard, type Context } from './boards.ts';
 
 const MAX_TILES = 30;
-const RANGE_ENDS = ['from', 'to'] as const;
 
 export interface TileAddress {
   board_id: string;
@@ -58,12 +49,6 @@ export async function requireTile(db: Queryable, { board_id, tile_id }: TileAddr
 export function queryOf({ pinned_query }: StoredTile): PinnedQuery {
   if (pinned_query) return pinned_query;
   throw new AppError('invalid', 'TILE_HAS_NO_SQL', 'This tile holds an Explore view. POST /explore gives its figures.');
-}
-
-/** Only a day can take an end of the range. A `from` of another type is a parameter like any other. */
-export function rangeEndsOf(query: string): SqlTile['range_ends'] {
-  const days = placeholdersOf(query).filter(({ type }) => /^Date(32)?$/.test(parseType(type).name));
-  return RANGE_ENDS.filter((end) => days.some(({ name }) => name === end));
 }
 
 /** All that a tile keeps of a saved query. */

@@ -55,7 +55,7 @@
     gap: 2px;
   }
   nav a {
-    padding: 6px 11px;
+    padding: 6px 8px;
     border-radius: var(--radius-small);
     color: var(--muted);
     font-weight: 500;

@@ -1,5 +1,6 @@
 <!-- @component Saves the query with its values and chart, and manages the saved query that the address names. -->
 <script lang="ts">
+  import { rangeEndsOf } from '$core/board-range';
   import type { SavedQuery } from '$core/contracts/sql';
   import { Action } from '$lib/api/action.svelte';
   import { api, hasStatus } from '$lib/api/client';
@@ -43,7 +44,7 @@
     {#if query.isUnsaved}<Badge tone="warn">{sql.unsaved()}</Badge>{/if}
     <div class="row uses">
       {#if !query.isUnsaved}<SubscribeToQuery saved_query_id={saved.saved_query_id} />{/if}
-      <PinButton savedQuery={saved} isChanged={query.isUnsaved} />
+      <PinButton savedQuery={saved} isChanged={query.differsFromSaved(rangeEndsOf(saved.query))} />
     </div>
     {#if saved.can_change}
       <Button variant="quiet" onclick={() => (dialog = { existing: saved })}>{sql.edit()}</Button>

@@ -110,15 +110,17 @@ export class OpenQuery {
   }
 
   get isUnsaved(): boolean {
+    return this.differsFromSaved();
+  }
+
+  /** Apart from the values of the `ignored` parameters. */
+  differsFromSaved(ignored: string[] = []): boolean {
     const { saved, fields } = this;
     if (!saved) return true;
-    const { parameters } = readValues(this.placeholders, saved.parameters);
-    return (
-      saved.query !== fields.query ||
-      this.hasWrongValue ||
-      JSON.stringify([parameters, chartParams(saved.chart)]) !==
-        JSON.stringify([fields.parameters, chartParams(fields.chart)])
-    );
+    const compared = this.placeholders.filter(({ name }) => !ignored.includes(name));
+    const textOf = ({ query, parameters, chart }: typeof fields) =>
+      JSON.stringify([query, readValues(compared, parameters).parameters, chartParams(chart)]);
+    return this.hasWrongValue || textOf(saved) !== textOf(fields);
   }
 
   get fitsInLink(): boolean {

@@ -80,8 +80,8 @@
 
 <header>
   <div>
-    <div class="small muted">
-      <a href="/boards">{shell.boards()}</a> / {actorName(board.owner)}
+    <div class="row small muted">
+      <a href="/boards">{shell.boards()}</a><span aria-hidden="true">/</span><span>{actorName(board.owner)}</span>
     </div>
     <div class="row">
       <h1>{board.name}</h1>
@@ -136,6 +136,10 @@
     align-items: center;
     justify-content: space-between;
     gap: 8px;
+  }
+  header > :first-child {
+    display: grid;
+    gap: 4px;
   }
   p {
     max-width: 60rem;

@@ -33,10 +33,12 @@
 </script>
 
 {#snippet statement(query: string | null, parameters: PinnedQuery['parameters'])}
-  <pre><code>{query}</code></pre>
-  {#each Object.entries(parameters) as [parameter, value] (parameter)}
-    <p><code>{parameter} = {JSON.stringify(value)}</code></p>
-  {/each}
+  <div class="stack">
+    <pre><code>{query}</code></pre>
+    {#each Object.entries(parameters) as [parameter, value] (parameter)}
+      <p><code>{parameter} = {JSON.stringify(value)}</code></p>
+    {/each}
+  </div>
 {/snippet}
 
 {#if repins}

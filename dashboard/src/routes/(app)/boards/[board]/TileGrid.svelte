@@ -13,6 +13,11 @@
   let dragged = $state.raw<Tile>();
   let target = $state.raw<Tile>();
 
+  // A link or a selection inside a tile can be dragged too.
+  function start(event: DragEvent, tile: Tile) {
+    if (event.target instanceof HTMLElement && event.target.matches('header')) dragged = tile;
+  }
+
   function hover(event: DragEvent, tile: Tile) {
     if (!dragged) return;
     event.preventDefault();
@@ -37,8 +42,7 @@
         target: tile === target && tile !== dragged,
       }}
       style:--width={tile.width}
-      ondragstart={({ target }) =>
-        (dragged = target instanceof HTMLElement && target.matches('header') ? tile : undefined)}
+      ondragstart={(event) => start(event, tile)}
       ondragover={(event) => hover(event, tile)}
       ondrop={(event) => drop(event, tile)}
       ondragend={() => (dragged = target = undefined)}
