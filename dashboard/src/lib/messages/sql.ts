@@ -29,12 +29,16 @@ export const sql = defineMessages({
   },
   earlierQuery: { zh: '查询在运行后已修改', en: 'The query has changed since' },
   truncated: {
-    zh: '结果已截断：此处只有前 {count, number} 行。',
-    en: 'The result is truncated: only its first {count, number} rows are here.',
+    zh: '结果已截断：此处和上方的下载中都只有前 {count, number} 行。',
+    en: 'The result is truncated: only its first {count, number} rows are here and in the downloads above.',
   },
   allRows: { zh: '下载全部行：', en: 'Download all rows:' },
   downloadAll: { zh: '下载全部行（{format}）', en: 'Download all rows as {format}' },
   downloading: { zh: '正在生成 {format} 文件…', en: 'Making the {format} file…' },
+  downloadBroken: {
+    zh: '下载中途中断，没有保存文件。请重试，或缩小查询范围。',
+    en: 'The download broke off, so no file was saved. Try again, or narrow the query.',
+  },
   earlierValues: { zh: '参数在运行后已修改', en: 'The parameters have changed since' },
   engineText: { zh: 'ClickHouse 的原始报错', en: 'What ClickHouse said' },
   rowNumber: { zh: '行号', en: 'Row' },

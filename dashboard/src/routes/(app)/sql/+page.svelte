@@ -1,6 +1,8 @@
 <script lang="ts">
+  import { onDestroy } from 'svelte';
   import { api } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
+  import { joinSentences } from '$lib/i18n/join-sentences';
   import { locale } from '$lib/i18n/locale';
   import { demo } from '$lib/messages/demo';
   import { sql } from '$lib/messages/sql';
@@ -39,6 +41,8 @@
   const request = $derived({ query: query.text, parameters: query.read.parameters });
   const isFailureCurrent = $derived(JSON.stringify(failure?.request) === JSON.stringify(request));
 
+  onDestroy(forgetResult);
+
   function forgetResult() {
     running?.abort();
     running = answer = failure = undefined;
@@ -59,7 +63,9 @@
         signal,
       });
       const result = readResult(await arrow.arrayBuffer());
-      if (!signal.aborted) answer = { request: asked, arrow, result, seconds: (performance.now() - start) / 1000 };
+      if (signal.aborted) return;
+      answer = { request: asked, arrow, result, seconds: (performance.now() - start) / 1000 };
+      await query.keepChartWithin(result.columns.map(({ name }) => name));
     } catch (error) {
       if (signal.aborted) return;
       answer = undefined;
@@ -74,8 +80,9 @@
 <div>
   <h1>{sql.title()}</h1>
   <p class="muted">
-    {schema.data ? sql.limits(schema.data.limits) : ''}
-    {sql.parametersHint({ example: '{from: Date}' })}
+    {schema.data
+      ? joinSentences([sql.limits(schema.data.limits), sql.parametersHint({ example: '{from: Date}' })])
+      : '\u00a0'}
   </p>
   {#if samples.data && samples.data.status !== 'absent'}
     <p class="muted">{demo.inSql()} <code>{WITHOUT_SAMPLES}</code></p>

@@ -3,7 +3,7 @@
   import { businessDayOf } from '$core/calendar';
   import { resultNameOf } from '$core/result-name';
   import { Action } from '$lib/api/action.svelte';
-  import { api } from '$lib/api/client';
+  import { api, ApiError } from '$lib/api/client';
   import { locale } from '$lib/i18n/locale';
   import { common } from '$lib/messages/common';
   import { sql } from '$lib/messages/sql';
@@ -24,10 +24,12 @@
 
   const action = new Action();
   let making = $state.raw<{ format: Format; stop: AbortController }>();
+  // An export is never cut short, and has no row of totals.
+  const isLikeExport = $derived(!answer.result.truncated && !answer.result.totals);
   const formats: Format[] = $derived(
     whole
       ? ['parquet', 'csv', 'arrow', 'ndjson']
-      : ['csv', 'xlsx', 'arrow', ...(answer.result.truncated ? [] : (['parquet'] as const))],
+      : ['csv', 'xlsx', 'arrow', ...(isLikeExport ? (['parquet'] as const) : [])],
   );
 
   async function fetchFile(format: Format, signal: AbortSignal): Promise<Blob> {
@@ -48,7 +50,7 @@
     try {
       saveFile(await fetchFile(format, stop.signal), `${name}.${format === 'arrow' ? 'arrows' : format}`);
     } catch (error) {
-      if (!stop.signal.aborted) throw error;
+      if (!stop.signal.aborted) throw error instanceof ApiError ? error : new Error(sql.downloadBroken());
     } finally {
       making = undefined;
     }

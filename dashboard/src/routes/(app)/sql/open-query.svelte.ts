@@ -1,12 +1,13 @@
 import { untrack } from 'svelte';
 import { afterNavigate, beforeNavigate } from '$app/navigation';
 import { page } from '$app/state';
+import { rangeEndsOf } from '$core/board-range';
 import { businessDayOf, weekEnding } from '$core/calendar';
 import type { SavedQuery, SqlChart, SqlParameters } from '$core/contracts/sql';
 import { placeholdersOf } from '$core/sql-parameters';
 import { api } from '$lib/api/client';
 import { Resource } from '$lib/api/resource.svelte';
-import { inputKindOf, readValues, textOfValue, valueIn } from '$lib/sql/parameter-values';
+import { readValues, textOfValue, valueIn } from '$lib/sql/parameter-values';
 import { getOption, getParam, searchOf, setParams, type Params } from '$lib/url-state';
 
 const TYPING_PAUSE_MS = 300;
@@ -34,7 +35,7 @@ export class OpenQuery {
   #awaitsSaved = $state(!getParam('q'));
   readonly #onreplace: () => void;
 
-  /** Set once the user has tried to run or save it. */
+  /** Set once the user has tried to run it. */
   showMissing = $state(false);
 
   readonly savedId = $derived(getParam('saved'));
@@ -81,12 +82,8 @@ export class OpenQuery {
     this.#writeSoon();
   }
 
-  /** The days `from` and `to` start as the last week, so that a query that is written for a board runs at once. */
   get values(): SqlParameters {
-    const lastWeek = Object.entries(weekEnding(businessDayOf(Date.now()))).filter(([name]) =>
-      this.placeholders.some((one) => one.name === name && inputKindOf(one.type) === 'day'),
-    );
-    return { ...Object.fromEntries(lastWeek), ...this.#typed };
+    return { ...this.#lastWeek(), ...this.#typed };
   }
 
   set values(values: SqlParameters) {
@@ -119,7 +116,11 @@ export class OpenQuery {
     if (!saved) return true;
     const compared = this.placeholders.filter(({ name }) => !ignored.includes(name));
     const textOf = ({ query, parameters, chart }: typeof fields) =>
-      JSON.stringify([query, readValues(compared, parameters).parameters, chartParams(chart)]);
+      JSON.stringify([
+        query,
+        readValues(compared, { ...this.#lastWeek(), ...parameters }).parameters,
+        chartParams(chart),
+      ]);
     return this.hasWrongValue || textOf(saved) !== textOf(fields);
   }
 
@@ -139,6 +140,12 @@ export class OpenQuery {
     await this.#write({ saved: saved_query_id, ...chartParams(chart) }, false);
   }
 
+  /** The chart falls back to other columns where its own are gone, and should be saved as it is drawn. */
+  async keepChartWithin(columns: string[]): Promise<void> {
+    const gone = ['x', 'y', 'by'].filter((axis) => ![undefined, ...columns].includes(getParam(axis)));
+    if (gone.length > 0) await this.#write(Object.fromEntries(gone.map((axis) => [axis, undefined])));
+  }
+
   #replace(text: string, values: SqlParameters): void {
     this.#text = text;
     this.#typed = values;
@@ -150,6 +157,12 @@ export class OpenQuery {
   #fillFrom({ query, parameters, chart }: SavedQuery): Promise<void> {
     this.#replace(query, { ...parameters, ...this.#typed });
     return this.#write(getParam('view') ? {} : chartParams(chart));
+  }
+
+  /** The days `from` and `to` start as the last week, so that a query that is written for a board runs at once. */
+  #lastWeek(): SqlParameters {
+    const week = weekEnding(businessDayOf(Date.now()));
+    return Object.fromEntries(rangeEndsOf(this.#text).map((end) => [end, week[end]]));
   }
 
   #params(): Params {
