@@ -4,6 +4,7 @@ import { BUSINESS_TIME_ZONE } from '../../core/calendar.ts';
 import { hashSecret } from '../../infra/http/credentials.ts';
 import { beginAudit } from '../../warehouse/analyst/audit-query.ts';
 import { printAnalystQuery } from '../../warehouse/analyst/run-query.ts';
+import { ANALYST_DATABASE } from '../../warehouse/analyst/schema.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { withoutClauses } from './clauses.ts';
 import { packed } from './compression.ts';
@@ -13,7 +14,7 @@ import { checked, headerOf, parametersOf, passwordOf, readRequest } from './read
 import { printingOf } from './settings.ts';
 
 /** Drivers ask for `default` when their user names none. */
-const DATABASES = ['crawlbook', 'default'];
+const DATABASES = [ANALYST_DATABASE, 'default'];
 /** How clickhouse-jdbc cancels a statement. */
 const KILL = /^\s*KILL\s+QUERY\s+WHERE\s+query_id\s*=\s*'([^']*)'(\s+A?SYNC)?\s*$/i;
 
@@ -35,7 +36,7 @@ function queryIdOf(request: FastifyRequest, fields: Map<string, string>): string
 
 function requireKnownDatabase(name: string | undefined): void {
   if (!name || DATABASES.includes(name)) return;
-  throw new Refusal('UNKNOWN_DATABASE', `Database ${name} does not exist. Use ${DATABASES[0]}.`);
+  throw new Refusal('UNKNOWN_DATABASE', `Database ${name} does not exist. Use ${ANALYST_DATABASE}.`);
 }
 
 export function queryRoute(app: Api, context: ApiContext): void {

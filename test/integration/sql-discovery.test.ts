@@ -2,18 +2,22 @@ import { beforeAll, describe, expect, it } from 'vitest';
 import { SYSTEM_TABLES } from '../../warehouse/analyst/system-tables.ts';
 import { draftPackage } from '../support/packages.ts';
 import { useService } from '../support/service.ts';
+import { askBothWays } from '../support/sql-port.ts';
 
-const service = useService();
+const service = useService({ config: { sqlPort: 0 } });
 const NAME = "o'brien \\ 分析";
 let analyst;
 let views;
 let pack;
 
-const ask = (query, who = analyst) => who.call('POST', '/sql', { query });
+const ask = (query, who = analyst) => askBothWays(service, query, who.token);
 const answerOf = (query, who = analyst) => who.ok('POST', '/sql', { query });
 const rowsOf = async (query, who) => (await answerOf(query, who)).rows;
 const errorOf = async (query, who) => (await ask(query, who)).body.error;
-const clientOf = async (name, role) => service.as((await service.ok('POST', '/tokens', { name, role })).token);
+async function clientOf(name, role) {
+  const { token } = await service.ok('POST', '/tokens', { name, role });
+  return { ...service.as(token), token };
+}
 const commentOf = ({ description }) => `${description.en} / ${description.zh}`;
 const viewNamed = (name) => views.find((view) => view.name === name);
 

@@ -16,10 +16,12 @@ import { runCli } from '../support/cli.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
+import { askBothWays } from '../support/sql-port.ts';
 import { inChinese } from '../support/wording.ts';
 
-const service = useService();
-const ask = (query, format) => service.call('POST', '/sql', { query, format });
+const service = useService({ config: { sqlPort: 0 } });
+const askApi = (query, format) => service.call('POST', '/sql', { query, format });
+const ask = (query) => askBothWays(service, query);
 const rowsOf = async (query) => (await service.ok('POST', '/sql', { query })).rows;
 const recordsOf = async (query) => {
   const { columns, rows } = await service.ok('POST', '/sql', { query });
@@ -47,7 +49,7 @@ describe('SQL', () => {
   });
 
   it('says when it cut a result short', async () => {
-    const { body } = await ask('SELECT number FROM numbers(100001) ORDER BY number DESC');
+    const { body } = await askApi('SELECT number FROM numbers(100001) ORDER BY number DESC');
     expect([body.rows.length, body.rows[0], body.truncated]).toEqual([100_000, [100_000], true]);
   });
 
@@ -170,7 +172,7 @@ describe('SQL', () => {
     ],
     ["SELECT [toDateTime('2026-03-10 00:30:00')]", [[['2026-03-10T00:30:00.000+08:00']]]],
   ])('runs %s', async (query, rows) => {
-    expect(await rowsOf(query)).toEqual(rows);
+    expect((await ask(query)).body.rows).toEqual(rows);
   });
 
   it('leaves nothing of a failed query in the next answer', async () => {
@@ -211,7 +213,7 @@ describe('formats', () => {
     true AS flag, 9007199254740993 AS big, CAST(NULL AS Nullable(UInt32)) AS gap, ['a', NULL] AS list`;
 
   it('gives Arrow its own types', async () => {
-    const table = tableFromIPC((await ask(TYPED, 'arrow')).bytes);
+    const table = tableFromIPC((await askApi(TYPED, 'arrow')).bytes);
     expect(table.schema.fields.map(({ type }) => String(type))).toEqual([
       'Utf8',
       'Date32<DAY>',
@@ -231,17 +233,17 @@ describe('formats', () => {
       big: 9007199254740993n,
       gap: null,
     });
-    const empty = tableFromIPC((await ask('SELECT 1 AS n WHERE 0', 'arrow')).bytes);
+    const empty = tableFromIPC((await askApi('SELECT 1 AS n WHERE 0', 'arrow')).bytes);
     expect([empty.numRows, empty.schema.names]).toEqual([0, ['n']]);
-    const long = tableFromIPC((await ask('SELECT number FROM numbers(20000)', 'arrow')).bytes);
+    const long = tableFromIPC((await askApi('SELECT number FROM numbers(20000)', 'arrow')).bytes);
     expect([long.numRows, long.get(19_999).number]).toEqual([20_000, 19_999n]);
   });
 
   it('writes no formula and rounds nothing in a spreadsheet', async () => {
-    expect(String((await ask(TYPED, 'csv')).bytes)).toContain(
+    expect(String((await askApi(TYPED, 'csv')).bytes)).toContain(
       "'=篮球,2026-03-10,2026-03-10T00:30:00.123+08:00,true,9007199254740993,,",
     );
-    const workbook = await new excel.Workbook().xlsx.load((await ask(TYPED, 'xlsx')).bytes);
+    const workbook = await new excel.Workbook().xlsx.load((await askApi(TYPED, 'xlsx')).bytes);
     expect(['A2', 'E2'].map((cell) => workbook.worksheets[0].getCell(cell).value)).toEqual([
       '=篮球',
       '9007199254740993',
@@ -252,7 +254,7 @@ describe('formats', () => {
     const query = `SELECT toDate('2026-03-10') AS day, toDateTime64('2026-03-10 00:30:00.123', 3) AS time,
       toDateTime64('2026-03-10 00:30:00.123456', 6) AS finer, toDate32('1900-01-01') AS early, '2026-03-10' AS text,
       count() FROM task_run`;
-    const { bytes, headers } = await ask(query, 'xlsx');
+    const { bytes, headers } = await askApi(query, 'xlsx');
     const row = (await new excel.Workbook().xlsx.load(bytes)).worksheets[0].getRow(2);
     expect([1, 2, 3, 4, 5].map((column) => [row.getCell(column).value, row.getCell(column).numFmt])).toEqual([
       [new Date('2026-03-10'), 'yyyy-mm-dd'],
@@ -420,7 +422,7 @@ describe('limits', () => {
 
   it('stop a runaway query, and turn away one too many', async () => {
     const replies = await Promise.all(
-      [1, 2].map(() => ask('SELECT sum(sipHash64(number)) FROM numbers(10000000000000)')),
+      [1, 2].map(() => askApi('SELECT sum(sipHash64(number)) FROM numbers(10000000000000)')),
     );
     const messages = Object.fromEntries(replies.map(({ status, body }) => [status, body.error.message]));
     expect(messages).toEqual({
@@ -448,7 +450,7 @@ describe('limits', () => {
     const read = vi.spyOn(service.context.clickhouse, 'queryRestricted');
     onTestFinished(() => read.mockRestore());
     for (const format of SQL_FORMATS) {
-      const { status, body } = await ask(query, format);
+      const { status, body } = await askApi(query, format);
       expect([status, body.error.message]).toEqual([400, expect.stringContaining('over 1 MB')]);
       expect(read.mock.settledResults.at(-1).value.message).toContain('throwIf');
     }
@@ -456,7 +458,7 @@ describe('limits', () => {
 
   it('never truncate silently', async () => {
     const query = 'SELECT number FROM numbers(4)';
-    const [csv, xlsx, arrow] = [await ask(query, 'csv'), await ask(query, 'xlsx'), await ask(query, 'arrow')];
+    const [csv, xlsx, arrow] = [await askApi(query, 'csv'), await askApi(query, 'xlsx'), await askApi(query, 'arrow')];
     expect(csv.headers.get('x-crawlbook-truncated')).toBe('true');
     expect(String(csv.bytes)).toContain('2\r\nTRUNCATED');
     const chinese = await service.call('POST', '/sql?language=zh', {
