@@ -26,9 +26,10 @@ const BEFORE_A_COLUMN = /^(SELECT|DISTINCT|BY|AS|AND|OR|NOT|WHERE|[,.+/=<>-])$/i
 export function withoutClauses(sql: string): Statement {
   const tokens = tokensOf(sql);
   const words = tokens.flatMap((text, index) => (COMMENT_OR_SPACE.test(text) ? [] : [{ text, index }]));
-  const statement: Statement = { query: sql, settings: [] };
+  const statement: Omit<Statement, 'query'> = { settings: [] };
   const fromEnd = (count: number) => words.at(-count)?.text ?? '';
-  const cutAt = (word: number) => (statement.query = tokens.slice(0, words.splice(word)[0]?.index).join(''));
+  let end = tokens.length;
+  const cutAt = (word: number) => (end = words.splice(word)[0]?.index ?? end);
 
   for (;;) {
     while (fromEnd(1) === ';') cutAt(-1);
@@ -40,7 +41,7 @@ export function withoutClauses(sql: string): Statement {
     }
     const start = words.findLastIndex(({ text }) => /^SETTINGS$/i.test(text));
     const settings = start > 0 && readSettings(words.slice(start + 1).map(({ text }) => text));
-    if (!settings) return statement;
+    if (!settings) return { ...statement, query: tokens.slice(0, end).join('') };
     statement.settings.unshift(...settings);
     cutAt(start);
   }

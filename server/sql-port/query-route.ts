@@ -48,7 +48,8 @@ export function queryRoute(app: Api, context: ApiContext): void {
     const { sql, fields } = await readRequest(request);
     const run = { owner: hashSecret(passwordOf(request)), queryId: queryIdOf(request, fields), isKilled: false };
     reply.header('X-ClickHouse-Query-Id', run.queryId);
-    const clauses = withoutClauses(sql);
+    // Its length is checked first, since reading a long text is slow.
+    const clauses = withoutClauses(checked({ query: sql }).query);
     const statement = checked({ query: clauses.query, parameters: parametersOf(clauses.query, fields) });
 
     const killed = KILL.exec(statement.query)?.[1];
