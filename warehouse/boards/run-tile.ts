@@ -1,5 +1,5 @@
 import PQueue from 'p-queue';
-import { rangeEndsOf } from '../../core/board-range.ts';
+import { rangeEndsOf } from '../../core/sql-range.ts';
 import { requireForwardRange } from '../../core/calendar.ts';
 import type { TileRun } from '../../core/contracts/boards.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';

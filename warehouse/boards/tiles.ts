@@ -1,6 +1,6 @@
 // A board's tiles. A SQL tile holds a copy of a saved query, and runs for as long as whoever pinned it may run SQL.
 import { isDeepStrictEqual } from 'node:util';
-import { rangeEndsOf } from '../../core/board-range.ts';
+import { rangeEndsOf } from '../../core/sql-range.ts';
 import type { Board, BoardSummary, NewTile, PinnedQuery, Tile, TileChange } from '../../core/contracts/boards.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';

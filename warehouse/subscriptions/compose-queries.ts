@@ -11,7 +11,7 @@ import type {
 } from '../../core/contracts/subscriptions.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { may, type Actor } from '../../core/roles.ts';
-import { placeholdersOf } from '../../core/sql-parameters.ts';
+import { rangeEndsOf } from '../../core/sql-range.ts';
 import { parseType } from '../../core/sql-types.ts';
 import { TABLE_LIMITS } from '../../core/subscribed-queries.ts';
 import { StoreDownError } from '../../infra/outage.ts';
@@ -46,14 +46,8 @@ const isPassing = (error: unknown) =>
   error instanceof StoreDownError ||
   (error instanceof AppError && ['rate_limited', 'unavailable'].includes(error.kind));
 
-function daysTakenBy(query: string, range: DayRange): QueryTable['days'] {
-  const days = placeholdersOf(query).flatMap(({ name, type }) =>
-    (name === 'from' || name === 'to') && /^Date(32)?$/.test(parseType(type).name)
-      ? [[name, range[name]] as const]
-      : [],
-  );
-  return Object.fromEntries(days);
-}
+const daysTakenBy = (query: string, range: DayRange): QueryTable['days'] =>
+  Object.fromEntries(rangeEndsOf(query).map((end) => [end, range[end]]));
 
 async function run(context: Context, asking: Asking, saved_query_id: string): Promise<Outcome> {
   const { owner, range, subscription_id, known, leavesInbox, isAbandoned } = asking;

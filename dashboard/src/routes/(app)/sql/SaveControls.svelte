@@ -1,6 +1,6 @@
 <!-- @component Saves the query with its values and chart, and manages the saved query that the address names. -->
 <script lang="ts">
-  import { rangeEndsOf } from '$core/board-range';
+  import { rangeEndsOf } from '$core/sql-range';
   import type { SavedQuery } from '$core/contracts/sql';
   import { Action } from '$lib/api/action.svelte';
   import { api, hasStatus } from '$lib/api/client';
@@ -19,6 +19,8 @@
 
   const action = new Action();
   const { saved, savedId, savedResource, fields } = $derived(query);
+  // A board and a digest set the days themselves.
+  const isChanged = $derived(query.differsFromSaved(rangeEndsOf(fields.query)));
   const cannotSave = $derived(!fields.query || query.hasWrongValue);
 
   const overwrite = ({ saved_query_id }: SavedQuery) =>
@@ -43,8 +45,8 @@
     <strong class="truncate">{saved.name}</strong>
     {#if query.isUnsaved}<Badge tone="warn">{sql.unsaved()}</Badge>{/if}
     <div class="row uses">
-      {#if !query.isUnsaved}<SubscribeToQuery saved_query_id={saved.saved_query_id} />{/if}
-      <PinButton savedQuery={saved} isChanged={query.differsFromSaved(rangeEndsOf(saved.query))} />
+      {#if !isChanged}<SubscribeToQuery saved_query_id={saved.saved_query_id} />{/if}
+      <PinButton savedQuery={saved} {isChanged} />
     </div>
     {#if saved.can_change}
       <Button variant="quiet" onclick={() => (dialog = { existing: saved })}>{sql.edit()}</Button>

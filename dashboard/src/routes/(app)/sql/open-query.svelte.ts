@@ -1,7 +1,7 @@
 import { untrack } from 'svelte';
 import { afterNavigate, beforeNavigate } from '$app/navigation';
 import { page } from '$app/state';
-import { rangeEndsOf } from '$core/board-range';
+import { rangeEndsOf } from '$core/sql-range';
 import { businessDayOf, weekEnding } from '$core/calendar';
 import type { SavedQuery, SqlChart, SqlParameters } from '$core/contracts/sql';
 import { placeholdersOf } from '$core/sql-parameters';
