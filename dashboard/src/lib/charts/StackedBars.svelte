@@ -156,7 +156,7 @@
   {#if events}
     <EventMarkers {events} {periods} xOf={(index) => MARGINS.marginLeft + (index + 0.5) * step} />
   {/if}
-  <ul class="row small muted">
+  <ul class="legend row small muted">
     {#each series as one (one.key)}
       <li><span class="swatch" style:background={one.color}></span><span class="truncate">{one.label}</span></li>
     {/each}
@@ -217,14 +217,7 @@
     overflow-y: auto;
     overscroll-behavior: contain;
   }
-  ul {
-    gap: 4px 16px;
-    margin-top: 12px;
-  }
   li {
-    display: flex;
-    align-items: center;
-    gap: 6px;
     max-width: 15rem;
   }
   @media (width < 640px) {

@@ -130,7 +130,7 @@
       {xOf}
     />
   {/if}
-  <ul class="row small muted">
+  <ul class="legend row small muted">
     <li><span class="line" style:color={LINE_COLOR}></span>{names.value}</li>
     {#if names.previous}<li><span class="line dashed"></span>{names.previous}</li>{/if}
     {#if caveats.size > 0}<li><span class="ring" style:color={LINE_COLOR}></span>{[...caveats].join(' / ')}</li>{/if}
@@ -180,15 +180,6 @@
   }
   .change {
     grid-column: 1 / -1;
-  }
-  ul {
-    gap: 4px 16px;
-    margin-top: 12px;
-  }
-  li {
-    display: flex;
-    align-items: center;
-    gap: 6px;
   }
   .line {
     width: 16px;
