@@ -1,5 +1,5 @@
 import { closeSync, mkdirSync, openSync } from 'node:fs';
-import { open, readdir, statfs } from 'node:fs/promises';
+import { statfs } from 'node:fs/promises';
 import { join } from 'node:path';
 import { tryLock } from 'fs-native-extensions';
 import { AppError } from '../core/errors.ts';
@@ -47,20 +47,4 @@ export function lockFolder(folder: string): FolderLock {
     throw error;
   }
   return { release: () => closeSync(descriptor) };
-}
-
-/** Resolves once a file's content, or a folder's list of names, would survive a power cut. */
-export async function flush(path: string): Promise<void> {
-  const handle = await open(path, 'r');
-  await handle.sync().finally(() => handle.close());
-}
-
-/** The same for all that is under a folder, which nothing may be changing. */
-export async function flushTree(folder: string): Promise<void> {
-  const entries = await readdir(folder, { withFileTypes: true });
-  const paths = (kind: 'isFile' | 'isDirectory') =>
-    entries.filter((entry) => entry[kind]()).map(({ name }) => join(folder, name));
-  await Promise.all(paths('isFile').map(flush));
-  for (const path of paths('isDirectory')) await flushTree(path);
-  await flush(folder);
 }

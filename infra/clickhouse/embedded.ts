@@ -10,7 +10,7 @@ import {
 } from '@clickhouse/client';
 import PQueue from 'p-queue';
 import { SECOND } from '../../core/clock.ts';
-import { flush, flushTree } from '../disk.ts';
+import { flush, flushTree } from '../durable-files.ts';
 import { SETTINGS_AFTER_POWER_CUT } from '../package-files.ts';
 import {
   clickHouseOver,

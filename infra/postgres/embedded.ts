@@ -8,7 +8,7 @@ import { setFlagsFromString } from 'node:v8';
 import { Worker } from 'node:worker_threads';
 import { PGlite, types, type Extension, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import PQueue from 'p-queue';
-import { flush, flushTree } from '../disk.ts';
+import { flush, flushTree } from '../durable-files.ts';
 import { createNamedMutex, enqueue } from '../named-mutex.ts';
 import { COLUMN_PARSERS, onlyRow, type Database, type Queryable, type Statement } from './database.ts';
 import { callers, runAsBackground } from './locks.ts';

@@ -2,6 +2,7 @@ import { randomBytes } from 'node:crypto';
 import { rmSync, statSync } from 'node:fs';
 import { open, rename } from 'node:fs/promises';
 import { dirname } from 'node:path';
+import { flush } from '../../infra/durable-files.ts';
 
 type Send = (bytes: Uint8Array) => Promise<void>;
 
@@ -27,8 +28,7 @@ export async function writeWholeFile(path: string, mode: number, fill: (send: Se
     await file.sync();
     stopping.signal.throwIfAborted();
     await rename(partial, path);
-    const folder = await open(dirname(path));
-    await folder.sync().finally(() => folder.close());
+    await flush(dirname(path));
   } finally {
     for (const signal of SIGNALS) process.off(signal, stop);
     rmSync(partial, { force: true });
