@@ -10,9 +10,14 @@ export interface Migration {
 
 const SQL_ROOT = new URL('sql/', PACKAGE_ROOT);
 
-/** A long statement from `sql/<engine>/statements/<name>.sql`. Call it once, at the top of a module. */
-export const statement = (engine: Engine, name: string): string =>
-  readFileSync(new URL(`${engine}/statements/${name}.sql`, SQL_ROOT), 'utf8');
+/**
+ * A long statement from `sql/<engine>/statements/<name>.sql`. `parts` gives the SQL, never a user's value, that stands
+ * for a `$name` in it. Call it once, at the top of a module.
+ */
+export function statement(engine: Engine, name: string, parts: Record<string, string> = {}): string {
+  const text = readFileSync(new URL(`${engine}/statements/${name}.sql`, SQL_ROOT), 'utf8');
+  return text.replace(/\$\w+/g, (part) => parts[part] ?? part);
+}
 
 export function migrationsOf(store: Engine | 'sampler'): Migration[] {
   const folder = new URL(`${store}/migrations/`, SQL_ROOT);

@@ -108,8 +108,7 @@ const RULES: Record<string, string> = {
   $measure_values: TOTALS.map(({ value }) => value).join(', '),
 };
 
-const stepOf = (name: string) =>
-  statement('clickhouse', `fold/${name}`).replace(/\$\w+/g, (rule) => RULES[rule] ?? rule);
+const stepOf = (name: string) => statement('clickhouse', `fold/${name}`, RULES);
 const MOVE_PRIMARIES = stepOf('3-move-primaries');
 // Step 3 also runs early, to apply what an unfinished fold noted. If that fold's own step 3 lands late, it changes nothing.
 const FINDING = [stepOf('1-choose-reports'), MOVE_PRIMARIES, stepOf('2-find-primary-changes')];

@@ -38,10 +38,7 @@ const PARTS: Record<string, string> = {
   $is_unblocked: IS_UNBLOCKED,
 };
 
-export const DRAFT_VIDEOS = statement('clickhouse', 'library/draft-videos').replace(
-  /\$\w+/g,
-  (part) => PARTS[part] ?? part,
-);
+export const DRAFT_VIDEOS = statement('clickhouse', 'library/draft-videos', PARTS);
 
 const LIFTED_KEYS = '(SELECT block_key FROM mirror_block WHERE is_gone AND version > {since: UInt64})';
 
