@@ -1,11 +1,11 @@
 // From a request's body to the log.
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
 import { AppError } from '../core/errors.ts';
 import { toHeaders, type Delivery } from '../core/report/delivery.ts';
 import { describeShapeFault } from '../core/report/parse-report.ts';
 import type { ReportHead } from '../core/report/run-report.ts';
 import type { Log } from '../infra/log/log.ts';
 import { readReport } from '../infra/log/read-report.ts';
+import { takeTurns } from '../infra/turns.ts';
 
 export interface ReportLine {
   /** From 1, blank lines included, as an editor shows it. */
@@ -29,8 +29,6 @@ export function* splitLines(body: Buffer): Generator<ReportLine> {
   }
 }
 
-const BYTES_BETWEEN_PAUSES = 1024 * 1024;
-
 export interface LineRules {
   package_required?: boolean;
 }
@@ -41,7 +39,7 @@ export async function* checkLines(
   { package_required = false }: LineRules = {},
 ): AsyncGenerator<{ report: ReportHead; bytes: Buffer }> {
   let isEmpty = true;
-  let bytesSincePause = 0;
+  const turn = takeTurns();
   for (const { number, bytes } of lines) {
     const { report, fault } = readReport(bytes);
     if (fault) {
@@ -60,11 +58,7 @@ export async function* checkLines(
     }
     isEmpty = false;
     yield { report, bytes };
-    bytesSincePause += bytes.length;
-    if (bytesSincePause > BYTES_BETWEEN_PAUSES) {
-      bytesSincePause = 0;
-      await yieldToEventLoop();
-    }
+    await turn();
   }
   if (isEmpty) throw new AppError('invalid', 'INVALID_REPORT', 'The request holds no report.');
 }
