@@ -1,6 +1,7 @@
 // Explore and Explain, which set a range against as many days before it. `pages.ts` says what a page's fields are.
 import { groupBy, sumOf } from '../../core/collections.ts';
 import { EXPLORE_MEASURES } from '../../core/figures.ts';
+import { RANKED_DIMENSIONS } from '../../dashboard/src/lib/explore/view.ts';
 import { partsOfPackage } from '../../warehouse/read/explain.ts';
 import { SOURCES_READ } from '../../warehouse/read/intakes.ts';
 import { candidates, COUNT_FUNNEL, firstWrites, FUNNEL, pick, rangeOf } from './plain-sql.ts';
@@ -11,15 +12,6 @@ const IN_EITHER = `business_day BETWEEN {compare_from: Date} AND {to: Date}
   AND (${IS_NOW} OR started_at <= fromUnixTimestamp64Milli({until: Int64}))`;
 const DAY_IN_RANGE = `addDays(business_day, if(${IS_NOW}, 0, {days: UInt32}))`;
 
-const LEADERBOARDS = [
-  'package_id',
-  'source_id',
-  'category_l1',
-  'category_l2',
-  'category_l3',
-  'platform',
-  'source_type',
-];
 const LEADERS = 7;
 
 export const explore = {
@@ -28,7 +20,7 @@ export const explore = {
     const ranked = { measures: ['ingested_count'], sort: { by: 'ingested_count' }, limit: LEADERS };
     return [
       ['/explore', { ...ranges, measures: EXPLORE_MEASURES, dimensions: ['business_day'] }],
-      ...LEADERBOARDS.map((name) => ['/explore', { ...ranges, ...ranked, dimensions: [name] }]),
+      ...RANKED_DIMENSIONS.map((name) => ['/explore', { ...ranges, ...ranked, dimensions: [name] }]),
     ];
   },
   others: (range) => [`/events?${rangeOf(range)}`],
@@ -45,7 +37,10 @@ export const explore = {
         .map((row) => [name, row[name], row.ingested_count, row.previous.ingested_count]);
     return [
       pick(funnels, 'business_day', 'is_now', 'run_count', ...FUNNEL).filter(([, , runs]) => runs > 0),
-      [...ingested('business_day', series), ...LEADERBOARDS.flatMap((name, index) => ingested(name, boards[index]))],
+      [
+        ...ingested('business_day', series),
+        ...RANKED_DIMENSIONS.flatMap((name, index) => ingested(name, boards[index])),
+      ],
     ];
   },
   // Two passes give all eight answers. They leave out the series' videos that were new to the library, which takes a third.
@@ -58,7 +53,7 @@ export const explore = {
         FROM ${firstWrites(how, 'true', IN_EITHER)} GROUP BY ALL
       ) AS counted
       JOIN source USING (source_id)
-      ARRAY JOIN [('business_day', toString(day)), ${LEADERBOARDS.map((name) => `('${name}', toString(${name}))`).join(', ')}] AS split
+      ARRAY JOIN [('business_day', toString(day)), ${RANKED_DIMENSIONS.map((name) => `('${name}', toString(${name}))`).join(', ')}] AS split
       GROUP BY name, value ORDER BY now DESC, before DESC, value
       LIMIT ${LEADERS} BY name, if(name = 'business_day', value, '')`,
   ],
