@@ -8,6 +8,25 @@ import { onTestFinished, vi } from 'vitest';
 
 export const until = (isTrue) => vi.waitUntil(isTrue, { timeout: 40_000, interval: 50 });
 
+const ENDED_LEASES = 'SELECT FROM run_lease JOIN task USING (task_id) WHERE package_id = $1 AND outcome IS NOT NULL';
+
+/** The package's finished runs, once there are at least `count`. `service` may be a client of another process. */
+export async function finishedRunsOf(service, pack, count = 1) {
+  const patience = { timeout: 100_000, interval: 100 };
+  const db = service.context?.db;
+  // Asking the warehouse again and again would cost more than the crawl, so this first waits for the leases to end.
+  if (db)
+    await vi.waitUntil(
+      async () => (await db.query({ text: ENDED_LEASES, values: [pack.id] })).length >= count,
+      patience,
+    );
+  return vi.waitUntil(async () => {
+    await service.sync();
+    const runs = (await service.list(`${pack.path}/task-runs`)).filter((run) => run.finished_at);
+    return runs.length >= count && runs;
+  }, patience);
+}
+
 export function scratchFolder(parent = tmpdir()) {
   const folder = mkdtempSync(join(parent, 'crawlbook-worker-'));
   onTestFinished(() => rmSync(folder, { recursive: true, force: true }));

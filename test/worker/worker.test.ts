@@ -15,7 +15,17 @@ import { createClient } from '../support/client.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { IMAGE_BYTES } from '../support/platforms/index.ts';
 import { useService } from '../support/service.ts';
-import { fakeCrawler, filesIn, gateTo, hang, scratchFolder, until, urlOf, videos } from '../support/worker.ts';
+import {
+  fakeCrawler,
+  filesIn,
+  finishedRunsOf,
+  gateTo,
+  hang,
+  scratchFolder,
+  until,
+  urlOf,
+  videos,
+} from '../support/worker.ts';
 
 // The spawned commands go by the real time, which must not be in the service's future.
 const service = useService({ start: new Date(Date.now() + HOUR).toISOString() });
@@ -55,12 +65,7 @@ async function work(crawler, env = {}) {
   return { ...worker, folder, logged: (text) => until(() => logs.some((line) => line.includes(text))) };
 }
 
-const finishedRuns = (pack, count = 1, client = service) =>
-  until(async () => {
-    await client.sync();
-    const runs = (await client.list(`${pack.path}/task-runs`)).filter((run) => run.finished_at);
-    return runs.length >= count && runs;
-  });
+const finishedRuns = (pack, count) => finishedRunsOf(service, pack, count);
 
 const listed = (run) => service.list(`/task-runs/${run.run_id}/videos?status=all`);
 const outcomes = async (run) =>
@@ -439,7 +444,7 @@ describe('the command', () => {
     const admin = createClient(url, issued.body.token);
 
     const pack = await publishedPackage(admin, { queries: ['built in'] });
-    expect(await finishedRuns(pack, 1, admin)).toMatchObject([{ status: 'succeeded', ingested_count: 1 }]);
+    expect(await finishedRunsOf(admin, pack)).toMatchObject([{ status: 'succeeded', ingested_count: 1 }]);
     expect(await admin.list('/tokens')).toMatchObject([{ name: 'test' }]);
     run.child.kill('SIGTERM');
     expect(await run.ended, run.output).toBe(0);

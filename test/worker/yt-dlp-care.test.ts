@@ -9,7 +9,7 @@ import { readWorkerConfig } from '../../server/commands/worker-config.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { usePlatforms, youtubeVideos } from '../support/platforms/index.ts';
 import { useService } from '../support/service.ts';
-import { filesIn, scratchFolder } from '../support/worker.ts';
+import { filesIn, finishedRunsOf, scratchFolder } from '../support/worker.ts';
 
 const BAN = "Video unavailable. This content isn't available.";
 const servedOnce = {
@@ -79,22 +79,15 @@ async function crawl(pack, variables = {}) {
     CRAWLBOOK_DATA_DIR: pack.folder,
     CRAWLBOOK_YT_DLP_GAP_SECONDS: '0',
     CRAWLBOOK_WORKER_GAP_SECONDS: '0',
-    CRAWLBOOK_WORKER_POLL_SECONDS: '0.2',
+    CRAWLBOOK_WORKER_POLL_SECONDS: '2',
     ...variables,
   };
   const config = readWorkerConfig(env, { ytDlp: platforms.ytDlpPath });
   const logs = [];
   const worker = await startWorker(config, service.clock, pino({}, { write: (line) => logs.push(line) }));
-  const finishedRuns = async () => {
-    await service.sync();
-    return (await service.list(`${pack.path}/task-runs`)).filter((run) => run.finished_at);
-  };
-  try {
-    await expect.poll(finishedRuns, { interval: 500, timeout: 100_000 }).toHaveLength(earlier.length + 1);
-  } finally {
-    await worker.stop();
-  }
-  const [run] = await finishedRuns();
+  await finishedRunsOf(service, pack, earlier.length + 1).finally(() => worker.stop());
+  const [run, ...others] = await finishedRunsOf(service, pack);
+  expect(others).toHaveLength(earlier.length);
   const videos = await service.list(`/task-runs/${run.run_id}/videos?status=all`);
   const outcomes = Object.fromEntries(videos.map((one) => [one.title, one.dropped_at?.reason_code ?? one.status]));
   return { run, videos, outcomes, logs };

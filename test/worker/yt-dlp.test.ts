@@ -21,6 +21,7 @@ import {
 } from '../support/platforms/index.ts';
 import { contentsOf, STREAMS } from '../support/platforms/streams.ts';
 import { useService } from '../support/service.ts';
+import { finishedRunsOf } from '../support/worker.ts';
 
 const COOKIES = '# Netscape HTTP Cookie File\r\n.youtube.com\tTRUE\t/\tTRUE\t0\tVISITOR\tregular\r\n';
 const PROXY_PASSWORD = `p"a's\\s #1`;
@@ -94,7 +95,7 @@ async function crawl(pack, variables = {}) {
     CRAWLBOOK_MEDIA: 'none',
     CRAWLBOOK_YT_DLP_GAP_SECONDS: '0',
     CRAWLBOOK_WORKER_GAP_SECONDS: '0',
-    CRAWLBOOK_WORKER_POLL_SECONDS: '0.2',
+    CRAWLBOOK_WORKER_POLL_SECONDS: '1',
     ...variables,
   };
   const config = readWorkerConfig(env, { ytDlp: platforms.ytDlpPath });
@@ -102,17 +103,11 @@ async function crawl(pack, variables = {}) {
   expect(config.ytDlp.path).toBe(platforms.ytDlpPath);
   const earlier = await service.list(`${pack.path}/task-runs`);
   const worker = await startWorker(config, service.clock, pino({ level: process.env.TEST_LOG_LEVEL ?? 'error' }));
-  const finishedRuns = async () => {
-    await service.sync();
-    const runs = await service.list(`${pack.path}/task-runs`);
-    return runs.filter((run) => run.finished_at && !earlier.some(({ run_id }) => run_id === run.run_id));
-  };
-  try {
-    await expect.poll(finishedRuns, { interval: 500, timeout: 100_000 }).toHaveLength(pack.sources.length);
-  } finally {
-    await worker.stop();
-  }
-  const runs = await finishedRuns();
+  await finishedRunsOf(service, pack, earlier.length + pack.sources.length).finally(() => worker.stop());
+  const runs = (await finishedRunsOf(service, pack)).filter(
+    (run) => !earlier.some(({ run_id }) => run_id === run.run_id),
+  );
+  expect(runs).toHaveLength(pack.sources.length);
   const sources = [...(await service.list(`${pack.path}/queries`)), ...(await service.list(`${pack.path}/accounts`))];
   const isOf = (source) => (other) => other.source_id === source.source_id;
   return pack.sources.map((source) => ({ ...sources.find(isOf(source)), run: runs.find(isOf(source)) }));
