@@ -5,7 +5,7 @@ import { createServer } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { afterAll, expect, onTestFinished, test, vi } from 'vitest';
-import { COMMAND } from '../support/cli.ts';
+import { BARE_ENV, COMMAND } from '../support/cli.ts';
 import { createClient } from '../support/client.ts';
 
 const CLI = [process.execPath, ...COMMAND];
@@ -14,7 +14,7 @@ afterAll(() => rmSync(dataDir, { recursive: true, force: true }));
 
 function launch(env = {}, [command, ...args] = [...CLI, 'serve']) {
   const child = spawn(command, args, {
-    env: { PATH: process.env.PATH, PORT: '0', CRAWLBOOK_DATA_DIR: dataDir, ...env },
+    env: { ...BARE_ENV, PORT: '0', CRAWLBOOK_DATA_DIR: dataDir, ...env },
     detached: true,
   });
   const run = { child, stdout: '', stderr: '', hasEnded: false };

@@ -18,7 +18,7 @@ import { logger, message, openClickHouse, openDatabase, openLog, readToEnd, text
 let storage, db, otherDb, clickhouse;
 
 beforeAll(async () => {
-  storage = await provisionStorage();
+  storage = await provisionStorage({ isWarehouseMigrated: false });
   db = await openDatabase(storage.config);
   otherDb = isOnServers ? await openDatabase(storage.config) : db;
   clickhouse = await openClickHouse(storage.config);

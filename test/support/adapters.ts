@@ -11,12 +11,18 @@ export const isOnServers = process.env.TEST_ADAPTERS === 'servers';
 const temporaryFolder = () => mkdtempSync(join(tmpdir(), 'crawlbook-test-'));
 const remove = (folder) => rmSync(folder, { recursive: true, force: true });
 
-/** Empty storage of the kind that this test project runs on, as the service's configuration names it. */
-export async function provisionStorage({ onServers = isOnServers } = {}) {
+/**
+ * Empty storage of the kind that this test project runs on, as the service's configuration names it. Embedded stores
+ * come migrated.
+ */
+export async function provisionStorage({ onServers = isOnServers, isWarehouseMigrated = true } = {}) {
   const dataDir = temporaryFolder();
   if (!onServers) {
-    const emptyCluster = process.env.TEST_PGLITE_CLUSTER;
-    if (emptyCluster) cpSync(emptyCluster, join(dataDir, 'postgres'), { recursive: true });
+    const postgres = process.env.TEST_PGLITE_CLUSTER;
+    const clickhouse = isWarehouseMigrated && process.env.TEST_EMPTY_WAREHOUSE;
+    // ClickHouse links to its databases by relative paths, which must stay so to point into the copy.
+    for (const [name, folder] of Object.entries({ postgres, clickhouse }))
+      if (folder) cpSync(folder, join(dataDir, name), { recursive: true, verbatimSymlinks: true });
     return { config: { dataDir, kafkaTopic: 'crawlbook.run-reports' }, dispose: async () => remove(dataDir) };
   }
 

@@ -10,6 +10,9 @@ export const COMMAND = process.env.npm_lifecycle_event?.startsWith('test')
   ? [pathOf('bin/crawlbook.js')]
   : ['--import', 'tsx', pathOf('server/commands/main.ts')];
 
+/** For a process that must see none of the machine's settings. Node's cache of compiled code shortens its start. */
+export const BARE_ENV = { PATH: process.env.PATH, NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE };
+
 /** Starts a command against the test's service. `finished` gives its exit code and what it printed. */
 export function startCli(service, args, { env = {}, input = '' } = {}) {
   const child = spawn(process.execPath, [...COMMAND, ...args], {

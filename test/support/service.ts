@@ -1,13 +1,21 @@
 import { pino } from 'pino';
 import { afterAll, beforeAll } from 'vitest';
+import { SETTINGS } from '../../infra/clickhouse/clickhouse.ts';
 import { COST } from '../../people/passwords.ts';
 import { startService } from '../../server/wiring/service.ts';
-import { provisionStorage } from './adapters.ts';
+import { isOnServers, provisionStorage } from './adapters.ts';
 import { ADMIN_TOKEN, createClient } from './client.ts';
 import { createClock } from './clock.ts';
 
 // The tests hash hundreds of passwords. Commands, which run in processes of their own, still pay the real cost.
 Object.assign(COST, { N: 2 ** 10, p: 1 });
+
+// ClickHouse turns an expression into machine code on its third use, which an embedded engine that lives for one file
+// never earns back. The servers, and services in processes of their own, keep that default.
+if (!isOnServers) {
+  for (const kind of ['expression', 'aggregate_expression', 'sort_description'])
+    SETTINGS[`min_count_to_compile_${kind}`] = '100';
+}
 
 export { ADMIN_TOKEN };
 

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process';
 import { once } from 'node:events';
 import { fileURLToPath } from 'node:url';
+import { BARE_ENV } from '../cli.ts';
 import { ADMIN_TOKEN, createClient } from '../client.ts';
 import { createClock } from '../clock.ts';
 
@@ -58,7 +59,7 @@ export function serviceProcess({ config = {}, env = {}, start, wrapper = [] }) {
         options,
       ];
       child = spawn(command, args, {
-        env: { PATH: process.env.PATH, TZ: process.env.TZ, LOG_LEVEL: process.env.TEST_LOG_LEVEL ?? 'warn', ...env },
+        env: { ...BARE_ENV, TZ: process.env.TZ, LOG_LEVEL: process.env.TEST_LOG_LEVEL ?? 'warn', ...env },
         stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
       });
       Object.assign(service, { pid: child.pid, stderr: '' });
