@@ -2,6 +2,7 @@ import { existsSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { delimiter, join } from 'node:path';
 import { defineConfig } from 'vitest/config';
+import { BaseSequencer } from 'vitest/node';
 import { findChromium } from './sampler/downloader/config.ts';
 import { CORPUS } from './test/support/corpus/location.js';
 
@@ -99,8 +100,17 @@ const notRun = [
   .join('\n');
 if (notRun && CI === 'true') throw new Error(`With CI=true every suite must run.\n${notRun}`);
 
+/** The unit files are short, so they fill the cores while the last long file ends. */
+class UnitTestsLast extends BaseSequencer {
+  async sort(files) {
+    const isUnit = ({ project }) => Number(project.name === 'unit');
+    return (await super.sort(files)).toSorted((a, b) => isUnit(a) - isUnit(b));
+  }
+}
+
 export default defineConfig({
   test: {
+    sequence: { sequencer: UnitTestsLast },
     // One more than there are cores, since many files spend their time waiting for a server to stop or a lease to end.
     maxWorkers: availableParallelism() + 1,
     // Otherwise each suite compiles the whole source again.
