@@ -8,7 +8,7 @@ import type { Stores } from '../infra/stores.ts';
 import { reviewPackages } from '../warehouse/read/package-health.ts';
 import { advance, hasLeaderWork } from '../warehouse/write/catch-up.ts';
 import { advanceLibrary } from '../warehouse/write/library.ts';
-import { refreshMirrors } from '../warehouse/write/mirror.ts';
+import { refreshAuditMirror, refreshMirrors } from '../warehouse/write/mirror.ts';
 import { storeReports } from '../warehouse/write/store-reports.ts';
 import { holdReports, keepPlacedReports, resolveHeldReports } from './held-reports.ts';
 import {
@@ -41,7 +41,10 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
   );
   const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
     await refreshMirrors(stores);
-    return false;
+    // A long backlog of audit records must not hold up the other mirrors.
+    const turn = AbortSignal.timeout(MIRROR_IDLE_MS);
+    await refreshAuditMirror(stores, turn);
+    return turn.aborted;
   });
   const reviewing = startLoop({ name: 'package review', idleMs: REVIEW_IDLE_MS, logger }, async () => {
     await reviewPackages(stores);

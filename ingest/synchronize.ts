@@ -10,7 +10,7 @@ import { verify } from '../warehouse/maintenance/verify.ts';
 import { reviewPackages } from '../warehouse/read/package-health.ts';
 import { catchUp } from '../warehouse/write/catch-up.ts';
 import { catchUpLibrary } from '../warehouse/write/library.ts';
-import { refreshMirrors } from '../warehouse/write/mirror.ts';
+import { refreshAuditMirror, refreshMirrors } from '../warehouse/write/mirror.ts';
 import { readState } from '../warehouse/write/state.ts';
 import { finishUndos } from './backfills/batches.ts';
 
@@ -37,6 +37,7 @@ export async function synchronize(stores: Stores): Promise<{ synced_at: string }
   await runHousekeeping(stores);
   await reviewPackages(stores);
   await refreshMirrors(stores);
+  await refreshAuditMirror(stores);
   return { synced_at: toBusinessTime(stores.clock.now()) };
 }
 

@@ -1,8 +1,12 @@
 import { beforeAll, describe, expect, it } from 'vitest';
+import { sql } from '../../infra/postgres/sql.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
 import { SYSTEM_TABLES } from '../../warehouse/analyst/system-tables.ts';
+import { emptyMirrors, requeueAllMirrors } from '../../warehouse/write/mirror.ts';
 import { draftPackage } from '../support/packages.ts';
 import { useService } from '../support/service.ts';
 import { askBothWays } from '../support/sql-port.ts';
+import { inChinese } from '../support/wording.ts';
 
 const service = useService({ config: { sqlPort: 0 } });
 const NAME = "o'brien \\ 分析";
@@ -216,11 +220,117 @@ describe('nothing else can be discovered', () => {
     ["DESCRIBE file('absent.csv')", 'SQL_OFF_LIMITS'],
     ["SELECT currentUser(COLUMNS('none'))", 'SQL_OFF_LIMITS'],
     ['DESCRIBE task_run SETTINGS describe_include_virtual_columns = 1', 'SQL_SETTINGS'],
+    ['SELECT r._database FROM task_run r', 'SQL_OFF_LIMITS'],
     ['SHOW GRANTS', 'SQL_DESCRIBES'],
     ['SHOW PROCESSLIST', 'SQL_DESCRIBES'],
     ['SHOW CREATE USER default', 'SQL_DESCRIBES'],
     ['EXPLAIN SELECT * FROM task_run', 'SQL_NOT_A_SELECT'],
   ])('by %s', async (query, code) => {
-    expect(await errorOf(query)).toMatchObject({ code: 'SQL_REFUSED', faults: [{ code }] });
+    const error = await errorOf(query);
+    expect([error.code, error.faults[0].code]).toEqual(['SQL_REFUSED', code]);
+  });
+});
+
+describe('an error', () => {
+  it.each([
+    ['SELECT * FROM task_runs', 'task_run'],
+    ['SELECT * FROM crawlbook.Sources', 'source'],
+    ['DESCRIBE candidate', 'candidate_video'],
+    ['SELECT * FROM system.table', 'system.tables'],
+    ['SELECT r.run_idd FROM task_run r', 'r.run_id'],
+    ['SELECT nam FROM system.tables', 'name'],
+    ['SELECT summ(1)', 'sum'],
+    ['SELECT * FROM reports', undefined],
+    ['SELECT * FROM mirror_audi', undefined],
+    ['SELECT * FROM operation_audi', undefined],
+    ['SELECT _databas FROM task_run', undefined],
+    ['SELECT hostNam()', undefined],
+  ])('of %s suggests %s', async (query, name) => {
+    const error = await errorOf(query);
+    expect(error.message).not.toContain('Maybe');
+    expect(/Did you mean (.*)\?$/.exec(error.message)?.[1]).toBe(name);
+    expect(/是否想写 (.*)？/.exec(inChinese(error))?.[1]).toBe(name);
+  });
+
+  it.each([
+    ['SELECT status, count() FROM crawlbook.task_run', "'crawlbook.task_run.status'"],
+    ['SELECT nothing FROM system.tables', 'FROM system.tables'],
+    ['SELECT name, count() FROM system.columns', 'name'],
+    ['SELECT * FROM strategy_package WHERE toInt32(name) = 1', 'as Int32'],
+  ])('of %s has nothing of the inside', async (query, words) => {
+    const { message } = await errorOf(query);
+    expect(message).toContain(words);
+    expect(message).not.toMatch(/crawlbook_test|mirror_|__|values\(|while/i);
+  });
+});
+
+describe('the audit view', () => {
+  const FIELDS = 'audit_id, action, actor, package_id, source_id, batch_id, file_sha256, row_number, idempotency_key';
+  const CHANGES = `SELECT ${FIELDS}, before_value, after_value, created_at FROM operation_audit
+    WHERE action != 'sql.query' ORDER BY audit_id DESC`;
+  let engineer;
+
+  async function expectWholeLog() {
+    const records = (await service.list('/audit-log')).filter(({ action }) => action !== 'sql.query');
+    const { columns, rows } = await answerOf(CHANGES, engineer);
+    const valueOf = (name, value) => (name.endsWith('_value') ? JSON.parse(value) : value);
+    expect(records.map(({ action }) => action)).toContain('package.create');
+    expect(records).toMatchObject(
+      rows.map((row) => Object.fromEntries(columns.map(({ name }, index) => [name, valueOf(name, row[index])]))),
+    );
+  }
+
+  beforeAll(async () => {
+    engineer = await clientOf('engineer', 'engineer');
+  });
+
+  it('has what the audit log has, the last query included', async () => {
+    await expectWholeLog();
+    await ask('SELECT 42');
+    const query =
+      "SELECT actor FROM crawlbook.operation_audit WHERE JSONExtractString(after_value, 'query') = 'SELECT 42'";
+    expect(await rowsOf(query, engineer)).toEqual([[NAME]]);
+  });
+
+  it('is listed only to those who may read it', async () => {
+    for (const [who, count] of [
+      [engineer, 1],
+      [analyst, 0],
+    ]) {
+      const listed = (await who.get('/sql/schema')).views.filter(({ name }) => name === 'operation_audit');
+      expect(listed).toHaveLength(count);
+      expect(await rowsOf("SHOW TABLES LIKE '%audit'", who)).toHaveLength(count);
+      expect(await rowsOf('EXISTS operation_audit', who)).toEqual([[count]]);
+    }
+  });
+
+  it.each([
+    'SELECT * FROM operation_audit',
+    'SELECT * FROM "crawlbook"."operation_audit"',
+    "SELECT ('a', 'b') IN `operation_audit`",
+    'SELECT * FROM mirror_audit',
+    'DESCRIBE operation_audit',
+    'SHOW CREATE VIEW operation_audit',
+  ])('is refused to an analyst in %s', async (query) => {
+    expect((await errorOf(query)).code).toBe('SQL_REFUSED');
+  });
+
+  it('is filled again for a rebuild', async () => {
+    await emptyMirrors(service.context.clickhouse);
+    await requeueAllMirrors(service.context.db);
+    await expectWholeLog();
+  });
+
+  it('gains the earlier records in an upgrade', async () => {
+    const { db, clickhouse } = service.context;
+    await emptyMirrors(clickhouse);
+    const migration = migrationsOf('postgres').find(({ name }) => name.endsWith('_mirror_audit'));
+    await db.query(migration.sql.slice(migration.sql.indexOf('INSERT')));
+    await expectWholeLog();
+  });
+
+  it('loses a record that was erased', async () => {
+    await service.context.db.query(sql`DELETE FROM operation_audit WHERE action = 'token.create'`);
+    await expectWholeLog();
   });
 });

@@ -97,6 +97,8 @@ export async function expectWorkToGoOn(service, { sample_worker_token }) {
   expect(await service.list('/revisions')).toHaveLength(revisions.length + 1);
   const named = await service.ok('POST', '/sql', { query: 'SELECT count() FROM day_revision' });
   expect(named.rows).toEqual([[revisions.length + 1]]);
+  const [{ count }] = await service.context.db.query('SELECT count(*) FROM operation_audit');
+  expect((await service.ok('POST', '/sql', { query: 'SELECT count() FROM operation_audit' })).rows).toEqual([[count]]);
 }
 
 /** A digest of every table, taken without the backup's own code. */

@@ -83,7 +83,8 @@ function checkWords(tokens: string[], offLimits: OffLimits, callsIn: boolean): v
     if (token === 'FORMAT' && next !== '(')
       throw refuse('SQL_FORMAT', 'Leave out FORMAT: the request chooses the format.');
     const isFunction = offLimits('function', word) && (next === '(' || !isSessionFunction(word));
-    if (isFunction || (next === '(' && offLimits('table function', word))) {
+    // Every view has a hidden column `_database`, which holds the real name.
+    if (isFunction || word === '_database' || (next === '(' && offLimits('table function', word))) {
       throw refuse(
         'SQL_OFF_LIMITS',
         `${word} reaches beyond the warehouse's views and cannot be used, not even as an alias.`,

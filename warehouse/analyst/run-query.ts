@@ -4,16 +4,17 @@ import PQueue from 'p-queue';
 import type { SqlParameters, SqlResult } from '../../core/contracts/sql.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
-import type { Actor } from '../../core/roles.ts';
+import { may, type Actor } from '../../core/roles.ts';
 import type { ClickHouse, RestrictedLimits, RestrictedRequest } from '../../infra/clickhouse/clickhouse.ts';
 import { toNativeBlocks } from '../../infra/clickhouse/native-blocks.ts';
 import { runAsBackground } from '../../infra/postgres/locks.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { refreshMirrorsBriefly } from '../write/mirror.ts';
+import { refreshAuditMirror, refreshMirrorsBriefly } from '../write/mirror.ts';
 import { beginAudit } from './audit-query.ts';
 import { bindParameters } from './bind-parameters.ts';
 import { engineErrorType, explained, resultTooLarge, tooManyRows } from './engine-errors.ts';
 import { guardSelect } from './guard.ts';
+import { publicError } from './public-errors.ts';
 import { readerOf } from './results.ts';
 
 export type Context = Pick<Stores, 'db' | 'clickhouse' | 'clock' | 'logger'>;
@@ -130,7 +131,7 @@ async function run<Result>(
   const audit = beginAudit(context, actor, request);
   const result = await admit(clickhouse, async () => answer(await prepareStatement(context, actor, request))).catch(
     async (cause: unknown) => {
-      const error = explained(cause, limits);
+      const error = await publicError(clickhouse, actor, explained(cause, limits));
       await audit.failed(error);
       throw error;
     },
@@ -148,6 +149,9 @@ export async function prepareStatement(context: Context, actor: Actor, request: 
     actor,
   );
   await runAsBackground(() => refreshMirrorsBriefly(context));
+  // To the end, however long it takes: a part of the audit log would pass for all of it.
+  if (may(actor.role, 'audit') && statement.includes('operation_audit'))
+    await runAsBackground(() => refreshAuditMirror(context));
   return statement;
 }
 

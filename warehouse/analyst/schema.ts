@@ -40,6 +40,10 @@ const VIEW_DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   sealed_day: ['A package’s figures as they were when the day was sealed', '策略包在固化时的当日数据'],
   day_revision: ['A change to a day’s figures after its seal', '固化后对当日数据的修订记录'],
   direction_map: ['The package that each legacy direction became', '旧方向与策略包的对应关系'],
+  operation_audit: [
+    'A record of the audit log, for the roles that may read that',
+    '操作审计记录；仅限可查看审计日志的角色',
+  ],
 };
 
 export const ANALYST_VIEWS = Object.keys(VIEW_DESCRIPTIONS);
@@ -188,6 +192,15 @@ const DESCRIPTIONS: Record<string, [en: string, zh: string]> = {
   run_ids: ['Up to 20 of the runs behind it', '相关的运行，最多 20 个'],
   direction_id: ['The legacy direction', '旧方向 ID'],
   direction_name: ['The legacy direction’s name', '旧方向名称'],
+  audit_id: ['The record', '审计记录 ID'],
+  action: ['What was done, such as package.publish', '操作，如 package.publish'],
+  'operation_audit.actor': ['Who did it', '操作人'],
+  'operation_audit.batch_id': ['The import or backfill that it was part of', '所属的导入或回补批次 ID'],
+  'operation_audit.business_day': ['The Singapore day of the action', '操作发生的新加坡日期'],
+  file_sha256: ['The SHA-256 of the imported file', '导入文件的 SHA-256'],
+  row_number: ['The row of the imported file', '导入文件中的行号'],
+  before_value: ['What it was before, as JSON text', '操作前的值（JSON 文本）'],
+  after_value: ['What it was afterwards, as JSON text', '操作后的值（JSON 文本）'],
 };
 
 /** Empty for a column that nobody has described. */

@@ -2,7 +2,7 @@
 // own, so each such name in a statement is exchanged for one that a WITH clause around the statement defines.
 import { unknownView } from './refusals.ts';
 import { ANALYST_DATABASE } from './schema.ts';
-import { findSystemTable, literal, standInFor, type Visible } from './system-tables.ts';
+import { findSystemTable, literal, standInFor, SYSTEM_TABLES, type Visible } from './system-tables.ts';
 
 export interface Session extends Visible {
   user: string;
@@ -21,6 +21,8 @@ const NAME = /`(?:[^`\\]|\\.)*`|[\w$]+/.source;
 const REFERENCE = new RegExp(`'(?:[^'\\\\]|\\\\.)*'|(${NAME})(?:\\.(${NAME})|(\\(\\)))?`, 'gs');
 
 export const unquoted = (name = ''): string => name.replace(/^`|`$/g, '');
+
+const standInName = (systemTable: string) => systemTable.replace('.', '__');
 
 /** `qualifier` replaces `crawlbook.` before a view. `definitions` are what the WITH clause must hold. */
 export function exchangeNames(printed: string, session: Session, qualifier: string) {
@@ -42,7 +44,7 @@ export function exchangeNames(printed: string, session: Session, qualifier: stri
     }
     const systemTable = findSystemTable(word, table);
     if (!systemTable) return text;
-    const name = systemTable.replace('.', '__');
+    const name = standInName(systemTable);
     definitions.set(name, () => `${name} AS (${standInFor(systemTable, session)})`);
     // Its columns may be qualified by the table's name alone.
     const needsAlias =
@@ -59,3 +61,9 @@ export function withStandIns(printed: string, session: Session, database: string
   if (definitions.length === 0) return select;
   return `WITH ${definitions.map((define) => define()).join(', ')} SELECT * FROM (${select})`;
 }
+
+/** Undoes the exchange in a message of the engine's. */
+export const inWrittenNames = (message: string, database: string): string =>
+  SYSTEM_TABLES.reduce((text, table) => text.replaceAll(standInName(table), table), message)
+    .replaceAll(`\`${database}\`.`, `${ANALYST_DATABASE}.`)
+    .replaceAll(`${database}.`, `${ANALYST_DATABASE}.`);

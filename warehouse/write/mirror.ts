@@ -89,6 +89,15 @@ const MIRRORS: Record<string, { keyColumn: string; select: (keys: string[]) => S
     keyColumn: 'ref',
     select: (keys) => sql`SELECT ref, asset_key, deleted_at FROM deleted_file WHERE ref = ANY(${keys}::text[])`,
   },
+  audit: {
+    keyColumn: 'audit_id',
+    select: (keys) => sql`
+      SELECT
+        audit_id, action, actor, package_id, source_id, batch_id, file_sha256, row_number, idempotency_key,
+        before_value::text AS before_value, after_value::text AS after_value, created_at
+      FROM operation_audit
+      WHERE audit_id = ANY(${keys}::text[])`,
+  },
 };
 const MOST_KEYS = 5000;
 const BRIEFLY_MS = 1000;
@@ -112,6 +121,7 @@ export async function requeueAllMirrors(db: Queryable): Promise<void> {
         UNION ALL SELECT 'direction', direction_id COLLATE "C" FROM legacy_direction
         UNION ALL SELECT 'block', block_key FROM block
         UNION ALL SELECT 'deleted_file', ref FROM deleted_file
+        UNION ALL SELECT 'audit', audit_id FROM operation_audit
       ) AS mirrored
     ) AS numbered
     GROUP BY mirror, chunk`);
@@ -122,14 +132,22 @@ export async function emptyMirrors(clickhouse: ClickHouse): Promise<void> {
 }
 
 /** Copies into ClickHouse what has changed in Postgres until now, or as much as it can before `enough` fires. */
-export async function refreshMirrors(context: Context, enough?: AbortSignal): Promise<void> {
+export const refreshMirrors = (context: Context, enough?: AbortSignal): Promise<void> =>
+  copyChanges(context, sql`mirror <> 'audit'`, enough);
+
+/** Apart from the others: every query and every imported row adds a record, and no page should wait for those. */
+export const refreshAuditMirror = (context: Context, enough?: AbortSignal): Promise<void> =>
+  copyChanges(context, sql`mirror = 'audit'`, enough);
+
+async function copyChanges(context: Context, which: Sql, enough?: AbortSignal): Promise<void> {
   await seedFreshWarehouse(context);
   const { last } = onlyRow(
-    await context.db.query<{ last: number | null }>(sql`SELECT max(position) AS last FROM mirror_queue`),
+    await context.db.query<{ last: number | null }>(sql`SELECT max(position) AS last FROM mirror_queue WHERE ${which}`),
   );
   if (last === null) return;
+  const due = sql`${which} AND position <= ${last}`;
   // Locked for one step at a time, so that a caller in a hurry does not wait for another's whole backlog.
-  while (!enough?.aborted && (await context.db.exclusive(WRITER_LOCKS.mirror, () => copyNextChanges(context, last))));
+  while (!enough?.aborted && (await context.db.exclusive(WRITER_LOCKS.mirror, () => copyNextChanges(context, due))));
 }
 
 /** For a page, so that an edit shows at once. After a huge import it does not wait for all of it. */
@@ -146,12 +164,12 @@ async function seedFreshWarehouse({ db, clickhouse }: Context): Promise<void> {
   seeded.add(clickhouse);
 }
 
-async function copyNextChanges(context: Context, last: number): Promise<boolean> {
+async function copyNextChanges(context: Context, due: Sql): Promise<boolean> {
   const { db, clickhouse } = context;
   const changes = await db.query<{ position: number; mirror: string; keys: string[] }>(sql`
     SELECT position, mirror, keys FROM (
       SELECT *, sum(cardinality(keys)) OVER (ORDER BY position) AS running_keys
-      FROM mirror_queue WHERE position <= ${last} ORDER BY position LIMIT ${MOST_KEYS}
+      FROM mirror_queue WHERE ${due} ORDER BY position LIMIT ${MOST_KEYS}
     ) AS queued WHERE running_keys <= ${MOST_KEYS}`);
   if (changes.length === 0) return false;
 

@@ -122,6 +122,7 @@ export const sqlFaults = defineMessages({
   SQL_UNKNOWN_FUNCTION: { zh: '没有名为 {name} 的函数。', en: 'There is no function {name}.' },
   SQL_UNKNOWN_VIEW: { zh: '没有名为 {name} 的视图。', en: 'There is no view {name}.' },
   TILE_NEEDS_VALUES: { zh: '请先为 {name} 保存取值。', en: 'Save a value for {name} first.' },
+  SQL_SUGGESTION: { zh: '是否想写 {name}？', en: 'Did you mean {name}?' },
   SQL_AMBIGUOUS: {
     zh: '多个视图都有这个字段，请在它前面加上视图名。',
     en: 'Several views have this column. Put a view’s name before it.',
