@@ -196,6 +196,17 @@ test("a query runs with its owner's present rights, and waits while the server i
   expect(await service.list('/subscriptions')).toMatchObject([{ saved_queries: [{ failure: null }] }]);
 });
 
+test("somebody else's query does not carry the audit log out of the inbox", async () => {
+  const query = 'SELECT actor FROM operation_audit';
+  const [shared, own] = [await bob.save(query, { is_shared: true }), await ann.save(query)];
+  await ann.subscribe({ type: 'query_rows', saved_query_id: shared }, { name: 'kept' });
+  await ann.subscribe({ type: 'query_rows', saved_query_id: shared }, { name: 'mailed', addresses });
+  await ann.subscribe({ type: 'query_rows', saved_query_id: own }, { name: 'own', addresses });
+  await work();
+  const states = Object.fromEntries((await ann.news()).map(({ name, state }) => [name, state]));
+  expect(states).toEqual({ kept: 'firing', mailed: 'failed', own: 'firing' });
+});
+
 test('the largest digest says what it cuts, fits a chat, and keeps cells as text', async () => {
   const webhook_ids = [];
   for (const format of ['slack', 'feishu']) {

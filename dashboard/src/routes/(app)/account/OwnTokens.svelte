@@ -32,13 +32,14 @@
   {#snippet head()}
     <th>{admin.name()}</th>
     <th>{tokens.lastUsed()}</th>
-    <th>{admin.created()}</th>
     <th><span class="visually-hidden">{admin.actions()}</span></th>
   {/snippet}
   {#snippet row({ token_id, name, last_used_at, created_at })}
-    <td class="text"><strong>{name}</strong></td>
-    <td>{last_used_at ? formatTime(last_used_at) : admin.never()}</td>
-    <td class="muted">{formatTime(created_at)}</td>
+    <td class="text">
+      <strong>{name}</strong>
+      <p class="small muted">{formatTime(created_at)}</p>
+    </td>
+    <td class="used">{last_used_at ? formatTime(last_used_at) : admin.never()}</td>
     <td class="number">
       <RevokeButton {name} call={() => api.delete('/session/tokens/{token_id}', { path: { token_id } })} />
     </td>
@@ -58,3 +59,10 @@
 {:else if issued}
   <SecretDialog title={issued.name} label={tokens.token()} secret={issued.token} onclose={() => (issued = undefined)} />
 {/if}
+
+<style>
+  /* It may wrap, so that Revoke stays in view on a phone. */
+  td.used {
+    white-space: normal !important;
+  }
+</style>

@@ -100,7 +100,7 @@
   {#each saved_queries as query (query.saved_query_id)}
     {#if query.failure}
       {const cause = $derived(describeQueryFailure(query.failure, locale.current, describeFault))}
-      <Notice tone="warn">{subscriptions.queryFailure({ name: query.name, cause })}</Notice>
+      <div class="failure"><Notice tone="warn">{subscriptions.queryFailure({ name: query.name, cause })}</Notice></div>
     {/if}
   {/each}
   <dl>
@@ -162,6 +162,9 @@
   }
   .buttons {
     gap: 0;
+  }
+  .failure {
+    margin-top: 8px;
   }
   dl {
     display: grid;
