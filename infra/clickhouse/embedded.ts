@@ -132,7 +132,21 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
 
   const stream: ClickHouse['stream'] = (sql, request) =>
     request.format === 'Parquet' ? joinParquet(streamBlocks(sql, request)) : streamBlocks(sql, request);
-  return exitOnTornWrites({ ...clickhouse, stream }, folder);
+  const queryRestricted: ClickHouse['queryRestricted'] = async (sql, format, request) => {
+    const answer = await clickhouse.queryRestricted(sql, format, request);
+    return JSON_WITH_TOTALS.test(format) ? withHeadFirst(answer) : answer;
+  };
+  return exitOnTornWrites({ ...clickhouse, stream, queryRestricted }, folder);
+}
+
+const JSON_WITH_TOTALS = /^JSON((Compact)?(Strings)?|ColumnsWithMetadata)$/;
+
+/** Where there are totals but no rows, chdb prints the head of the document after the totals. */
+function withHeadFirst(document: Buffer): Buffer {
+  const head = document.indexOf('{\n\t"meta"');
+  if (head <= 0) return document;
+  const tail = document.indexOf(',\n\n\t"rows"', head);
+  return Buffer.concat([document.subarray(head, tail), document.subarray(0, head), document.subarray(tail)]);
 }
 
 const setStatement = (settings: ClickHouseSettings) =>

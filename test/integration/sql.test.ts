@@ -189,6 +189,8 @@ describe('SQL', () => {
       ],
       totals: [0, 5],
     });
+    const none = await ask('SELECT number AS k, count() FROM numbers(5) WHERE k > 9 GROUP BY k WITH TOTALS');
+    expect(none.body).toMatchObject({ rows: [], totals: [0, 0] });
   });
 
   it('describes every column in both languages, as the manual does', async () => {
