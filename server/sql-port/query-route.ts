@@ -3,6 +3,7 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { BUSINESS_TIME_ZONE } from '../../core/calendar.ts';
 import { hashSecret } from '../../infra/http/credentials.ts';
 import { beginAudit } from '../../warehouse/analyst/audit-query.ts';
+import { cancelled } from '../../warehouse/analyst/engine-errors.ts';
 import { printAnalystQuery } from '../../warehouse/analyst/run-query.ts';
 import { ANALYST_DATABASE } from '../../warehouse/analyst/schema.ts';
 import type { Api, ApiContext } from '../api/context.ts';
@@ -12,12 +13,12 @@ import { Refusal } from './errors.ts';
 import { formatNamed } from './formats.ts';
 import { checked, headerOf, parametersOf, passwordOf, readRequest } from './read-request.ts';
 import { printingOf } from './settings.ts';
+import { createWaitingLine } from './waiting-line.ts';
 
 /** Drivers ask for `default` when their user names none. */
 const DATABASES = [ANALYST_DATABASE, 'default'];
 /** How clickhouse-jdbc cancels a statement. */
 const KILL = /^\s*KILL\s+QUERY\s+WHERE\s+query_id\s*=\s*'([^']*)'(\s+A?SYNC)?\s*$/i;
-
 /** There are no sessions, so SET is refused, except where it asks for what already holds. DBeaver and Metabase send these. */
 const IDLE_SET = /^SET\s+(readonly\s*=\s*[12]|ROLE\s+(NONE|DEFAULT))$/i;
 
@@ -41,6 +42,7 @@ function requireKnownDatabase(name: string | undefined): void {
 
 export function queryRoute(app: Api, context: ApiContext): void {
   const running = new Set<Running>();
+  const waitForTurn = createWaitingLine();
   let isClosing = false;
   app.addHook('preClose', async () => void (isClosing = true));
 
@@ -59,25 +61,31 @@ export function queryRoute(app: Api, context: ApiContext): void {
       return Buffer.alloc(0);
     }
 
+    const isAbandoned = () => isClosing || run.isKilled || reply.raw.destroyed;
     let format, printing;
+    let endTurn: (() => void) | undefined;
+    function end(): void {
+      running.delete(run);
+      endTurn?.();
+    }
+    running.add(run);
     try {
       requireKnownDatabase(fields.get('database') || headerOf(request, 'x-clickhouse-database'));
       const named = clauses.format || headerOf(request, 'x-clickhouse-format') || fields.get('default_format');
       format = formatNamed(named || 'TabSeparated');
       printing = printingOf(fields, clauses.settings);
+      endTurn = await waitForTurn();
+      if (isAbandoned()) throw cancelled();
     } catch (error) {
+      end();
       await beginAudit(context, request.actor, { ...statement, query: sql }).failed(error);
       throw error;
     }
 
-    running.add(run);
-    const { bytes, summary } = await printAnalystQuery(
-      context,
-      request.actor,
-      { ...statement, format: format.name },
-      () => isClosing || run.isKilled || reply.raw.destroyed,
-      printing,
-    ).finally(() => running.delete(run));
+    const asked = { ...statement, format: format.name };
+    const { bytes, summary } = await printAnalystQuery(context, request.actor, asked, isAbandoned, printing).finally(
+      end,
+    );
     reply.type(format.mediaType).headers({
       'X-ClickHouse-Format': format.name,
       'X-ClickHouse-Timezone': printing.settings?.session_timezone ?? BUSINESS_TIME_ZONE,

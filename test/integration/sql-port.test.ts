@@ -244,6 +244,14 @@ describe('formats', () => {
     }
   });
 
+  it('stay whole with totals, also without rows', async () => {
+    const query = (rows) => `SELECT number AS k, count() AS n FROM numbers(${rows}) GROUP BY k WITH TOTALS`;
+    for (const default_format of ['JSON', 'JSONStrings', 'JSONCompactStrings', 'JSONColumnsWithMetadata']) {
+      expect(JSON.parse(await textOf(query(0), { default_format }))).toMatchObject({ rows: 0, totals: {} });
+    }
+    expect((await ask(`${query(1)} FORMAT Native`, { fields: { client_protocol_version: 54460 } })).status).toBe(200);
+  });
+
   it('include Arrow and Parquet', async () => {
     const arrow = await ask(`${ROWS} FORMAT ArrowStream`, {
       fields: { output_format_arrow_compression_method: 'none' },
@@ -287,6 +295,11 @@ describe('compression', () => {
 });
 
 describe('a running query', () => {
+  it('makes the other panels of a dashboard wait, not fail', async () => {
+    const panels = Array.from({ length: 20 }, (_, panel) => `${panel}\n`);
+    expect(await Promise.all(panels.map((panel) => textOf(`SELECT ${panel}`)))).toEqual(panels);
+  });
+
   it('is stopped when its client leaves', async () => {
     const leaving = new AbortController();
     const reply = ask(ENDLESS, { signal: leaving.signal }).catch(() => undefined);

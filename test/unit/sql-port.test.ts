@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { withoutClauses } from '../../server/sql-port/clauses.ts';
+import { createWaitingLine } from '../../server/sql-port/waiting-line.ts';
 
 test.each([
   ['SELECT 1\n FORMAT Native', 'SELECT 1', 'Native', {}],
@@ -29,4 +30,15 @@ test.each([
   'SHOW SETTINGS',
 ])('%j ends in no clause', (query) => {
   expect(withoutClauses(query)).toEqual({ query, settings: [] });
+});
+
+test('the line refuses one too many and one that waited too long, and gives their places back', async () => {
+  const waitForTurn = createWaitingLine({ admitted: 1, waiting: 1, seconds: 0.01 });
+  const endFirst = await waitForTurn();
+  const late = waitForTurn();
+  await expect(waitForTurn()).rejects.toThrow('1 queries are already waiting');
+  await expect(late).rejects.toThrow('waited 0.01 s');
+  const next = waitForTurn();
+  endFirst();
+  await expect(next).resolves.toBeTypeOf('function');
 });

@@ -42,6 +42,9 @@ export const resultTooLarge = (bytes: number): AppError =>
 export const tooManyRows = (rows: number): AppError =>
   overLimit('SQL_ROW_LIMIT', rows, `The result has over ${rows} rows, which only POST /api/v1/sql:export gives.`);
 
+export const cancelled = (): AppError =>
+  new AppError('unavailable', 'SQL_CANCELLED', 'The query was stopped: its client left, or the server is stopping.');
+
 // `instanceof` cannot be used: the embedded engine throws another copy of the client's error class, or a plain error.
 export function engineErrorType(error: unknown): string | undefined {
   if (!(error instanceof Error)) return undefined;
@@ -63,11 +66,7 @@ export function explained(
     case 'TOO_SLOW':
       return overLimit('SQL_TIME_LIMIT', seconds, `The query was stopped at the time limit of ${seconds} s.`);
     case 'QUERY_WAS_CANCELLED':
-      return new AppError(
-        'unavailable',
-        'SQL_CANCELLED',
-        'The query was stopped: its client left, or the server is stopping.',
-      );
+      return cancelled();
     case 'MEMORY_LIMIT_EXCEEDED': {
       const megabytes = memoryBytes / MEBIBYTE;
       return overLimit('SQL_MEMORY_LIMIT', megabytes, `The query was stopped at ${megabytes} MB of memory.`);
