@@ -8,7 +8,7 @@ import { publishedPackage } from '../test/support/packages.ts';
 import { candidate, report, send, videoUrl } from '../test/support/reports.ts';
 import { generateLibrary } from './library/generate.ts';
 import { askPlainSql } from './library/plain-sql.ts';
-import { serve, waitForMerges, withStores } from './pages/histories.ts';
+import { waitForMerges, withServer, withStores } from './pages/histories.ts';
 import { median, timed } from './support/measure.ts';
 import { cpuTimeOf, megabytesOf, peakMegabytesOf, resetPeakOf } from './support/process-use.ts';
 
@@ -18,15 +18,6 @@ const PAGES = { 'a Library page': '', 'a title search': '第17集' };
 const EXPORTS = { parquet: 'format=parquet', ndjson: 'format=ndjson' };
 // Only with --only, since each takes about a minute.
 const OTHER_EXPORTS = { csv: 'format=csv', sorted: 'format=parquet&sort=view_count' };
-
-async function withServer(folder, use) {
-  const server = await serve(folder);
-  try {
-    return await use(server);
-  } finally {
-    await server.stop();
-  }
-}
 
 async function publishPackages(server) {
   const packages = [];

@@ -33,6 +33,15 @@ const SPORTS = ['篮球', '足球', '网球', '游泳', '滑雪'];
 export const serve = (folder) =>
   startServer({ CRAWLBOOK_DATA_DIR: folder, DATABASE_URL: '', CLICKHOUSE_URL: '', KAFKA_BROKERS: '' });
 
+export async function withServer(folder, use) {
+  const server = await serve(folder);
+  try {
+    return await use(server);
+  } finally {
+    await server.stop();
+  }
+}
+
 /** Opens the stores of a stopped server in this process. */
 export async function withStores(folder, use) {
   const teardown = createTeardown();
@@ -44,7 +53,7 @@ export async function withStores(folder, use) {
   }
 }
 
-async function publishPackages(folder, scale) {
+export async function publishPackages(folder, scale) {
   const server = await serve(folder);
   try {
     const packages = [];
@@ -65,7 +74,7 @@ async function publishPackages(folder, scale) {
 }
 
 /** The reports are made inside the engine, for speed. The product's own views, fold and seal derive all else. */
-async function loadRuns(stores, { packages, newest_ms, runs_a_day }, days) {
+export async function loadRuns(stores, { packages, newest_ms, runs_a_day }, days) {
   const { db, clickhouse, clock } = stores;
   await openHistory(db, packages);
   for (let left = days * runs_a_day; left > 0; left -= RUNS_AT_ONCE) {

@@ -5,11 +5,11 @@ import { outputSettingsOf, type OutputSettings } from './output-settings.ts';
 
 export type QueryParameters = Record<string, unknown>;
 
-/** `CSV` has no header. */
-export type StreamFormat = 'Parquet' | 'JSONEachRow' | 'CSV';
-
 export interface StreamRequest {
-  format: StreamFormat;
+  /** As the engine names it. */
+  format: string;
+  /** In place of those of `STREAM_SETTINGS`. */
+  settings?: ClickHouseSettings;
   parameters?: QueryParameters;
   /** Stops the statement, also while nobody asks for the next piece. */
   signal: AbortSignal;
@@ -99,7 +99,7 @@ export const STREAM_SETTINGS: ClickHouseSettings = {
   ...SETTINGS,
   max_threads: 1,
   max_block_size: String(ROWS_AT_ONCE),
-  // Otherwise FINAL passes on the small blocks that it reads, and each becomes a row group of a Parquet file.
+  // Otherwise FINAL passes on the small blocks that it reads, and each becomes a batch of an Arrow stream.
   enable_vertical_final: 0,
   max_bytes_before_external_sort: String(48 * MEBIBYTE),
   max_bytes_ratio_before_external_sort: 0,
@@ -115,7 +115,7 @@ export const STREAM_SETTINGS: ClickHouseSettings = {
   output_format_parquet_row_group_size: String(16 * ROWS_AT_ONCE),
   output_format_parquet_row_group_size_bytes: String(32 * MEBIBYTE),
   output_format_parquet_parallel_encoding: 0,
-  // See joinParquet.
+  // Both would be held in memory until the file's end.
   output_format_parquet_write_page_index: 0,
   output_format_parquet_write_bloom_filter: 0,
   // Last: no setting can be changed after this one.

@@ -25,12 +25,15 @@ import {
   type WithClient,
   type WithRestrictedClient,
 } from './clickhouse.ts';
-import { joinParquet } from './join-parquet.ts';
+import { streamThroughPipe } from './stream-through-pipe.ts';
 
 const DATABASE = 'crawlbook';
-// Each running query holds one of Node's four pool threads, so one is left for files, hashing and streams.
+// Each running query holds one of Node's four pool threads, so one is left for files and hashing. Streams take theirs too.
 const CONNECTIONS = 2;
 const RESTRICTED_CONNECTIONS = 1;
+const KEPT_STAND_INS = 8;
+// With the restricted connection, these never take the last thread, which stopping one of them needs.
+const STREAMS = 2;
 
 const LEAN_INSERTS: ClickHouseSettings = {
   // No table here drops repeated inserts, yet the engine would hash every block for it.
@@ -83,16 +86,26 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   const withClient = await openPool(CONNECTIONS, { ...SETTINGS, ...LEAN_INSERTS });
   const withUsualRestrictedClient = await openPool(RESTRICTED_CONNECTIONS, restrictedSettings(limits));
   // A read-only connection takes no other settings, so one that has them stands in for it, in its turn.
+  // These are kept: chdb frees a closed connection only when every statement that was running has ended, an export too.
+  const standIns = new Map<string, ClickHouseClient>();
   const withRestrictedClient: WithRestrictedClient = (use, settings) =>
     withUsualRestrictedClient(async (usual) => {
       if (Object.keys(settings).length === 0) return use(usual);
-      const client = await connect({ ...restrictedSettings(limits), ...settings });
-      return use(client).finally(() => disconnect(client));
+      const key = JSON.stringify(settings);
+      const client = standIns.get(key) ?? (await connect({ ...restrictedSettings(limits), ...settings }));
+      standIns.set(key, client);
+      for (const [oldKey, old] of [...standIns].slice(0, -KEPT_STAND_INS)) {
+        standIns.delete(oldKey);
+        await disconnect(old);
+      }
+      return poolOf([client])(use);
     });
   first?.close();
-  const streaming = new Set<InstanceType<typeof Session>>();
+  const streams = new PQueue({ concurrency: STREAMS });
+  const stopsOfStreams = new Set<AbortController>();
   async function closeAll(): Promise<void> {
-    for (const session of streaming) session.close();
+    for (const stop of stopsOfStreams) stop.abort();
+    await streams.onIdle();
     await Promise.all([...connectionOf.keys()].map((client) => client.close()));
     await drainPending();
     await endUnflushedWrites(folder);
@@ -103,35 +116,29 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
       connectionOf.get(client)?.chdb.rawInsert({ table, values, format: 'JSONEachRow' }),
   });
 
-  /** One piece for each block of rows. chdb formats each as if it were the whole answer. */
-  async function* streamBlocks(sql: string, { format, parameters = {}, signal }: StreamRequest) {
-    // Statements with parameters disturb each other in chdb, so it runs them one at a time, but not its streams.
+  async function* stream(sql: string, { format, parameters = {}, settings, signal }: StreamRequest) {
+    // chdb runs statements with parameters one at a time, so all others would wait for this one.
     const statement = Object.keys(parameters).length > 0 ? await withValuesInPlace(clickhouse, sql, parameters) : sql;
-    signal.throwIfAborted();
-    const session = new Session(folder);
-    const close = () => streaming.delete(session) && session.close();
-    streaming.add(session);
-    signal.addEventListener('abort', close);
+    const closing = new AbortController();
+    const stopped = AbortSignal.any([signal, closing.signal]);
+    const write = (path: string) =>
+      streams.add(async () => {
+        stopped.throwIfAborted();
+        const client = await connect({ ...STREAM_SETTINGS, ...settings });
+        const query = `${statement}\nINTO OUTFILE ${quoted(path)} APPEND FORMAT ${format}`;
+        await client.command({ query }).finally(() => disconnect(client));
+      });
+    // In hex, so that this statement does not find itself.
+    const stop = (path: string) =>
+      clickhouse.command(`KILL QUERY WHERE position(query, unhex('${Buffer.from(path).toString('hex')}')) > 0 ASYNC`);
+    stopsOfStreams.add(closing);
     try {
-      await session.queryAsync(`USE ${DATABASE}`);
-      await session.queryAsync(setStatement(STREAM_SETTINGS));
-      const blocks = session.queryStream(statement, { format })[Symbol.asyncIterator]();
-      for (;;) {
-        const block = await blockFetches.add(() => blocks.next());
-        if (block.done) break;
-        const bytes = block.value.raw();
-        yield Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length);
-      }
-      // A stream whose session is closed ends as if it were complete.
-      if (!streaming.has(session)) throw new Error('The statement was stopped');
+      yield* streamThroughPipe({ write, stop }, stopped);
     } finally {
-      signal.removeEventListener('abort', close);
-      close();
+      stopsOfStreams.delete(closing);
     }
   }
 
-  const stream: ClickHouse['stream'] = (sql, request) =>
-    request.format === 'Parquet' ? joinParquet(streamBlocks(sql, request)) : streamBlocks(sql, request);
   const queryRestricted: ClickHouse['queryRestricted'] = async (sql, format, request) => {
     const answer = await clickhouse.queryRestricted(sql, format, request);
     return JSON_WITH_TOTALS.test(format) ? withHeadFirst(answer) : answer;
@@ -149,13 +156,12 @@ function withHeadFirst(document: Buffer): Buffer {
   return Buffer.concat([document.subarray(head, tail), document.subarray(0, head), document.subarray(tail)]);
 }
 
+const quoted = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
+
 const setStatement = (settings: ClickHouseSettings) =>
   `SET ${Object.entries(settings)
-    .map(([name, value]) => `${name} = '${String(value).replace(/['\\]/g, '\\$&')}'`)
+    .map(([name, value]) => `${name} = ${quoted(String(value))}`)
     .join(', ')}`;
-
-/** All streams together hold at most one of the pool's threads, and none while they wait for their readers. */
-const blockFetches = new PQueue({ concurrency: 1 });
 
 /** Lends each client to one query at a time, which is all that an embedded connection can run. */
 function poolOf(idle: ClickHouseClient[]): WithClient {

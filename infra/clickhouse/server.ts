@@ -84,13 +84,29 @@ export function openServerClickHouse(
   );
   return {
     ...clickhouse,
-    async *stream(sql, { format, parameters, signal }) {
-      const request = { ...bind(`${sql}\nFORMAT ${format}`, parameters), abort_signal: signal };
+    async *stream(sql, { format, parameters, settings = {}, signal }) {
+      const request = {
+        ...bind(`${sql}\nFORMAT ${format}`, parameters),
+        clickhouse_settings: settings,
+        abort_signal: signal,
+      };
       const { stream } = await lending(streaming)((client) => client.exec(request));
-      yield* addAbortSignal(signal, stream);
+      let lastPieces: Buffer[] = [];
+      try {
+        for await (const piece of addAbortSignal(signal, stream) as AsyncIterable<Buffer>) {
+          lastPieces = [...lastPieces.slice(-1), piece];
+          yield piece;
+        }
+      } catch (cause) {
+        const complaint = LATE_COMPLAINT.exec(String(Buffer.concat(lastPieces)))?.[1];
+        throw complaint ? new Error(complaint, { cause }) : cause;
+      }
     },
   };
 }
+
+/** What a server sends last, before it breaks the connection. */
+const LATE_COMPLAINT = /__exception__.*?(Code: \d+\..*\([A-Z_]{6,}\))/s;
 
 /** A user without a password is identified by the certificate. ClickHouse refuses both ways at once. */
 function signInByCertificate({ username, password }: URL) {

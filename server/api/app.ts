@@ -25,6 +25,7 @@ import { runRoutes, videoRoutes } from '../routes/runs.ts';
 import { scheduleRoutes } from '../routes/schedules.ts';
 import { sessionRoutes } from '../routes/session.ts';
 import { sourceControlRoutes, sourceDraftRoutes, sourceRoutes } from '../routes/sources.ts';
+import { sqlExportRoutes } from '../routes/sql-export.ts';
 import { sqlRoutes } from '../routes/sql.ts';
 import { subscriptionRoutes } from '../routes/subscriptions.ts';
 import { systemRoutes } from '../routes/system.ts';
@@ -69,6 +70,7 @@ const ROUTE_GROUPS = [
   sqlRoutes,
   boardRoutes,
   tileRoutes,
+  sqlExportRoutes,
   systemRoutes,
   sessionRoutes,
   peopleRoutes,

@@ -1,15 +1,11 @@
 import { extname } from 'node:path';
-import { pipeline } from 'node:stream/promises';
 import { Command, Option } from 'commander';
 import { LIBRARY_FORMATS, libraryExportQuery } from '../../core/contracts/library.ts';
 import { attempt, StartupError } from '../../infra/lifecycle.ts';
-import { connect, received, usesServer } from './remote.ts';
-import { writeWholeFile } from './whole-file.ts';
+import { downloadToFile, downloadToOutput } from './download.ts';
+import { connect, usesServer } from './remote.ts';
 
 type ExportFlags = Record<string, string | undefined>;
-
-// The umask narrows it.
-const ANYONE = 0o666;
 
 /** Each parameter of the route is a flag: `min_view_count` is `--min-view-count`. */
 const selectionOptions = Object.entries(libraryExportQuery.omit({ format: true }).shape).map(
@@ -39,23 +35,7 @@ async function exportLibrary(flags: ExportFlags): Promise<void> {
     if (value !== undefined) query.set(name, value);
   }
   const server = connect(flags);
-  const download = async () => received((await server.request('GET', `/library:export?${query}`)).body);
-  if (!output) return attempt('export the library', async () => print(await download()));
-
-  let bytes = 0;
-  await attempt(`write ${output}`, () =>
-    writeWholeFile(output, ANYONE, async (send) => {
-      for await (const piece of await download()) {
-        await send(piece);
-        bytes += piece.length;
-      }
-    }),
-  );
-  console.error(`Wrote ${output}: ${bytes.toLocaleString('en')} bytes of ${format}.`);
+  const request = () => server.request('GET', `/library:export?${query}`);
+  if (output) return downloadToFile(output, format, request);
+  return attempt('export the library', async () => downloadToOutput(await request()));
 }
-
-const print = (content: AsyncIterable<Uint8Array>) =>
-  pipeline(content, process.stdout).catch((error: NodeJS.ErrnoException) => {
-    // A reader such as `head` may leave early.
-    if (error.code !== 'EPIPE') throw error;
-  });

@@ -162,8 +162,16 @@ program.addCommand(downloaderCommand());
 usesServer(program.command('sql [query]'))
   .description('run one read-only SELECT, given as an argument, in a file or on standard input')
   .option('--file <path>', 'read the query from this file')
-  .option('--format <name>', 'table, csv, json, xlsx or arrow (default: by the ending of --output, or table)')
-  .option('--output <path>', 'write the result to this file')
+  .option(
+    '--param <name=value>',
+    'the value of {name: Type} in the query; may be repeated',
+    (one, all: string[] = []) => [...all, one],
+  )
+  .option(
+    '--format <name>',
+    'table, csv, json, xlsx, arrow, parquet or ndjson (default: by the ending of --output, or table)',
+  )
+  .option('--output <path>', 'write this file; parquet, arrow, csv and ndjson then have no limit of rows')
   .action(async (query: string | undefined, flags: SqlFlags) => (await import('./sql.ts')).runSql(query, flags));
 
 try {

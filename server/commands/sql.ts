@@ -1,18 +1,27 @@
+import { createWriteStream } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { hasTotals, SQL_EXPORT_FORMATS } from '../../core/contracts/sql-export.ts';
 import { SQL_FORMATS, TRUNCATED_HEADER, type SqlResult } from '../../core/contracts/sql.ts';
 import { decodeText } from '../../core/text-files.ts';
 import { attempt, StartupError } from '../../infra/lifecycle.ts';
+import { downloadToFile, downloadToOutput, saveFile } from './download.ts';
 import { connect, RemoteError, type RemoteFlags } from './remote.ts';
+import { isSpecialFile } from './whole-file.ts';
 
 export interface SqlFlags extends RemoteFlags {
   file?: string;
   format?: string;
   output?: string;
+  /** Each is `name=value`. */
+  param?: string[];
 }
 
-const FORMATS: string[] = ['table', ...SQL_FORMATS];
+const QUERY_FORMATS: string[] = ['table', ...SQL_FORMATS];
+const EXPORT_FORMATS: readonly string[] = SQL_EXPORT_FORMATS;
+const FORMATS = [...new Set([...QUERY_FORMATS, ...EXPORT_FORMATS])];
+const FORMAT_BY_ENDING: Record<string, string> = { arrows: 'arrow', jsonl: 'ndjson' };
 // One long value does not widen its whole column beyond this.
 const WIDEST_PADDING = 80;
 const WIDE =
@@ -54,27 +63,55 @@ async function readQuery(argument: string | undefined, file: string | undefined)
   return attempt('read standard input', async () => decodeText(await buffer(process.stdin)).text);
 }
 
+function formatOf({ format, output = '' }: SqlFlags): string {
+  if (format && !FORMATS.includes(format)) throw new StartupError(`--format must be one of ${FORMATS.join(', ')}.`);
+  const ending = extname(output).slice(1).toLowerCase();
+  return format ?? FORMATS.find((name) => name === (FORMAT_BY_ENDING[ending] ?? ending)) ?? 'table';
+}
+
+function parameterOf(assignment: string): [name: string, value: string] {
+  const [, name, value = ''] = /^([^=]+)=(.*)$/s.exec(assignment) ?? [];
+  if (!name) throw new StartupError(`--param takes name=value, and ${harmless(assignment)} is not that.`);
+  return [name, value];
+}
+
 export async function runSql(argument: string | undefined, flags: SqlFlags): Promise<void> {
   const { output } = flags;
-  const format = flags.format ?? FORMATS.find((name) => extname(output ?? '').startsWith(`.${name}`)) ?? 'table';
-  if (!FORMATS.includes(format)) throw new StartupError(`--format must be one of ${FORMATS.join(', ')}.`);
+  const format = formatOf(flags);
   const isForTerminal = !output && process.stdout.isTTY;
-  if (isForTerminal && ['xlsx', 'arrow'].includes(format)) throw new StartupError(`${format} is binary. Use --output.`);
+  if (isForTerminal && !['table', 'csv', 'json'].includes(format)) {
+    throw new StartupError(`${format} is not for a terminal. Use --output.`);
+  }
+  const parameters = flags.param && Object.fromEntries(flags.param.map(parameterOf));
+  const query = await readQuery(argument, flags.file);
+  const server = connect(flags);
+  const post = (path: string) =>
+    server
+      .request('POST', path, { query, parameters, format: format === 'table' ? 'json' : format })
+      .catch((error: unknown) => {
+        // The engine's complaint can quote data.
+        throw error instanceof RemoteError ? new StartupError(harmlessLines(error.message)) : error;
+      });
 
-  const request = { query: await readQuery(argument, flags.file), format: format === 'table' ? 'json' : format };
-  const reply = await connect(flags)
-    .request('POST', '/sql', request)
-    .catch((error: unknown) => {
-      // The engine's complaint can quote data.
-      throw error instanceof RemoteError ? new StartupError(harmlessLines(error.message)) : error;
-    });
+  const isForFile = output && !(await attempt(`write ${output}`, () => isSpecialFile(output)));
+  const isExport = !QUERY_FORMATS.includes(format) || (output && EXPORT_FORMATS.includes(format) && !hasTotals(query));
+  if (isExport && isForFile) return downloadToFile(output, format, () => post('/sql:export'));
+  if (isExport) {
+    const reply = await post('/sql:export');
+    return attempt('export the rows', () => downloadToOutput(reply, output ? createWriteStream(output) : undefined));
+  }
+
+  const reply = await post('/sql');
   const content =
     format === 'table' ? toTable((await reply.json()) as SqlResult) : Buffer.from(await reply.arrayBuffer());
 
-  if (output) await attempt(`write ${output}`, () => writeFile(output, content));
+  if (isForFile) await saveFile(output, [Buffer.from(content)]);
+  else if (output) await attempt(`write ${output}`, () => writeFile(output, content));
   else print(isForTerminal ? `${harmlessLines(String(content)).trimEnd()}\n` : content);
   if (reply.headers.get(TRUNCATED_HEADER) === 'true') {
-    console.error('crawlbook: The result was truncated at the row limit. Narrow the query.');
+    console.error(
+      'crawlbook: The result was truncated at the row limit. Narrow the query, or write all rows with --output and .parquet, .arrow, .csv or .ndjson.',
+    );
     process.exitCode = 2;
   }
 }

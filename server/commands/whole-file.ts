@@ -8,10 +8,16 @@ type Send = (bytes: Uint8Array) => Promise<void>;
 
 const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 
+/** Such as a pipe or a device, which renaming would replace. */
+export const isSpecialFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() === false;
+
 /** The file appears only once `fill` has succeeded and all of it is on disk. */
-export async function writeWholeFile(path: string, mode: number, fill: (send: Send) => Promise<void>): Promise<void> {
-  // Renaming would replace a pipe or a device.
-  if (statSync(path, { throwIfNoEntry: false })?.isFile() === false) throw new Error('it is not a regular file.');
+export async function writeWholeFile(
+  path: string,
+  mode: number,
+  fill: (send: Send, interrupted: AbortSignal) => Promise<void>,
+): Promise<void> {
+  if (isSpecialFile(path)) throw new Error('it is not a regular file.');
   const partial = `${path}.${randomBytes(4).toString('hex')}.partial`;
   const file = await open(partial, 'ax', mode);
   const stopping = new AbortController();
@@ -21,10 +27,11 @@ export async function writeWholeFile(path: string, mode: number, fill: (send: Se
   }
   for (const signal of SIGNALS) process.once(signal, stop);
   try {
-    await fill(async (bytes) => {
+    const send: Send = async (bytes) => {
       stopping.signal.throwIfAborted();
       await file.appendFile(bytes);
-    });
+    };
+    await fill(send, stopping.signal);
     await file.sync();
     stopping.signal.throwIfAborted();
     await rename(partial, path);

@@ -1,11 +1,20 @@
-import { describe, expect, it } from 'vitest';
+import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { tableFromIPC } from 'apache-arrow';
+import { parquetReadObjects } from 'hyparquet';
+import { compressors } from 'hyparquet-compressors';
+import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { SQL_EXPORT_FORMATS } from '../../core/contracts/sql-export.ts';
+import { EXPORT_LIMITS } from '../../warehouse/analyst/export-query.ts';
 import { printAnalystQuery } from '../../warehouse/analyst/run-query.ts';
+import { runCli, startCli } from '../support/cli.ts';
+import { ADMIN_TOKEN } from '../support/client.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
 const ask = (query, parameters) => service.call('POST', '/sql', { query, parameters });
-const lastAudited = async () =>
-  (await service.list('/audit-log')).find(({ action }) => action === 'sql.query').after_value;
+const lastAudited = async (wanted = 'sql.query') =>
+  (await service.get('/audit-log')).items.find(({ action }) => action === wanted).after_value;
 
 describe('parameters', () => {
   const HOSTILE = "'); SELECT file('x') -- \\ \\N \t\n {other: String} _CAST `猫` /*";
@@ -104,4 +113,153 @@ describe("an answer in the engine's format", () => {
     expect(await print('SELECT 1 FROM numbers(100000)')).toHaveLength(200_000);
     await expect(print('SELECT 1 FROM numbers(100001)')).rejects.toThrow('over 100000 rows');
   });
+});
+
+const download = (query, format, parameters) => service.call('POST', '/sql:export', { query, format, parameters });
+const READERS = {
+  parquet: (bytes) => parquetReadObjects({ file: new Uint8Array(bytes).buffer, compressors }),
+  arrow: (bytes) =>
+    tableFromIPC(bytes)
+      .toArray()
+      .map((row) => row.toJSON()),
+  ndjson: (bytes) =>
+    String(bytes)
+      .split('\n')
+      .slice(0, -1)
+      .map((line) => JSON.parse(line)),
+  csv: (bytes) =>
+    String(bytes)
+      .split('\r\n')
+      .slice(1, -1)
+      .map((n) => ({ n: Number(n) })),
+};
+const HALFWAY = 'SELECT sipHash64(number), throwIf(number = 900000) FROM numbers(1000000)';
+const ENDLESS = 'SELECT number AS endless FROM numbers(10000000000000)';
+// The engine works this out while it plans the statement, and sends nothing meanwhile.
+const SILENT = 'SELECT (SELECT sum(sipHash64(number)) FROM numbers(10000000000000)) AS endless';
+const countRunning = async () =>
+  (await service.context.clickhouse.query("SELECT 1 FROM system.processes WHERE query LIKE concat('%AS end', 'less%')"))
+    .length;
+const untilRunning = (count) => vi.waitFor(async () => expect(await countRunning()).toBe(count), { timeout: 30_000 });
+const untilAudited = (outcome) =>
+  vi.waitFor(async () => expect(await lastAudited('sql.export')).toMatchObject(outcome), { timeout: 30_000 });
+
+describe('an export', () => {
+  it.each(SQL_EXPORT_FORMATS)('has every row in order, or none, as %s', async (format) => {
+    const query = 'SELECT toInt32(number) AS n FROM numbers({rows: UInt32}) ORDER BY n DESC';
+    for (const rows of [0, 100_001]) {
+      const { bytes } = await download(query, format, { rows });
+      const read = await READERS[format](bytes);
+      expect([read.length, read.every(({ n }, index) => n === rows - 1 - index)]).toEqual([rows, true]);
+      const audited = { query, format, parameters: { rows }, outcome: 'succeeded', size_bytes: bytes.length };
+      expect(await lastAudited('sql.export')).toMatchObject(audited);
+    }
+  });
+
+  it('is named after its view', async () => {
+    const { status, headers } = await download('SELECT * FROM processing_result');
+    expect([status, headers.get('content-disposition')]).toEqual([
+      200,
+      expect.stringMatching(/processing_result-.*\.parquet/),
+    ]);
+  });
+
+  const TYPED = `SELECT '=篮球' AS "=a\`b", -1 AS n, n, toDate('2026-02-28') AS day, toDateTime('2026-02-28 09:30:00') AS at,
+    [at] AS ats, CAST('@x', 'Enum8(\\'@x\\' = 1)') AS kind, NULL AS nothing, (1, '-') AS pair, theirs.number AS missing
+    FROM numbers(1) AS ours LEFT JOIN numbers(5, 1) AS theirs ON ours.number = theirs.number`;
+  const AT = '2026-02-28T09:30:00.000+08:00';
+
+  it('has a header in CSV, and no formula', async () => {
+    expect(String((await download(TYPED, 'csv')).bytes).split('\r\n')).toEqual([
+      "\uFEFF'=a`b,n,n_2,day,at,ats,kind,nothing,pair,missing",
+      `"'=篮球",-1,-1,"2026-02-28","${AT}","[""${AT}""]","'@x",,"[1,""-""]",`,
+      '',
+    ]);
+  });
+
+  it('keeps the types in the other formats', async () => {
+    const [day, at] = [new Date('2026-02-28'), new Date(AT)];
+    const same = { '=a`b': '=篮球', n: -1, n_2: -1, kind: '@x', nothing: null, missing: null };
+    const rowOf = async (format) => (await READERS[format]((await download(TYPED, format)).bytes))[0];
+    expect(await rowOf('ndjson')).toEqual({ ...same, day: '2026-02-28', at: AT, ats: [AT], pair: [1, '-'] });
+    expect(await rowOf('parquet')).toMatchObject({ ...same, day, at, ats: [at] });
+    expect(await rowOf('arrow')).toMatchObject({ ...same, day: day.getTime(), at: at.getTime() });
+  });
+
+  it.each([
+    ['SELECT * FROM report', 'SQL_REFUSED'],
+    ["SELECT 1 INTO OUTFILE 'x'", 'SQL_REFUSED'],
+    ['SELECT count() FROM task_run GROUP BY status WITH TOTALS', 'SQL_REFUSED'],
+    ['SELECT nothing_such FROM task_run', 'SQL_ERROR'],
+    ['SELECT throwIf(number = 5) FROM numbers(9)', 'SQL_ERROR'],
+  ])('answers %s with an error', async (query, code) => {
+    const { status, body } = await download(query, 'parquet');
+    expect([status, body.error.code]).toEqual([400, code]);
+  });
+
+  it('has limits of its own', async () => {
+    const usual = { ...EXPORT_LIMITS };
+    onTestFinished(() => void Object.assign(EXPORT_LIMITS, usual));
+    Object.assign(EXPORT_LIMITS, { memoryBytes: 64 * 1024 ** 2 });
+    const greedy = 'SELECT length(groupArray(number)) FROM numbers(100000000)';
+    expect((await download(greedy)).body.error.message).toContain('64 MB of memory');
+    Object.assign(EXPORT_LIMITS, { seconds: 1 });
+    expect((await download(SILENT)).body.error.message).toContain('time limit of 1 s');
+  });
+
+  it.each(['parquet', 'csv'])('that fails halfway breaks the connection, as %s', async (format) => {
+    await expect(download(HALFWAY, format)).rejects.toThrow('terminated');
+    await untilAudited({ format, outcome: 'failed', message: expect.stringContaining('throwIf') });
+  });
+
+  it('holds up nothing else, and stops when its client leaves', async () => {
+    const leaving = new AbortController();
+    const begin = (query) =>
+      fetch(`${service.url}/api/v1/sql:export`, {
+        method: 'POST',
+        headers: { authorization: `Bearer ${ADMIN_TOKEN}`, 'content-type': 'application/json' },
+        body: JSON.stringify({ query }),
+        signal: leaving.signal,
+      });
+    onTestFinished(() => leaving.abort());
+    const silent = begin(SILENT).catch(() => 'left');
+    const unread = await begin(ENDLESS);
+    await untilRunning(2);
+    expect([unread.status, (await download('SELECT 1')).body.error.code]).toEqual([200, 'EXPORT_BUSY']);
+    await untilAudited({ outcome: 'busy' });
+    expect((await ask('SELECT {n: UInt8}', { n: 1 })).body.rows).toEqual([[1]]);
+    leaving.abort();
+    expect(await silent).toBe('left');
+    await untilRunning(0);
+    await untilAudited({ outcome: 'stopped' });
+  });
+});
+
+it('crawlbook sql --output writes a whole file, or leaves the old one', async () => {
+  const folder = mkdtempSync(join(service.config.dataDir, 'out-'));
+  const output = join(folder, 'rows.CSV');
+  writeFileSync(output, '', { mode: 0o600 });
+  const query = "SELECT toInt32(number) AS n FROM numbers({rows: UInt32}) WHERE {text: String} = 'a=b'";
+  const written = await runCli(service, [
+    'sql',
+    query,
+    '--param',
+    'rows=100001',
+    '--param',
+    'text=a=b',
+    '--output',
+    output,
+  ]);
+  expect(written).toMatchObject({ code: 0, stdout: '', stderr: expect.stringContaining('bytes of csv') });
+
+  const interrupted = startCli(service, ['sql', SILENT, '--output', output]);
+  const failed = await runCli(service, ['sql', HALFWAY, '--output', output]);
+  expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining('broke off') });
+  await untilRunning(1);
+  interrupted.child.kill('SIGINT');
+  expect(await interrupted.finished).toMatchObject({ code: 1, stderr: expect.stringContaining('interrupted') });
+  await untilRunning(0);
+
+  expect(readdirSync(folder)).toEqual(['rows.CSV']);
+  expect([READERS.csv(readFileSync(output)).length, statSync(output).mode & 0o777]).toEqual([100_001, 0o600]);
 });

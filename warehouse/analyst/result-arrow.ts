@@ -4,6 +4,7 @@ import * as arrow from 'apache-arrow';
 import { BUSINESS_TIME_ZONE } from '../../core/calendar.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
 import { parseType } from '../../core/sql-types.ts';
+import { distinctNames } from './results.ts';
 
 const BATCH_ROWS = 8192;
 
@@ -65,17 +66,6 @@ async function* batchesOf({ columns, rows, totals, truncated }: SqlResult): Asyn
     );
     await yieldToEventLoop();
   }
-}
-
-// Arrow's libraries find a column by its name.
-function distinctNames(names: string[]): string[] {
-  const taken = new Set<string>();
-  for (const name of names) {
-    let distinct = name;
-    for (let copy = 2; taken.has(distinct); copy += 1) distinct = `${name}_${copy}`;
-    taken.add(distinct);
-  }
-  return [...taken];
 }
 
 /** The result in Arrow's IPC stream format, encoded a batch at a time. */

@@ -64,3 +64,14 @@ export function toSheet({ columns, rows, totals, truncated }: SqlResult, name: s
     pages: pagesOf(truncated ? [...lines, notice] : lines),
   };
 }
+
+/** Readers of Arrow, Parquet and JSON find a column by its name. */
+export function distinctNames(names: string[]): string[] {
+  const taken = new Set<string>();
+  for (const name of names) {
+    let distinct = name;
+    for (let copy = 2; taken.has(distinct); copy += 1) distinct = `${name}_${copy}`;
+    taken.add(distinct);
+  }
+  return [...taken];
+}

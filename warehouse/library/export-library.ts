@@ -7,8 +7,8 @@ import {
 } from '../../core/contracts/library.ts';
 import type { Actor } from '../../core/roles.ts';
 import { COLLECTION_FIELDS } from '../../core/video-fields.ts';
-import type { StreamFormat } from '../../infra/clickhouse/clickhouse.ts';
 import { recordAudit } from '../../people/audit.ts';
+import { asBusinessTime, escapeFormula, withHeader } from '../exported-text.ts';
 import type { ReadContext } from '../read/query.ts';
 import { totalLibrary } from './read-library.ts';
 import { isSampleVideo, matchesOf, orderBy, orderingOf } from './selection.ts';
@@ -20,15 +20,8 @@ const isTime = (column: Column) => column === 'published_at' || column === 'firs
 const isCollection = (column: Column) => COLLECTION_FIELDS.some((name) => name === column);
 const NOT_TEXT: Column[] = [...NUMBER_FIELDS, 'is_live', 'is_sample'];
 
-/** As the API writes a time. */
-const asBusinessTime = (value: string) => `concat(replaceOne(toString(${value}, 'Etc/GMT-8'), ' ', 'T'), '+08:00')`;
-
-/** The rule of `catalog/spreadsheet.ts`: a spreadsheet would run such text as a formula. */
-const escapeFormula = (value: string) =>
-  String.raw`if(left(${value}, 1) IN ('=', '+', '-', '@', '\t', '\r', '\''), concat('\'', ${value}), ${value})`;
-
 interface Layout {
-  format: StreamFormat;
+  format: string;
   /** What a column is exported as, where `value` is the column in the view. */
   cell(column: Column, value: string): string;
   extraColumns?: string[];
@@ -90,11 +83,4 @@ export async function exportLibrary(
 
   const rows = clickhouse.stream(statement, { format: layout.format, parameters, signal });
   return layout.header ? withHeader(layout.header, rows) : rows;
-}
-
-/** The header waits for the first rows, so that a statement that cannot begin sends nothing. */
-async function* withHeader(header: string, rows: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
-  const unsent = [Buffer.from(header)];
-  for await (const piece of rows) yield* [...unsent.splice(0), piece];
-  yield* unsent;
 }

@@ -115,6 +115,7 @@ export const auditActions = defineMessages({
   'block.delete_files': { zh: '删除被屏蔽视频的文件', en: 'Deleted a blocked video’s files' },
   'demo.load': { zh: '载入样例数据', en: 'Loaded the sample data' },
   'demo.remove': { zh: '移除样例数据', en: 'Removed the sample data' },
+  'sql.export': { zh: '导出 SQL 结果', en: 'Exported the rows of a query' },
   'sql.query': { zh: '执行 SQL', en: 'Ran SQL' },
   'saved_query.create': { zh: '保存 SQL', en: 'Saved SQL' },
   'saved_query.change': { zh: '修改已保存的 SQL', en: 'Changed saved SQL' },

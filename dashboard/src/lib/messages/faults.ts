@@ -153,6 +153,10 @@ export const sqlFaults = defineMessages({
     zh: '一个查询最多有 {limit, number} 个参数。',
     en: 'A query can have {limit, number} parameters at most.',
   },
+  SQL_EXPORT_TOTALS: {
+    zh: '导出文件无法包含 WITH TOTALS 的合计行。请改用 WITH ROLLUP。',
+    en: 'An export has no place for WITH TOTALS. Use WITH ROLLUP.',
+  },
   SQL_ROW_LIMIT: {
     zh: '结果超过 {limit, number} 行。请缩小范围，或导出完整结果。',
     en: 'The result has over {limit, number} rows. Narrow the query, or export it.',
