@@ -286,7 +286,7 @@ describe('the audit view', () => {
 
   it('has what the audit log has, the last query included', async () => {
     await expectWholeLog();
-    await ask('SELECT 42');
+    await answerOf('SELECT 42');
     const query =
       "SELECT actor FROM crawlbook.operation_audit WHERE JSONExtractString(after_value, 'query') = 'SELECT 42'";
     expect(await rowsOf(query, engineer)).toEqual([[NAME]]);
