@@ -76,6 +76,9 @@ describe('the SQL console', () => {
     const [cell, frame] = [await last.boundingBox(), await page.getByRole('group', { name: 'Result' }).boundingBox()];
     expect(cell.y).toBeGreaterThan(frame.y);
     expect(await rowsOf(page, 'Result').count()).toBeLessThan(50);
+
+    const [file] = await Promise.all([page.waitForEvent('download'), button(page, 'Download all rows as CSV').click()]);
+    expect(String(await readFile(await file.path()))).toContain('row 100000');
   });
 
   test('a result is drawn by chosen columns, and downloaded in each format', async () => {
@@ -97,6 +100,7 @@ describe('the SQL console', () => {
     }
     expect(String(await download('CSV'))).toContain('2026-03-03,3,4');
     expect((await download('xlsx')).subarray(0, 2).toString()).toBe('PK');
+    expect((await download('Parquet')).subarray(-4).toString()).toBe('PAR1');
     expect([...tableFromIPC(await download('Arrow')).getChild('b')]).toEqual([0n, 2n, 4n]);
   });
 
