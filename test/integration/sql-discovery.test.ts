@@ -97,7 +97,7 @@ describe('discovery', () => {
     ['EXISTS DATABASE default', [[0]]],
     ['USE crawlbook', []],
   ])('answers %s', async (query, rows) => {
-    expect(await rowsOf(query)).toEqual(rows);
+    expect((await ask(query)).body.rows).toEqual(rows);
   });
 
   it('takes names with the database, however a tool qualifies them', async () => {
@@ -313,6 +313,16 @@ describe('the audit view', () => {
     'SHOW CREATE VIEW operation_audit',
   ])('is refused to an analyst in %s', async (query) => {
     expect((await errorOf(query)).code).toBe('SQL_REFUSED');
+  });
+
+  it('is exported to an engineer, and not to an analyst', async () => {
+    const request = { query: "SELECT actor FROM operation_audit WHERE action = 'package.create'", format: 'ndjson' };
+    expect(String((await engineer.call('POST', '/sql:export', request)).bytes)).toBe('{"actor":"admin-token"}\n');
+    expect((await analyst.call('POST', '/sql:export', request)).body.error.faults).toMatchObject([
+      { code: 'SQL_FORBIDDEN_VIEW' },
+    ]);
+    const misspelt = await analyst.call('POST', '/sql:export', { ...request, query: 'SELECT * FROM mirror_audi' });
+    expect(misspelt.body.error.message).not.toContain('mirror_audit');
   });
 
   it('is filled again for a rebuild', async () => {

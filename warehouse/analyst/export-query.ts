@@ -8,6 +8,7 @@ import { withHeader } from '../exported-text.ts';
 import { beginAudit } from './audit-query.ts';
 import { cancelled, explained } from './engine-errors.ts';
 import { layOut, type Column } from './export-layout.ts';
+import { publicError } from './public-errors.ts';
 import { prepareStatement, type AnalystQuery, type Context } from './run-query.ts';
 
 export const EXPORT_LIMITS = { seconds: 3600, memoryBytes: 1024 ** 3, spilledBytes: 20 * 1024 ** 3 };
@@ -54,7 +55,12 @@ export async function* exportAnalystQuery(
     }
     failure = undefined;
   } catch (error) {
-    if (!signal.aborted) failure = explained(error, { ...clickhouse.restrictedLimits, ...EXPORT_LIMITS });
+    if (!signal.aborted)
+      failure = await publicError(
+        clickhouse,
+        actor,
+        explained(error, { ...clickhouse.restrictedLimits, ...EXPORT_LIMITS }),
+      );
     throw failure;
   } finally {
     await (failure ? audit.failed(failure, { size_bytes }) : audit.succeeded({ size_bytes }));
