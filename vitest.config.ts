@@ -8,6 +8,7 @@ import { CORPUS } from './test/support/corpus/location.js';
 
 const { CI, PATH = '', SCHEMATHESIS_PATH, SCRAPY_PATH, TEST_CLICKHOUSE_URL, WEED_PATH, YT_DLP_PATH } = process.env;
 const { TEST_CERTIFICATES, TEST_DATABASE_URL, TEST_INSTALLED_IN, TEST_KAFKA_BROKERS, TEST_ON_BOTH } = process.env;
+const { TEST_DRIVERS } = process.env;
 const isOnPath = (program) => PATH.split(delimiter).some((folder) => existsSync(join(folder, program)));
 const hasChromium = findChromium(process.env);
 const missingTools = [
@@ -82,6 +83,12 @@ const SUITES = [
     globalSetup,
     lacks:
       !(SCHEMATHESIS_PATH || isOnPath('schemathesis')) && `schemathesis, on PATH or at SCHEMATHESIS_PATH ${FROM_TOOLS}`,
+  },
+  {
+    name: 'drivers',
+    folder: 'drivers',
+    globalSetup,
+    lacks: !TEST_DRIVERS && `ClickHouse's drivers for Python, Java and Go, at TEST_DRIVERS ${FROM_TOOLS}`,
   },
   { name: 'browser', folder: 'browser', globalSetup, lacks: !hasChromium && 'Chromium, on PATH or at CHROMIUM_PATH' },
   { name: 'sites', folder: 'sites', lacks: missingForSites.join(' and ') },

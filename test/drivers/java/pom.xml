@@ -1,0 +1,40 @@
+<!-- Maven only fetches these jars. Each driver's holds all that it needs, but for the logging interface. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <groupId>crawlbook</groupId>
+  <artifactId>test-drivers</artifactId>
+  <version>1</version>
+  <packaging>pom</packaging>
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <configuration>
+          <artifactItems>
+            <artifactItem>
+              <groupId>com.clickhouse</groupId>
+              <artifactId>clickhouse-jdbc</artifactId>
+              <version>0.11.2</version>
+              <classifier>all</classifier>
+              <destFileName>current.jar</destFileName>
+            </artifactItem>
+            <!-- A version that Metabase ships. It reads system tables where the current one sends SHOW. -->
+            <artifactItem>
+              <groupId>com.clickhouse</groupId>
+              <artifactId>clickhouse-jdbc</artifactId>
+              <version>0.9.8</version>
+              <classifier>all</classifier>
+              <destFileName>metabase.jar</destFileName>
+            </artifactItem>
+            <artifactItem>
+              <groupId>org.slf4j</groupId>
+              <artifactId>slf4j-api</artifactId>
+              <version>1.7.36</version>
+              <destFileName>slf4j.jar</destFileName>
+            </artifactItem>
+          </artifactItems>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
