@@ -42,6 +42,8 @@ const ON_SERVERS = [
   'overlap',
   'explain',
   'sql',
+  // Only there is the warehouse's real name another than the one that clients see.
+  'sql-discovery',
 ];
 const isSplit = hasServers && CI === 'true' && !TEST_ON_BOTH;
 const filesOf = (names) => names.map((name) => `test/integration/${name}.test.ts`);
