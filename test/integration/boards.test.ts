@@ -170,6 +170,13 @@ describe('a viewer', () => {
     expect(JSON.stringify(body)).not.toContain('hidden');
   });
 
+  test('is not shown the audit log by a tile, whoever pinned it', async () => {
+    const { tile } = await pinned(service, 'SELECT count() >= 0 FROM operation_audit');
+    expect(await rowsOf(service, tile)).toEqual([[1]]);
+    expect(await refusal(viewer, 'POST', `${tile}/run`, WEEK)).toEqual([403, 'TILE_REFUSED']);
+    expect(await refusal(ana, 'POST', `${tile}/run`, WEEK)).toEqual([400, 'SQL_REFUSED']);
+  });
+
   test('who asks for many tiles at once gets them all, and leaves room for analysts', async () => {
     const { tile } = await pinned(ana, "SELECT 'a tile'");
     const { clickhouse } = service.context;
