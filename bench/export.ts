@@ -14,8 +14,8 @@ import { megabytesOf, peakMegabytesOf, resetPeakOf } from './support/process-use
 
 const QUERY = 'SELECT * FROM processing_result';
 const ENGINE_FORMATS = { parquet: 'Parquet', arrow: 'ArrowStream', csv: 'CSV', ndjson: 'JSONEachRow' };
-// A run has about 280 rows.
-const [RUNS_A_DAY, DAYS] = [2000, 36];
+// A run has about 236 rows.
+const [RUNS_A_DAY, DAYS] = [2000, 43];
 const IDLE_PROBES = 5;
 const PROBE_EVERY_MS = 1000;
 
@@ -35,12 +35,14 @@ async function prepareRows(folder, scale) {
 }
 
 /** The plain statement with all cores, printed to nowhere. */
-const timeEngine = (clickhouse, format) =>
-  timed(() =>
-    clickhouse.command(`${QUERY}
+async function timeEngine(clickhouse, format) {
+  const print = (limit) =>
+    clickhouse.command(`${QUERY} ${limit}
       SETTINGS output_format_parallel_formatting = 1, output_format_arrow_compression_method = 'none'
-      INTO OUTFILE '/dev/null' APPEND FORMAT ${ENGINE_FORMATS[format]}`),
-  );
+      INTO OUTFILE '/dev/null' APPEND FORMAT ${ENGINE_FORMATS[format]}`);
+  await print('LIMIT 1');
+  return timed(() => print(''));
+}
 
 const probe = async (server) => ({
   lease: await timed(() => server.ok('POST', '/worker/tasks:lease', { worker_id: 'bench', limit: 1 })),
@@ -63,6 +65,8 @@ async function measureExport(server, format) {
   await server.sync();
   const [idle, busy] = [[], []];
   while (idle.length < IDLE_PROBES) idle.push(await probe(server));
+  // As for the baseline, the code is loaded before the clock starts.
+  await server.ok('POST', '/sql:export', { query: 'SELECT 1', format });
   resetPeakOf(server.pid);
   const before = megabytesOf(server.pid);
   let bytes;

@@ -9,7 +9,9 @@ import { join } from 'node:path';
 import { promisify } from 'node:util';
 
 const STOP_EVERY_MS = 200;
-const HELD_BYTES = 64 * 1024;
+// A pipe gives 64 KB at a time, which costs too much to pass on one by one.
+const PIECE_BYTES = 512 * 1024;
+const PIECES_AHEAD = 4;
 
 export interface PipeWriter {
   /** Settles once the engine has closed the file. */
@@ -18,48 +20,51 @@ export interface PipeWriter {
   stop(path: string): Promise<unknown>;
 }
 
-/** The engine ends a file properly even when its statement fails, so the last bytes wait for the outcome. */
 export async function* streamThroughPipe(writer: PipeWriter, signal: AbortSignal): AsyncGenerator<Buffer> {
   const folder = await mkdtemp(join(tmpdir(), 'crawlbook-export-'));
   try {
     const path = join(folder, 'pipe');
     await promisify(execFile)('mkfifo', [path]);
     signal.throwIfAborted();
-    const held: Buffer[] = [];
-    let bytes = 0;
-    for await (const piece of readPipe(path, writer, signal)) {
-      held.push(piece);
-      bytes += piece.length;
-      while (held[0] && bytes - held[0].length >= HELD_BYTES) {
-        bytes -= held[0].length;
-        yield* held.splice(0, 1);
-      }
-    }
-    yield* held;
+    yield* readPipe(path, writer, signal);
   } finally {
     await rm(folder, { recursive: true, force: true });
   }
 }
 
 async function* readPipe(path: string, writer: PipeWriter, signal: AbortSignal): AsyncGenerator<Buffer> {
-  // Open for writing too, so that it never reports an end. The statement's outcome does.
-  const fd = openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
-  const pipe = new Socket({ fd, writable: false });
+  const pieces: Buffer[] = [];
+  let [piece, filled] = [Buffer.allocUnsafe(PIECE_BYTES), 0];
   let wake = () => {};
   let isWriting = true;
   let stopping: NodeJS.Timeout | undefined;
 
+  const room = () => piece.subarray(filled);
+  /** Says whether to read on. */
+  function take(bytes: number): boolean {
+    if (stopping) return true;
+    filled += bytes;
+    if (filled < PIECE_BYTES) return true;
+    pieces.push(piece);
+    [piece, filled] = [Buffer.allocUnsafe(PIECE_BYTES), 0];
+    wake();
+    return pieces.length < PIECES_AHEAD;
+  }
+  // Open for writing too, so that it never reports an end. The statement's outcome does.
+  const fd = openSync(path, constants.O_RDWR | constants.O_NONBLOCK);
+  // Node's declarations lack `onread` here, so the options are no literal of the call.
+  const options = { fd, writable: false, onread: { buffer: room, callback: take } };
+  const pipe = new Socket(options);
+
   // The pipe is emptied and not closed: a failed write would be taken for a full disk.
   function abandon(): void {
     if (!isWriting || stopping) return;
-    pipe.removeAllListeners('readable').on('data', () => {});
-    pipe.resume();
     stopping = setInterval(() => void writer.stop(path).catch(() => {}), STOP_EVERY_MS);
+    pipe.resume();
   }
   // A process cannot exit while one of its threads waits to write.
   const close = () => void pipe.destroy();
 
-  pipe.on('readable', () => wake());
   signal.addEventListener('abort', abandon);
   process.prependOnceListener('exit', close);
   const written = writer.write(path);
@@ -71,13 +76,16 @@ async function* readPipe(path: string, writer: PipeWriter, signal: AbortSignal):
   try {
     while (isWriting) {
       signal.throwIfAborted();
-      const piece = pipe.read() as Buffer | null;
-      if (piece) yield piece;
+      if (pieces.length < PIECES_AHEAD) pipe.resume();
+      // The engine ends a file properly even when its statement fails, so the last piece waits for the outcome.
+      if (pieces.length > 1) yield* pieces.splice(0, 1);
       else await new Promise<void>((resolve) => (wake = resolve));
     }
     signal.throwIfAborted();
     await written;
-    yield* restOf(pipe, fd);
+    for (let bytes; (bytes = readWaiting(fd, room())) > 0;) take(bytes);
+    close();
+    yield* filled > 0 ? [...pieces, piece.subarray(0, filled)] : pieces;
   } finally {
     abandon();
     await ended;
@@ -87,16 +95,11 @@ async function* readPipe(path: string, writer: PipeWriter, signal: AbortSignal):
   }
 }
 
-function restOf(pipe: Socket, fd: number): Buffer[] {
-  const pieces: Buffer[] = [];
-  while (pipe.readableLength > 0) pieces.push(pipe.read() as Buffer);
+function readWaiting(fd: number, buffer: Buffer): number {
   try {
-    for (;;) {
-      const piece = Buffer.allocUnsafe(HELD_BYTES);
-      pieces.push(piece.subarray(0, readSync(fd, piece)));
-    }
+    return readSync(fd, buffer);
   } catch (error) {
-    if ((error as NodeJS.ErrnoException).code !== 'EAGAIN') throw error;
+    if ((error as NodeJS.ErrnoException).code === 'EAGAIN') return 0;
+    throw error;
   }
-  return pieces;
 }

@@ -17,6 +17,10 @@ const settingsOfExport = (): ClickHouseSettings => ({
   max_execution_time: EXPORT_LIMITS.seconds,
   max_memory_usage: String(EXPORT_LIMITS.memoryBytes),
   max_temporary_data_on_disk_size_for_query: String(EXPORT_LIMITS.spilledBytes),
+  // With less, an export falls far behind the engine: see bench/export.ts.
+  max_threads: 2,
+  max_block_size: '8192',
+  output_format_parallel_formatting: 1,
   // As for any other query of an analyst. Only a sort spills.
   max_bytes_ratio_before_external_group_by: 0,
   join_use_nulls: 1,
