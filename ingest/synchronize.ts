@@ -1,17 +1,16 @@
 import { toBusinessTime } from '../core/calendar.ts';
-import { MINUTE, HOUR } from '../core/clock.ts';
-import type { Verification } from '../core/contracts/maintenance.ts';
+import { MINUTE } from '../core/clock.ts';
+import type { Piece } from '../core/contracts/maintenance.ts';
 import { AppError } from '../core/errors.ts';
 import { LOG_READERS } from '../infra/log/log.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
 import { runHousekeeping } from '../scheduler/start-scheduler.ts';
-import { verify } from '../warehouse/maintenance/verify.ts';
+import { planVerification, refuseDuringRebuild } from '../warehouse/maintenance/verify.ts';
 import { reviewPackages } from '../warehouse/read/package-health.ts';
 import { catchUp } from '../warehouse/write/catch-up.ts';
 import { catchUpLibrary } from '../warehouse/write/library.ts';
 import { refreshAuditMirror, refreshMirrors } from '../warehouse/write/mirror.ts';
-import { readState } from '../warehouse/write/state.ts';
 import { finishUndos } from './backfills/batches.ts';
 
 const TIMEOUT_MS = 4 * MINUTE;
@@ -41,9 +40,10 @@ export async function synchronize(stores: Stores): Promise<{ synced_at: string }
   return { synced_at: toBusinessTime(stores.clock.now()) };
 }
 
-/** Verifies the figures once all that was accepted so far is in them. */
-export async function verifyFigures(stores: Stores): Promise<Verification> {
-  // During a rebuild the answer is a refusal, which should not wait for the rebuild's end.
-  if (!(await readState(stores.db)).rebuild) await synchronize(stores);
-  return verify(stores, AbortSignal.timeout(HOUR));
+/** The pieces to verify, once all that was accepted so far is in the figures. */
+export async function prepareVerification(stores: Stores): Promise<Piece[]> {
+  // First, since synchronizing would wait for the rebuild's end.
+  await refuseDuringRebuild(stores.db);
+  await synchronize(stores);
+  return planVerification(stores);
 }

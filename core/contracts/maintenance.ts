@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { count, time } from './common.ts';
+import { count, time, userText } from './common.ts';
 
 export const jobFailureSchema = z.object({
   message: z.string().describe('Of the latest attempt'),
@@ -22,6 +22,20 @@ export const rebuildStatusSchema = z.object({
   rebuild: rebuildSchema.nullable().describe('Null when none is under way'),
 });
 export type RebuildStatus = z.infer<typeof rebuildStatusSchema>;
+
+const moment = z.int().min(0).max(Date.UTC(2149, 0)).describe('In milliseconds since 1970');
+const videoKey = userText.max(1000).describe('Empty for an open end');
+
+/** A part of the warehouse that can be verified alone, from `from` up to but not including `to`. */
+export const pieceSchema = z.discriminatedUnion('part', [
+  z.object({ part: z.enum(['runs', 'days']), from: moment, to: moment }),
+  z.object({ part: z.literal('videos'), from: videoKey, to: videoKey }),
+  z.object({ part: z.literal('totals') }),
+]);
+export type Piece = z.infer<typeof pieceSchema>;
+
+export const verificationPlanSchema = z.object({ pieces: z.array(pieceSchema) });
+export type VerificationPlan = z.infer<typeof verificationPlanSchema>;
 
 export const MAX_DIFFERENCES_SHOWN = 20;
 

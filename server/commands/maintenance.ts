@@ -1,10 +1,16 @@
 import { setTimeout as sleep } from 'node:timers/promises';
-import type { Rebuild, RebuildStatus, Verification } from '../../core/contracts/maintenance.ts';
+import type { Rebuild, RebuildStatus, Verification, VerificationPlan } from '../../core/contracts/maintenance.ts';
+import { verifyInPieces } from '../../core/verify-in-pieces.ts';
 import { connect, type RemoteFlags } from './remote.ts';
 
 /** Exits with 1 when anything differs. */
 export async function verify(flags: RemoteFlags): Promise<void> {
-  const { is_consistent, checks } = await connect(flags).json<Verification>('POST', '/system/verify');
+  const server = connect(flags);
+  const { pieces } = await server.json<VerificationPlan>('POST', '/system/verify:plan');
+  const { is_consistent, checks } = await verifyInPieces(pieces, (piece, index) => {
+    console.error(`Verifying piece ${index + 1} of ${pieces.length}`);
+    return server.json<Verification>('POST', '/system/verify:piece', piece);
+  });
   for (const { claim, differing_subjects, differences } of checks) {
     console.log(differing_subjects === 0 ? `ok      ${claim}` : `DIFFERS ${claim} (${differing_subjects} differ)`);
     for (const { subject, figure, expected, actual } of differences) {

@@ -1,12 +1,20 @@
 import { z } from 'zod';
 import { businessDayOf } from '../../core/calendar.ts';
-import { MINUTE } from '../../core/clock.ts';
+import { HOUR, MINUTE } from '../../core/clock.ts';
 import { time } from '../../core/contracts/common.ts';
 import { demoSchema } from '../../core/contracts/demo.ts';
-import { rebuildStatusSchema, verificationSchema } from '../../core/contracts/maintenance.ts';
-import { synchronize, verifyFigures } from '../../ingest/synchronize.ts';
+import {
+  pieceSchema,
+  rebuildStatusSchema,
+  verificationPlanSchema,
+  verificationSchema,
+  type Piece,
+} from '../../core/contracts/maintenance.ts';
+import { verifyInPieces } from '../../core/verify-in-pieces.ts';
+import { prepareVerification, synchronize } from '../../ingest/synchronize.ts';
 import { recordAudit } from '../../people/audit.ts';
 import { readRebuild, startRebuild } from '../../warehouse/maintenance/rebuild.ts';
+import { verifyPiece } from '../../warehouse/maintenance/verify.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { sendFile } from '../api/download.ts';
 import { streamBackup } from '../backup/take-backup.ts';
@@ -19,6 +27,8 @@ const tags = ['System'];
 const BACKUP_STALL_MS = 5 * MINUTE;
 
 export function systemRoutes(api: Api, context: ApiContext): void {
+  const verify = (piece: Piece) => verifyPiece(context, piece, AbortSignal.timeout(HOUR));
+
   api.post(
     '/system/sync',
     {
@@ -42,7 +52,29 @@ export function systemRoutes(api: Api, context: ApiContext): void {
         response: { 200: verificationSchema },
       },
     },
-    () => verifyFigures(context),
+    async () => verifyInPieces(await prepareVerification(context), verify),
+  );
+
+  api.post(
+    '/system/verify::plan',
+    {
+      config: { access: 'engineer' },
+      schema: {
+        tags,
+        summary: 'Cut a verification into pieces, for a warehouse that is too large for one request',
+        response: { 200: verificationPlanSchema },
+      },
+    },
+    async () => ({ pieces: await prepareVerification(context) }),
+  );
+
+  api.post(
+    '/system/verify::piece',
+    {
+      config: { access: 'engineer' },
+      schema: { tags, summary: 'Verify one piece of a plan', body: pieceSchema, response: { 200: verificationSchema } },
+    },
+    ({ body }) => verify(body),
   );
 
   api.post(

@@ -55,7 +55,7 @@ const EXPECTED = [
   [/^GET \/explain$/, READERS],
   [/^POST \/strategy-packages\/{}\/rules:preview$/, READERS],
   [/^POST \/(system\/sync|explore(:export)?)$/, READERS],
-  [/^\w+ \/system\/(verify|rebuild)$/, ENGINEERS],
+  [/^\w+ \/system\/(verify(:\w+)?|rebuild)$/, ENGINEERS],
   [
     /^(POST|PUT|PATCH|DELETE) \/(strategy-packages|queries|accounts|sources|platforms|frequency-events)(\/|:|$)/,
     OPERATORS,

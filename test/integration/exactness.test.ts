@@ -1,6 +1,8 @@
 import fc from 'fast-check';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { DAY } from '../../core/clock.ts';
+import { verifyInPieces } from '../../core/verify-in-pieces.ts';
+import { planVerification } from '../../warehouse/maintenance/verify.ts';
 import { asLeader } from '../../warehouse/write/fold.ts';
 import { emptyLibrary } from '../../warehouse/write/library.ts';
 import { runCli } from '../support/cli.ts';
@@ -90,6 +92,13 @@ describe('over shuffled, repeated and revised histories', () => {
 });
 
 describe('verify and rebuild', () => {
+  async function verifyInSmallPieces() {
+    const [sizes] = await service.context.clickhouse.query(`
+      SELECT intDiv(sum(1 + length(candidates)), 3) AS third, (SELECT intDiv(count(), 3) FROM write_fact) AS writes FROM report`);
+    const pieces = await planVerification(service.context, { candidates: sizes.third, writes: sizes.writes });
+    return { pieces, ...(await verifyInPieces(pieces, (piece) => service.ok('POST', '/system/verify:piece', piece))) };
+  }
+
   it('name a damaged rollup, primary and fact, and mend them without revising a day', async () => {
     const { clickhouse } = service.context;
     const revisions = await service.list('/revisions');
@@ -108,10 +117,18 @@ describe('verify and rebuild', () => {
       'facts-complete',
       'run-funnel',
       'primary-attribution',
+      'package-ingested',
+      'library-total',
       'rollup-daily',
       'sealed-days',
     ]);
     expect(failed[0].differences).toMatchObject([{ subject: victim, figure: 'steps', actual: '0' }]);
+    const { pieces, checks } = await verifyInSmallPieces();
+    for (const part of ['runs', 'videos', 'days'])
+      expect(pieces.filter((piece) => piece.part === part).length).toBeGreaterThan(2);
+    const counts = (some) =>
+      some.flatMap(({ name, differing_subjects }) => (differing_subjects ? [[name, differing_subjects]] : []));
+    expect(counts(checks)).toEqual(counts(failed));
     const damaged = await runCli(service, ['verify']);
     expect([damaged.code, damaged.stdout]).toEqual([
       1,

@@ -3,11 +3,15 @@ import { defineMessages } from '../i18n/define-messages.ts';
 export const maintenance = defineMessages({
   verification: { zh: '校验', en: 'Verification' },
   verifyHint: {
-    zh: '从原始明细重新计算所有指标。期间照常接收上报，校验结束后才计入。',
-    en: 'Recomputes every figure from the raw facts. Reports that arrive meanwhile count once it ends.',
+    zh: '从原始明细重新计算所有指标。分批进行，期间上报照常计入；离开本页即停止。',
+    en: 'Recomputes every figure from the raw facts, in pieces. Reports go on counting. Leaving this page stops it.',
   },
   verify: { zh: '开始校验', en: 'Verify' },
   verifying: { zh: '校验中…', en: 'Verifying…' },
+  verifyingPiece: {
+    zh: '正在校验第 {number, number} 批，共 {count, number} 批',
+    en: 'Verifying piece {number, number} of {count, number}',
+  },
   notVerified: { zh: '校验后在此查看各项结果', en: 'Verify to see the result of each check' },
   consistent: { zh: '全部 {count, number} 项校验通过。', en: 'All {count, number} checks hold.' },
   inconsistent: {

@@ -1,5 +1,7 @@
 <script lang="ts">
+  import { onDestroy } from 'svelte';
   import type { Verification } from '$core/contracts/maintenance';
+  import { verifyInPieces } from '$core/verify-in-pieces';
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
   import { figureName } from '$lib/messages/funnel';
@@ -14,10 +16,18 @@
 
   const action = new Action({ inline: true });
   let result = $state.raw<Verification>();
+  let progress = $state.raw<{ number: number; count: number }>();
+  const leaving = new AbortController();
+  onDestroy(() => leaving.abort());
 
   async function verify() {
     result = undefined;
-    result = await api.post('/system/verify');
+    progress = undefined;
+    const { pieces } = await api.post('/system/verify:plan');
+    result = await verifyInPieces(pieces, (body, index) => {
+      progress = { number: index + 1, count: pieces.length };
+      return api.post('/system/verify:piece', { body, signal: leaving.signal });
+    });
   }
 </script>
 
@@ -29,6 +39,8 @@
   {/snippet}
   {#if action.error}
     <Notice tone="bad">{action.error}</Notice>
+  {:else if action.busy && progress}
+    <p class="small" role="status">{maintenance.verifyingPiece(progress)}</p>
   {:else if result}
     {const failed = $derived(result.checks.filter((check) => check.differing_subjects > 0).length)}
     {#if result.is_consistent}
