@@ -1,12 +1,11 @@
 // Exports 20 million rows of processing_result in each format: the speed beside the engine's own, the memory that the
 // server adds, and how long a lease and a page take meanwhile.
-import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
 import { existsSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { request } from 'node:http';
-import { once } from 'node:events';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
 import { MINUTE } from '../core/clock.ts';
 import { loadRuns, publishPackages, withServer, withStores } from './pages/histories.ts';
 import { median, timed } from './support/measure.ts';
@@ -49,15 +48,24 @@ const probe = async (server) => ({
   page: await timed(() => server.get('/overview')),
 });
 
-/** Not with fetch, which would take much of the CPU that is being measured. */
+/** With curl: a client in Node takes as much CPU as the engine does, on the same cores. */
 async function download(server, format) {
-  const headers = { authorization: `Bearer ${server.token}`, 'content-type': 'application/json' };
-  const sent = request(`${server.url}/api/v1/sql:export`, { method: 'POST', headers });
-  const [reply] = await once(sent.end(JSON.stringify({ query: QUERY, format })), 'response');
-  assert.equal(reply.statusCode, 200);
-  let bytes = 0;
-  for await (const piece of reply) bytes += piece.length;
-  return bytes;
+  const { stdout } = await promisify(execFile)('curl', [
+    ...[
+      '--silent',
+      '--show-error',
+      '--fail',
+      '--noproxy',
+      '*',
+      '--output',
+      '/dev/null',
+      '--write-out',
+      '%{size_download}',
+    ],
+    ...['--header', `authorization: Bearer ${server.token}`, '--header', 'content-type: application/json'],
+    ...['--data', JSON.stringify({ query: QUERY, format }), `${server.url}/api/v1/sql:export`],
+  ]);
+  return Number(stdout);
 }
 
 /** On a server of its own, so that the export cannot reuse memory that an earlier one has left to the process. */
