@@ -9,9 +9,14 @@ import { recordAudit } from './audit.ts';
 import { forgetFailuresOf, hashPassword, isPasswordOf, limitAttempts } from './passwords.ts';
 import { closeSessionsOf, openSession, type Session } from './sessions.ts';
 import { refusePersonalToken, revokeTokensOf } from './tokens.ts';
-import { auditedUser, findUser, hasUsers, insertUser, requireUser } from './users.ts';
+import { auditedUser, findUser, insertUser, isSetUp, lockUsers, requireUser } from './users.ts';
 
 const COMMAND_LINE_ACTOR = 'command-line';
+
+function companyUserError({ username }: User): AppError {
+  const message = `${username} signs in through the company, which keeps their password and gives their role.`;
+  return new AppError('conflict', 'COMPANY_USER', message);
+}
 
 export async function createUser(db: Database, clock: Clock, actor: Actor, request: UserRequest): Promise<User> {
   refusePersonalToken(actor);
@@ -52,8 +57,10 @@ export async function changeOwnPassword(
   const { name, userId } = actor;
   const user = userId && (await findUser(db, name));
   if (!user) throw new AppError('conflict', 'NOT_A_USER', 'A token has no password. Sign in as a user.');
+  const { password_hash } = user;
+  if (!password_hash) throw companyUserError(user);
   const isRight = await limitAttempts(db, clock, { ownKey: user.user_id }, () =>
-    isPasswordOf(user.password_hash, current_password),
+    isPasswordOf(password_hash, current_password),
   );
   const wrongPassword = new AppError('invalid', 'WRONG_PASSWORD', 'current_password: This is not your password.');
   if (!isRight) throw wrongPassword;
@@ -63,7 +70,7 @@ export async function changeOwnPassword(
     // An admin who reset or disabled the user meanwhile wins.
     const unchanged = await tx.query(sql`
       SELECT 1 FROM app_user
-      WHERE user_id = ${user.user_id} AND password_hash = ${user.password_hash} AND NOT is_disabled FOR NO KEY UPDATE
+      WHERE user_id = ${user.user_id} AND password_hash = ${password_hash} AND NOT is_disabled FOR NO KEY UPDATE
     `);
     if (unchanged.length === 0) throw wrongPassword;
     await setPassword(tx, clock, name, user, hash, 'user.change_password');
@@ -71,7 +78,7 @@ export async function changeOwnPassword(
   });
 }
 
-/** Makes this user, by default the oldest admin, an enabled admin with this password. A new name is created. */
+/** Makes this user, by default the oldest admin with a password, an enabled admin with this one. A new name is created. */
 export async function restoreAdmin(
   db: Database,
   clock: Clock,
@@ -81,7 +88,10 @@ export async function restoreAdmin(
   const password_hash = await hashPassword(password);
   return db.transaction(async (tx) => {
     const [oldest] = await tx.query<{ username: string }>(
-      sql`SELECT username FROM app_user WHERE role = 'admin' ORDER BY is_disabled, created_at, user_id LIMIT 1`,
+      sql`
+      SELECT username FROM app_user WHERE role = 'admin' AND oidc_issuer IS NULL
+      ORDER BY is_disabled, created_at, user_id LIMIT 1
+    `,
     );
     const username = name ?? oldest?.username ?? 'admin';
     const found = await findUser(tx, username);
@@ -99,11 +109,11 @@ async function applyChange(
   userId: string,
   change: UserChange,
 ): Promise<User> {
-  // One change at a time, or two admins could each demote the other.
-  await tx.query(sql`SELECT pg_advisory_xact_lock(hashtextextended('change a user', 0))`);
+  await lockUsers(tx);
   const before = await requireUser(tx, userId);
   const after = { ...before, role: change.role ?? before.role, is_disabled: change.is_disabled ?? before.is_disabled };
   if (after.role === before.role && after.is_disabled === before.is_disabled) return before;
+  if (before.oidc_issuer && after.role !== before.role) throw companyUserError(before);
 
   await tx.query(
     sql`UPDATE app_user SET role = ${after.role}, is_disabled = ${after.is_disabled} WHERE user_id = ${userId}`,
@@ -130,10 +140,12 @@ async function setPassword(
   tx: Transaction,
   clock: Clock,
   actor: string,
-  { user_id, username }: User,
+  user: User,
   hash: string,
   action: `user.${string}`,
 ): Promise<void> {
+  if (user.oidc_issuer) throw companyUserError(user);
+  const { user_id, username } = user;
   await tx.query(sql`UPDATE app_user SET password_hash = ${hash} WHERE user_id = ${user_id}`);
   await closeSessionsOf(tx, user_id);
   await forgetFailuresOf(tx, username);
@@ -142,10 +154,10 @@ async function setPassword(
 
 const SETUP_LOCK = 'first admin';
 
-/** The token that creates the first admin, in place of any earlier one. Null once there is a user. */
+/** The token that creates the first admin, in place of any earlier one. Null once that is done. */
 export function issueSetupToken(db: Database): Promise<string | null> {
   return db.exclusive(SETUP_LOCK, async () => {
-    if (await hasUsers(db)) return null;
+    if (await isSetUp(db)) return null;
     const token = newSecret();
     await db.query(sql`
       INSERT INTO setup_token (secret_hash)
@@ -156,13 +168,17 @@ export function issueSetupToken(db: Database): Promise<string | null> {
   });
 }
 
+export async function withdrawSetupToken(tx: Transaction): Promise<void> {
+  await tx.query(sql`DELETE FROM setup_token`);
+}
+
 export function createFirstAdmin(
   db: Database,
   clock: Clock,
   { token, username, password }: SetupRequest,
 ): Promise<Session> {
   return db.exclusive(SETUP_LOCK, async () => {
-    if (await hasUsers(db)) throw new AppError('conflict', 'SETUP_DONE', 'The first admin already exists. Sign in.');
+    if (await isSetUp(db)) throw new AppError('conflict', 'SETUP_DONE', 'The first admin already exists. Sign in.');
     const matches = await db.query(sql`SELECT 1 FROM setup_token WHERE secret_hash = ${hashSecret(token)}`);
     if (matches.length === 0) {
       const message = 'This setup link is not valid. Use the one that the server printed at its latest start.';
@@ -170,7 +186,7 @@ export function createFirstAdmin(
     }
     const password_hash = await hashPassword(password);
     return db.transaction(async (tx) => {
-      await tx.query(sql`DELETE FROM setup_token`);
+      await withdrawSetupToken(tx);
       const admin = await insertUser(tx, clock, username, { username, role: 'admin', password_hash });
       return openSession(tx, clock, admin.user_id, password_hash);
     });

@@ -33,8 +33,8 @@ export async function signIn(
   const user = await findUser(db, username);
   const isKnown = browserSecret && (await isKnownBrowser(db, clock, user?.user_id ?? '', browserSecret));
   const requester = isKnown ? { ownKey: hashSecret(browserSecret) } : { username, address };
-  // An unknown or disabled name costs a hash too, so the delay does not tell which names exist.
-  const hash = user && !user.is_disabled ? user.password_hash : decoyHash();
+  // An unknown, disabled or company user's name costs a hash too, so the delay does not tell which names exist.
+  const hash = user?.password_hash && !user.is_disabled ? user.password_hash : decoyHash();
   const isRight = await limitAttempts(db, clock, requester, () => isPasswordOf(hash, password));
   if (!user || !isRight) throw wrongCredentials();
   return db.transaction((tx) => openSession(tx, clock, user.user_id, hash, browserSecret));
@@ -55,13 +55,19 @@ export async function openSession(
     RETURNING username AS name, role, user_id AS "userId"
   `);
   if (!actor) throw wrongCredentials();
+  const secret = await storeSession(tx, now, userId, SESSION_LIFETIME_MS);
+  return { actor, secret, browserSecret: await rememberBrowser(tx, clock, userId, browserSecret) };
+}
+
+/** Returns the session cookie's value. */
+export async function storeSession(tx: Transaction, now: Date, userId: string, lifetimeMs: number): Promise<string> {
   const secret = newSecret();
   await tx.query(sql`DELETE FROM user_session WHERE user_id = ${userId} AND expires_at <= ${now}`);
   await tx.query(sql`
     INSERT INTO user_session (secret_hash, user_id, created_at, expires_at)
-    VALUES (${hashSecret(secret)}, ${userId}, ${now}, ${new Date(now.getTime() + SESSION_LIFETIME_MS)})
+    VALUES (${hashSecret(secret)}, ${userId}, ${now}, ${new Date(now.getTime() + lifetimeMs)})
   `);
-  return { actor, secret, browserSecret: await rememberBrowser(tx, clock, userId, browserSecret) };
+  return secret;
 }
 
 export async function actorOfSession(db: Queryable, clock: Clock, secret: string): Promise<Actor | undefined> {

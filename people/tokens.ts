@@ -119,12 +119,13 @@ export const revokeTokensOf = (tx: Transaction, clock: Clock, actor: string, use
   revokeWhere(tx, clock.now(), actor, sql`user_id = ${userId}`);
 
 export async function actorOfToken(db: Queryable, clock: Clock, secret: string): Promise<Actor | undefined> {
+  const now = clock.now();
   const [token] = await db.query<Pick<Token, 'token_id' | 'name' | 'role' | 'user_id' | 'last_used_at'>>(sql`
     SELECT token_id, coalesce(u.username, t.name) AS name, ${ROLE}, user_id, last_used_at FROM ${WITH_OWNERS}
     WHERE secret_hash = ${hashSecret(secret)} AND revoked_at IS NULL AND u.is_disabled IS NOT TRUE
+      AND (u.tokens_valid_until IS NULL OR u.tokens_valid_until > ${now})
   `);
   if (!token) return undefined;
-  const now = clock.now();
   if (!token.last_used_at || now.getTime() - Date.parse(token.last_used_at) >= LAST_USED_PRECISION_MS) {
     await db.query(sql`UPDATE api_token SET last_used_at = ${now} WHERE token_id = ${token.token_id}`);
   }

@@ -11,17 +11,34 @@ import { allOf, sql } from '../infra/postgres/sql.ts';
 import { recordAudit } from './audit.ts';
 
 interface StoredUser extends User {
-  password_hash: string;
+  password_hash: string | null;
 }
 
-const COLUMNS = sql`user_id, username, role, is_disabled, created_at, last_sign_in_at`;
+type WayIn = { password_hash: string } | { oidc_issuer: string; oidc_subject: string; tokens_valid_until: Date };
 
-export const hasUsers = async (db: Queryable): Promise<boolean> =>
-  (await db.query(sql`SELECT 1 FROM app_user LIMIT 1`)).length > 0;
+const COLUMNS = sql`
+  user_id, username, role, is_disabled, created_at, last_sign_in_at, oidc_issuer, oidc_subject, tokens_valid_until
+`;
+
+/** A company user who is no admin does not count: by signing in first, they would leave nobody to become one. */
+export const isSetUp = async (db: Queryable): Promise<boolean> =>
+  (await db.query(sql`SELECT 1 FROM app_user WHERE oidc_issuer IS NULL OR role = 'admin' LIMIT 1`)).length > 0;
+
+/** One change at a time, or two admins could each demote the other, and a user could sign in while being disabled. */
+export async function lockUsers(tx: Transaction): Promise<void> {
+  await tx.query(sql`SELECT pg_advisory_xact_lock(hashtextextended('change a user', 0))`);
+}
 
 export async function findUser(db: Queryable, username: string): Promise<StoredUser | undefined> {
   const [user] = await db.query<StoredUser>(
     sql`SELECT ${COLUMNS}, password_hash FROM app_user WHERE lower(username) = lower(${username})`,
+  );
+  return user;
+}
+
+export async function findCompanyUser(db: Queryable, issuer: string, subject: string): Promise<User | undefined> {
+  const [user] = await db.query<User>(
+    sql`SELECT ${COLUMNS} FROM app_user WHERE oidc_issuer = ${issuer} AND oidc_subject = ${subject}`,
   );
   return user;
 }
@@ -46,9 +63,11 @@ export async function listUsers(db: Queryable, query: UsersQuery & { onlyEnabled
   return toPage(rows, query.page_size, (user) => user.username);
 }
 
+export const isReservedName = (name: string): boolean => RESERVED_NAMES.includes(queryKeyOf(name));
+
 /** A new user or token must not be mistaken for the service in the audit log. */
 export function refuseReservedName(name: string): void {
-  if (!RESERVED_NAMES.includes(queryKeyOf(name))) return;
+  if (!isReservedName(name)) return;
   throw new AppError('invalid', 'NAME_RESERVED', `The service itself acts under the name ${name}. Choose another.`);
 }
 
@@ -56,13 +75,19 @@ export async function insertUser(
   tx: Transaction,
   clock: Clock,
   actor: string,
-  { username, role, password_hash, is_disabled = false }: Omit<UserRequest, 'password'> & { password_hash: string },
+  request: Omit<UserRequest, 'password'> & WayIn,
 ): Promise<User> {
+  const { username, role, is_disabled = false } = request;
+  const wayIn =
+    'password_hash' in request
+      ? sql`${request.password_hash}, NULL, NULL, NULL`
+      : sql`NULL, ${request.oidc_issuer}, ${request.oidc_subject}, ${request.tokens_valid_until}`;
   refuseReservedName(username);
   const at = clock.now();
   const [user] = await tx.query<User>(sql`
-    INSERT INTO app_user (user_id, username, role, password_hash, is_disabled, created_at)
-    VALUES (${newId('usr')}, ${username}, ${role}, ${password_hash}, ${is_disabled}, ${at})
+    INSERT INTO app_user (user_id, username, role, is_disabled, created_at,
+      password_hash, oidc_issuer, oidc_subject, tokens_valid_until)
+    VALUES (${newId('usr')}, ${username}, ${role}, ${is_disabled}, ${at}, ${wayIn})
     ON CONFLICT DO NOTHING RETURNING ${COLUMNS}
   `);
   if (!user) throw new AppError('conflict', 'USERNAME_TAKEN', `There is already a user named ${username}.`);
@@ -70,9 +95,10 @@ export async function insertUser(
   return user;
 }
 
-export const auditedUser = ({ user_id, username, role, is_disabled }: User) => ({
+export const auditedUser = ({ user_id, username, role, is_disabled, oidc_issuer, oidc_subject }: User) => ({
   user_id,
   username,
   role,
   is_disabled,
+  ...(oidc_issuer && { oidc_issuer, oidc_subject }),
 });

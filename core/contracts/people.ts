@@ -33,7 +33,25 @@ export type SetupRequest = z.infer<typeof setupRequest>;
 export const setupStatusSchema = z.object({ needed: z.boolean() });
 export type SetupStatus = z.infer<typeof setupStatusSchema>;
 
-export const callerSchema = z.object({ name: z.string(), role, user_id: z.string().nullable() });
+export const companySignInSchema = z.object({
+  start_url: z.string().nullable().describe('Where a browser starts. Null when company sign-in is off'),
+  label: z.string().nullable().describe('What to call the provider'),
+});
+
+/** Why a company sign-in led back to the sign-in page. */
+export type CompanyRefusalCode =
+  'PROVIDER_DOWN' | 'DATABASE_DOWN' | 'EXPIRED' | 'DENIED' | 'FAILED' | 'NO_ROLE' | 'DISABLED';
+
+const tokensValidUntil = time.describe(
+  'For a company user: when their personal tokens stop, unless they sign in again',
+);
+
+export const callerSchema = z.object({
+  name: z.string(),
+  role,
+  user_id: z.string().nullable(),
+  tokens_valid_until: tokensValidUntil.optional(),
+});
 export type Caller = z.infer<typeof callerSchema>;
 
 export const tokenRequest = z.object({ name: shortName, role });
@@ -92,5 +110,8 @@ export const userSchema = userNameSchema.extend({
   is_disabled: z.boolean(),
   created_at: time,
   last_sign_in_at: time.nullable(),
+  oidc_issuer: z.string().nullable().describe('The provider through which they sign in. Null for one with a password'),
+  oidc_subject: z.string().nullable().describe('Their id at that provider'),
+  tokens_valid_until: tokensValidUntil.nullable(),
 });
 export type User = z.infer<typeof userSchema>;

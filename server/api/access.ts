@@ -22,8 +22,8 @@ export const SESSION_COOKIE = 'crawlbook_session';
 
 export const sessionSecretOf = (request: FastifyRequest): string | undefined => request.cookies[SESSION_COOKIE];
 
-export function setSessionCookie(reply: FastifyReply, secret: string): void {
-  reply.setCookie(SESSION_COOKIE, secret, { ...attributesFor(reply.request), maxAge: SESSION_LIFETIME_MS / SECOND });
+export function setSessionCookie(reply: FastifyReply, secret: string, lifetimeMs = SESSION_LIFETIME_MS): void {
+  reply.setCookie(SESSION_COOKIE, secret, { ...attributesFor(reply.request), maxAge: lifetimeMs / SECOND });
 }
 
 export function clearSessionCookie(reply: FastifyReply): void {

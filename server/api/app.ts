@@ -8,6 +8,7 @@ import { backfillRoutes, legacyRoutes } from '../routes/backfills.ts';
 import { blockRoutes } from '../routes/blocks.ts';
 import { boardRoutes, tileRoutes } from '../routes/boards.ts';
 import { budgetRoutes } from '../routes/budget.ts';
+import { companySignInRoutes } from '../routes/company-sign-in.ts';
 import { eventRoutes } from '../routes/events.ts';
 import { exploreRoutes } from '../routes/explore.ts';
 import { explainRoutes } from '../routes/explain.ts';
@@ -73,6 +74,7 @@ const ROUTE_GROUPS = [
   sqlExportRoutes,
   systemRoutes,
   sessionRoutes,
+  companySignInRoutes,
   peopleRoutes,
   notificationRoutes,
   subscriptionRoutes,

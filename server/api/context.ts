@@ -2,6 +2,7 @@ import type { Schedules } from '../../catalog/schedules.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { MediaStore } from '../../infra/media/media-store.ts';
 import type { Stores } from '../../infra/stores.ts';
+import type { CompanySettings } from '../../people/company/settings.ts';
 import type { DeliverySettings } from '../../people/notifications/outbox.ts';
 
 export type { Access, Api } from '../../infra/http/server.ts';
@@ -17,6 +18,7 @@ export interface ApiSettings extends DeliverySettings {
   /** The origin at which browsers reach the service, when a proxy stands in front. */
   publicUrl?: string | undefined;
   trustedProxies?: string[] | undefined;
+  company?: CompanySettings | undefined;
 }
 
 declare module 'fastify' {

@@ -13,7 +13,7 @@ import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
 import { changeOwnPassword, createFirstAdmin } from '../../people/manage-users.ts';
 import { BROWSER_LIFETIME_MS, closeSession, signIn, type Session } from '../../people/sessions.ts';
-import { hasUsers } from '../../people/users.ts';
+import { isSetUp, requireUser } from '../../people/users.ts';
 import { clearSessionCookie, sessionSecretOf, setSessionCookie } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
@@ -51,7 +51,7 @@ export function sessionRoutes(api: Api, { db, clock }: ApiContext): void {
         response: { 200: setupStatusSchema },
       },
     },
-    async () => ({ needed: !(await hasUsers(db)) }),
+    async () => ({ needed: !(await isSetUp(db)) }),
   );
 
   api.post(
@@ -99,7 +99,10 @@ export function sessionRoutes(api: Api, { db, clock }: ApiContext): void {
       config: { access: 'signed_in' },
       schema: { tags, summary: 'Tell who is calling', response: { 200: callerSchema } },
     },
-    async ({ actor }) => toCaller(actor),
+    async ({ actor }) => {
+      const user = actor.userId ? await requireUser(db, actor.userId) : undefined;
+      return { ...toCaller(actor), tokens_valid_until: user?.tokens_valid_until ?? undefined };
+    },
   );
 
   api.delete(

@@ -18,7 +18,9 @@ import {
   type ServiceFlags,
   type ServiceSettings,
 } from '../../infra/settings.ts';
+import type { CompanySettings } from '../../people/company/settings.ts';
 import type { MailSettings } from '../../people/notifications/mail.ts';
+import { readCompanySettings } from './company-config.ts';
 import type { MediaPlace } from './media-config.ts';
 
 const SASL_MECHANISMS = ['plain', 'scram-sha-256', 'scram-sha-512'] as const;
@@ -126,6 +128,8 @@ export interface Config extends ServiceSettings, SecurityConfig {
   kafkaReplication?: Replication | undefined;
   webhooks?: 'on' | 'off' | undefined;
   mail?: MailSettings | undefined;
+  /** Only passwords, if unset. */
+  company?: CompanySettings | undefined;
   /** For ever, if unset. */
   stepRetentionDays?: number | undefined;
   /** Where the videos that it serves are stored. */
@@ -227,6 +231,7 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     kafkaReplication: factor ? { factor, minInSync } : undefined,
     webhooks: data.CRAWLBOOK_WEBHOOKS,
     mail: mailSettingsOf(data),
+    company: readCompanySettings(env, data.CRAWLBOOK_PUBLIC_URL),
     stepRetentionDays: data.CRAWLBOOK_STEP_RETENTION_DAYS,
     demo: flags.demo,
   };

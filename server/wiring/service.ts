@@ -31,7 +31,7 @@ export interface Service {
 }
 
 export function startService(config: Config, clock: Clock, logger: Logger): Promise<Service> {
-  const { adminToken, publicUrl, trustedProxies, webhooks, mail } = config;
+  const { adminToken, publicUrl, trustedProxies, webhooks, mail, company } = config;
   const roles = rolesOf(config);
   const listener = listenerAt(config);
   const sqlListener =
@@ -67,7 +67,7 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
     }
 
     const build = roles.includes('api') ? buildApp : buildStatusApp;
-    const app = await build(context, { adminToken, publicUrl, trustedProxies, webhooks, mail });
+    const app = await build(context, { adminToken, publicUrl, trustedProxies, webhooks, mail, company });
     const sqlApp = sqlListener && (await buildSqlPort(context, app.settings));
     teardown.add(() => Promise.all([drain(app), sqlApp && drain(sqlApp)]));
     await app.ready();

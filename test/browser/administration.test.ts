@@ -1,8 +1,9 @@
 import { once } from 'node:events';
 import { createServer } from 'node:http';
-import { beforeAll, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { notify } from '../../people/notifications/inbox.ts';
 import { ADMIN, createAdmin, expectText, settled, useBrowser } from '../support/browser.ts';
+import { startProvider } from '../support/company.ts';
 import { keyOf, reportVideos } from '../support/media.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
@@ -10,10 +11,13 @@ import { IMAGE_BYTES } from '../support/platforms/index.ts';
 import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 
-const service = useService();
+const company = await startProvider();
+const companySettings = company.settingsFor('http://127.0.0.1');
+const service = useService({ config: { company: companySettings } });
 const browser = useBrowser(service);
 
 beforeAll(() => createAdmin(service));
+afterAll(() => company.stop());
 
 async function visit(path, options) {
   const page = await browser.open({ as: ADMIN, ...options });
@@ -332,4 +336,24 @@ test('an outside thumbnail is asked for, and gets past the policy, only while an
   await button(admin, 'Forbid').click();
   await button(admin, 'Allow').waitFor();
   expect(await look()).toEqual({ shown: 0, loads: false });
+});
+
+test('somebody signs in through the company, and is told why when they cannot', async () => {
+  // The service's port is known only now.
+  companySettings.publicUrl = service.url;
+  company.serve(service.url);
+  const page = await browser.open({ otherOrigin: company.issuer });
+  const signIn = page.getByRole('link', { name: 'Sign in with your company account' });
+
+  company.person = { sub: 'mei', preferred_username: 'Mei', groups: ['sales'] };
+  await page.goto('/admin');
+  await signIn.click();
+  await page.getByText('Your company account has no role here.').waitFor();
+
+  company.person.groups = ['CN=Crawl Admins,DC=test'];
+  await signIn.click();
+  await expectText(rowOf(page, 'Mei')).toMatch(
+    /^Mei You Admin Enabled Company account Personal tokens until .* Disable$/,
+  );
+  expect(await button(rowOf(page, 'Mei'), 'Change role').count()).toBe(0);
 });

@@ -22,6 +22,7 @@ const EXPECTED = [
   [/^GET \/(task-runs\/|videos:trace$)/, READERS],
   [/^GET \/(healthz|readyz|sign-in|setup|favicon\.svg|_app\/\*)$/, ANYONE],
   [/^(POST \/setup|POST \/session|DELETE \/session)$/, ANYONE],
+  [/^GET \/session\/oidc(\/|$)/, ANYONE],
   [/^(GET \/session|POST \/session\/password)$/, ROLES],
   [/^GET \/(\*|api|api\/\*|api\/docs.*|openapi\.json)$/, ROLES],
   [/^\w+ \/(users|tokens|webhooks)(\/|$)/, ADMINS],

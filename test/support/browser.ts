@@ -30,8 +30,8 @@ export function useBrowser(service) {
   });
   afterAll(() => browser?.close());
 
-  /** A page in a fresh profile, far from Singapore. `as` signs it in; the rest are Playwright's context options. */
-  async function open({ as, width = 1440, ...options } = {}) {
+  /** A page in a fresh profile, far from Singapore. `as` signs it in, and it may visit `otherOrigin`; the rest are Playwright's context options. */
+  async function open({ as, otherOrigin, width = 1440, ...options } = {}) {
     const context = await browser.newContext({
       baseURL: service.url,
       locale: 'en-US',
@@ -46,7 +46,10 @@ export function useBrowser(service) {
     const page = await context.newPage();
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (line) => /Content Security Policy/i.test(line.text()) && faults.push(line.text()));
-    page.on('request', (request) => new URL(request.url()).origin === service.url || faults.push(request.url()));
+    page.on(
+      'request',
+      (request) => [service.url, otherOrigin].includes(new URL(request.url()).origin) || faults.push(request.url()),
+    );
     return page;
   }
 

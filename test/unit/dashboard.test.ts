@@ -5,7 +5,8 @@ import { LANGUAGES, pickLanguage } from '../../core/language.ts';
 import { RESERVED_NAMES } from '../../core/roles.ts';
 import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
 import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
-import { isWebUrl, localPath } from '../../dashboard/src/lib/paths.ts';
+import { localPath } from '../../core/local-path.ts';
+import { isWebUrl } from '../../dashboard/src/lib/paths.ts';
 import { markNewText } from '../../sampler/pages/src/lib/mark-new-text.ts';
 import { sourceFiles } from '../support/source-files.ts';
 

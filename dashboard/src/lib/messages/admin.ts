@@ -50,6 +50,8 @@ export const users = defineMessages({
   add: { zh: '新建用户', en: 'New user' },
   added: { zh: '已创建用户 {name}', en: 'Created {name}' },
   you: { zh: '你', en: 'You' },
+  signsInWith: { zh: '登录方式', en: 'Signs in with' },
+  tokensUntil: { zh: '个人令牌有效至 {time}', en: 'Personal tokens until {time}' },
   lastSignIn: { zh: '最近登录', en: 'Last sign-in' },
   changeRole: { zh: '修改角色', en: 'Change role' },
   roleOf: { zh: '修改 {name} 的角色', en: 'Change the role of {name}' },

@@ -7,6 +7,8 @@ import { ruleName } from './rules.ts';
 export const auditFields = defineMessages({
   name: { zh: '名称', en: 'Name' },
   username: { zh: '用户名', en: 'Username' },
+  oidc_issuer: { zh: '身份提供方', en: 'Identity provider' },
+  oidc_subject: { zh: '在身份提供方的 ID', en: 'Id at the provider' },
   query_text: { zh: 'Query 原文', en: 'Query' },
   account_name: { zh: '账号名称', en: 'Account name' },
   account_url: { zh: '账号原始 URL', en: 'Account URL' },

@@ -129,6 +129,7 @@ export const auditActions = defineMessages({
   'board.unpin': { zh: '移除卡片', en: 'Unpinned a tile' },
   'user.create': { zh: '创建用户', en: 'Created a user' },
   'user.update': { zh: '修改用户', en: 'Changed a user' },
+  'user.lose_role': { zh: '公司账号不再有角色，已停止其访问', en: 'Shut out a user whom the company gives no role' },
   'user.reset_password': { zh: '重置密码', en: 'Reset a password' },
   'user.change_password': { zh: '修改本人密码', en: 'Changed own password' },
   'token.create': { zh: '创建令牌', en: 'Created a token' },

@@ -73,6 +73,11 @@ export const refusals = defineMessages({
     en: 'The service itself acts under this name. Choose another.',
   },
   USERNAME_TAKEN: { zh: '已有同名用户。', en: 'There is already a user of this name.' },
+  COMPANY_USER: {
+    zh: '该用户通过公司账号登录，密码和角色都由公司管理。',
+    en: 'This user signs in through the company, which keeps their password and gives their role.',
+  },
+  COMPANY_SIGN_IN_OFF: { zh: '本服务器未启用公司账号登录。', en: 'Company sign-in is not set up on this server.' },
   LAST_ADMIN: {
     zh: '这是最后一位启用的管理员。请先指定另一位管理员。',
     en: 'This is the last enabled admin. Make another admin first.',

@@ -66,7 +66,7 @@
         ...(can('read') ? [{ href: '/alerts', label: shell.subscriptions() }] : []),
         ...(session.user_id
           ? [
-              { href: '/account', label: shell.changePassword() },
+              ...(session.tokens_valid_until ? [] : [{ href: '/account', label: shell.changePassword() }]),
               { href: '/account#tokens', label: shell.ownTokens() },
             ]
           : []),

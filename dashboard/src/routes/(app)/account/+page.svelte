@@ -1,6 +1,7 @@
 <script lang="ts">
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
+  import { formatTime } from '$lib/i18n/format';
   import { tokens } from '$lib/messages/admin';
   import { shell } from '$lib/messages/shell';
   import { signInText } from '$lib/messages/sign-in';
@@ -28,28 +29,37 @@
 <PageTitle title={tokens.account()} />
 <h1>{tokens.account()}</h1>
 <div class="columns">
-  <Card title={shell.changePassword()} hint={signInText.changeEffect()}>
-    <Form
-      {action}
-      verb={shell.changePassword()}
-      onsubmit={() => action.run({ call: change, done: signInText.changed })}
-    >
-      <!-- Tells a password manager whose password this is. -->
-      <input hidden readonly autocomplete="username" value={data.session.name} />
-      <Field
-        label={signInText.currentPassword()}
-        type="password"
-        autocomplete="current-password"
-        required
-        bind:value={typed.current_password}
-      />
-      <RepeatedPasswordFields
-        label={signInText.newPassword()}
-        bind:value={typed.new_password}
-        bind:repeated={typed.repeated}
-      />
-    </Form>
-  </Card>
+  {#if data.session.tokens_valid_until}
+    <Card title={signInText.companyAccount()}>
+      <div class="stack">
+        <p>{signInText.companyKeeps()}</p>
+        <p>{signInText.tokensUntil({ time: formatTime(data.session.tokens_valid_until) })}</p>
+      </div>
+    </Card>
+  {:else}
+    <Card title={shell.changePassword()} hint={signInText.changeEffect()}>
+      <Form
+        {action}
+        verb={shell.changePassword()}
+        onsubmit={() => action.run({ call: change, done: signInText.changed })}
+      >
+        <!-- Tells a password manager whose password this is. -->
+        <input hidden readonly autocomplete="username" value={data.session.name} />
+        <Field
+          label={signInText.currentPassword()}
+          type="password"
+          autocomplete="current-password"
+          required
+          bind:value={typed.current_password}
+        />
+        <RepeatedPasswordFields
+          label={signInText.newPassword()}
+          bind:value={typed.new_password}
+          bind:repeated={typed.repeated}
+        />
+      </Form>
+    </Card>
+  {/if}
   {#if data.session.user_id}<div id="tokens"><OwnTokens /></div>{/if}
 </div>
 

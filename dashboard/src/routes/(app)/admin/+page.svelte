@@ -40,6 +40,7 @@
     <th>{signInText.username()}</th>
     <th>{admin.role()}</th>
     <th>{terms.status()}</th>
+    <th>{users.signsInWith()}</th>
     <th>{users.lastSignIn()}</th>
     <th>{admin.created()}</th>
     <th><span class="visually-hidden">{admin.actions()}</span></th>
@@ -55,11 +56,23 @@
         {user.is_disabled ? admin.disabled() : admin.enabled()}
       </Badge>
     </td>
+    <td>
+      {#if user.oidc_issuer}
+        <span title="{user.oidc_issuer} · {user.oidc_subject}">{signInText.companyAccount()}</span>
+        {#if !user.is_disabled}
+          <div class="small muted">{users.tokensUntil({ time: formatTime(user.tokens_valid_until) })}</div>
+        {/if}
+      {:else}
+        {signInText.password()}
+      {/if}
+    </td>
     <td class="muted">{user.last_sign_in_at ? formatTime(user.last_sign_in_at) : admin.never()}</td>
     <td class="muted">{formatTime(user.created_at)}</td>
     <td class="number">
-      <Button variant="quiet" onclick={() => (task = { kind: 'role', user })}>{users.changeRole()}</Button>
-      <Button variant="quiet" onclick={() => (task = { kind: 'password', user })}>{users.resetPassword()}</Button>
+      {#if !user.oidc_issuer}
+        <Button variant="quiet" onclick={() => (task = { kind: 'role', user })}>{users.changeRole()}</Button>
+        <Button variant="quiet" onclick={() => (task = { kind: 'password', user })}>{users.resetPassword()}</Button>
+      {/if}
       <Button variant="quiet" onclick={() => toggle(user)}>
         {user.is_disabled ? admin.enable() : admin.disable()}
       </Button>

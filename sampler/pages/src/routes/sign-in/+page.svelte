@@ -1,8 +1,8 @@
 <script lang="ts">
   import { goto } from '$app/navigation';
+  import { localPath } from '$core/local-path';
   import { Action } from '$lib/api/action.svelte';
   import { signInText } from '$lib/messages/sign-in';
-  import { localPath } from '$lib/paths';
   import EntryPage from '$lib/shell/EntryPage.svelte';
   import Field from '$lib/ui/Field.svelte';
   import Form from '$lib/ui/Form.svelte';
