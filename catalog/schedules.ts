@@ -27,6 +27,8 @@ export interface Schedules {
   passOnControls(tx: Transaction, replacements: (InheritedControls & { source_id: string })[]): Promise<void>;
   /** Called once the new version is the package's: its draft sources become due, and its rules and platforms apply. */
   publish(tx: Transaction, packageId: string, now: Date): Promise<void>;
+  /** Called once these packages have versions that change only their rules. Their draft sources stay drafts. */
+  adoptRules(tx: Transaction, packageIds: string[]): Promise<void>;
   remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;
   /** Runs under way may finish; no task and no retry starts. */
   pausePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;

@@ -24,7 +24,7 @@ export async function foreseeIntakeChange(
   context: ReadContext & Pick<Stores, 'logger'>,
   package_id: string,
 ): Promise<IntakeChange> {
-  const { db, logger } = context;
+  const { db } = context;
   const { version_id } = await requirePackage(db, package_id);
   const rules = (await getLatestVersion(db, package_id)).rules.business_rules;
   const live = version_id === null ? null : await getVersion(db, version_id);
@@ -32,26 +32,40 @@ export async function foreseeIntakeChange(
   if (!live || isDeepStrictEqual(live.rules.business_rules, rules) || findRuleProblems(rules).length > 0) {
     return { warning: null, estimate: null };
   }
+  return compareIntake(context, live, rules, SAMPLE_SIZE);
+}
 
+export async function compareIntake(
+  context: ReadContext & Pick<Stores, 'logger'>,
+  live: PackageVersion,
+  rules: BusinessRules,
+  sampleSize: number,
+): Promise<IntakeChange> {
   const givenUp = new AbortController();
   try {
-    const estimate = await inTime(estimateIntake(context, live, rules, givenUp.signal), LONGEST_WAIT_MS);
+    const estimate = await inTime(estimateIntake(context, live, rules, sampleSize, givenUp.signal), LONGEST_WAIT_MS);
     return { warning: warningOf(estimate), estimate };
   } catch (error) {
     givenUp.abort();
-    logger.warn({ err: error, package_id }, 'Cannot estimate the intake under the new rules');
+    context.logger.warn({ err: error, package_id: live.package_id }, 'Cannot estimate the intake under the new rules');
     return { warning: 'NOT_CHECKED', estimate: null };
   }
 }
 
-async function estimateIntake(context: ReadContext, live: PackageVersion, rules: BusinessRules, signal: AbortSignal) {
+async function estimateIntake(
+  context: ReadContext,
+  live: PackageVersion,
+  rules: BusinessRules,
+  sampleSize: number,
+  signal: AbortSignal,
+) {
   const runs = await runSetOf(context, { package_id: live.package_id }, resolveDayRange(context.clock, {}, TRIED_DAYS));
   const judgeNow = compileForRecords(live.rules.business_rules);
   const judgeNext = compileForRecords(rules);
   let [before, after, atRisk] = [0, 0, 0];
   const { sampled_count } = await visitVideos(context.clickhouse, runs, {
     fields: fieldsReadBy(live.rules.business_rules, rules),
-    sampleSize: SAMPLE_SIZE,
+    sampleSize,
     signal,
     visit(video, weight) {
       const now = judgeNow(video);

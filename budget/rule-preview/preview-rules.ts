@@ -1,8 +1,8 @@
 // What other business rules would have done to the videos that a package recorded.
 import PQueue from 'p-queue';
-import { changeRules } from '../../catalog/packages/edit-package.ts';
 import { requirePackage } from '../../catalog/packages/read-packages.ts';
 import { getLatestVersion, getVersion } from '../../catalog/packages/versions.ts';
+import { changeRules } from '../../catalog/rule-sets/package-rules.ts';
 import { histogramsOf } from '../../core/business-rules/distribution.ts';
 import { compileForRecords, faultOf, fieldsReadBy, MEASURED_FIELDS } from '../../core/business-rules/recorded.ts';
 import type { BusinessRules } from '../../core/business-rules/settings.ts';
@@ -40,7 +40,7 @@ export async function previewRules(
   const { db, clickhouse, clock } = context;
   const { version_id } = await requirePackage(db, package_id);
   const latest = await getLatestVersion(db, package_id);
-  const rules = changeRules(latest.rules, { business_rules }).business_rules;
+  const rules = (await changeRules(db, latest, { business_rules })).rules.business_rules;
   const published = (version_id === null ? latest : await getVersion(db, version_id)).rules.business_rules;
   const runs = await runSetOf(context, { package_id }, resolveDayRange(clock, days, TRIED_DAYS));
 

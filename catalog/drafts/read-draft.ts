@@ -57,11 +57,13 @@ export function diffSettings(live: PackageSettings | null, draft: PackageSetting
 }
 
 function fieldsOf(version: PackageSettings): [string, unknown][] {
-  const { rules, ...others } = settingsOf(version);
+  const { rules, rule_set, ...others } = settingsOf(version);
   const { business_rules, ...limits } = rules;
   return [
     ...Object.entries(others),
     ...Object.entries(limits).map(([rule, value]): [string, unknown] => [`rules.${rule}`, value]),
+    // A package's own rules show in the whole ones.
+    ['rule_set', rule_set && { name: rule_set.name, version_number: rule_set.version_number }],
     ...BUSINESS_RULE_IDS.map((id): [string, unknown] => [`rules.business_rules.${id}`, business_rules[id]]),
   ];
 }

@@ -22,6 +22,7 @@ import {
   openDraft,
   saveDraft,
 } from '../packages/versions.ts';
+import { restoredRules } from '../rule-sets/package-rules.ts';
 import type { CatalogContext } from '../schedules.ts';
 import type { SourceList } from '../sources/read-sources.ts';
 import {
@@ -132,7 +133,7 @@ export function restoreVersion(
     const live = await getLatestVersion(tx, package_id);
     entries.push([{ action: 'package.restore', before_value: live, after_value: version }]);
     await openDraft(tx, package_id, now);
-    await saveDraft(tx, package_id, version, version_number);
+    await saveDraft(tx, package_id, { ...version, ...(await restoredRules(tx, version)) }, version_number);
 
     const past = await sourcesOfVersion(tx, key);
     for (const source_type of SOURCE_TYPES) entries.push(await restoreList({ ...write, source_type }, past));

@@ -1,15 +1,13 @@
-import { findRuleProblems } from '../../core/business-rules/problems.ts';
-import type { BusinessRules } from '../../core/business-rules/settings.ts';
-import { BUSINESS_RULE_IDS } from '../../core/business-rules/vocabulary.ts';
 import type { NewPackage, Package, PackageChanges } from '../../core/contracts/packages.ts';
 import { newId } from '../../core/ids.ts';
-import { DEFAULT_RULES, type PackageRuleChanges, type PackageRules } from '../../core/package-rules.ts';
+import { DEFAULT_RULES } from '../../core/package-rules.ts';
 import type { Actor } from '../../core/roles.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { recordAudit } from '../../people/audit.ts';
 import { changedFields, invalidField } from '../fields.ts';
+import { changeRulesAndSet } from '../rule-sets/package-rules.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { markDraftChanged } from './package-status.ts';
 import { getPackage, lockForEditing } from './read-packages.ts';
@@ -28,7 +26,7 @@ export function createPackage(
     const now = clock.now();
     const package_id = newId('pkg');
     const platforms = PLATFORMS.filter((platform) => enabled_platforms.includes(platform));
-    const allRules = JSON.stringify(changeRules(DEFAULT_RULES, rules));
+    const ruled = await changeRulesAndSet(tx, { rules: DEFAULT_RULES, rule_set: null }, rules, request.rule_set_id);
     await tx.query(sql`
       WITH created AS (
         INSERT INTO strategy_package (package_id, name, owner, owner_user_id, description, status, is_sample,
@@ -38,8 +36,9 @@ export function createPackage(
         RETURNING *
       )
       INSERT INTO package_version (version_id, package_id, version_number, name, owner, owner_user_id, description,
-        rules, rule_version, enabled_platforms, created_at)
-      SELECT ${newId('ver')}, package_id, 1, name, owner, owner_user_id, description, ${allRules}::text::jsonb, '1',
+        rules, rule_set, rule_version, enabled_platforms, created_at)
+      SELECT ${newId('ver')}, package_id, 1, name, owner, owner_user_id, description,
+        ${JSON.stringify(ruled.rules)}::text::jsonb, ${ruled.rule_set && JSON.stringify(ruled.rule_set)}::text::jsonb, '1',
         ${platforms}, created_at
       FROM created
     `);
@@ -55,14 +54,14 @@ export function editPackage(
   { db, clock }: CatalogContext,
   actor: Actor,
   package_id: string,
-  { draft_revision, rules = {}, enabled_platforms, ...basics }: PackageChanges,
+  { draft_revision, rules = {}, rule_set_id, enabled_platforms, ...basics }: PackageChanges,
 ): Promise<Package> {
   return db.transaction(async (tx) => {
     await lockForEditing(tx, package_id, draft_revision);
     const before = settingsOf(await getLatestVersion(tx, package_id));
     const edits = changedFields(before, {
       ...basics,
-      rules: changeRules(before.rules, rules),
+      ...(await changeRulesAndSet(tx, before, rules, rule_set_id)),
       enabled_platforms: enabled_platforms && PLATFORMS.filter((platform) => enabled_platforms.includes(platform)),
     });
     if (Object.keys(edits).length === 0) return getPackage(tx, package_id);
@@ -78,18 +77,6 @@ export function editPackage(
     ]);
     return getPackage(tx, package_id);
   });
-}
-
-/** Whatever is left out keeps its value, down to one setting of one business rule. A list is replaced whole. */
-export function changeRules(before: PackageRules, { business_rules, ...limits }: PackageRuleChanges): PackageRules {
-  const after = { ...before, ...changedFields(before, limits) };
-  if (!business_rules) return after;
-
-  const entries = BUSINESS_RULE_IDS.map((id) => [id, { ...before.business_rules[id], ...business_rules[id] }]);
-  after.business_rules = Object.fromEntries(entries) as BusinessRules;
-  const [problem] = findRuleProblems(after.business_rules);
-  if (problem) throw invalidField(problem.field, problem.code, problem.reason, { entry: problem.entry ?? '' });
-  return after;
 }
 
 async function refuseUnknownOwner(db: Queryable, userId: string | null | undefined): Promise<void> {

@@ -9,7 +9,7 @@ import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 import { requirePackage } from './read-packages.ts';
 
 const COLUMNS = sql`
-  package_id, version_id, version_number, name, owner, owner_user_id, description, rules, rule_version,
+  package_id, version_id, version_number, name, owner, owner_user_id, description, rules, rule_set, rule_version,
   enabled_platforms, restored_from_version_number, created_at
 `;
 const SELECT = sql`SELECT ${COLUMNS} FROM package_version`;
@@ -26,8 +26,8 @@ async function readVersions<Version extends PackageVersion>(db: Queryable, selec
 }
 
 export function settingsOf(version: PackageSettings): PackageSettings {
-  const { name, owner, owner_user_id, description, rules, enabled_platforms } = version;
-  return { name, owner, owner_user_id, description, rules, enabled_platforms };
+  const { name, owner, owner_user_id, description, rules, rule_set, enabled_platforms } = version;
+  return { name, owner, owner_user_id, description, rules, rule_set, enabled_platforms };
 }
 
 export async function getVersion(db: Queryable, versionId: string): Promise<PackageVersion> {
@@ -40,6 +40,19 @@ export async function getLatestVersion(db: Queryable, packageId: string): Promis
     await readVersions(db, sql`${SELECT} WHERE package_id = ${packageId} ORDER BY version_number DESC LIMIT 1`),
   );
 }
+
+/** Each package's version in force and its draft, where it has them. */
+export const readOpenVersions = (db: Queryable, packageIds: string[]) =>
+  readVersions<PackageVersion & { is_draft: boolean }>(
+    db,
+    sql`
+      SELECT ${COLUMNS}, published_at IS NULL AS is_draft FROM package_version
+      WHERE package_id = ANY (${packageIds}::text[]) AND (
+        published_at IS NULL
+        OR version_id IN (SELECT version_id FROM strategy_package WHERE package_id = ANY (${packageIds}::text[]))
+      )
+    `,
+  );
 
 export async function getPublishedVersion(
   db: Queryable,
@@ -81,9 +94,9 @@ export async function openDraft(tx: Transaction, packageId: string, now: Date): 
   // A draft starts as a copy of the published version.
   await tx.query(sql`
     INSERT INTO package_version (version_id, package_id, version_number, name, owner, owner_user_id, description, rules,
-      rule_version, enabled_platforms, created_at)
+      rule_set, rule_version, enabled_platforms, created_at)
     SELECT ${versionId}, v.package_id, v.version_number + 1, v.name, v.owner, v.owner_user_id, v.description, v.rules,
-      v.rule_version, v.enabled_platforms, ${now}
+      v.rule_set, v.rule_version, v.enabled_platforms, ${now}
     FROM strategy_package p
     JOIN package_version v ON v.version_id = p.version_id
     WHERE p.package_id = ${packageId}
@@ -98,13 +111,14 @@ export async function saveDraft(
   settings: PackageSettings,
   restoredFrom: number | null = null,
 ): Promise<void> {
-  const { name, owner, owner_user_id, description, rules, enabled_platforms } = settings;
+  const { name, owner, owner_user_id, description, rules, rule_set, enabled_platforms } = settings;
   const basics = sql`name = ${name}, owner = ${owner}, owner_user_id = ${owner_user_id}, description = ${description}`;
   await tx.query(sql`
     WITH given AS (SELECT ${JSON.stringify(rules)}::text::jsonb AS rules),
     saved AS (
       UPDATE package_version draft
       SET ${basics}, rules = given.rules, enabled_platforms = ${enabled_platforms},
+        rule_set = ${rule_set && JSON.stringify(rule_set)}::text::jsonb,
         restored_from_version_number = coalesce(${restoredFrom}, restored_from_version_number),
         -- The rule version is the number of the version that last changed the rules.
         rule_version = coalesce(

@@ -16,6 +16,9 @@ export const newPackageSchema = z.object({
     .describe('The user who is notified as the owner; for a new package, its creator by default'),
   description: requiredText(5000),
   rules: packageRuleChangesSchema.optional().describe('Rules and settings that are left out keep their values'),
+  rule_set_id: idText
+    .nullish()
+    .describe("Takes this rule set's published version, beside the package's own rules. Null leaves the set"),
   enabled_platforms: z.array(z.enum(PLATFORMS)).max(100).optional(),
 });
 export type NewPackage = z.infer<typeof newPackageSchema>;

@@ -1,9 +1,18 @@
 import { z } from 'zod';
+import { businessRulesSchema } from '../business-rules/settings.ts';
 import { packageRulesSchema } from '../package-rules.ts';
 import { PLATFORMS, SOURCE_TYPES } from '../vocabulary.ts';
 import { count, idText, packageParams, pageQuery, time } from './common.ts';
 import { completionSchema, confirmationSchema, draftRevision } from './packages.ts';
 import { sourceFieldsSchema } from './source-drafts.ts';
+
+const usedRuleSetSchema = z.object({
+  rule_set_id: z.string(),
+  name: z.string().describe('As it was called then'),
+  version_number: z.int(),
+  own_rules: businessRulesSchema.describe("The package's own business rules, without the set's"),
+});
+export type UsedRuleSet = z.infer<typeof usedRuleSetSchema>;
 
 /** The part of a package that goes through its draft, sources aside. */
 export const packageSettingsSchema = z.object({
@@ -12,6 +21,7 @@ export const packageSettingsSchema = z.object({
   owner_user_id: z.string().nullable(),
   description: z.string(),
   rules: packageRulesSchema,
+  rule_set: usedRuleSetSchema.nullable().describe('The shared rules that went into `rules`, which is always whole'),
   enabled_platforms: z.array(z.enum(PLATFORMS)),
 });
 export type PackageSettings = z.infer<typeof packageSettingsSchema>;

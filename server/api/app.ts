@@ -21,6 +21,7 @@ import { packageRoutes } from '../routes/packages.ts';
 import { peopleRoutes } from '../routes/people.ts';
 import { queueRoutes } from '../routes/queues.ts';
 import { reportRoutes } from '../routes/reports.ts';
+import { ruleSetRoutes } from '../routes/rule-sets.ts';
 import { runControlRoutes } from '../routes/run-controls.ts';
 import { runRoutes, videoRoutes } from '../routes/runs.ts';
 import { scheduleRoutes } from '../routes/schedules.ts';
@@ -44,6 +45,7 @@ function rolesOf(access: Access): readonly string[] | null {
 const ROUTE_GROUPS = [
   packageRoutes,
   versionRoutes,
+  ruleSetRoutes,
   sourceDraftRoutes,
   importRoutes,
   exportRoutes,

@@ -60,8 +60,12 @@ async function seed(receiverUrl) {
   const { saved_query_id } = await post('/sql/saved-queries', { name: 'pinned', query: 'SELECT {from: Date}' });
   const { board_id } = await post('/boards', { name: 'main' });
   const pin = async () => (await post(`/boards/${board_id}/tiles`, { saved_query_id })).tiles.at(-1).tile_id;
+  const ruleSet = async (name) => (await post('/rule-sets', { name })).rule_set_id;
+  const rule_set_id = await ruleSet('main');
+  await service.ok('PATCH', `/rule-sets/${rule_set_id}`, { add_package_ids: [pack.id] });
 
   return {
+    'DELETE /api/v1/rule-sets:rule_set_id': [await ruleSet('spare')],
     'DELETE /api/v1/strategy-packages:package_id': [draft.id],
     'DELETE /api/v1/queries:source_id': spare.queries,
     'DELETE /api/v1/accounts:source_id': spare.accounts,
@@ -106,6 +110,9 @@ async function seed(receiverUrl) {
     owner_user_id: [user_id],
     token_id: [(await post('/tokens', { name: 't', role: 'viewer' })).token_id],
     saved_query_id: [(await post('/sql/saved-queries', { name: 's', query: 'SELECT 1' })).saved_query_id],
+    rule_set_id: [rule_set_id],
+    add_package_ids: [pack.id],
+    remove_package_ids: [pack.id],
     board_id: [board_id],
     tile_id: [await pin()],
     username: ['someone', 'another'],

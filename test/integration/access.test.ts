@@ -54,6 +54,8 @@ const EXPECTED = [
   [/^POST \/system\/backup$/, ADMINS],
   [/^POST \/strategy-packages\/{}\/slowing:take-back$/, OPERATORS_AND_ENGINEERS],
   [/^GET \/explain$/, READERS],
+  [/^GET \/rule-sets(\/|$)/, READERS],
+  [/^\w+ \/rule-sets(\/|$)/, OPERATORS],
   [/^POST \/strategy-packages\/{}\/rules:preview$/, READERS],
   [/^POST \/(system\/sync|explore(:export)?)$/, READERS],
   [/^\w+ \/system\/(verify(:\w+)?|rebuild)$/, ENGINEERS],

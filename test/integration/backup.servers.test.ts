@@ -8,6 +8,7 @@ import { openPostgres } from '../../infra/postgres/server.ts';
 import { checkBackup, newHeader, readBackup, writeBackup } from '../../server/backup/format.ts';
 import { restoreBackup } from '../../server/backup/restore-backup.ts';
 import { backUpStores } from '../../server/backup/take-backup.ts';
+import { createRuleSet } from '../../catalog/rule-sets/edit-rule-set.ts';
 import { createSampleBoard } from '../../server/demo/sample-board.ts';
 import { openDatabase, openLog, openWarehouse } from '../../server/wiring/open-stores.ts';
 import { provisionStorage } from '../support/adapters.ts';
@@ -160,10 +161,10 @@ test('every table comes back value for value, and only into empty stores', async
     await migrateSampler(db);
     await db.transaction((tx) => tx.runScript(SAMPLER_ROW));
     await db.transaction((tx) => tx.runScript(FIRING_ALERT));
-    await createSampleBoard(
-      { db, clock: { now: () => new Date() } },
-      { name: 'sample-operator', role: 'operator', userId: null },
-    );
+    const context = { db, clock: { now: () => new Date() } };
+    const operator = { name: 'sample-operator', role: 'operator', userId: null };
+    await createSampleBoard(context, operator);
+    await createRuleSet(context, operator, { name: '通用黑名单', description: '' });
     // More rows than one fetch and more bytes than one block, a row too long to share a fetch, and JSON's own null.
     await db.query(
       `INSERT INTO log_message (position, key, value, headers, appended_at)

@@ -43,6 +43,7 @@ export const auditValues = defineMessages({
 
 export const auditGroups = defineMessages({
   package: { zh: '策略包', en: 'Packages' },
+  rule_set: { zh: '规则集', en: 'Rule sets' },
   source: { zh: 'Query 与账号', en: 'Sources' },
   import: { zh: '导入', en: 'Imports' },
   platform: { zh: '平台', en: 'Platforms' },
@@ -75,6 +76,11 @@ export const auditActions = defineMessages({
   'package.delete': { zh: '删除策略包', en: 'Deleted a package' },
   'package.export': { zh: '导出策略包', en: 'Exported a package' },
   'package.attention': { zh: '需关注状态变化', en: 'Need for attention changed' },
+  'rule_set.create': { zh: '创建规则集', en: 'Created a rule set' },
+  'rule_set.edit': { zh: '修改规则集', en: 'Edited a rule set' },
+  'rule_set.discard_draft': { zh: '放弃规则集草稿', en: 'Discarded a rule set’s draft' },
+  'rule_set.publish': { zh: '发布规则集', en: 'Published a rule set' },
+  'rule_set.delete': { zh: '删除规则集', en: 'Deleted a rule set' },
   'source.create': { zh: '新增抓取单元', en: 'Added a source' },
   'source.copy': { zh: '复制抓取单元', en: 'Copied a source' },
   'source.edit': { zh: '修改抓取单元草稿', en: 'Edited a source’s draft' },

@@ -90,6 +90,7 @@ export const settingNames = defineMessages({
   owner: { zh: '负责人', en: 'Owner' },
   owner_user_id: { zh: '关联用户', en: 'Linked user' },
   description: { zh: '策略包描述', en: 'Description' },
+  rule_set: { zh: '规则集', en: 'Rule set' },
   enabled_platforms: { zh: '平台启用范围', en: 'Enabled platforms' },
   low_yield_threshold: { zh: '低产阈值', en: 'Low-yield threshold' },
   high_yield_threshold: { zh: '高产阈值', en: 'High-yield threshold' },

@@ -142,6 +142,20 @@ export const refusals = defineMessages({
     zh: '其他人刚刚修改了草稿，本次操作未执行。请查看最新内容后重试。',
     en: 'Someone else has just changed the draft, so nothing was done. Look at it again, then retry.',
   },
+  RULE_SET_NOT_FOUND: { zh: '该规则集不存在，或已被删除。', en: 'That rule set does not exist, or was deleted.' },
+  RULE_SET_NAME_TAKEN: { zh: '已有同名的规则集。', en: 'Another rule set has this name.' },
+  RULE_SET_IN_USE: {
+    zh: '仍有策略包在使用该规则集。请先移出它们并发布。',
+    en: 'Packages still use this rule set. Remove them from it and publish it first.',
+  },
+  RULE_SET_CHANGED: {
+    zh: '规则集或其策略包刚刚有变化，本次未发布。请查看最新的影响后重试。',
+    en: 'The rule set or one of its packages has just changed, so nothing was published. Look at the effect again, then retry.',
+  },
+  COMBINED_RULES_TOO_LARGE: {
+    zh: '规则集与策略包自己的规则合计超出上限：每条规则最多 500 个词语、20 个正则表达式，且表达式不能过于复杂。',
+    en: 'The set’s rule and the package’s own are too large together. A rule holds at most 500 words and 20 expressions, which must not be too complex.',
+  },
   NOTHING_TO_PUBLISH: { zh: '没有未发布的修改。', en: 'There are no unpublished changes.' },
   NOTHING_TO_DISCARD: { zh: '没有未发布的修改。', en: 'There are no unpublished changes.' },
   DRAFT_NOT_FOUND: { zh: '没有未发布的修改。', en: 'There are no unpublished changes.' },

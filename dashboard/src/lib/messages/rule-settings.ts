@@ -6,6 +6,7 @@ export const ruleEditor = defineMessages({
     zh: '下载前按此顺序检查，视频在第一条不符合的规则处被过滤',
     en: 'Tried in this order before a download. A video stops at the first rule that rejects it',
   },
+  setVersion: { zh: '{name}（版本 {number}）', en: '{name} (version {number})' },
   on: { zh: '已启用', en: 'On' },
   off: { zh: '未启用', en: 'Off' },
   noLimit: { zh: '不限', en: 'No limit' },

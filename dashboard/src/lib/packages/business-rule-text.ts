@@ -1,5 +1,6 @@
 import type { BusinessRules } from '$core/business-rules/settings';
 import { BUSINESS_RULE_IDS, type BusinessRuleId } from '$core/business-rules/vocabulary';
+import type { UsedRuleSet } from '$core/contracts/versions';
 import { formatCount } from '$lib/i18n/format';
 import { wordFor } from '$lib/i18n/word-for';
 import { common } from '$lib/messages/common';
@@ -36,6 +37,9 @@ export function showRule(rule: Values): string {
     .map((setting) => `${ruleSettings[setting]()}: ${showRuleSetting(setting, rule[setting])}`)
     .join('\n');
 }
+
+export const showRuleSet = (set: Pick<UsedRuleSet, 'name' | 'version_number'> | null): string =>
+  set ? ruleEditor.setVersion({ name: set.name, number: set.version_number }) : config.none();
 
 export interface RuleChange {
   setting: RuleSetting;

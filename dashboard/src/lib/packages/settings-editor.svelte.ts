@@ -4,7 +4,7 @@ import { api, load } from '$lib/api/client';
 import { refreshAll, type Resource } from '$lib/api/resource.svelte';
 import { config } from '$lib/messages/config';
 import { settingsOf } from './draft';
-import { flatten, toChanges, type Setting, type Settings } from './settings';
+import { editableOf, toChanges, type Setting, type Settings } from './settings';
 
 const isSame = (a: unknown, b: unknown) => JSON.stringify(a) === JSON.stringify(b);
 
@@ -39,7 +39,7 @@ export class SettingsEditor {
 
   get #stored(): Settings {
     if (!this.#saved.data) throw new Error('The settings have not loaded yet.');
-    return flatten(this.#saved.data);
+    return editableOf(this.#saved.data);
   }
 
   set<Key extends Setting>(setting: Key, value: Settings[Key]): void {
@@ -60,7 +60,7 @@ export class SettingsEditor {
     await this.action.run({
       call: async () => {
         const pack = await api.get('/strategy-packages/{package_id}', { path: { package_id: this.#packageId() } });
-        this.#refuseConflicts(typed, flatten(await load(settingsOf(pack))));
+        this.#refuseConflicts(typed, editableOf(await load(settingsOf(pack))));
         await api.patch('/strategy-packages/{package_id}', {
           path: { package_id: pack.package_id },
           body: { ...toChanges(typed), draft_revision: pack.draft_revision },

@@ -2,14 +2,14 @@ import type { BusinessRules } from '$core/business-rules/settings';
 import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
 import type { PackageChanges } from '$core/contracts/packages';
 import type { UserName } from '$core/contracts/people';
-import type { PackageSettings } from '$core/contracts/versions';
+import type { PackageSettings, UsedRuleSet } from '$core/contracts/versions';
 import type { PackageRules, SearchMode } from '$core/package-rules';
 import type { Platform } from '$core/vocabulary';
 import { common } from '$lib/messages/common';
 import { config, searchModes, settingNames } from '$lib/messages/config';
 import { ruleNames } from '$lib/messages/rules';
 import { platforms } from '$lib/messages/vocabulary';
-import { isBusinessRule, showRule, type BusinessRule } from './business-rule-text';
+import { isBusinessRule, showRule, showRuleSet, type BusinessRule } from './business-rule-text';
 import { RULES, toPercent } from './rule-groups';
 
 /** A version's settings, with its rules and each business rule beside the others. */
@@ -19,7 +19,7 @@ export type Setting = keyof Settings;
 const RULE_KEYS: Setting[] = ['search_mode', ...RULES.map(({ key }) => key)];
 
 export const BASICS: Setting[] = ['name', 'owner', 'owner_user_id', 'description'];
-export const ALL_SETTINGS: Setting[] = [...BASICS, ...RULE_KEYS, ...BUSINESS_RULE_IDS, 'enabled_platforms'];
+export const ALL_SETTINGS: Setting[] = [...BASICS, ...RULE_KEYS, 'rule_set', ...BUSINESS_RULE_IDS, 'enabled_platforms'];
 
 export const nameOf = (setting: Setting): string =>
   isBusinessRule(setting) ? ruleNames[setting]() : settingNames[setting]();
@@ -27,6 +27,12 @@ export const nameOf = (setting: Setting): string =>
 export function flatten({ rules: { business_rules, ...limits }, ...others }: PackageSettings): Settings {
   return { ...others, ...limits, ...business_rules };
 }
+
+/** What the forms edit: of the business rules, only the package's own. */
+export const editableOf = (settings: PackageSettings): Settings => ({
+  ...flatten(settings),
+  ...settings.rule_set?.own_rules,
+});
 
 export function toChanges(typed: Partial<Settings>): PackageChanges {
   const entries = Object.entries(typed);
@@ -44,6 +50,7 @@ export const settingOf = (field: string): Setting | undefined =>
 /** A role that may not list users learns only that one is linked. */
 export function showSetting(setting: Setting | undefined, value: unknown, users: UserName[]): string {
   if (isBusinessRule(setting)) return showRule(value as BusinessRule);
+  if (setting === 'rule_set') return showRuleSet(value as UsedRuleSet | null);
   if (setting === 'owner_user_id') {
     return value ? (users.find(({ user_id }) => user_id === value)?.username ?? common.yes()) : config.noUser();
   }

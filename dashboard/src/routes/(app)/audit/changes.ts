@@ -1,6 +1,7 @@
 import { BUSINESS_RULE_IDS } from '$core/business-rules/vocabulary';
 import type { AuditRecord } from '$core/contracts/audit';
 import type { SqlChart } from '$core/contracts/sql';
+import type { UsedRuleSet } from '$core/contracts/versions';
 import type { Fault } from '$core/faults';
 import { DASH, formatRate, formatTime } from '$lib/i18n/format';
 import { wordFor } from '$lib/i18n/word-for';
@@ -35,7 +36,7 @@ import {
   sourceTypes,
 } from '$lib/messages/vocabulary';
 import { webhookFormats } from '$lib/messages/webhooks';
-import { showRuleSetting } from '$lib/packages/business-rule-text';
+import { showRuleSet, showRuleSetting } from '$lib/packages/business-rule-text';
 
 /** A field of a record, in words. A side that the record does not have is undefined. */
 export interface FieldChange {
@@ -90,6 +91,7 @@ function flatten(value: unknown, path = ''): [string, unknown][] {
   if (path === 'parameters') return [[path, Object.keys(value).length > 0 ? value : null]];
   // These are said in one phrase.
   if (path === 'fault') return [['reason', describeFault(value as Fault) ?? null]];
+  if (path === 'rule_set') return [[path, showRuleSet(value as UsedRuleSet)]];
   if (path === 'chart') return [[path, describeChart(value as SqlChart)]];
   if (fieldOf(path) === 'covered_by' && 'label' in value) return [[path, value.label]];
   return Object.entries(value).flatMap(([name, inner]) => flatten(inner, path ? `${path}.${name}` : name));
