@@ -12,10 +12,9 @@ import { candidate, candidates, ndjson, report } from '../test/support/reports.t
 import { deleteExpiredSteps, expireSteps } from '../warehouse/maintenance/step-retention.ts';
 import { HISTORIES, prepareHistories, serve, withStores } from './pages/histories.ts';
 import { PAGES, parametersOf } from './pages/pages.ts';
+import { ask, inTurns } from './pages/requests.ts';
 import { median, timed } from './support/measure.ts';
 
-const WARM_UPS = 3;
-const REPEATS = 21;
 const PLAIN_REPEATS = 3;
 const FACT_TABLES = ['candidate_fact', 'step_fact', 'write_fact'];
 
@@ -48,21 +47,6 @@ async function reportUntilVisible(server, source, popular) {
     while ((await foldedAt()) === before) await sleep(10);
   });
 }
-
-/** The two servers take turns, so that a slow moment of the machine hits both. */
-async function inTurns(servers, timeOnce) {
-  const times = servers.map(() => []);
-  for (let turn = 0; turn < WARM_UPS + REPEATS; turn++) {
-    for (const [index, server] of servers.entries()) times[index].push(await timeOnce(server, turn));
-  }
-  const [usual, tenfold] = times.map((all) => median(all.slice(WARM_UPS)));
-  return { usual, tenfold };
-}
-
-const ask = (server, requests) =>
-  Promise.all(
-    requests.map((request) => (Array.isArray(request) ? server.ok('POST', ...request) : server.get(request))),
-  );
 
 async function readFigures(server, page, requests) {
   let answers = await ask(server, requests);

@@ -8,7 +8,6 @@ import {
   MEASURE_NAMES,
   SEALED_MEASURES,
   SHOWN_MEASURES,
-  type Dimension,
   type ExploreMeasure,
 } from '../core/figures.ts';
 import { rate } from '../core/report/funnel.ts';
@@ -75,7 +74,7 @@ type Intake = (typeof INTAKE)[number];
 export type Series = Record<Intake, number[]>;
 
 /** A period without a row has zeros. */
-export function toSeries<By extends Dimension>(
+export function toSeries<By extends string>(
   by: By,
   periods: string[],
   rows: (Record<Intake, number> & Record<NoInfer<By>, string>)[] = [],

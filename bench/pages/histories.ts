@@ -53,18 +53,22 @@ export async function withStores(folder, use) {
   }
 }
 
-export async function publishPackages(folder, scale) {
+export const publishPackages = (folder, scale) =>
+  publishPackagesOf(folder, SPORTS.length, Math.ceil(SOURCES_IN_A_PACKAGE * scale) + 4);
+
+async function publishPackagesOf(folder, count, size) {
   const server = await serve(folder);
   try {
     const packages = [];
-    for (const [index, sport] of SPORTS.entries()) {
-      const sources = Array.from({ length: Math.ceil(SOURCES_IN_A_PACKAGE * scale) + 4 }, (_, number) => ({
+    for (let index = 0; index < count; index++) {
+      const sport = SPORTS[index % SPORTS.length];
+      const sources = Array.from({ length: size }, (_, number) => ({
         text: `${sport} ${number}`,
         url: `https://www.youtube.com/@channel${index}x${number}`,
         categories: [`类目 ${number % 3}`, sport, `${sport} ${number % 7}`],
       }));
       const accounts = sources.splice(0, sources.length / 5);
-      packages.push((await publishedPackage(server, { name: sport, queries: sources, accounts })).id);
+      packages.push((await publishedPackage(server, { name: `${sport} ${index}`, queries: sources, accounts })).id);
     }
     await server.sync();
     return packages;
@@ -119,4 +123,18 @@ export async function prepareHistories(parent, name, scale) {
   }
   writeFileSync(note, JSON.stringify(plan));
   return folders;
+}
+
+/** One folder, in which every package has so many sources and so many runs a day. A kept one serves as above. */
+export async function prepareFolder(parent, { packages: count, sources, runsADay, days }) {
+  const folder = join(parent, [count, sources, runsADay, days].join('-'));
+  const note = join(folder, 'loaded-on');
+  if (existsSync(note) && readFileSync(note, 'utf8') === businessDayOf(Date.now())) return folder;
+
+  rmSync(folder, { recursive: true, force: true });
+  const packages = await publishPackagesOf(folder, count, sources);
+  const plan = { packages, newest_ms: Date.now() - MINUTE, runs_a_day: count * runsADay };
+  await withStores(folder, (stores) => loadRuns(stores, plan, days));
+  writeFileSync(note, businessDayOf(plan.newest_ms));
+  return folder;
 }

@@ -22,7 +22,7 @@ import {
 const overview = {
   requests: () => [
     '/overview',
-    '/overview/trend',
+    '/overview/trend?top=50',
     '/strategy-packages?page_size=50',
     '/overview/categories?page_size=50',
     '/overview/distribution',

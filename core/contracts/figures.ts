@@ -161,6 +161,8 @@ export const trendQuery = dayRangeQuery.extend({
   interval: z.enum(['day', 'hour']).default('day').describe('By hour, the one day `to` is shown'),
   by: z.enum(TREND_NAMES).default('package'),
   package_id: idText.optional(),
+  top: z.coerce.number().int().min(1).max(1000).optional().describe('Only so many series, and the rest as `other`'),
+  top_by: z.enum(['candidate_count', 'ingested_count']).optional().describe('What ranks them; the first by default'),
 });
 export type TrendQuery = z.infer<typeof trendQuery>;
 
@@ -176,6 +178,14 @@ export const trendSchema = z.object({
       ingested_count: z.array(count),
     }),
   ),
+  other: z
+    .object({
+      series_count: count.describe('How many of them have any of `top_by`'),
+      candidate_count: z.array(count),
+      ingested_count: z.array(count),
+    })
+    .nullable()
+    .describe('The sum of the series that `top` left out'),
 });
 export type Trend = z.infer<typeof trendSchema>;
 

@@ -36,6 +36,7 @@ import { assetRoutes, taskRoutes } from '../routes/workers.ts';
 import { guardRoutes, SESSION_COOKIE } from './access.ts';
 import type { Access, Api, ApiContext, ApiSettings } from './context.ts';
 import { healthRoutes, metricsRoute } from './monitoring.ts';
+import { shareAnswers } from './shared-answers.ts';
 
 function rolesOf(access: Access): readonly string[] | null {
   if (access === 'public') return null;
@@ -84,6 +85,7 @@ const ROUTE_GROUPS = [
 
 /** Each group gets a scope of its own, so that its body parsers and hooks stay with it. */
 async function registerRoutes(api: Api, context: ApiContext): Promise<void> {
+  shareAnswers(api);
   for (const addRoutes of ROUTE_GROUPS) await api.register(async (scope: Api) => addRoutes(scope, context));
 }
 

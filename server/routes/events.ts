@@ -6,7 +6,7 @@ export function eventRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/events',
     {
-      config: { access: 'read' },
+      config: { access: 'read', sharedBy: 'everyone' },
       schema: {
         tags: ['Figures'],
         summary: 'What happened on a range of days: publishes, pauses, backfills, revisions and platform freezes',

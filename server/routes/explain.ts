@@ -6,7 +6,7 @@ export function explainRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/explain',
     {
-      config: { access: 'read' },
+      config: { access: 'read', sharedBy: 'everyone' },
       schema: {
         tags: ['Figures'],
         summary: 'The change in ingested videos between two ranges, split by package and cause',

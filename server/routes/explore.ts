@@ -12,7 +12,7 @@ export function exploreRoutes(api: Api, context: ApiContext): void {
   api.post(
     '/explore',
     {
-      config,
+      config: { ...config, sharedBy: 'everyone' },
       schema: {
         tags,
         summary: 'Any measures by any dimensions, over a range and against another',

@@ -36,7 +36,7 @@ import { readState } from '../../warehouse/write/state.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { SOURCE_KINDS } from './sources.ts';
 
-const config = { access: 'read' } as const;
+const config = { access: 'read', sharedBy: 'everyone' } as const;
 const DAYS_IN_A_PAGE = 366;
 
 const daysQuery = pageQuery.extend({
@@ -222,7 +222,7 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/monitoring',
     {
-      config: { access: 'monitor' },
+      config: { access: 'monitor', sharedBy: 'everyone' },
       schema: {
         tags,
         summary: 'The state of the log, the fold, tasks, workers and queues',

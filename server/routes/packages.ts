@@ -35,7 +35,7 @@ export function packageRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/strategy-packages',
     {
-      config: { access: 'read' },
+      config: { access: 'read', sharedBy: 'everyone' },
       schema: {
         tags,
         summary: 'List packages with their 7-day figures, newest first',
@@ -49,7 +49,7 @@ export function packageRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/strategy-packages/:package_id',
     {
-      config: { access: 'read' },
+      config: { access: 'read', sharedBy: 'everyone' },
       schema: {
         tags,
         summary: 'Get a package with its 7-day figures',

@@ -56,7 +56,7 @@ const SCOPES_WITH_RUNS = [
 
 const RUN_SCOPE = drillScope('task-runs', 'run_id', 'a run', (run_id) => ({ run_id }));
 
-const config = { access: 'read' } as const;
+const config = { access: 'read', sharedBy: 'everyone' } as const;
 
 export function runRoutes(api: Api, context: ApiContext): void {
   const tags = ['Runs'];
@@ -64,7 +64,7 @@ export function runRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/runs',
     {
-      config: { access: 'monitor' },
+      config: { access: 'monitor', sharedBy: 'everyone' },
       schema: {
         tags,
         summary: 'The runs of all packages, newest first',
@@ -80,7 +80,7 @@ export function runRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/runs::summary',
     {
-      config: { access: 'monitor' },
+      config: { access: 'monitor', sharedBy: 'everyone' },
       schema: {
         tags,
         summary: 'Count runs by status, and failures by cause over time',
@@ -95,7 +95,7 @@ export function runRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/waiting-tasks',
     {
-      config: { access: 'monitor' },
+      config: { access: 'monitor', sharedBy: 'everyone' },
       schema: {
         tags,
         summary: 'The tasks that wait, and why, the longest wait first',

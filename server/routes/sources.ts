@@ -95,7 +95,7 @@ export function sourceDraftRoutes(api: Api, context: ApiContext): void {
 }
 
 export function sourceRoutes(api: Api, context: ApiContext): void {
-  const config = { access: 'read' } as const;
+  const config = { access: 'read', sharedBy: 'role' } as const;
   const description =
     'With schedules and 7-day figures. Draft rows are included. `from` and `to` are days of creation.';
   const search = (actor: Actor, query: SourceSearch) => {

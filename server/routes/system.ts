@@ -124,7 +124,7 @@ export function systemRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/demo',
     {
-      config: { access: 'read' },
+      config: { access: 'read', sharedBy: 'everyone' },
       schema: { tags, summary: "The sample data's state and progress", response: { 200: demoSchema } },
     },
     () => readDemo(context.db),

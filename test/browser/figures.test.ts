@@ -261,6 +261,10 @@ describe('with figures', () => {
     await expectText(tip).toMatch(/P33 34 4.1% Other \(33\) 561 68.4% P32 33 4.0% .* P0 1 0.1% Total 820$/);
     await page.keyboard.press('ArrowDown');
     await expect.poll(() => tip.evaluate((element) => element.scrollTop)).toBeGreaterThan(0);
+
+    const other = { series_count: 900, candidate_count: trend.periods.map(() => 180), ingested_count: [] };
+    await page.route('**/api/v1/overview/trend*', (route) => route.fulfill({ json: { ...trend, series, other } }));
+    await expectText(tip).toMatch(/Other \(933\) 741 74.1% P32 33 3.3% .* P0 1 0.1% 900 more 180 18.0% Total 1,000$/);
   });
 
   test('sample data is marked on the page, in the legend and in the list', async () => {

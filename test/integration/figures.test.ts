@@ -89,6 +89,20 @@ describe('figures', () => {
     expect(listed).toMatchObject({ ingested_count_7d: 4, last_run_at: '2026-03-10T12:00:00.000+08:00' });
   });
 
+  it.each(['candidate_count', 'ingested_count'])('give the largest series by %s, and sum the rest', async (by) => {
+    const sum = (values) => values.reduce((total, value) => total + value, 0);
+    const whole = await service.get('/overview/trend');
+    const ranked = whole.series.toSorted((a, b) => sum(b[by]) - sum(a[by]));
+    const rest = ranked.slice(2);
+    const byDay = (name) => whole.periods.map((_, day) => sum(rest.map((one) => one[name][day])));
+    expect(whole.other).toBeNull();
+    expect(await service.get(`/overview/trend?top=2&top_by=${by}`)).toEqual({
+      ...whole,
+      series: whole.series.filter((one) => !rest.includes(one)),
+      other: { series_count: 2, candidate_count: byDay('candidate_count'), ingested_count: byDay('ingested_count') },
+    });
+  });
+
   it('split and filter by every declared dimension, alone and in pairs, to the same total', async () => {
     const pack = await publishedPackage(service, { queries: ['today', 'earlier'] });
     const runOf = (source, first, at) => report(source, at, { candidates: candidates(first, 3, 4, at) });

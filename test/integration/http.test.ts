@@ -2,9 +2,12 @@ import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { pino } from 'pino';
-import { afterAll, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
+import { AppError } from '../../core/errors.ts';
 import { buildApp } from '../../server/api/app.ts';
+import { shareAnswers } from '../../server/api/shared-answers.ts';
 import { draftPackage } from '../support/packages.ts';
+import { signedInUser } from '../support/people.ts';
 import { ndjson, report } from '../support/reports.ts';
 import { ADMIN_TOKEN, useService } from '../support/service.ts';
 import { inChinese } from '../support/wording.ts';
@@ -54,6 +57,71 @@ test.each([
 ])('%s %s fails in the shape of every error', async (method, path, body, status) => {
   const error = { code: expect.any(String), message: expect.any(String) };
   expect(await service.call(method, path, body)).toMatchObject({ status, body: { error } });
+});
+
+describe('equal reads', () => {
+  const POLL = { 'cache-control': 'max-age=60' };
+
+  test('share an answer only where the caller allows an older one, and never from before a change or a sync', async () => {
+    const pack = await draftPackage(service, 'Before');
+    const other = await otherApp();
+    const nameHere = async (headers) => (await service.call('GET', pack.path, undefined, headers)).body.name;
+    const nameThere = async (headers) =>
+      (await other.inject({ url: `/api/v1${pack.path}`, headers: { ...asAdmin, ...headers } })).json().name;
+    expect([await nameHere(POLL), await nameThere(POLL)]).toEqual(['Before', 'Before']);
+
+    await service.ok('PATCH', pack.path, { name: 'After' });
+    expect([await nameHere(POLL), await nameThere(POLL)]).toEqual(['After', 'Before']);
+    expect(await nameThere({ 'cache-control': 'max-age=soon' })).toBe('After');
+    expect(await nameThere(POLL)).toBe('After');
+
+    await service.ok('PATCH', pack.path, { name: 'Synced' });
+    await other.inject({ method: 'POST', url: '/api/v1/system/sync', headers: asAdmin });
+    expect(await nameThere(POLL)).toBe('Synced');
+  });
+
+  test('give nobody what their role may not see', async () => {
+    const viewer = await signedInUser(service, 'polling-viewer', 'viewer');
+    for (const path of ['/monitoring', '/sources/state-counts', '/sources?state=deleted']) await service.get(path);
+    const poll = (path, caller = viewer) => caller.call('GET', path, undefined, POLL);
+    expect((await poll('/monitoring')).status).toBe(403);
+    expect((await poll('/monitoring', service.as())).status).toBe(401);
+    expect((await poll('/sources?state=deleted')).status).toBe(403);
+    expect((await poll('/sources/state-counts')).body.deleted_count).toBeNull();
+    expect((await poll('/sources/state-counts', service)).body.deleted_count).toBe(0);
+  });
+
+  test('join a computation that is under way or waits its turn, and keep no failure', async () => {
+    const app = await otherApp();
+    const begun = [];
+    let arrived = 0;
+    await app.register(async (scope) => {
+      shareAnswers(scope);
+      scope.addHook('preHandler', async () => void arrived++);
+      const config = { access: 'read', sharedBy: 'everyone' };
+      scope.post('/slow', { config }, () => new Promise((resolve, reject) => begun.push({ resolve, reject })));
+    });
+    const replies = [];
+    async function ask(body, headers) {
+      const count = replies.push(
+        app
+          .inject({ method: 'POST', url: '/slow', body, headers: { ...asAdmin, ...headers } })
+          .then((reply) => reply.json()),
+      );
+      await vi.waitUntil(() => arrived === count, { interval: 1 });
+    }
+    for (const headers of [POLL, POLL, {}, {}, {}, POLL]) await ask({ of: 'a' }, headers);
+    expect(begun).toHaveLength(2);
+    for (const turn of [0, 1, 2]) (await vi.waitUntil(() => begun[turn])).resolve({ turn });
+    expect((await Promise.all(replies)).map(({ turn }) => turn)).toEqual([0, 0, 1, 2, 2, 2]);
+
+    await ask({ of: 'b' }, POLL);
+    begun[3].reject(new AppError('unavailable', 'DOWN', 'Down.'));
+    expect((await replies.at(-1)).error.code).toBe('DOWN');
+    await ask({ of: 'b' }, POLL);
+    begun[4].resolve({ turn: 4 });
+    expect(await replies.at(-1)).toEqual({ turn: 4 });
+  });
 });
 
 describe('a refusal can be said in Chinese', () => {

@@ -16,7 +16,7 @@ import {
 } from '../../core/contracts/figures.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
-import { DIMENSION, DIMENSION_OF_TREND, fieldsOf, SHARE_DIMENSIONS } from '../../core/figures.ts';
+import { DIMENSION, DIMENSION_OF_TREND, fieldsOf, SHARE_DIMENSIONS, type Dimension } from '../../core/figures.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { readFailure } from '../maintenance/job-failures.ts';
@@ -24,8 +24,8 @@ import { INTAKE, toRecentFigures, toSeries, type Series } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { readState } from '../write/state.ts';
 import { toComparedRange } from './explore.ts';
-import { lastSevenDays, resolveDayRange, type ReadContext } from './query.ts';
-import { filtersOf, readWeeks, sumRollup } from './rollups.ts';
+import { lastSevenDays, resolveDayRange, type Clause, type ReadContext } from './query.ts';
+import { filtersOf, readWeeks, selectSums, sumRollup } from './rollups.ts';
 
 type CoreFigures = Pick<
   Overview,
@@ -99,9 +99,30 @@ const HOURS = Array.from({ length: 24 }, (_, hour) => String(hour).padStart(2, '
 
 const startOfHour = (day: BusinessDay, hour: string) => `${day}T${hour}:00:00.000+08:00`;
 
+type TrendRow = Record<(typeof INTAKE)[number] | 'last_place', number> & { series_key: string | null; step: string };
+
+/** The rows of the series beyond `top` are summed under a null key, so that the engine hands out few. */
+function readTrendRows(
+  { clickhouse }: ReadContext,
+  sums: Clause,
+  [dimension, step]: readonly [Dimension, Dimension],
+  { top = Number.MAX_SAFE_INTEGER, top_by = 'candidate_count' }: TrendQuery,
+): Promise<TrendRow[]> {
+  return clickhouse.query(
+    `SELECT if(place <= {top: UInt64}, ${dimension}, NULL) AS series_key, ${step} AS step,
+      ${INTAKE.map((name) => `sum(ranked.${name}) AS ${name}`).join(', ')}, maxIf(place, total > 0) AS last_place
+    FROM (
+      SELECT *, dense_rank() OVER (ORDER BY total DESC, ${dimension}) AS place
+      FROM (SELECT *, sum(${top_by}) OVER (PARTITION BY ${dimension}) AS total FROM (${sums.text}) WHERE candidate_count > 0)
+    ) AS ranked
+    GROUP BY series_key, step`,
+    { ...sums.parameters, top },
+  );
+}
+
 /** One series for each package, category or platform that fetched anything. */
 export async function readTrend(context: ReadContext, query: TrendQuery): Promise<Trend> {
-  const { db, clickhouse, clock } = context;
+  const { db, clock } = context;
   if (query.package_id) await requirePackage(db, query.package_id);
   const days = resolveDayRange(clock, query);
   if (countDays(days) > MOST_DAYS)
@@ -111,18 +132,10 @@ export async function readTrend(context: ReadContext, query: TrendQuery): Promis
   const isHourly = query.interval === 'hour';
   const [dimension, step] = [DIMENSION_OF_TREND[query.by], isHourly ? ('hour' as const) : ('business_day' as const)];
   const range = isHourly ? { from: days.to, to: days.to } : days;
-  const rows = await sumRollup(clickhouse, {
-    measures: INTAKE,
-    range,
-    filters: filtersOf(query),
-    dimensions: [dimension, step],
-    withoutDeletedPackages: true,
-  });
-  const rowsByKey = groupBy(
-    rows.filter((row) => row.candidate_count > 0),
-    (row) => row[dimension],
-  );
-  const keys = [...rowsByKey.keys()].sort();
+  const [dimensions, filters] = [[dimension, step] as const, filtersOf(query)];
+  const sums = selectSums({ measures: INTAKE, range, filters, dimensions, withoutDeletedPackages: true });
+  const rowsByKey = groupBy(await readTrendRows(context, sums, dimensions, query), (row) => row.series_key);
+  const keys = [...rowsByKey.keys()].filter((key) => key !== null).sort();
   const packages = await db.query<{ package_id: string; label: string; is_sample: boolean }>(
     sql`SELECT package_id, name AS label, is_sample FROM strategy_package
     WHERE package_id = ANY(${dimension === 'package_id' ? keys : []}::text[])`,
@@ -135,9 +148,14 @@ export async function readTrend(context: ReadContext, query: TrendQuery): Promis
   const current = isHourly ? startOfHour(today, toBusinessTime(clock.now()).slice(11, 13)) : today;
   const series = keys.map((key) => {
     const { label = key, is_sample = false } = packageOf.get(key) ?? {};
-    return { key, label, is_sample, ...toSeries(step, steps, rowsByKey.get(key)) };
+    return { key, label, is_sample, ...toSeries('step', steps, rowsByKey.get(key)) };
   });
-  return { periods, current_period: periods.includes(current) ? current : null, series };
+  const rest = rowsByKey.get(null);
+  const other = rest && {
+    series_count: Math.max(0, ...rest.map((row) => row.last_place - keys.length)),
+    ...toSeries('step', steps, rest),
+  };
+  return { periods, current_period: periods.includes(current) ? current : null, series, other: other ?? null };
 }
 
 const CATEGORY_SIZES = `

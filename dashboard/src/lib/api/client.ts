@@ -58,6 +58,7 @@ interface CallOptions {
   signal?: AbortSignal;
   /** Leave a 401 to the caller; by default it leads to the sign-in page. */
   anonymous?: boolean;
+  headers?: Record<string, string>;
 }
 
 type Input = CallOptions & { path?: Record<string, unknown>; query?: Record<string, unknown> };
@@ -111,11 +112,17 @@ export function createApi<Paths>(baseUrl: string) {
 
 export const api = createApi<ServerPaths>('/api/v1');
 
-export function load<Answer>(endpoint: Endpoint<Answer>, signal?: AbortSignal): Promise<Answer> {
+export const load = async <Answer>(endpoint: Endpoint<Answer>, signal?: AbortSignal): Promise<Answer> =>
+  (await loadRecent(endpoint, 0, signal)).data;
+
+/** Also takes an answer that the server began for somebody else within `maxAgeMs`. `ageMs` is how long it has lain ready. */
+export async function loadRecent<Answer>(endpoint: Endpoint<Answer>, maxAgeMs: number, signal?: AbortSignal) {
+  const headers = maxAgeMs > 0 ? { 'cache-control': `max-age=${Math.floor(maxAgeMs / 1000)}` } : undefined;
   const space = endpoint.indexOf(' ');
-  if (space < 0) return call('get', endpoint, { signal }) as Promise<Answer>;
-  const body: unknown = JSON.parse(endpoint.slice(space));
-  return call('post', endpoint.slice(0, space), { body, signal }) as Promise<Answer>;
+  const response = await (space < 0
+    ? request('get', endpoint, { signal, headers })
+    : request('post', endpoint.slice(0, space), { body: JSON.parse(endpoint.slice(space)), signal, headers }));
+  return { data: (await answerOf(response)) as Answer, ageMs: Number(response.headers.get('answer-age-ms')) };
 }
 
 /** Throws what a GET of the address would, without reading the file that it gives. */
@@ -124,13 +131,14 @@ export async function probe(address: string): Promise<void> {
 }
 
 async function call(method: Method, address: string, options?: CallOptions): Promise<unknown> {
-  const response = await request(method, address, options);
-  return isJson(response) ? response.json() : undefined;
+  return answerOf(await request(method, address, options));
 }
 
+const answerOf = async (response: Response): Promise<unknown> => (isJson(response) ? response.json() : undefined);
+
 async function request(method: Method, address: string, options: CallOptions = {}): Promise<Response> {
-  const { body, signal, anonymous = false } = options;
-  const init = { method: method.toUpperCase(), signal, ...encode(body) };
+  const { body, signal, headers, anonymous = false } = options;
+  const init = { method: method.toUpperCase(), signal, ...encode(body, headers) };
   const response = await fetch(address, init).catch((error: Error) => {
     throw new ApiError(0, 'UNREACHABLE', error.message);
   });
@@ -139,9 +147,9 @@ async function request(method: Method, address: string, options: CallOptions = {
   throw await errorOf(response);
 }
 
-function encode(body: unknown): RequestInit {
-  if (body === undefined || body instanceof FormData || body instanceof Blob) return { body };
-  return { body: JSON.stringify(body), headers: { 'content-type': 'application/json' } };
+function encode(body: unknown, headers?: Record<string, string>): RequestInit {
+  if (body === undefined || body instanceof FormData || body instanceof Blob) return { body, headers };
+  return { body: JSON.stringify(body), headers: { ...headers, 'content-type': 'application/json' } };
 }
 
 const isJson = (response: Response) =>

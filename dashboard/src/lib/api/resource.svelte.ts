@@ -1,5 +1,5 @@
 import { untrack } from 'svelte';
-import { load, type Endpoint } from './client';
+import { loadRecent, type Endpoint } from './client';
 
 const REFRESH_MS = 2000;
 
@@ -58,19 +58,28 @@ export class Resource<Data> {
     return this.data !== undefined && this.#loadedPath !== this.#locate();
   }
 
-  async refresh(): Promise<void> {
+  /** The answer is computed after this call, so it shows every change made before. */
+  refresh(): Promise<void> {
+    return this.#load(0);
+  }
+
+  async #load(maxAgeMs: number): Promise<void> {
     const path = this.#locate();
     if (path === null) return;
     this.#cancel();
     const { signal } = (this.#request = new AbortController());
+    let ageMs = 0;
     try {
-      const data = await load(path, signal);
-      if (!signal.aborted) this.#accept(path, data);
+      const answer = await loadRecent(path, maxAgeMs, signal);
+      ageMs = answer.ageMs;
+      if (!signal.aborted) this.#accept(path, answer.data);
     } catch (error) {
       if (!signal.aborted) this.error = error;
     }
-    if (signal.aborted || this.#refreshMs === false) return;
-    this.#timer = setTimeout(() => void (document.hidden || this.refresh()), this.#refreshMs);
+    const everyMs = this.#refreshMs;
+    if (signal.aborted || everyMs === false) return;
+    // Counted from when the answer was made, so tabs fall into step, and sharing makes none of them older.
+    this.#timer = setTimeout(() => void (document.hidden || this.#load(everyMs)), everyMs - ageMs);
   }
 
   #accept(path: string, data: Data): void {

@@ -12,7 +12,7 @@
     members
       .map(withValue)
       .filter(({ value }) => value > 0)
-      .sort((a, b) => b.value - a.value);
+      .sort((a, b) => (a.count ?? 0) - (b.count ?? 0) || b.value - a.value);
   const total = $derived(sum(parts.map(({ value }) => value)));
 </script>
 

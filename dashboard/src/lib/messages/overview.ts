@@ -11,6 +11,7 @@ export const overview = defineMessages({
   notInLibrary: { zh: '+{count, number} 仅上报数量', en: '+{count, number} counts only' },
   periodsChanged: { zh: '本周动态调频', en: 'Periods changed, 7 days' },
   trend: { zh: '最近 7 天趋势', en: 'The last 7 days' },
+  smallerSeries: { zh: '其余 {count, number} 个', en: '{count, number} more' },
   measure: { zh: '统计口径', en: 'Measure' },
   noRuns: { zh: '最近 7 天暂无视频', en: 'No videos in the last 7 days' },
   noRunsHint: {
