@@ -17,6 +17,17 @@ interface DraftSchedule extends InheritedControls {
   idempotency_key: string | null;
 }
 
+export type Heir = InheritedControls & { source_id: string };
+
+/** A draft source's platform may have been edited since its schedule was made. */
+export type DraftStart = Pick<DraftSchedule, 'source_id' | 'platform'>;
+
+/** What a version means for its schedules. A paused package has no platforms. */
+export interface VersionTerms {
+  rule_version: string;
+  platforms: Platform[];
+}
+
 /**
  * What the catalog asks of the scheduler, inside the catalog's own transaction. Only the scheduler writes
  * `schedule_policy`; the catalog reads it by join.
@@ -24,9 +35,11 @@ interface DraftSchedule extends InheritedControls {
 export interface Schedules {
   addDrafts(tx: Transaction, packageId: string, drafts: DraftSchedule[]): Promise<void>;
   /** For draft sources. A lock that one has already stays. */
-  passOnControls(tx: Transaction, replacements: (InheritedControls & { source_id: string })[]): Promise<void>;
-  /** Called once the new version is the package's: its draft sources become due, and its rules and platforms apply. */
-  publish(tx: Transaction, packageId: string, now: Date): Promise<void>;
+  passOnControls(tx: Transaction, replacements: Heir[]): Promise<void>;
+  /** They become due. Call it once their version is the package's. */
+  startDrafts(tx: Transaction, drafts: DraftStart[], terms: VersionTerms, now: Date): Promise<void>;
+  /** Published sources keep their next run. A platform may be switched on only once the version is the package's. */
+  followVersion(tx: Transaction, sourceIds: string[], terms: VersionTerms, now: Date): Promise<void>;
   /** Called once these packages have versions that change only their rules. Their draft sources stay drafts. */
   adoptRules(tx: Transaction, packageIds: string[]): Promise<void>;
   remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;

@@ -1,3 +1,5 @@
+import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+
 /** Cuts a list, in order, into batches within both limits. An item over the byte limit gets a batch of its own. */
 export function* batchesOf<Item>(
   items: Item[],
@@ -25,5 +27,13 @@ const ROWS_PER_STATEMENT = 2000;
 export function* chunksOf<Item>(items: Item[], size = ROWS_PER_STATEMENT): Generator<Item[]> {
   for (let start = 0; start < items.length; start += size) {
     yield items.slice(start, start + size);
+  }
+}
+
+/** A loop that lets the process answer others between chunks. */
+export async function forEachInTurns<Item>(items: Item[], visit: (item: Item) => void): Promise<void> {
+  for (const chunk of chunksOf(items)) {
+    for (const item of chunk) visit(item);
+    await yieldToEventLoop();
   }
 }

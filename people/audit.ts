@@ -17,6 +17,8 @@ export interface AuditScope {
 }
 
 export interface AuditEntry {
+  /** Made earlier, for a record that is to be listed before others that are written first. */
+  audit_id?: string;
   /** Such as `package.publish`. */
   action: `${string}.${string}`;
   source_id?: string;

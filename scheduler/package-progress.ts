@@ -1,5 +1,6 @@
 // A package's status follows its schedules in a transaction of its own, outside the schedule lock.
 // Housekeeping repeats both steps for all packages, which makes up for a stop in between.
+import { withoutClosedPackages } from '../catalog/changes/closed-packages.ts';
 import { markPackagesCompleted, markPackagesRunning } from '../catalog/packages/package-status.ts';
 import type { Transaction } from '../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../infra/postgres/sql.ts';
@@ -35,6 +36,8 @@ export async function completePackages({ db, clock }: SchedulerContext, among: S
     AND ${hasSchedule(sql`status = 'completed'`)}
     AND NOT (${hasSchedule(sql`status IN ('draft', 'pending', 'active', 'paused', 'error')`)})`;
   await db.transaction(async (tx) => {
-    await markPackagesCompleted(tx, await lockPackages(tx, among, seemsFinished), clock.now());
+    // Halfway through a long change, a package may have lost its old sources and still lack its new ones.
+    const packageIds = await withoutClosedPackages(tx, await lockPackages(tx, among, seemsFinished));
+    await markPackagesCompleted(tx, packageIds, clock.now());
   });
 }

@@ -1,4 +1,5 @@
 import type { Schedules } from '../catalog/schedules.ts';
+import { groupBy } from '../core/collections.ts';
 import { newId } from '../core/ids.ts';
 import { resumedRunAt } from '../core/ladder.ts';
 import type { Transaction } from '../infra/postgres/database.ts';
@@ -35,42 +36,27 @@ export const schedules: Schedules = {
       WHERE policy.source_id = heir.source_id`);
   },
 
-  async publish(tx, packageId, now) {
-    // A draft source's platform may have been edited since its schedule was made.
-    await tx.query(sql`
-      UPDATE schedule_policy policy SET platform = source.platform
-      FROM source
-      WHERE policy.package_id = ${packageId} AND policy.status = 'draft'
-        AND source.package_id = ${packageId} AND source.source_id = policy.source_id
-        AND source.platform <> policy.platform`);
+  // This needs no lock either: leases find the rows only once they are committed.
+  async startDrafts(tx, drafts, { rule_version, platforms }, now) {
+    for (const [platform, ofPlatform] of groupBy(drafts, (draft) => draft.platform)) {
+      await tx.query(sql`
+        UPDATE schedule_policy SET status = CASE WHEN starts_paused THEN 'paused' ELSE 'pending' END,
+          platform = ${platform}, next_run_at = ${now}, leasable_at = ${now}, rule_version = ${rule_version},
+          enabled = ${platforms.includes(platform)}
+        WHERE source_id = ANY (${ofPlatform.map((draft) => draft.source_id)}::text[])`);
+    }
+  },
+
+  async followVersion(tx, sourceIds, { rule_version, platforms }, now) {
     await lockSchedules(tx);
+    const among = sql`policy.source_id = ANY (${sourceIds}::text[])`;
+    const isOn = sql`policy.platform = ANY (${platforms}::text[])`;
     // A platform that is switched on again skips the slots that it missed.
-    await replanResumed(tx, packageId, sql`policy.status = 'active' AND package.status <> 'paused'`, now);
-    // Drafts become due. The other sources keep their next run.
+    await replanResumed(tx, sql`${among} AND ${isOn} AND policy.status = 'active'`, now);
     await tx.query(sql`
-      WITH published AS (
-        SELECT version.rule_version,
-          CASE WHEN package.status = 'paused' THEN '{}' ELSE version.enabled_platforms END AS platforms
-        FROM strategy_package package
-        JOIN package_version version USING (version_id)
-        WHERE package.package_id = ${packageId}
-      )
-      UPDATE schedule_policy policy SET
-        status = CASE WHEN status <> 'draft' THEN status WHEN starts_paused THEN 'paused' ELSE 'pending' END,
-        next_run_at = CASE status WHEN 'draft' THEN ${now}::timestamptz ELSE next_run_at END,
-        leasable_at = CASE status WHEN 'draft' THEN ${now}::timestamptz ELSE leasable_at END,
-        rule_version = published.rule_version,
-        held_at = CASE
-          WHEN enabled AND status <> 'paused' AND platform <> ALL (published.platforms) THEN ${now}::timestamptz
-          ELSE held_at
-        END,
-        enabled = platform = ANY (published.platforms)
-      FROM published
-      WHERE package_id = ${packageId} AND status <> 'deleted' AND (
-        status = 'draft'
-        OR policy.rule_version <> published.rule_version
-        OR enabled <> (platform = ANY (published.platforms))
-      )`);
+      UPDATE schedule_policy policy SET rule_version = ${rule_version}, enabled = ${isOn},
+        held_at = CASE WHEN enabled AND status <> 'paused' AND NOT (${isOn}) THEN ${now}::timestamptz ELSE held_at END
+      WHERE ${among} AND status NOT IN ('draft', 'deleted')`);
   },
 
   async adoptRules(tx, packageIds) {
@@ -112,7 +98,8 @@ export const schedules: Schedules = {
   async resumePackage(tx, packageId, now, { catchUp }) {
     await lockSchedules(tx);
     // A source that is paused on its own is planned when it is resumed.
-    await replanResumed(tx, packageId, sql`policy.status IN ('pending', 'active')`, now, catchUp);
+    const among = sql`policy.package_id = ${packageId} AND policy.status IN ('pending', 'active')`;
+    await replanResumed(tx, among, now, catchUp);
     await tx.query(sql`
       UPDATE schedule_policy SET enabled = true
       WHERE package_id = ${packageId} AND NOT enabled AND status NOT IN ('draft', 'deleted')
@@ -135,20 +122,14 @@ export const schedules: Schedules = {
 type HeldSchedule = Parameters<typeof resumedRunAt>[0] & { source_id: string };
 
 /** Plans the disabled schedules that may run again. One whose next run moves is also enabled, to write its row once. */
-async function replanResumed(
-  tx: Transaction,
-  packageId: string,
-  among: Sql,
-  now: Date,
-  catchUp = false,
-): Promise<void> {
+async function replanResumed(tx: Transaction, among: Sql, now: Date, catchUp = false): Promise<void> {
   const held = await tx.query<HeldSchedule>(sql`
     SELECT policy.source_id, ${epochMs(sql`policy.next_run_at`)} AS planned, policy.schedule_period AS period,
       policy.status = 'active' AS "hasRun", ${epochMs(sql`policy.held_at`)} AS "heldAt"
     FROM schedule_policy policy
     JOIN strategy_package package USING (package_id)
     JOIN package_version version ON version.version_id = package.version_id
-    WHERE policy.package_id = ${packageId} AND NOT policy.enabled AND policy.open_task_id IS NULL AND ${among}
+    WHERE NOT policy.enabled AND policy.open_task_id IS NULL AND ${among}
       AND policy.platform = ANY (version.enabled_platforms)`);
   const runAt = (schedule: HeldSchedule) => resumedRunAt(schedule, now.getTime(), catchUp);
   const moved = held.filter((schedule) => runAt(schedule) !== schedule.planned);

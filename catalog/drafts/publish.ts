@@ -1,166 +1,192 @@
 import type { Package } from '../../core/contracts/packages.ts';
-import type { VersionKey } from '../../core/contracts/versions.ts';
+import type { PackageVersion } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
+import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
-import { SOURCE_TYPES } from '../../core/vocabulary.ts';
-import type { Transaction } from '../../infra/postgres/database.ts';
-import { sql } from '../../infra/postgres/sql.ts';
-import { recordAudit, type AuditEntry } from '../../people/audit.ts';
-import { markPackagesCompleted } from '../packages/package-status.ts';
-import { getPackage, lockForEditing } from '../packages/read-packages.ts';
+import { SOURCE_TYPES, type SourceType } from '../../core/vocabulary.ts';
+import { chunksOf } from '../../infra/batches.ts';
+import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import type { AuditEntry } from '../../people/audit.ts';
+import { changePackages } from '../changes/change-packages.ts';
+import { auditSteps, followSteps, inSteps, sourceSteps, type Step } from '../changes/steps.ts';
+import { getPackage, refuseIfCompleted, refuseIfDraftChanged, type PackageRow } from '../packages/read-packages.ts';
 import { findDraft, getVersion } from '../packages/versions.ts';
-import type { CatalogContext } from '../schedules.ts';
-import {
-  addSources,
-  deleteSources,
-  newSourceId,
-  publishSources,
-  updateSources,
-  type PackageWrite,
-  type SourceToAdd,
-  type SourceUpdate,
-  type SourceWrite,
-} from '../sources/write-sources.ts';
+import type { CatalogContext, VersionTerms } from '../schedules.ts';
+import type { SourceList } from '../sources/read-sources.ts';
+import { newSourceId, type SourceToAdd, type SourceUpdate } from '../sources/write-sources.ts';
 import { refuseUnlessPublishable } from './read-draft.ts';
-import { changedSources, controlsOf, relativesAmong, type StoredSource } from './stored-source.ts';
+import { scanSources, staysAfterPublish, type ScannedSource } from './scan-sources.ts';
+import { controlsOf, getStoredSources, relativesAmong, type StoredSource } from './stored-source.ts';
+
+const SOURCES_PER_READ = 500;
 
 /** Makes the draft the package's version. Its new sources are due at once, unless the package is paused. */
-export function publishPackage(
-  { db, clock, schedules }: CatalogContext,
+export async function publishPackage(
+  context: CatalogContext,
   actor: Actor,
   package_id: string,
   draftRevision?: number,
 ): Promise<Package> {
-  return db.transaction(async (tx) => {
-    const before = await lockForEditing(tx, package_id, draftRevision);
-    const draft = await findDraft(tx, package_id);
-    if (!draft) throw new AppError('conflict', 'NOTHING_TO_PUBLISH', 'The package has no unpublished changes.');
-    await refuseUnlessPublishable(tx, draft);
+  return onlyRow(await publishPackages(context, actor, [{ package_id, draft_revision: draftRevision }]));
+}
 
-    const now = clock.now();
-    const sourceEntries = await applyPendingChanges({ tx, schedules, now, package_id });
-    await publishSources(tx, package_id);
-    await recordVersionSources(tx, draft);
-    await publishVersion(tx, package_id, actor, now);
-    await schedules.publish(tx, package_id, now);
-    // A restored version may hold only sources that are done.
-    await markPackagesCompleted(tx, [package_id], now);
-
-    const after = await getPackage(tx, package_id);
-    const replaced = before.version_id === null ? null : await getVersion(tx, before.version_id);
-    await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
-      {
-        action: 'package.publish',
-        before_value: { status: before.status, ...replaced },
-        after_value: { status: after.status, ...draft },
+/** Publishes all of them, or none with the refusal of the first that fails. */
+export function publishPackages(
+  context: CatalogContext,
+  actor: Actor,
+  wanted: { package_id: string; draft_revision?: number | undefined }[],
+): Promise<Package[]> {
+  const revisions = new Map(wanted.map(({ package_id, draft_revision }) => [package_id, draft_revision]));
+  return changePackages(context, [...revisions.keys()], async (db, packs) => {
+    const steps: Step[][] = [];
+    for (const pack of packs) steps.push(await planPublish(db, actor, pack, revisions.get(pack.package_id)));
+    return {
+      steps: steps.flat(),
+      async answer(reader) {
+        const published: Package[] = [];
+        for (const id of revisions.keys()) published.push(await getPackage(reader, id));
+        return published;
       },
-      ...sourceEntries,
-    ]);
-    return after;
+    };
   });
 }
 
-/** Stores how the version's sources differ from those of the version before. */
-async function recordVersionSources(tx: Transaction, { package_id, version_number }: VersionKey): Promise<void> {
-  await tx.query(sql`
-    INSERT INTO version_source (package_id, source_id, version_number, source_type, source_key, fields)
-    SELECT ${package_id}::text, source_id, ${version_number}::int,
-      coalesce(live.source_type, was.source_type), coalesce(live.source_key, was.source_key), live.fields
-    FROM (
-      SELECT source_id, source_type, source_key, versioned_fields(s) AS fields
-      FROM source s
-      WHERE package_id = ${package_id} AND deleted_at IS NULL
-    ) live
-    FULL JOIN sources_of_version(${package_id}, ${version_number}::int - 1) was USING (source_id)
-    WHERE live.fields IS DISTINCT FROM was.fields
-  `);
+/**
+ * Leases go on between the steps. What the new version drops is stopped before that version is in force, and what it
+ * brings is started after, so every task belongs to the version that it names.
+ */
+async function planPublish(db: Queryable, actor: Actor, pack: PackageRow, revision?: number): Promise<Step[]> {
+  const { package_id } = pack;
+  refuseIfCompleted(pack);
+  refuseIfDraftChanged(pack, revision);
+  const draft = await findDraft(db, package_id);
+  if (!draft) throw new AppError('conflict', 'NOTHING_TO_PUBLISH', 'The package has no unpublished changes.');
+  const sources = await scanSources(db, package_id);
+  await refuseUnlessPublishable(draft, sources);
+
+  const terms = {
+    rule_version: draft.rule_version,
+    platforms: pack.status === 'paused' ? [] : draft.enabled_platforms,
+  };
+  const lists: ListPlan[] = [];
+  for (const source_type of SOURCE_TYPES) {
+    const ofType = sources.filter((source) => source.source_type === source_type);
+    lists.push(await planList(db, { package_id, source_type }, ofType, draft, terms));
+  }
+  const countOf = (type: SourceType) =>
+    sources.filter((source) => source.source_type === type && staysAfterPublish(source)).length;
+  const publication = { published_by: actor.name, query_count: countOf('query'), account_count: countOf('account') };
+  const replaced = pack.version_id === null ? null : await getVersion(db, pack.version_id);
+  const entry = {
+    // Written last, but listed before the records of its sources.
+    audit_id: newId('aud'),
+    action: 'package.publish',
+    before_value: { status: pack.status, ...replaced },
+    after_value: draft,
+  } as const;
+  return [
+    ...lists.flatMap((list) => list.before),
+    { kind: 'publish_version', package_id, publication },
+    ...lists.flatMap((list) => list.after),
+    ...lists.flatMap((list) => auditSteps({ actor: actor.name, package_id }, list.entries)),
+    { kind: 'conclude_publish', package_id, actor: actor.name, entry },
+  ];
 }
 
-/** Counts the package's sources, so the draft's changes to them must have been applied. */
-async function publishVersion(tx: Transaction, packageId: string, actor: Actor, now: Date): Promise<void> {
-  await tx.query(sql`
-    WITH published AS (
-      UPDATE package_version
-      SET published_at = ${now}, published_by = ${actor.name},
-        query_count = (SELECT count(*) FROM crawl_query WHERE package_id = ${packageId} AND deleted_at IS NULL),
-        account_count = (SELECT count(*) FROM subscription_account
-          WHERE package_id = ${packageId} AND deleted_at IS NULL)
-      WHERE package_id = ${packageId} AND published_at IS NULL
-      RETURNING *
-    )
-    UPDATE strategy_package p
-    SET version_id = v.version_id, name = v.name, owner = v.owner, owner_user_id = v.owner_user_id,
-      description = v.description, updated_at = ${now}, draft_revision = draft_revision + 1,
-      is_kept_open = is_kept_open AND NOT EXISTS (
-        SELECT FROM schedule_policy WHERE package_id = ${packageId} AND status NOT IN ('completed', 'deleted')
-      ),
-      status = CASE p.status WHEN 'draft' THEN 'pending' ELSE p.status END
-    FROM published v
-    WHERE p.package_id = v.package_id
-  `);
+/** The steps before and after the version comes into force. */
+interface ListPlan {
+  before: Step[];
+  after: Step[];
+  entries: AuditEntry[];
 }
 
-/** Carries out the draft's edits and removals of published sources, and returns the audit entries. */
-async function applyPendingChanges(write: PackageWrite): Promise<AuditEntry[]> {
-  const entries: AuditEntry[][] = [];
-  for (const source_type of SOURCE_TYPES) entries.push(await applyToList({ ...write, source_type }));
-  return entries.flat();
+const idsOf = (sources: { source_id: string }[]): string[] => sources.map((source) => source.source_id);
+
+async function planList(
+  db: Queryable,
+  list: SourceList,
+  sources: ScannedSource[],
+  { version_number }: PackageVersion,
+  terms: VersionTerms,
+): Promise<ListPlan> {
+  const { package_id } = list;
+  const added = sources.filter(({ change }) => change === 'added');
+  const pendingIds = idsOf(sources.filter(({ change }) => change !== null && change !== 'added'));
+  const { entries, removed, ...changes } = await planPendingChanges(db, list, pendingIds);
+  const heirs = await findHeirs(db, list, removed, idsOf(added));
+  const differing = [...sources.filter(({ change, is_recorded }) => change || !is_recorded), ...changes.additions];
+  const starting = [...added, ...changes.additions].map(({ source_id, platform }) => ({ source_id, platform }));
+
+  const isOn = (source: ScannedSource) => terms.platforms.includes(source.platform);
+  const outdated = sources.filter(
+    (source) =>
+      !source.is_deleted &&
+      (source.change === null || source.change === 'edited') &&
+      (source.rule_version !== terms.rule_version || source.enabled !== isOn(source)),
+  );
+  return {
+    before: [
+      ...followSteps(package_id, terms, idsOf(outdated.filter((source) => !isOn(source)))),
+      ...inSteps(heirs, (rows) => ({ kind: 'pass_on_controls', package_id, rows })),
+      ...sourceSteps(list, changes),
+      ...inSteps(idsOf(differing), (rows) => ({ kind: 'record_version', package_id, version_number, rows })),
+    ],
+    after: [
+      ...inSteps(starting, (rows) => ({ kind: 'start', ...list, terms, rows })),
+      ...followSteps(package_id, terms, idsOf(outdated.filter(isOn))),
+    ],
+    entries,
+  };
 }
 
-async function applyToList(write: SourceWrite): Promise<AuditEntry[]> {
-  const leaving: string[] = [];
-  const successors: SourceToAdd[] = [];
+/** What the draft's edits and removals of published sources come to. */
+async function planPendingChanges(db: Queryable, { source_type }: SourceList, sourceIds: string[]) {
+  const deleteIds: string[] = [];
+  const removed: StoredSource[] = [];
+  const additions: SourceToAdd[] = [];
   const updates: SourceUpdate[] = [];
   const entries: AuditEntry[] = [];
 
-  const changed = await changedSources(write.tx, write, ['edited', 'replaced', 'removed']);
-  for (const source of changed) {
-    const { source_id, change, fields, priority, schedule_period } = source;
-    const after = { ...fields, ...source.draft_changes };
-    const source_key = source.draft_source_key ?? source.source_key;
-    if (change === 'edited') {
-      updates.push({ ...after, source_id, source_key });
-      entries.push({ action: 'source.update', source_id, before_value: fields, after_value: after });
-      continue;
+  for (const ids of chunksOf(sourceIds, SOURCES_PER_READ)) {
+    for (const source of await getStoredSources(db, ids)) {
+      const { source_id, change, fields, priority, schedule_period } = source;
+      const after = { ...fields, ...source.draft_changes };
+      const source_key = source.draft_source_key ?? source.source_key;
+      if (change === 'edited') {
+        updates.push({ ...after, source_id, source_key });
+        entries.push({ action: 'source.update', source_id, before_value: fields, after_value: after });
+        continue;
+      }
+      deleteIds.push(source_id);
+      if (change === 'removed') {
+        removed.push(source);
+        entries.push({ action: 'source.delete', source_id, before_value: fields });
+        continue;
+      }
+      const successor = {
+        ...after,
+        priority,
+        schedule_period,
+        ...controlsOf(source),
+        source_id: newSourceId(source_type),
+        replaces_source_id: source_id,
+      };
+      additions.push({ ...successor, source_key, idempotency_key: null });
+      entries.push(
+        { action: 'source.replace', source_id, before_value: fields, after_value: successor },
+        { action: 'source.create', source_id: successor.source_id, after_value: successor },
+      );
     }
-    leaving.push(source_id);
-    if (change === 'removed') {
-      entries.push({ action: 'source.delete', source_id, before_value: fields });
-      continue;
-    }
-    const successor = {
-      ...after,
-      priority,
-      schedule_period,
-      ...controlsOf(source),
-      source_id: newSourceId(write.source_type),
-      replaces_source_id: source_id,
-    };
-    successors.push({ ...successor, source_key, idempotency_key: null });
-    entries.push(
-      { action: 'source.replace', source_id, before_value: fields, after_value: successor },
-      { action: 'source.create', source_id: successor.source_id, after_value: successor },
-    );
   }
-
-  await passOnControls(
-    write,
-    changed.filter(({ change }) => change === 'removed'),
-  );
-  // Deletions come first, because a successor may take the text of a deleted source.
-  await deleteSources(write, leaving);
-  await addSources(write, successors);
-  await updateSources(write.tx, write.source_type, updates);
-  return entries;
+  return { deleteIds, additions, updates, removed, entries };
 }
 
 /** A source that a restored version replaces may have been paused or locked since. Its replacement inherits that. */
-async function passOnControls(write: SourceWrite, removed: StoredSource[]): Promise<void> {
-  if (removed.length === 0) return;
-  const relativeOf = await relativesAmong(write.tx, write, removed);
-  const replacements = (await changedSources(write.tx, write, ['added'])).flatMap(({ source_id }) => {
+async function findHeirs(db: Queryable, list: SourceList, removed: StoredSource[], addedIds: string[]) {
+  if (removed.length === 0) return [];
+  const relativeOf = await relativesAmong(db, list, removed);
+  return addedIds.flatMap((source_id) => {
     const relative = relativeOf(source_id);
     return relative ? { source_id, ...controlsOf(relative) } : [];
   });
-  await write.schedules.passOnControls(write.tx, replacements);
 }

@@ -11,15 +11,17 @@ import type {
   PackageSettings,
   PackageVersion,
   PublishFailure,
-  SourceChangeKind,
 } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
 import { packageRulesSchema } from '../../core/package-rules.ts';
 import { PLATFORMS, PRIORITIES, SCHEDULE_PERIODS } from '../../core/vocabulary.ts';
+import { forEachInTurns } from '../../infra/batches.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql } from '../../infra/postgres/sql.ts';
+import { identityOf } from '../fields.ts';
 import { requirePackage } from '../packages/read-packages.ts';
 import { findDraft, getVersion, settingsOf } from '../packages/versions.ts';
+import { scanSources, staysAfterPublish, type ScannedSource } from './scan-sources.ts';
 
 /** The revision is read before the content, so that it is never newer than what the reader saw. */
 export async function getDraft(db: Queryable, packageId: string): Promise<Draft> {
@@ -33,19 +35,16 @@ export async function diffDraft(db: Queryable, packageId: string): Promise<Draft
   const draft = await getDraft(db, packageId);
   const { version_id } = await requirePackage(db, packageId);
   const live = version_id === null ? null : await getVersion(db, version_id);
-  const counts = await db.query<{ change: SourceChangeKind; count: number }>(sql`
-    SELECT draft_change(s) AS change, count(*) FROM source s
-    WHERE package_id = ${packageId} AND draft_change(s) IS NOT NULL GROUP BY 1
-  `);
+  const scanned = await scanSources(db, packageId);
   const sources = { added: 0, edited: 0, replaced: 0, removed: 0 };
-  for (const { change, count } of counts) sources[change] = count;
+  for (const { change } of scanned) if (change) sources[change]++;
   return {
     draft_revision: draft.draft_revision,
     from_version_number: live?.version_number ?? null,
     to_version_number: draft.version_number,
     settings: diffSettings(live, draft),
     sources,
-    failures: await checkDraft(db, draft),
+    failures: await checkDraft(draft, scanned),
   };
 }
 
@@ -105,46 +104,43 @@ const SOURCE_REASONS = {
   INVALID_SCHEDULE_PERIOD: `Some sources have a period other than ${SCHEDULE_PERIODS.join(', ')}.`,
 };
 
-interface FailedSources {
-  code: keyof typeof SOURCE_REASONS;
-  source_count: number;
-  source_ids: string[];
-}
+type SourceFault = keyof typeof SOURCE_REASONS;
+
+const isNoneOf = (allowed: readonly unknown[], value: unknown): boolean => value !== null && !allowed.includes(value);
 
 /**
  * Checks the settings and the sources as they would be after publishing. It repeats the API's own checks, because a
  * restored version or a direct write has not been through them.
  */
-async function checkDraft(db: Queryable, draft: PackageVersion): Promise<PublishFailure[]> {
-  const failed = await db.query<FailedSources>(sql`
-    WITH next AS MATERIALIZED (
-      SELECT s.source_id, s.source_type, coalesce(s.draft_changes ->> 'platform', s.platform) AS platform,
-        coalesce(s.draft_source_key, s.source_key) AS source_key, p.package_id, p.priority, p.schedule_period
-      FROM source s
-      LEFT JOIN schedule_policy p USING (source_id)
-      WHERE s.package_id = ${draft.package_id} AND s.deleted_at IS NULL AND NOT s.draft_removal
-    ),
-    failed (code, source_id) AS (
-      SELECT 'SOURCE_WITHOUT_PACKAGE', source_id FROM next WHERE package_id IS DISTINCT FROM ${draft.package_id}
-      UNION ALL
-      SELECT 'INVALID_PLATFORM', source_id FROM next WHERE platform <> ALL (${PLATFORMS}::text[])
-      UNION ALL
-      SELECT 'INVALID_PRIORITY', source_id FROM next WHERE priority <> ALL (${PRIORITIES}::text[])
-      UNION ALL
-      SELECT 'INVALID_SCHEDULE_PERIOD', source_id FROM next WHERE schedule_period <> ALL (${SCHEDULE_PERIODS}::int[])
-      UNION ALL
-      SELECT 'DUPLICATE_SOURCE', unnest(array_agg(source_id)) FROM next
-      GROUP BY source_type, platform, source_key HAVING count(*) > 1
-    )
-    SELECT code, count(*) AS source_count,
-      (array_agg(source_id ORDER BY source_id))[1:${MAX_NAMED_SOURCES}::int] AS source_ids
-    FROM failed
-    GROUP BY code
-    UNION ALL
-    SELECT 'PACKAGE_HAS_NO_SOURCES', 0, '{}' WHERE NOT EXISTS (SELECT FROM next)
-    ORDER BY code
-  `);
-  return [...checkSettings(draft), ...failed.map((check) => ({ ...check, reason: SOURCE_REASONS[check.code] }))];
+async function checkDraft(draft: PackageVersion, sources: ScannedSource[]): Promise<PublishFailure[]> {
+  const next = sources.filter(staysAfterPublish);
+  const holders = new Map<string, ScannedSource>();
+  const duplicates = new Set<ScannedSource>();
+  await forEachInTurns(next, (source) => {
+    const identity = `${source.source_type} ${identityOf(source)}`;
+    const holder = holders.get(identity);
+    if (holder) duplicates.add(holder).add(source);
+    else holders.set(identity, source);
+  });
+  const faulty: [SourceFault, ScannedSource[]][] = [
+    ['DUPLICATE_SOURCE', [...duplicates]],
+    ['INVALID_PLATFORM', next.filter((source) => isNoneOf(PLATFORMS, source.platform))],
+    ['INVALID_PRIORITY', next.filter((source) => isNoneOf(PRIORITIES, source.priority))],
+    ['INVALID_SCHEDULE_PERIOD', next.filter((source) => isNoneOf(SCHEDULE_PERIODS, source.schedule_period))],
+    ['SOURCE_WITHOUT_PACKAGE', next.filter((source) => source.status === null)],
+  ];
+  const failed = faulty.filter(([, found]) => found.length > 0);
+  if (next.length === 0) failed.push(['PACKAGE_HAS_NO_SOURCES', []]);
+  const failures = failed.map(([code, found]) => {
+    const ids = found.map((source) => source.source_id).sort();
+    return {
+      code,
+      source_count: ids.length,
+      source_ids: ids.slice(0, MAX_NAMED_SOURCES),
+      reason: SOURCE_REASONS[code],
+    };
+  });
+  return [...checkSettings(draft), ...failures];
 }
 
 function checkSettings(draft: PackageVersion): PublishFailure[] {
@@ -173,8 +169,8 @@ function checkSettings(draft: PackageVersion): PublishFailure[] {
 }
 
 /** The error's code is the first failure's, and its details list them all. */
-export async function refuseUnlessPublishable(db: Queryable, draft: PackageVersion): Promise<void> {
-  const failures = await checkDraft(db, draft);
+export async function refuseUnlessPublishable(draft: PackageVersion, sources: ScannedSource[]): Promise<void> {
+  const failures = await checkDraft(draft, sources);
   const [first] = failures;
   if (first) throw new AppError('conflict', first.code, failures.map(({ reason }) => reason).join(' '), failures);
 }

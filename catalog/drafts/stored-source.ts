@@ -43,6 +43,13 @@ export async function getStoredSource(db: Queryable, sourceId: string, sourceTyp
   throw new AppError('not_found', 'SOURCE_NOT_FOUND', `There is no ${sourceType ?? 'source'} ${sourceId}.`);
 }
 
+export const getStoredSources = (db: Queryable, sourceIds: string[]): Promise<StoredSource[]> =>
+  db.query(sql`
+    SELECT stored.* FROM unnest(${sourceIds}::text[]) AS wanted (id)
+    -- The LIMIT keeps this a look-up by key, whatever the planner believes of the table's size.
+    CROSS JOIN LATERAL (${selectStored(sql`s.source_id = wanted.id`)} LIMIT 1) stored
+  `);
+
 const selectList = ({ package_id, source_type }: SourceList): Sql =>
   selectStored(sql`s.package_id = ${package_id} AND s.source_type = ${source_type}`);
 

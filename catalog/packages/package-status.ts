@@ -42,6 +42,12 @@ export async function markPackagesCompleted(tx: Transaction, packageIds: string[
   `);
 }
 
+/** Ends a change of the package's sources. It waits for the row, which others take only for a moment meanwhile. */
+export async function settlePackage(tx: Transaction, packageId: string, now: Date): Promise<void> {
+  await tx.query(sql`SELECT FROM strategy_package WHERE package_id = ${packageId} FOR NO KEY UPDATE`);
+  await markPackagesCompleted(tx, [packageId], now);
+}
+
 export async function markDraftChanged(tx: Transaction, packageId: string, now: Date): Promise<void> {
   await tx.query(sql`
     UPDATE strategy_package SET updated_at = ${now}, draft_revision = draft_revision + 1

@@ -7,6 +7,7 @@ import type { PackageStatus } from '../../core/vocabulary.ts';
 import { anyCasePattern, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { BusyError, impatientCaller } from '../../infra/postgres/locks.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
+import { withoutClosedPackages } from '../changes/closed-packages.ts';
 
 export interface PackageRow {
   package_id: string;
@@ -40,7 +41,7 @@ export async function lockPackage(tx: Transaction, packageId: string): Promise<P
   const [pack] = await tx.query<PackageRow>(sql`${selectRow(packageId)} FOR NO KEY UPDATE SKIP LOCKED`);
   // The client may have left while this attempt was on its way, just before the lock came free.
   impatientCaller()?.left.throwIfAborted();
-  if (pack) return pack;
+  if (pack && (await withoutClosedPackages(tx, [packageId])).length > 0) return pack;
   await requirePackage(tx, packageId);
   const message = 'This package is busy with another change, such as a large import. Try again shortly.';
   throw new BusyError('PACKAGE_BUSY', message, packageId);

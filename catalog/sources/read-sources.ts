@@ -145,11 +145,37 @@ export async function describeSources(
   });
 }
 
-export const existingSources = (db: Queryable, list: SourceList): Promise<ExistingSource[]> =>
-  db.query(sql`
-    SELECT source_id, platform, source_key FROM source
-    WHERE package_id = ${list.package_id} AND source_type = ${list.source_type} AND deleted_at IS NULL
-  `);
+const SOURCES_PER_READ = 1000;
+
+/** Runs `select`, which reads `source s`, over a whole list in short statements. Deleted sources are included. */
+export async function readAllSources<Row extends { source_id: string }>(
+  db: Queryable,
+  { package_id, source_type }: SourceList,
+  select: Sql,
+): Promise<Row[]> {
+  const rows: Row[] = [];
+  for (let count = SOURCES_PER_READ; count === SOURCES_PER_READ;) {
+    // As one value, which the drivers read much faster than rows. A LIMIT that the planner cannot see makes it follow
+    // the index, where it would otherwise sort the rest of the list for each page.
+    const [found] = await db.query<{ page: Row[] | null }>(sql`
+      SELECT json_agg(page) AS page FROM (
+        ${select}
+        WHERE s.package_id = ${package_id} AND s.source_type = ${source_type} AND s.source_id > ${rows.at(-1)?.source_id ?? ''}
+        ORDER BY s.source_id
+        LIMIT (SELECT ${SOURCES_PER_READ}::int)
+      ) page
+    `);
+    rows.push(...(found?.page ?? []));
+    count = found?.page?.length ?? 0;
+  }
+  return rows;
+}
+
+export async function existingSources(db: Queryable, list: SourceList): Promise<ExistingSource[]> {
+  const select = sql`SELECT source_id, platform, source_key, deleted_at FROM source s`;
+  const sources = await readAllSources<ExistingSource & { deleted_at: string | null }>(db, list, select);
+  return sources.filter((source) => source.deleted_at === null);
+}
 
 type SourceCounts = Record<`${SourceType}_count`, number>;
 

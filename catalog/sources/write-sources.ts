@@ -1,5 +1,4 @@
 import { MAX_SOURCE_CHARACTERS, type SourceFields } from '../../core/contracts/source-drafts.ts';
-import type { Source } from '../../core/contracts/sources.ts';
 import { newId } from '../../core/ids.ts';
 import type { ReportHead } from '../../core/report/run-report.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
@@ -10,7 +9,7 @@ import type { NewSource, SourceSettings } from '../fields.ts';
 import { markDraftChanged } from '../packages/package-status.ts';
 import { openDraft } from '../packages/versions.ts';
 import type { InheritedControls, Schedules } from '../schedules.ts';
-import { getSources, SOURCE_TABLES, type SourceList } from './read-sources.ts';
+import { SOURCE_TABLES, type SourceList } from './read-sources.ts';
 
 const SHARED_FIELDS = ['source_key', 'platform', 'category_l1', 'category_l2', 'category_l3'];
 
@@ -86,24 +85,25 @@ export async function addSources(write: SourceWrite, sources: SourceToAdd[]): Pr
   await markDraftChanged(tx, package_id, now);
 }
 
-/** Takes effect at once, without a draft. Returns the sources as they were. */
-export async function deleteSources(write: SourceWrite, sourceIds: string[]): Promise<Source[]> {
+/** Takes effect at once, without a draft. */
+export async function deleteSources(write: SourceWrite, sourceIds: string[]): Promise<void> {
+  if (sourceIds.length === 0) return;
   const { tx, schedules, now, package_id, source_type } = write;
-  const { table, id } = SOURCE_TABLES[source_type];
-  const deleted: Source[] = [];
-  for (const chunk of chunksOf(sourceIds)) {
-    const sources = await getSources(tx, write, chunk);
-    const ids = sources.map((source) => source.source_id);
-    await tx.query(sql`
-      UPDATE ${table} SET status = 'deleted', deleted_at = ${now},
-        draft_changes = NULL, draft_source_key = NULL, draft_removal = false
-      WHERE ${id} = ANY (${ids})
-    `);
+  for (const ids of chunksOf(sourceIds)) {
+    await markDeleted(tx, source_type, ids, now);
     await schedules.remove(tx, ids, now);
-    deleted.push(...sources);
   }
-  if (deleted.length > 0) await markDraftChanged(tx, package_id, now);
-  return deleted;
+  await markDraftChanged(tx, package_id, now);
+}
+
+/** The caller removes their schedules. */
+export async function markDeleted(tx: Transaction, sourceType: SourceType, ids: string[], now: Date): Promise<void> {
+  const { table, id } = SOURCE_TABLES[sourceType];
+  await tx.query(sql`
+    UPDATE ${table} SET status = 'deleted', deleted_at = ${now},
+      draft_changes = NULL, draft_source_key = NULL, draft_removal = false
+    WHERE ${id} = ANY (${ids})
+  `);
 }
 
 /** Overwrites sources in place, and drops their pending edits. */
@@ -132,10 +132,9 @@ export async function stageChanges(tx: Transaction, sourceType: SourceType, chan
   }
 }
 
-export async function publishSources(tx: Transaction, packageId: string): Promise<void> {
-  for (const { table } of Object.values(SOURCE_TABLES)) {
-    await tx.query(sql`UPDATE ${table} SET status = 'published' WHERE package_id = ${packageId} AND status = 'draft'`);
-  }
+export async function publishSources(tx: Transaction, sourceType: SourceType, ids: string[]): Promise<void> {
+  const { table, id } = SOURCE_TABLES[sourceType];
+  await tx.query(sql`UPDATE ${table} SET status = 'published' WHERE ${id} = ANY (${ids})`);
 }
 
 /** On one line, and no longer than an operator could enter it. */

@@ -29,6 +29,11 @@ export interface Database extends Queryable {
    * The embedded database, which cannot lose one, lacks this.
    */
   confirmLock?(name: string): Promise<void>;
+  /**
+   * Between the transactions of a long piece of work: lets the calls that waited for the last one end, for a moment.
+   * Only the embedded database, which has one connection, has this.
+   */
+  giveWay?(): Promise<void>;
   /** Rejects if the database does not answer. One that is only busy does. */
   ping(): Promise<void>;
   close(): Promise<void>;

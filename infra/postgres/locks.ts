@@ -67,7 +67,11 @@ export async function withLockTimeout<Result>(
  * Retries a transaction while its lock is taken. Callers that want the same lock queue up and only the first one
  * retries, so the waiting ones hold no connection.
  */
-export async function retryWhileBusy<Result>(queues: NamedMutex, attempt: () => Promise<Result>): Promise<Result> {
+export async function retryWhileBusy<Result>(
+  queues: NamedMutex,
+  attempt: () => Promise<Result>,
+  limitWait: typeof withLockTimeout = withLockTimeout,
+): Promise<Result> {
   async function tryUntil(giveUp: AbortSignal | undefined): Promise<Result> {
     for (; ; await sleep(RETRY_MS)) {
       giveUp?.throwIfAborted();
@@ -83,7 +87,7 @@ export async function retryWhileBusy<Result>(queues: NamedMutex, attempt: () => 
     return await attempt();
   } catch (error) {
     if (!isLockTaken(error)) throw error;
-    return withLockTimeout((giveUp) => queues(error.lockName, () => tryUntil(giveUp), giveUp), error);
+    return limitWait((giveUp) => queues(error.lockName, () => tryUntil(giveUp), giveUp), error);
   }
 }
 

@@ -37,6 +37,7 @@ import { guardRoutes, SESSION_COOKIE } from './access.ts';
 import type { Access, Api, ApiContext, ApiSettings } from './context.ts';
 import { healthRoutes, metricsRoute } from './monitoring.ts';
 import { shareAnswers } from './shared-answers.ts';
+import { showOnlyWholeChanges } from './whole-changes.ts';
 
 function rolesOf(access: Access): readonly string[] | null {
   if (access === 'public') return null;
@@ -83,10 +84,35 @@ const ROUTE_GROUPS = [
   subscriptionRoutes,
 ];
 
+/** These never wait for a long change: crawlers' calls, and those that read no list of sources from Postgres. */
+const APART_FROM_SOURCES = new Set<(typeof ROUTE_GROUPS)[number]>([
+  taskRoutes,
+  reportRoutes,
+  assetRoutes,
+  backfillRoutes,
+  exploreRoutes,
+  libraryRoutes,
+  mediaRoutes,
+  blockRoutes,
+  sqlRoutes,
+  boardRoutes,
+  tileRoutes,
+  sqlExportRoutes,
+  systemRoutes,
+  sessionRoutes,
+  notificationRoutes,
+  subscriptionRoutes,
+]);
+
 /** Each group gets a scope of its own, so that its body parsers and hooks stay with it. */
 async function registerRoutes(api: Api, context: ApiContext): Promise<void> {
   shareAnswers(api);
-  for (const addRoutes of ROUTE_GROUPS) await api.register(async (scope: Api) => addRoutes(scope, context));
+  for (const addRoutes of ROUTE_GROUPS) {
+    await api.register(async (scope: Api) => {
+      if (!APART_FROM_SOURCES.has(addRoutes)) showOnlyWholeChanges(scope, context);
+      return addRoutes(scope, context);
+    });
+  }
 }
 
 export async function buildApp(

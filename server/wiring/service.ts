@@ -1,4 +1,5 @@
 import type { Logger } from 'pino';
+import { startFinishingChanges } from '../../catalog/changes/long-changes.ts';
 import type { Clock } from '../../core/clock.ts';
 import { drain } from '../../infra/http/server.ts';
 import { attempt, listenerAt, startOrClose } from '../../infra/lifecycle.ts';
@@ -47,6 +48,7 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
     const loops: { stop(): Promise<void> }[] = [];
     teardown.add(() => Promise.all(loops.map((loop) => loop.stop())));
     if (roles.includes('scheduler')) {
+      loops.push(startFinishingChanges(context));
       loops.push(await startScheduler(context));
       loops.push(startDelivery(context, config));
       loops.push(startSubscriptions(context));

@@ -72,9 +72,9 @@ const SEALING = [
 ];
 const IMPORTING = [
   'INSERT INTO import_key',
+  'UPDATE import_batch',
   'INSERT INTO import_chunk',
   'INSERT INTO crawl_query',
-  'UPDATE import_batch',
   'INSERT INTO operation_audit',
 ];
 const MIGRATING_LEGACY_DATA = [

@@ -1,3 +1,4 @@
+import { chunksOf } from '../../infra/batches.ts';
 import { emptyTable, type ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { WRITER_LOCKS } from '../../infra/postgres/locks.ts';
@@ -100,6 +101,7 @@ const MIRRORS: Record<string, { keyColumn: string; select: (keys: string[]) => S
   },
 };
 const MOST_KEYS = 5000;
+const KEYS_PER_READ = 500;
 const BRIEFLY_MS = 1000;
 
 const seeded = new WeakSet<ClickHouse>();
@@ -145,7 +147,9 @@ async function copyChanges(context: Context, which: Sql, enough?: AbortSignal): 
     await context.db.query<{ last: number | null }>(sql`SELECT max(position) AS last FROM mirror_queue WHERE ${which}`),
   );
   if (last === null) return;
-  const due = sql`${which} AND position <= ${last}`;
+  // Halfway through a long change its rows are not to be seen, and most of them will change again.
+  const isWhole = sql`mirror NOT IN ('package', 'source', 'audit') OR NOT EXISTS (SELECT FROM long_change WHERE NOT is_finished)`;
+  const due = sql`${which} AND position <= ${last} AND (${isWhole})`;
   // Locked for one step at a time, so that a caller in a hurry does not wait for another's whole backlog.
   while (!enough?.aborted && (await context.db.exclusive(WRITER_LOCKS.mirror, () => copyNextChanges(context, due))));
 }
@@ -177,7 +181,11 @@ async function copyNextChanges(context: Context, due: Sql): Promise<boolean> {
   for (const [name, { keyColumn, select }] of Object.entries(MIRRORS)) {
     const keys = new Set(changes.flatMap((change) => (change.mirror === name ? change.keys : [])));
     if (keys.size === 0) continue;
-    const rows = await db.query<Record<string, unknown>>(select([...keys]));
+    const rows: Record<string, unknown>[] = [];
+    for (const chunk of chunksOf([...keys], KEYS_PER_READ)) {
+      if (rows.length > 0) await db.giveWay?.();
+      rows.push(...(await db.query<Record<string, unknown>>(select(chunk))));
+    }
     for (const row of rows) keys.delete(String(row[keyColumn]));
     const gone = [...keys].map((key) => ({ [keyColumn]: key, is_gone: true }));
     await clickhouse.insert(

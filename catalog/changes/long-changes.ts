@@ -1,0 +1,105 @@
+// A long change is a stored list of steps. Once it is decided it is only ever carried forward: by the request that made
+// it, by a reader that meets it, or by whichever process runs after a crash.
+import { promisify } from 'node:util';
+import { deflateRaw, inflateRawSync } from 'node:zlib';
+import type { Logger } from 'pino';
+import { SECOND } from '../../core/clock.ts';
+import { newId } from '../../core/ids.ts';
+import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
+import { createNamedMutex } from '../../infra/named-mutex.ts';
+import { onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
+import { runAsBackground } from '../../infra/postgres/locks.ts';
+import { sql } from '../../infra/postgres/sql.ts';
+import type { CatalogContext } from '../schedules.ts';
+import { applyStep, type Step } from './steps.ts';
+
+const LOOK_EVERY_MS = 5 * SECOND;
+
+const deflate = promisify(deflateRaw);
+/** The changes whose steps this process is storing. Other steps without a decision were abandoned. */
+const undecided = new Set<string>();
+const inTurn = createNamedMutex();
+
+/** Stores the steps under a new id. They count for nothing unless `decide` commits a call of `decideChange`. */
+export async function storeSteps<Result>(
+  db: Queryable,
+  steps: Step[],
+  decide: (changeId: string) => Promise<Result>,
+): Promise<Result> {
+  const changeId = newId('chg');
+  undecided.add(changeId);
+  try {
+    for (const [position, step] of steps.entries()) {
+      const packed = await deflate(JSON.stringify(step), { level: 1 });
+      await db.query(sql`INSERT INTO long_change_step VALUES (${changeId}, ${position}, ${packed})`);
+    }
+    return await decide(changeId);
+  } finally {
+    undecided.delete(changeId);
+  }
+}
+
+/** Closes the packages to other changes until this one is finished. The caller has locked them. */
+export async function decideChange(tx: Transaction, changeId: string, packageIds: string[], now: Date): Promise<void> {
+  await tx.query(sql`
+    INSERT INTO long_change (change_id, package_ids, decided_at) VALUES (${changeId}, ${packageIds}, ${now})`);
+}
+
+/** Any number of callers, in any process, may do this at once. */
+export function finishChange(context: CatalogContext, changeId: string, stopping?: AbortSignal): Promise<void> {
+  const { db } = context;
+  async function takeSteps(): Promise<void> {
+    while (!stopping?.aborted && (await db.transaction((tx) => takeNextStep(context, tx, changeId)))) {
+      await db.giveWay?.();
+    }
+  }
+  return runAsBackground(() => inTurn(changeId, takeSteps));
+}
+
+async function takeNextStep({ schedules }: CatalogContext, tx: Transaction, changeId: string): Promise<boolean> {
+  const [change] = await tx.query<{ decided_at: string }>(
+    sql`SELECT decided_at FROM long_change WHERE change_id = ${changeId} AND NOT is_finished FOR UPDATE`,
+  );
+  if (!change) return false;
+  const [next] = await tx.query<{ packed: string }>(sql`
+    DELETE FROM long_change_step
+    WHERE change_id = ${changeId} AND position = (SELECT min(position) FROM long_change_step WHERE change_id = ${changeId})
+    RETURNING encode(packed, 'base64') AS packed`);
+  if (!next) {
+    await tx.query(sql`UPDATE long_change SET is_finished = true WHERE change_id = ${changeId}`);
+    return false;
+  }
+  // A step that a power cut loses is taken again, so its commit need not wait for the disk.
+  await tx.query(sql`SET LOCAL synchronous_commit = off`);
+  const step = JSON.parse(inflateRawSync(Buffer.from(next.packed, 'base64')).toString()) as Step;
+  await applyStep({ tx, schedules, now: new Date(change.decided_at) }, step);
+  return true;
+}
+
+/** How many long changes there have been, of one package or of any, and which of them are unfinished. */
+export async function findLongChanges(
+  db: Queryable,
+  packageId?: string,
+): Promise<{ count: number; unfinished: string[] }> {
+  return onlyRow(
+    await db.query(sql`
+      SELECT count(*), coalesce(array_agg(change_id) FILTER (WHERE NOT is_finished), '{}') AS unfinished
+      FROM long_change WHERE ${packageId === undefined ? sql`true` : sql`${packageId}::text = ANY (package_ids)`}`),
+  );
+}
+
+/** Finishes the changes that a crash or an outage interrupted, and drops the steps of those that were never decided. */
+export function startFinishingChanges(context: CatalogContext & { logger: Logger }): BackgroundLoop {
+  const { db, logger } = context;
+  return startLoop({ name: 'long changes', idleMs: LOOK_EVERY_MS, logger }, async (stopping) => {
+    const stored = await db.query<{ change_id: string }>(sql`SELECT DISTINCT change_id FROM long_change_step`);
+    for (const { change_id } of stored) {
+      if (undecided.has(change_id)) continue;
+      await db.query(sql`
+        DELETE FROM long_change_step
+        WHERE change_id = ${change_id} AND NOT EXISTS (SELECT FROM long_change WHERE change_id = ${change_id})`);
+    }
+    for (const changeId of (await findLongChanges(db)).unfinished) await finishChange(context, changeId, stopping);
+    return false;
+  });
+}
