@@ -33,3 +33,8 @@ export type Stage = (typeof STAGES)[number];
 
 export const RUN_STATUSES = ['filtered', 'succeeded', 'failed', 'voided'] as const;
 export type RunStatus = (typeof RUN_STATUSES)[number];
+
+/** What can be done to many packages at once. */
+export const PACKAGE_ACTIONS = ['publish', 'pause', 'resume'] as const;
+export type PackageAction = (typeof PACKAGE_ACTIONS)[number];
+export const MAX_PACKAGES_AT_ONCE = 1000;

@@ -10,6 +10,17 @@ import { getPackage, lockForEditing, lockPackage } from './read-packages.ts';
 
 const isScheduled = (status: PackageStatus): boolean => ['pending', 'running', 'needs_attention'].includes(status);
 
+export function refuseUnlessScheduled(status: PackageStatus): void {
+  if (isScheduled(status)) return;
+  const message = status === 'paused' ? 'The package is paused already.' : 'The package was never published.';
+  throw new AppError('conflict', 'PACKAGE_NOT_RUNNING', message, { status });
+}
+
+export function refuseUnlessPaused(status: PackageStatus): void {
+  if (status !== 'paused')
+    throw new AppError('conflict', 'PACKAGE_NOT_PAUSED', 'The package is not paused.', { status });
+}
+
 export function pausePackage(
   { db, clock, schedules }: CatalogContext,
   actor: Actor,
@@ -17,10 +28,7 @@ export function pausePackage(
 ): Promise<Package> {
   return db.transaction(async (tx) => {
     const { status } = await lockForEditing(tx, package_id);
-    if (!isScheduled(status)) {
-      const message = status === 'paused' ? 'The package is paused already.' : 'The package was never published.';
-      throw new AppError('conflict', 'PACKAGE_NOT_RUNNING', message, { status });
-    }
+    refuseUnlessScheduled(status);
     const now = clock.now();
     // Whether it needs attention is worked out afresh once it runs again.
     await tx.query(sql`
@@ -45,8 +53,7 @@ export function resumePackage(
 ): Promise<Package> {
   return db.transaction(async (tx) => {
     const { status } = await lockForEditing(tx, package_id);
-    if (status !== 'paused')
-      throw new AppError('conflict', 'PACKAGE_NOT_PAUSED', 'The package is not paused.', { status });
+    refuseUnlessPaused(status);
     const now = clock.now();
     await tx.query(sql`
       UPDATE strategy_package SET status = resumes_as, resumes_as = NULL, updated_at = ${now}

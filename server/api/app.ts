@@ -17,7 +17,7 @@ import { exportRoutes, importRoutes } from '../routes/imports.ts';
 import { libraryRoutes } from '../routes/library.ts';
 import { mediaRoutes } from '../routes/media.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
-import { packageRoutes } from '../routes/packages.ts';
+import { manyPackagesRoutes, packageRoutes } from '../routes/packages.ts';
 import { peopleRoutes } from '../routes/people.ts';
 import { queueRoutes } from '../routes/queues.ts';
 import { reportRoutes } from '../routes/reports.ts';
@@ -46,6 +46,7 @@ function rolesOf(access: Access): readonly string[] | null {
 
 const ROUTE_GROUPS = [
   packageRoutes,
+  manyPackagesRoutes,
   versionRoutes,
   ruleSetRoutes,
   sourceDraftRoutes,

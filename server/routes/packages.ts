@@ -2,8 +2,18 @@ import { z } from 'zod';
 import { publishPackage } from '../../catalog/drafts/publish.ts';
 import { createPackage, editPackage } from '../../catalog/packages/edit-package.ts';
 import { deletePackage, pausePackage, reopenPackage, resumePackage } from '../../catalog/packages/lifecycle.ts';
+import { actOnPackages, previewAction } from '../../catalog/packages/many-packages.ts';
+import { findNamesakes } from '../../catalog/packages/namesakes.ts';
 import { getPackage } from '../../catalog/packages/read-packages.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
+import {
+  bulkActionRequest,
+  bulkPreviewRequest,
+  namesakeQuery,
+  namesakeSchema,
+  packageOutcomeSchema,
+  packagePreviewSchema,
+} from '../../core/contracts/package-actions.ts';
 import {
   confirmationQuery,
   confirmationSchema,
@@ -61,6 +71,21 @@ export function packageRoutes(api: Api, context: ApiContext): void {
       const pack = await getPackage(context.db, params.package_id);
       return onlyRow(await withPackageFigures(context, [pack]));
     },
+  );
+
+  api.get(
+    '/package-names',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'List the packages that have a name, or whose draft has it',
+        description: 'For a warning. Two packages may have the same name.',
+        querystring: namesakeQuery,
+        response: { 200: pageOf(namesakeSchema) },
+      },
+    },
+    async ({ query }) => ({ items: await findNamesakes(context.db, query.name), next_page_token: null }),
   );
 
   api.patch(
@@ -159,5 +184,36 @@ export function packageRoutes(api: Api, context: ApiContext): void {
       await deletePackage(context, actor, params.package_id);
       return reply.status(204).send(null);
     },
+  );
+}
+
+export function manyPackagesRoutes(api: Api, context: ApiContext): void {
+  api.post(
+    '/strategy-packages::bulk-preview',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Tell what publishing, pausing or resuming would do to each of many packages',
+        body: bulkPreviewRequest,
+        response: { 200: pageOf(packagePreviewSchema) },
+      },
+    },
+    async ({ body }) => ({ items: await previewAction(context.db, body), next_page_token: null }),
+  );
+
+  api.post(
+    '/strategy-packages::bulk-update',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Publish, pause or resume many packages',
+        description: 'Each is changed wholly or not at all, and one that refuses stops no other.',
+        body: bulkActionRequest,
+        response: { 200: pageOf(packageOutcomeSchema) },
+      },
+    },
+    async ({ actor, body }) => ({ items: await actOnPackages(context, actor, body), next_page_token: null }),
   );
 }

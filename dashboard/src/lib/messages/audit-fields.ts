@@ -100,6 +100,7 @@ export const auditFields = defineMessages({
   is_in_draft: { zh: '已在草稿中', en: 'Already in the draft' },
   origin: { zh: '来源类型', en: 'Origin' },
   handle: { zh: '账号标识', en: 'Handle' },
+  cloned_from_package_id: { zh: '克隆自', en: 'Cloned from' },
   copied_from_source_id: { zh: '复制自', en: 'Copied from' },
   replaces_source_id: { zh: '替换了', en: 'Replaces' },
   draft_changes: { zh: '待发布的修改', en: 'Unpublished changes' },

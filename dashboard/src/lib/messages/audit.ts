@@ -66,6 +66,7 @@ export const auditGroups = defineMessages({
 
 export const auditActions = defineMessages({
   'package.create': { zh: '创建策略包', en: 'Created a package' },
+  'package.clone': { zh: '克隆策略包', en: 'Cloned a package' },
   'package.edit': { zh: '修改策略包草稿', en: 'Edited a package’s draft' },
   'package.discard_draft': { zh: '放弃草稿', en: 'Discarded a draft' },
   'package.restore': { zh: '恢复历史版本', en: 'Restored a version' },

@@ -45,6 +45,8 @@ export const overview = defineMessages({
   weekChange: { zh: '入库周环比', en: 'Against the week before' },
   explainPackage: { zh: '查看“{name}”的变化原因', en: 'Why “{name}” changed' },
   ofWholePackage: { zh: '整包 {count, number}', en: 'of {count, number}' },
+  tick: { zh: '选择 {name}', en: 'Select {name}' },
+  tickPage: { zh: '选择本页全部', en: 'Select all on this page' },
   search: { zh: '搜索策略包或负责人', en: 'Search packages or owners' },
   onlyAbnormal: { zh: '只看异常', en: 'Only abnormal' },
   noMatch: { zh: '没有符合条件的策略包', en: 'No package matches' },

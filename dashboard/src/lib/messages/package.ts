@@ -21,6 +21,10 @@ export const packageText = defineMessages({
     en: 'This package is a draft. It gets no tasks until it is published.',
   },
   goToConfig: { zh: '导入并发布', en: 'Import and publish' },
+  nameTaken: {
+    zh: '已有 {count, number} 个策略包使用这个名称（负责人：{owners}）。你仍然可以使用。',
+    en: '{count, plural, one {Another package has} other {# other packages have}} this name (owned by {owners}). You can still use it.',
+  },
   about: { zh: '基础信息', en: 'About' },
   description: { zh: '策略包描述', en: 'Description' },
   created: { zh: '创建时间', en: 'Created' },
@@ -36,4 +40,16 @@ export const completionWarnings = defineMessages({
     zh: '此后包内只剩一次性的抓取单元，执行完后策略包将变为“已完成”并只读。可在“配置”页重新开启。',
     en: 'Only one-off sources will be left. Once they have run, the package becomes completed and read-only. You can reopen it under Config.',
   },
+});
+
+export const cloning = defineMessages({
+  clone: { zh: '克隆', en: 'Clone' },
+  title: { zh: '克隆“{name}”', en: 'Clone “{name}”' },
+  effect: {
+    zh: '新建一个草稿，沿用此策略包的负责人、描述、规则和平台，包括已保存但未发布的修改。发布前不会抓取。',
+    en: 'Makes a draft with this package’s owner, description, rules and platforms, saved but unpublished changes included. Nothing runs until you publish it.',
+  },
+  nameFor: { zh: '{name}（副本）', en: '{name} (copy)' },
+  withSources: { zh: '同时复制 Query 和账号', en: 'Copy its Queries and accounts too' },
+  done: { zh: '已克隆为草稿', en: 'Cloned as a draft' },
 });

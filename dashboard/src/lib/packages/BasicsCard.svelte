@@ -11,6 +11,11 @@
 
 <Card title={config.basics()}>
   <SettingsForm {editor} users={users.items}>
-    <BasicsFields values={editor.values} {users} set={(setting, value) => editor.set(setting, value)} />
+    <BasicsFields
+      values={editor.values}
+      {users}
+      packageId={editor.packageId}
+      set={(setting, value) => editor.set(setting, value)}
+    />
   </SettingsForm>
 </Card>

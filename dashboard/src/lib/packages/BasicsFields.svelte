@@ -9,14 +9,17 @@
   import { config, settingNames } from '$lib/messages/config';
   import Field from '$lib/ui/Field.svelte';
   import Select from '$lib/ui/Select.svelte';
+  import NameWarning from './NameWarning.svelte';
   import type { Users } from './users.svelte';
 
   interface Props {
     values: Basics;
     users: Users;
+    /** None for a package that is yet to be created. */
+    packageId?: string;
     set: <Key extends keyof Basics>(setting: Key, value: Settings[Key]) => void;
   }
-  let { values, users, set }: Props = $props();
+  let { values, users, packageId, set }: Props = $props();
 
   const NAME = { required: true, maxlength: 200 };
   const linked = $derived(values.owner_user_id ?? '');
@@ -24,6 +27,7 @@
 </script>
 
 <Field label={settingNames.name()} {...NAME} bind:value={() => values.name, (name) => set('name', name)} />
+<NameWarning name={values.name} except={packageId} />
 <div class="pair">
   <Field
     label={settingNames.owner()}

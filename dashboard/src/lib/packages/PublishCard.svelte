@@ -7,7 +7,6 @@
   import { api, hasStatus } from '$lib/api/client';
   import { Resource } from '$lib/api/resource.svelte';
   import DraftCost from '$lib/budget/DraftCost.svelte';
-  import { formatRange } from '$lib/i18n/format';
   import { joinSentences } from '$lib/i18n/join-sentences';
   import { publishing } from '$lib/messages/publishing';
   import { intakeWarnings } from '$lib/messages/rule-preview';
@@ -18,6 +17,7 @@
   import Loaded from '$lib/ui/Loaded.svelte';
   import DraftChanges from './DraftChanges.svelte';
   import { completionWarning } from './draft';
+  import { intakeWarning } from './intake-warning';
   import { readRuleSlowing, takingBack, wordingOf } from './rule-slowing';
 
   const LONGEST_WAIT_MS = 5000;
@@ -41,17 +41,6 @@
   );
   const hindrance = $derived(pack.status === 'completed' ? publishing.reopenFirst() : obstacle);
 
-  async function intakeWarning(): Promise<string | null> {
-    const { warning, estimate } = await api.get('/strategy-packages/{package_id}/intake-change', {
-      path: { package_id: pack.package_id },
-    });
-    if (warning === null) return null;
-    if (warning === 'NOT_CHECKED' || !estimate) return intakeWarnings.NOT_CHECKED();
-    const { before_count: before, after_count, at_risk_count } = estimate;
-    const after = warning === 'INTAKE_HALVES' ? after_count : after_count - at_risk_count;
-    return intakeWarnings[warning]({ range: formatRange(estimate), before, after });
-  }
-
   /** Publishing does not wait long for this, since the offer is also made afterwards. */
   const foreseeSlowing = () =>
     Promise.race([
@@ -66,7 +55,7 @@
       const [slowed, ...warnings] = await Promise.all([
         foreseeSlowing(),
         completionWarning(pack.package_id, { draft: 'published' }),
-        intakeWarning(),
+        intakeWarning(pack.package_id),
       ]);
       return { slowed, warning: joinSentences(warnings.filter((warning) => warning !== null)) };
     } finally {

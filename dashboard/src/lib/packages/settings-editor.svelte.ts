@@ -29,6 +29,10 @@ export class SettingsEditor {
   }
 
   /** Read it only once the settings have loaded. */
+  get packageId(): string {
+    return this.#packageId();
+  }
+
   get values(): Settings {
     return { ...this.#stored, ...this.#typed };
   }

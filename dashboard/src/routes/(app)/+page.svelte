@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { ListedPackage } from '$core/contracts/packages';
+  import { MAX_PACKAGES_AT_ONCE } from '$core/vocabulary';
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
@@ -37,6 +38,9 @@
   const trend = new Resource(() => api.endpoint('/overview/trend', { query: getTrendQuery() }));
   const packages = new PagedList<ListedPackage>('packages', (page) =>
     api.endpoint('/strategy-packages', { query: { ...page, ...filters } }),
+  );
+  const matching = $derived(
+    api.endpoint('/strategy-packages', { query: { ...filters, page_size: MAX_PACKAGES_AT_ONCE } }),
   );
 
   const samples = getDemo();
@@ -84,7 +88,7 @@
   <CoreFigures {figures} />
   <TrendPanel {trend} {series} />
   <CategoryDrillDown {category} {figures} />
-  <PackageList list={packages} today={figures.data?.business_day} {category} {colorOf} />
+  <PackageList list={packages} {matching} today={figures.data?.business_day} {category} {colorOf} />
   <ContentDistribution {category} />
   {#if can('monitor')}<MonitoringPanel />{/if}
 {/if}

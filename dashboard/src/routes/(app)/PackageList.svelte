@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { MediaQuery } from 'svelte/reactivity';
+  import { MediaQuery, SvelteSet } from 'svelte/reactivity';
   import type { BusinessDay } from '$core/calendar';
   import { DAY } from '$core/clock';
   import type { ListedPackage } from '$core/contracts/packages';
-  import { api } from '$lib/api/client';
+  import { api, type Endpoint, type Page } from '$lib/api/client';
   import type { PagedList } from '$lib/api/paged-list.svelte';
   import { Resource } from '$lib/api/resource.svelte';
   import Sparkline from '$lib/charts/Sparkline.svelte';
@@ -13,6 +13,7 @@
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
   import { packagePath } from '$lib/paths';
+  import { can } from '$lib/permissions';
   import Delta from '$lib/ui/Delta.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
@@ -20,11 +21,13 @@
 
   interface Props {
     list: PagedList<ListedPackage>;
+    /** The same list in one page, for selecting all of it. */
+    matching: Endpoint<Page<ListedPackage>>;
     today: BusinessDay | undefined;
     category: string | undefined;
     colorOf: (id: string) => string | undefined;
   }
-  let { list, today, category, colorOf }: Props = $props();
+  let { list, matching, today, category, colorOf }: Props = $props();
 
   // On a phone the status goes under the name, which leaves room for the week's figures.
   const isPhone = new MediaQuery('width < 640px');
@@ -53,7 +56,28 @@
   // A package that ran in neither week has no row.
   const weeksOf = (id: string) => (weeks.outdated ? undefined : weeks.data?.rows.find((row) => row.package_id === id));
   const explainPath = ({ package_id }: ListedPackage) => `/explain${searchOf({ package_id })}`;
+
+  // The selection survives paging. A new filter clears it, since it could hide selected rows.
+  const ticked = new SvelteSet<string>();
+  $effect(() => {
+    void matching;
+    return () => ticked.clear();
+  });
+  const shownIds = $derived(list.data?.items.map((pack) => pack.package_id) ?? []);
 </script>
+
+{#snippet tick(ids: string[], label: string)}
+  {#if can('operate')}
+    {const count = $derived(ids.filter((id) => ticked.has(id)).length)}
+    <input
+      type="checkbox"
+      class="tick"
+      aria-label={label}
+      indeterminate={count > 0 && count < ids.length}
+      bind:checked={() => count === ids.length, (on) => ids.forEach((id) => (on ? ticked.add(id) : ticked.delete(id)))}
+    />
+  {/if}
+{/snippet}
 
 {#snippet status(pack: ListedPackage)}
   <StatusBadge status={pack.status} />
@@ -83,7 +107,7 @@
     </label>
   {/snippet}
   {#snippet head()}
-    <th>{terms.package()}</th>
+    <th>{@render tick(shownIds, overview.tickPage())}{terms.package()}</th>
     {#if !isPhone.current}<th>{terms.status()}</th>{/if}
     <th class="number">{terms.fetched7d()}</th>
     <th class="number">{terms.ingested7d()}</th>
@@ -99,6 +123,7 @@
     {const shown = $derived(pack.in_category ?? pack)}
     {const change = $derived(weeksOf(pack.package_id))}
     <td class="text">
+      {@render tick([pack.package_id], overview.tick({ name: pack.name }))}
       <a class="name" href={packagePath(pack.package_id)}>{pack.name}</a>
       <SampleBadge of={pack} />
       <div class="muted truncate">{[pack.owner, ...pack.categories].join(' · ')}</div>
@@ -134,8 +159,20 @@
     <td class="muted">{formatTime(pack.last_run_at)}</td>
   {/snippet}
 </ListPanel>
+{#if ticked.size > 0}
+  {#await import('./PackageSelection.svelte') then { default: PackageSelection }}
+    <PackageSelection {ticked} {matching} />
+  {/await}
+{/if}
 
 <style>
+  .tick {
+    float: left;
+    margin: 2px 10px 0 0;
+  }
+  td .tick {
+    margin-block: 4px 16px;
+  }
   .name {
     color: inherit;
     font-size: 0.875rem;
