@@ -3,7 +3,7 @@ import { newId } from '../../core/ids.ts';
 import { DEFAULT_RULES } from '../../core/package-rules.ts';
 import type { Actor } from '../../core/roles.ts';
 import { PLATFORMS } from '../../core/vocabulary.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
+import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { recordAudit } from '../../people/audit.ts';
 import { changedFields, invalidField } from '../fields.ts';
@@ -13,21 +13,31 @@ import { markDraftChanged } from './package-status.ts';
 import { getPackage, lockForEditing } from './read-packages.ts';
 import { findDraft, getLatestVersion, openDraft, saveDraft, settingsOf } from './versions.ts';
 
-/** A package starts with a draft. Unless told otherwise, that has the default rules and every platform. */
 export function createPackage(
   { db, clock }: CatalogContext,
   actor: Actor,
   request: NewPackage & { is_sample?: boolean },
 ): Promise<Package> {
-  const { name, owner, owner_user_id = actor.userId, description, is_sample = false } = request;
-  const { rules = {}, enabled_platforms = PLATFORMS } = request;
   return db.transaction(async (tx) => {
-    await refuseUnknownOwner(tx, owner_user_id);
-    const now = clock.now();
     const package_id = newId('pkg');
-    const platforms = PLATFORMS.filter((platform) => enabled_platforms.includes(platform));
-    const ruled = await changeRulesAndSet(tx, { rules: DEFAULT_RULES, rule_set: null }, rules, request.rule_set_id);
-    await tx.query(sql`
+    await insertPackage(tx, clock.now(), actor, { ...request, package_id });
+    return getPackage(tx, package_id);
+  });
+}
+
+/** A package starts with a draft. Unless told otherwise, that has the default rules and every platform. */
+export async function insertPackage(
+  tx: Transaction,
+  now: Date,
+  actor: Actor,
+  request: NewPackage & { package_id: string; is_sample?: boolean },
+): Promise<void> {
+  const { package_id, name, owner, owner_user_id = actor.userId, description, is_sample = false } = request;
+  const { rules = {}, enabled_platforms = PLATFORMS } = request;
+  await refuseUnknownOwner(tx, owner_user_id);
+  const platforms = PLATFORMS.filter((platform) => enabled_platforms.includes(platform));
+  const ruled = await changeRulesAndSet(tx, { rules: DEFAULT_RULES, rule_set: null }, rules, request.rule_set_id);
+  await tx.query(sql`
       WITH created AS (
         INSERT INTO strategy_package (package_id, name, owner, owner_user_id, description, status, is_sample,
           created_at, updated_at)
@@ -42,11 +52,9 @@ export function createPackage(
         ${platforms}, created_at
       FROM created
     `);
-    await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
-      { action: 'package.create', after_value: await findDraft(tx, package_id) },
-    ]);
-    return getPackage(tx, package_id);
-  });
+  await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
+    { action: 'package.create', after_value: await findDraft(tx, package_id) },
+  ]);
 }
 
 /** Writes into the draft. A request that changes nothing opens none. */
