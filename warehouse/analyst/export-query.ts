@@ -21,6 +21,7 @@ const settingsOfExport = (): ClickHouseSettings => ({
   max_threads: 2,
   max_block_size: '8192',
   output_format_parallel_formatting: 1,
+  enable_vertical_final: 1,
   // As for any other query of an analyst. Only a sort spills.
   max_bytes_ratio_before_external_group_by: 0,
   join_use_nulls: 1,
