@@ -2,7 +2,12 @@ import { editSourceInDraft } from '../catalog/drafts/edit-source.ts';
 import { findCompletingPackages, markPackagesCompleted } from '../catalog/packages/package-status.ts';
 import { lockForEditing, lockPackage } from '../catalog/packages/read-packages.ts';
 import type { CatalogContext } from '../catalog/schedules.ts';
-import { fingerprintOf, matchSources, refuseIfSelectionChanged } from '../catalog/sources/match-sources.ts';
+import {
+  fingerprintOf,
+  matchSources,
+  refuseIfSelectionChanged,
+  type Admitted,
+} from '../catalog/sources/match-sources.ts';
 import { findSource, sourceNotFound, type SourceKey } from '../catalog/sources/read-sources.ts';
 import { deleteSources } from '../catalog/sources/write-sources.ts';
 import { groupBy } from '../core/collections.ts';
@@ -86,8 +91,14 @@ export async function changeInBulk(
   { db, clock }: SchedulerContext,
   actor: Actor,
   { filter = {}, source_ids, changes: change, dry_run, fingerprint }: BulkChange,
+  admitted: Admitted | undefined,
 ): Promise<BulkResult> {
-  const matches = await matchSources(db, filter, { now: clock.now(), among: source_ids, limit: MOST_SOURCES + 1 });
+  const matches = await matchSources(db, filter, {
+    now: clock.now(),
+    admitted,
+    among: source_ids,
+    limit: MOST_SOURCES + 1,
+  });
   if (matches.length > MOST_SOURCES) {
     const message = `More than ${MOST_SOURCES.toLocaleString('en')} sources match. Narrow the filter.`;
     throw new AppError('too_large', 'TOO_MANY_SOURCES', message);

@@ -1,7 +1,5 @@
 import { spanOf } from '../../core/calendar.ts';
-import { idText } from '../../core/contracts/common.ts';
 import type { Package, PackageListQuery } from '../../core/contracts/packages.ts';
-import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
 import type { PackageStatus } from '../../core/vocabulary.ts';
 import { anyCasePattern, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
@@ -103,22 +101,29 @@ export async function getPackage(db: Queryable, packageId: string): Promise<Pack
   return foundPackage(await selectPackages(db, sql`package_id = ${packageId}`, 1), packageId);
 }
 
-/** In the packages `withDeletedSources`, a deleted source matches the platform and the category too. */
-export async function listPackages(
+/** In the order of the ids, without those that were deleted meanwhile. */
+export async function getPackages(db: Queryable, ids: string[]): Promise<Package[]> {
+  const packages = await selectPackages(db, sql`package_id = ANY (${ids}::text[])`, ids.length);
+  const byId = new Map(packages.map((pack) => [pack.package_id, pack]));
+  return ids.flatMap((id) => byId.get(id) ?? []);
+}
+
+export type PackageMatch = Pick<PackageRow, 'package_id' | 'status'>;
+
+/** Newest first. In the packages `withDeletedSources`, a deleted source matches the platform and the category too. */
+export function matchPackages(
   db: Queryable,
   query: PackageListQuery,
   withDeletedSources: string[],
-): Promise<Page<Package>> {
-  const { page_size, page_token, keyword, status, platform, category_l1, from, to, only_abnormal } = query;
+): Promise<PackageMatch[]> {
+  const { keyword, status, platform, category_l1, from, to, only_abnormal } = query;
   const [start, end] = spanOf({ from, to });
-  const after = readPageToken(page_token, idText);
   const ofSource = allOf(
     sql`s.deleted_at IS NULL OR s.package_id = ANY (${withDeletedSources}::text[])`,
     platform && sql`s.platform = ${platform}`,
     category_l1 && sql`s.category_l1 = ${category_l1}`,
   );
   const filter = allOf(
-    after && sql`package_id < ${after}`,
     keyword && sql`concat_ws(E'\\n', name, owner, description) ~ ${anyCasePattern(keyword)} OR package_id = ${keyword}`,
     status && sql`status = ${status}`,
     (platform || category_l1) && sql`EXISTS (SELECT FROM source s WHERE s.package_id = p.package_id AND ${ofSource})`,
@@ -126,5 +131,7 @@ export async function listPackages(
     end && sql`created_at < ${end}`,
     only_abnormal && sql`status = 'needs_attention'`,
   );
-  return toPage(await selectPackages(db, filter, page_size + 1), page_size, (row) => row.package_id);
+  return db.query(sql`
+    SELECT package_id, status FROM strategy_package p WHERE deleted_at IS NULL AND ${filter} ORDER BY package_id DESC
+  `);
 }

@@ -22,11 +22,22 @@ export interface SourceRef {
   package_id: string;
 }
 
-interface MatchOptions {
+/** The ids that a filter by yield lets through. Only the warehouse can tell them. */
+export type Admitted = { only: string[] } | { except: string[] };
+
+export function admits(admitted: Admitted = { except: [] }): (id: string) => boolean {
+  const isOnly = 'only' in admitted;
+  const ids = new Set(isOnly ? admitted.only : admitted.except);
+  return (id) => ids.has(id) === isOnly;
+}
+
+export interface MatchOptions {
   now: Date;
   /** The source, of either type, after which to start. */
   after?: string | null;
   limit?: number;
+  newestFirst?: boolean;
+  admitted?: Admitted | undefined;
   among?: string[] | undefined;
   /** Matches the deleted sources instead of the others. Those of a deleted package never match. */
   deleted?: boolean | undefined;
@@ -40,10 +51,9 @@ export const byCreation = (a: Pick<SourceRef, 'source_id'>, b: Pick<SourceRef, '
   return first < second ? -1 : Number(first > second);
 };
 
-const IS_PRESENT = sql`source.deleted_at IS NULL AND policy.status <> 'deleted'`;
+const IS_PRESENT = sql`policy.status <> 'deleted'`;
 const IS_DELETED = sql`
-  source.deleted_at IS NOT NULL
-  AND source.package_id IN (SELECT package_id FROM strategy_package WHERE deleted_at IS NULL)`;
+  policy.status = 'deleted' AND policy.package_id IN (SELECT package_id FROM strategy_package WHERE deleted_at IS NULL)`;
 
 // The LIMIT keeps this a look-up by key, also after an import that the planner knows nothing of.
 const SOURCES_WITH_POLICY = sql`
@@ -53,36 +63,47 @@ const SOURCES_WITH_POLICY = sql`
 export async function matchSources(
   db: Queryable,
   filter: SourceFilter,
-  { now, after, limit, among, deleted }: MatchOptions,
+  { now, after, limit, newestFirst, admitted, among, deleted }: MatchOptions,
 ): Promise<SourceRef[]> {
   if (filter.package_id) await requirePackage(db, filter.package_id);
-  const conditions = allOf(
-    deleted ? IS_DELETED : IS_PRESENT,
-    among && sql`source.source_id = ANY (${among}::text[])`,
-    passes(filter, now),
-  );
+  const { from, lead, passes } = selectionOf(filter, now, admitted);
   let matches: SourceRef[] = [];
   for (const type of filter.source_type ? [filter.source_type] : SOURCE_TYPES) {
-    const afterId = after ? `${SOURCE_TABLES[type].idPrefix}_${sortKeyOf(after)}` : '';
+    const prefix = `${SOURCE_TABLES[type].idPrefix}_`;
+    const afterId = after && prefix + sortKeyOf(after);
+    const conditions = allOf(
+      sql`${lead}.source_type = ${type}`,
+      among && sql`${lead}.source_id = ANY (${among}::text[])`,
+      // The ids of one type stand together in the index, so the other type's need not be read.
+      !among && sql`${lead}.source_id BETWEEN ${prefix} AND ${`${prefix}~`}`,
+      afterId && sql`${lead}.source_id ${raw(newestFirst ? '<' : '>')} ${afterId}`,
+      deleted ? IS_DELETED : IS_PRESENT,
+      passes,
+    );
     const rows = await db.query<SourceRef>(sql`
-      SELECT source.source_id, source.source_type, source.package_id
-      FROM ${SOURCES_WITH_POLICY}
-      WHERE source.source_type = ${type} AND source.source_id > ${afterId} AND ${conditions}
-      ORDER BY source.source_id
+      SELECT policy.source_id, policy.source_type, policy.package_id
+      FROM ${from}
+      WHERE ${conditions}
+      ORDER BY ${lead}.source_id ${raw(newestFirst ? 'DESC' : 'ASC')}
       LIMIT ${limit ?? null}
     `);
     matches = matches.concat(rows);
   }
-  return matches.sort(byCreation).slice(0, limit);
+  return matches.sort((a, b) => (newestFirst ? byCreation(b, a) : byCreation(a, b))).slice(0, limit);
 }
 
 /** One statement, so the counts add up while tasks start and end. */
-export async function countByState(db: Queryable, filter: SourceFilter, now: Date): Promise<StateCounts> {
+export async function countByState(
+  db: Queryable,
+  filter: SourceFilter,
+  { now, admitted }: Pick<MatchOptions, 'now' | 'admitted'>,
+): Promise<StateCounts> {
   if (filter.package_id) await requirePackage(db, filter.package_id);
+  const { from, passes } = selectionOf(filter, now, admitted);
   const rows = await db.query<{ state: SourceStateName; source_count: number }>(sql`
     SELECT ${sourceState(now)} AS state, count(*) AS source_count
-    FROM ${SOURCES_WITH_POLICY}
-    WHERE ((${IS_PRESENT}) OR (${IS_DELETED})) AND ${passes(filter, now)}
+    FROM ${from}
+    WHERE ((${IS_PRESENT}) OR (${IS_DELETED})) AND ${passes}
     GROUP BY 1
   `);
   const counts = SOURCE_STATES.map((state) => [state, rows.find((row) => row.state === state)?.source_count ?? 0]);
@@ -90,25 +111,36 @@ export async function countByState(db: Queryable, filter: SourceFilter, now: Dat
   return { source_count: sumOf(rows, (row) => row.source_count) - deleted, by_state, deleted_count: deleted };
 }
 
-/** What a filter means, for lists, counts and bulk changes alike. */
-function passes(filter: SourceFilter, now: Date): Sql {
+/**
+ * What a filter means, for lists, counts and bulk changes alike. Most filters need only the schedules, which saves a
+ * look-up for each source. `lead` is the table that is read first.
+ */
+function selectionOf(filter: SourceFilter, now: Date, admitted: Admitted | undefined) {
   const [start, end] = spanOf(filter);
   const equals = (column: string, value: unknown) => value !== undefined && sql`${raw(column)} = ${value}`;
-  return allOf(
-    equals('source.package_id', filter.package_id),
-    equals('source.source_type', filter.source_type),
+  const ofSource = [
     filter.keyword && hasKeyword(filter.keyword),
-    equals('source.platform', filter.platform),
     equals('source.category_l1', filter.category_l1),
     equals('source.category_l2', filter.category_l2),
     equals('source.category_l3', filter.category_l3),
     start && sql`source.created_at >= ${start}`,
     end && sql`source.created_at < ${end}`,
+  ];
+  const lead = ofSource.some(Boolean) ? 'source' : 'policy';
+  const id = raw(`${lead}.source_id`);
+  const passes = allOf(
+    ...ofSource,
+    equals(`${lead}.package_id`, filter.package_id),
+    equals(`${lead}.source_type`, filter.source_type),
+    equals(`${lead}.platform`, filter.platform),
+    admitted && 'only' in admitted && sql`${id} = ANY (${admitted.only}::text[])`,
+    admitted && 'except' in admitted && sql`${id} <> ALL (${admitted.except}::text[])`,
     equals('policy.status', filter.status),
     filter.state && sql`${sourceState(now)} = ${filter.state}`,
     equals('policy.priority', filter.priority),
     equals('policy.schedule_period', filter.schedule_period),
   );
+  return { from: lead === 'source' ? SOURCES_WITH_POLICY : sql`schedule_policy policy`, lead: raw(lead), passes };
 }
 
 function hasKeyword(keyword: string): Sql {

@@ -4,6 +4,7 @@ import { packageRuleChangesSchema } from '../package-rules.ts';
 import { PACKAGE_STATUSES, PLATFORMS } from '../vocabulary.ts';
 import { businessDay, count, idText, pageQuery, requiredText, time, userText } from './common.ts';
 import { packageFiguresSchema } from './figures.ts';
+import { FIGURE_SORTS, sortOrder, yieldFilterSchema } from './lists.ts';
 
 export const ATTENTION_REASONS = ['LOW_INGEST_RATE', 'TASKS_FAILING', 'INTAKE_COLLAPSED'] as const;
 export type AttentionReason = (typeof ATTENTION_REASONS)[number];
@@ -89,6 +90,12 @@ export const packageListQuery = pageQuery
     from: businessDay.optional().describe('Created on this day or later'),
     to: businessDay.optional().describe('Created on this day or earlier'),
     only_abnormal: z.stringbool().optional().describe('Only those that need attention'),
+    ...yieldFilterSchema.shape,
+    sort: z
+      .enum(['created', 'attention', ...FIGURE_SORTS])
+      .default('created')
+      .describe('`attention` puts those that need it first, and goes by `ingested_count_7d` otherwise'),
+    order: sortOrder.optional().describe('By default `desc`. Those without a rate or a last run come last in either'),
   })
   .refine(({ from, to }) => !from || !to || from <= to, {
     path: ['from'],

@@ -54,6 +54,9 @@ export const bulkResultSchema = z.object({
   dry_run: z.boolean(),
   matched_count: count,
   changed_count: count.describe('Without those that are completed, or already as asked'),
+  too_new_count: count
+    .optional()
+    .describe('Of a dry run with `max_ingested_count`: those too new to tell, matched only with `include_new`'),
   source_ids: z.array(z.string()).nullish().describe('Of a dry run: those that would change; null if over 10,000'),
   fingerprint: z.string().optional().describe('Of a dry run: stands for those that would change'),
   completing_packages: z

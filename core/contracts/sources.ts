@@ -2,6 +2,7 @@ import { z } from 'zod';
 import { PLATFORMS, POLICY_STATUSES, PRIORITIES, SCHEDULE_PERIODS, SOURCE_TYPES } from '../vocabulary.ts';
 import { count, idText, listFilters, pageQuery, time, userText } from './common.ts';
 import { recentFiguresSchema } from './figures.ts';
+import { FIGURE_SORTS, numberOrDigits, sortOrder, yieldFilterSchema } from './lists.ts';
 import { waitSchema } from './waiting.ts';
 
 /** A source is in exactly one. Unlike its schedule's status, the state also tells how its tasks are doing. */
@@ -87,10 +88,6 @@ export type SourceWithFigures = z.infer<typeof sourceWithFiguresSchema>;
 export const sourceParams = z.object({ source_id: idText });
 
 const category = userText.max(400).optional();
-const periodFilter = z.preprocess(
-  (value) => (typeof value === 'string' && /^\d+$/.test(value) ? Number(value) : value),
-  z.literal(SCHEDULE_PERIODS),
-);
 
 /** `from` and `to` are days of creation. */
 export const sourceFilterSchema = listFilters.extend({
@@ -99,16 +96,21 @@ export const sourceFilterSchema = listFilters.extend({
   status: z.enum(POLICY_STATUSES).exclude(['deleted']).optional(),
   state: z.enum(SOURCE_STATES).optional().describe('`deleted` is for those who may read the audit log'),
   priority: z.enum(PRIORITIES).optional(),
-  schedule_period: periodFilter.optional(),
+  schedule_period: numberOrDigits(z.literal(SCHEDULE_PERIODS)).optional(),
   category_l1: category,
   category_l2: category,
   category_l3: category,
+  ...yieldFilterSchema.shape,
 });
 export type SourceFilter = z.infer<typeof sourceFilterSchema>;
 
 export const sourceSearchSchema = sourceFilterSchema.extend({
   ...pageQuery.shape,
-  sort: z.enum(['created', 'last_run']).default('created').describe('Oldest first, or the latest run first'),
+  sort: z
+    .enum(['created', ...FIGURE_SORTS])
+    .default('created')
+    .describe('Those without a rate or a last run come last in either order'),
+  order: sortOrder.optional().describe('By default `asc` for `created`, and `desc` for the rest'),
   only_deleted: z
     .stringbool()
     .optional()

@@ -48,7 +48,7 @@ export function packageRoutes(api: Api, context: ApiContext): void {
       config: { access: 'read', sharedBy: 'everyone' },
       schema: {
         tags,
-        summary: 'List packages with their 7-day figures, newest first',
+        summary: 'List packages with their 7-day figures, by default newest first',
         querystring: packageListQuery,
         response: { 200: pageOf(listedPackageSchema) },
       },

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { addSource, copySource } from '../../catalog/drafts/edit-source.ts';
-import { countByState } from '../../catalog/sources/match-sources.ts';
+import { matchSources } from '../../catalog/sources/match-sources.ts';
 import { periodDistribution } from '../../catalog/sources/read-sources.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import { confirmationQuery, confirmationSchema } from '../../core/contracts/packages.ts';
@@ -35,7 +35,7 @@ import { unservedKindSchema } from '../../core/contracts/tasks.ts';
 import { may, type Actor } from '../../core/roles.ts';
 import { listUnservedKinds } from '../../scheduler/monitoring.ts';
 import { changeInBulk, changeSource, deleteSource } from '../../scheduler/source-controls.ts';
-import { searchSources, showSource } from '../../warehouse/read/lists.ts';
+import { countSources, searchSources, selectSourcesByYield, showSource } from '../../warehouse/read/lists.ts';
 import { requirePermission } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
@@ -154,7 +154,7 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
       },
     },
     async ({ actor, query }) => {
-      const counts = await countByState(context.db, query, context.clock.now());
+      const counts = await countSources(context, query);
       return may(actor.role, 'audit') ? counts : { ...counts, deleted_count: null };
     },
   );
@@ -278,9 +278,14 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
         response: { 200: bulkResultSchema },
       },
     },
-    ({ actor, body }) => {
+    async ({ actor, body }) => {
       requireMayChange(actor, body.changes);
-      return changeInBulk(context, actor, body);
+      const { filter = {}, source_ids: among, dry_run } = body;
+      const { admitted, tooNew } = await selectSourcesByYield(context, filter);
+      const result = await changeInBulk(context, actor, body, admitted);
+      if (!dry_run || !tooNew) return result;
+      const untried = await matchSources(context.db, filter, { now: context.clock.now(), admitted: tooNew, among });
+      return { ...result, too_new_count: untried.length };
     },
   );
 }

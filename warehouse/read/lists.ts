@@ -1,8 +1,13 @@
 // Lists of packages and sources, as pages and exports show them: the catalog's rows with the warehouse's figures.
-import { z } from 'zod';
 import { IMPORT_COLUMNS } from '../../catalog/imports/import-sheets.ts';
-import { listPackages, requirePackage } from '../../catalog/packages/read-packages.ts';
-import { byCreation, matchSources, type SourceRef } from '../../catalog/sources/match-sources.ts';
+import { getPackages, matchPackages, requirePackage, type PackageMatch } from '../../catalog/packages/read-packages.ts';
+import {
+  admits,
+  countByState,
+  matchSources,
+  type MatchOptions,
+  type SourceRef,
+} from '../../catalog/sources/match-sources.ts';
 import {
   countSourcesIn,
   describeSources,
@@ -13,12 +18,12 @@ import {
   type SourceList,
 } from '../../catalog/sources/read-sources.ts';
 import type { Cell, Sheet } from '../../catalog/spreadsheet.ts';
-import { businessDayOf, startOfDay, toBusinessTime } from '../../core/calendar.ts';
+import { businessDayOf, toBusinessTime } from '../../core/calendar.ts';
 import { idText, MAX_PAGE_SIZE } from '../../core/contracts/common.ts';
 import type { PackageFigures, RecentFigures } from '../../core/contracts/figures.ts';
 import type { ListedPackage, PackageListQuery } from '../../core/contracts/packages.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
-import type { SourceSearch, SourceWithFigures } from '../../core/contracts/sources.ts';
+import type { SourceFilter, SourceSearch, SourceWithFigures, StateCounts } from '../../core/contracts/sources.ts';
 import { CHINESE_COLUMNS } from '../../core/import-wording.ts';
 import type { Language } from '../../core/language.ts';
 import type { Actor } from '../../core/roles.ts';
@@ -28,7 +33,11 @@ import { explainWaits } from '../../scheduler/waiting.ts';
 import { toRecentFigures } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { lastSevenDays, type ReadContext } from './query.ts';
-import { readRunTimes, readWeeks, sumRollup, type Filters } from './rollups.ts';
+import { rankPackages } from './rank-packages.ts';
+import { pageByFigure } from './rank-sources.ts';
+import { filtersOf, readRunTimes, readWeeks, sumRollup, type Filters } from './rollups.ts';
+import { currentStandings, type Standings } from './standings.ts';
+import { selectByYield } from './yields.ts';
 
 /** Gives the week and the last run of each package or source. */
 async function readRecent(context: ReadContext, by: 'package_id' | 'source_id', filters: Filters) {
@@ -46,6 +55,7 @@ async function withSourceFigures<Source extends { source_id: string; package_id:
   context: ReadContext,
   sources: Source[],
 ): Promise<(Source & RecentFigures & { last_run_at: string | null })[]> {
+  if (sources.length === 0) return [];
   const recentOf = await readRecent(context, 'source_id', {
     package_id: [...new Set(sources.map((source) => source.package_id))],
     source_id: sources.map((source) => source.source_id),
@@ -70,11 +80,27 @@ export async function withPackageFigures<Package extends { package_id: string }>
 /** With a category, each package also has its share of that category's figures. */
 export async function searchPackages(context: ReadContext, query: PackageListQuery): Promise<Page<ListedPackage>> {
   const { category_l1 } = query;
-  const page = await listPackages(context.db, query, category_l1 ? await findContributors(context, category_l1) : []);
-  const packages = await withPackageFigures(context, page.items);
+  const matches = await findPackages(context, query);
+  const isNewestFirst = query.sort === 'created' && query.order !== 'asc';
+  const page = isNewestFirst ? pageOfNewest(query, matches) : await rankPackages(context, query, matches);
+  const packages = await withPackageFigures(context, await getPackages(context.db, page.items));
   const shares = category_l1 ? await readShares(context, packages, category_l1) : [];
   const shareOf = new Map(shares.map(({ package_id, ...share }) => [package_id, share]));
   return { ...page, items: packages.map((item) => ({ ...item, in_category: shareOf.get(item.package_id) ?? null })) };
+}
+
+async function findPackages(context: ReadContext, query: PackageListQuery): Promise<PackageMatch[]> {
+  const { category_l1 } = query;
+  const contributors = category_l1 ? await findContributors(context, category_l1) : [];
+  const { admitted } = await selectByYield(context, 'package_id', query, filtersOf({ category_l1 }));
+  const isAdmitted = admits(admitted);
+  return (await matchPackages(context.db, query, contributors)).filter((pack) => isAdmitted(pack.package_id));
+}
+
+function pageOfNewest({ page_token, page_size }: PackageListQuery, matches: PackageMatch[]): Page<string> {
+  const after = readPageToken(page_token, idText);
+  const rest = matches.map((pack) => pack.package_id).filter((id) => after === null || id < after);
+  return toPage(rest, page_size, (id) => id);
 }
 
 /** The packages that fetched videos for a category in the last 7 days, also through sources deleted since. */
@@ -101,66 +127,64 @@ async function readShares(context: ReadContext, packages: { package_id: string }
   });
 }
 
-// Each source's latest start, by the reports received until `as_of`. It reads only columns that a report never
-// changes, so the answer for one `as_of` stays the same.
-const LAST_RUNS_AS_OF = `
-  WITH known AS (
-    SELECT source_id, run_id, status, started_at, received_at FROM run_total
-    WHERE package_id IN {packages: Array(String)} AND toUnixTimestamp64Milli(received_at) <= {as_of: Int64}
-  )
-  SELECT source_id,
-    maxIf(toUnixTimestamp64Milli(started_at), run_id NOT IN (SELECT run_id FROM known WHERE status = 'voided')) AS ran_at,
-    toUnixTimestamp64Milli(max(received_at)) AS received_ms
-  FROM known
-  GROUP BY source_id`;
-const NEVER = 0;
-const lastRunCursor = z.object({ asOf: z.int().min(0), ranAt: z.int().min(0), source_id: idText });
+export const selectSourcesByYield = (context: ReadContext, filter: SourceFilter) =>
+  selectByYield(
+    context,
+    'source_id',
+    filter,
+    filtersOf({ package_id: filter.package_id, source_type: filter.source_type }),
+  );
 
-const wantsDeleted = ({ only_deleted, state }: SourceSearch) => only_deleted === true || state === 'deleted';
+export async function countSources(context: ReadContext, filter: SourceFilter): Promise<StateCounts> {
+  const { admitted } = await selectSourcesByYield(context, filter);
+  return countByState(context.db, filter, { now: context.clock.now(), admitted });
+}
 
 export async function searchSources(context: ReadContext, search: SourceSearch): Promise<Page<SourceWithFigures>> {
-  const isByLastRun = search.sort === 'last_run' || search.only_deleted;
-  const page = isByLastRun ? await pageByLastRun(context, search) : await pageByCreation(context, search);
-  return { ...page, items: await showSources(context, page.items, wantsDeleted(search)) };
+  const deleted = search.only_deleted === true || search.state === 'deleted';
+  const { admitted } = await selectSourcesByYield(context, search);
+  const options = { now: context.clock.now(), deleted, admitted };
+  const sort = search.sort === 'created' && search.only_deleted ? 'last_run' : search.sort;
+  if (sort === 'created') {
+    const page = await pageByCreation(context, search, options);
+    return { ...page, items: await withSourceFigures(context, await withStates(context, page.items, deleted)) };
+  }
+  const standings = await currentStandings(context);
+  const page = await pageByFigure(context, { ...search, sort }, options, standings);
+  const sources = await withStates(context, page.items, deleted);
+  return { ...page, items: sources.map((source) => ({ ...source, ...figuresIn(standings, source) })) };
+}
+
+const NO_FIGURES = {
+  candidate_count_7d: 0,
+  ingested_count_7d: 0,
+  ingest_rate_7d: null,
+  ingested_count_yesterday: 0,
+  last_run: null,
+};
+
+/** A sorted page shows the very figures that it is sorted by, and so asks the warehouse nothing more. */
+function figuresIn(standings: Standings, { source_id }: SourceRef) {
+  const { candidate_count_7d, ingested_count_7d, ingest_rate_7d, ingested_count_yesterday, last_run } =
+    standings.of(source_id) ?? NO_FIGURES;
+  const last_run_at = last_run === null ? null : toBusinessTime(last_run);
+  return { candidate_count_7d, ingested_count_7d, ingest_rate_7d, ingested_count_yesterday, last_run_at };
 }
 
 export async function showSource(context: ReadContext, key: SourceKey): Promise<SourceWithFigures> {
-  const [source] = await showSources(context, [await findSource(context.db, key)]);
+  const [source] = await withSourceFigures(context, await withStates(context, [await findSource(context.db, key)]));
   if (!source) throw sourceNotFound(key);
   return source;
 }
 
-async function pageByCreation({ db, clock }: ReadContext, search: SourceSearch): Promise<Page<SourceRef>> {
+async function pageByCreation({ db }: ReadContext, search: SourceSearch, options: MatchOptions) {
   const window = { after: readPageToken(search.page_token, idText), limit: search.page_size + 1 };
-  const matches = await matchSources(db, search, { ...window, now: clock.now(), deleted: wantsDeleted(search) });
+  const matches = await matchSources(db, search, { ...options, ...window, newestFirst: search.order === 'desc' });
   return toPage(matches, search.page_size, (source) => source.source_id);
 }
 
-/** Later pages keep to the reports that the first one knew, so a source that runs meanwhile keeps its position. */
-async function pageByLastRun(context: ReadContext, search: SourceSearch): Promise<Page<SourceRef>> {
-  const { db, clickhouse } = context;
-  const after = readPageToken(search.page_token, lastRunCursor);
-  const matches = await matchSources(db, search, { now: context.clock.now(), deleted: wantsDeleted(search) });
-  const ranSince = search.only_deleted ? startOfDay(lastSevenDays(context).from).getTime() : NEVER;
-  const lastRuns = await clickhouse.query<{ source_id: string; ran_at: number; received_ms: number }>(LAST_RUNS_AS_OF, {
-    packages: [...new Set(matches.map((source) => source.package_id))],
-    as_of: after?.asOf ?? Number.MAX_SAFE_INTEGER,
-  });
-  const asOf = after?.asOf ?? lastRuns.reduce((latest, run) => Math.max(latest, run.received_ms), 0);
-  const lastRunOf = new Map(lastRuns.map((run) => [run.source_id, run.ran_at]));
-
-  type SortKey = Omit<z.infer<typeof lastRunCursor>, 'asOf'>;
-  const latestFirst = (a: SortKey, b: SortKey) => b.ranAt - a.ranAt || byCreation(a, b);
-  const rest = matches
-    .map((source) => ({ ...source, ranAt: lastRunOf.get(source.source_id) ?? NEVER }))
-    .filter((source) => source.ranAt >= ranSince && (after === null || latestFirst(after, source) < 0))
-    .sort(latestFirst);
-  return toPage(rest, search.page_size, ({ ranAt, source_id }) => ({ asOf, ranAt, source_id }));
-}
-
-async function showSources(context: ReadContext, refs: SourceRef[], deleted = false): Promise<SourceWithFigures[]> {
+async function withStates({ db, clock }: ReadContext, refs: SourceRef[], deleted = false) {
   if (refs.length === 0) return [];
-  const { db, clock } = context;
   const now = clock.now();
   const sources = await describeSources(db, refs, now, deleted);
   const waits = await explainWaits(
@@ -169,10 +193,7 @@ async function showSources(context: ReadContext, refs: SourceRef[], deleted = fa
     now,
   );
   const notWaiting = { wait_reason: null, wait_until: null };
-  return withSourceFigures(
-    context,
-    sources.map((source) => ({ ...source, ...(waits.get(source.source_id) ?? notWaiting) })),
-  );
+  return sources.map((source) => ({ ...source, ...(waits.get(source.source_id) ?? notWaiting) }));
 }
 
 /** With their Chinese headers. */

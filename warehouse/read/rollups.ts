@@ -111,7 +111,7 @@ function joinCatalog(dimensions: Dimension[]): string {
   return columns && `LEFT JOIN (SELECT source_id, ${columns} FROM mirror_source FINAL) AS catalog USING (source_id)`;
 }
 
-function matching(filters: Filters, dayOf = OWN_DAY): Clause {
+export function matching(filters: Filters, dayOf = OWN_DAY): Clause {
   const conditions = DIMENSION_NAMES.map((name) => {
     const { type = 'String' } = definitionOf(name);
     const values = filters[name];

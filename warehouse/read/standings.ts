@@ -1,0 +1,131 @@
+// Each source's recent figures, kept in the process so that a sorted page need not sum every source again.
+// Only what a fold has changed is read anew, and earlier values stay for a while, for those who are turning pages.
+import PQueue from 'p-queue';
+import type { SourceRef } from '../../catalog/sources/match-sources.ts';
+import { addDays, weekEnding, type BusinessDay } from '../../core/calendar.ts';
+import { HOUR } from '../../core/clock.ts';
+import type { RecentFigures } from '../../core/contracts/figures.ts';
+import { rate } from '../../core/report/funnel.ts';
+import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import { statement } from '../../infra/sql-files.ts';
+import { readState } from '../write/state.ts';
+import { lastSevenDays, type ReadContext } from './query.ts';
+
+const CHANGED_SINCE = statement('clickhouse', 'standings/changed-since');
+const RECEIVED_UNTIL = statement('clickhouse', 'standings/received-until');
+const KEPT_MS = HOUR;
+
+/** `last_run` is in milliseconds, and null if no run of the source counts. */
+export type Standing = SourceRef & RecentFigures & { last_run: number | null };
+type Row = Omit<Standing, 'ingest_rate_7d'> & { received_ms: number };
+
+/** Names the figures of one moment: the fold's watermark, the day, and when their newest report was received. */
+export interface Moment {
+  mark: number;
+  day: BusinessDay;
+  asOf: number;
+}
+
+/** Those of one moment, whatever is folded later. They hold no source that never ran. */
+export interface Standings {
+  moment: Moment;
+  of(sourceId: string): Standing | undefined;
+  forEach(visit: (standing: Standing) => void): void;
+}
+
+type Entry = Standing & { edition: number; before: Entry | undefined };
+type Edition = Moment & { number: number; lastUsedAt: number };
+
+const toEntry = (row: Row, edition: number, before?: Entry): Entry => ({
+  source_id: row.source_id,
+  source_type: row.source_type,
+  package_id: row.package_id,
+  candidate_count_7d: row.candidate_count_7d,
+  ingested_count_7d: row.ingested_count_7d,
+  ingest_rate_7d: rate(row.ingested_count_7d, row.candidate_count_7d),
+  ingested_count_yesterday: row.ingested_count_yesterday,
+  last_run: row.last_run,
+  edition,
+  before,
+});
+
+function entryIn(edition: number, newest: Entry | undefined): Entry | undefined {
+  let entry = newest;
+  while (entry && entry.edition > edition) entry = entry.before;
+  return entry;
+}
+
+function standingsIn(entries: Map<string, Entry>, edition: number, { mark, day, asOf }: Moment): Standings {
+  return {
+    moment: { mark, day, asOf },
+    of: (sourceId) => entryIn(edition, entries.get(sourceId)),
+    forEach(visit) {
+      for (const newest of entries.values()) {
+        const entry = entryIn(edition, newest);
+        if (entry) visit(entry);
+      }
+    },
+  };
+}
+
+const daysUntil = (day: BusinessDay) => ({ ...weekEnding(day), yesterday: addDays(day, -1) });
+
+class KeptStandings {
+  readonly #entries = new Map<string, Entry>();
+  /** Oldest first. */
+  readonly #editions: Edition[] = [];
+  readonly #updates = new PQueue({ concurrency: 1 });
+
+  async current(context: ReadContext): Promise<Standings> {
+    const { watermark: mark } = await readState(context.db);
+    const edition = await this.#updates.add(async () => {
+      const [newest, day] = [this.#editions.at(-1), lastSevenDays(context).to];
+      return newest && newest.mark >= mark && newest.day === day ? newest : this.#update(context, mark, day);
+    });
+    edition.lastUsedAt = context.clock.now().getTime();
+    return standingsIn(this.#entries, edition.number, edition);
+  }
+
+  at({ mark, day }: Moment): Standings | undefined {
+    const edition = this.#editions.findLast((kept) => kept.mark === mark && kept.day === day);
+    return edition && standingsIn(this.#entries, edition.number, edition);
+  }
+
+  async #update({ clickhouse, clock }: ReadContext, mark: number, day: BusinessDay): Promise<Edition> {
+    const newest = this.#editions.at(-1);
+    // A new day moves every source's week.
+    const since = newest?.day === day ? newest.mark : -1;
+    const rows = await clickhouse.query<Row>(CHANGED_SINCE, { since, ...daysUntil(day) });
+    const now = clock.now().getTime();
+    const asOf = Math.max(newest?.asOf ?? 0, rows[0]?.received_ms ?? 0);
+    const edition = { mark, day, asOf, number: (newest?.number ?? 0) + 1, lastUsedAt: now };
+    this.#editions.push(edition);
+    const expired = this.#editions.findIndex((kept) => kept.lastUsedAt > now - KEPT_MS);
+    this.#editions.splice(0, expired);
+    const [oldest = edition] = this.#editions;
+    for (const row of rows) {
+      const entry = toEntry(row, edition.number, this.#entries.get(row.source_id));
+      const lastNeeded = entryIn(oldest.number, entry);
+      if (lastNeeded) lastNeeded.before = undefined;
+      this.#entries.set(row.source_id, entry);
+    }
+    return edition;
+  }
+}
+
+const kept = new WeakMap<ClickHouse, KeptStandings>();
+
+export function currentStandings(context: ReadContext): Promise<Standings> {
+  const standings = kept.get(context.clickhouse) ?? new KeptStandings();
+  kept.set(context.clickhouse, standings);
+  return standings.current(context);
+}
+
+/** A moment that this process does not hold is made again from the reports that had been received by then. */
+export async function standingsAt({ clickhouse }: ReadContext, moment: Moment, packageId = ''): Promise<Standings> {
+  const held = kept.get(clickhouse)?.at(moment);
+  if (held) return held;
+  const parameters = { as_of: moment.asOf, package_id: packageId, ...daysUntil(moment.day) };
+  const rows = await clickhouse.query<Row>(RECEIVED_UNTIL, parameters);
+  return standingsIn(new Map(rows.map((row) => [row.source_id, toEntry(row, 0)])), 0, moment);
+}
