@@ -1,11 +1,11 @@
 // Measures each kind of work beside its baseline, through the built server.
-// Usage: npm run bench -- [ingest] [pages] [overview] [leases] [library] [export] [waits] [--scale SHARE] [--keep FOLDER] [--only WORD]...
+// Usage: npm run bench -- [ingest] [pages] [overview] [leases] [library] [export] [waits] [sources] [--scale SHARE] [--keep FOLDER] [--only WORD]...
 // For pages, overview, library and export, --keep leaves the generated data in FOLDER and uses it again, and --only takes the
 // measurements whose name has WORD.
 import { parseArgs } from 'node:util';
 import { machine } from './support/measure.ts';
 
-const BENCHES = ['ingest', 'pages', 'overview', 'leases', 'library', 'export', 'waits'];
+const BENCHES = ['ingest', 'pages', 'overview', 'leases', 'library', 'export', 'waits', 'sources'];
 
 const { values, positionals } = parseArgs({
   options: {

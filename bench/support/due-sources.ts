@@ -10,14 +10,14 @@ const PACKAGES = [
 // An id of the usual length that sorts by `n`, as those of one import do.
 const copyOf = (id) => `left(${id}, -8) || lpad(to_hex(n), 8, '0')`;
 
-const COPY_QUERY = `
+export const COPY_QUERY = `
   INSERT INTO crawl_query (query_id, package_id, query_text, source_key, platform, category_l1, category_l2,
     category_l3, origin, version_id, status, created_at)
   SELECT ${copyOf('query_id')}, package_id, query_text || n, source_key || n, platform, category_l1, category_l2,
     category_l3, origin, version_id, status, created_at
   FROM crawl_query, generate_series(1, $2::int) n WHERE query_id = $1`;
 
-const COPY_SCHEDULE = `
+export const COPY_SCHEDULE = `
   INSERT INTO schedule_policy (schedule_policy_id, package_id, source_type, source_id, platform, priority, status,
     schedule_period, next_run_at, leasable_at, rule_version, enabled)
   SELECT ${copyOf('schedule_policy_id')}, package_id, source_type, ${copyOf('source_id')}, platform, priority, status,

@@ -66,7 +66,7 @@ export async function matchSources(
   { now, after, limit, newestFirst, admitted, among, deleted }: MatchOptions,
 ): Promise<SourceRef[]> {
   if (filter.package_id) await requirePackage(db, filter.package_id);
-  const { from, lead, passes } = selectionOf(filter, now, admitted);
+  const { from, lead, passes } = selectionOf(filter, { now, admitted }, !among && !deleted);
   let matches: SourceRef[] = [];
   for (const type of filter.source_type ? [filter.source_type] : SOURCE_TYPES) {
     const prefix = `${SOURCE_TABLES[type].idPrefix}_`;
@@ -99,7 +99,7 @@ export async function countByState(
   { now, admitted }: Pick<MatchOptions, 'now' | 'admitted'>,
 ): Promise<StateCounts> {
   if (filter.package_id) await requirePackage(db, filter.package_id);
-  const { from, passes } = selectionOf(filter, now, admitted);
+  const { from, passes } = selectionOf(filter, { now, admitted }, false);
   const rows = await db.query<{ state: SourceStateName; source_count: number }>(sql`
     SELECT ${sourceState(now)} AS state, count(*) AS source_count
     FROM ${from}
@@ -115,7 +115,7 @@ export async function countByState(
  * What a filter means, for lists, counts and bulk changes alike. Most filters need only the schedules, which saves a
  * look-up for each source. `lead` is the table that is read first.
  */
-function selectionOf(filter: SourceFilter, now: Date, admitted: Admitted | undefined) {
+function selectionOf(filter: SourceFilter, { now, admitted }: MatchOptions, isReadInOrder: boolean) {
   const [start, end] = spanOf(filter);
   const equals = (column: string, value: unknown) => value !== undefined && sql`${raw(column)} = ${value}`;
   const ofSource = [
@@ -126,7 +126,15 @@ function selectionOf(filter: SourceFilter, now: Date, admitted: Admitted | undef
     start && sql`source.created_at >= ${start}`,
     end && sql`source.created_at < ${end}`,
   ];
-  const lead = ofSource.some(Boolean) ? 'source' : 'policy';
+  const ofPolicy = [
+    equals('policy.status', filter.status),
+    filter.state && sql`${sourceState(now)} = ${filter.state}`,
+    equals('policy.priority', filter.priority),
+    equals('policy.schedule_period', filter.schedule_period),
+  ];
+  // Only the sources' own tables have a package's ids in order.
+  const walksPackage = isReadInOrder && filter.package_id !== undefined && !ofPolicy.some(Boolean);
+  const lead = walksPackage || ofSource.some(Boolean) ? 'source' : 'policy';
   const id = raw(`${lead}.source_id`);
   const passes = allOf(
     ...ofSource,
@@ -135,10 +143,7 @@ function selectionOf(filter: SourceFilter, now: Date, admitted: Admitted | undef
     equals(`${lead}.platform`, filter.platform),
     admitted && 'only' in admitted && sql`${id} = ANY (${admitted.only}::text[])`,
     admitted && 'except' in admitted && sql`${id} <> ALL (${admitted.except}::text[])`,
-    equals('policy.status', filter.status),
-    filter.state && sql`${sourceState(now)} = ${filter.state}`,
-    equals('policy.priority', filter.priority),
-    equals('policy.schedule_period', filter.schedule_period),
+    ...ofPolicy,
   );
   return { from: lead === 'source' ? SOURCES_WITH_POLICY : sql`schedule_policy policy`, lead: raw(lead), passes };
 }

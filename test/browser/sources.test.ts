@@ -77,6 +77,28 @@ test('Queries come before accounts, latest run first, with their schedule and yi
   await expectText(rowOf(page, 'Club')).toMatch(/7 days Normal 2026-03-17 .* 0 6 6 0 100.0%$/);
   expect(await link(page, CLUB).getAttribute('href')).toBe(CLUB);
 
+  const ingested = table(page, 'Queries')
+    .getByRole('columnheader', { name: /^Ingested/ })
+    .first();
+  for (const order of [
+    ['dunks', 'counted', 'barren', MARKUP],
+    ['barren', MARKUP, 'counted', 'dunks'],
+    ['dunks', 'barren', 'counted', MARKUP],
+  ]) {
+    await ingested.getByRole('link').click();
+    await eventually(() => table(page, 'Queries').locator('tbody strong').allInnerTexts()).toEqual(order);
+  }
+  await page.getByLabel('Yield').selectOption('No video in 30 days');
+  await names(page).toEqual([]);
+  await page.getByLabel('Include those that have run for under 30 days').check();
+  await names(page).toEqual(['barren', MARKUP, 'League']);
+  await button(page, 'Change many').first().click();
+  await page.getByLabel('All matching Queries and accounts').check();
+  await button(page, 'Continue').click();
+  const question = page.getByRole('dialog', { name: 'Change 3 sources?' });
+  await expectText(question).toContain('Too new to tell: 3 of the matches have run for under 30 days.');
+  await page.goto(`/packages/${pack.id}/sources`);
+
   await link(page, 'Accounts').click();
   await names(page).toEqual(['Club', 'League']);
   await link(page, 'Queries').click();

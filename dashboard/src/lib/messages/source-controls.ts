@@ -60,7 +60,9 @@ export const bulk = defineMessages({
   tickPage: { zh: '选择本页全部', en: 'Tick every row of this page' },
   scope: { zh: '范围', en: 'Apply to' },
   ticked: { zh: '已选的 {count, number} 行', en: '{count, plural, one {The ticked row} other {The # ticked rows}}' },
-  matching: { zh: '符合当前筛选的全部（含其他页）', en: 'Everything that the filters match, on every page' },
+  matchingQueries: { zh: '符合当前筛选的全部 Query（含其他页）', en: 'All matching Queries, on every page' },
+  matchingAccounts: { zh: '符合当前筛选的全部账号（含其他页）', en: 'All matching accounts, on every page' },
+  matchingBoth: { zh: '符合当前筛选的全部 Query 和账号', en: 'All matching Queries and accounts' },
   change: { zh: '操作', en: 'Change' },
   setPeriod: { zh: '周期设为 {period}', en: 'Set the period: {period}' },
   setPriority: { zh: '优先级设为{priority}', en: 'Set the priority: {priority}' },
@@ -72,6 +74,14 @@ export const bulk = defineMessages({
   effect: {
     zh: '{change}，立即生效。共匹配 {matched, number} 个，无需或无法修改的保持不变。',
     en: '{change}, at once. Of the {matched, number} that match, those that need or allow no change stay as they are.',
+  },
+  withoutNew: {
+    zh: '另有 {count, number} 个运行不满 {days} 天，还无法判断，不在其中。',
+    en: 'Left out as too new to tell: {count, number} that {count, plural, one {has} other {have}} run for under {days} days.',
+  },
+  withNew: {
+    zh: '匹配的抓取单元中有 {count, number} 个运行不满 {days} 天，还无法判断。',
+    en: 'Too new to tell: {count, number} of the matches {count, plural, one {has} other {have}} run for under {days} days.',
   },
   completes: {
     zh: '此后有 {count, number} 个策略包只剩一次性的抓取单元，执行完后将变为“已完成”并只读：{names}。可在“配置”页重新开启。',

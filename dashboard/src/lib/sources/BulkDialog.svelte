@@ -16,12 +16,15 @@
 
   const MOST_NAMED = 5;
 
-  let {
-    filter,
-    ticked,
-    ondone,
-    onclose,
-  }: { filter: SourceFilter; ticked: string[]; ondone: () => void; onclose: () => void } = $props();
+  interface Props {
+    filter: SourceFilter;
+    /** The page shows Queries and accounts, so one change may take in both. */
+    offersBothTypes: boolean;
+    ticked: string[];
+    ondone: () => void;
+    onclose: () => void;
+  }
+  let { filter, offersBothTypes, ticked, ondone, onclose }: Props = $props();
 
   const everyChoice: { label: string; changes: ScheduleChange }[] = $derived([
     { label: controls.pause(), changes: { status: 'paused' } },
@@ -39,7 +42,7 @@
   ]);
   const choices = $derived(everyChoice.filter(({ changes }) => changes.status ?? can('operate')));
 
-  let onlyTicked = $state(untrack(() => ticked.length > 0));
+  let scope = $state<'ticked' | 'list' | 'both'>(untrack(() => (ticked.length > 0 ? 'ticked' : 'list')));
   let chosen = $state(0);
 
   let counted: BulkChange;
@@ -47,10 +50,12 @@
     const choice = choices[chosen];
     if (!choice) throw new Error(bulk.nothing({ matched: 0 }));
     const { changes } = choice;
-    const request = { ...(onlyTicked ? { source_ids: ticked } : { filter }), changes, dry_run: true };
+    const matching = scope === 'both' ? { ...filter, source_type: undefined } : filter;
+    const request = { ...(scope === 'ticked' ? { source_ids: ticked } : { filter: matching }), changes, dry_run: true };
     const tried = await api.post('/sources:bulk-update', { body: request });
     const { matched_count: matched, changed_count: count, source_ids, fingerprint } = tried;
-    if (count === 0) throw new Error(bulk.nothing({ matched }));
+    const tooNew = tellOfNew(tried.too_new_count);
+    if (count === 0) throw new Error([bulk.nothing({ matched }), tooNew].filter(Boolean).join(' '));
 
     // Only the counted sources may change, even if the filter matches others by the time the user confirms.
     counted = {
@@ -61,9 +66,15 @@
     return {
       title: bulk.question({ count }),
       effect: bulk.effect({ change: choice.label, matched }),
-      warning: warnOf(tried.completing_packages ?? []),
+      warning: [tooNew, warnOf(tried.completing_packages ?? [])].filter(Boolean).join(' ') || null,
       verb: bulk.apply(),
     };
+  }
+
+  function tellOfNew(count: number | undefined): string | null {
+    if (!count || !filter.yield_days) return null;
+    const values = { count, days: filter.yield_days };
+    return filter.include_new ? bulk.withNew(values) : bulk.withoutNew(values);
   }
 
   function warnOf(packages: CompletingPackage[]): string | null {
@@ -84,10 +95,17 @@
   <Options legend={bulk.scope()}>
     {#if ticked.length > 0}
       <label>
-        <input type="radio" name="scope" value={true} bind:group={onlyTicked} />{bulk.ticked({ count: ticked.length })}
+        <input type="radio" name="scope" value="ticked" bind:group={scope} />{bulk.ticked({ count: ticked.length })}
       </label>
     {/if}
-    <label><input type="radio" name="scope" value={false} bind:group={onlyTicked} />{bulk.matching()}</label>
+    <label>
+      <input type="radio" name="scope" value="list" bind:group={scope} />{filter.source_type === 'account'
+        ? bulk.matchingAccounts()
+        : bulk.matchingQueries()}
+    </label>
+    {#if offersBothTypes}
+      <label><input type="radio" name="scope" value="both" bind:group={scope} />{bulk.matchingBoth()}</label>
+    {/if}
   </Options>
   <Select
     label={bulk.change()}

@@ -11,14 +11,19 @@
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
   import { packagePath } from '$lib/paths';
   import ListPanel from '$lib/ui/ListPanel.svelte';
+  import SortHead from '$lib/ui/SortHead.svelte';
   import { sourceVideosPath } from '$lib/videos/video-paths';
+  import { getFigureOrdering, sortingBy } from './list-view';
   import { categoriesOf, labelOf } from './source-text';
 
   let { filter }: { filter: SourceFilter } = $props();
   const wantsAll = $derived(filter.state === 'deleted');
   const list = new PagedList(
     'deleted',
-    (page) => api.endpoint('/sources', { query: { ...filter, ...page, only_deleted: wantsAll ? undefined : 'true' } }),
+    (page) =>
+      api.endpoint('/sources', {
+        query: { ...filter, ...page, ...getFigureOrdering(), only_deleted: wantsAll ? undefined : 'true' },
+      }),
     DRILL_DOWN,
   );
 </script>
@@ -33,11 +38,11 @@
   >
     {#snippet head()}
       <th>{videos.source()}</th>
-      <th class="number">{terms.fetched7d()}</th>
-      <th class="number">{terms.ingested7d()}</th>
-      <th class="number">{terms.ingestedYesterday()}</th>
-      <th class="number">{terms.ingestRate()}</th>
-      <th>{terms.lastRun()}</th>
+      <SortHead label={terms.fetched7d()} {...sortingBy('candidate_count_7d')} />
+      <SortHead label={terms.ingested7d()} {...sortingBy('ingested_count_7d')} />
+      <SortHead label={terms.ingestedYesterday()} {...sortingBy('ingested_count_yesterday')} />
+      <SortHead label={terms.ingestRate()} {...sortingBy('ingest_rate_7d')} />
+      <SortHead label={terms.lastRun()} isNumber={false} {...sortingBy('last_run')} />
     {/snippet}
     {#snippet row(source)}
       <td class="text">

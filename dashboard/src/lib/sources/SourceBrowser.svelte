@@ -14,6 +14,7 @@
   import { getSourceFilter, isNarrowed, LISTED_STATUSES } from './source-filter';
   import SourceList from './SourceList.svelte';
   import StateTabs from './StateTabs.svelte';
+  import YieldFilter from './YieldFilter.svelte';
 
   const VIEWS = ['all', ...SOURCE_TYPES] as const;
 
@@ -21,7 +22,7 @@
   const view = $derived(getChoice('type', VIEWS));
   const filter = $derived(getSourceFilter());
   const scoped = $derived({ ...filter, package_id: pack?.package_id, source_type: view === 'all' ? undefined : view });
-  const clear = () => setParams(Object.fromEntries(Object.keys(filter).map((name) => [name, undefined])));
+  const clear = () => setParams(Object.fromEntries([...Object.keys(filter), 'yield'].map((name) => [name, undefined])));
 </script>
 
 <div class="row" role="search">
@@ -47,12 +48,13 @@
   {#if pack && pack.categories.length > 1}
     <FilterSelect label={terms.categories()} param="category_l1" values={pack.categories} name={String} />
   {/if}
+  <YieldFilter />
   {#if isNarrowed(filter)}<Button variant="quiet" onclick={clear}>{sources.clearFilters()}</Button>{/if}
 </div>
 <StateTabs filter={scoped} />
 {#if filter.state !== 'deleted'}
   {#each view === 'all' ? SOURCE_TYPES : [view] as type (type)}
-    <SourceList {pack} {type} />
+    <SourceList {pack} {type} isBesideOtherType={view === 'all'} />
   {/each}
 {/if}
 <DeletedSources filter={scoped} />

@@ -13,11 +13,13 @@
   import { can } from '$lib/permissions';
   import Button from '$lib/ui/Button.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
+  import SortHead from '$lib/ui/SortHead.svelte';
   import { getDayRange, getOpen, setParams, toggleOpen } from '$lib/url-state';
   import DayRecords from '$lib/videos/DayRecords.svelte';
   import FilterReasons from '$lib/videos/FilterReasons.svelte';
   import RunRecords from '$lib/videos/RunRecords.svelte';
   import BulkDialog from './BulkDialog.svelte';
+  import { getFigureOrdering, sortingBy } from './list-view';
   import { getSourceFilter, isNarrowed } from './source-filter';
   import { labelOf, nextRunOf } from './source-text';
   import SourceDialog from './SourceDialog.svelte';
@@ -26,12 +28,12 @@
   import SourceStatus from './SourceStatus.svelte';
   import SourceSummary from './SourceSummary.svelte';
 
-  let { pack, type }: { pack?: Package; type: SourceType } = $props();
+  let { pack, type, isBesideOtherType }: { pack?: Package; type: SourceType; isBesideOtherType: boolean } = $props();
 
   const filter = $derived({ ...getSourceFilter(), package_id: pack?.package_id, source_type: type });
   // svelte-ignore state_referenced_locally (each list is keyed by its type)
   const list = new PagedList(type, (page) =>
-    api.endpoint('/sources', { query: { ...filter, ...page, sort: 'last_run' } }),
+    api.endpoint('/sources', { query: { ...filter, ...page, sort: 'last_run', ...getFigureOrdering() } }),
   );
   const shownIds = $derived(list.data?.items.map((source) => source.source_id) ?? []);
   const mayChange = $derived(can('intervene') && pack?.status !== 'completed');
@@ -61,7 +63,7 @@
 <div>
   <ListPanel
     title={sourceTypes[type]()}
-    hint={sources.order()}
+    hint={getFigureOrdering() ? undefined : sources.order()}
     {list}
     key={(source) => source.source_id}
     empty={isNarrowed(getSourceFilter()) ? sources.noMatch() : nothingYet}
@@ -97,10 +99,10 @@
       <th>{sources.priority()}</th>
       <th>{sources.nextRun()}</th>
       <th class="number">{sources.lowYieldRuns()}</th>
-      <th class="number">{terms.fetched7d()}</th>
-      <th class="number">{terms.ingested7d()}</th>
-      <th class="number">{terms.ingestedYesterday()}</th>
-      <th class="number">{terms.ingestRate()}</th>
+      <SortHead label={terms.fetched7d()} {...sortingBy('candidate_count_7d')} />
+      <SortHead label={terms.ingested7d()} {...sortingBy('ingested_count_7d')} />
+      <SortHead label={terms.ingestedYesterday()} {...sortingBy('ingested_count_yesterday')} />
+      <SortHead label={terms.ingestRate()} {...sortingBy('ingest_rate_7d')} />
       {#if mayChange}<th><span class="visually-hidden">{controls.actions()}</span></th>{/if}
     {/snippet}
     {#snippet row(source)}
@@ -151,11 +153,17 @@
 {#if dialog === 'add' && pack}
   <SourceDialog packageId={pack.package_id} {type} onclose={() => (dialog = undefined)} />
 {:else if dialog === 'bulk'}
-  <BulkDialog {filter} ticked={[...ticked]} ondone={() => ticked.clear()} onclose={() => (dialog = undefined)} />
+  <BulkDialog
+    {filter}
+    offersBothTypes={isBesideOtherType}
+    ticked={[...ticked]}
+    ondone={() => ticked.clear()}
+    onclose={() => (dialog = undefined)}
+  />
 {/if}
 
 <style>
-  div th.number {
+  div :global(th.number:not(.detail *)) {
     width: 1px;
     min-width: 5rem;
     white-space: normal;

@@ -14,6 +14,7 @@
   import { can } from '$lib/permissions';
   import { getDemo } from '$lib/shell/demo-context';
   import Badge from '$lib/ui/Badge.svelte';
+  import { getFigureOrdering, getYieldFilter } from '$lib/sources/list-view';
   import Button from '$lib/ui/Button.svelte';
   import Empty from '$lib/ui/Empty.svelte';
   import Freshness from '$lib/ui/Freshness.svelte';
@@ -32,12 +33,13 @@
     category_l1: category,
     keyword: getParam('keyword'),
     only_abnormal: getParam('abnormal') ? 'true' : undefined,
+    ...getYieldFilter(),
   });
 
   const figures = new Resource(() => api.endpoint('/overview'));
   const trend = new Resource(() => api.endpoint('/overview/trend', { query: getTrendQuery() }));
   const packages = new PagedList<ListedPackage>('packages', (page) =>
-    api.endpoint('/strategy-packages', { query: { ...page, ...filters } }),
+    api.endpoint('/strategy-packages', { query: { ...page, ...filters, sort: 'attention', ...getFigureOrdering() } }),
   );
   const matching = $derived(
     api.endpoint('/strategy-packages', { query: { ...filters, page_size: MAX_PACKAGES_AT_ONCE } }),

@@ -14,9 +14,12 @@
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
   import { packagePath } from '$lib/paths';
   import { can } from '$lib/permissions';
+  import { sortingBy } from '$lib/sources/list-view';
+  import YieldFilter from '$lib/sources/YieldFilter.svelte';
   import Delta from '$lib/ui/Delta.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
+  import SortHead from '$lib/ui/SortHead.svelte';
   import { getParam, searchOf, setParams } from '$lib/url-state';
 
   interface Props {
@@ -97,6 +100,7 @@
 >
   {#snippet actions()}
     <SearchBox label={overview.search()} param="keyword" />
+    <YieldFilter />
     <label class="row small">
       <input
         type="checkbox"
@@ -109,15 +113,15 @@
   {#snippet head()}
     <th>{@render tick(shownIds, overview.tickPage())}{terms.package()}</th>
     {#if !isPhone.current}<th>{terms.status()}</th>{/if}
-    <th class="number">{terms.fetched7d()}</th>
-    <th class="number">{terms.ingested7d()}</th>
+    <SortHead label={terms.fetched7d()} {...sortingBy('candidate_count_7d')} />
+    <SortHead label={terms.ingested7d()} {...sortingBy('ingested_count_7d')} />
     <th class="number">{overview.weekChange()}</th>
-    <th class="number">{terms.ingestRate()}</th>
-    <th class="number">{terms.ingestedYesterday()}</th>
+    <SortHead label={terms.ingestRate()} {...sortingBy('ingest_rate_7d')} />
+    <SortHead label={terms.ingestedYesterday()} {...sortingBy('ingested_count_yesterday')} />
     <th>{overview.sparkline()}</th>
     <th class="number">{terms.queries()}</th>
     <th class="number">{terms.accounts()}</th>
-    <th>{terms.lastRun()}</th>
+    <SortHead label={terms.lastRun()} isNumber={false} {...sortingBy('last_run')} />
   {/snippet}
   {#snippet row(pack)}
     {const shown = $derived(pack.in_category ?? pack)}

@@ -1,7 +1,5 @@
 <!-- @component The library's videos, with headings that sort. The field that they are sorted by always has a column. -->
 <script lang="ts">
-  import ArrowDown from '@lucide/svelte/icons/arrow-down';
-  import ArrowUp from '@lucide/svelte/icons/arrow-up';
   import type { Snippet } from 'svelte';
   import type { LibrarySort, LibraryVideo } from '$core/contracts/library';
   import { DASH } from '$lib/i18n/format';
@@ -9,8 +7,8 @@
   import { fieldNames } from '$lib/messages/video-fields';
   import { videos } from '$lib/messages/videos';
   import SampleBadge from '$lib/packages/SampleBadge.svelte';
+  import SortHead from '$lib/ui/SortHead.svelte';
   import Table from '$lib/ui/Table.svelte';
-  import { hrefWith } from '$lib/url-state';
   import { fieldText } from '$lib/videos/field-text';
   import Thumbnail from '$lib/videos/Thumbnail.svelte';
   import { libraryVideoPath } from '$lib/videos/video-paths';
@@ -37,13 +35,12 @@
 </script>
 
 {#snippet heading(field: LibrarySort)}
-  {const Arrow = $derived(order === 'asc' ? ArrowUp : ArrowDown)}
-  {const direction = $derived(order === 'asc' ? 'ascending' : 'descending')}
-  <th class={{ number: isNumber(field) }} aria-sort={field === sort ? direction : undefined}>
-    <a href={hrefWith(sortingBy(field))} data-sveltekit-noscroll data-sveltekit-keepfocus>
-      {fieldNames[field]()}{#if field === sort}<Arrow size={12} aria-hidden="true" />{/if}
-    </a>
-  </th>
+  <SortHead
+    label={fieldNames[field]()}
+    isNumber={isNumber(field)}
+    order={field === sort ? order : undefined}
+    next={sortingBy(field)}
+  />
 {/snippet}
 
 <Table label={library.videos()} rows={items} key={(video) => video.asset_key}>
@@ -73,16 +70,6 @@
 </Table>
 
 <style>
-  th a {
-    display: inline-flex;
-    align-items: center;
-    gap: 2px;
-    color: inherit;
-    white-space: nowrap;
-  }
-  th[aria-sort] a {
-    color: var(--text);
-  }
   .video {
     display: flex;
     align-items: center;
