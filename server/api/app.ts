@@ -37,7 +37,7 @@ import { guardRoutes, SESSION_COOKIE } from './access.ts';
 import type { Access, Api, ApiContext, ApiSettings } from './context.ts';
 import { healthRoutes, metricsRoute } from './monitoring.ts';
 import { shareAnswers } from './shared-answers.ts';
-import { showOnlyWholeChanges } from './whole-changes.ts';
+import { exemptFromWaiting, showOnlyWholeChanges } from './whole-changes.ts';
 
 function rolesOf(access: Access): readonly string[] | null {
   if (access === 'public') return null;
@@ -107,10 +107,11 @@ const APART_FROM_SOURCES = new Set<(typeof ROUTE_GROUPS)[number]>([
 
 /** Each group gets a scope of its own, so that its body parsers and hooks stay with it. */
 async function registerRoutes(api: Api, context: ApiContext): Promise<void> {
+  showOnlyWholeChanges(api, context);
   shareAnswers(api);
   for (const addRoutes of ROUTE_GROUPS) {
     await api.register(async (scope: Api) => {
-      if (!APART_FROM_SOURCES.has(addRoutes)) showOnlyWholeChanges(scope, context);
+      if (APART_FROM_SOURCES.has(addRoutes)) exemptFromWaiting(scope);
       return addRoutes(scope, context);
     });
   }

@@ -12,7 +12,7 @@ import { createLoad } from '../support/faults/load.ts';
 import { rounds } from '../support/faults/rounds.ts';
 import { serviceProcess } from '../support/faults/service-process.ts';
 import { businessDayOf, modelOf } from '../support/figures-model.ts';
-import { draftPackage, QUERY_HEADER, upload } from '../support/packages.ts';
+import { draftPackage, importFile, QUERY_HEADER, upload } from '../support/packages.ts';
 import { candidates, ndjson, report } from '../support/reports.ts';
 
 const LATER_VERSION = new URL('../support/faults/later-version.js', import.meta.url);
@@ -71,12 +71,29 @@ const SEALING = [
   'ALTER TABLE library_draft DELETE',
 ];
 const IMPORTING = [
+  'INSERT INTO long_change_step',
   'INSERT INTO import_key',
   'UPDATE import_batch',
+  'INSERT INTO long_change',
   'INSERT INTO import_chunk',
   'INSERT INTO crawl_query',
+  'INSERT INTO crawl_query',
   'INSERT INTO operation_audit',
+  'UPDATE long_change',
 ];
+const PUBLISHING = [
+  'INSERT INTO long_change_step',
+  'INSERT INTO long_change',
+  'INSERT INTO version_source',
+  'UPDATE package_version',
+  'UPDATE crawl_query',
+  'UPDATE crawl_query',
+  'INSERT INTO operation_audit',
+  'UPDATE long_change',
+];
+// Too many for one transaction.
+const TEXTS = Array.from({ length: 600 }, (_, index) => `query ${index}`);
+const LIST = [QUERY_HEADER, ...TEXTS.map((text) => `${text},${SETTINGS}`)].join('\n');
 const MIGRATING_LEGACY_DATA = [
   'INSERT INTO strategy_package',
   'INSERT INTO legacy_direction',
@@ -217,10 +234,8 @@ describe('kill -9', () => {
   });
 
   it.for(roundsOver(IMPORTING))('while importing, at step $step', async (moment) => {
-    const texts = Array.from({ length: 200 }, (_, index) => `query ${index}`);
     const { path } = await draftPackage(service);
-    const file = upload([QUERY_HEADER, ...texts.map((text) => `${text},${SETTINGS}`)].join('\n'));
-    const { batch_id } = await service.ok('POST', `${path}/queries:validate-import`, file);
+    const { batch_id } = await service.ok('POST', `${path}/queries:validate-import`, upload(LIST));
     const commit = () => service.ok('POST', `${path}/queries:import`, { batch_id, idempotency_key: batch_id });
     const imported = async () => (await service.list(`${path}/queries`)).map((query) => query.query_text).sort();
 
@@ -228,10 +243,29 @@ describe('kill -9', () => {
     await expect(commit()).rejects.toThrow('fetch failed');
     await expectDeathBySwitch();
     await service.start();
-    expect([[], texts.toSorted()]).toContainEqual(await imported());
+    expect([[], TEXTS.toSorted()]).toContainEqual(await imported());
     await commit();
-    expect(await imported()).toEqual(texts.toSorted());
+    expect(await imported()).toEqual(TEXTS.toSorted());
     await load.expectExact();
+  });
+
+  it.for(roundsOver(PUBLISHING))('while publishing, at step $step', async (moment) => {
+    const pack = await draftPackage(service);
+    await importFile(service, pack, 'queries', LIST);
+    const publish = () => service.call('POST', `${pack.path}/publish`, { confirm: true });
+    const statuses = async () => new Set((await service.list(`${pack.path}/queries`)).map((query) => query.status));
+
+    await service.killAt(killAt(PUBLISHING, moment));
+    await expect(publish()).rejects.toThrow('fetch failed');
+    await expectDeathBySwitch();
+    await service.start();
+    // With no request to prompt it, the service finishes what was decided and drops what was not.
+    await expect.poll(() => service.query('SELECT FROM long_change_step'), { timeout: 30_000 }).toEqual([]);
+    const { has_draft } = await service.get(pack.path);
+    expect(await statuses()).toEqual(new Set([has_draft ? 'draft' : 'pending']));
+    expect((await publish()).status).toBe(has_draft ? 200 : 409);
+    expect(await statuses()).toEqual(new Set(['pending']));
+    expect(await service.list(`${pack.path}/versions/1/sources`)).toHaveLength(TEXTS.length);
   });
 
   it.for(roundsOver(MIGRATING_LEGACY_DATA))('while migrating legacy data, at step $step', async (moment) => {

@@ -1,0 +1,122 @@
+import { afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { completePackages } from '../../scheduler/package-progress.ts';
+import { schedules } from '../../scheduler/schedules.ts';
+import { isOnServers } from '../support/adapters.ts';
+import { draftPackage, publishedPackage, QUERY_HEADER, upload } from '../support/packages.ts';
+import { schedulingOf } from '../support/scheduling.ts';
+import { useService } from '../support/service.ts';
+
+const service = useService();
+const { lease, deliver, yielding } = schedulingOf(service);
+// Too many for one transaction, with either kind of Postgres.
+const COUNT = 1500;
+const LINES = Array.from({ length: COUNT }, (_, index) => `query ${index},youtube,normal,7,体育,球类,篮球`);
+
+// The tests follow one package from its import to the deletion of its sources.
+let pack;
+beforeAll(async () => void (pack = await draftPackage(service)));
+afterEach(() => vi.restoreAllMocks());
+
+const publish = () => service.call('POST', `${pack.path}/publish`, { confirm: true });
+const validate = (lines) => service.ok('POST', `${pack.path}/queries:validate-import`, upload(lines.join('\n')));
+const commit = ({ batch_id }) => service.call('POST', `${pack.path}/queries:import`, { batch_id });
+const countOf = async (from) =>
+  (await service.context.db.query({ text: `SELECT count(*) FROM ${from} AND package_id = $1`, values: [pack.id] }))[0]
+    .count;
+
+/** Starts `work` in the second step that calls this method of the schedules, and gives its result. */
+function inSecondStep(method, work) {
+  const original = schedules[method];
+  return new Promise((resolve) => {
+    vi.spyOn(schedules, method)
+      .mockImplementationOnce(original)
+      .mockImplementationOnce(async (...args) => {
+        const working = work();
+        resolve(working);
+        // On a server these steps share a transaction, which nobody may have to wait for.
+        if (isOnServers) await working;
+        return original(...args);
+      });
+  });
+}
+
+function failFromSecondStep(method) {
+  const original = schedules[method];
+  vi.spyOn(service.context.logger, 'warn').mockReturnValue();
+  vi.spyOn(schedules, method).mockRejectedValue(new Error('A fault made by the test')).mockImplementationOnce(original);
+}
+
+test('during an import a crawler is served, and a reader sees all of it or none', async () => {
+  await publishedPackage(service, { queries: [{ text: 'other', platform: 'tiktok' }] });
+  const batch = await validate([QUERY_HEADER, ...LINES]);
+  const readCount = async (path) => (await service.get(path)).query_count;
+  const listed = async () => (await service.list('/strategy-packages')).find((row) => row.package_id === pack.id);
+  const order = [];
+  const meanwhile = inSecondStep('addDrafts', () =>
+    Promise.all([
+      lease().then((tasks) => (order.push('lease'), tasks.length)),
+      readCount(pack.path),
+      listed().then((row) => row.query_count),
+    ]),
+  );
+  const answers = await Promise.all([commit(batch).finally(() => order.push('commit')), commit(batch)]);
+
+  const seen = isOnServers ? 0 : COUNT;
+  expect([await meanwhile, order]).toEqual([
+    [1, seen, seen],
+    ['lease', 'commit'],
+  ]);
+  expect(answers[0].body).toMatchObject({ add_rows: COUNT });
+  expect(await readCount(pack.path)).toBe(COUNT);
+  expect(await countOf("operation_audit WHERE action = 'source.create'")).toBe(COUNT);
+});
+
+test('a task that is leased during a publish is of the new version', async () => {
+  const { version_id } = await service.get(`${pack.path}/draft`);
+  const meanwhile = inSecondStep('startDrafts', () => lease({ limit: 1 }));
+  expect((await publish()).body).toMatchObject({ version_id, query_count: COUNT, has_draft: false });
+  expect(await meanwhile).toMatchObject(isOnServers ? [] : [{ version_id }]);
+  expect(await countOf("schedule_policy WHERE enabled AND rule_version = '1'")).toBe(COUNT);
+  expect(await countOf('version_source WHERE version_number = 1')).toBe(COUNT);
+  expect(await service.list(`${pack.path}/versions`)).toMatchObject([{ query_count: COUNT, account_count: 0 }]);
+  await service.sync();
+  const copied = `SELECT count() FROM crawl_query WHERE package_id = '${pack.id}'`;
+  expect((await service.ok('POST', '/sql', { query: copied })).rows.map(Number)).toEqual([COUNT]);
+});
+
+test('a publish that is interrupted shows nothing half made, and the next request finishes it', async () => {
+  await service.ok('PATCH', pack.path, { rules: { low_yield_threshold: 1 } });
+  failFromSecondStep('followVersion');
+  expect((await publish()).status).toBe(500);
+  expect((await service.call('GET', pack.path)).status).toBe(500);
+  expect((await service.call('PATCH', pack.path, { owner: 'too early' })).status).toBe(500);
+  expect(await lease({ limit: 1 })).toMatchObject([{ rule_version: '2' }]);
+  await draftPackage(service);
+
+  vi.restoreAllMocks();
+  expect(await service.get(pack.path)).toMatchObject({ version_number: 2, has_draft: false, owner: 'ops' });
+  expect(await countOf("schedule_policy WHERE rule_version = '2'")).toBe(COUNT);
+  expect(await countOf("operation_audit WHERE action = 'package.publish'")).toBe(2);
+});
+
+test('a package is not completed between the deletions of an import and its additions', async () => {
+  const [task] = await lease({ limit: 1 });
+  await service.ok('PATCH', `/queries/${task.source_id}`, { schedule_period: 0 });
+  await deliver(yielding(task, 1));
+  const leaving = (await service.list(`${pack.path}/queries?page_size=200`)).filter(
+    ({ status }) => status !== 'completed',
+  );
+  expect(leaving).toHaveLength(COUNT - 1);
+  const deletions = leaving.map(({ source_id }) => `${source_id},,,,-1,,,`);
+  const batch = await validate([`query_id,${QUERY_HEADER}`, ...deletions, `,new ${LINES[0]}`]);
+
+  vi.spyOn(schedules, 'addDrafts').mockRejectedValue(new Error('A fault made by the test'));
+  expect((await commit(batch)).status).toBe(500);
+  await completePackages(service.context, 'all');
+  vi.restoreAllMocks();
+  expect((await commit(batch)).body).toMatchObject({ add_rows: 1, delete_rows: COUNT - 1 });
+  expect(await service.get(pack.path)).toMatchObject({ status: 'running', query_count: 2 });
+
+  await publish();
+  expect(await service.list(`${pack.path}/versions/3/sources`)).toHaveLength(2);
+});
