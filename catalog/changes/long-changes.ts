@@ -72,7 +72,9 @@ async function takeNextStep({ schedules }: CatalogContext, tx: Transaction, chan
   // A step that a power cut loses is taken again, so its commit need not wait for the disk.
   await tx.query(sql`SET LOCAL synchronous_commit = off`);
   const step = JSON.parse(inflateRawSync(Buffer.from(next.packed, 'base64')).toString()) as Step;
-  await applyStep({ tx, schedules, now: new Date(change.decided_at) }, step);
+  // The samples can be removed without a trace meanwhile.
+  const found = await tx.query(sql`SELECT FROM strategy_package WHERE package_id = ${step.package_id}`);
+  if (found.length > 0) await applyStep({ tx, schedules, now: new Date(change.decided_at) }, step);
   return true;
 }
 

@@ -21,34 +21,16 @@ import { controlsOf, getStoredSources, relativesAmong, type StoredSource } from 
 const SOURCES_PER_READ = 500;
 
 /** Makes the draft the package's version. Its new sources are due at once, unless the package is paused. */
-export async function publishPackage(
+export function publishPackage(
   context: CatalogContext,
   actor: Actor,
   package_id: string,
   draftRevision?: number,
 ): Promise<Package> {
-  return onlyRow(await publishPackages(context, actor, [{ package_id, draft_revision: draftRevision }]));
-}
-
-/** Publishes all of them, or none with the refusal of the first that fails. */
-export function publishPackages(
-  context: CatalogContext,
-  actor: Actor,
-  wanted: { package_id: string; draft_revision?: number | undefined }[],
-): Promise<Package[]> {
-  const revisions = new Map(wanted.map(({ package_id, draft_revision }) => [package_id, draft_revision]));
-  return changePackages(context, [...revisions.keys()], async (db, packs) => {
-    const steps: Step[][] = [];
-    for (const pack of packs) steps.push(await planPublish(db, actor, pack, revisions.get(pack.package_id)));
-    return {
-      steps: steps.flat(),
-      async answer(reader) {
-        const published: Package[] = [];
-        for (const id of revisions.keys()) published.push(await getPackage(reader, id));
-        return published;
-      },
-    };
-  });
+  return changePackages(context, [package_id], async (db, packs) => ({
+    steps: await planPublish(db, actor, onlyRow(packs), draftRevision),
+    answer: (reader) => getPackage(reader, package_id),
+  }));
 }
 
 /**
