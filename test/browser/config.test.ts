@@ -403,3 +403,44 @@ test('restoring and publishing say when they would complete the package', async 
   await button(dialog, 'Publish').click();
   await expectText(status(page)).toBe('Completed');
 });
+
+test('a rule set is made, given packages, warned of and published once for all', async () => {
+  const packs = [];
+  for (const name of ['Shared one', 'Shared two'])
+    packs.push(await publishedPackage(service, { name, queries: ['a'] }));
+  const now = service.clock.now();
+  const found = ['odds today', 'best odds', 'dunk'].map((title, video) => ({
+    ...candidate(900 + video, 4, now),
+    title,
+  }));
+  await send(service, report(packs[1].sources[0], now, { candidates: found }));
+
+  const page = await browser.open({ as: ADMIN });
+  await page.goto('/rule-sets');
+  await button(page, 'New rule set').click();
+  await field(page, 'Name').fill('Gambling');
+  await button(page, 'Create').click();
+  await page.getByRole('switch', { name: 'Blacklist' }).check();
+  await field(page, 'Words').fill('odds');
+  await button(page, 'Save to draft').click();
+  await button(page, 'Choose packages').click();
+  await field(page, 'Filter by name or owner').fill('shared');
+  await field(page, 'All 2 shown').check();
+  await button(page.getByRole('dialog'), 'Save to draft').click();
+  await expectText(card(page, 'Packages').locator('tbody tr').first()).toMatch(/^Shared two 3 1 .*Falls by half/);
+
+  await button(page, 'Publish').click();
+  await expectText(page.getByRole('dialog')).toMatch(/2 packages get a new version.*in 1 package: Shared two/);
+  await button(page.getByRole('dialog'), 'Publish').click();
+  await page.getByText('Published the set and 2 packages').waitFor();
+
+  await page.getByRole('link', { name: 'Shared one' }).click();
+  const blacklist = page.getByRole('group', { name: 'Blacklist', exact: true });
+  await expectText(blacklist).toContain('On, from the rule set Words: odds');
+  await blacklist.getByRole('switch').check();
+  await field(blacklist, 'Words').fill('mine');
+  await button(card(page, 'Business rules'), 'Save to draft').click();
+  await expectText(card(page, 'Publish')).toContain('Words: + mine');
+  const draft = await service.get(`${packs[0].path}/draft`);
+  expect(draft.rules.business_rules.blacklist.words).toEqual(['odds', 'mine']);
+});

@@ -27,8 +27,16 @@ beforeAll(async () => {
   const [{ run_id }] = (await service.get('/runs?page_size=1')).items;
   await createSampleBoard(service.context, { name: 'sample-operator', role: 'operator', userId: null });
   const [{ board_id }] = (await service.get('/boards')).items;
+  const { rule_set_id } = await service.ok('POST', '/rule-sets', { name: '通用黑名单' });
+  const business_rules = { blacklist: { enabled: true, words: ['博彩'] } };
+  await service.ok('PATCH', `/rule-sets/${rule_set_id}`, { business_rules, add_package_ids: [pack.id] });
   paths = [...ROUTES, ...VIEWS].map((route) =>
-    route.replace('[id]', pack.id).replace('[key]', asset_key).replace('[run]', run_id).replace('[board]', board_id),
+    route
+      .replace('[id]', pack.id)
+      .replace('[key]', asset_key)
+      .replace('[run]', run_id)
+      .replace('[board]', board_id)
+      .replace('[set]', rule_set_id),
   );
 });
 

@@ -221,7 +221,10 @@ test('a restored version has the rules that it had, until it takes the newest', 
 test('a set in use cannot be deleted, and a package that leaves keeps the rules as its own', async () => {
   const [pack, moving] = [await packageWith(banning('mine')), await packageWith(banning('mine'))];
   const set = await ruleSetOf(banning('bet'), pack, moving);
-  await ruleSetOf(banning('other'), moving);
+  const other = await ruleSetOf(banning('other'));
+  await edit(other, { add_package_ids: [moving.id] });
+  expect(await planOf(other)).toMatchObject([{ change: 'added', other_rule_set: set.name }]);
+  await publish(other);
   expect(wordsOf(await liveOf(moving))).toEqual(['other', 'mine']);
   expect(await refusalOf('DELETE', `${set.path}?confirm=true`)).toEqual([409, 'RULE_SET_IN_USE']);
 

@@ -5,6 +5,7 @@ export const shell = defineMessages({
   skip: { zh: '跳到正文', en: 'Skip to content' },
   overview: { zh: '首页', en: 'Overview' },
   explore: { zh: '探索', en: 'Explore' },
+  ruleSets: { zh: '规则集', en: 'Rule sets' },
   boards: { zh: '看板', en: 'Boards' },
   library: { zh: '内容库', en: 'Library' },
   newPackage: { zh: '新建策略包', en: 'New package' },

@@ -36,6 +36,7 @@
     { href: '/audit', label: shell.audit, permission: 'audit' },
     { href: '/admin', label: shell.administration, permission: 'administer' },
     { href: '/packages/new', permission: 'operate' },
+    { href: '/rule-sets', permission: 'read' },
     { href: '/explain', permission: 'read' },
     { href: '/inbox', permission: 'read' },
     { href: '/alerts', permission: 'read' },

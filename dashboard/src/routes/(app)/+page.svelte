@@ -69,6 +69,7 @@
   </div>
   <div class="row">
     <Freshness resource={figures} updatedAt={figures.data?.updated_at} />
+    <Button href="/rule-sets">{shell.ruleSets()}</Button>
     {#if !isEmptyInstallation}{@render newPackage()}{/if}
   </div>
 </div>

@@ -1,5 +1,6 @@
 import { findPatternProblem } from '$core/business-rules/patterns';
 import { findReversedRange } from '$core/business-rules/problems';
+import type { BusinessRules } from '$core/business-rules/settings';
 import { BOUNDS, LANGUAGE_TAG, MAX_LANGUAGES, TEXT_LIMITS, type Bound } from '$core/business-rules/vocabulary';
 import { ruleErrors } from '$lib/messages/rule-settings';
 import type { BusinessRule, RuleSetting } from '$lib/packages/business-rule-text';
@@ -50,3 +51,6 @@ export function errorsOf(rule: BusinessRule): RuleErrors {
 }
 
 export const hasErrors = (errors: RuleErrors): boolean => Object.values(errors).some(Boolean);
+
+export const isAnyFaulty = (rules: BusinessRules): boolean =>
+  Object.values(rules).some((rule) => hasErrors(errorsOf(rule)));

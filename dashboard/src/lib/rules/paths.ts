@@ -1,0 +1,1 @@
+export const ruleSetPath = (id: string): string => `/rule-sets/${encodeURIComponent(id)}`;
