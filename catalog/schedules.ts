@@ -40,8 +40,6 @@ export interface Schedules {
   startDrafts(tx: Transaction, drafts: DraftStart[], terms: VersionTerms, now: Date): Promise<void>;
   /** Published sources keep their next run. A platform may be switched on only once the version is the package's. */
   followVersion(tx: Transaction, sourceIds: string[], terms: VersionTerms, now: Date): Promise<void>;
-  /** Called once these packages have versions that change only their rules. Their draft sources stay drafts. */
-  adoptRules(tx: Transaction, packageIds: string[]): Promise<void>;
   remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;
   /** Runs under way may finish; no task and no retry starts. */
   pausePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;

@@ -59,15 +59,6 @@ export const schedules: Schedules = {
       WHERE ${among} AND status NOT IN ('draft', 'deleted')`);
   },
 
-  async adoptRules(tx, packageIds) {
-    await lockSchedules(tx);
-    await tx.query(sql`
-      UPDATE schedule_policy policy SET rule_version = version.rule_version
-      FROM strategy_package package JOIN package_version version USING (version_id)
-      WHERE package.package_id = ANY (${packageIds}::text[]) AND policy.package_id = package.package_id
-        AND policy.status NOT IN ('draft', 'deleted') AND policy.rule_version <> version.rule_version`);
-  },
-
   async remove(tx, sourceIds, now) {
     if (sourceIds.length === 0) return;
     await lockSchedules(tx);

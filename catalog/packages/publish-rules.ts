@@ -1,4 +1,4 @@
-// Publishes other rules for many packages, past their drafts. Sources and all other settings stay as they are in force.
+// Publishes other rules for many packages, past their drafts. Sources and other settings stay as they are.
 import { isDeepStrictEqual } from 'node:util';
 import { BUSINESS_RULE_IDS } from '../../core/business-rules/vocabulary.ts';
 import type { PackageSettings, PackageVersion } from '../../core/contracts/versions.ts';

@@ -7,15 +7,18 @@ import type { PublishedRuleSet, RuleSet, RuleSetPackage, RuleSetPackages } from 
 import type { PackageVersion } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
+import { SOURCE_TYPES } from '../../core/vocabulary.ts';
 import { chunksOf } from '../../infra/batches.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { takeTurns } from '../../infra/turns.ts';
+import { changePackages } from '../changes/change-packages.ts';
+import { followSteps, type Step } from '../changes/steps.ts';
 import { publishRules, type RuleUpdate } from '../packages/publish-rules.ts';
-import { lockPackage } from '../packages/read-packages.ts';
 import { readOpenVersions } from '../packages/versions.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { fingerprintOf } from '../sources/match-sources.ts';
+import { existingSources } from '../sources/read-sources.ts';
 import { closeDraft, nextVersionOf } from './edit-rule-set.ts';
 import { UNFIT_REASON, unfitRulesOf, withoutRuleSet, withRuleSet, type Ruled } from './package-rules.ts';
 import { getRuleSet, lockRuleSet, selectUsers } from './read-rule-sets.ts';
@@ -99,35 +102,59 @@ export async function listRuleSetPackages(db: Queryable, ruleSetId: string): Pro
   };
 }
 
-/** Publishes the set and its packages in one transaction. Nothing else of a package's draft is published. */
-export function publishRuleSet(
-  { db, clock, schedules }: CatalogContext,
+/** The set and all its packages get their versions in one transaction. Nothing else of a package's draft is published. */
+export async function publishRuleSet(
+  context: CatalogContext,
   actor: Actor,
   ruleSetId: string,
   fingerprint?: string,
 ): Promise<PublishedRuleSet> {
-  return db.transaction(async (tx) => {
-    const set = await lockRuleSet(tx, ruleSetId);
-    if (!set.has_draft) {
-      throw new AppError('conflict', 'NOTHING_TO_PUBLISH', 'The rule set has no unpublished changes.');
-    }
-    // No package can join while the set is locked. One may be published until it is locked too, so they are read again.
-    for (const { package_id } of await membersOf(tx, set)) await lockPackage(tx, package_id);
-    const members = await membersOf(tx, set);
-    if (fingerprint !== undefined && fingerprint !== fingerprintOfPublish(set, members)) {
-      const message = 'The rule set or one of its packages has changed since you read the effect. Read it again.';
-      throw new AppError('conflict', 'RULE_SET_CHANGED', message);
-    }
-    const plan = (await planPublish(tx, set, members)).filter(({ summary }) => summary.change !== null);
-    refuseUnfit(plan.map(({ summary }) => summary));
+  const set = await getRuleSet(context.db, ruleSetId);
+  if (!set.has_draft) throw new AppError('conflict', 'NOTHING_TO_PUBLISH', 'The rule set has no unpublished changes.');
+  const members = await membersOf(context.db, set);
+  const planned = fingerprintOfPublish(set, members);
+  refuseIfChanged(planned, fingerprint ?? planned);
 
-    const write = { tx, actor, now: clock.now() };
-    for (const some of chunksOf(plan, PACKAGES_AT_ONCE)) await publishRules(write, some);
-    const published = plan.filter(({ nextLive }) => nextLive).map(idOf);
-    const after = await closeDraft(write, set);
-    await schedules.adoptRules(tx, published);
-    return { ...after, published_count: published.length };
+  return changePackages(context, members.map(idOf), async (db, packs, now) => {
+    const plan = (await planPublish(db, set, members)).filter(({ summary }) => summary.change !== null);
+    refuseUnfit(plan.map(({ summary }) => summary));
+    const paused = new Set(packs.filter(({ status }) => status === 'paused').map(idOf));
+    const steps: Step[][] = [];
+    for (const update of plan) steps.push(await scheduleStepsOf(db, update, paused.has(update.package_id)));
+    const published_count = plan.filter(({ nextLive }) => nextLive).length;
+    return {
+      async begin(tx) {
+        // Until now the set could be edited, and a package could join it.
+        const locked = await lockRuleSet(tx, ruleSetId);
+        refuseIfChanged(fingerprintOfPublish(locked, await membersOf(tx, locked)), planned);
+        const write = { tx, actor, now };
+        for (const some of chunksOf(plan, PACKAGES_AT_ONCE)) await publishRules(write, some);
+        await closeDraft(write, locked);
+      },
+      steps: steps.flat(),
+      answer: async (db) => ({ ...(await getRuleSet(db, ruleSetId)), published_count }),
+    };
   });
+}
+
+/** Each schedule notes its rule version. Leases take the rules from the package's version, and do not wait for this. */
+async function scheduleStepsOf(db: Queryable, { package_id, live, summary }: Planned, isPaused: boolean) {
+  if (!live || summary.changed_rule_ids.length === 0) return [];
+  const sources: { source_id: string }[][] = [];
+  for (const source_type of SOURCE_TYPES) sources.push(await existingSources(db, { package_id, source_type }));
+  const terms = { rule_version: String(live.version_number + 1), platforms: isPaused ? [] : live.enabled_platforms };
+  return followSteps(
+    package_id,
+    terms,
+    sources.flat().map(({ source_id }) => source_id),
+  );
+}
+
+function refuseIfChanged(fingerprint: string, expected: string): void {
+  if (fingerprint === expected) return;
+  const message =
+    'The rule set or one of its packages has just changed, so nothing was published. Read its effect again.';
+  throw new AppError('conflict', 'RULE_SET_CHANGED', message);
 }
 
 function refuseUnfit(packages: RuleSetPackage[]): void {

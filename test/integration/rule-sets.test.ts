@@ -1,5 +1,6 @@
 import { randomUUID } from 'node:crypto';
 import { expect, onTestFinished, test, vi } from 'vitest';
+import { sql } from '../../infra/postgres/sql.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidate, report, send, videoUrl } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
@@ -55,6 +56,9 @@ test('one new word reaches every package, beside its own, and a run under way ke
   expect(live).toMatchObject({ version_number: 3, rule_version: '3', query_count: 1 });
   expect(live.rule_set).toMatchObject({ version_number: 2, own_rules: banning('cricket') });
   expect(await service.list(`${own.path}/versions/3/sources`)).toMatchObject([{ query_text: 'dunk' }]);
+
+  const noted = sql`SELECT rule_version FROM schedule_policy WHERE package_id = ${own.id}`;
+  expect(await service.context.db.query(noted)).toEqual([{ rule_version: '3' }]);
 
   const judged = async ({ run_id }) => {
     const candidates = [{ url: videoUrl(1), title: '体育博彩' }];
