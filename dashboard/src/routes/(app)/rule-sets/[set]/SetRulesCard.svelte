@@ -29,7 +29,7 @@
   let edits = $state.raw<{ id: BusinessRuleId; seen: BusinessRule; rule: BusinessRule }[]>([]);
 
   const stored = $derived(set.draft_rules ?? set.business_rules);
-  const typed: Partial<BusinessRules> = $derived(Object.fromEntries(edits.map(({ id, rule }) => [id, rule])));
+  const typed = $derived(Object.fromEntries(edits.map(({ id, rule }) => [id, rule])) as Partial<BusinessRules>);
   const rules = $derived({ ...stored, ...typed });
   const isDirty = $derived(edits.length > 0);
   const isFaulty = $derived(isAnyFaulty(rules));

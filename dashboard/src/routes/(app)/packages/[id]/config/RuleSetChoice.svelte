@@ -54,7 +54,7 @@
       <Button
         {disabled}
         busy={action.busy}
-        onclick={() => action.run({ call: () => use(used.rule_set_id), done: config.saved })}
+        onclick={() => action.run({ call: () => use(newest.rule_set_id), done: config.saved })}
       >
         {usedSet.takeNewest()}
       </Button>
