@@ -51,6 +51,11 @@ async function measureActions(server, place, count, words) {
   const { batch_id } = await server.ok('POST', `${pack.path}/queries:validate-import`, file);
   const publish = () => server.ok('POST', `${pack.path}/publish`, { confirm: true });
   const bulk = { filter: { package_id: pack.id }, changes: { schedule_period: 14 }, confirm: true };
+  async function pauseIfRunning() {
+    if ((await server.get(pack.path)).status !== 'paused')
+      await server.ok('POST', `${pack.path}/pause`, { confirm: true });
+    await server.sync();
+  }
   const later = [
     { name: 'bulk change', act: () => server.ok('POST', '/sources:bulk-update', bulk) },
     {
@@ -58,6 +63,13 @@ async function measureActions(server, place, count, words) {
       prepare: () => server.ok('PATCH', pack.path, { rules: { low_yield_threshold: 1 } }),
       act: publish,
     },
+    { name: 'package pause', act: () => server.ok('POST', `${pack.path}/pause`, { confirm: true }) },
+    {
+      name: 'package resume',
+      prepare: pauseIfRunning,
+      act: () => server.ok('POST', `${pack.path}/resume`, { confirm: true }),
+    },
+    { name: 'package deletion', prepare: pauseIfRunning, act: () => server.ok('DELETE', `${pack.path}?confirm=true`) },
   ];
   const actions = [
     { name: 'import commit', act: () => server.ok('POST', `${pack.path}/queries:import`, { batch_id }) },

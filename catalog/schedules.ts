@@ -1,3 +1,5 @@
+import type { Clock } from '../core/clock.ts';
+import type { ScheduleChange } from '../core/contracts/source-controls.ts';
 import type { Platform, Priority, SchedulePeriod, SourceType } from '../core/vocabulary.ts';
 import type { Transaction } from '../infra/postgres/database.ts';
 import type { Stores } from '../infra/stores.ts';
@@ -41,11 +43,17 @@ export interface Schedules {
   /** Published sources keep their next run. A platform may be switched on only once the version is the package's. */
   followVersion(tx: Transaction, sourceIds: string[], terms: VersionTerms, now: Date): Promise<void>;
   remove(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;
-  /** Runs under way may finish; no task and no retry starts. */
-  pausePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;
+  /** For the sources of a package that is paused. Runs under way may finish; no task and no retry starts. */
+  pause(tx: Transaction, sourceIds: string[], now: Date): Promise<void>;
   /** Periods and runs that were already due stay. Missed slots are skipped, or with `catchUp` made up for by one run. */
-  resumePackage(tx: Transaction, packageId: string, now: Date, options: { catchUp: boolean }): Promise<void>;
-  removePackage(tx: Transaction, packageId: string, now: Date): Promise<void>;
+  resume(tx: Transaction, sourceIds: string[], now: Date, options: { catchUp: boolean }): Promise<void>;
+  /** An operator's change. It is dated when it is made, so that it stands after what the ladder did meanwhile. */
+  change(
+    tx: Transaction,
+    sourceIds: string[],
+    change: ScheduleChange,
+    by: { actor: string; clock: Clock },
+  ): Promise<void>;
 }
 
 export type CatalogContext = Pick<Stores, 'db' | 'clock'> & { schedules: Schedules };

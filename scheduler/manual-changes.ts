@@ -8,7 +8,7 @@ import { resumedRunAt, retimedRunAt } from '../core/ladder.ts';
 import type { Actor } from '../core/roles.ts';
 import { chunksOf } from '../infra/batches.ts';
 import type { Queryable, Transaction } from '../infra/postgres/database.ts';
-import { longStatement, sql } from '../infra/postgres/sql.ts';
+import { longStatement, sql, type Sql } from '../infra/postgres/sql.ts';
 import { recordAudit, type AuditEntry } from '../people/audit.ts';
 import { epochMs } from './due-tasks.ts';
 import { lockSchedules } from './schedule-lock.ts';
@@ -31,6 +31,7 @@ interface Altered {
   held_ms: number | null;
 }
 
+type AlteredKey = Pick<Altered, 'source_id' | 'package_id'>;
 type PlannedChange = Altered & { next_run_after: string | null };
 
 interface ManualChange {
@@ -39,9 +40,9 @@ interface ManualChange {
   now: Date;
 }
 
-function readAltered(db: Queryable, sourceIds: string[], change: ScheduleChange): Promise<Altered[]> {
+function selectAltered(sourceIds: string[], change: ScheduleChange): Sql {
   const { priority = null, schedule_period = null, is_period_locked = null, status = null } = change;
-  return db.query(sql`
+  return sql`
     WITH wanted AS (
       SELECT policy.*, latest.task_id, latest.scheduled_at,
         coalesce(${priority}::text, priority) AS new_priority,
@@ -75,7 +76,7 @@ function readAltered(db: Queryable, sourceIds: string[], change: ScheduleChange)
       next_run_at AS next_run_before, open_task_id IS NOT NULL AS has_open_task,
       ${epochMs(sql`scheduled_at`)} AS last_scheduled_ms, ${epochMs(sql`held_at`)} AS held_ms
     FROM wanted
-    WHERE (new_priority, new_period, new_lock, new_status) <> (priority, schedule_period, is_period_locked, status)`);
+    WHERE (new_priority, new_period, new_lock, new_status) <> (priority, schedule_period, is_period_locked, status)`;
 }
 
 function planNextRun(source: Altered, { change, now }: ManualChange): string | null {
@@ -94,22 +95,31 @@ function planNextRun(source: Altered, { change, now }: ManualChange): string | n
 const isPeriodEvent = ({ before, after }: Altered): boolean =>
   before.status !== 'draft' && before.schedule_period !== after.schedule_period;
 
+// On the embedded database, crawlers wait for each statement.
+const SOURCES_PER_READ = 1000;
+
 /** Those of the sources that the change would alter. */
-export async function findAltered(db: Queryable, request: ManualChange): Promise<string[]> {
-  const altered: string[] = [];
-  for (const sourceIds of chunksOf(request.sourceIds)) {
-    for (const { source_id } of await readAltered(db, sourceIds, request.change)) altered.push(source_id);
+export async function findAltered(db: Queryable, sourceIds: string[], change: ScheduleChange): Promise<AlteredKey[]> {
+  const altered: AlteredKey[] = [];
+  for (const chunk of chunksOf(sourceIds, SOURCES_PER_READ)) {
+    altered.push(
+      ...(await db.query<AlteredKey>(sql`SELECT source_id, package_id FROM (${selectAltered(chunk, change)}) altered`)),
+    );
   }
   return altered;
 }
 
 /** Gives how many sources it altered. The caller holds the locks of their packages. */
-export async function applyChanges(tx: Transaction, actor: Actor, request: ManualChange): Promise<number> {
+export async function applyChanges(
+  tx: Transaction,
+  actor: Pick<Actor, 'name'>,
+  request: ManualChange,
+): Promise<number> {
   const { now } = request;
   await lockSchedules(tx);
   let count = 0;
   for (const sourceIds of chunksOf(request.sourceIds)) {
-    const altered = await readAltered(tx, sourceIds, request.change);
+    const altered = await tx.query<Altered>(selectAltered(sourceIds, request.change));
     if (altered.length === 0) continue;
     const changes = altered.map((source) => Object.assign(source, { next_run_after: planNextRun(source, request) }));
     await tx.query(saveChangesSql({ changes: JSON.stringify(changes.map(toRow)), actor: actor.name, now }));

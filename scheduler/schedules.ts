@@ -5,6 +5,7 @@ import { resumedRunAt } from '../core/ladder.ts';
 import type { Transaction } from '../infra/postgres/database.ts';
 import { raw, sql, type Sql } from '../infra/postgres/sql.ts';
 import { epochMs } from './due-tasks.ts';
+import { applyChanges } from './manual-changes.ts';
 import { lockSchedules } from './schedule-lock.ts';
 
 export const schedules: Schedules = {
@@ -79,34 +80,31 @@ export const schedules: Schedules = {
       UPDATE run_lease SET outcome = 'cancelled' WHERE task_id IN (SELECT task_id FROM cancelled) AND outcome IS NULL`);
   },
 
-  async pausePackage(tx, packageId, now) {
+  async pause(tx, sourceIds, now) {
     await lockSchedules(tx);
     await tx.query(sql`
       UPDATE schedule_policy SET enabled = false, held_at = CASE status WHEN 'paused' THEN held_at ELSE ${now} END
-      WHERE package_id = ${packageId} AND enabled`);
+      WHERE source_id = ANY (${sourceIds}::text[]) AND enabled`);
   },
 
-  async resumePackage(tx, packageId, now, { catchUp }) {
+  async resume(tx, sourceIds, now, { catchUp }) {
     await lockSchedules(tx);
+    const among = sql`policy.source_id = ANY (${sourceIds}::text[])`;
     // A source that is paused on its own is planned when it is resumed.
-    const among = sql`policy.package_id = ${packageId} AND policy.status IN ('pending', 'active')`;
-    await replanResumed(tx, among, now, catchUp);
+    await replanResumed(tx, sql`${among} AND policy.status IN ('pending', 'active')`, now, catchUp);
     await tx.query(sql`
-      UPDATE schedule_policy SET enabled = true
-      WHERE package_id = ${packageId} AND NOT enabled AND status NOT IN ('draft', 'deleted')
-        AND platform IN (
-          SELECT unnest(version.enabled_platforms)
+      UPDATE schedule_policy policy SET enabled = true
+      WHERE ${among} AND NOT enabled AND status NOT IN ('draft', 'deleted')
+        AND (
+          SELECT policy.platform = ANY (version.enabled_platforms)
           FROM strategy_package package JOIN package_version version USING (version_id)
-          WHERE package.package_id = ${packageId}
+          WHERE package.package_id = policy.package_id
         )`);
   },
 
-  async removePackage(tx, packageId, now) {
-    const sources = await tx.query<{ source_id: string }>(
-      sql`SELECT source_id FROM schedule_policy WHERE package_id = ${packageId} AND status <> 'deleted'`,
-    );
-    const sourceIds = sources.map(({ source_id }) => source_id);
-    await schedules.remove(tx, sourceIds, now);
+  async change(tx, sourceIds, change, { actor, clock }) {
+    await lockSchedules(tx);
+    await applyChanges(tx, { name: actor }, { sourceIds, change, now: clock.now() });
   },
 };
 

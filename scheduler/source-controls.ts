@@ -1,12 +1,15 @@
+import { changePackages } from '../catalog/changes/change-packages.ts';
+import { inSteps } from '../catalog/changes/steps.ts';
 import { editSourceInDraft } from '../catalog/drafts/edit-source.ts';
 import { findCompletingPackages, markPackagesCompleted } from '../catalog/packages/package-status.ts';
-import { lockForEditing, lockPackage } from '../catalog/packages/read-packages.ts';
+import { lockForEditing } from '../catalog/packages/read-packages.ts';
 import type { CatalogContext } from '../catalog/schedules.ts';
 import {
   fingerprintOf,
   matchSources,
   refuseIfSelectionChanged,
   type Admitted,
+  type SourceRef,
 } from '../catalog/sources/match-sources.ts';
 import { findSource, sourceNotFound, type SourceKey } from '../catalog/sources/read-sources.ts';
 import { deleteSources } from '../catalog/sources/write-sources.ts';
@@ -85,29 +88,41 @@ async function lockSource(tx: Transaction, key: SourceKey, draftRevision?: numbe
 }
 
 const MOST_SOURCES = 200_000;
+// On the embedded database, crawlers wait for each statement.
+const MATCHES_PER_READ = 5000;
 
-/** Changes the matching sources in one transaction. Those that cannot take the change count only as matched. */
-export async function changeInBulk(
+async function findMatches(
   { db, clock }: SchedulerContext,
+  { filter = {}, source_ids }: BulkChange,
+  admitted: Admitted | undefined,
+): Promise<SourceRef[]> {
+  const options = { now: clock.now(), admitted, among: source_ids, limit: MATCHES_PER_READ };
+  const matches: SourceRef[] = [];
+  for (;;) {
+    const page = await matchSources(db, filter, { ...options, after: matches.at(-1)?.source_id ?? null });
+    if (matches.push(...page) > MOST_SOURCES) {
+      const message = `More than ${MOST_SOURCES.toLocaleString('en')} sources match. Narrow the filter.`;
+      throw new AppError('too_large', 'TOO_MANY_SOURCES', message);
+    }
+    if (page.length < MATCHES_PER_READ) return matches;
+  }
+}
+
+/** Changes all the matching sources or none. Those that cannot take the change count only as matched. */
+export async function changeInBulk(
+  context: CatalogContext,
   actor: Actor,
-  { filter = {}, source_ids, changes: change, dry_run, fingerprint }: BulkChange,
+  request: BulkChange,
   admitted: Admitted | undefined,
 ): Promise<BulkResult> {
-  const matches = await matchSources(db, filter, {
-    now: clock.now(),
-    admitted,
-    among: source_ids,
-    limit: MOST_SOURCES + 1,
-  });
-  if (matches.length > MOST_SOURCES) {
-    const message = `More than ${MOST_SOURCES.toLocaleString('en')} sources match. Narrow the filter.`;
-    throw new AppError('too_large', 'TOO_MANY_SOURCES', message);
-  }
-  const sourceIds = matches.map((source) => source.source_id);
+  const { db } = context;
+  const { changes: change, dry_run, fingerprint } = request;
+  const matches = await findMatches(context, request, admitted);
+  const sourceIds = idsOf(matches);
   const packageIds = [...new Set(matches.map((source) => source.package_id))].sort();
   const matched_count = matches.length;
   if (dry_run) {
-    const altered = await findAltered(db, { sourceIds, change, now: clock.now() });
+    const altered = idsOf(await findAltered(db, sourceIds, change));
     const makesOneOffs = change.schedule_period === ONE_OFF;
     return {
       dry_run,
@@ -118,15 +133,17 @@ export async function changeInBulk(
       completing_packages: makesOneOffs ? await findCompletingPackages(db, packageIds, { oneOffIds: altered }) : [],
     };
   }
-  const changed_count = await db.transaction(async (tx) => {
-    for (const packageId of packageIds) await lockPackage(tx, packageId);
-    await lockSchedules(tx);
-    const request = { sourceIds, change, now: clock.now() };
-    if (fingerprint) refuseIfSelectionChanged(await findAltered(tx, request), fingerprint);
-    return applyChanges(tx, actor, request);
+  return changePackages(context, packageIds, async (db) => {
+    const altered = await findAltered(db, sourceIds, change);
+    refuseIfSelectionChanged(idsOf(altered), fingerprint);
+    const steps = [...groupBy(altered, (source) => source.package_id)].flatMap(([package_id, sources]) =>
+      inSteps(idsOf(sources), (rows) => ({ kind: 'change_schedules', package_id, actor: actor.name, change, rows })),
+    );
+    return { steps, answer: async () => ({ dry_run, matched_count, changed_count: altered.length }) };
   });
-  return { dry_run, matched_count, changed_count };
 }
+
+const idsOf = (sources: { source_id: string }[]): string[] => sources.map(({ source_id }) => source_id);
 
 interface SourceState {
   status: PolicyStatus;

@@ -88,13 +88,13 @@ async function lockPackages(tx: Transaction, packageIds: string[]): Promise<Pack
 }
 
 async function applyAtOnce<Answer>(
-  { schedules }: CatalogContext,
+  { schedules, clock }: CatalogContext,
   tx: Transaction,
   plan: Plan<Answer>,
   now: Date,
 ): Promise<Conclusion<Answer>> {
   await plan.begin?.(tx);
-  for (const step of inLockOrder(plan.steps)) await applyStep({ tx, schedules, now }, step);
+  for (const step of inLockOrder(plan.steps)) await applyStep({ tx, schedules, clock, now }, step);
   const answer = await plan.answer(tx);
   return async () => answer;
 }

@@ -56,7 +56,7 @@ export function finishChange(context: CatalogContext, changeId: string, stopping
   return runAsBackground(() => inTurn(changeId, takeSteps));
 }
 
-async function takeNextStep({ schedules }: CatalogContext, tx: Transaction, changeId: string): Promise<boolean> {
+async function takeNextStep({ schedules, clock }: CatalogContext, tx: Transaction, changeId: string): Promise<boolean> {
   const [change] = await tx.query<{ decided_at: string }>(
     sql`SELECT decided_at FROM long_change WHERE change_id = ${changeId} AND NOT is_finished FOR UPDATE`,
   );
@@ -74,7 +74,7 @@ async function takeNextStep({ schedules }: CatalogContext, tx: Transaction, chan
   const step = JSON.parse(inflateRawSync(Buffer.from(next.packed, 'base64')).toString()) as Step;
   // The samples can be removed without a trace meanwhile.
   const found = await tx.query(sql`SELECT FROM strategy_package WHERE package_id = ${step.package_id}`);
-  if (found.length > 0) await applyStep({ tx, schedules, now: new Date(change.decided_at) }, step);
+  if (found.length > 0) await applyStep({ tx, schedules, clock, now: new Date(change.decided_at) }, step);
   return true;
 }
 

@@ -1,5 +1,7 @@
-// The writes that imports and publishes are made of. Each is small, and plain JSON so that it can be stored. A later
+// The writes that large changes are made of. Each is small, and plain JSON so that it can be stored. A later
 // release may have to finish a stored change, so a kind of step keeps its name and its fields.
+import type { Clock } from '../../core/clock.ts';
+import type { ScheduleChange } from '../../core/contracts/source-controls.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
 import { chunksOf } from '../../infra/batches.ts';
 import { recordAudit, type AuditEntry, type AuditScope } from '../../people/audit.ts';
@@ -32,6 +34,9 @@ export type Step = { package_id: string } & (
   | { kind: 'publish_version'; publication: Publication }
   | { kind: 'start'; source_type: SourceType; terms: VersionTerms; rows: DraftStart[] }
   | { kind: 'follow'; terms: VersionTerms; rows: string[] }
+  | { kind: 'pause'; rows: string[] }
+  | { kind: 'resume'; catch_up: boolean; rows: string[] }
+  | { kind: 'change_schedules'; actor: string; change: ScheduleChange; rows: string[] }
   | { kind: 'audit'; scope: Omit<AuditScope, 'at'>; rows: AuditEntry[] }
   | { kind: 'store_import_rows'; upload_id: string; stored: StoredRow[] }
   | { kind: 'settle' }
@@ -39,7 +44,7 @@ export type Step = { package_id: string } & (
 );
 
 /** These change published schedules. */
-const LIVE_KINDS: Step['kind'][] = ['unschedule', 'follow'];
+const LIVE_KINDS: Step['kind'][] = ['unschedule', 'follow', 'pause', 'resume', 'change_schedules'];
 /** These look at the package's schedules as the change leaves them. */
 const CLOSING_KINDS: Step['kind'][] = ['settle', 'conclude_publish'];
 
@@ -95,8 +100,11 @@ export const auditSteps = (scope: Omit<AuditScope, 'at'> & { package_id: string 
 export const rowSteps = (package_id: string, upload_id: string, rows: StoredRow[]): Step[] =>
   Array.from(chunksOf(rows), (stored) => ({ kind: 'store_import_rows', package_id, upload_id, stored }));
 
-export async function applyStep(change: Omit<PackageWrite, 'package_id'>, step: Step): Promise<void> {
-  const { tx, schedules, now } = change;
+export async function applyStep(
+  change: Omit<PackageWrite, 'package_id'> & { clock: Clock },
+  step: Step,
+): Promise<void> {
+  const { tx, schedules, clock, now } = change;
   const { package_id } = step;
   switch (step.kind) {
     case 'delete':
@@ -126,6 +134,12 @@ export async function applyStep(change: Omit<PackageWrite, 'package_id'>, step: 
     }
     case 'follow':
       return schedules.followVersion(tx, step.rows, step.terms, now);
+    case 'pause':
+      return schedules.pause(tx, step.rows, now);
+    case 'resume':
+      return schedules.resume(tx, step.rows, now, { catchUp: step.catch_up });
+    case 'change_schedules':
+      return schedules.change(tx, step.rows, step.change, { actor: step.actor, clock });
     case 'audit':
       return recordAudit(tx, { ...step.scope, at: now }, step.rows);
     case 'store_import_rows':

@@ -1,12 +1,15 @@
 import type { Package } from '../../core/contracts/packages.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
-import type { PackageStatus } from '../../core/vocabulary.ts';
-import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
+import { SOURCE_TYPES, type PackageStatus } from '../../core/vocabulary.ts';
+import { onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { raw, sql } from '../../infra/postgres/sql.ts';
 import { recordAudit } from '../../people/audit.ts';
+import { changePackages } from '../changes/change-packages.ts';
+import { inSteps, sourceSteps, type Step } from '../changes/steps.ts';
 import type { CatalogContext } from '../schedules.ts';
-import { getPackage, lockForEditing, lockPackage } from './read-packages.ts';
+import { readAllSources, type SourceList } from '../sources/read-sources.ts';
+import { getPackage, lockPackage, refuseIfCompleted } from './read-packages.ts';
 
 const isScheduled = (status: PackageStatus): boolean => ['pending', 'running', 'needs_attention'].includes(status);
 
@@ -21,51 +24,77 @@ export function refuseUnlessPaused(status: PackageStatus): void {
     throw new AppError('conflict', 'PACKAGE_NOT_PAUSED', 'The package is not paused.', { status });
 }
 
-export function pausePackage(
-  { db, clock, schedules }: CatalogContext,
-  actor: Actor,
-  package_id: string,
-): Promise<Package> {
-  return db.transaction(async (tx) => {
-    const { status } = await lockForEditing(tx, package_id);
-    refuseUnlessScheduled(status);
-    const now = clock.now();
-    // Whether it needs attention is worked out afresh once it runs again.
-    await tx.query(sql`
-      UPDATE strategy_package
-      SET status = 'paused', resumes_as = CASE status WHEN 'pending' THEN 'pending' ELSE 'running' END,
-        attention_reasons = '{}', updated_at = ${now}
-      WHERE package_id = ${package_id}
-    `);
-    await schedules.pausePackage(tx, package_id, now);
-    await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
-      { action: 'package.pause', before_value: { status }, after_value: { status: 'paused' } },
-    ]);
-    return getPackage(tx, package_id);
+export function pausePackage(context: CatalogContext, actor: Actor, package_id: string): Promise<Package> {
+  return changePackages(context, [package_id], async (db, packs, now) => {
+    const pack = onlyRow(packs);
+    refuseIfCompleted(pack);
+    refuseUnlessScheduled(pack.status);
+    return {
+      async begin(tx) {
+        // Whether it needs attention is worked out afresh once it runs again.
+        await tx.query(sql`
+          UPDATE strategy_package
+          SET status = 'paused', resumes_as = CASE status WHEN 'pending' THEN 'pending' ELSE 'running' END,
+            attention_reasons = '{}', updated_at = ${now}
+          WHERE package_id = ${package_id}
+        `);
+        await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
+          { action: 'package.pause', before_value: { status: pack.status }, after_value: { status: 'paused' } },
+        ]);
+      },
+      steps: await stepsForSources(db, package_id, (ids) =>
+        inSteps(ids, (rows) => ({ kind: 'pause', package_id, rows })),
+      ),
+      answer: (db) => getPackage(db, package_id),
+    };
   });
 }
 
 export function resumePackage(
-  { db, clock, schedules }: CatalogContext,
+  context: CatalogContext,
   actor: Actor,
   package_id: string,
   { catch_up }: { catch_up: boolean },
 ): Promise<Package> {
-  return db.transaction(async (tx) => {
-    const { status } = await lockForEditing(tx, package_id);
-    refuseUnlessPaused(status);
-    const now = clock.now();
-    await tx.query(sql`
-      UPDATE strategy_package SET status = resumes_as, resumes_as = NULL, updated_at = ${now}
-      WHERE package_id = ${package_id}
-    `);
-    await schedules.resumePackage(tx, package_id, now, { catchUp: catch_up });
-    const after = await getPackage(tx, package_id);
-    await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
-      { action: 'package.resume', before_value: { status }, after_value: { status: after.status, catch_up } },
-    ]);
-    return after;
+  return changePackages(context, [package_id], async (db, packs, now) => {
+    const pack = onlyRow(packs);
+    refuseIfCompleted(pack);
+    refuseUnlessPaused(pack.status);
+    return {
+      async begin(tx) {
+        const { status } = onlyRow(
+          await tx.query<{ status: PackageStatus }>(sql`
+            UPDATE strategy_package SET status = resumes_as, resumes_as = NULL, updated_at = ${now}
+            WHERE package_id = ${package_id} RETURNING status
+          `),
+        );
+        await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
+          { action: 'package.resume', before_value: { status: pack.status }, after_value: { status, catch_up } },
+        ]);
+      },
+      steps: await stepsForSources(db, package_id, (ids) =>
+        inSteps(ids, (rows) => ({ kind: 'resume', package_id, catch_up, rows })),
+      ),
+      answer: (db) => getPackage(db, package_id),
+    };
   });
+}
+
+/** The steps for each of the package's two lists of sources, without the deleted ones. */
+async function stepsForSources(
+  db: Queryable,
+  package_id: string,
+  stepsOf: (sourceIds: string[], list: SourceList) => Step[],
+): Promise<Step[]> {
+  const select = sql`SELECT s.source_id, s.deleted_at IS NULL AS is_present FROM source s`;
+  const steps: Step[] = [];
+  for (const source_type of SOURCE_TYPES) {
+    const list = { package_id, source_type };
+    const sources = await readAllSources<{ source_id: string; is_present: boolean }>(db, list, select);
+    const sourceIds = sources.filter(({ is_present }) => is_present).map(({ source_id }) => source_id);
+    steps.push(...stepsOf(sourceIds, list));
+  }
+  return steps;
 }
 
 /** Completed sources stay completed. The package stays open until a new source has been published and has completed. */
@@ -88,34 +117,27 @@ export function reopenPackage({ db, clock }: CatalogContext, actor: Actor, packa
 }
 
 /** Only the configuration goes. Runs, videos and figures stay in the warehouse. */
-export function deletePackage(
-  { db, clock, schedules }: CatalogContext,
-  actor: Actor,
-  package_id: string,
-): Promise<void> {
-  return db.transaction(async (tx) => {
-    const { status } = await lockPackage(tx, package_id);
+export function deletePackage(context: CatalogContext, actor: Actor, package_id: string): Promise<void> {
+  return changePackages(context, [package_id], async (db, packs, now) => {
+    const { status } = onlyRow(packs);
     if (isScheduled(status)) {
       throw new AppError('conflict', 'PACKAGE_NOT_PAUSED', 'Pause the package before deleting it.', { status });
     }
-    const before = await getPackage(tx, package_id);
-    const now = clock.now();
-    // The rows stay, so that figures and the audit log keep their names.
-    const deletion = sql`status = 'deleted', deleted_at = ${now}`;
-    await tx.query(sql`
-      WITH queries AS (
-        UPDATE crawl_query SET ${deletion} WHERE package_id = ${package_id} AND deleted_at IS NULL
-      ),
-      accounts AS (
-        UPDATE subscription_account SET ${deletion} WHERE package_id = ${package_id} AND deleted_at IS NULL
-      )
-      UPDATE strategy_package SET ${deletion}, resumes_as = NULL, updated_at = ${now}
-      WHERE package_id = ${package_id}
-    `);
-    await schedules.removePackage(tx, package_id, now);
-    await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
-      { action: 'package.delete', before_value: before, after_value: { status: 'deleted' } },
-    ]);
+    const before = await getPackage(db, package_id);
+    return {
+      async begin(tx) {
+        // The rows stay, so that figures and the audit log keep their names.
+        await tx.query(sql`
+          UPDATE strategy_package SET status = 'deleted', deleted_at = ${now}, resumes_as = NULL, updated_at = ${now}
+          WHERE package_id = ${package_id}
+        `);
+        await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
+          { action: 'package.delete', before_value: before, after_value: { status: 'deleted' } },
+        ]);
+      },
+      steps: await stepsForSources(db, package_id, (deleteIds, list) => sourceSteps(list, { deleteIds })),
+      answer: async () => undefined,
+    };
   });
 }
 

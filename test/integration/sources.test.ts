@@ -4,6 +4,7 @@ import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
+import { schedulingOf } from '../support/scheduling.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
@@ -47,14 +48,7 @@ async function failEveryAttempt() {
 }
 
 // Every test starts with no sources.
-afterEach(async () => {
-  const { db, schedules } = service.context;
-  for (const { package_id } of await db.query(
-    "SELECT DISTINCT package_id FROM schedule_policy WHERE status <> 'deleted'",
-  )) {
-    await db.transaction((tx) => schedules.removePackage(tx, package_id, clock.now()));
-  }
-});
+afterEach(() => schedulingOf(service).removeAllSources());
 
 describe('a period set by hand', () => {
   test('may be any step, counts from the last scheduled run, and leaves an event and an audit entry', async () => {
