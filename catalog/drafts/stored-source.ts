@@ -32,7 +32,9 @@ export interface StoredSource {
 const selectStored = (filter: Sql): Sql => sql`
   SELECT s.source_id, s.source_type, s.package_id, s.status, s.source_key, versioned_fields(s) AS fields,
     s.draft_changes, s.draft_source_key, s.draft_removal, draft_change(s) AS change, p.priority, p.schedule_period,
-    p.is_period_locked, p.status = 'paused' AND p.paused_reason IS NULL AS is_paused_by_hand
+    p.is_period_locked,
+    CASE p.status WHEN 'draft' THEN p.starts_paused ELSE p.status = 'paused' AND p.paused_reason IS NULL END
+      AS is_paused_by_hand
   FROM source s JOIN schedule_policy p USING (source_id)
   WHERE s.deleted_at IS NULL AND ${filter}
 `;

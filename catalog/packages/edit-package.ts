@@ -38,20 +38,20 @@ export async function insertPackage(
   const platforms = PLATFORMS.filter((platform) => enabled_platforms.includes(platform));
   const ruled = await changeRulesAndSet(tx, { rules: DEFAULT_RULES, rule_set: null }, rules, request.rule_set_id);
   await tx.query(sql`
-      WITH created AS (
-        INSERT INTO strategy_package (package_id, name, owner, owner_user_id, description, status, is_sample,
-          created_at, updated_at)
-        VALUES (${package_id}, ${name}, ${owner}, ${owner_user_id}, ${description}, 'draft', ${is_sample},
-          ${now}, ${now})
-        RETURNING *
-      )
-      INSERT INTO package_version (version_id, package_id, version_number, name, owner, owner_user_id, description,
-        rules, rule_set, rule_version, enabled_platforms, created_at)
-      SELECT ${newId('ver')}, package_id, 1, name, owner, owner_user_id, description,
-        ${JSON.stringify(ruled.rules)}::text::jsonb, ${ruled.rule_set && JSON.stringify(ruled.rule_set)}::text::jsonb, '1',
-        ${platforms}, created_at
-      FROM created
-    `);
+    WITH created AS (
+      INSERT INTO strategy_package (package_id, name, owner, owner_user_id, description, status, is_sample,
+        created_at, updated_at)
+      VALUES (${package_id}, ${name}, ${owner}, ${owner_user_id}, ${description}, 'draft', ${is_sample},
+        ${now}, ${now})
+      RETURNING *
+    )
+    INSERT INTO package_version (version_id, package_id, version_number, name, owner, owner_user_id, description,
+      rules, rule_set, rule_version, enabled_platforms, created_at)
+    SELECT ${newId('ver')}, package_id, 1, name, owner, owner_user_id, description,
+      ${JSON.stringify(ruled.rules)}::text::jsonb, ${ruled.rule_set && JSON.stringify(ruled.rule_set)}::text::jsonb, '1',
+      ${platforms}, created_at
+    FROM created
+  `);
   await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
     { action: 'package.create', after_value: await findDraft(tx, package_id) },
   ]);

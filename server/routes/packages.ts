@@ -1,5 +1,6 @@
 import { z } from 'zod';
 import { publishPackage } from '../../catalog/drafts/publish.ts';
+import { clonePackage } from '../../catalog/packages/clone-package.ts';
 import { createPackage, editPackage } from '../../catalog/packages/edit-package.ts';
 import { deletePackage, pausePackage, reopenPackage, resumePackage } from '../../catalog/packages/lifecycle.ts';
 import { actOnPackages, previewAction } from '../../catalog/packages/many-packages.ts';
@@ -9,6 +10,7 @@ import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import {
   bulkActionRequest,
   bulkPreviewRequest,
+  cloneRequest,
   namesakeQuery,
   namesakeSchema,
   packageOutcomeSchema,
@@ -86,6 +88,23 @@ export function packageRoutes(api: Api, context: ApiContext): void {
       },
     },
     async ({ query }) => ({ items: await findNamesakes(context.db, query.name), next_page_token: null }),
+  );
+
+  api.post(
+    '/strategy-packages/:package_id/clone',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Create a draft package like this one',
+        description: 'It takes the settings and rules as the draft has them, if there is one.',
+        params: packageParams,
+        body: cloneRequest,
+        response: { 201: packageSchema },
+      },
+    },
+    async ({ actor, params, body }, reply) =>
+      reply.status(201).send(await clonePackage(context, actor, params.package_id, body)),
   );
 
   api.patch(

@@ -444,3 +444,31 @@ test('a rule set is made, given packages, warned of and published once for all',
   const draft = await service.get(`${packs[0].path}/draft`);
   expect(draft.rules.business_rules.blacklist.words).toEqual(['odds', 'mine']);
 });
+
+test('a package is cloned, and both are published from the overview with one question', async () => {
+  const pack = await publishedPackage(service, { name: 'Twin', queries: ['dunk'] });
+  await draftPackage(service, 'Twin without sources');
+  const page = await openConfig(pack);
+  const dialog = page.getByRole('dialog');
+  await button(page, 'Clone').click();
+  await field(dialog, 'Name').fill('twin');
+  await dialog.getByText('Another package has this name (owned by ops).').waitFor();
+  await dialog.getByRole('checkbox').check();
+  await button(dialog, 'Clone').click();
+  await page.getByRole('heading', { name: 'twin', exact: true }).waitFor();
+
+  await service.ok('PATCH', pack.path, { description: 'Seen' });
+  await page.goto('/?keyword=twin');
+  await field(page, 'Select Twin').check();
+  await button(page, 'Select all that match').click();
+  await page.getByText('3 selected').waitFor();
+  await button(page, 'Publish').click();
+  await expectText(dialog).toMatch(
+    /2 ready, 1 left out.* twin Draft Becomes version 1 · Added 1 Twin .* 1 setting changed Twin without sources Draft Left out/,
+  );
+
+  await service.ok('PATCH', pack.path, { description: 'Unseen' });
+  await button(dialog, 'Publish 2 packages').click();
+  await expectText(dialog).toMatch(/Published: 1 of 2 Twin Not done Someone else .* twin Published/);
+  expect((await service.get(pack.path)).version_number).toBe(1);
+});

@@ -1,5 +1,5 @@
 import { describe, expect, test } from 'vitest';
-import { draftPackage, publishedPackage } from '../support/packages.ts';
+import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
@@ -91,4 +91,88 @@ test('a name is taken in any case or width, also by a draft, and refuses nothing
   expect(await namesakes(' ＮＢＡ  集锦')).toEqual([first.id, second.id, renamed.id].sort());
   expect(await namesakes('old name')).toEqual([renamed.id]);
   expect(await namesakes('NBA')).toEqual([]);
+});
+
+describe('a clone', () => {
+  const clone = async ({ path }, body) => {
+    const pack = await service.ok('POST', `${path}/clone`, { name: 'A clone', ...body });
+    return { ...pack, id: pack.package_id, path: `/strategy-packages/${pack.package_id}` };
+  };
+  const settingsOf = async ({ path }) => {
+    const { owner, owner_user_id, description, rules, rule_set, enabled_platforms } = await service.get(
+      `${path}/draft`,
+    );
+    return { owner, owner_user_id, description, rules, rule_set, enabled_platforms };
+  };
+
+  test("is a draft with the original's latest settings, and its sources only if asked", async () => {
+    const original = await publishedPackage(service, {
+      queries: [{ text: 'kept', priority: 'high', period: 1 }, 'paused', 'edited', 'deleted'],
+      accounts: [{ url: 'https://www.youtube.com/@nba' }],
+      rules: { max_retries: 1, business_rules: { blacklist: { enabled: true, words: ['ad'] } } },
+    });
+    const [kept, paused, edited, deleted] = original.sources.map(({ source_id }) => source_id);
+    await service.ok('POST', `/queries/${paused}/pause`, { confirm: true });
+    await service.ok('PATCH', `/queries/${edited}`, { query_text: 'rewritten' });
+    await service.ok('DELETE', `/queries/${deleted}?confirm=true`);
+    await service.ok('POST', `${original.path}/queries`, query('drafted'));
+    await service.ok('PATCH', original.path, { enabled_platforms: ['youtube'], description: 'Unpublished' });
+    const before = await service.get(original.path);
+
+    const bare = await clone(original);
+    expect(bare).toMatchObject({ name: 'A clone', status: 'draft', query_count: 0, account_count: 0 });
+    expect(await settingsOf(bare)).toEqual(await settingsOf(original));
+
+    const full = await clone(original, { with_sources: true });
+    expect(full).toMatchObject({ status: 'draft', query_count: 4, account_count: 1 });
+    // A clone of a clone, whose sources are all drafts.
+    const again = await clone(full, { with_sources: true });
+    await post(again, 'publish');
+    expect(await service.list(`${again.path}/queries?status=paused`)).toMatchObject([{ query_text: 'paused' }]);
+
+    await post(full, 'publish');
+    const copies = (await service.list(`${full.path}/queries`)).sort((a, b) =>
+      a.query_text.localeCompare(b.query_text),
+    );
+    expect(copies).toMatchObject([
+      { query_text: 'drafted' },
+      { query_text: 'kept', priority: 'high', schedule_period: 1, copied_from_source_id: kept },
+      { query_text: 'paused', status: 'paused' },
+      { query_text: 'rewritten' },
+    ]);
+    expect(await service.get(original.path)).toEqual(before);
+    expect(await service.list(`/audit-log?action=package.clone&package_id=${full.id}`)).toMatchObject([
+      { after_value: { cloned_from_package_id: original.id, source_count: 5 } },
+    ]);
+    expect(await service.list(`/audit-log?action=source.copy&package_id=${full.id}`)).toHaveLength(5);
+  });
+
+  test('leaves out a source that the draft would remove', async () => {
+    const original = await published();
+    await service.ok('POST', `${original.path}/queries`, query('later'));
+    await post(original, 'publish');
+    await post(original, 'versions/1/restore');
+    expect((await clone(original, { with_sources: true })).query_count).toBe(1);
+  });
+
+  test('keeps using the rule set, beside its own rules', async () => {
+    const banning = (word) => ({ blacklist: { enabled: true, words: [word] } });
+    const { rule_set_id } = await service.ok('POST', '/rule-sets', { name: 'Shared', business_rules: banning('bet') });
+    const original = await draftPackage(service);
+    await service.ok('PATCH', original.path, { rule_set_id, rules: { business_rules: banning('mine') } });
+    const settings = await settingsOf(await clone(original));
+    expect(settings).toEqual(await settingsOf(original));
+    expect(settings.rule_set).toMatchObject({ rule_set_id, own_rules: banning('mine') });
+  });
+
+  test('has every source of a list that takes many steps', async () => {
+    const original = await draftPackage(service);
+    const rows = Array.from({ length: 1100 }, (_, index) => `query ${index},youtube,normal,7,a,b,c`);
+    await importFile(service, original, 'queries', [QUERY_HEADER, ...rows].join('\n'));
+    expect((await clone(original, { with_sources: true })).query_count).toBe(1100);
+  });
+
+  test('of a package that is gone is refused', async () => {
+    expect((await service.call('POST', '/strategy-packages/pkg_gone/clone', { name: 'n' })).status).toBe(404);
+  });
 });

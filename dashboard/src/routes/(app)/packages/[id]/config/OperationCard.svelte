@@ -5,6 +5,8 @@
   import { api } from '$lib/api/client';
   import { common } from '$lib/messages/common';
   import { config } from '$lib/messages/config';
+  import { cloning } from '$lib/messages/package';
+  import CloneDialog from '$lib/packages/CloneDialog.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Dialog from '$lib/ui/Dialog.svelte';
@@ -14,6 +16,7 @@
   const action = new Action();
   const isLive = $derived(['pending', 'running', 'needs_attention'].includes(pack.status));
   let resuming = $state<{ catchUp: boolean }>();
+  let isCloning = $state(false);
 
   const pause = () =>
     action.run({
@@ -89,11 +92,13 @@
       {:else if pack.status === 'completed'}
         <Button variant="primary" busy={action.busy} onclick={reopen}>{config.reopen()}</Button>
       {/if}
+      <Button disabled={action.busy} onclick={() => (isCloning = true)}>{cloning.clone()}</Button>
       <Button disabled={isLive || action.busy} onclick={remove}>{config.delete()}</Button>
     </div>
   </div>
 </Card>
 
+{#if isCloning}<CloneDialog {pack} onclose={() => (isCloning = false)} />{/if}
 {#if resuming}
   <Dialog title={config.resumeQuestion({ name: pack.name })} onclose={() => (resuming = undefined)}>
     <p class="muted">{config.resumeEffect()}</p>
