@@ -451,7 +451,7 @@ test('a package is cloned, and both are published from the overview with one que
   const page = await openConfig(pack);
   const dialog = page.getByRole('dialog');
   await button(page, 'Clone').click();
-  await field(dialog, 'Name').fill('twin');
+  await field(dialog, 'Package name').fill('twin');
   await dialog.getByText('Another package has this name (owned by ops).').waitFor();
   await dialog.getByRole('checkbox').check();
   await button(dialog, 'Clone').click();

@@ -5,8 +5,8 @@ export const selection = defineMessages({
   count: { zh: '已选 {count, number} 个', en: '{count, number} selected' },
   allThatMatch: { zh: '选择全部匹配项', en: 'Select all that match' },
   onlyFirst: {
-    zh: '一次最多 {count, number} 个，已选中排在最前的这些。',
-    en: 'At most {count, number} at a time, so the first ones are selected.',
+    zh: '一次最多 {count, number} 个，已选中最新创建的这些。',
+    en: 'At most {count, number} at a time, so the newest are selected.',
   },
   clear: { zh: '取消选择', en: 'Clear' },
 });
