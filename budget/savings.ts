@@ -172,6 +172,9 @@ function readTasks(db: Queryable, packageId: string, range: DayRange): Promise<T
       WHERE package_id = ${packageId} AND coalesce(closed_at, 'infinity') >= ${start} AND scheduled_at < ${end}
         AND schedule_period_before > 0
       GROUP BY 1, 2, 3
+      UNION ALL
+      SELECT platform, due_on, started_on, task_count FROM expired_task_count
+      WHERE package_id = ${packageId} AND closed_on >= ${start} AND due_on < ${end}
     )
     SELECT platform, date_part('epoch', due_on - ${start}) / 86400 AS due_day,
       date_part('epoch', started_on - ${start}) / 86400 AS start_day, task_count

@@ -2,7 +2,7 @@ import { createHash } from 'node:crypto';
 import { groupBy } from '../core/collections.ts';
 import type { Queue } from '../core/contracts/queues.ts';
 import { toStorableText } from '../core/text.ts';
-import type { Queryable } from '../infra/postgres/database.ts';
+import type { Database, Queryable } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
 import { notify } from '../people/notifications/inbox.ts';
@@ -227,6 +227,25 @@ function settles({ row, message }: CountedArrival, item: OpenItem): boolean {
   if (row.revision !== item.revision) return row.revision > item.revision;
   // An unassigned report that is sent again with its package is the same report in other bytes.
   return item.queue === 'unassigned' || sha256Of(message) === item.message_sha256;
+}
+
+// A message can be megabytes long.
+const EXPIRED_AT_ONCE = 100;
+
+/** Deletes resolved items, but for those that taking back an assignment or a backfill would open again. */
+export async function expireHeldReports(db: Database, before: Date, stopping: AbortSignal): Promise<void> {
+  const isExpired = sql`
+    status = 'resolved' AND greatest(received_at, handled_at) < ${before} AND NOT is_placed AND resolved_by_batch IS NULL
+    AND NOT EXISTS (SELECT FROM run_assignment WHERE run_id = held_report.run_id)`;
+  for (let last: number | null | undefined = 0; typeof last === 'number' && !stopping.aborted; await db.giveWay?.()) {
+    const portions: { last: number | null }[] = await db.query(sql`
+      WITH portion AS (
+        SELECT held_number FROM held_report WHERE held_number > ${last} ORDER BY held_number LIMIT ${EXPIRED_AT_ONCE}
+      ),
+      deleted AS (DELETE FROM held_report WHERE held_number = ANY (ARRAY(TABLE portion)) AND ${isExpired})
+      SELECT max(held_number) AS last FROM portion`);
+    last = portions[0]?.last;
+  }
 }
 
 /** Deletes what is held or assigned for these packages. Call it while their sources still exist. */

@@ -15,6 +15,7 @@ import { readReport } from '../infra/log/read-report.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
 import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
+import { findExpiredLeases } from '../warehouse/read/expired-leases.ts';
 import { RETRY_COUNT } from '../warehouse/write/mirror.ts';
 import { compareWithStored, toReportRow, type ReportRow, type RunContext } from '../warehouse/write/store-reports.ts';
 
@@ -61,7 +62,7 @@ export async function sortReports(
   }
 
   const facts = await lookUpRunFacts(
-    context.db,
+    context,
     parsed.map(({ report }) => report),
   );
   const sound = new Map<ReportRow, CountedArrival>();
@@ -169,7 +170,8 @@ export const findSources = (db: Queryable, sourceIds: (string | null)[]) =>
     WHERE source_id = ANY(${sourceIds}::text[])`);
 
 /** What the catalog and the scheduler know about these reports. */
-async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Promise<RunFacts> {
+async function lookUpRunFacts(context: Pick<Stores, 'db' | 'clickhouse'>, reports: ReportHead[]): Promise<RunFacts> {
+  const { db } = context;
   const runIds = reports.map((report) => report.run_id);
   const sources = await findSources(db, [...new Set(reports.map((report) => report.source_id))]);
   const leases = await db.query<KnownLease>(sql`
@@ -177,6 +179,7 @@ async function lookUpRunFacts(db: Queryable, reports: ReportHead[]): Promise<Run
       ${RETRY_COUNT} AS retry_count, t.schedule_period_before
     FROM run_lease l JOIN task t USING (task_id)
     WHERE l.run_id = ANY(${runIds}::text[])`);
+  leases.push(...(await findExpiredLeases(context, runIds, leases)));
   const assigned = await db.query<Assignment>(sql`
     SELECT a.run_id, a.revision, source_id, s.source_type, s.package_id, s.platform, s.version_id
     FROM run_assignment a JOIN source s USING (source_id)

@@ -11,7 +11,7 @@ export const monitoringSchema = schedulerMonitoringSchema.extend({
   waiting_run_count: count.describe('Stored, but not yet in the figures'),
   rollup_age_seconds: count.describe('How long the oldest of those has waited; 0 when none waits'),
   rebuild: rebuildSchema.nullable(),
-  retention_failure: jobFailureSchema.nullable().describe('Null unless expired steps cannot be deleted'),
+  retention_failure: jobFailureSchema.nullable().describe('Null unless what has expired cannot be deleted'),
   failures: z.array(z.object({ error_code: z.string(), run_count: count })).describe('Failed runs of the last 7 days'),
   quality_queue_count: count,
   unassigned_queue_count: count,

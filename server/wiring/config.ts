@@ -130,8 +130,10 @@ export interface Config extends ServiceSettings, SecurityConfig {
   mail?: MailSettings | undefined;
   /** Only passwords, if unset. */
   company?: CompanySettings | undefined;
-  /** For ever, if unset. */
+  /** These three are for ever, if unset. */
   stepRetentionDays?: number | undefined;
+  taskRetentionDays?: number | undefined;
+  heldRetentionDays?: number | undefined;
   /** Where the videos that it serves are stored. */
   media?: MediaPlace | null | undefined;
   /** Load the sample packages before serving. */
@@ -180,6 +182,10 @@ function mailSettingsOf(variables: z.infer<typeof mailSchema>): MailSettings | u
   throw new StartupError(`E-mail also needs ${missing.join(' and ')}.`);
 }
 
+const retentionDays = textWhere((text) => /^[1-9]\d{0,3}$/.test(text), 'a whole number of days from 1 to 9999')
+  .transform(Number)
+  .optional();
+
 const variablesSchema = securitySchema.extend({
   ...mailSchema.shape,
   ...serviceVariables.shape,
@@ -191,12 +197,9 @@ const variablesSchema = securitySchema.extend({
     .optional(),
   CRAWLBOOK_SQL_PORT: whole(0, 65535).optional(),
   CRAWLBOOK_WEBHOOKS: onOrOff.transform((isOn) => (isOn ? 'on' : 'off')).optional(),
-  CRAWLBOOK_STEP_RETENTION_DAYS: textWhere(
-    (text) => /^[1-9]\d{0,3}$/.test(text),
-    'a whole number of days from 1 to 9999',
-  )
-    .transform(Number)
-    .optional(),
+  CRAWLBOOK_STEP_RETENTION_DAYS: retentionDays,
+  CRAWLBOOK_TASK_RETENTION_DAYS: retentionDays,
+  CRAWLBOOK_HELD_RETENTION_DAYS: retentionDays,
   CLICKHOUSE_URL: textWhere(isHttpUrl, 'like http://user:password@host:8123/database').optional(),
   KAFKA_BROKERS: listWhere(isBroker, 'host:port pairs').optional(),
   KAFKA_TOPIC: textWhere(
@@ -233,6 +236,8 @@ export function readConfig(env: NodeJS.ProcessEnv, flags: Flags = {}): Config {
     mail: mailSettingsOf(data),
     company: readCompanySettings(env, data.CRAWLBOOK_PUBLIC_URL),
     stepRetentionDays: data.CRAWLBOOK_STEP_RETENTION_DAYS,
+    taskRetentionDays: data.CRAWLBOOK_TASK_RETENTION_DAYS,
+    heldRetentionDays: data.CRAWLBOOK_HELD_RETENTION_DAYS,
     demo: flags.demo,
   };
 }

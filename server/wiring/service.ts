@@ -5,11 +5,11 @@ import { drain } from '../../infra/http/server.ts';
 import { attempt, listenerAt, startOrClose } from '../../infra/lifecycle.ts';
 import { startUndoing } from '../../ingest/backfills/batches.ts';
 import { startIngest } from '../../ingest/ingest-reports.ts';
+import { startRetention } from '../../ingest/retention.ts';
 import { issueSetupToken } from '../../people/manage-users.ts';
 import { startDelivery } from '../../people/notifications/outbox.ts';
 import { schedules } from '../../scheduler/schedules.ts';
 import { startScheduler } from '../../scheduler/start-scheduler.ts';
-import { startStepExpiry } from '../../warehouse/maintenance/step-retention.ts';
 import { startSubscriptions } from '../../warehouse/subscriptions/check-due.ts';
 import { buildApp, buildStatusApp } from '../api/app.ts';
 import type { Api, ApiContext } from '../api/context.ts';
@@ -56,7 +56,7 @@ export function startService(config: Config, clock: Clock, logger: Logger): Prom
     if (roles.includes('ingest')) {
       loops.push(await startIngest(context));
       loops.push(startUndoing(context));
-      loops.push(startStepExpiry(context, config.stepRetentionDays));
+      loops.push(startRetention(context, config));
     }
     // A load waits for both readers of the log, and one in another process may be waiting for this one to start.
     if (config.demo && !hasEveryRole(config))

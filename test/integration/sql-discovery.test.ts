@@ -326,14 +326,14 @@ describe('the audit view', () => {
   });
 
   it('is filled again for a rebuild', async () => {
-    await emptyMirrors(service.context.clickhouse);
+    await emptyMirrors(service.context);
     await requeueAllMirrors(service.context.db);
     await expectWholeLog();
   });
 
   it('gains the earlier records in an upgrade', async () => {
-    const { db, clickhouse } = service.context;
-    await emptyMirrors(clickhouse);
+    const { db } = service.context;
+    await emptyMirrors(service.context);
     const migration = migrationsOf('postgres').find(({ name }) => name.endsWith('_mirror_audit'));
     await db.query(migration.sql.slice(migration.sql.indexOf('INSERT')));
     await expectWholeLog();

@@ -52,6 +52,8 @@ test.each([
   ['LOG_LEVEL', 'loud'],
   ['CRAWLBOOK_ROLES', 'api,worker'],
   ['CRAWLBOOK_STEP_RETENTION_DAYS', '0'],
+  ['CRAWLBOOK_TASK_RETENTION_DAYS', '0'],
+  ['CRAWLBOOK_HELD_RETENTION_DAYS', '1.5'],
   ['CRAWLBOOK_SQL_PORT', '65536'],
   ['KAFKA_TLS', 'true'],
   ['KAFKA_SASL_MECHANISM', 'GSSAPI'],

@@ -169,7 +169,7 @@ async function compare(context: Context, { actor }: Progress, signal: AbortSigna
 /** For a warehouse of which only the stored reports can be trusted. Call it before the leader starts. */
 export async function remakeFromReports(context: Pick<Stores, 'db' | 'clickhouse' | 'clock'>): Promise<void> {
   // A rebuild copies the rows that Postgres has, which would not take away one whose deletion was lost.
-  await emptyMirrors(context.clickhouse);
+  await emptyMirrors(context);
   await emptyLibrary(context);
   await startRebuild(context, { name: 'system' }, { isAfresh: true });
 }

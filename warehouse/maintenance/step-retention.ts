@@ -1,12 +1,8 @@
 import { addDays, businessDayOf, type BusinessDay } from '../../core/calendar.ts';
-import { HOUR } from '../../core/clock.ts';
 import { STAGE_ORDER, STAGES_PASSED } from '../../core/report/stages.ts';
-import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
-import type { Stores } from '../../infra/stores.ts';
 import { asLeader, type FoldContext } from '../write/fold.ts';
-import { attemptJob } from './job-failures.ts';
 
 /** SQL for the first business day whose steps have not expired. Whoever reads steps must keep to it. */
 export const FIRST_DAY_WITH_STEPS = '(SELECT max(before) FROM step_expiry)';
@@ -58,16 +54,6 @@ const DELETIONS = [
 const UNFINISHED = `
   SELECT latest_fail_reason AS failure FROM system.mutations
   WHERE database = currentDatabase() AND table = {table: String} AND NOT is_done`;
-
-/** Runs without a retention too: old reports and rebuilds bring back steps of days that expired earlier. */
-export const startStepExpiry = (stores: Stores, retentionDays: number | undefined): BackgroundLoop =>
-  startLoop({ name: 'step expiry', idleMs: HOUR, logger: stores.logger }, async (stopping) => {
-    await attemptJob(stores, 'retention', stopping, async () => {
-      if (retentionDays !== undefined) await expireSteps(stores, retentionDays);
-      await deleteExpiredSteps(stores.clickhouse);
-    });
-    return false;
-  });
 
 /** Null while no step has expired. */
 export async function firstDayWithSteps(clickhouse: ClickHouse): Promise<BusinessDay | null> {

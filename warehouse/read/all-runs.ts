@@ -22,6 +22,7 @@ import { expireOverdueLeases, type LeaseContext } from '../../scheduler/lease-ex
 import { NOT_UNDONE } from '../write/fold.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { lastVersion } from '../write/state.ts';
+import { findExpiredLeases } from './expired-leases.ts';
 import { withLeases } from './leased-runs.ts';
 import { clause, requireAtMostDays, resolveDayRange, type Clause, type ReadContext } from './query.ts';
 import {
@@ -45,6 +46,12 @@ const IS_SAMPLE = 'package_id IN (SELECT package_id FROM mirror_package FINAL WH
 const findLeases = async (db: Queryable, condition: Sql): Promise<string[]> =>
   (await db.query<{ run_id: string }>(sql`SELECT run_id FROM run_lease WHERE ${condition}`)).map((row) => row.run_id);
 
+/** Undefined for a task that Postgres lacks: the warehouse still has the runs of one that has expired. */
+async function findRunsOfTask(db: Queryable, taskId: string): Promise<string[] | undefined> {
+  const runIds = await findLeases(db, sql`task_id = ${taskId}`);
+  return runIds.length > 0 ? runIds : undefined;
+}
+
 /** Call it before `matchRuns`, so that the leases are as Postgres has them. */
 export async function bringUpToDate(context: Context): Promise<void> {
   await expireOverdueLeases(context);
@@ -66,7 +73,7 @@ export async function matchRuns(context: Context, filters: RunFilters, unreporte
   // Each of these names few runs, wherever in history they are.
   let runIds: string[] | undefined;
   if (is_open || status === 'running') runIds = await findLeases(db, IS_OPEN);
-  else if (task_id) runIds = await findLeases(db, sql`task_id = ${task_id}`);
+  else if (task_id) runIds = await findRunsOfTask(db, task_id);
   else if (run_id) runIds = [run_id];
 
   return narrow(
@@ -133,6 +140,9 @@ async function describeRuns({ db, clickhouse, clock }: Context, rows: RunRow<Run
       },
     ),
   ]);
+  for (const { run_id, worker_id, attempt } of await findExpiredLeases({ db, clickhouse }, runIds, leases)) {
+    leases.push({ run_id, worker_id, attempt, is_open: false, lease_expires_at: null });
+  }
   const leaseOf = new Map(leases.map((lease) => [lease.run_id, lease]));
   const noteOf = new Map(notes.map((note) => [note.run_id, note]));
   return rows.map((row) => {

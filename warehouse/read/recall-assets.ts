@@ -4,10 +4,11 @@ import type { AssetRecall, RetriedVideo } from '../../core/contracts/recall.ts';
 import { MAX_CANDIDATES } from '../../core/report/run-report.ts';
 import { STAGE_ORDER } from '../../core/report/stages.ts';
 import { sql } from '../../infra/postgres/sql.ts';
+import { TASKS_KEPT_OF_A_SOURCE } from '../../scheduler/task-retention.ts';
 import type { ReadContext } from './query.ts';
 import { timeOrNull } from './run-sets.ts';
 
-const RECALLED_RUNS = 20;
+const RECALLED_RUNS = TASKS_KEPT_OF_A_SOURCE;
 /** After failing in so many tasks, a video is tried again only when a listing shows it. */
 const MOST_TRIES = 4;
 const FINAL_FAILURES = ['RESTRICTED_ACCESS', 'NO_CONTENT_URL', 'TOO_LARGE'];

@@ -15,6 +15,7 @@ import { AppError } from '../../core/errors.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { raw, sql } from '../../infra/postgres/sql.ts';
 import { MEASURES, type Measures } from '../model.ts';
+import { findExpiredLeases } from './expired-leases.ts';
 import { allClauses, clause, inRange, packageOfSource, type Clause, type ReadContext, type Subject } from './query.ts';
 
 /** What is drilled into. */
@@ -57,8 +58,10 @@ async function locateRun({ db, clickhouse }: ReadContext, run_id: string) {
   if (run) return run;
   const [lost] = await db.query<{ source_id: string; leased_at: string }>(sql`
     SELECT source_id, leased_at FROM run_lease JOIN task USING (task_id) WHERE run_id = ${run_id} AND outcome = 'expired'`);
-  if (!lost) throw runNotFound(run_id);
-  return { source_id: lost.source_id, business_day: businessDayOf(Date.parse(lost.leased_at)) };
+  if (lost) return { source_id: lost.source_id, business_day: businessDayOf(Date.parse(lost.leased_at)) };
+  const [copy] = await findExpiredLeases({ db, clickhouse }, [run_id]);
+  if (copy?.outcome !== 'expired') throw runNotFound(run_id);
+  return { source_id: copy.source_id, business_day: businessDayOf(copy.leased_ms) };
 }
 
 export async function runSetOf(context: ReadContext, scope: Scope, filters: RunFilters): Promise<RunSet> {

@@ -7,6 +7,7 @@ import { sql } from '../../infra/postgres/sql.ts';
 import { toCounts } from '../model.ts';
 import { NOT_UNDONE } from '../write/fold.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
+import { findExpiredLeases } from './expired-leases.ts';
 import { withLeases } from './leased-runs.ts';
 import { clause, type ReadContext } from './query.ts';
 import {
@@ -76,6 +77,7 @@ async function describeRuns({ db, clickhouse }: ReadContext, runs: RunRow[]): Pr
     ORDER BY run_id, created_at`,
   );
   const capped = await clickhouse.query<{ report_key: string }>(CAPPED_REPORTS, { run_ids: runIds });
+  leases.push(...(await findExpiredLeases({ db, clickhouse }, runIds, leases)));
   const attemptOf = new Map(leases.map((lease) => [lease.run_id, lease.attempt]));
   const changeOf = new Map(changes.map((change) => [change.run_id, change]));
   return runs.map((run) => {

@@ -129,8 +129,12 @@ export async function requeueAllMirrors(db: Queryable): Promise<void> {
     GROUP BY mirror, chunk`);
 }
 
-export async function emptyMirrors(clickhouse: ClickHouse): Promise<void> {
-  for (const name of [...Object.keys(MIRRORS), 'seeded']) await emptyTable(clickhouse, `mirror_${name}`);
+/** Once leases have expired, their copies are all that is left of them, and so stay. */
+export async function emptyMirrors({ db, clickhouse }: Context): Promise<void> {
+  const hasExpired = (await db.query(sql`SELECT FROM task_expiry WHERE last_run_id <> ''`)).length > 0;
+  for (const name of [...Object.keys(MIRRORS), 'seeded']) {
+    if (name !== 'lease' || !hasExpired) await emptyTable(clickhouse, `mirror_${name}`);
+  }
 }
 
 /** Copies into ClickHouse what has changed in Postgres until now, or as much as it can before `enough` fires. */

@@ -39,7 +39,7 @@ export const jobFailures = defineMessages({
     en: 'The rebuild has failed {count, plural, one {once} other {# times}} since {time}. It is retried by itself, and goes on once this is mended:',
   },
   retention: {
-    zh: '删除过期处理步骤自 {time} 起已连续失败 {count, number} 次，磁盘空间不会释放。排除以下原因后即可自动恢复：',
-    en: 'Deleting expired steps has failed {count, plural, one {once} other {# times}} since {time}, so no disk is freed. It is retried by itself, and goes on once this is mended:',
+    zh: '删除过期数据自 {time} 起已连续失败 {count, number} 次，磁盘空间不会释放。排除以下原因后即可自动恢复：',
+    en: 'Deleting expired data has failed {count, plural, one {once} other {# times}} since {time}, so no disk is freed. It is retried by itself, and goes on once this is mended:',
   },
 });
