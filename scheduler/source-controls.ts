@@ -5,6 +5,7 @@ import { findCompletingPackages, markPackagesCompleted } from '../catalog/packag
 import { lockForEditing } from '../catalog/packages/read-packages.ts';
 import type { CatalogContext } from '../catalog/schedules.ts';
 import {
+  admits,
   fingerprintOf,
   matchSources,
   refuseIfSelectionChanged,
@@ -96,11 +97,12 @@ async function findMatches(
   { filter = {}, source_ids }: BulkChange,
   admitted: Admitted | undefined,
 ): Promise<SourceRef[]> {
-  const options = { now: clock.now(), admitted, among: source_ids, limit: MATCHES_PER_READ };
+  const options = { now: clock.now(), among: source_ids, limit: MATCHES_PER_READ };
+  const isAdmitted = admits(admitted);
   const matches: SourceRef[] = [];
-  for (;;) {
-    const page = await matchSources(db, filter, { ...options, after: matches.at(-1)?.source_id ?? null });
-    if (matches.push(...page) > MOST_SOURCES) {
+  for (let page: SourceRef[] = []; ;) {
+    page = await matchSources(db, filter, { ...options, after: page.at(-1)?.source_id ?? null });
+    if (matches.push(...page.filter(({ source_id }) => isAdmitted(source_id))) > MOST_SOURCES) {
       const message = `More than ${MOST_SOURCES.toLocaleString('en')} sources match. Narrow the filter.`;
       throw new AppError('too_large', 'TOO_MANY_SOURCES', message);
     }
