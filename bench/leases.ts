@@ -19,14 +19,17 @@ const JOBS_AN_INSERT = 1000;
 
 // pg-boss has no warehouse to fill, so the like for like is a server without the role `ingest`.
 const CASES = [
-  { sources: 100_000, batch: 1000, rounds: 3, withWarehouse: true },
+  { sources: 30_000, batch: 100, rounds: 3 },
+  { sources: 30_000, batch: 1000, rounds: 3 },
   { sources: 100_000, batch: 100, rounds: 1 },
+  { sources: 100_000, batch: 1000, rounds: 3, withWarehouse: true },
 ];
 
 /** One run in ten yields little, so its period moves, with an event and an audit entry. */
 const countsOf = (index) => ({ candidate_count: 40, business_pass_count: index % 10 ? 10 : 2, asset_write_count: 2 });
 
-export async function measure({ scale = 1 } = {}) {
+/** --only takes cases such as `30000x100`: so many due sources, and so many a call. */
+export async function measure({ scale = 1, only = [] } = {}) {
   if (!process.env.TEST_DATABASE_URL || !process.env.TEST_KAFKA_BROKERS || !process.env.TEST_CLICKHOUSE_URL) {
     throw new Error(
       'This benchmark needs TEST_DATABASE_URL, TEST_KAFKA_BROKERS and TEST_CLICKHOUSE_URL. ' +
@@ -35,6 +38,7 @@ export async function measure({ scale = 1 } = {}) {
   }
   const rows = [];
   for (const { sources, batch, rounds, withWarehouse } of CASES) {
+    if (only.length > 0 && !only.includes(`${sources}x${batch}`)) continue;
     const load = { count: Math.max(100, Math.round(sources * scale)), batch };
     const [ours, theirs] = [[], []];
     let task;
