@@ -66,14 +66,13 @@ export async function matchSources(
   { now, after, limit, newestFirst, admitted, among, deleted }: MatchOptions,
 ): Promise<SourceRef[]> {
   if (filter.package_id) await requirePackage(db, filter.package_id);
-  const { from, lead, passes } = selectionOf(filter, { now, admitted }, !among && !deleted);
+  const { from, lead, passes } = selectionOf(filter, { now, admitted, among }, !among && !deleted);
   let matches: SourceRef[] = [];
   for (const type of filter.source_type ? [filter.source_type] : SOURCE_TYPES) {
     const prefix = `${SOURCE_TABLES[type].idPrefix}_`;
     const afterId = after && prefix + sortKeyOf(after);
     const conditions = allOf(
       sql`${lead}.source_type = ${type}`,
-      among && sql`${lead}.source_id = ANY (${among}::text[])`,
       // The ids of one type stand together in the index, so the other type's need not be read.
       !among && sql`${lead}.source_id BETWEEN ${prefix} AND ${`${prefix}~`}`,
       afterId && sql`${lead}.source_id ${raw(newestFirst ? '<' : '>')} ${afterId}`,
@@ -96,12 +95,12 @@ export async function matchSources(
 export async function countByState(
   db: Queryable,
   filter: SourceFilter,
-  { now, admitted }: Pick<MatchOptions, 'now' | 'admitted'>,
+  options: Pick<MatchOptions, 'now' | 'admitted' | 'among'>,
 ): Promise<StateCounts> {
   if (filter.package_id) await requirePackage(db, filter.package_id);
-  const { from, passes } = selectionOf(filter, { now, admitted }, false);
+  const { from, passes } = selectionOf(filter, options, false);
   const rows = await db.query<{ state: SourceStateName; source_count: number }>(sql`
-    SELECT ${sourceState(now)} AS state, count(*) AS source_count
+    SELECT ${sourceState(options.now)} AS state, count(*) AS source_count
     FROM ${from}
     WHERE ((${IS_PRESENT}) OR (${IS_DELETED})) AND ${passes}
     GROUP BY 1
@@ -115,7 +114,7 @@ export async function countByState(
  * What a filter means, for lists, counts and bulk changes alike. Most filters need only the schedules, which saves a
  * look-up for each source. `lead` is the table that is read first.
  */
-function selectionOf(filter: SourceFilter, { now, admitted }: MatchOptions, isReadInOrder: boolean) {
+function selectionOf(filter: SourceFilter, { now, admitted, among }: MatchOptions, isReadInOrder: boolean) {
   const [start, end] = spanOf(filter);
   const equals = (column: string, value: unknown) => value !== undefined && sql`${raw(column)} = ${value}`;
   const ofSource = [
@@ -141,6 +140,7 @@ function selectionOf(filter: SourceFilter, { now, admitted }: MatchOptions, isRe
     equals(`${lead}.package_id`, filter.package_id),
     equals(`${lead}.source_type`, filter.source_type),
     equals(`${lead}.platform`, filter.platform),
+    among && sql`${id} = ANY (${among}::text[])`,
     admitted && 'only' in admitted && sql`${id} = ANY (${admitted.only}::text[])`,
     admitted && 'except' in admitted && sql`${id} <> ALL (${admitted.except}::text[])`,
     ...ofPolicy,

@@ -1,6 +1,6 @@
 import { z } from 'zod';
 import { addSource, copySource } from '../../catalog/drafts/edit-source.ts';
-import { matchSources } from '../../catalog/sources/match-sources.ts';
+import { countByState } from '../../catalog/sources/match-sources.ts';
 import { periodDistribution } from '../../catalog/sources/read-sources.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import { confirmationQuery, confirmationSchema } from '../../core/contracts/packages.ts';
@@ -284,8 +284,8 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
       const { admitted, tooNew } = await selectSourcesByYield(context, filter);
       const result = await changeInBulk(context, actor, body, admitted);
       if (!dry_run || !tooNew) return result;
-      const untried = await matchSources(context.db, filter, { now: context.clock.now(), admitted: tooNew, among });
-      return { ...result, too_new_count: untried.length };
+      const untried = await countByState(context.db, filter, { now: context.clock.now(), admitted: tooNew, among });
+      return { ...result, too_new_count: untried.source_count };
     },
   );
 }
