@@ -6,6 +6,8 @@ import { accountAddress, listPlatforms } from './platforms/index.ts';
 /** In English a column goes by its field's name. An import reads both. */
 export const CHINESE_COLUMNS = {
   package: '策略包',
+  package_owner: '策略包负责人',
+  package_description: '策略包描述',
   query_text: 'Query 原文',
   account_url: '账号 URL',
   account_name: '账号名称',
@@ -26,8 +28,8 @@ export const ROW_ERRORS: Record<ImportErrorCode, Translations> = {
   REQUIRED: { zh: '必填，不能为空', en: 'Required' },
   INVALID_VALUE: { zh: '取值不合法', en: 'This value is not allowed' },
   TOO_LONG: {
-    zh: '过长：Query 最多 500 字，URL 最多 2,000 字，名称和类目最多 200 字',
-    en: 'Too long: a Query holds 500 characters, an address 2,000, a name or category 200',
+    zh: '过长：Query 最多 500 字，URL 最多 2,000 字，名称和类目最多 200 字，策略包描述最多 5,000 字',
+    en: 'Too long: a Query holds 500 characters, an address 2,000, a name or category 200, a description 5,000',
   },
   BROKEN_TEXT: {
     zh: '含有乱码或损坏的字符，请换一种文件编码，或重新输入',
@@ -47,8 +49,37 @@ export const ROW_ERRORS: Record<ImportErrorCode, Translations> = {
   },
   OTHER_PACKAGE: { zh: '填写的不是当前策略包', en: 'Not the name or id of this package' },
   AMBIGUOUS_PACKAGE: {
-    zh: '多个策略包同名，请留空，或改填策略包 ID',
-    en: 'Several packages have this name. Leave the cell blank, or use the id',
+    zh: '多个策略包同名，请改填策略包 ID',
+    en: 'Several packages have this name. Use the id of the one that you mean',
+  },
+  UNKNOWN_PACKAGE: {
+    zh: '没有这个名称或 ID 的策略包。请更正，或选择新建不存在的策略包',
+    en: 'No package has this name or id. Correct it, or let the import create packages',
+  },
+  PACKAGE_COMPLETED: {
+    zh: '该策略包已完成，只读。请先重新打开它',
+    en: 'This package is completed, and read-only. Reopen it first',
+  },
+  CONFLICTING_ROWS: {
+    zh: '前面的行已为这个新策略包填写了不同的值。每个策略包填写一次即可',
+    en: 'An earlier row gives this new package another value. Give it once',
+  },
+  QUERY_AND_ACCOUNT: {
+    zh: '同一行既有 Query 又有账号，请分成两行',
+    en: 'The row has both a Query and an account. Give each its own row',
+  },
+  REPEATED_SOURCE: {
+    zh: '另一行也指向这个抓取单元，且内容不同。如果这一行是新增的，请清空它的抓取单元 ID',
+    en: 'Another row says something else about this source. If this row is a new source, clear its source_id',
+  },
+  DUPLICATE_SOURCE: {
+    zh: '策略包或其草稿中，该平台上已有相同的抓取单元',
+    en: 'Another source of the package or its draft has this text or address on this platform',
+  },
+  SOURCE_COMPLETED: { zh: '这个一次性抓取单元已完成，不能修改', en: 'This one-off source is completed, and read-only' },
+  SOURCE_CHANGED: {
+    zh: '校验之后，有人修改了这个抓取单元',
+    en: 'Somebody changed this source after the file was checked',
   },
   UNKNOWN_SOURCE: {
     zh: '当前列表中没有这个 ID 的抓取单元，它可能已被删除',
@@ -100,6 +131,11 @@ const ID_TO_DELETE: Translations = {
   en: 'Required to delete with period -1. Export the list, and set -1 in that file',
 };
 
+const NEW_PACKAGE_NEEDS: Translations = {
+  zh: '新建策略包时必填，在它的任意一行填写即可',
+  en: 'Required for a new package, in any one of its rows',
+};
+
 export const FILE_FAULTS: Record<FileFault['code'], Translations> = {
   EMPTY: { zh: '文件是空的', en: 'The file is empty' },
   NO_ROWS: { zh: '表头下面没有数据行', en: 'There are no rows under the header' },
@@ -119,11 +155,13 @@ const PHRASES = {
   numberedColumn: { zh: '第 {number} 列', en: 'column {number}' },
   inFile: { zh: '{reason}。', en: '{reason}.' },
   inRow: { zh: '第 {line} 行，{column}：{reason}。', en: 'Row {line}, {column}: {reason}.' },
+  inSheet: { zh: '工作表“{sheet}”：{fault}', en: 'Sheet “{sheet}”: {fault}' },
   ofColumn: { zh: '{column}：{reason}', en: '{column}: {reason}' },
 };
 
 export function wordRowError({ code, field }: Pick<ImportError, 'code' | 'field'>, language: Language): string {
   if (code === 'REQUIRED' && field === 'source_id') return translate(ID_TO_DELETE, language);
+  if (code === 'REQUIRED' && field.startsWith('package_')) return translate(NEW_PACKAGE_NEEDS, language);
   return translate((code === 'INVALID_VALUE' && ALLOWED_VALUES[field]) || ROW_ERRORS[code], language);
 }
 
@@ -142,7 +180,9 @@ export const wordRowErrors = (errors: Omit<ImportError, 'row_number'>[], languag
     .map((values) => translate(PHRASES.ofColumn, language, values))
     .join(language === 'zh' ? '；' : '; ');
 
-export function wordFileFault({ code, line, field, column, found = [] }: FileFault, language: Language): string {
+export function wordFileFault({ sheet, ...fault }: FileFault, language: Language): string {
+  if (sheet) return translate(PHRASES.inSheet, language, { sheet, fault: wordFileFault(fault, language) });
+  const { code, line, field, column, found = [] } = fault;
   const list = (names: string[]) => names.join(language === 'zh' ? '、' : ', ');
   const reason = translate(FILE_FAULTS[code], language, { found: list(found) });
   if (field === 'file') return translate(PHRASES.inFile, language, { reason });

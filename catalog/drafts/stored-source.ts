@@ -65,7 +65,11 @@ export const changedSources = (
   db.query(sql`${selectList(list)} AND draft_change(s) = ANY (${kinds}) ORDER BY s.source_id`);
 
 /** What has to be pending for a published source to end up with these fields. */
-export function pendingEdit({ source_id, fields }: StoredSource, wanted: SourceFields, key: string): PendingChange {
+export function pendingEdit(
+  { source_id, fields }: Pick<StoredSource, 'source_id' | 'fields'>,
+  wanted: SourceFields,
+  key: string,
+): PendingChange {
   const changes = changedFields(fields, wanted);
   return Object.keys(changes).length > 0 ? { source_id, draft_changes: changes, draft_source_key: key } : { source_id };
 }

@@ -1,3 +1,4 @@
+import { AsyncResource } from 'node:async_hooks';
 import { once } from 'node:events';
 import { createRequire } from 'node:module';
 import { pathToFileURL } from 'node:url';
@@ -5,8 +6,8 @@ import { Worker } from 'node:worker_threads';
 import PQueue from 'p-queue';
 import { AppError } from '../../core/errors.ts';
 import type { SourceType } from '../../core/vocabulary.ts';
-import type { CheckedFile, FileCheck } from './check-file.ts';
-import type { ThreadAnswer, ThreadJob } from './check-thread.ts';
+import type { CheckedFile, ExistingLoader, FileCheck } from './check-file.ts';
+import type { ThreadAnswer, ThreadJob, ThreadQuestion } from './check-thread.ts';
 import type { Grid } from './grid.ts';
 import type { ListFile } from './read-grid.ts';
 
@@ -37,30 +38,40 @@ function startThread(): Worker {
   });
 }
 
-export const checkInThread = (check: FileCheck): Promise<CheckedFile> => runInThread(check);
+export const checkInThread = (check: FileCheck, loadExisting: ExistingLoader): Promise<CheckedFile> =>
+  runInThread(check, loadExisting);
 
 export const readGridInThread = (file: ListFile, gridOf: SourceType): Promise<Grid> => runInThread({ ...file, gridOf });
 
 /** Reads a file off the server's thread, within limits on memory, time and the number of files at once. */
-async function runInThread<Result>(job: ThreadJob): Promise<Result> {
+async function runInThread<Result>(job: ThreadJob, loadExisting?: ExistingLoader): Promise<Result> {
   if (queue.size >= MAX_WAITING) {
     const message = `${MAX_THREADS} files are being checked and ${MAX_WAITING} are waiting. Try again shortly.`;
     throw new AppError('rate_limited', 'TOO_MANY_IMPORTS', message);
   }
-  const answer = await queue.add(() => askThread<Result>(job));
+  // Bound, because the queue would run it as part of whichever request came before.
+  const answer = await queue.add(AsyncResource.bind(() => askThread<Result>(job, loadExisting)));
   if ('result' in answer) return answer.result;
   const { kind, code, message, details } = answer.refusal;
   throw new AppError(kind, code, message, details);
 }
 
-async function askThread<Result>(job: ThreadJob): Promise<ThreadAnswer<Result>> {
+async function askThread<Result>(job: ThreadJob, loadExisting?: ExistingLoader): Promise<ThreadAnswer<Result>> {
   const thread = idle.pop() ?? startThread();
   const signal = AbortSignal.timeout(MAX_SECONDS * 1000);
   let isReusable = false;
+  let bytesRead = job.bytes.length;
   try {
-    thread.postMessage(job);
-    const [answer] = (await once(thread, 'message', { signal })) as [ThreadAnswer<Result>];
-    isReusable = job.bytes.length < REUSE_BELOW_BYTES && ('result' in answer || answer.refusal.kind !== 'too_large');
+    async function send(message: unknown): Promise<ThreadAnswer<Result>> {
+      thread.postMessage(message);
+      const [reply] = (await once(thread, 'message', { signal })) as [ThreadAnswer<Result> | ThreadQuestion];
+      if (!('lists' in reply)) return reply;
+      const pages = (await loadExisting?.(reply.lists)) ?? [];
+      for (const page of pages.flat()) bytesRead += page.length;
+      return send(pages);
+    }
+    const answer = await send(job);
+    isReusable = bytesRead < REUSE_BELOW_BYTES && ('result' in answer || answer.refusal.kind !== 'too_large');
     return answer;
   } catch (error) {
     const isOutOfMemory = (error as NodeJS.ErrnoException).code === 'ERR_WORKER_OUT_OF_MEMORY';

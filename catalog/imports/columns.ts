@@ -1,11 +1,14 @@
+import type { AppError } from '../../core/errors.ts';
 import { CHINESE_COLUMNS, type Field } from '../../core/import-wording.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
-import type { SourceType } from '../../core/vocabulary.ts';
+import { SOURCE_TYPES, type SourceType } from '../../core/vocabulary.ts';
 import { HEADER_SEARCH_ROWS, isBlank, malformedList, type Grid, type GridRow } from './grid.ts';
 
 /** Beside each field's own name and its Chinese one. */
 const ALIASES: Partial<Record<Field, string[]>> = {
   package: ['package_id', 'package_name', '策略包名称', '策略包 ID'],
+  package_owner: ['负责人'],
+  package_description: ['策略包说明'],
   query_text: ['query', '搜索词'],
   account_url: ['url', '账号原始 URL', '账号链接'],
   account_name: ['name'],
@@ -20,6 +23,11 @@ const REQUIRED: Record<SourceType, Field[]> = {
   account: ['account_url', 'account_name', ...SETTINGS],
 };
 const ENOUGH_TO_DELETE: Field[] = ['source_id', 'schedule_period'];
+const SUBJECT = { query: 'query_text', account: 'account_url' } as const;
+const NAMING_FIELDS: Field[] = [...Object.values(SUBJECT), 'source_id'];
+const namesSource = (sourceType: SourceType, has: (fields: Field[]) => boolean): boolean =>
+  has(['source_id']) || has([SUBJECT[sourceType], 'platform']);
+
 const LONGEST_NAME = 100;
 const MOST_NAMES_SHOWN = 12;
 
@@ -49,16 +57,27 @@ export function headerIndexOf(grid: Grid): number {
 }
 
 /** Whether there are rows under a header with all the columns of this type of source, or just those that delete. */
-export function hasList(grid: Grid, sourceType: SourceType): boolean {
+export function hasList(grid: Grid, sourceType: SourceType, toUpdate = false): boolean {
   const index = headerIndexOf(grid);
   const fields = new Set(grid[index]?.cells.map(fieldOf));
   const isOtherList = fields.has(sourceType === 'query' ? 'account_url' : 'query_text');
   const has = (needed: Field[]) => needed.every((field) => fields.has(field));
-  return index < grid.length - 1 && (has(REQUIRED[sourceType]) || (has(ENOUGH_TO_DELETE) && !isOtherList));
+  const canUpdate = toUpdate && namesSource(sourceType, has);
+  return (
+    index < grid.length - 1 && (has(REQUIRED[sourceType]) || ((has(ENOUGH_TO_DELETE) || canUpdate) && !isOtherList))
+  );
 }
 
-/** The header must have the columns that this type of source needs. */
-export function findHeader(grid: Grid, sourceType: SourceType): Header {
+/** Whether a sheet is meant as a list of either type, even if it lacks columns. */
+export function looksLikeList(grid: Grid): boolean {
+  const index = headerIndexOf(grid);
+  const cells = grid[index]?.cells ?? [];
+  const namesSources = cells.map(fieldOf).some((field) => field && NAMING_FIELDS.includes(field));
+  return index < grid.length - 1 && namesSources && countColumnNames(cells) > 1;
+}
+
+/** The header must have the columns that this type of source needs. Without a type, it is that of a workbook's sheet. */
+export function findHeader(grid: Grid, sourceType: SourceType | null, toUpdate = false): Header {
   const row = grid[headerIndexOf(grid)];
   if (!row) throw malformedList({ code: 'EMPTY', line: 1, field: 'file' });
 
@@ -66,11 +85,24 @@ export function findHeader(grid: Grid, sourceType: SourceType): Header {
   for (const [index, field] of row.cells.map(fieldOf).entries()) {
     if (field) columns.set(field, [...(columns.get(field) ?? []), index]);
   }
-  const missing = REQUIRED[sourceType].filter((field) => !columns.has(field));
-  if (missing.length > 0 && !ENOUGH_TO_DELETE.every((field) => columns.has(field))) {
-    const names = row.cells.filter((name) => !isBlank(name)).slice(0, MOST_NAMES_SHOWN);
-    const found = names.map((name) => name.trim().slice(0, LONGEST_NAME).toWellFormed());
-    throw malformedList({ code: 'MISSING_COLUMNS', line: row.row_number, field: missing.join(', '), found });
+  const header = { ...row, columns };
+  const has = (fields: Field[]) => fields.every((field) => columns.has(field));
+  const types = sourceType ? [sourceType] : SOURCE_TYPES.filter((type) => columns.has(SUBJECT[type]));
+  const [type = 'query'] = types;
+  const isEnough = (one: SourceType) =>
+    has(REQUIRED[one]) || has(ENOUGH_TO_DELETE) || (toUpdate && namesSource(one, has));
+  if (!sourceType && !columns.has('package')) {
+    throw lackOf(header, ['package', ...(isEnough(type) ? [] : missingToAdd(header, type))]);
   }
-  return { ...row, columns };
+  if (![type, ...types].some(isEnough)) throw lackOf(header, missingToAdd(header, type));
+  return header;
+}
+
+export const missingToAdd = ({ columns }: Header, sourceType: SourceType): Field[] =>
+  REQUIRED[sourceType].filter((field) => !columns.has(field));
+
+export function lackOf({ cells, row_number }: Header, missing: Field[]): AppError {
+  const names = cells.filter((name) => !isBlank(name)).slice(0, MOST_NAMES_SHOWN);
+  const found = names.map((name) => name.trim().slice(0, LONGEST_NAME).toWellFormed());
+  return malformedList({ code: 'MISSING_COLUMNS', line: row_number, field: missing.join(', '), found });
 }

@@ -1,86 +1,96 @@
 import { toBusinessTime } from '../../core/calendar.ts';
-import type { ImportCommit, ImportResult } from '../../core/contracts/imports.ts';
-import type { Source } from '../../core/contracts/sources.ts';
+import { groupBy } from '../../core/collections.ts';
+import type { ImportCommit, WorkbookResult } from '../../core/contracts/imports.ts';
 import { AppError } from '../../core/errors.ts';
+import { newId } from '../../core/ids.ts';
+import { queryKeyOf } from '../../core/query-key.ts';
 import type { Actor } from '../../core/roles.ts';
-import type { SourceType } from '../../core/vocabulary.ts';
-import { chunksOf, forEachInTurns } from '../../infra/batches.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
-import type { AuditEntry } from '../../people/audit.ts';
 import { changePackages, type Plan } from '../changes/change-packages.ts';
-import { auditSteps, rowSteps, sourceSteps } from '../changes/steps.ts';
-import { refuseIfCompleted } from '../packages/read-packages.ts';
+import { rowSteps, type Step } from '../changes/steps.ts';
+import { insertPackage } from '../packages/edit-package.ts';
+import { refuseIfCompleted, requirePackage } from '../packages/read-packages.ts';
 import type { CatalogContext } from '../schedules.ts';
-import { existingSources, getSources, type SourceList } from '../sources/read-sources.ts';
-import { newSourceId, type SourceToAdd } from '../sources/write-sources.ts';
 import {
   batchNotFound,
   findBatch,
   findBatchOfKey,
   holdBatch,
+  lockWorkbooks,
   markCommitted,
   rememberKey,
-  rowKeyOf,
   type Batch,
   type BatchCounts,
+  type BatchList,
+  type BatchScope,
 } from './batches.ts';
-import { countRows, planChanges, type PlannedRow } from './parse-rows.ts';
-import { errorsUrlOf, resultOf } from './results.ts';
-import { readRows } from './uploads.ts';
+import { planList, type Commit } from './list-steps.ts';
+import type { ImportedList } from './place-rows.ts';
+import { countDrafted, countRows } from './plan-changes.ts';
+import { errorsUrlOf, packageKeyOf, resultOf } from './results.ts';
+import { readRows, type StoredRow } from './uploads.ts';
+import { knownPackages } from './validate-import.ts';
 
-const SOURCES_PER_READ = 500;
-
-type AppliedRow = PlannedRow & { source_id: string };
+/** Another request committed the batch, or used its key, while this one was planning. */
+class Overtaken extends Error {}
 
 /** Applies a validated batch, wholly or not at all, and only once. */
-export function commitImport(
+export async function commitImport(
   context: CatalogContext,
   actor: Actor,
-  list: SourceList,
-  { batch_id, idempotency_key = batch_id }: ImportCommit,
-): Promise<ImportResult> {
-  const { package_id, source_type } = list;
-  return changePackages(context, [package_id], async (db, packs, now): Promise<Plan<ImportResult>> => {
+  scope: BatchScope,
+  { batch_id, idempotency_key: key = batch_id }: ImportCommit,
+): Promise<WorkbookResult> {
+  async function readBatch(db: Queryable): Promise<Batch> {
     const batch = await findBatch(db, batch_id);
-    if (batch?.package_id !== package_id || batch.source_type !== source_type) throw batchNotFound(batch_id);
-    const takeKey = async (tx: Transaction) => {
-      if (!(await holdBatch(tx, batch_id))) throw batchNotFound(batch_id);
-      await rememberKey(tx, batch, idempotency_key);
-    };
-    const replay = (done: Batch, counts: BatchCounts): Plan<ImportResult> => ({
-      steps: [],
-      answer: (reader) => resultOf(reader, done, counts, done.committed_at),
+    if (batch?.package_id !== scope.package_id || batch.source_type !== scope.source_type)
+      throw batchNotFound(batch_id);
+    return batch;
+  }
+
+  if (scope.package_id !== null) await requirePackage(context.db, scope.package_id);
+  const packageIds = packagesToLock(await readBatch(context.db));
+  try {
+    return await changePackages(context, packageIds, async (db, packs, now) => {
+      const commit = { actor, key, batch: await readBatch(db) };
+      const replay = await planReplay(db, commit);
+      if (replay) return replay;
+      packs.forEach(refuseIfCompleted);
+      refuseIfErrors(commit.batch);
+      return planCommit(db, commit, now);
     });
+  } catch (error) {
+    if (!(error instanceof Overtaken)) throw error;
+    return commitImport(context, actor, scope, { batch_id, idempotency_key: key });
+  }
+}
 
-    const ofKey = await findBatchOfKey(db, batch, idempotency_key);
-    if (ofKey?.committed_counts) return replay(ofKey, ofKey.committed_counts);
-    if (batch.committed_counts) return { ...replay(batch, batch.committed_counts), begin: takeKey };
-    packs.forEach(refuseIfCompleted);
-    refuseIfErrors(batch);
+/** A workbook that was committed gives its result again, even if one of its packages has been deleted since. */
+function packagesToLock({ package_id, validated_counts, committed_counts }: Batch): string[] {
+  if (package_id !== null) return [package_id];
+  return committed_counts ? [] : (validated_counts.lists ?? []).flatMap((list) => list.package_id ?? []);
+}
 
-    // Planned again: the package may have changed since the validation.
-    const rows = await readRows(db, batch.upload_id);
-    const changes = rows.flatMap(({ row_number, change }) => (change ? [{ row_number, change }] : []));
-    const planned = await withSourceIds(planChanges(changes, await existingSources(db, list)), source_type);
-    const counts = countRows(planned, 0);
-    const { entries, ...writes } = await planWrites(db, list, planned, idempotency_key);
-    return {
-      async begin(tx) {
-        await takeKey(tx);
-        await markCommitted(tx, batch, { counts, actor: actor.name, key: idempotency_key, at: now });
-      },
-      steps: [
-        ...rowSteps(package_id, batch.upload_id, planned),
-        ...sourceSteps(list, writes),
-        ...auditSteps({ actor: actor.name, package_id, batch_id, file_sha256: batch.file_sha256 }, [
-          { action: 'import.commit', idempotency_key, after_value: { source_type, ...counts } },
-          ...entries,
-        ]),
-        { kind: 'settle', package_id },
-      ],
-      answer: (reader) => resultOf(reader, batch, counts, toBusinessTime(now)),
-    };
+async function planReplay(db: Queryable, commit: Commit): Promise<Plan<WorkbookResult> | undefined> {
+  const { batch, key } = commit;
+  const replay = (done: Batch, counts: BatchCounts): Plan<WorkbookResult> => ({
+    steps: [],
+    answer: (reader) => resultOf(reader, done, counts, done.committed_at),
   });
+  const ofKey = await findBatchOfKey(db, batch, key);
+  if (ofKey?.committed_counts) return replay(ofKey, ofKey.committed_counts);
+  if (!batch.committed_counts) return undefined;
+  return { ...replay(batch, batch.committed_counts), begin: (tx) => takeKey(tx, commit) };
+}
+
+/** A workbook may have no package to lock, so what was read while planning is checked again under a lock of its own. */
+async function takeKey(tx: Transaction, { batch, key }: Commit): Promise<void> {
+  if (batch.package_id === null) await lockWorkbooks(tx);
+  const held = await holdBatch(tx, batch.batch_id);
+  if (!held) throw batchNotFound(batch.batch_id);
+  const ofKey = await findBatchOfKey(tx, batch, key);
+  if (!batch.committed_at && (held.committed_at ?? ofKey?.committed_at)) throw new Overtaken();
+  await rememberKey(tx, batch, key);
 }
 
 function refuseIfErrors(batch: Batch): void {
@@ -90,39 +100,57 @@ function refuseIfErrors(batch: Batch): void {
   throw new AppError('conflict', 'IMPORT_HAS_ERRORS', message, { error_rows, errors_url: errorsUrlOf(batch) });
 }
 
-/** Gives each new source its id, which the rows that repeat it share. */
-async function withSourceIds(rows: PlannedRow[], sourceType: SourceType): Promise<AppliedRow[]> {
-  const byNumber = new Map<number | undefined, AppliedRow>();
-  await forEachInTurns(rows, (row) => {
-    const source_id = row.source_id ?? byNumber.get(row.duplicate_of_row)?.source_id ?? newSourceId(sourceType);
-    byNumber.set(row.row_number, Object.assign(row, { source_id }));
-  });
-  return [...byNumber.values()];
+type NamedList = ImportedList & { package_id: string };
+
+/** Gives each new package its id. */
+function listsOf({ package_id, source_type, validated_counts: { lists = [] } }: Batch): NamedList[] {
+  if (package_id !== null && source_type !== null) return [{ package_id, source_type, name: '' }];
+  const ids = new Map(lists.map((list) => [packageKeyOf(list), list.package_id ?? newId('pkg')]));
+  return lists.map((list) => ({ ...list, package_id: ids.get(packageKeyOf(list)) ?? '' }));
 }
 
-/** What the rows write, with an audit entry for each. */
-async function planWrites(db: Queryable, list: SourceList, rows: AppliedRow[], batchKey: string) {
-  const deleteIds = rows.flatMap(({ change, outcome }) =>
-    change.action === 'delete' && outcome === 'valid' ? [change.source_id] : [],
-  );
-  const deleted = new Map<string, Source>();
-  for (const ids of chunksOf(deleteIds, SOURCES_PER_READ)) {
-    for (const source of await getSources(db, list, ids)) deleted.set(source.source_id, source);
+async function planCommit(db: Queryable, commit: Commit, now: Date): Promise<Plan<WorkbookResult>> {
+  const { actor, batch, key } = commit;
+  const lists = listsOf(batch);
+  const rowsByList = groupBy(await readRows(db, batch.upload_id), (row) => row.list ?? 0);
+  const plans: { list: NamedList; rows: StoredRow[]; steps: Step[] }[] = [];
+  for (const [index, list] of lists.entries()) {
+    plans.push({ list, ...(await planList(db, commit, list, rowsByList.get(index) ?? [])) });
   }
+  const rows = plans.flatMap((plan) => plan.rows).sort((a, b) => a.row_number - b.row_number);
+  const counts: BatchCounts = countRows(rows);
+  if (batch.package_id === null) {
+    counts.lists = plans.map((plan): BatchList => ({
+      ...plan.list,
+      ...countRows(plan.rows),
+      draft_rows: countDrafted(plan.rows),
+    }));
+  }
+  const packages = [...new Map(lists.map((list) => [list.package_id, list])).values()];
+  return {
+    async begin(tx) {
+      await takeKey(tx, commit);
+      await createPackages(tx, actor, packages, now);
+      await markCommitted(tx, batch, { counts, actor: actor.name, key, at: now });
+    },
+    steps: [
+      ...rowSteps(lists[0]?.package_id ?? '', batch.upload_id, rows),
+      ...plans.flatMap((plan) => plan.steps),
+      ...packages.map(({ package_id }): Step => ({ kind: 'settle', package_id })),
+    ],
+    answer: (reader) => resultOf(reader, batch, counts, toBusinessTime(now)),
+  };
+}
 
-  const additions: SourceToAdd[] = [];
-  const entries: AuditEntry[] = [];
-  await forEachInTurns(rows, ({ row_number, change, outcome, source_id }) => {
-    const idempotency_key = rowKeyOf(batchKey, row_number);
-    const row = { row_number, idempotency_key, source_id };
-    if (outcome === 'duplicate') {
-      entries.push({ ...row, action: 'import.skip_duplicate' });
-    } else if (change.action === 'delete') {
-      entries.push({ ...row, action: 'source.delete', before_value: deleted.get(source_id) });
-    } else {
-      additions.push({ ...change.source, source_id, idempotency_key });
-      entries.push({ ...row, action: 'source.create', after_value: change.source });
+async function createPackages(tx: Transaction, actor: Actor, packages: NamedList[], now: Date): Promise<void> {
+  if (!packages.some(({ creation }) => creation)) return;
+  const taken = new Set((await knownPackages(tx)).map(({ name }) => queryKeyOf(name)));
+  for (const { package_id, name, creation } of packages) {
+    if (!creation) continue;
+    if (taken.has(queryKeyOf(name))) {
+      const message = `A package named ${name} was made after the file was checked. Nothing was imported: validate it again.`;
+      throw new AppError('conflict', 'IMPORT_OUTDATED', message, { package_name: name });
     }
-  });
-  return { deleteIds, additions, entries };
+    await insertPackage(tx, now, actor, { package_id, name, ...creation });
+  }
 }

@@ -3,6 +3,7 @@ import { AppError } from '../../core/errors.ts';
 import { FILE_FAULTS } from '../../core/import-wording.ts';
 import { translate } from '../../core/language.ts';
 import { malformedFile } from '../../core/text-files.ts';
+import type { SourceType } from '../../core/vocabulary.ts';
 
 export interface GridRow {
   /** As a spreadsheet shows it: blank rows count, and a cell with line breaks is still one row. */
@@ -19,6 +20,18 @@ export interface GridRow {
 /** A file's rows that are not blank, as text. Every file format is read into this. */
 export type Grid = GridRow[];
 
+export interface NamedGrid {
+  /** Null for a text file. */
+  name: string | null;
+  grid: Grid;
+}
+
+/** What to look for in a workbook: the one list of a type or, without a type, every list. */
+export interface WantedList {
+  sourceType: SourceType | null;
+  toUpdate?: boolean;
+}
+
 /** How many rows from the top may be the header. Those above it are titles and notes. */
 export const HEADER_SEARCH_ROWS = 20;
 
@@ -34,7 +47,7 @@ export function isBlank(cell: string): boolean {
 
 export function malformedList(fault: FileFault): AppError {
   const reason = translate(FILE_FAULTS[fault.code], 'en', { found: fault.found?.join(', ') ?? '' });
-  return malformedFile(fault.line, fault.field, reason, fault);
+  return malformedFile(fault.line, fault.field, fault.sheet ? `${reason} (sheet ${fault.sheet})` : reason, fault);
 }
 
 export const tooManyRows = (): AppError =>

@@ -1,4 +1,4 @@
-import { MAX_IMPORT_ROWS, type ImportCounts, type ValidCounts } from '../../core/contracts/imports.ts';
+import { MAX_IMPORT_ROWS } from '../../core/contracts/imports.ts';
 import { DELETING_PERIOD } from '../../core/contracts/source-controls.ts';
 import { MAX_SOURCE_CHARACTERS } from '../../core/contracts/source-drafts.ts';
 import { addressIn, newAccountKeyOf } from '../../core/platforms/account-key.ts';
@@ -6,9 +6,9 @@ import { parsePlatformUrl } from '../../core/platforms/index.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import { toStorableText } from '../../core/text.ts';
 import type { Platform, SourceType } from '../../core/vocabulary.ts';
-import { identityOf, MAX_KEY_BYTES, type NewSource, type SourceSubject } from '../fields.ts';
-import type { ExistingSource } from '../sources/read-sources.ts';
+import { MAX_KEY_BYTES, type NewSource, type SourceIdentity, type SourceSubject } from '../fields.ts';
 import { findHeader, type Header } from './columns.ts';
+import type { SourceValues } from './existing.ts';
 import { malformedList, tooManyRows, type Grid, type GridRow } from './grid.ts';
 import { ORIGIN, PERIOD, PLATFORM, PRIORITY, RowReader, type CellError } from './row-reader.ts';
 
@@ -22,7 +22,20 @@ export interface ImportTarget {
   is_name_shared: boolean;
 }
 
-export type Change = { action: 'add'; source: NewSource } | { action: 'delete'; source_id: string };
+export interface Update {
+  action: 'update';
+  source_id: string;
+  /** Otherwise the row named its source by platform and text. */
+  is_by_id: boolean;
+  /** Only the fields that change. */
+  before: Partial<SourceValues>;
+  after: Partial<SourceValues>;
+  /** For a new text, address or platform: what the source becomes, and the identity that this was worked out from. */
+  identity?: SourceIdentity;
+  moves_from?: string;
+}
+
+export type Change = { action: 'add'; source: NewSource } | { action: 'delete'; source_id: string } | Update;
 
 export interface ChangeRow {
   row_number: number;
@@ -36,35 +49,30 @@ export interface ErrorRow {
   errors: CellError[];
 }
 
-export interface ParsedFile {
-  header: Header;
-  /** Those under the header. */
-  rows: Grid;
-  changes: ChangeRow[];
-  errorRows: ErrorRow[];
-}
-
-/** Everything that can be said about a file without the package's sources. */
-export function parseRows(grid: Grid, target: ImportTarget): ParsedFile {
-  const header = findHeader(grid, target.source_type);
+/** The rows under a header, numbered from `offset` on. */
+export function rowsUnder(header: Header, grid: Grid, offset = 0): RowReader[] {
   const rows = grid.filter((row) => row.row_number > header.row_number && !repeatsHeader(row, header));
   if (rows.length === 0) throw malformedList({ code: 'NO_ROWS', line: header.row_number + 1, field: 'file' });
   if (rows.length > MAX_IMPORT_ROWS) throw tooManyRows();
-
-  const parsed: ParsedFile = { header, rows, changes: [], errorRows: [] };
-  for (const gridRow of rows) {
+  return rows.map((gridRow) => {
     const { row_number, cells, faults } = followLinks(gridRow, header);
-    const row = new RowReader(header, cells, faults);
+    return new RowReader(header, cells, offset + row_number, faults);
+  });
+}
+
+/** Everything that can be said about a list without the package's sources. */
+export function parseRows(grid: Grid, target: ImportTarget): { changes: ChangeRow[]; errorRows: ErrorRow[] } {
+  const changes: ChangeRow[] = [];
+  const errorRows: ErrorRow[] = [];
+  for (const row of rowsUnder(findHeader(grid, target.source_type), grid)) {
+    const { row_number, cells, errors } = row;
     checkPackage(row, target);
     const change = readChange(row, target.source_type);
     row.refuseExtraCells();
-    if (!change || row.errors.length > 0) {
-      parsed.errorRows.push({ row_number, cells: cells.map(toStorableText), errors: row.errors });
-    } else {
-      parsed.changes.push({ row_number, change, cells });
-    }
+    if (change && errors.length === 0) changes.push({ row_number, change, cells });
+    else errorRows.push({ row_number, cells: cells.map(toStorableText), errors });
   }
-  return parsed;
+  return { changes, errorRows };
 }
 
 /** As in lists that were pasted one under another. */
@@ -84,7 +92,7 @@ function followLinks(row: GridRow, header: Header): GridRow {
   return followed;
 }
 
-function checkPackage(row: RowReader, { package_id, package_name, is_name_shared }: ImportTarget): void {
+export function checkPackage(row: RowReader, { package_id, package_name, is_name_shared }: ImportTarget): void {
   const values = row.values('package');
   const hasId = values.some((value) => value.trim() === package_id);
   for (const value of values) {
@@ -97,7 +105,7 @@ function checkPackage(row: RowReader, { package_id, package_name, is_name_shared
   }
 }
 
-function readChange(row: RowReader, sourceType: SourceType): Change | undefined {
+export function readChange(row: RowReader, sourceType: SourceType): Change | undefined {
   const schedule_period = row.choice('schedule_period', PERIOD);
   if (schedule_period === DELETING_PERIOD) {
     const source_id = row.text('source_id', MAX_CHARACTERS.id)?.trim();
@@ -121,64 +129,24 @@ function readQuery(row: RowReader): KeyedSubject | undefined {
   const query_text = row.text('query_text', MAX_CHARACTERS.query);
   const origin = row.choice('origin', ORIGIN);
   if (!query_text) return undefined;
-  const source_key = queryKeyOf(query_text);
-  if (Buffer.byteLength(source_key) > MAX_KEY_BYTES) {
-    return row.refuse('query_text', query_text, 'TOO_LONG');
-  }
-  return origin && { query_text, origin, source_key };
+  const source_key = queryKeyIn(row, query_text);
+  return origin && source_key !== undefined ? { query_text, origin, source_key } : undefined;
+}
+
+export function queryKeyIn(row: RowReader, text: string): string | undefined {
+  const key = queryKeyOf(text);
+  return Buffer.byteLength(key) > MAX_KEY_BYTES ? row.refuse('query_text', text, 'TOO_LONG') : key;
 }
 
 function readAccount(row: RowReader, platform: Platform | undefined): KeyedSubject | undefined {
   const pasted = row.text('account_url', MAX_CHARACTERS.url);
   const account_name = row.text('account_name', MAX_CHARACTERS.name)?.trim();
   if (!pasted || !platform) return undefined;
-  const account_url = addressIn(pasted);
-  const { key, refusal } = newAccountKeyOf(account_url, platform);
-  if (refusal) return row.refuse('account_url', pasted, refusal.code);
-  return account_name ? { account_url, account_name, source_key: key } : undefined;
+  const source_key = accountKeyIn(row, pasted, platform);
+  return account_name && source_key ? { account_url: addressIn(pasted), account_name, source_key } : undefined;
 }
 
-export interface PlannedRow extends Omit<ChangeRow, 'cells'> {
-  outcome: 'valid' | 'duplicate';
-  /** The source that the row deletes or repeats. */
-  source_id?: string;
-  /** The earlier row of the file that it repeats. */
-  duplicate_of_row?: number;
-}
-
-/** Marks the rows that would change nothing. Deletions apply first, and of equal rows the first wins. */
-export function planChanges(rows: Omit<ChangeRow, 'cells'>[], existing: ExistingSource[]): PlannedRow[] {
-  const deleted = new Set<string>();
-  for (const { change } of rows) if (change.action === 'delete') deleted.add(change.source_id);
-  const deletable = new Set<string>();
-  /** By the id of a source, or by the number of a row. */
-  const takenBy = new Map<string, string | number>();
-  for (const source of existing) {
-    if (deleted.has(source.source_id)) deletable.add(source.source_id);
-    else takenBy.set(identityOf(source), source.source_id);
-  }
-
-  return rows.map(({ row_number, change }): PlannedRow => {
-    if (change.action === 'delete') {
-      const { source_id } = change;
-      return { row_number, change, outcome: deletable.delete(source_id) ? 'valid' : 'duplicate', source_id };
-    }
-    const identity = identityOf(change.source);
-    const holder = takenBy.get(identity);
-    if (typeof holder === 'string') return { row_number, change, outcome: 'duplicate', source_id: holder };
-    if (holder !== undefined) return { row_number, change, outcome: 'duplicate', duplicate_of_row: holder };
-    takenBy.set(identity, row_number);
-    return { row_number, change, outcome: 'valid' };
-  });
-}
-
-export function countRows(planned: PlannedRow[], error_rows: number): ImportCounts & Pick<ValidCounts, 'delete_rows'> {
-  const valid_rows = planned.filter((row) => row.outcome === 'valid').length;
-  return {
-    total_rows: planned.length + error_rows,
-    valid_rows,
-    duplicate_rows: planned.length - valid_rows,
-    error_rows,
-    delete_rows: planned.filter((row) => row.outcome === 'valid' && row.change.action === 'delete').length,
-  };
+export function accountKeyIn(row: RowReader, pasted: string, platform: Platform): string | undefined {
+  const { key, refusal } = newAccountKeyOf(addressIn(pasted), platform);
+  return refusal ? row.refuse('account_url', pasted, refusal.code) : key;
 }

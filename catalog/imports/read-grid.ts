@@ -11,6 +11,8 @@ import {
   tooManyRows,
   unsupportedFile,
   type Grid,
+  type NamedGrid,
+  type WantedList,
 } from './grid.ts';
 import type { WorkbookFile } from './open-workbook.ts';
 
@@ -53,30 +55,39 @@ function identify(bytes: Buffer, given: ListFile['encoding']): Extract<WorkbookF
 }
 
 /** `encoding` is null for a file that is not text. */
-export async function readGrid(
+export async function readGrids(
   { bytes, sheet = null, encoding: given }: ListFile,
-  sourceType: SourceType,
-): Promise<{ grid: Grid; encoding: string | null }> {
+  wanted: WantedList,
+): Promise<{ sheets: NamedGrid[]; encoding: string | null }> {
   const file = identify(Buffer.from(bytes.buffer, bytes.byteOffset, bytes.length), given);
   const encoding = 'encoding' in file ? file.encoding : null;
-  const grid = file.format === 'csv' ? readCsvGrid(file.text) : await readSheet(file, sourceType, sheet);
+  const sheets =
+    file.format === 'csv' ? [{ name: null, grid: readCsvGrid(file.text) }] : await readSheets(file, wanted, sheet);
   const isUnicode = encoding === null || encoding.startsWith('utf');
-  for (const row of grid) {
+  for (const row of sheets.flatMap(({ grid }) => grid)) {
     row.cells.forEach((cell, column) => {
       const fault = SUSPECT.test(cell) && faultOf(cell.trim(), isUnicode);
       if (fault) (row.faults ??= {})[column] ??= fault;
     });
   }
-  return { grid, encoding };
+  return { sheets: sheets.length > 0 ? sheets : [{ name: null, grid: [] }], encoding };
 }
 
-async function readSheet(file: WorkbookFile, sourceType: SourceType, sheet: string | null): Promise<Grid> {
+export async function readGrid(
+  file: ListFile,
+  sourceType: SourceType,
+): Promise<{ grid: Grid; encoding: string | null }> {
+  const { sheets, encoding } = await readGrids(file, { sourceType });
+  return { grid: sheets[0]?.grid ?? [], encoding };
+}
+
+async function readSheets(file: WorkbookFile, wanted: WantedList, sheet: string | null): Promise<NamedGrid[]> {
   // The spreadsheet library is large, and CSV does without it.
-  const [{ openWorkbook }, { chooseSheet }] = await Promise.all([
+  const [{ openWorkbook }, { chooseSheets }] = await Promise.all([
     import('./open-workbook.ts'),
     import('./sheet-grid.ts'),
   ]);
-  return chooseSheet(await openWorkbook(file), sourceType, sheet);
+  return chooseSheets(await openWorkbook(file), wanted, sheet);
 }
 
 /** What a program left in place of a cell's text. */

@@ -17,7 +17,7 @@ import { isBlank, type GridRow } from './grid.ts';
 
 export type CellError = Omit<ImportError, 'row_number'>;
 
-interface Choices<Value> {
+export interface Choices<Value> {
   /** By spelling, in the form that `queryKeyOf` gives. */
   values: Map<string, Value>;
   /** Makes the cell optional. */
@@ -50,8 +50,9 @@ export class RowReader {
   readonly errors: CellError[] = [];
 
   constructor(
-    private readonly header: Header,
-    private readonly cells: string[],
+    readonly header: Header,
+    readonly cells: string[],
+    readonly row_number: number,
     private readonly faults?: GridRow['faults'],
   ) {}
 
@@ -60,6 +61,17 @@ export class RowReader {
     const column = columns.find((index) => this.cells[index] === value) ?? columns[0];
     this.errors.push(cellError(field, this.header.cells[column ?? -1], value, code));
     return undefined;
+  }
+
+  has(field: Field): boolean {
+    return this.header.columns.has(field);
+  }
+
+  /** As `choice`, but a bad cell is not noted. */
+  peek<Value>(field: Field, { values }: Choices<Value>): Value | undefined {
+    const [text] = this.values(field);
+    if (text === undefined || text.length > LONGEST_SHOWN_VALUE) return undefined;
+    return values.get(text) ?? values.get(spellingOf(text));
   }
 
   /** The field's cells that are not blank. */

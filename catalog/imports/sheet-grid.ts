@@ -2,9 +2,16 @@ import { SSF, type CellObject, type Range, type WorkBook } from '@e965/xlsx';
 import type { ImportErrorCode } from '../../core/contracts/imports.ts';
 import { AppError } from '../../core/errors.ts';
 import { toStorableText } from '../../core/text.ts';
-import type { SourceType } from '../../core/vocabulary.ts';
-import { countColumnNames, hasList, headerIndexOf } from './columns.ts';
-import { HEADER_SEARCH_ROWS, isBlank, MAX_COLUMNS, type Grid, type GridRow } from './grid.ts';
+import { countColumnNames, hasList, headerIndexOf, looksLikeList } from './columns.ts';
+import {
+  HEADER_SEARCH_ROWS,
+  isBlank,
+  MAX_COLUMNS,
+  type Grid,
+  type GridRow,
+  type NamedGrid,
+  type WantedList,
+} from './grid.ts';
 
 const numberFormats = SSF as { is_date(format: string): boolean; format(format: string, value: number): string };
 
@@ -110,23 +117,29 @@ function spreadMerged(rows: Map<number, GridRow>, { s: start, e: end }: Range, r
   }
 }
 
-/** The sheet that was asked for, or else the one visible sheet that holds this type of list. */
-export function chooseSheet(workbook: WorkBook, sourceType: SourceType, wanted: string | null): Grid {
-  const gridOf = (name: string): Grid => sheetGrid(workbook, name);
+/** The sheet that was asked for, or else the visible sheets that hold what is wanted. */
+export function chooseSheets(
+  workbook: WorkBook,
+  { sourceType, toUpdate }: WantedList,
+  wanted: string | null,
+): NamedGrid[] {
+  const sheetOf = (name: string) => ({ name: toStorableText(name), grid: sheetGrid(workbook, name) });
   if (wanted !== null) {
-    if (workbook.SheetNames.includes(wanted)) return gridOf(wanted);
+    if (workbook.SheetNames.includes(wanted)) return [sheetOf(wanted)];
     throw sheetError('SHEET_NOT_FOUND', `There is no sheet ${wanted}. The workbook has`, workbook.SheetNames);
   }
   const visible = workbook.SheetNames.filter((_, index) => !workbook.Workbook?.Sheets?.[index]?.Hidden);
-  const sheets = visible.map((name) => ({ name, grid: gridOf(name) }));
-  const lists = sheets.filter(({ grid }) => hasList(grid, sourceType));
-  if (lists.length > 1) {
+  const sheets = visible.map(sheetOf);
+  let lists = sheets.filter(({ grid }) => (sourceType ? hasList(grid, sourceType) : looksLikeList(grid)));
+  if (sourceType && toUpdate && lists.length === 0)
+    lists = sheets.filter(({ grid }) => hasList(grid, sourceType, true));
+  if (sourceType && lists.length > 1) {
     const names = lists.map(({ name }) => name);
     throw sheetError('SEVERAL_SHEETS', 'Several sheets hold a list. Keep one, or give its name as `sheet`', names);
   }
   // Without a list, the sheet that comes closest gives the most useful refusal.
   const closeness = (grid: Grid) => (grid.length === 0 ? -1 : countColumnNames(grid[headerIndexOf(grid)]?.cells ?? []));
-  return lists[0]?.grid ?? sheets.map(({ grid }) => grid).sort((a, b) => closeness(b) - closeness(a))[0] ?? [];
+  return lists.length > 0 ? lists : sheets.sort((a, b) => closeness(b.grid) - closeness(a.grid)).slice(0, 1);
 }
 
 function sheetError(code: string, message: string, names: string[]): AppError {

@@ -11,6 +11,8 @@ import type { CellError } from './row-reader.ts';
 export interface StoredRow {
   row_number: number;
   outcome: RowOutcome;
+  /** In a workbook, its place among the batch's lists. */
+  list?: number | undefined;
   change?: Change;
   source_id?: string;
   duplicate_of_row?: number;

@@ -1,24 +1,27 @@
 import { subtle } from 'node:crypto';
-import type { ImportUploadFields, ImportValidation } from '../../core/contracts/imports.ts';
+import type { ImportUploadFields, ImportValidation, WorkbookValidation } from '../../core/contracts/imports.ts';
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { lockPackage, refuseIfCompleted, requirePackage } from '../packages/read-packages.ts';
 import type { CatalogContext } from '../schedules.ts';
-import type { SourceList } from '../sources/read-sources.ts';
 import {
   batchIdTaken,
+  lockWorkbooks,
   findBatch,
   findBatchOfKey,
   isSameFile,
   rememberKey,
   storeBatch,
   type Batch,
+  type BatchScope,
   type FileIdentity,
 } from './batches.ts';
+import type { FileCheck } from './check-file.ts';
 import { checkInThread } from './check-pool.ts';
-import type { ImportTarget } from './parse-rows.ts';
+import { readExistingPages } from './existing.ts';
+import type { KnownPackage } from './place-rows.ts';
 import { validationResultOf } from './results.ts';
 import { purgeUploads, storeUpload } from './uploads.ts';
 
@@ -27,17 +30,19 @@ export interface Upload extends ImportUploadFields {
   bytes: Uint8Array;
 }
 
-/** Checks every row and keeps the file as a batch to commit. The package does not change. */
+/** Checks every row and keeps the file as a batch to commit. No package changes. */
 export async function validateImport(
   { db, clock }: CatalogContext,
   actor: Actor,
-  list: SourceList,
+  scope: BatchScope,
   upload: Upload,
-): Promise<ImportValidation> {
-  const pack = await requirePackage(db, list.package_id);
+): Promise<ImportValidation & WorkbookValidation> {
+  const { package_id } = scope;
+  const pack = package_id === null ? undefined : await requirePackage(db, package_id);
   const { bytes, file_name, sheet = null, encoding = null, idempotency_key } = upload;
+  const { update_existing = false, create_packages = false } = upload;
   const file_sha256 = Buffer.from(await subtle.digest('SHA-256', bytes)).toString('hex');
-  const file = { ...list, sheet, given_encoding: encoding, file_sha256 };
+  const file = { ...scope, sheet, given_encoding: encoding, file_sha256, update_existing, create_packages };
   await purgeUploads(db, clock.now());
 
   const replayed = await findReplayed(db, file, upload);
@@ -45,16 +50,19 @@ export async function validateImport(
     if (idempotency_key) await rememberKey(db, replayed, idempotency_key);
     return validationResultOf(db, replayed);
   }
-  refuseIfCompleted(pack);
+  if (pack) refuseIfCompleted(pack);
 
   // No lock is held meanwhile: the commit looks for duplicates again.
-  const target = await targetOf(db, list, pack.name);
-  const existingPages = await readExistingPages(db, list);
-  const checked = await checkInThread({ bytes, sheet, encoding, target, existingPages });
+  const target = await targetOf(db, file, pack?.name);
+  const checked = await checkInThread({ bytes, sheet, encoding, target, update_existing }, async (lists) => {
+    const pages: string[][] = [];
+    for (const list of lists) pages.push(await readExistingPages(db, list, update_existing));
+    return pages;
+  });
   const upload_id = await storeUpload(db, checked, clock.now());
 
   const stored = await db.transaction(async (tx) => {
-    await lockPackage(tx, list.package_id);
+    await (package_id === null ? lockWorkbooks(tx) : lockPackage(tx, package_id));
     // The same upload may have been sent twice at once.
     let batch = await findReplayed(tx, file, upload);
     if (!batch) {
@@ -62,6 +70,7 @@ export async function validateImport(
         ...file,
         upload_id,
         batch_id: upload.batch_id ?? newId('imp'),
+        sheets: checked.sheets,
         reading: checked.reading,
         validated_counts: checked.counts,
         committed_counts: null,
@@ -76,10 +85,16 @@ export async function validateImport(
   return validationResultOf(db, stored);
 }
 
-async function targetOf(db: Queryable, list: SourceList, name: string): Promise<ImportTarget> {
+async function targetOf(db: Queryable, file: FileIdentity, name = ''): Promise<FileCheck['target']> {
+  const { package_id, source_type, create_packages } = file;
+  if (package_id === null || source_type === null) return { packages: await knownPackages(db), create_packages };
   const namesakes = await db.query(sql`SELECT 1 FROM strategy_package WHERE name = ${name} AND deleted_at IS NULL`);
-  return { ...list, package_name: name, is_name_shared: namesakes.length > 1 };
+  return { package_id, source_type, package_name: name, is_name_shared: namesakes.length > 1 };
 }
+
+/** Without the samples: real rows must not land in one that happens to have their package's name. */
+export const knownPackages = (db: Queryable): Promise<KnownPackage[]> =>
+  db.query(sql`SELECT package_id, name, status FROM strategy_package WHERE deleted_at IS NULL AND NOT is_sample`);
 
 async function findReplayed(db: Queryable, file: FileIdentity, upload: Upload): Promise<Batch | undefined> {
   const ofKey = upload.idempotency_key ? await findBatchOfKey(db, file, upload.idempotency_key) : undefined;
@@ -87,24 +102,4 @@ async function findReplayed(db: Queryable, file: FileIdentity, upload: Upload): 
   const batch = await findBatch(db, upload.batch_id);
   if (batch && !isSameFile(batch, file)) throw batchIdTaken(batch.batch_id);
   return batch;
-}
-
-async function readExistingPages(db: Queryable, { package_id, source_type }: SourceList): Promise<string[]> {
-  const pages: string[] = [];
-  for (let after = ''; ;) {
-    const [page] = await db.query<{ last_id: string; sources: string }>(sql`
-      SELECT max(source_id) AS last_id, json_agg(page)::text AS sources
-      FROM (
-        SELECT source_id, platform, source_key FROM source
-        WHERE package_id = ${package_id} AND source_type = ${source_type} AND deleted_at IS NULL
-          AND source_id > ${after}
-        ORDER BY source_id
-        LIMIT 10000
-      ) AS page
-      HAVING count(*) > 0
-    `);
-    if (!page) return pages;
-    pages.push(page.sources);
-    after = page.last_id;
-  }
 }

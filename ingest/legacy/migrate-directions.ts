@@ -1,4 +1,4 @@
-import { planChanges } from '../../catalog/imports/parse-rows.ts';
+import { planChanges } from '../../catalog/imports/plan-changes.ts';
 import { createPackage } from '../../catalog/packages/edit-package.ts';
 import { lockForEditing } from '../../catalog/packages/read-packages.ts';
 import type { CatalogContext } from '../../catalog/schedules.ts';
@@ -95,7 +95,7 @@ async function createPackageOf({ tx, actor, ...context }: Migration, direction: 
 /** Rows that an import would call duplicates share one source. Gives how many sources are new. */
 async function migrateSources(write: SourceWrite, actor: Actor, rows: SourceRow[]): Promise<number> {
   const { tx, now, package_id, source_type } = write;
-  const planned = planChanges(
+  const planned = await planChanges(
     rows.map(({ line, source }) => ({ row_number: line, change: { action: 'add', source } })),
     await existingSources(tx, write),
   );

@@ -95,7 +95,7 @@ function addSourceRows(grid: Grid, source_type: SourceType, directions: Directio
     const refuse = (field: string, reason: string) => faults.push({ line, field, reason });
     const direction = directions.get(row.direction_id);
     const id = JSON.stringify([row.direction_id, row.legacy_id]);
-    if (change.action === 'delete') refuse('schedule_period', 'A migration deletes nothing, so -1 is not allowed');
+    if (change.action !== 'add') refuse('schedule_period', 'A migration deletes nothing, so -1 is not allowed');
     else if (!direction) refuse('direction_id', `The directions file has no ${row.direction_id}`);
     else if (lineById.has(id)) refuse('legacy_id', `Repeats line ${lineById.get(id)}`);
     else direction.sources[source_type].push({ ...row, line, source: change.source });

@@ -1,8 +1,9 @@
 import multipart, { type MultipartFile } from '@fastify/multipart';
 import type { FastifyRequest } from 'fastify';
 import { z } from 'zod';
+import { WORKBOOK } from '../../catalog/imports/batches.ts';
 import { commitImport } from '../../catalog/imports/commit-import.ts';
-import { errorRowsSheet, templateSheet } from '../../catalog/imports/import-sheets.ts';
+import { changesSheet, errorRowsSheet, templateSheet } from '../../catalog/imports/import-sheets.ts';
 import { listImportErrors, listImportRows, listImports } from '../../catalog/imports/results.ts';
 import { validateImport, type Upload } from '../../catalog/imports/validate-import.ts';
 import { packageParams, pageOf, pageQuery } from '../../core/contracts/common.ts';
@@ -19,6 +20,9 @@ import {
   importUploadSchema,
   importValidationSchema,
   MAX_IMPORT_BYTES,
+  workbookResultSchema,
+  workbookUploadSchema,
+  workbookValidationSchema,
 } from '../../core/contracts/imports.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { toStorableText } from '../../core/text.ts';
@@ -29,22 +33,24 @@ import { SOURCE_KINDS } from './sources.ts';
 
 const MAX_FILE_NAME = 255;
 
+type UploadSchema = typeof importUploadSchema | typeof workbookUploadSchema;
+
 /** Documents the form. `readUpload` checks it, as it streams in. */
-const uploadBody = {
+const uploadBody = (schema: UploadSchema) => ({
   consumes: ['multipart/form-data'],
   body: z.unknown().meta({
     type: 'object',
     required: ['file'],
-    properties: { file: { type: 'string', format: 'binary' }, ...z.toJSONSchema(importUploadSchema).properties },
+    properties: { file: { type: 'string', format: 'binary' }, ...z.toJSONSchema(schema).properties },
   }),
-};
+});
 
 const invalid = (field: string, reason: string) =>
   new AppError('invalid', 'INVALID_REQUEST', `${field}: ${reason}`, [{ field, reason }]);
 
 const tooLarge = () => new AppError('too_large', 'FILE_TOO_LARGE', 'A file holds at most 50 MB. Split it.');
 
-async function readUpload(request: FastifyRequest): Promise<Upload> {
+async function readUpload(request: FastifyRequest, schema: UploadSchema): Promise<Upload> {
   if (!request.isMultipart()) {
     throw new AppError('unsupported', 'UNSUPPORTED_MEDIA_TYPE', 'Send multipart/form-data with the list as `file`.');
   }
@@ -54,7 +60,7 @@ async function readUpload(request: FastifyRequest): Promise<Upload> {
     throw invalid('body', `Not a readable form: ${messageOf(error)}`);
   });
   if (!file) throw invalid('file', 'Required, as a file with a name');
-  const parsed = importUploadSchema.safeParse(Object.fromEntries(fields));
+  const parsed = schema.safeParse(Object.fromEntries(fields));
   if (parsed.success) return { ...file, ...parsed.data };
   const [issue] = parsed.error.issues;
   throw invalid(String(issue?.path[0]), issue?.message ?? 'Invalid');
@@ -130,12 +136,17 @@ export function importRoutes(api: Api, context: ApiContext): void {
           description:
             'Takes .xlsx, .xls or CSV of up to 200,000 rows and 50 MB. The package changes only when the batch is committed.',
           params: packageParams,
-          ...uploadBody,
+          ...uploadBody(importUploadSchema),
           response: { 200: importValidationSchema },
         },
       },
       async (request) =>
-        validateImport(context, request.actor, { ...request.params, source_type }, await readUpload(request)),
+        validateImport(
+          context,
+          request.actor,
+          { ...request.params, source_type },
+          await readUpload(request, importUploadSchema),
+        ),
     );
 
     api.post(
@@ -147,7 +158,7 @@ export function importRoutes(api: Api, context: ApiContext): void {
           summary: `Commit a checked file of ${many}`,
           description:
             'New rows join the draft, and rows with period -1 delete their source at once. A batch with error rows ' +
-            'is refused. A repeat gives the first result.',
+            'is refused. A repeat gives the first result. Updates join the draft too, except a priority or a period.',
           params: packageParams,
           body: importCommitSchema,
           response: { 200: importResultSchema },
@@ -156,6 +167,39 @@ export function importRoutes(api: Api, context: ApiContext): void {
       ({ actor, params, body }) => commitImport(context, actor, { ...params, source_type }, body),
     );
   }
+
+  api.post(
+    '/imports::validate',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Check a file of Queries and accounts for many packages',
+        description:
+          "As a package's import, but the `package` column gives each row's package by name or id, and every sheet " +
+          'that holds a list is read. Nothing changes until the batch is committed.',
+        ...uploadBody(workbookUploadSchema),
+        response: { 200: workbookValidationSchema },
+      },
+    },
+    async (request) =>
+      validateImport(context, request.actor, WORKBOOK, await readUpload(request, workbookUploadSchema)),
+  );
+
+  api.post(
+    '/imports::commit',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Commit a checked file for many packages',
+        description: 'Every package takes its rows, or none does. A repeat gives the first result.',
+        body: importCommitSchema,
+        response: { 200: workbookResultSchema },
+      },
+    },
+    ({ actor, body }) => commitImport(context, actor, WORKBOOK, body),
+  );
 
   api.get(
     '/imports/:batch_id/errors',
@@ -184,7 +228,8 @@ export function exportRoutes(api: Api, context: ApiContext): void {
         schema: {
           tags,
           summary: `Download a package's ${many} with their 7-day figures`,
-          description: 'Importing the file again changes nothing, except that rows with period -1 are deleted.',
+          description:
+            'Imported again, rows with period -1 are deleted. With `update_existing`, edited rows update their sources.',
           params: packageParams,
           produces: SHEET_TYPES,
           querystring: listQuery,
@@ -208,6 +253,36 @@ export function exportRoutes(api: Api, context: ApiContext): void {
       ({ query }, reply) => sendSheet(reply, templateSheet(source_type, query.language), query.format),
     );
   }
+
+  api.get(
+    '/import-templates/packages',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Download an empty list for many packages',
+        produces: SHEET_TYPES,
+        querystring: listQuery,
+      },
+    },
+    ({ query }, reply) => sendSheet(reply, templateSheet(null, query.language), query.format),
+  );
+
+  api.get(
+    '/imports/:batch_id/changes::export',
+    {
+      config: { access: 'operate' },
+      schema: {
+        tags,
+        summary: 'Download all that a batch adds, updates and deletes, with each changed field before and after',
+        params: importParams,
+        produces: SHEET_TYPES,
+        querystring: listQuery,
+      },
+    },
+    async ({ params, query }, reply) =>
+      sendSheet(reply, await changesSheet(context.db, params.batch_id, query.language), query.format),
+  );
 
   api.get(
     '/imports/:batch_id/errors::export',

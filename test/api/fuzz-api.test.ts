@@ -44,6 +44,7 @@ async function seed(receiverUrl) {
     ...fiveOf(() => report(source, NOW, { counts: { candidate_count: 1, asset_write_count: 2 } })),
   );
   const backfill = await post('/backfills?reason=seed', ndjson([report(source, NOW - 3 * 86_400_000, listing)]));
+  const workbook = QUERIES.replace(/^(?=.)/gm, (_, at) => (at === 0 ? 'package,' : `${pack.id},`));
   const validate = async (kind, file) => (await post(`${pack.path}/${kind}:validate-import`, upload(file))).batch_id;
   await post(`${pack.path}/queries`, {
     ...{ query_text: 'drafted', platform: 'youtube', priority: 'normal', schedule_period: 7 },
@@ -82,6 +83,8 @@ async function seed(receiverUrl) {
     '/backfills:batch_id': [backfill.batch_id],
     '/queries:import:batch_id': [await validate('queries', QUERIES)],
     '/accounts:import:batch_id': [await validate('accounts', ACCOUNTS)],
+    '/imports:commit:batch_id': [(await post('/imports:validate', upload(workbook))).batch_id],
+    '/imports:validate:file': [workbook],
     '/queries:file': [QUERIES],
     '/accounts:file': [ACCOUNTS],
     '/quality-queue:held_id': idsOf(await service.list('/quality-queue'), 'held_id'),

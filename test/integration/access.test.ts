@@ -40,6 +40,7 @@ const EXPECTED = [
   [/^POST \/((queries|accounts)\/{}\/(run|pause|resume)|sources:bulk-update)$/, OPERATORS_AND_ENGINEERS],
   [/^(PATCH \/(queries|accounts|platforms)\/{}|POST \/frequency-events:revert)$/, OPERATORS_AND_ENGINEERS],
   [/^GET \/(user-names|package-names|import-templates\/\w+|imports\/{}\/errors(:export)?)$/, OPERATORS],
+  [/^(POST \/imports:(validate|commit)|GET \/imports\/{}\/changes:export)$/, OPERATORS],
   [/^GET \/strategy-packages\/.*:export$/, EXPORTERS],
   [/^GET \/(overview|strategy-packages|queries|accounts|sources|platforms)(\/|$)/, READERS],
   [/^GET \/(demo|events|metrics)$/, READERS],

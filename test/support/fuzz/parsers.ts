@@ -67,7 +67,7 @@ function assertStorable(value) {
 
 async function checkList(bytes, source_type = 'query') {
   const target = { source_type, package_id: 'p', package_name: 'P', is_name_shared: false };
-  const { header, reading, errorPages } = await checkFile({ bytes, sheet: null, target, existingPages: [] });
+  const { header, reading, errorPages } = await checkFile({ bytes, sheet: null, target }, async () => []);
   assertStorable([header, reading, errorPages.map((page) => JSON.parse(page))]);
 }
 

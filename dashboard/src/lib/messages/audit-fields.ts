@@ -55,6 +55,8 @@ export const auditFields = defineMessages({
   cooldown_until: { zh: '冷却至', en: 'Cool-down until' },
   total_rows: { zh: '总行数', en: 'Rows' },
   valid_rows: { zh: '有效行', en: 'Valid rows' },
+  update_rows: { zh: '修改行', en: 'Updating rows' },
+  delete_rows: { zh: '删除行', en: 'Deleting rows' },
   duplicate_rows: { zh: '重复行', en: 'Duplicate rows' },
   error_rows: { zh: '错误行', en: 'Error rows' },
   is_disabled: { zh: '已停用', en: 'Disabled' },

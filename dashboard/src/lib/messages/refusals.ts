@@ -207,6 +207,10 @@ export const refusals = defineMessages({
     en: 'The list cannot be read. It needs a header with the required columns, and rows under it.',
   },
   FILE_TOO_LARGE: { zh: '文件超过 50 MB，请拆分后导入。', en: 'The file is over 50 MB. Split it.' },
+  TOO_MANY_PACKAGES: {
+    zh: '文件涉及的策略包超过 1,000 个，请拆分后导入。',
+    en: 'The file names over 1,000 packages. Split it.',
+  },
   TOO_MANY_ROWS: { zh: '文件超过 200,000 行，请拆分后导入。', en: 'The file has over 200,000 rows. Split it.' },
   WORKBOOK_TOO_LARGE: {
     zh: '工作簿解压后过大，请只保留列表，或另存为 CSV。',
@@ -220,6 +224,10 @@ export const refusals = defineMessages({
   IMPORT_HAS_ERRORS: {
     zh: '文件仍有错误行，请修正后重新选择。',
     en: 'The file still has rows with errors. Fix them and choose it again.',
+  },
+  IMPORT_OUTDATED: {
+    zh: '校验之后，文件涉及的抓取单元或策略包有了变化，因此没有导入任何内容。请重新选择文件，查看新的差异。',
+    en: 'A source or a package in this file has changed since the check, so nothing was imported. Choose the file again to see what it does now.',
   },
   BATCH_NOT_FOUND: { zh: '校验结果已过期，请重新选择文件。', en: 'This check has expired. Choose the file again.' },
 

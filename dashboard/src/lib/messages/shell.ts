@@ -8,6 +8,7 @@ export const shell = defineMessages({
   ruleSets: { zh: '规则集', en: 'Rule sets' },
   boards: { zh: '看板', en: 'Boards' },
   library: { zh: '内容库', en: 'Library' },
+  importPackages: { zh: '批量导入', en: 'Import packages' },
   newPackage: { zh: '新建策略包', en: 'New package' },
   sources: { zh: '抓取单元', en: 'Sources' },
   runs: { zh: '运行', en: 'Runs' },
