@@ -299,8 +299,8 @@ test('an import offers a template and a choice of sheet, and words its errors in
   expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ package_id: pack.id, query_text: '盖帽' }]);
 
   await page.getByRole('link', { name: '导入记录' }).click();
-  await expectText(card(page, '导入记录')).toContain('四月 已导入 1 1 0 0 0');
-  await expectText(card(page, '导入记录')).toContain('三月 有错误行 下载错误行（含完整列表） 2 0 0 0 2');
+  await expectText(card(page, '导入记录')).toContain('四月 已导入 1 1 0 0 0 0');
+  await expectText(card(page, '导入记录')).toContain('三月 有错误行 下载错误行（含完整列表） 2 0 0 0 0 2');
 });
 
 test('an import previews its rows, takes another encoding, and holds the wizard until it is finished', async () => {
@@ -471,4 +471,30 @@ test('a package is cloned, and both are published from the overview with one que
   await button(dialog, 'Publish 2 packages').click();
   await expectText(dialog).toMatch(/Published: 1 of 2 Twin Not done Someone else .* twin Published/);
   expect((await service.get(pack.path)).version_number).toBe(1);
+});
+
+test('a workbook updates one package and creates another, and both are published together', async () => {
+  const pack = await publishedPackage(service, { name: 'Rugby', queries: ['tries'] });
+  const page = await browser.open({ as: ADMIN });
+  await page.goto('/packages/import');
+  const rows = cells(
+    `package,package_owner,package_description,${QUERY_HEADER}`,
+    'Rugby,,,tries,youtube,high,7,体育,球类,橄榄球',
+    `Curling,Ice team,Stones,${queryRow('sweeping')}`,
+  );
+  await drop(page, 'packages.xlsx', workbook({ Queries: rows }));
+  await page.getByText('No package has this name or id').waitFor();
+  await page.getByLabel('Create packages that do not exist').check();
+  await page.getByRole('table', { name: '1 to update' }).getByText('篮球 → 橄榄球').waitFor();
+  await confirm(page, 'Apply 2 changes');
+  await button(page, 'Publish 2 packages').click();
+  await page
+    .getByRole('dialog')
+    .getByRole('button', { name: /^Publish/ })
+    .click();
+  await page.getByRole('dialog').waitFor({ state: 'hidden' });
+  expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ priority: 'high', category_l3: '橄榄球' }]);
+  expect(await service.list('/strategy-packages?keyword=Curling')).toMatchObject([
+    { status: 'pending', query_count: 1 },
+  ]);
 });

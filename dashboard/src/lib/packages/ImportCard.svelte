@@ -15,5 +15,8 @@
   {#snippet actions()}
     <Choice label={importing.type()} param="import" values={SOURCE_TYPES} name={(value) => sourceTypes[value]()} />
   {/snippet}
-  {#key type}<ImportForm {packageId} {type} onunfinished={(value) => (isUnfinished = value)} />{/key}
+  {#key type}<ImportForm
+      list={{ package_id: packageId, type }}
+      onunfinished={(value) => (isUnfinished = value)}
+    />{/key}
 </Card>

@@ -4,6 +4,7 @@
   import { importing } from '$lib/messages/importing';
   import { platforms, terms } from '$lib/messages/vocabulary';
   import Table from '$lib/ui/Table.svelte';
+  import { rowNameOf } from './import-words';
 
   let { title, first, count }: { title: string; first: NamedChange[]; count: number } = $props();
 </script>
@@ -12,8 +13,12 @@
 <div class="card">
   <Table label={title} rows={first}>
     {#snippet head()}<th>{importing.row()}</th><th>{importing.source()}</th><th>{terms.platform()}</th>{/snippet}
-    {#snippet row({ row_number, name, platform })}
-      <td>{row_number}</td><td class="text">{name}</td><td>{platforms[platform]()}</td>
+    {#snippet row({ name, platform, package_name, ...place })}
+      <td>{rowNameOf(place)}</td>
+      <td class="text">
+        {name}{#if package_name}<div class="muted">{package_name}</div>{/if}
+      </td>
+      <td>{platforms[platform]()}</td>
     {/snippet}
   </Table>
 </div>

@@ -1,47 +1,44 @@
 <script lang="ts">
-  import type { FileFault, ImportResult, ImportValidation, NamedChange } from '$core/contracts/imports';
+  import type { FileFault, ImportResult, WorkbookResult } from '$core/contracts/imports';
   import { wordFileFault } from '$core/import-wording';
-  import { LANGUAGE_TAGS } from '$core/language';
   import type { SourceType } from '$core/vocabulary';
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
-  import { joinSentences } from '$lib/i18n/join-sentences';
   import { locale } from '$lib/i18n/locale';
   import { wordFor } from '$lib/i18n/word-for';
   import { common } from '$lib/messages/common';
   import { encodings, importing } from '$lib/messages/importing';
-  import { completionWarnings } from '$lib/messages/package';
   import { COLLECTIONS } from '$lib/paths';
   import Button from '$lib/ui/Button.svelte';
-  import type { Question } from '$lib/ui/confirm.svelte';
   import FileDrop from '$lib/ui/FileDrop.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import Select from '$lib/ui/Select.svelte';
   import FormatLinks from './FormatLinks.svelte';
+  import { questionOf, toastOf, verbOf, type Validation } from './import-words';
   import ImportOutcome from './ImportOutcome.svelte';
   import ImportPreview from './ImportPreview.svelte';
   import { errorRowsUrl, fileFaultOf, sheetsOffered } from './refusals';
 
-  const NAMES_IN_QUESTION = 5;
-
   interface Props {
-    packageId: string;
-    type: SourceType;
+    /** Without one, the file's rows name their packages. */
+    list?: { package_id: string; type: SourceType };
     /** Told whether a chosen file has rows that are not imported yet. */
-    onunfinished: (isUnfinished: boolean) => void;
+    onunfinished?: (isUnfinished: boolean) => void;
+    onworkbook?: (imported: WorkbookResult) => void;
   }
-  let { packageId, type, onunfinished }: Props = $props();
+  let { list, onunfinished, onworkbook }: Props = $props();
 
   interface Upload {
     file: File;
     sheets?: string[];
     sheet?: string;
     encoding?: string;
-    result?: ImportValidation;
+    result?: Validation;
     fault?: FileFault;
   }
 
   const action = new Action({ inline: true });
+  const options = $state({ update_existing: true, create_packages: false });
   let upload = $state.raw<Upload>();
   const result = $derived(upload?.result);
   // A wrong guess at the encoding garbles a Chinese header too, and the file is then refused.
@@ -50,16 +47,17 @@
   );
 
   $effect(() => {
-    onunfinished(
+    onunfinished?.(
       Boolean(upload && (result ? result.total_rows > result.duplicate_rows : action.busy || upload.sheets)),
     );
-    return () => onunfinished(false);
+    return () => onunfinished?.(false);
   });
 
   function formOf({ file, sheet, encoding }: Upload): FormData {
     const form = new FormData();
     if (sheet) form.append('sheet', sheet);
     if (encoding) form.append('encoding', encoding);
+    for (const [name, isOn] of Object.entries(options)) if (isOn) form.append(name, 'true');
     form.append('file', file);
     return form;
   }
@@ -70,10 +68,13 @@
     return action.run({
       async call() {
         try {
-          const result = await api.post(`/strategy-packages/{package_id}/${COLLECTIONS[type]}:validate-import`, {
-            path: { package_id: packageId },
-            body: formOf(chosen),
-          });
+          const body = formOf(chosen);
+          const result = list
+            ? await api.post(`/strategy-packages/{package_id}/${COLLECTIONS[list.type]}:validate-import`, {
+                path: { package_id: list.package_id },
+                body,
+              })
+            : await api.post('/imports:validate', { body });
           upload = { ...chosen, result };
         } catch (error) {
           const [sheets, fault] = [sheetsOffered(error), fileFaultOf(error)];
@@ -90,40 +91,27 @@
     return guessed ? importing.guessed({ encoding: wordFor(encodings, guessed) }) : importing.guess();
   }
 
-  function verbOf({ add_rows: added, delete_rows: count }: ImportResult): string {
-    if (count === 0) return importing.commit({ count: added });
-    return added > 0 ? importing.addAndDelete({ added, count }) : importing.delete({ count });
+  function setOption(name: keyof typeof options, isOn: boolean) {
+    options[name] = isOn;
+    if (upload) void validate(upload);
   }
 
-  function toastOf({ add_rows: added, delete_rows: count }: ImportResult): string {
-    if (count === 0) return importing.committed({ count: added });
-    return added > 0 ? importing.addedAndDeleted({ added, count }) : importing.deleted({ count });
+  // The batch's id is its key too, so committing again after a lost answer imports nothing twice.
+  async function commitBatch(body: { batch_id: string }): Promise<ImportResult> {
+    if (list) {
+      const path = { package_id: list.package_id };
+      return api.post(`/strategy-packages/{package_id}/${COLLECTIONS[list.type]}:import`, { path, body });
+    }
+    const imported = await api.post('/imports:commit', { body });
+    onworkbook?.(imported);
+    return imported;
   }
 
-  function listNames(first: NamedChange[], count: number): string {
-    const names = first.slice(0, NAMES_IN_QUESTION).map(({ name }) => importing.quoted({ name }));
-    if (count > names.length) names.push(importing.others({ count: count - names.length }));
-    return new Intl.ListFormat(LANGUAGE_TAGS[locale.current]).format(names);
-  }
-
-  function questionOf(checked: ImportValidation): Question {
-    const { add_rows, additions, delete_rows, deletions, completion } = checked;
-    const effects = [importing.willDelete({ names: listNames(deletions, delete_rows) })];
-    if (add_rows > 0) effects.push(importing.willAdd({ names: listNames(additions, add_rows) }));
-    if (completion) effects.push(completionWarnings[completion]());
-    const title = importing.askDelete({ count: delete_rows });
-    return { title, effect: joinSentences(effects), verb: verbOf(checked), danger: true };
-  }
-
-  const commit = (checked: ImportValidation) =>
+  const commit = (checked: Validation) =>
     action.run({
-      confirm: checked.delete_rows > 0 ? questionOf(checked) : undefined,
+      confirm: questionOf(checked),
       async call() {
-        // The batch's id is its key too, so committing again after a lost answer imports nothing twice.
-        const committed = await api.post(`/strategy-packages/{package_id}/${COLLECTIONS[type]}:import`, {
-          path: { package_id: packageId },
-          body: { batch_id: checked.batch_id },
-        });
+        const committed = await commitBatch({ batch_id: checked.batch_id });
         upload = undefined;
         return committed;
       },
@@ -131,14 +119,25 @@
     });
 </script>
 
+{#snippet option(name: keyof typeof options, label: string)}
+  <label class="small">
+    <input type="checkbox" disabled={action.busy} bind:checked={() => options[name], (isOn) => setOption(name, isOn)} />
+    {label}
+  </label>
+{/snippet}
+
 <div class="stack">
   <FileDrop
     label={action.busy && upload && !result ? importing.checking() : importing.chooseFile()}
-    hint={upload && !action.error ? upload.file.name : importing[type]()}
+    hint={upload && !action.error ? upload.file.name : importing[list?.type ?? 'workbook']()}
     accept=".xlsx,.xls,.csv,.tsv,.txt"
     disabled={action.busy}
     onfile={(file) => validate({ file })}
   />
+  <div class="row">
+    {@render option('update_existing', importing.updateExisting())}
+    {#if !list}{@render option('create_packages', importing.createPackages())}{/if}
+  </div>
   {#if upload?.sheets}
     {const { file, sheets, encoding, sheet: current } = $derived(upload)}
     <div class="row" role="group" aria-label={importing.chooseSheet()}>
@@ -178,7 +177,7 @@
   {:else if result?.error_rows}
     <Notice tone="warn">{importing.fixErrors()}</Notice>
   {:else if result?.valid_rows === 0}
-    <Notice>{importing.nothingNew()}</Notice>
+    <Notice>{options.update_existing ? importing.nothingChanged() : importing.nothingNew()}</Notice>
   {/if}
   <div class="row spread">
     {#if result || upload?.sheets}
@@ -204,7 +203,9 @@
       <FormatLinks
         label={importing.template()}
         url={(format) =>
-          api.endpoint(`/import-templates/${COLLECTIONS[type]}`, { query: { format, language: locale.current } })}
+          api.endpoint(`/import-templates/${list ? COLLECTIONS[list.type] : 'packages'}`, {
+            query: { format, language: locale.current },
+          })}
       />
     </div>
   </div>

@@ -35,6 +35,7 @@
     { href: '/engineering', label: shell.engineering, permission: 'engineer' },
     { href: '/audit', label: shell.audit, permission: 'audit' },
     { href: '/admin', label: shell.administration, permission: 'administer' },
+    { href: '/packages/import', permission: 'operate' },
     { href: '/packages/new', permission: 'operate' },
     { href: '/rule-sets', permission: 'read' },
     { href: '/explain', permission: 'read' },

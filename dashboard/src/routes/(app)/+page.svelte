@@ -58,7 +58,12 @@
 </script>
 
 {#snippet newPackage()}
-  {#if can('operate')}<Button variant="primary" href="/packages/new">{shell.newPackage()}</Button>{/if}
+  {#if can('operate')}
+    <div class="row">
+      <Button href="/packages/import">{shell.importPackages()}</Button>
+      <Button variant="primary" href="/packages/new">{shell.newPackage()}</Button>
+    </div>
+  {/if}
 {/snippet}
 
 <PageTitle title={shell.overview()} />

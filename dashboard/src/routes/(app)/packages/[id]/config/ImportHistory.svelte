@@ -24,12 +24,12 @@
   hint={importing.historyHint()}
   empty={importing.noHistory()}
   {list}
-  key={(batch) => batch.batch_id}
+  key={(batch) => `${batch.batch_id} ${batch.source_type}`}
 >
   {#snippet head()}
     <th>{importing.file()}</th><th>{terms.status()}</th>
     <th class="number">{importing.totalRows()}</th><th class="number">{importing.validRows()}</th>
-    <th class="number">{importing.deleteRows()}</th>
+    <th class="number">{importing.updateRows()}</th><th class="number">{importing.deleteRows()}</th>
     <th class="number">{importing.duplicateRows()}</th><th class="number">{importing.errorRows()}</th>
     <th>{importing.uploaded()}</th>
   {/snippet}
@@ -45,7 +45,8 @@
       {/if}
     </td>
     <td class="number">{formatCount(batch.total_rows)}</td>
-    <td class="number">{formatCount(batch.valid_rows - (batch.delete_rows ?? 0))}</td>
+    <td class="number">{formatCount(batch.valid_rows - batch.update_rows - (batch.delete_rows ?? 0))}</td>
+    <td class="number">{formatCount(batch.update_rows)}</td>
     <td class="number">{batch.delete_rows === null ? '–' : formatCount(batch.delete_rows)}</td>
     <td class="number">{formatCount(batch.duplicate_rows)}</td>
     <td class="number">{formatCount(batch.error_rows)}</td>
