@@ -2,6 +2,7 @@
 // Videos page with ten times the runs.
 import assert from 'node:assert/strict';
 import { randomInt } from 'node:crypto';
+import { setMaxListeners } from 'node:events';
 import { mkdtempSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
@@ -25,7 +26,7 @@ const daysAgo = (days) => addDays(businessDayOf(Date.now()), -days);
 
 /** What an admin's overview asks for, by the milliseconds between its polls. */
 async function overviewOf(server) {
-  const list = '/strategy-packages?page_size=50';
+  const list = '/strategy-packages?page_size=50&sort=attention';
   const weeks = {
     measures: ['ingested_count'],
     dimensions: ['package_id'],
@@ -77,6 +78,7 @@ async function poll({ client, cookie }, request, everyMs, closed) {
 /** Each has a session of its own. They open one after the other, so they begin out of step. */
 async function cpuWithTabs(server, tabs, polls) {
   const closing = new AbortController();
+  setMaxListeners(Infinity, closing.signal);
   const open = tabs.map(async (tab, index) => {
     await sleep((2 * SECOND * index) / tabs.length);
     const loops = Object.entries(polls).flatMap(([ms, requests]) =>

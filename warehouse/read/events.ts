@@ -75,12 +75,16 @@ const dated = <Event extends { occurred_at: string }>(event: Event) => ({
   business_day: businessDayOf(Date.parse(event.occurred_at)),
 });
 
-type PublishRow = Omit<Undated<PublishEvent>, 'changes'> & { before: PackageSettings | null; after: PackageSettings };
+type PublishRow = Omit<Undated<PublishEvent>, 'changes'> & {
+  /** Null for a first version, which changes none. */
+  settings: Record<'before' | 'after', PackageSettings> | null;
+};
 
 async function readPublishes(db: Queryable, scope: Scope): Promise<PublishEvent[]> {
   const rows = await db.query<PublishRow>(sql`
     SELECT 'publish' AS kind, v.published_at AS occurred_at, ${PACKAGE}, v.version_number, v.published_by,
-      to_jsonb(was) AS before, to_jsonb(v) AS after,
+      CASE WHEN was.version_id IS NOT NULL THEN jsonb_build_object('before', to_jsonb(was), 'after', to_jsonb(v)) END
+        AS settings,
       CASE WHEN was.version_id IS NULL
         THEN jsonb_build_object('added', v.query_count + v.account_count, 'edited', 0, 'removed', 0)
         ELSE (
@@ -109,9 +113,9 @@ async function readPublishes(db: Queryable, scope: Scope): Promise<PublishEvent[
     ORDER BY v.published_at DESC, v.version_id DESC ${LIMIT}`);
 
   const complete = (version: PackageSettings) => ({ ...version, rules: completeRules(version.rules) });
-  return rows.map(({ before, after, ...publish }) => ({
+  return rows.map(({ settings, ...publish }) => ({
     ...dated(publish),
-    changes: (before ? diffSettings(complete(before), complete(after)) : []).filter(
+    changes: (settings ? diffSettings(complete(settings.before), complete(settings.after)) : []).filter(
       ({ field }) => field === 'enabled_platforms' || field.startsWith('rules.'),
     ),
   }));

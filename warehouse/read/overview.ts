@@ -170,10 +170,8 @@ const CATEGORY_SIZES = `
     countIf(status != 'deleted' AND source_type = 'account') AS account_count
   FROM mirror_source FINAL
   WHERE category_l1 > {after: String}
-    AND (status != 'deleted' OR source_id IN (SELECT source_id FROM rollup_source FINAL WHERE run_count > 0))
   GROUP BY category_l1
-  ORDER BY category_l1
-  LIMIT {limit: UInt32}`;
+  ORDER BY category_l1`;
 
 type Sizes = Pick<CategoryFigures, 'category_l1' | 'running_package_count' | 'query_count' | 'account_count'>;
 
@@ -183,12 +181,15 @@ export async function listCategories(context: ReadContext, request: PageRequest)
   await refreshMirrorsBriefly(context);
   const after = readPageToken(request.page_token, z.string().max(1000)) ?? '';
   const [sizes, weekOf, lifetimes] = await Promise.all([
-    clickhouse.query<Sizes>(CATEGORY_SIZES, { after, limit: request.page_size + 1 }),
+    clickhouse.query<Sizes>(CATEGORY_SIZES, { after }),
     readWeeks(context, 'category_l1', { withoutDeletedPackages: true }),
-    sumRollup(clickhouse, { measures: LIFETIME, dimensions: ['category_l1'] }),
+    sumRollup(clickhouse, { measures: [...LIFETIME, 'run_count'], dimensions: ['category_l1'] }),
   ]);
   const lifetimeOf = new Map(lifetimes.map((row) => [row.category_l1, row]));
-  const categories = sizes.map((size) => ({
+  const listed = sizes.filter(
+    (size) => size.query_count + size.account_count > 0 || (lifetimeOf.get(size.category_l1)?.run_count ?? 0) > 0,
+  );
+  const categories = listed.slice(0, request.page_size + 1).map((size) => ({
     ...size,
     ...figuresOfWeek(weekOf(size.category_l1)),
     ...figuresOfLifetime(lifetimeOf.get(size.category_l1)),
