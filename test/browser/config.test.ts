@@ -425,7 +425,7 @@ test('a rule set is made, given packages, warned of and published once for all',
   await button(page, 'Save to draft').click();
   await button(page, 'Choose packages').click();
   await field(page, 'Filter by name or owner').fill('shared');
-  await field(page, 'All 2 shown').check();
+  await page.getByRole('checkbox', { name: 'All 2 shown' }).check();
   await button(page.getByRole('dialog'), 'Save to draft').click();
   await expectText(card(page, 'Packages').locator('tbody tr').first()).toMatch(/^Shared two 3 1 .*Falls by half/);
 

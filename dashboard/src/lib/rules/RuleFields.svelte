@@ -49,7 +49,13 @@
 
 {#if 'words' in rule}
   <div class="fields">
-    <ParsedField {...fieldOf('words')} {...lines} value={rule.words} hint={ruleEditor.wordsHint()} />
+    <ParsedField
+      {...fieldOf('words')}
+      {...lines}
+      value={rule.words}
+      rows={Math.min(Math.max(rule.words.length + 1, 3), 12)}
+      hint={ruleEditor.wordsHint()}
+    />
     <ParsedField {...fieldOf('patterns')} {...lines} value={rule.patterns} hint={ruleEditor.patternsHint()} />
   </div>
   <CheckList
