@@ -21,6 +21,8 @@ export interface AuditEntry {
   audit_id?: string;
   /** Such as `package.publish`. */
   action: `${string}.${string}`;
+  /** In place of the scope's, for an operation on many packages. */
+  package_id?: string;
   source_id?: string;
   row_number?: number;
   idempotency_key?: string;
@@ -36,10 +38,10 @@ export async function recordAudit(tx: Transaction, scope: AuditScope, entries: A
     await tx.query(sql`
       INSERT INTO operation_audit (audit_id, action, actor, package_id, source_id, batch_id, file_sha256, row_number,
         idempotency_key, before_value, after_value, created_at)
-      SELECT audit_id, action, ${actor}, ${package_id}, source_id, ${batch_id}, ${file_sha256}, row_number,
+      SELECT audit_id, action, ${actor}, coalesce(package_id, ${package_id}), source_id, ${batch_id}, ${file_sha256}, row_number,
         idempotency_key, before_value, after_value, ${at}
       FROM jsonb_to_recordset(${JSON.stringify(rows)}::text::jsonb) AS entry (audit_id text, action text,
-        source_id text, row_number int, idempotency_key text, before_value jsonb, after_value jsonb)
+        package_id text, source_id text, row_number int, idempotency_key text, before_value jsonb, after_value jsonb)
     `);
   }
 }

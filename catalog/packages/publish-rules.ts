@@ -66,12 +66,13 @@ export async function publishRules(
       updated_at = ${now}, draft_revision = draft_revision + 1
     WHERE p.package_id = ANY (${updates.map(({ package_id }) => package_id)}::text[])
   `);
+  const entries: AuditEntry[] = [];
   for (const { package_id, live, published, draft, moved, nextDraft } of changes) {
-    const entries: AuditEntry[] = [];
-    if (live && published) entries.push({ action: 'package.publish', ...differenceOf(live, published) });
-    if (draft && moved && nextDraft) entries.push({ action: 'package.edit', ...differenceOf(draft, moved) });
-    await recordAudit(tx, { actor: actor.name, at: now, package_id }, entries);
+    if (live && published) entries.push({ action: 'package.publish', package_id, ...differenceOf(live, published) });
+    if (draft && moved && nextDraft)
+      entries.push({ action: 'package.edit', package_id, ...differenceOf(draft, moved) });
   }
+  await recordAudit(tx, { actor: actor.name, at: now, package_id: null }, entries);
 }
 
 /** Only the rules that change, since one publish writes this for hundreds of packages. */

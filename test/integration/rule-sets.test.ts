@@ -57,9 +57,6 @@ test('one new word reaches every package, beside its own, and a run under way ke
   expect(live.rule_set).toMatchObject({ version_number: 2, own_rules: banning('cricket') });
   expect(await service.list(`${own.path}/versions/3/sources`)).toMatchObject([{ query_text: 'dunk' }]);
 
-  const noted = sql`SELECT rule_version FROM schedule_policy WHERE package_id = ${own.id}`;
-  expect(await service.context.db.query(noted)).toEqual([{ rule_version: '3' }]);
-
   const judged = async ({ run_id }) => {
     const candidates = [{ url: videoUrl(1), title: '体育博彩' }];
     return (await service.ok('POST', '/worker/rules:judge', { run_id, candidates })).items[0].result;
@@ -240,6 +237,16 @@ test('a set in use cannot be deleted, and a package that leaves keeps the rules 
   expect([restored.rule_set, wordsOf(restored)]).toEqual([null, ['bet', 'mine']]);
   expect(await refusalOf('PATCH', pack.path, { rule_set_id: set.id })).toEqual([404, 'RULE_SET_NOT_FOUND']);
   await service.ok('POST', '/rule-sets', { name: set.name });
+});
+
+test('every schedule notes the new rule version, also when that takes many steps', async () => {
+  const pack = await draftPackage(service);
+  const rows = Array.from({ length: 1100 }, (_, index) => `query ${index},youtube,normal,7,a,b,c`);
+  await importFile(service, pack, 'queries', [QUERY_HEADER, ...rows].join('\n'));
+  await publish(pack);
+  await ruleSetOf(banning('bet'), pack);
+  const noted = sql`SELECT DISTINCT rule_version, enabled FROM schedule_policy WHERE package_id = ${pack.id}`;
+  expect(await service.context.db.query(noted)).toEqual([{ rule_version: '2', enabled: true }]);
 });
 
 test('bad changes to a set are refused, and its draft can be discarded', async () => {
