@@ -27,7 +27,8 @@ export interface ClickHouse {
   query<Row>(sql: string, parameters?: QueryParameters): Promise<Row[]>;
   /** The answer in the RowBinary format, for more numbers than JSON carries quickly. */
   queryBinary(sql: string, parameters?: QueryParameters): Promise<Buffer>;
-  command(sql: string, parameters?: QueryParameters): Promise<void>;
+  /** Of a series of commands, only the last need make sure that the engine's writes reached their files. */
+  command(sql: string, parameters?: QueryParameters, options?: { isFollowed?: boolean }): Promise<void>;
   /** Each row is one JSON object, already serialized, or a line of the bytes. A field that the table lacks is an error. */
   insert(table: string, jsonRows: string[] | Buffer): Promise<void>;
   /** Runs a statement on a connection that cannot write and is limited in time, memory and the size of its answer. */

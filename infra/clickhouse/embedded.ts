@@ -28,8 +28,8 @@ import {
 import { streamThroughPipe } from './stream-through-pipe.ts';
 
 const DATABASE = 'crawlbook';
-// Each running query holds one of Node's four pool threads, so one is left for files and hashing. Streams take theirs too.
-const CONNECTIONS = 2;
+// For a fold, an insert of reports and a page. Each running query holds one of Node's four pool threads, as do streams.
+const CONNECTIONS = 3;
 const RESTRICTED_CONNECTIONS = 1;
 const KEPT_STAND_INS = 8;
 // With the restricted connection, these never take the last thread, which stopping one of them needs.
@@ -110,11 +110,12 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
     await drainPending();
     await endUnflushedWrites(folder);
   }
-  const clickhouse = clickHouseOver(withClient, withRestrictedClient, limits, closeAll, {
+  const engine = clickHouseOver(withClient, withRestrictedClient, limits, closeAll, {
     // Through the client, the bytes would become a string and then bytes again.
     insertLines: async (client, table, values) =>
       connectionOf.get(client)?.chdb.rawInsert({ table, values, format: 'JSONEachRow' }),
   });
+  const clickhouse = takingTurnsToBind(engine);
 
   async function* stream(sql: string, { format, parameters = {}, settings, signal }: StreamRequest) {
     // chdb runs statements with parameters one at a time, so all others would wait for this one.
@@ -144,6 +145,38 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
     return JSON_WITH_TOTALS.test(format) ? withHeadFirst(answer) : answer;
   };
   return exitOnTornWrites({ ...clickhouse, stream, queryRestricted }, folder);
+}
+
+const INSERT = /^(\s|--.*\n)*INSERT /;
+const PLACEHOLDER = /\{(\w+): *([^{}]+)\}/g;
+
+/** Binds as the engine would, if every value is a whole number or a truth value, which need no quoting. */
+function withNumbersInPlace(sql: string, parameters: QueryParameters): string | undefined {
+  const isPlain = (value: unknown) => typeof value === 'boolean' || Number.isSafeInteger(value);
+  const arePlain = [...sql.matchAll(PLACEHOLDER)].every(
+    ([, name = '', type = '']) => isPlain(parameters[name]) && /^(U?Int\d+|Bool)$/.test(type),
+  );
+  if (!arePlain) return undefined;
+  return sql.replace(PLACEHOLDER, (_, name: string, type: string) => `_CAST('${String(parameters[name])}', '${type}')`);
+}
+
+/**
+ * chdb runs statements with parameters one at a time. So they wait for their turn without holding a connection, and the
+ * long inserts of the fold and the library, whose parameters are numbers, run beside them.
+ */
+function takingTurnsToBind(engine: Omit<ClickHouse, 'stream'>): Omit<ClickHouse, 'stream'> {
+  const turns = new PQueue({ concurrency: 1 });
+  const inTurn = <Result>(parameters: QueryParameters, run: () => Promise<Result>) =>
+    Object.keys(parameters).length > 0 ? turns.add(run) : run();
+  return {
+    ...engine,
+    query: (sql, parameters = {}) => inTurn(parameters, () => engine.query(sql, parameters)),
+    queryBinary: (sql, parameters = {}) => inTurn(parameters, () => engine.queryBinary(sql, parameters)),
+    command(sql, parameters = {}) {
+      const unbound = INSERT.test(sql) && withNumbersInPlace(sql, parameters);
+      return unbound ? engine.command(unbound) : inTurn(parameters, () => engine.command(sql, parameters));
+    },
+  };
 }
 
 const JSON_WITH_TOTALS = /^JSON((Compact)?(Strings)?|ColumnsWithMetadata)$/;
@@ -211,7 +244,10 @@ function exitOnTornWrites(clickhouse: ClickHouse, folder: string): ClickHouse {
 
   return {
     ...clickhouse,
-    command: (sql, parameters) => clickhouse.command(sql, parameters).finally(check),
+    async command(sql, parameters, { isFollowed = false } = {}) {
+      const running = clickhouse.command(sql, parameters);
+      await (isFollowed ? running.catch(() => running.finally(check)) : running.finally(check));
+    },
     insert: (table, jsonRows) => clickhouse.insert(table, jsonRows).finally(check),
     async close() {
       clearInterval(timer);

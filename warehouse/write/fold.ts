@@ -112,7 +112,8 @@ const stepOf = (name: string) => statement('clickhouse', `fold/${name}`, RULES);
 const MOVE_PRIMARIES = stepOf('3-move-primaries');
 // Step 3 also runs early, to apply what an unfinished fold noted. If that fold's own step 3 lands late, it changes nothing.
 const FINDING = [stepOf('1-choose-reports'), MOVE_PRIMARIES, stepOf('2-find-primary-changes')];
-const APPLYING = [MOVE_PRIMARIES, ...['4-note-other-runs', '5-total-runs', '6-roll-up'].map(stepOf)];
+const ROLL_UP = stepOf('6-roll-up');
+const APPLYING = [MOVE_PRIMARIES, stepOf('4-note-other-runs'), stepOf('5-total-runs'), ROLL_UP];
 
 /** Whoever holds this lock is the leader: the only writer of totals, rollups and seals. */
 export const asLeader = <Result>({ db }: FoldContext, work: () => Promise<Result>): Promise<Result> =>
@@ -126,7 +127,7 @@ export async function recomputeRuns(context: FoldContext, runIds: string[], wate
   const notes = [...new Set(runIds)].map((run_id) => JSON.stringify({ version, run_id }));
   await clickhouse.insert('fold_run', notes);
   for (const steps of [FINDING, APPLYING]) {
-    for (const step of steps) await clickhouse.command(step, { version, watermark });
+    for (const step of steps) await clickhouse.command(step, { version, watermark }, { isFollowed: step !== ROLL_UP });
     // A leader that has lost the lock may have read what its successor was changing.
     await db.confirmLock?.(WRITER_LOCKS.fold);
   }

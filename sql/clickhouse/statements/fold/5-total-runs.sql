@@ -4,10 +4,7 @@ INSERT INTO run_total (
   error_code, finished_at, task_id, version_id, scheduled_at, retry_count, schedule_period_before, received_at,
   is_counts_only, $measure_names, counts_only_funnels, rule_rejections, rule_places, version
 )
-WITH
-  runs AS (SELECT run_id FROM fold_run WHERE version > {watermark: UInt64}),
-  r.report_id IN (SELECT report_id FROM run_current FINAL WHERE run_id IN runs) AS is_current,
-  is_current AND status != 'voided' AS is_counted
+WITH runs AS (SELECT run_id FROM fold_run WHERE version > {watermark: UInt64})
 SELECT
   package_id, toDate(started_at), started_at, run_id, r.report_id, revision, source_type, source_id, platform, status,
   error_code, finished_at, task_id, version_id, scheduled_at, retry_count, schedule_period_before, received_at,
@@ -26,12 +23,18 @@ SELECT
   {version: UInt64}
 FROM (
   -- The rule that judged more candidates comes first, and then the one whose steps came earlier.
-  SELECT *, arraySort(rule -> (-rule.2, rule.3), arrayFilter(rule -> rule.1 != '', arrayZip(untuple(tally)))) AS tried
+  SELECT
+    *, arraySort(rule -> (-rule.2, rule.3), arrayFilter(rule -> rule.1 != '', arrayZip(untuple(tally)))) AS tried,
+    is_current AND status != 'voided' AS is_counted
   FROM (
     -- For each rule: its steps, the sum of their numbers, and its first rejections. Expired steps are counted in
-    -- kept_rules. This is a level of its own, or the engine would plan it once for each element of the tuple.
+    -- kept_rules. This is a level of its own, or the engine would plan each of these once for every use.
     SELECT
-      * EXCEPT (candidates, written_keys),
+      package_id, started_at, run_id, report_id, revision, source_type, source_id, platform, status, error_code,
+      finished_at, task_id, version_id, scheduled_at, retry_count, schedule_period_before, received_at, is_counts_only,
+      candidate_count, canonical_count, business_pass_count, download_success_count, asset_write_count,
+      download_pending_count,
+      report_id IN (SELECT report_id FROM run_current FINAL WHERE run_id IN runs) AS is_current,
       arrayReduce(
         'sumMap',
         arrayPushBack(
