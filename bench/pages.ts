@@ -41,6 +41,8 @@ async function reportUntilVisible(server, source, popular) {
     candidates: [...candidates(first, 35, 1, at), ...candidates(first + 35, 10, 4, at), ...known],
   });
   const foldedAt = async () => (await server.get(`/strategy-packages/${source.package_id}/metrics`)).updated_at;
+  // Otherwise these reports would be a trickle, which the reader lets gather.
+  await server.sync();
   const before = await foldedAt();
   return timed(async () => {
     await server.ok('POST', '/worker/reports', ndjson([run]));

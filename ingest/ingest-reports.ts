@@ -1,13 +1,14 @@
 // From the log to the warehouse.
+import { setTimeout as sleep } from 'node:timers/promises';
 import { sumOf } from '../core/collections.ts';
 import { messageOf } from '../core/errors.ts';
 import { deliveryOf } from '../core/report/delivery.ts';
 import { startLoop } from '../infra/background-loop.ts';
-import type { Subscription } from '../infra/log/log.ts';
+import type { LogRecord, Subscription } from '../infra/log/log.ts';
 import type { Stores } from '../infra/stores.ts';
 import { reviewPackages } from '../warehouse/read/package-health.ts';
 import { advance, hasLeaderWork } from '../warehouse/write/catch-up.ts';
-import { advanceLibrary } from '../warehouse/write/library.ts';
+import { advanceLibrary, hasLibraryWork } from '../warehouse/write/library.ts';
 import { refreshAuditMirror, refreshMirrors } from '../warehouse/write/mirror.ts';
 import { storeReports } from '../warehouse/write/store-reports.ts';
 import { holdReports, keepPlacedReports, resolveHeldReports } from './held-reports.ts';
@@ -25,6 +26,9 @@ const FOLD_IDLE_MS = 2000;
 // A batch this large means that the reader is behind. It catches up sooner if the fold takes several at a time.
 const BACKLOG_BYTES = 12 * 1024 * 1024;
 const LIBRARY_IDLE_MS = 2000;
+// Following the fold costs as much as a fold, however few videos changed. A longer rest would make for turns so long
+// that the folds behind them are late.
+const LIBRARY_REST_MS = 3000;
 const MIRROR_IDLE_MS = 2000;
 const REVIEW_IDLE_MS = 30_000;
 
@@ -36,9 +40,12 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
     isReaderBehind = false;
     return (await hasLeaderWork(stores)) && (await advance(stores, stopping)) && !isReaderBehind;
   });
-  const library = startLoop({ name: 'library', idleMs: LIBRARY_IDLE_MS, logger }, (stopping) =>
-    advanceLibrary(stores, stopping),
-  );
+  const library = startLoop({ name: 'library', idleMs: LIBRARY_IDLE_MS, logger }, async (stopping) => {
+    if (!(await hasLibraryWork(stores, isReaderBehind))) return false;
+    if (await advanceLibrary(stores, stopping)) return true;
+    await sleep(LIBRARY_REST_MS, undefined, { signal: stopping });
+    return false;
+  });
   const mirroring = startLoop({ name: 'mirror', idleMs: MIRROR_IDLE_MS, logger }, async () => {
     await refreshMirrors(stores);
     // A long backlog of audit records must not hold up the other mirrors.
@@ -53,14 +60,15 @@ export async function startIngest(stores: Stores): Promise<Subscription> {
   const loops = [folding, library, mirroring, reviewing];
   const stopLoops = async () => void (await Promise.all(loops.map((loop) => loop.stop())));
 
-  const reader = await log.subscribe('warehouse', async (records) => {
+  async function handle(records: LogRecord[]): Promise<void> {
     const arrivals = records
       .filter((record) => !isSchedulerCopy(record))
       .map((record) => ({ message: record.value, delivery: deliveryOf(record) }));
     await ingestReports(stores, arrivals);
     isReaderBehind = sumOf(records, ({ value }) => value.length) >= BACKLOG_BYTES;
     if (!isReaderBehind) folding.wake();
-  });
+  }
+  const reader = await log.subscribe('warehouse', handle, { isPaced: true });
   return { stop: () => reader.stop().finally(stopLoops) };
 }
 

@@ -27,8 +27,15 @@ export interface Bookmark {
 export interface Log {
   /** Resolves once the messages are stored. A reader's own messages are taken even when the disk is nearly full. */
   append(messages: LogMessage[], options?: { isFromReader?: boolean }): Promise<void>;
-  /** The reader moves past a batch when `handle` resolves; if it throws, the batch comes again after a pause. */
-  subscribe(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<Subscription>;
+  /**
+   * The reader moves past a batch when `handle` resolves; if it throws, the batch comes again after a pause.
+   * A paced reader gets a trickle of messages in few batches, as pace.ts says.
+   */
+  subscribe(
+    reader: LogReader,
+    handle: (records: LogRecord[]) => Promise<void>,
+    options?: { isPaced?: boolean },
+  ): Promise<Subscription>;
   /** Resolves once the reader, in whichever process, is past all that the log holds now. Rejects on abort. */
   waitForReader(reader: LogReader, signal: AbortSignal): Promise<void>;
   /** How many messages the reader has yet to handle. */

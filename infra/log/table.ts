@@ -9,6 +9,7 @@ import { onlyRow, type Database, type Queryable } from '../postgres/database.ts'
 import { WRITER_LOCKS } from '../postgres/locks.ts';
 import { sql } from '../postgres/sql.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
+import { createPace, type Pace } from './pace.ts';
 
 const BATCH = { items: 5000, bytes: 16 * 1024 * 1024 };
 // Appends in this process wake the readers at once; this finds those of other processes.
@@ -30,6 +31,7 @@ interface Unread {
 export async function openTableLog(db: Database, clock: Clock, logger: Logger): Promise<Log> {
   await db.query(sql`INSERT INTO log_reader (reader) SELECT unnest(${LOG_READERS}::text[]) ON CONFLICT DO NOTHING`);
   const loops = new Set<BackgroundLoop>();
+  const paces = new Map<LogReader, Pace>();
   // What this process appended, by position, so that its own readers need not fetch it from the table.
   const tail = new LRUCache<number, LogRecord>({
     maxSize: MOST_BYTES_IN_TAIL,
@@ -60,13 +62,14 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
       ),
     );
 
-  async function readBatch(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<boolean> {
+  async function readBatch(reader: LogReader, handle: (records: LogRecord[]) => Promise<void>): Promise<LogRecord[]> {
     const rows = await readUnread(db, reader);
     const last = rows.at(-1);
-    if (!last) return false;
-    await handle(await recordsOf(rows));
+    if (!last) return [];
+    const records = await recordsOf(rows);
+    await handle(records);
     for (const { position } of await advance(db, reader, last.position)) tail.delete(position);
-    return true;
+    return records;
   }
 
   return {
@@ -84,16 +87,24 @@ export async function openTableLog(db: Database, clock: Clock, logger: Logger): 
       for (const [index, message] of messages.entries()) tail.set(first + index, { ...message, timestamp: now });
       for (const loop of loops) loop.wake();
     },
-    async subscribe(reader, handle) {
-      const loop = startLoop({ name: `${reader} reader`, idleMs: POLL_MS, logger }, () =>
-        db.exclusive(WRITER_LOCKS.ofReader(reader), () => readBatch(reader, handle)),
-      );
+    async subscribe(reader, handle, { isPaced = false } = {}) {
+      const pace = isPaced ? createPace() : undefined;
+      if (pace) paces.set(reader, pace);
+      const loop = startLoop({ name: `${reader} reader`, idleMs: POLL_MS, logger }, async (stopping) => {
+        const batch = await db.exclusive(WRITER_LOCKS.ofReader(reader), () => readBatch(reader, handle));
+        await pace?.rest(batch, stopping);
+        return batch.length > 0;
+      });
       loops.add(loop);
       return { stop: () => loop.stop().finally(() => loops.delete(loop)) };
     },
     async waitForReader(reader, signal) {
+      paces.get(reader)?.hurry();
       const { head } = await positionOf(reader);
-      while ((await positionOf(reader)).position < head) await sleep(WAIT_POLL_MS, undefined, { signal });
+      while ((await positionOf(reader)).position < head) {
+        paces.get(reader)?.hurry();
+        await sleep(WAIT_POLL_MS, undefined, { signal });
+      }
     },
     async lag(reader) {
       const { position, head } = await positionOf(reader);

@@ -196,7 +196,6 @@ describe('kill -9', () => {
 
   it.for(roundsOver(KEEPING_THE_LIBRARY))('while keeping the library, at step $step', async (moment) => {
     await service.killAt(killAt(KEEPING_THE_LIBRARY, moment));
-    // The library waits for a pause in the reports, since the clock stands still.
     load.add();
     await load.send();
     await expectDeathBySwitch();

@@ -94,6 +94,23 @@ describe.each([
     expect(seen.map(Number).sort((a, b) => a - b)).toEqual(range(120));
   });
 
+  test('gives a paced reader every message of a trickle, in fewer batches', async () => {
+    const batches = [];
+    const reader = await log.subscribe('warehouse', async (records) => void batches.push(textsOf(records)), {
+      isPaced: true,
+    });
+    const texts = range(12).map(String);
+    for (const [index, text] of texts.entries()) {
+      await log.append([message('key', text)]);
+      // The first few are read one by one, and then the reader rests.
+      await (index < 4 ? vi.waitFor(() => expect(batches.flat()).toContain(text), 20_000) : sleep(30));
+    }
+    await log.waitForReader('warehouse', AbortSignal.timeout(20_000));
+    await reader.stop();
+    expect(batches.flat()).toEqual(texts);
+    expect(batches.length).toBeLessThan(texts.length);
+  });
+
   test('finishes and remembers the batch in hand when stopped', async () => {
     await log.append([message('a', 'one')]);
     let subscription;
@@ -186,6 +203,21 @@ describe('ClickHouse', () => {
     const sql = `SELECT {text: String} AS text, {list: Array(String)} AS list, {big: UInt64} AS big,
       {none: Nullable(String)} AS none`;
     expect(await clickhouse.query(sql, parameters)).toEqual([parameters]);
+  });
+
+  test('binds an insert’s parameters alike, whether or not all are whole numbers', async () => {
+    await clickhouse.command('CREATE TABLE bound (value String) ENGINE MergeTree ORDER BY value');
+    const insert = `-- A comment.
+      INSERT INTO bound SELECT concat({n: Int64}, ' ', {n:Int64} * 2, ' ', {yes: Bool}, ' ', toTypeName({small: UInt8})`;
+    const parameters = { n: -(2 ** 52), yes: true, small: 7, text: awkward };
+    await clickhouse.command(`${insert})`, parameters);
+    await clickhouse.command(`${insert}, {text: String})`, parameters);
+    const value = `${-(2 ** 52)} ${-(2 ** 53)} true UInt8`;
+    expect(await clickhouse.query('SELECT value FROM bound ORDER BY value')).toEqual([
+      { value },
+      { value: value + awkward },
+    ]);
+    await expect(clickhouse.command(`${insert})`, { ...parameters, n: '1) + (1' })).rejects.toThrow();
   });
 
   test('binds a list of any length, and still finds its rows by the primary key', async () => {

@@ -16,6 +16,8 @@ const VIDEOS_IN_A_PORTION = 50_000;
 // As many videos as the largest fold can touch, so that taking turns with folds never leaves the library further behind.
 const PORTIONS_IN_A_TURN = 10;
 const MOST_LAG_MS = 30 * SECOND;
+// More than a steady load leaves in the queue.
+const BACKLOG = { runs: 1000, candidates: 20_000 };
 
 interface LibraryState {
   mark: number;
@@ -30,7 +32,6 @@ interface LibraryState {
   queued_at: string | null;
   fold_mark: number;
   is_rebuilding: boolean;
-  are_folds_waiting: boolean;
   /** The version of the oldest portion in the queue. */
   first_queued: number | null;
 }
@@ -39,25 +40,30 @@ export const readLibraryState = async (db: Queryable): Promise<LibraryState> =>
   onlyRow(
     await db.query<LibraryState>(sql`
       SELECT library.*, figures.mark AS fold_mark, figures.rebuild IS NOT NULL AS is_rebuilding,
-        EXISTS (SELECT FROM fold_queue) AS are_folds_waiting,
         (SELECT min(version) FROM library_queue) AS first_queued
       FROM library_state AS library, warehouse_state AS figures`),
   );
 
-/** Folds go first, since a video that many of them touch is then recomputed once. But they do not hold it up for long. */
-async function hasWorkDue({ db, clock }: FoldContext): Promise<boolean> {
+/** A backlog goes first, since a video that many folds touch is then recomputed once. But not for long. Needs no lock. */
+export async function hasLibraryWork({ db, clock }: FoldContext, isReaderBehind: boolean): Promise<boolean> {
   const state = await readLibraryState(db);
   if (state.announced_block_changes < state.block_changes) return true;
   if (state.published_version < state.accepted_version) return true;
   if (state.is_rebuilding) return false;
   if (state.first_queued !== null || state.needs_sweep) return true;
   const isOverdue = state.queued_at === null || clock.now().getTime() - Date.parse(state.queued_at) >= MOST_LAG_MS;
-  return state.mark < state.fold_mark && (isOverdue || !state.are_folds_waiting);
+  return state.mark < state.fold_mark && (isOverdue || !(isReaderBehind || (await isFoldBehind(db))));
+}
+
+async function isFoldBehind(db: Queryable): Promise<boolean> {
+  const backlog = await db.query(sql`
+    SELECT FROM (SELECT candidate_count FROM fold_queue LIMIT ${BACKLOG.runs}) AS waiting
+    HAVING count(*) >= ${BACKLOG.runs} OR sum(candidate_count) >= ${BACKLOG.candidates}`);
+  return backlog.length > 0;
 }
 
 /** Does the library's next work, and says whether there may be more. It takes the lock itself. */
-export async function advanceLibrary(context: FoldContext, signal: AbortSignal): Promise<boolean> {
-  if (!(await hasWorkDue(context))) return false;
+export function advanceLibrary(context: FoldContext, signal: AbortSignal): Promise<boolean> {
   return asLeader(context, async () => {
     await queueChanges(context);
     for (let portions = 0; portions < PORTIONS_IN_A_TURN && !signal.aborted; portions++) {

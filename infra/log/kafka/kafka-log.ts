@@ -14,6 +14,7 @@ import {
   type LogRecord,
   type Subscription,
 } from '../log.ts';
+import { createPace, type Pace } from '../pace.ts';
 import { createKafka, protocolErrorOf, toRecord, type KafkaConnection } from './client.ts';
 import { storedOffsetsOf, type OffsetStorage } from './offsets.ts';
 import { startKafkaReader } from './reader.ts';
@@ -40,6 +41,7 @@ export async function openKafkaLog(
   const topic = topicOf(kafka, admin, name, replication);
   const watch = watchForSilence('log', () => admin.describeCluster().then(() => true));
   const subscriptions = new Set<Subscription>();
+  const paces = new Map<LogReader, Pace>();
   const groupOf = (reader: LogReader) => `${name}.${reader}`;
 
   const ask = <Result>(question: () => Promise<Result>) =>
@@ -65,8 +67,12 @@ export async function openKafkaLog(
   }
 
   async function waitForReader(reader: LogReader, signal: AbortSignal): Promise<void> {
+    paces.get(reader)?.hurry();
     const watermarks = await ask(topic.watermarks);
-    while ((await lagBehind(watermarks, reader)) > 0) await sleep(WAIT_POLL_MS, undefined, { signal });
+    while ((await lagBehind(watermarks, reader)) > 0) {
+      paces.get(reader)?.hurry();
+      await sleep(WAIT_POLL_MS, undefined, { signal });
+    }
   }
 
   try {
@@ -88,9 +94,11 @@ export async function openKafkaLog(
       for (const batch of batchesOf(messages, bytesOf, { bytes: SEND_BYTES }))
         await watch.guard(() => send(producer, name, batch));
     },
-    async subscribe(reader, handle) {
+    async subscribe(reader, handle, { isPaced = false } = {}) {
+      const pace = isPaced ? createPace() : undefined;
+      if (pace) paces.set(reader, pace);
       const offsets = storedOffsetsOf(storage, name, reader);
-      const reading = { name: `${reader} reader`, topic, groupId: groupOf(reader), offsets, handle, logger };
+      const reading = { name: `${reader} reader`, topic, groupId: groupOf(reader), offsets, handle, pace, logger };
       const subscription = startKafkaReader(kafka, reading);
       subscriptions.add(subscription);
       return { stop: () => subscription.stop().finally(() => subscriptions.delete(subscription)) };

@@ -13,6 +13,7 @@ import { SECOND } from '../../../core/clock.ts';
 import { reportFailure, retryPauseMs, startLoop } from '../../background-loop.ts';
 import { batchesOf } from '../../batches.ts';
 import type { LogRecord, Subscription } from '../log.ts';
+import type { Pace } from '../pace.ts';
 import { sentAtOf, toRecord } from './client.ts';
 import { checkOffsets, type ConsumerGroup, type HandledRange } from './offsets.ts';
 import { fetchFingerprint, fingerprintOf } from './topic.ts';
@@ -34,6 +35,7 @@ interface Reading extends ConsumerGroup {
   /** The name of its background loop. */
   name: string;
   handle: (records: LogRecord[]) => Promise<void>;
+  pace: Pace | undefined;
 }
 
 interface Session {
@@ -127,7 +129,7 @@ function createConsumer(kafka: Kafka, groupId: string, topic: string) {
 }
 
 // kafkajs hands over each partition's batch of a fetch separately. They are gathered into few, large handler calls.
-function batchHandlerOf({ name, handle, logger }: Reading, session: Session): EachBatchHandler {
+function batchHandlerOf({ name, handle, pace, logger }: Reading, session: Session): EachBatchHandler {
   const { progress, stopping } = session;
   let gathering: { batches: PartitionBatch[]; delivered: Promise<void> } | undefined;
   let failures = 0;
@@ -139,14 +141,18 @@ function batchHandlerOf({ name, handle, logger }: Reading, session: Session): Ea
     try {
       await yieldToEventLoop();
       gathering = undefined;
+      let records: LogRecord[] = [];
       for (const [index, call] of splitIntoCalls(await progress.admit(batches), HANDLER_LIMITS).entries()) {
         if (stopping.aborted || (index > 0 && !(await commitAsMember(payload)))) return;
-        await handle(call.flatMap(({ messages }) => messages.map(toRecord)));
+        records = call.flatMap(({ messages }) => messages.map(toRecord));
+        await handle(records);
         await progress.storeHandled(call);
         // What is left unresolved is not committed, and the next fetch brings it again.
         for (const { resolve, lastOffset } of call) resolve(String(lastOffset));
         failures = 0;
       }
+      // Here, so that the next fetch brings all that came meanwhile.
+      await pace?.rest(records, stopping, () => commitAsMember(payload));
     } catch (err) {
       reportFailure(logger, name, err);
       await sleep(retryPauseMs(failures++), undefined, { signal: stopping }).catch(() => undefined);
