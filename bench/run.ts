@@ -1,7 +1,7 @@
 // Measures each kind of work beside its baseline, through the built server.
 // Usage: npm run bench -- [ingest] [pages] [overview] [leases] [library] [export] [waits] [sources] [--scale SHARE] [--keep FOLDER] [--only WORD]...
 // For pages, overview, library and export, --keep leaves the generated data in FOLDER and uses it again, and --only takes the
-// measurements whose name has WORD.
+// measurements whose name has WORD. For ingest, --against FOLDER names a built checkout to compare with.
 import { parseArgs } from 'node:util';
 import { machine } from './support/measure.ts';
 
@@ -11,6 +11,7 @@ const { values, positionals } = parseArgs({
   options: {
     scale: { type: 'string', default: '1' },
     keep: { type: 'string' },
+    against: { type: 'string' },
     only: { type: 'string', multiple: true },
   },
   allowPositionals: true,
@@ -25,7 +26,7 @@ const rounded = (value) => (Number.isFinite(value) ? Number(value.toPrecision(3)
 for (const name of positionals.length > 0 ? positionals : BENCHES) {
   console.log(`\n== ${name}${scale === 1 ? '' : `, at ${scale} of the full size`} (${machine()})`);
   const { measure } = await import(`./${name}.ts`);
-  const rows = await measure({ scale, keep: values.keep, only: values.only });
+  const rows = await measure({ scale, keep: values.keep, only: values.only, against: values.against });
   console.table(
     Object.fromEntries(
       rows.map(({ work, ours, baseline, unit, ratio, target = '' }) => [

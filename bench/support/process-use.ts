@@ -3,11 +3,14 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 
 const read = (pid, file) => (existsSync(`/proc/${pid}/${file}`) ? readFileSync(`/proc/${pid}/${file}`, 'utf8') : '');
 
-/** Of all its threads, in milliseconds. */
-export function cpuTimeOf(pid) {
-  const [user, system] = read(pid, 'stat').split(') ')[1]?.split(' ').slice(11, 13) ?? [];
+function millisecondsIn(stat) {
+  const [user, system] = stat.split(') ')[1]?.split(' ').slice(11, 13) ?? [];
   return (Number(user) + Number(system)) * 10;
 }
+
+/** Of all its threads, in milliseconds. */
+export const cpuTimeOf = (pid) => millisecondsIn(read(pid, 'stat'));
+export const mainThreadTimeOf = (pid) => millisecondsIn(read(pid, `task/${pid}/stat`));
 
 const megabytes = (pid, line) => (Number(line.exec(read(pid, 'status'))?.[1]) * 1024) / 1e6;
 export const megabytesOf = (pid) => megabytes(pid, /VmRSS:\s*(\d+)/);

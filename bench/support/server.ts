@@ -8,13 +8,13 @@ import { createInterface } from 'node:readline';
 import { fileURLToPath } from 'node:url';
 import { createClient } from '../../test/support/client.ts';
 
-const CLI = fileURLToPath(new URL('../../bin/crawlbook.js', import.meta.url));
+const THIS_CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** The built server in a process of its own, on an empty data folder. DATABASE_URL and the like are passed on. */
-export async function startServer(env = {}) {
+export async function startServer(env = {}, checkout = THIS_CHECKOUT) {
   const dataDir = mkdtempSync(join(tmpdir(), 'crawlbook-bench-'));
   const token = randomUUID();
-  const child = spawn(process.execPath, [CLI, 'serve'], {
+  const child = spawn(process.execPath, [join(checkout, 'bin', 'crawlbook.js'), 'serve'], {
     env: {
       ...process.env,
       PORT: '0',
