@@ -39,7 +39,7 @@ const contentOf = (rule: Rule) =>
   JSON.stringify(
     Object.entries(rule)
       .toSorted(([a], [b]) => a.localeCompare(b))
-      .map(([, value]) => (Array.isArray(value) ? value.toSorted() : value)),
+      .map(([, value]): unknown => (Array.isArray(value) ? value.toSorted() : value)),
   );
 
 function trim(shared: Rule, own: Rule): Rule {
