@@ -43,10 +43,10 @@ async function addUser(username, role) {
 }
 
 test.each([
-  ['viewer', 'Overview Explore Library Sources Trace Platforms', '/sql'],
-  ['analyst', 'Overview Explore Library Sources Trace SQL Platforms', '/audit'],
-  ['operator', 'Overview Explore Library Sources Runs Trace Platforms Audit', '/admin/tokens'],
-  ['engineer', 'Overview Explore Library Sources Runs Trace SQL Platforms Engineering Audit', '/packages/new'],
+  ['viewer', 'Overview Explore Boards Library Sources Trace Platforms', '/sql'],
+  ['analyst', 'Overview Explore Boards Library Sources Trace SQL Platforms', '/audit'],
+  ['operator', 'Overview Explore Boards Library Sources Runs Trace Platforms Audit', '/admin/tokens'],
+  ['engineer', 'Overview Explore Boards Library Sources Runs Trace SQL Platforms Engineering Audit', '/packages/new'],
   ['worker', '', '/inbox'],
 ])('the %s role is offered only its own pages', async (role, links, forbidden) => {
   const { token } = await service.ok('POST', '/tokens', { name: `a ${role}`, role });
@@ -58,7 +58,7 @@ test.each([
 test('an admin creates a user, changes the role, resets the password and disables them', async () => {
   const page = await visit('/admin');
   await expectText(page.getByLabel('Main navigation')).toBe(
-    'Overview Explore Library Sources Runs Trace SQL Platforms Engineering Audit Administration',
+    'Overview Explore Boards Library Sources Runs Trace SQL Platforms Engineering Audit Administration',
   );
   await button(page, 'New user').click();
   await page.getByLabel('Username').fill('ADMIN');

@@ -42,11 +42,14 @@ export async function publicError(clickhouse: ClickHouse, reader: Reader, error:
       code,
       values: values && { ...values, name: inPublic(String(values.name)) },
     }));
-    if (!suggestion) return new AppError(error.kind, error.code, message, undefined, faults);
-    return new AppError(error.kind, error.code, `${message} Did you mean ${suggestion}?`, undefined, [
-      ...(faults ?? []),
-      { code: 'SQL_SUGGESTION', values: { name: suggestion } },
-    ]);
+    const reworded = suggestion
+      ? new AppError(error.kind, error.code, `${message} Did you mean ${suggestion}?`, undefined, [
+          ...(faults ?? []),
+          { code: 'SQL_SUGGESTION', values: { name: suggestion } },
+        ])
+      : new AppError(error.kind, error.code, message, undefined, faults);
+    // The SQL port takes the engine's number from the cause.
+    return Object.assign(reworded, { cause: error.cause });
   } catch (outage) {
     return outage;
   }

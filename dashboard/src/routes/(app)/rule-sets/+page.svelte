@@ -36,7 +36,7 @@
   {/snippet}
   {#snippet row(set)}
     <td class="text">
-      <a href={ruleSetPath(set.rule_set_id)}>{set.name}</a>
+      <div><a href={ruleSetPath(set.rule_set_id)}>{set.name}</a></div>
       {#if set.has_draft}<Badge tone="accent">{ruleSets.hasDraft()}</Badge>{/if}
       <div class="muted">{set.description}</div>
     </td>
