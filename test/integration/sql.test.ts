@@ -33,7 +33,9 @@ describe('SQL', () => {
     const { columns } = await service.ok('POST', '/sql', { query: `SELECT * FROM ${view}` });
     const names = columns.map(({ name }) => name);
     expect(names.filter((name) => !/^[a-z0-9_]+$/.test(name))).toEqual([]);
-    expect((await ask(`SELECT ${names.join(', ')} FROM ${view}`)).status).toBe(200);
+    // Asking the first way adds a record, which the second way would see.
+    const rows = view === 'operation_audit' ? "WHERE action != 'sql.query' ORDER BY ALL" : '';
+    expect((await ask(`SELECT ${names.join(', ')} FROM ${view} ${rows}`)).status).toBe(200);
   });
 
   it('takes a statement as people write it', async () => {
