@@ -13,13 +13,14 @@ import { prepareStatement, type AnalystQuery, type Context } from './run-query.t
 
 export const EXPORT_LIMITS = { seconds: 3600, memoryBytes: 1024 ** 3, spilledBytes: 20 * 1024 ** 3 };
 
-const settingsOfExport = (): ClickHouseSettings => ({
+const settingsOfExport = ({ format }: SqlExportRequest): ClickHouseSettings => ({
   max_execution_time: EXPORT_LIMITS.seconds,
   max_memory_usage: String(EXPORT_LIMITS.memoryBytes),
   max_temporary_data_on_disk_size_for_query: String(EXPORT_LIMITS.spilledBytes),
   // With less, an export falls far behind the engine: see bench/export.ts.
   max_threads: 2,
-  max_block_size: '8192',
+  // Several printed blocks are held at once, and a row of NDJSON is twice as long as one of CSV.
+  max_block_size: format === 'ndjson' ? '4096' : '8192',
   output_format_parallel_formatting: 1,
   enable_vertical_final: 1,
   // As for any other query of an analyst. Only a sort spills.
@@ -44,7 +45,7 @@ export async function* exportAnalystQuery(
   let failure: unknown = cancelled();
   try {
     const statement = await prepareExport(context, actor, request);
-    const settings = settingsOfExport();
+    const settings = settingsOfExport(request);
     // This works out scalar subqueries, so it too needs the export's limits and signal.
     const described = clickhouse.stream(`DESCRIBE (SELECT * FROM (${statement}))`, {
       format: 'JSON',
