@@ -34,6 +34,6 @@ async function answer(job: ThreadJob): Promise<ThreadAnswer<CheckedFile | Grid>>
 }
 
 // Any other failure ends the thread, and reaches the pool as its error.
-port.on('message', (job: ThreadJob | string[][]) => {
+parentPort?.on('message', (job: ThreadJob | string[][]) => {
   if (!Array.isArray(job)) void answer(job).then((result) => port.postMessage(result));
 });

@@ -69,7 +69,7 @@ test('an admin creates a user, changes the role, resets the password and disable
   await page.getByLabel('Username').fill('mei');
   await submit(page, 'Create');
   const mei = rowOf(page, 'mei');
-  await expectText(mei).toContain('mei Analyst Enabled Never');
+  await expectText(mei).toContain('mei Analyst Enabled Password Never');
 
   await button(mei, 'Change role').click();
   await page.getByRole('radio', { name: /^Operator/ }).check();
@@ -345,15 +345,15 @@ test('somebody signs in through the company, and is told why when they cannot', 
   const page = await browser.open({ otherOrigin: company.issuer });
   const signIn = page.getByRole('link', { name: 'Sign in with your company account' });
 
-  company.person = { sub: 'mei', preferred_username: 'Mei', groups: ['sales'] };
+  company.person = { sub: 'wenjing', preferred_username: 'Wenjing', groups: ['sales'] };
   await page.goto('/admin');
   await signIn.click();
   await page.getByText('Your company account has no role here.').waitFor();
 
   company.person.groups = ['CN=Crawl Admins,DC=test'];
   await signIn.click();
-  await expectText(rowOf(page, 'Mei')).toMatch(
-    /^Mei You Admin Enabled Company account Personal tokens until .* Disable$/,
+  await expectText(rowOf(page, 'Wenjing')).toMatch(
+    /^Wenjing You Admin Enabled Company account Personal tokens until .* Disable$/,
   );
-  expect(await button(rowOf(page, 'Mei'), 'Change role').count()).toBe(0);
+  expect(await button(rowOf(page, 'Wenjing'), 'Change role').count()).toBe(0);
 });

@@ -10,7 +10,8 @@ export const ADMIN = { username: 'admin', password: 'a password for tests' };
 export function launchChromium() {
   const executablePath = findChromium(process.env);
   if (!executablePath) throw new Error('The browser tests need Chromium: put it on PATH, or set CHROMIUM_PATH.');
-  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS });
+  // Without a UTF-8 locale, Chromium renames a download whose name is Chinese.
+  return chromium.launch({ executablePath, args: CHROMIUM_FLAGS, env: { ...process.env, LC_ALL: 'C.UTF-8' } });
 }
 
 /**
