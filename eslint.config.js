@@ -81,6 +81,8 @@ export default defineConfig(
     files: ['core/**'],
     rules: forbidImports([onlyFrom('core', []), { regex: '^node:', message: 'core has no I/O and runs in browsers.' }]),
   },
+  // No page or client reads a report's bytes.
+  { files: ['core/report/parse-report.ts'], rules: forbidImports([onlyFrom('core', [])]) },
   Object.entries(BESIDE_THE_STACK).map(([part, allowed]) => ({
     files: [`${part}/**`],
     rules: forbidImports([onlyFrom(part, allowed)]),

@@ -24,10 +24,9 @@ import {
 // Storing a report wakes the fold. Polling covers the rest: a backlog, other processes' reports and the time to seal.
 const FOLD_IDLE_MS = 2000;
 // A batch this large means that the reader is behind. It catches up sooner if the fold takes several at a time.
-const BACKLOG_BYTES = 12 * 1024 * 1024;
+const BACKLOG_BYTES = 8 * 1024 * 1024;
 const LIBRARY_IDLE_MS = 2000;
-// Following the fold costs as much as a fold, however few videos changed. A longer rest would make for turns so long
-// that the folds behind them are late.
+// Following the fold costs as much as a fold, however few videos changed.
 const LIBRARY_REST_MS = 3000;
 const MIRROR_IDLE_MS = 2000;
 const REVIEW_IDLE_MS = 30_000;

@@ -28,6 +28,8 @@ export async function serve(flags: Flags & { worker?: boolean; media?: string })
 
   // With no core to spare, the collector's helper threads spin while they wait for each other.
   if (availableParallelism() <= 2) setFlagsFromString('--no-parallel-scavenge');
+  // V8 would place a report's short-lived objects in the old generation, from where they keep all their texts alive.
+  setFlagsFromString('--no-allocation-site-pretenuring');
   // Loaded only now, so that --help and a bad setting answer at once.
   const startOwnWorker = workerSetup && (await prepareWorker(workerSetup, logger));
   const { startService } = await import('../wiring/service.ts');

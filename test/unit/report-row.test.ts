@@ -136,3 +136,11 @@ test('optional fields are kept up to their limits, and beyond them are cut or un
       .map((name) => [name, `${text(1000)}…`]),
   );
 });
+
+test('a report may begin with a byte order mark, and is refused if it is not UTF-8', () => {
+  const text = JSON.stringify(listed);
+  expect(readReport(Buffer.from(`\uFEFF${text}`))).toEqual(readReport(Buffer.from(text)));
+  const bytes = Buffer.from(text);
+  bytes[bytes.indexOf('扣')] = 0xff;
+  expect(readReport(bytes).fault).toMatchObject({ code: 'MALFORMED', cause: { code: 'NOT_JSON' } });
+});
