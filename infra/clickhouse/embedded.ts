@@ -1,4 +1,5 @@
-import { existsSync, renameSync, writeSync } from 'node:fs';
+import { randomUUID } from 'node:crypto';
+import { existsSync, renameSync, rmSync, writeFileSync, writeSync } from 'node:fs';
 import { mkdir, readFile, rename, rm, writeFile } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
 import {
@@ -54,7 +55,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   const first = hasLostWrites(folder)
     ? new Session(folder, { connectionArgs: [`--config-file=${SETTINGS_AFTER_POWER_CUT}`] })
     : undefined;
-  const connectionOf = new Map<ClickHouseClient, ReturnType<typeof createChdbConnection>>();
+  const clients = new Set<ClickHouseClient>();
 
   async function connect(settings: ClickHouseSettings): Promise<ClickHouseClient> {
     const connection = createChdbConnection({ path: folder });
@@ -63,7 +64,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
       connection: connection as unknown as ClickHouseClientConfigOptions['connection'],
       log: { level: ClickHouseLogLevel.OFF },
     });
-    connectionOf.set(client, connection);
+    clients.add(client);
     try {
       await client.command({ query: `CREATE DATABASE IF NOT EXISTS ${DATABASE}` });
       await client.command({ query: `USE ${DATABASE}` });
@@ -75,7 +76,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
       throw error;
     }
   }
-  const disconnect = async (client: ClickHouseClient) => connectionOf.delete(client) && client.close();
+  const disconnect = async (client: ClickHouseClient) => clients.delete(client) && client.close();
 
   async function openPool(size: number, settings: ClickHouseSettings): Promise<WithClient> {
     const idle: ClickHouseClient[] = [];
@@ -106,14 +107,12 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   async function closeAll(): Promise<void> {
     for (const stop of stopsOfStreams) stop.abort();
     await streams.onIdle();
-    await Promise.all([...connectionOf.keys()].map((client) => client.close()));
+    await Promise.all([...clients].map((client) => client.close()));
     await drainPending();
     await endUnflushedWrites(folder);
   }
   const engine = clickHouseOver(withClient, withRestrictedClient, limits, closeAll, {
-    // Through the client, the bytes would become a string and then bytes again.
-    insertLines: async (client, table, values) =>
-      connectionOf.get(client)?.chdb.rawInsert({ table, values, format: 'JSONEachRow' }),
+    insertLines: await insertingThroughFiles(join(folder, 'inserts')),
   });
   const clickhouse = takingTurnsToBind(engine);
 
@@ -145,6 +144,23 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
     return JSON_WITH_TOTALS.test(format) ? withHeadFirst(answer) : answer;
   };
   return exitOnTornWrites({ ...clickhouse, stream, queryRestricted }, folder);
+}
+
+/** Rows that come inside a statement are copied and scanned several times, which makes a large insert a third slower. */
+async function insertingThroughFiles(folder: string) {
+  await rm(folder, { recursive: true, force: true });
+  await mkdir(folder);
+  return async (client: ClickHouseClient, table: string, jsonLines: Buffer): Promise<void> => {
+    const path = join(folder, randomUUID());
+    // The engine reads a path as a pattern, and one that matches nothing inserts nothing.
+    const pattern = path.replace(/[{}\\]/g, '?');
+    try {
+      writeFileSync(path, jsonLines);
+      await client.command({ query: `INSERT INTO ${table} FROM INFILE ${quoted(pattern)} FORMAT JSONEachRow` });
+    } finally {
+      rmSync(path, { force: true });
+    }
+  };
 }
 
 const INSERT = /^(\s|--.*\n)*INSERT /;

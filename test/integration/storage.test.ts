@@ -1,4 +1,5 @@
 import { randomBytes } from 'node:crypto';
+import { join } from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parquetMetadata, parquetReadObjects } from 'hyparquet';
@@ -21,7 +22,8 @@ beforeAll(async () => {
   storage = await provisionStorage({ isWarehouseMigrated: false });
   db = await openDatabase(storage.config);
   otherDb = isOnServers ? await openDatabase(storage.config) : db;
-  clickhouse = await openClickHouse(storage.config);
+  // The embedded engine takes some paths for patterns, in which braces mean a choice.
+  clickhouse = await openClickHouse({ ...storage.config, dataDir: join(storage.config.dataDir, '{a,b}') });
   await migratePostgres(db);
 });
 afterAll(async () => {
