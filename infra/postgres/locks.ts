@@ -9,6 +9,7 @@ import type { NamedMutex } from '../named-mutex.ts';
 export const WRITER_LOCKS = {
   migrate: 'migrate',
   fold: 'fold',
+  library: 'library',
   mirror: 'mirror',
   ofReader: (reader: LogReader) => `log reader ${reader}`,
 };

@@ -23,8 +23,8 @@ const RENEWALS_IN_A_LEASE = 6;
 
 // Operators' changes get six of the pool's ten connections. The rest stay free for crawlers, readers, probes and pages.
 const CONNECTIONS_FOR_CHANGES = 6;
-// The fold, the readers and the other background jobs have nine locks between them. Requests can name any number.
-const LOCK_CONNECTIONS = { all: 13, forRequests: 4 };
+// The fold, the readers and the other background jobs have ten locks between them. Requests can name any number.
+const LOCK_CONNECTIONS = { all: 14, forRequests: 4 };
 const END_LOCK_WAIT_EVERY_MS = 200;
 const LOCK_NOT_AVAILABLE = '55P03';
 const CANCELLED = '57014';

@@ -2,7 +2,9 @@ import fc from 'fast-check';
 import { beforeAll, describe, expect, it, vi } from 'vitest';
 import { DAY } from '../../core/clock.ts';
 import { verifyInPieces } from '../../core/verify-in-pieces.ts';
+import { emptyTable } from '../../infra/clickhouse/clickhouse.ts';
 import { planVerification } from '../../warehouse/maintenance/verify.ts';
+import { catchUp } from '../../warehouse/write/catch-up.ts';
 import { asLeader } from '../../warehouse/write/fold.ts';
 import { emptyLibrary } from '../../warehouse/write/library.ts';
 import { runCli } from '../support/cli.ts';
@@ -269,6 +271,46 @@ describe('the library and its feed', () => {
         .filter((key) => !(key in before))
         .sort(),
     );
+  });
+
+  /** Runs `meanwhile` around the next draft of videos, which it is handed as a function. */
+  async function aroundDraft(meanwhile) {
+    const { clickhouse } = service.context;
+    const { command } = clickhouse;
+    await new Promise((resolve) => {
+      clickhouse.command = async (sql, ...rest) => {
+        if (!sql.includes('INSERT INTO library_draft (')) return command(sql, ...rest);
+        clickhouse.command = command;
+        const done = meanwhile(() => command(sql, ...rest));
+        resolve(done);
+        await done;
+      };
+    });
+  }
+
+  it('let a fold pass a draft, and then catch up with it', async () => {
+    const [first, second] = partsOfHistory(8, 2);
+    const passing = aroundDraft(async (draft) => {
+      await draft();
+      await deliver(second);
+      await service.context.log.waitForReader('warehouse', AbortSignal.timeout(PATIENCE.timeout));
+      await catchUp(service.context, AbortSignal.timeout(PATIENCE.timeout));
+    });
+    await deliver(first);
+    await Promise.all([passing, service.sync()]);
+    await expectLibrary();
+  });
+
+  it('drop a draft that was made from the half-filled facts of a rebuild', async () => {
+    const spoiling = aroundDraft(async (draft) => {
+      await emptyTable(service.context.clickhouse, 'write_fact');
+      await draft();
+      await rebuild();
+      await catchUp(service.context, AbortSignal.timeout(PATIENCE.timeout));
+    });
+    await deliver(sent.slice(-40));
+    await Promise.all([spoiling, service.sync()]);
+    expect(await expectLibrary()).toEqual([]);
   });
 
   it('name a video whose block came and went, to a job that began at `now`', async () => {

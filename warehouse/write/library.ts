@@ -13,7 +13,7 @@ import { nextVersion } from './state.ts';
 
 // Bounds a statement's memory.
 const VIDEOS_IN_A_PORTION = 50_000;
-// As many videos as the largest fold can touch, so that taking turns with folds never leaves the library further behind.
+// Then changed blocks are looked for again.
 const PORTIONS_IN_A_TURN = 10;
 const MOST_LAG_MS = 30 * SECOND;
 // More than a steady load leaves in the queue.
@@ -62,25 +62,33 @@ async function isFoldBehind(db: Queryable): Promise<boolean> {
   return backlog.length > 0;
 }
 
-/** Does the library's next work, and says whether there may be more. It takes the lock itself. */
+/** Runs a step as the leader. */
+type Leading = <Result>(step: () => Promise<Result>) => Promise<Result>;
+
+/** Keeps others from drafting the same portion meanwhile. Folds go on, but for the steps that `work` leads. */
+const besideFolds = <Result>(context: FoldContext, work: (leading: Leading) => Promise<Result>) =>
+  context.db.exclusive(WRITER_LOCKS.library, () => work((step) => asLeader(context, step)));
+
+/** Does the library's next work, and says whether there may be more. It takes the locks itself. */
 export function advanceLibrary(context: FoldContext, signal: AbortSignal): Promise<boolean> {
-  return asLeader(context, async () => {
-    await queueChanges(context);
+  return besideFolds(context, async (leading) => {
+    await leading(() => queueChanges(context));
     for (let portions = 0; portions < PORTIONS_IN_A_TURN && !signal.aborted; portions++) {
-      if (!(await recomputeNextPortion(context))) return false;
+      if (!(await recomputeNextPortion(context, leading))) return false;
     }
     return true;
   });
 }
 
-/** Brings the library up to the figures and blocks of now, however much arrives meanwhile. It takes the lock itself. */
+/** Brings the library up to the figures and blocks of now, however much arrives meanwhile. It takes the locks itself. */
 export async function catchUpLibrary(context: FoldContext, signal: AbortSignal): Promise<void> {
   const through = await asLeader(context, async () => {
     await queueChanges(context);
     const queue = sql`SELECT max(version) AS last FROM library_queue`;
     return onlyRow(await context.db.query<{ last: number | null }>(queue)).last;
   });
-  while (through !== null && (await asLeader(context, () => recomputeNextPortion(context, through)))) {
+  if (through === null) return;
+  while (await besideFolds(context, (leading) => recomputeNextPortion(context, leading, through))) {
     signal.throwIfAborted();
   }
 }
@@ -88,7 +96,7 @@ export async function catchUpLibrary(context: FoldContext, signal: AbortSignal):
 /** The same for a caller that is the leader already, and keeps folds waiting meanwhile. */
 export async function settleLibrary(context: FoldContext, signal?: AbortSignal): Promise<void> {
   await queueChanges(context);
-  while (await recomputeNextPortion(context)) signal?.throwIfAborted();
+  while (await recomputeNextPortion(context, (step) => step())) signal?.throwIfAborted();
 }
 
 const WRITES = 'SELECT asset_key, started_at FROM write_fact';
@@ -115,8 +123,10 @@ async function queueChanges(context: FoldContext): Promise<void> {
     await queuePortions(context.db, await noteStale(context, NAMING_DELETED_FILES, {}), false);
     const done = sql`
       UPDATE library_state
-      SET announced_block_changes = ${state.block_changes}, announced_blocks_version = ${await nextVersion(context)}`;
-    await publishDraft(context, DRAFT_BLOCKS, { since: state.announced_blocks_version }, done);
+      SET announced_block_changes = ${state.block_changes}, announced_blocks_version = ${await nextVersion(context)}
+      RETURNING 1`;
+    const version = await writeDraft(context, DRAFT_BLOCKS, { since: state.announced_blocks_version });
+    await acceptDraft(context, { version, after: state.accepted_version }, done);
   }
   // A rebuild's facts are incomplete. The library stays as it was until the sweep that follows it.
   if (state.is_rebuilding || (!state.needs_sweep && state.mark >= state.fold_mark)) return;
@@ -173,37 +183,53 @@ const queuePortions = (db: Queryable, { version, count }: Portions, isSweep: boo
     INSERT INTO library_queue (version, portion, is_sweep)
     SELECT ${version}::bigint, generate_series(0, ${count}::int - 1), ${isSweep}::boolean`);
 
-/** Says whether there was one. */
-async function recomputeNextPortion(context: FoldContext, through = Number.MAX_SAFE_INTEGER): Promise<boolean> {
+/**
+ * Says whether there was one. A fold may change a video while it is being drafted, and then has it queued again. Whatever
+ * else could spoil the draft takes the portion off the queue, asks for a sweep, or accepts another draft first.
+ */
+async function recomputeNextPortion(context: FoldContext, leading: Leading, through = Number.MAX_SAFE_INTEGER) {
+  const state = await readLibraryState(context.db);
+  if (state.is_rebuilding) return false;
+  // Either is left from a crash or a rebuild, and comes before any portion.
+  if (state.needs_sweep || state.published_version < state.accepted_version) {
+    await leading(() => queueChanges(context));
+    return true;
+  }
   const [next] = await context.db.query<{ queued: number; portion: number; is_sweep: boolean }>(sql`
     SELECT version AS queued, portion, is_sweep FROM library_queue
-    WHERE version <= ${through} AND (SELECT rebuild IS NULL FROM warehouse_state)
+    WHERE version <= ${through}
     ORDER BY version, portion
     LIMIT 1`);
   if (!next) return false;
-  const done = sql`DELETE FROM library_queue WHERE version = ${next.queued} AND portion = ${next.portion}`;
-  await publishDraft(context, DRAFT_VIDEOS, next, done);
+  const version = await writeDraft(context, DRAFT_VIDEOS, next);
+  const done = sql`
+    DELETE FROM library_queue WHERE version = ${next.queued} AND portion = ${next.portion}
+      AND (SELECT rebuild IS NULL FROM warehouse_state) AND (SELECT NOT needs_sweep FROM library_state)
+    RETURNING 1`;
+  await leading(() => acceptDraft(context, { version, after: state.accepted_version }, done));
   return true;
 }
 
-/**
- * Runs a statement that drafts rows, and accepts the draft in one transaction with `done`. A draft that is not accepted
- * is never read, however late it lands. One that is gets published, by this leader or the next, before any other is made.
- */
-async function publishDraft(context: FoldContext, draft: string, parameters: QueryParameters, done: Sql) {
-  const { db, clickhouse, clock } = context;
-  const state = await readLibraryState(db);
-  await publishAccepted(context, state);
+/** Gives the draft's version. A draft that is not accepted is never read, however late it lands. */
+async function writeDraft(context: FoldContext, statement: string, parameters: QueryParameters): Promise<number> {
   const version = await nextVersion(context);
-  await clickhouse.command(draft, { ...parameters, version });
+  await context.clickhouse.command(statement, { ...parameters, version });
+  return version;
+}
+
+/**
+ * Accepts a draft in one transaction with `done`, unless that returns no row, or another draft came after the one that
+ * this was compared with. An accepted draft gets published, by this leader or the next, before any other is made.
+ */
+async function acceptDraft(context: FoldContext, { version, after }: { version: number; after: number }, done: Sql) {
+  const { db, clock } = context;
   await db.confirmLock?.(WRITER_LOCKS.fold);
   await db.transaction(async (tx) => {
-    const accepted = await tx.query(sql`
+    const isLatest = await tx.query(sql`SELECT FROM library_state WHERE accepted_version = ${after} FOR UPDATE`);
+    if (isLatest.length === 0 || (await tx.query(done)).length === 0) return;
+    await tx.query(sql`
       UPDATE library_state
-      SET accepted_version = ${version}, accepted_stamp = ${randomInt(2 ** 32)}, accepted_at = ${clock.now()}
-      WHERE accepted_version = ${state.accepted_version} RETURNING 1`);
-    if (accepted.length === 0) throw new Error('Another leader changed the library at the same time');
-    await tx.query(done);
+      SET accepted_version = ${version}, accepted_stamp = ${randomInt(2 ** 32)}, accepted_at = ${clock.now()}`);
   });
   await publishAccepted(context, await readLibraryState(db));
 }
