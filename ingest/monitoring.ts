@@ -1,5 +1,6 @@
 import { SECOND } from '../core/clock.ts';
 import type { Monitoring } from '../core/contracts/monitoring.ts';
+import { readFailure } from '../infra/job-failures.ts';
 import { countLosses } from '../infra/log/kafka/offsets.ts';
 import type { LogReader } from '../infra/log/log.ts';
 import { onlyRow } from '../infra/postgres/database.ts';
@@ -7,7 +8,6 @@ import { sql } from '../infra/postgres/sql.ts';
 import type { Stores } from '../infra/stores.ts';
 import { expireOverdueLeases } from '../scheduler/lease-expiry.ts';
 import { readSchedulerMonitoring } from '../scheduler/monitoring.ts';
-import { readFailure } from '../warehouse/maintenance/job-failures.ts';
 import { readRebuild } from '../warehouse/maintenance/rebuild.ts';
 import { readFailureCauses } from '../warehouse/read/all-runs.ts';
 import { lastSevenDays } from '../warehouse/read/query.ts';
@@ -35,16 +35,35 @@ export async function readMonitoring(stores: Stores): Promise<Monitoring> {
   await expireOverdueLeases(stores);
   // The rest is worth seeing most of all when the log is down.
   const lagOf = (reader: LogReader) => log.lag(reader).catch(() => null);
-  const [tasks, scheduler, warehouse, { folded_at }, { rebuild }, retention_failure, backlog, failures] =
-    await Promise.all([
-      readSchedulerMonitoring(stores),
-      lagOf('scheduler'),
-      lagOf('warehouse'),
-      readState(db),
-      readRebuild(db),
-      readFailure(db, 'retention'),
-      readBacklog(stores),
-      readFailureCauses(stores, lastSevenDays(stores)),
-    ]);
-  return { ...tasks, ...backlog, log_lag: { scheduler, warehouse }, folded_at, rebuild, retention_failure, failures };
+  const [
+    tasks,
+    scheduler,
+    warehouse,
+    { folded_at },
+    { rebuild },
+    retention_failure,
+    long_change_failure,
+    backlog,
+    failures,
+  ] = await Promise.all([
+    readSchedulerMonitoring(stores),
+    lagOf('scheduler'),
+    lagOf('warehouse'),
+    readState(db),
+    readRebuild(db),
+    readFailure(db, 'retention'),
+    readFailure(db, 'long_change'),
+    readBacklog(stores),
+    readFailureCauses(stores, lastSevenDays(stores)),
+  ]);
+  return {
+    ...tasks,
+    ...backlog,
+    log_lag: { scheduler, warehouse },
+    folded_at,
+    rebuild,
+    retention_failure,
+    long_change_failure,
+    failures,
+  };
 }

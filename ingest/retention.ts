@@ -1,9 +1,9 @@
 import { addDays, businessDayOf, startOfDay } from '../core/calendar.ts';
 import { HOUR } from '../core/clock.ts';
 import { startLoop, type BackgroundLoop } from '../infra/background-loop.ts';
+import { attemptJob } from '../infra/job-failures.ts';
 import type { Stores } from '../infra/stores.ts';
 import { expireTasks } from '../scheduler/task-retention.ts';
-import { attemptJob } from '../warehouse/maintenance/job-failures.ts';
 import { deleteExpiredSteps, expireSteps } from '../warehouse/maintenance/step-retention.ts';
 import { refreshMirrors } from '../warehouse/write/mirror.ts';
 import { expireHeldReports } from './held-reports.ts';

@@ -1,14 +1,14 @@
 import { sumOf } from '../../core/collections.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
 import { runAsBackground } from '../../infra/postgres/locks.ts';
-import { lockPackage, type PackageRow } from '../packages/read-packages.ts';
+import { lockPackages, type PackageRow } from '../packages/read-packages.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { packagesInPlanning } from './closed-packages.ts';
 import { decideChange, finishChange, storeSteps } from './long-changes.ts';
 import { applyStep, costOf, inLockOrder, takesScheduleLock, type Step } from './steps.ts';
 
 export interface Plan<Answer> {
-  /** A few small writes, in the transaction that decides the change. It may still refuse, and locks no package. */
+  /** Shares the transaction that decides the change, so keep it to few statements. It may still refuse, and locks no package. */
   begin?: (tx: Transaction) => Promise<void>;
   /** Follow `begin`. None may be able to fail, since a change that is decided is never taken back. */
   steps: Step[];
@@ -79,12 +79,6 @@ async function decideOnOneConnection<Answer>(
   } finally {
     for (const id of taken) packagesInPlanning.delete(id);
   }
-}
-
-async function lockPackages(tx: Transaction, packageIds: string[]): Promise<PackageRow[]> {
-  const packs: PackageRow[] = [];
-  for (const id of packageIds) packs.push(await lockPackage(tx, id));
-  return packs;
 }
 
 async function applyAtOnce<Answer>(

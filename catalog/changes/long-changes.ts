@@ -1,21 +1,24 @@
 // A long change is a stored list of steps. Once it is decided it is only ever carried forward: by the request that made
 // it, by a reader that meets it, or by whichever process runs after a crash.
-import { promisify } from 'node:util';
-import { deflateRaw, inflateRawSync } from 'node:zlib';
 import type { Logger } from 'pino';
-import { SECOND } from '../../core/clock.ts';
+import { HOUR, SECOND } from '../../core/clock.ts';
 import { newId } from '../../core/ids.ts';
 import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
+import { attemptJob } from '../../infra/job-failures.ts';
 import { createNamedMutex } from '../../infra/named-mutex.ts';
+import { packJson, unpackJson } from '../../infra/packed-json.ts';
 import { onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { runAsBackground } from '../../infra/postgres/locks.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { applyStep, type Step } from './steps.ts';
 
-const LOOK_EVERY_MS = 5 * SECOND;
+type Context = CatalogContext & { logger: Logger };
 
-const deflate = promisify(deflateRaw);
+const LOOK_EVERY_MS = 5 * SECOND;
+/** Far longer than a read takes, which must notice a change that began and ended under it. */
+const KEEP_FINISHED_MS = HOUR;
+
 /** The changes whose steps this process is storing. Other steps without a decision were abandoned. */
 const undecided = new Set<string>();
 const inTurn = createNamedMutex();
@@ -30,7 +33,7 @@ export async function storeSteps<Result>(
   undecided.add(changeId);
   try {
     for (const [position, step] of steps.entries()) {
-      const packed = await deflate(JSON.stringify(step), { level: 1 });
+      const packed = await packJson(step);
       await db.query(sql`INSERT INTO long_change_step VALUES (${changeId}, ${position}, ${packed})`);
     }
     return await decide(changeId);
@@ -41,6 +44,10 @@ export async function storeSteps<Result>(
 
 /** Closes the packages to other changes until this one is finished. The caller has locked them. */
 export async function decideChange(tx: Transaction, changeId: string, packageIds: string[], now: Date): Promise<void> {
+  // Readers compare the highest number, so changes must be committed in the order of their numbers.
+  await tx.query(sql`SELECT pg_advisory_xact_lock(hashtextextended('long change numbers', 0))`);
+  const longAgo = new Date(now.getTime() - KEEP_FINISHED_MS);
+  await tx.query(sql`DELETE FROM long_change WHERE is_finished AND decided_at < ${longAgo}`);
   await tx.query(sql`
     INSERT INTO long_change (change_id, package_ids, decided_at) VALUES (${changeId}, ${packageIds}, ${now})`);
 }
@@ -71,27 +78,65 @@ async function takeNextStep({ schedules, clock }: CatalogContext, tx: Transactio
   }
   // A step that a power cut loses is taken again, so its commit need not wait for the disk.
   await tx.query(sql`SET LOCAL synchronous_commit = off`);
-  const step = JSON.parse(inflateRawSync(Buffer.from(next.packed, 'base64')).toString()) as Step;
+  const step = unpackJson(next.packed) as Step;
   // The samples can be removed without a trace meanwhile.
   const found = await tx.query(sql`SELECT FROM strategy_package WHERE package_id = ${step.package_id}`);
   if (found.length > 0) await applyStep({ tx, schedules, clock, now: new Date(change.decided_at) }, step);
   return true;
 }
 
-/** How many long changes there have been, of one package or of any, and which of them are unfinished. */
-export async function findLongChanges(
-  db: Queryable,
-  packageId?: string,
-): Promise<{ count: number; unfinished: string[] }> {
+/** The number of the latest long change, of one package or of any, and those that are unfinished. */
+async function findLongChanges(db: Queryable, packageId?: string): Promise<{ latest: number; unfinished: string[] }> {
   return onlyRow(
     await db.query(sql`
-      SELECT count(*), coalesce(array_agg(change_id) FILTER (WHERE NOT is_finished), '{}') AS unfinished
+      SELECT coalesce(max(number), 0) AS latest,
+        coalesce(array_agg(change_id ORDER BY number) FILTER (WHERE NOT is_finished), '{}') AS unfinished
       FROM long_change WHERE ${packageId === undefined ? sql`true` : sql`${packageId}::text = ANY (package_ids)`}`),
   );
 }
 
-/** Finishes the changes that a crash or an outage interrupted, and drops the steps of those that were never decided. */
-export function startFinishingChanges(context: CatalogContext & { logger: Logger }): BackgroundLoop {
+/** Waits for the long changes of one package, or of all. Gives the number of the latest. */
+export async function waitForLongChanges(context: Context, packageId: string | undefined): Promise<number> {
+  const { latest, unfinished } = await runAsBackground(() => findLongChanges(context.db, packageId));
+  for (const changeId of unfinished) {
+    try {
+      await finishChange(context, changeId);
+    } catch (err) {
+      // A change that cannot go on, as on a full disk, must not take every other package's pages with it.
+      if (packageId !== undefined) throw err;
+      context.logger.warn({ err, changeId }, 'Answering beside a long change that cannot be finished');
+    }
+  }
+  return latest;
+}
+
+/** Reads when no long change is half made, and reads again if one began meanwhile. */
+export async function readWhole<Result>(
+  context: Context,
+  packageId: string | undefined,
+  read: () => Promise<Result>,
+): Promise<Result> {
+  for (let before = await waitForLongChanges(context, packageId); ;) {
+    const result = await read();
+    const after = await waitForLongChanges(context, packageId);
+    if (after === before) return result;
+    before = after;
+  }
+}
+
+/** Finishes the changes that a crash or an outage interrupted. One that fails stops no other, and shows in monitoring. */
+export function finishInterruptedChanges(context: CatalogContext, stopping: AbortSignal): Promise<void> {
+  return attemptJob(context, 'long_change', stopping, async () => {
+    const failures: unknown[] = [];
+    for (const changeId of (await findLongChanges(context.db)).unfinished) {
+      await finishChange(context, changeId, stopping).catch((error: unknown) => failures.push(error));
+    }
+    if (failures.length > 0) throw failures[0];
+  });
+}
+
+/** Also drops the steps of the changes that were never decided. */
+export function startFinishingChanges(context: Context): BackgroundLoop {
   const { db, logger } = context;
   return startLoop({ name: 'long changes', idleMs: LOOK_EVERY_MS, logger }, async (stopping) => {
     const stored = await db.query<{ change_id: string }>(sql`SELECT DISTINCT change_id FROM long_change_step`);
@@ -101,7 +146,7 @@ export function startFinishingChanges(context: CatalogContext & { logger: Logger
         DELETE FROM long_change_step
         WHERE change_id = ${change_id} AND NOT EXISTS (SELECT FROM long_change WHERE change_id = ${change_id})`);
     }
-    for (const changeId of (await findLongChanges(db)).unfinished) await finishChange(context, changeId, stopping);
+    await finishInterruptedChanges(context, stopping);
     return false;
   });
 }

@@ -8,7 +8,7 @@ import { recordAudit, type AuditEntry, type AuditScope } from '../../people/audi
 import { concludePublish, publishVersion, recordVersionSources, type Publication } from '../drafts/publish-version.ts';
 import { packRows, storeChunks, type StoredRow } from '../imports/uploads.ts';
 import { markDraftChanged, settlePackage } from '../packages/package-status.ts';
-import { openDraft } from '../packages/versions.ts';
+import { deleteDraft, openDraft } from '../packages/versions.ts';
 import type { DraftStart, Heir, VersionTerms } from '../schedules.ts';
 import type { SourceList } from '../sources/read-sources.ts';
 import {
@@ -39,6 +39,7 @@ export type Step = { package_id: string } & (
   | { kind: 'change_schedules'; actor: string; change: ScheduleChange; rows: string[] }
   | { kind: 'audit'; scope: Omit<AuditScope, 'at'>; rows: AuditEntry[] }
   | { kind: 'store_import_rows'; upload_id: string; stored: StoredRow[] }
+  | { kind: 'drop_draft' }
   | { kind: 'settle' }
   | { kind: 'conclude_publish'; actor: string; entry: AuditEntry & { after_value: object } }
 );
@@ -144,6 +145,9 @@ export async function applyStep(
       return recordAudit(tx, { ...step.scope, at: now }, step.rows);
     case 'store_import_rows':
       return storeChunks(tx, step.upload_id, await packRows(step.stored));
+    case 'drop_draft':
+      await deleteDraft(tx, package_id);
+      return markDraftChanged(tx, package_id, now);
     case 'settle':
       return settlePackage(tx, package_id, now);
     case 'conclude_publish':

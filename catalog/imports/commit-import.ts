@@ -8,8 +8,8 @@ import type { Actor } from '../../core/roles.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
 import { changePackages, type Plan } from '../changes/change-packages.ts';
 import { rowSteps, type Step } from '../changes/steps.ts';
-import { insertPackage } from '../packages/edit-package.ts';
-import { refuseIfCompleted, requirePackage } from '../packages/read-packages.ts';
+import { insertPackages } from '../packages/edit-package.ts';
+import { nameKeysOf, refuseIfCompleted, requirePackage, type PackageRow } from '../packages/read-packages.ts';
 import type { CatalogContext } from '../schedules.ts';
 import {
   batchNotFound,
@@ -55,7 +55,7 @@ export async function commitImport(
       const commit = { actor, key, batch: await readBatch(db) };
       const replay = await planReplay(db, commit);
       if (replay) return replay;
-      packs.forEach(refuseIfCompleted);
+      packs.forEach(scope.package_id === null ? refuseByNameIfCompleted : refuseIfCompleted);
       refuseIfErrors(commit.batch);
       return planCommit(db, commit, now);
     });
@@ -91,6 +91,12 @@ async function takeKey(tx: Transaction, { batch, key }: Commit): Promise<void> {
   const ofKey = await findBatchOfKey(tx, batch, key);
   if (!batch.committed_at && (held.committed_at ?? ofKey?.committed_at)) throw new Overtaken();
   await rememberKey(tx, batch, key);
+}
+
+function refuseByNameIfCompleted({ package_id, name, status }: PackageRow): void {
+  if (status !== 'completed') return;
+  const message = `The package ${name} is completed, and read-only. Reopen it first.`;
+  throw new AppError('conflict', 'PACKAGE_COMPLETED', message, { package_id, package_name: name });
 }
 
 function refuseIfErrors(batch: Batch): void {
@@ -143,14 +149,15 @@ async function planCommit(db: Queryable, commit: Commit, now: Date): Promise<Pla
 }
 
 async function createPackages(tx: Transaction, actor: Actor, packages: NamedList[], now: Date): Promise<void> {
-  if (!packages.some(({ creation }) => creation)) return;
-  const taken = new Set((await knownPackages(tx)).map(({ name }) => queryKeyOf(name)));
-  for (const { package_id, name, creation } of packages) {
-    if (!creation) continue;
-    if (taken.has(queryKeyOf(name))) {
-      const message = `A package named ${name} was made after the file was checked. Nothing was imported: validate it again.`;
-      throw new AppError('conflict', 'IMPORT_OUTDATED', message, { package_name: name });
-    }
-    await insertPackage(tx, now, actor, { package_id, name, ...creation });
+  const requests = packages.flatMap(({ package_id, name, creation }) =>
+    creation ? { package_id, name, ...creation } : [],
+  );
+  if (requests.length === 0) return;
+  const taken = new Set((await knownPackages(tx)).flatMap(nameKeysOf));
+  const late = requests.find(({ name }) => taken.has(queryKeyOf(name)));
+  if (late) {
+    const message = `A package named ${late.name} was made after the file was checked. Nothing was imported: validate it again.`;
+    throw new AppError('conflict', 'IMPORT_OUTDATED', message, { package_name: late.name });
   }
+  await insertPackages(tx, now, actor, requests);
 }

@@ -9,6 +9,7 @@ import type { RowReader } from './row-reader.ts';
 export interface KnownPackage {
   package_id: string;
   name: string;
+  draft_name: string | null;
   status: PackageStatus;
 }
 
@@ -50,11 +51,16 @@ export function placeRows(rows: RowReader[], known: KnownPackage[], mayCreate: b
   return lists;
 }
 
-/** A name that no package has exactly is compared as Queries are, so that a stray capital makes no second package. */
+/**
+ * A name that no package has exactly is compared as Queries are, and then with the names in drafts. So neither a stray
+ * capital nor a renaming that is not yet published makes a second package.
+ */
 function packageFinder(known: KnownPackage[], mayCreate: boolean) {
   const byId = new Map(known.map((pack) => [pack.package_id, pack]));
   const byName = groupBy(known, (pack) => pack.name);
   const byKey = groupBy(known, (pack) => queryKeyOf(pack.name));
+  const byDraftKey = groupBy(known, (pack) => pack.draft_name && queryKeyOf(pack.draft_name));
+  const named = (name: string) => byName.get(name) ?? byKey.get(queryKeyOf(name)) ?? byDraftKey.get(queryKeyOf(name));
   const met = new Map<string, ImportedPackage>();
   function meet(key: string, pack: ImportedPackage) {
     if (!met.has(key)) met.set(key, pack);
@@ -67,13 +73,15 @@ function packageFinder(known: KnownPackage[], mayCreate: boolean) {
     const cell = id ?? row.text('package', MAX_PACKAGE_CHARACTERS.name);
     if (cell === undefined) return undefined;
     const name = cell.trim();
-    const [pack, namesake] = id ? [byId.get(name)] : (byName.get(name) ?? byKey.get(queryKeyOf(name)) ?? []);
+    const [pack, namesake] = id ? [byId.get(name)] : (named(name) ?? []);
     if (namesake) return row.refuse('package', cell, 'AMBIGUOUS_PACKAGE');
     if (!pack) {
       if (id || !mayCreate) return row.refuse('package', cell, 'UNKNOWN_PACKAGE');
       return meet(`new ${queryKeyOf(name)}`, { package_id: null, name });
     }
-    const other = row.values('package').find((value) => value !== cell && queryKeyOf(value) !== queryKeyOf(pack.name));
+    const isOwn = (value: string) =>
+      [pack.name, pack.draft_name].some((own) => own && queryKeyOf(own) === queryKeyOf(value));
+    const other = row.values('package').find((value) => value !== cell && !isOwn(value));
     if (id && other) return row.refuse('package', other, 'CONFLICTING_COLUMNS');
     if (pack.status === 'completed') row.refuse('package', cell, 'PACKAGE_COMPLETED');
     return meet(pack.package_id, { package_id: pack.package_id, name: pack.name });

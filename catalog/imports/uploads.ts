@@ -1,8 +1,7 @@
-import { promisify } from 'node:util';
-import { deflateRaw, inflateRawSync } from 'node:zlib';
 import type { RowOutcome } from '../../core/contracts/imports.ts';
 import { newId } from '../../core/ids.ts';
 import { chunksOf } from '../../infra/batches.ts';
+import { packJson, unpackJson } from '../../infra/packed-json.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, sql } from '../../infra/postgres/sql.ts';
 import type { Change } from './parse-rows.ts';
@@ -28,15 +27,12 @@ interface RowChunk {
   packed: Uint8Array;
 }
 
-const deflate = promisify(deflateRaw);
-
 export const packRows = (rows: StoredRow[]): Promise<RowChunk[]> =>
   Promise.all(
     [...chunksOf(rows)].map(async (chunk) => ({
       last_row_number: chunk.at(-1)?.row_number ?? 0,
       outcomes: [...new Set(chunk.map((row) => row.outcome))],
-      // With room for the whole result, another core compresses it while the next chunk is serialized.
-      packed: new Uint8Array(await deflate(JSON.stringify(chunk), { level: 1, chunkSize: 256 * 1024 })),
+      packed: new Uint8Array(await packJson(chunk)),
     })),
   );
 
@@ -68,7 +64,7 @@ export async function readRows(db: Queryable, uploadId: string, filter: RowFilte
       ORDER BY last_row_number LIMIT 1
     `);
     if (!chunk) break;
-    const rows = JSON.parse(inflateRawSync(Buffer.from(chunk.packed, 'base64')).toString()) as StoredRow[];
+    const rows = unpackJson(chunk.packed) as StoredRow[];
     found.push(...rows.filter((row) => row.row_number > after && (!outcome || row.outcome === outcome)));
     position = chunk.last_row_number;
   }

@@ -4,7 +4,7 @@ import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
-import { lockPackage, refuseIfCompleted, requirePackage } from '../packages/read-packages.ts';
+import { lockPackage, readPackageNames, refuseIfCompleted, requirePackage } from '../packages/read-packages.ts';
 import type { CatalogContext } from '../schedules.ts';
 import {
   batchIdTaken,
@@ -93,8 +93,8 @@ async function targetOf(db: Queryable, file: FileIdentity, name = ''): Promise<F
 }
 
 /** Without the samples: real rows must not land in one that happens to have their package's name. */
-export const knownPackages = (db: Queryable): Promise<KnownPackage[]> =>
-  db.query(sql`SELECT package_id, name, status FROM strategy_package WHERE deleted_at IS NULL AND NOT is_sample`);
+export const knownPackages = async (db: Queryable): Promise<KnownPackage[]> =>
+  (await readPackageNames(db)).filter((pack) => !pack.is_sample);
 
 async function findReplayed(db: Queryable, file: FileIdentity, upload: Upload): Promise<Batch | undefined> {
   const ofKey = upload.idempotency_key ? await findBatchOfKey(db, file, upload.idempotency_key) : undefined;

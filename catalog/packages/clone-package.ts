@@ -14,7 +14,7 @@ import { identityOf } from '../fields.ts';
 import { ownRulesOf } from '../rule-sets/package-rules.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { newSourceId } from '../sources/write-sources.ts';
-import { insertPackage } from './edit-package.ts';
+import { insertPackages } from './edit-package.ts';
 import { getPackage } from './read-packages.ts';
 import { getLatestVersion } from './versions.ts';
 
@@ -37,7 +37,7 @@ export function clonePackage(
     for (const ids of chunksOf(sourceIds)) steps.push(...copySteps(actor, package_id, await getStoredSources(db, ids)));
     return {
       async begin(tx) {
-        await insertPackage(tx, now, actor, { ...settings, package_id, rule_set_id: version.rule_set?.rule_set_id });
+        await insertPackages(tx, now, actor, [{ ...settings, package_id, rule_set_id: version.rule_set?.rule_set_id }]);
         const after_value = { cloned_from_package_id: originalId, source_count: sourceIds.length };
         await recordAudit(tx, { actor: actor.name, at: now, package_id }, [{ action: 'package.clone', after_value }]);
       },

@@ -11,7 +11,7 @@ import { changeRulesAndSet } from '../rule-sets/package-rules.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { markDraftChanged } from './package-status.ts';
 import { getPackage, lockForEditing } from './read-packages.ts';
-import { findDraft, getLatestVersion, openDraft, saveDraft, settingsOf } from './versions.ts';
+import { getLatestVersion, openDraft, readDrafts, saveDraft, settingsOf } from './versions.ts';
 
 export function createPackage(
   { db, clock }: CatalogContext,
@@ -20,41 +20,61 @@ export function createPackage(
 ): Promise<Package> {
   return db.transaction(async (tx) => {
     const package_id = newId('pkg');
-    await insertPackage(tx, clock.now(), actor, { ...request, package_id });
+    await insertPackages(tx, clock.now(), actor, [{ ...request, package_id }]);
     return getPackage(tx, package_id);
   });
 }
 
 /** A package starts with a draft. Unless told otherwise, that has the default rules and every platform. */
-export async function insertPackage(
+export async function insertPackages(
   tx: Transaction,
   now: Date,
   actor: Actor,
-  request: NewPackage & { package_id: string; is_sample?: boolean },
+  requests: (NewPackage & { package_id: string; is_sample?: boolean })[],
 ): Promise<void> {
-  const { package_id, name, owner, owner_user_id = actor.userId, description, is_sample = false } = request;
-  const { rules = {}, enabled_platforms = PLATFORMS } = request;
-  await refuseUnknownOwner(tx, owner_user_id);
-  const platforms = PLATFORMS.filter((platform) => enabled_platforms.includes(platform));
-  const ruled = await changeRulesAndSet(tx, { rules: DEFAULT_RULES, rule_set: null }, rules, request.rule_set_id);
+  const rows = [];
+  for (const request of requests) {
+    const { package_id, name, owner, owner_user_id = actor.userId, description, is_sample = false } = request;
+    const { rules = {}, enabled_platforms = PLATFORMS } = request;
+    const platforms = PLATFORMS.filter((platform) => enabled_platforms.includes(platform));
+    const ruled = await changeRulesAndSet(tx, { rules: DEFAULT_RULES, rule_set: null }, rules, request.rule_set_id);
+    rows.push({
+      package_id,
+      version_id: newId('ver'),
+      name,
+      owner,
+      owner_user_id,
+      description,
+      is_sample,
+      platforms,
+      ...ruled,
+    });
+  }
+  for (const userId of new Set(rows.map((row) => row.owner_user_id))) await refuseUnknownOwner(tx, userId);
   await tx.query(sql`
-    WITH created AS (
+    WITH given AS (
+      SELECT * FROM jsonb_to_recordset(${JSON.stringify(rows)}::text::jsonb) AS given (package_id text, version_id text,
+        name text, owner text, owner_user_id text, description text, is_sample boolean, platforms text[], rules jsonb,
+        rule_set jsonb)
+    ), created AS (
       INSERT INTO strategy_package (package_id, name, owner, owner_user_id, description, status, is_sample,
         created_at, updated_at)
-      VALUES (${package_id}, ${name}, ${owner}, ${owner_user_id}, ${description}, 'draft', ${is_sample},
-        ${now}, ${now})
-      RETURNING *
+      SELECT package_id, name, owner, owner_user_id, description, 'draft', is_sample, ${now}, ${now} FROM given
     )
     INSERT INTO package_version (version_id, package_id, version_number, name, owner, owner_user_id, description,
       rules, rule_set, rule_version, enabled_platforms, created_at)
-    SELECT ${newId('ver')}, package_id, 1, name, owner, owner_user_id, description,
-      ${JSON.stringify(ruled.rules)}::text::jsonb, ${ruled.rule_set && JSON.stringify(ruled.rule_set)}::text::jsonb, '1',
-      ${platforms}, created_at
-    FROM created
+    SELECT version_id, package_id, 1, name, owner, owner_user_id, description, rules, rule_set, '1', platforms, ${now}
+    FROM given
   `);
-  await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
-    { action: 'package.create', after_value: await findDraft(tx, package_id) },
-  ]);
+  const drafts = await readDrafts(
+    tx,
+    rows.map((row) => row.package_id),
+  );
+  await recordAudit(
+    tx,
+    { actor: actor.name, at: now, package_id: null },
+    drafts.map((draft) => ({ action: 'package.create', package_id: draft.package_id, after_value: draft })),
+  );
 }
 
 /** Writes into the draft. A request that changes nothing opens none. */

@@ -1,8 +1,10 @@
 import { spanOf } from '../../core/calendar.ts';
+import type { Namesake } from '../../core/contracts/package-actions.ts';
 import type { Package, PackageListQuery } from '../../core/contracts/packages.ts';
 import { AppError } from '../../core/errors.ts';
+import { queryKeyOf } from '../../core/query-key.ts';
 import type { PackageStatus } from '../../core/vocabulary.ts';
-import { anyCasePattern, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
+import { anyCasePattern, onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { BusyError, impatientCaller } from '../../infra/postgres/locks.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 import { withoutClosedPackages } from '../changes/closed-packages.ts';
@@ -15,9 +17,9 @@ export interface PackageRow {
   draft_revision: number;
 }
 
-const selectRow = (packageId: string): Sql => sql`
+const selectRows = (packageIds: string[]): Sql => sql`
   SELECT package_id, name, status, version_id, draft_revision FROM strategy_package
-  WHERE package_id = ${packageId} AND deleted_at IS NULL
+  WHERE package_id = ANY (${packageIds}::text[]) AND deleted_at IS NULL ORDER BY package_id
 `;
 
 export function foundPackage<Row>([row]: Row[], packageId: string): Row {
@@ -27,23 +29,29 @@ export function foundPackage<Row>([row]: Row[], packageId: string): Row {
 
 /** A deleted package counts as not found. */
 export async function requirePackage(db: Queryable, packageId: string): Promise<PackageRow> {
-  return foundPackage(await db.query<PackageRow>(selectRow(packageId)), packageId);
+  return foundPackage(await db.query<PackageRow>(selectRows([packageId])), packageId);
 }
 
 /**
  * The first step of every change to a package, so that its changes happen one at a time. It never waits on its
  * connection: while another change is under way, the transaction ends and begins again.
  */
-export async function lockPackage(tx: Transaction, packageId: string): Promise<PackageRow> {
+export async function lockPackages(tx: Transaction, packageIds: string[]): Promise<PackageRow[]> {
   // This lock mode lets other transactions go on inserting rows that refer to the package.
-  const [pack] = await tx.query<PackageRow>(sql`${selectRow(packageId)} FOR NO KEY UPDATE SKIP LOCKED`);
+  const packs = await tx.query<PackageRow>(sql`${selectRows(packageIds)} FOR NO KEY UPDATE SKIP LOCKED`);
   // The client may have left while this attempt was on its way, just before the lock came free.
   impatientCaller()?.left.throwIfAborted();
-  if (pack && (await withoutClosedPackages(tx, [packageId])).length > 0) return pack;
-  await requirePackage(tx, packageId);
-  const message = 'This package is busy with another change, such as a large import. Try again shortly.';
-  throw new BusyError('PACKAGE_BUSY', message, packageId);
+  const lockedIds = packs.map(({ package_id }) => package_id);
+  const free = new Set(await withoutClosedPackages(tx, lockedIds));
+  const package_id = packageIds.find((id) => !free.has(id));
+  if (package_id === undefined) return packs;
+  const { name } = await requirePackage(tx, package_id);
+  const message = `The package ${name} is busy with another change, such as a large import. Try again shortly.`;
+  throw new BusyError('PACKAGE_BUSY', message, package_id, { package_id, package_name: name });
 }
+
+export const lockPackage = async (tx: Transaction, packageId: string): Promise<PackageRow> =>
+  onlyRow(await lockPackages(tx, [packageId]));
 
 export function refuseIfCompleted({ status }: PackageRow): void {
   if (status === 'completed') {
@@ -52,7 +60,10 @@ export function refuseIfCompleted({ status }: PackageRow): void {
 }
 
 /** A caller that names no revision takes the draft as it is. */
-export function refuseIfDraftChanged({ draft_revision }: PackageRow, expected: number | undefined): void {
+export function refuseIfDraftChanged(
+  { draft_revision }: { draft_revision: number },
+  expected: number | undefined,
+): void {
   if (expected === undefined || expected === draft_revision) return;
   const message = 'The draft has changed since you read it. Read it again, then repeat your change.';
   throw new AppError('conflict', 'DRAFT_CHANGED', message, { draft_revision });
@@ -107,6 +118,26 @@ export async function getPackages(db: Queryable, ids: string[]): Promise<Package
   const byId = new Map(packages.map((pack) => [pack.package_id, pack]));
   return ids.flatMap((id) => byId.get(id) ?? []);
 }
+
+export type NamedPackage = Namesake & { draft_name: string | null; is_sample: boolean };
+
+export const readPackageNames = (db: Queryable): Promise<NamedPackage[]> =>
+  db.query(sql`
+    SELECT p.package_id, p.name, p.owner, p.status, p.is_sample, draft.name AS draft_name
+    FROM strategy_package p
+    LEFT JOIN package_version draft ON draft.package_id = p.package_id AND draft.published_at IS NULL
+    WHERE p.deleted_at IS NULL
+    ORDER BY p.package_id
+  `);
+
+/** The packages that have this name, or will once they are published. Names are compared as Queries are. */
+export async function findNamesakes(db: Queryable, name: string): Promise<Namesake[]> {
+  const key = queryKeyOf(name);
+  return (await readPackageNames(db)).filter((pack) => nameKeysOf(pack).includes(key));
+}
+
+export const nameKeysOf = ({ name, draft_name }: Pick<NamedPackage, 'name' | 'draft_name'>): string[] =>
+  [name, draft_name ?? name].map((one) => queryKeyOf(one));
 
 export type PackageMatch = Pick<PackageRow, 'package_id' | 'status'>;
 

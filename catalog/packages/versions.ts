@@ -82,8 +82,14 @@ export async function listVersions(
   return toPage(rows, page_size, (row) => row.version_number);
 }
 
+export const readDrafts = (db: Queryable, packageIds: string[]): Promise<PackageVersion[]> =>
+  readVersions(
+    db,
+    sql`${SELECT} WHERE package_id = ANY (${packageIds}::text[]) AND published_at IS NULL ORDER BY package_id`,
+  );
+
 export async function findDraft(db: Queryable, packageId: string): Promise<PackageVersion | undefined> {
-  return (await readVersions(db, sql`${SELECT} WHERE package_id = ${packageId} AND published_at IS NULL`))[0];
+  return (await readDrafts(db, [packageId]))[0];
 }
 
 /** The id of the package's draft, which is opened if there is none. The caller holds the package's lock. */

@@ -12,6 +12,9 @@ export const monitoringSchema = schedulerMonitoringSchema.extend({
   rollup_age_seconds: count.describe('How long the oldest of those has waited; 0 when none waits'),
   rebuild: rebuildSchema.nullable(),
   retention_failure: jobFailureSchema.nullable().describe('Null unless what has expired cannot be deleted'),
+  long_change_failure: jobFailureSchema
+    .nullable()
+    .describe('Null unless a large change to packages cannot be finished'),
   failures: z.array(z.object({ error_code: z.string(), run_count: count })).describe('Failed runs of the last 7 days'),
   quality_queue_count: count,
   unassigned_queue_count: count,

@@ -43,8 +43,9 @@ export class BusyError extends AppError {
     message = 'Another large change is being saved, so this one was not made. Try again shortly.',
     /** Names the lock that is taken, if the transaction can be retried once it is free. */
     readonly lockName?: string,
+    details?: unknown,
   ) {
-    super('conflict', code, message);
+    super('conflict', code, message, details);
   }
 }
 

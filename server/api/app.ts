@@ -12,13 +12,13 @@ import { companySignInRoutes } from '../routes/company-sign-in.ts';
 import { eventRoutes } from '../routes/events.ts';
 import { exploreRoutes } from '../routes/explore.ts';
 import { explainRoutes } from '../routes/explain.ts';
-import { figureRoutes, overviewRoutes } from '../routes/figures.ts';
+import { figureRoutes, monitoringRoutes, overviewRoutes } from '../routes/figures.ts';
 import { exportRoutes, importRoutes } from '../routes/imports.ts';
 import { libraryRoutes } from '../routes/library.ts';
 import { mediaRoutes } from '../routes/media.ts';
 import { notificationRoutes } from '../routes/notifications.ts';
 import { manyPackagesRoutes, packageRoutes } from '../routes/packages.ts';
-import { peopleRoutes } from '../routes/people.ts';
+import { auditRoutes, peopleRoutes } from '../routes/people.ts';
 import { queueRoutes } from '../routes/queues.ts';
 import { reportRoutes } from '../routes/reports.ts';
 import { ruleSetRoutes } from '../routes/rule-sets.ts';
@@ -59,6 +59,7 @@ const ROUTE_GROUPS = [
   reportRoutes,
   backfillRoutes,
   overviewRoutes,
+  monitoringRoutes,
   figureRoutes,
   explainRoutes,
   exploreRoutes,
@@ -81,6 +82,7 @@ const ROUTE_GROUPS = [
   sessionRoutes,
   companySignInRoutes,
   peopleRoutes,
+  auditRoutes,
   notificationRoutes,
   subscriptionRoutes,
 ];
@@ -100,7 +102,10 @@ const APART_FROM_SOURCES = new Set<(typeof ROUTE_GROUPS)[number]>([
   tileRoutes,
   sqlExportRoutes,
   systemRoutes,
+  monitoringRoutes,
   sessionRoutes,
+  companySignInRoutes,
+  peopleRoutes,
   notificationRoutes,
   subscriptionRoutes,
 ]);

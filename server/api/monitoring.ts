@@ -4,6 +4,7 @@ import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom
 import { SECOND } from '../../core/clock.ts';
 import { onLoopFailure } from '../../infra/background-loop.ts';
 import { CHECK_TIMEOUT_MS, probeRoutes } from '../../infra/http/probes.ts';
+import { JOBS, readFailure } from '../../infra/job-failures.ts';
 import { LOG_READERS } from '../../infra/log/log.ts';
 import { boundedCheck } from '../../infra/outage.ts';
 import { manifest } from '../../infra/package-files.ts';
@@ -12,7 +13,6 @@ import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
 import { readYields, type PlatformYield } from '../../scheduler/platform-yield.ts';
 import { listRefusals } from '../../scheduler/refused-accounts.ts';
 import { loadGuards, silencesOf } from '../../scheduler/silence-guard.ts';
-import { JOBS, readFailure } from '../../warehouse/maintenance/job-failures.ts';
 import { readState } from '../../warehouse/write/state.ts';
 import type { Api, ApiContext } from './context.ts';
 
@@ -208,7 +208,7 @@ async function warehouseGauges(context: ApiContext): Promise<Gauges> {
     crawlbook_log_gaps: ['Gaps that either reader has found in Kafka, ever.', backlog.log_gap_count],
     crawlbook_rebuilding: ['1 while a rebuild leaves the figures incomplete.', rebuild ? 1 : 0],
     crawlbook_maintenance_failing: [
-      '1 while the latest attempt at a rebuild or at deleting expired steps has failed.',
+      '1 while the latest attempt at a rebuild, at deleting what has expired or at finishing a large change has failed.',
       await Promise.all(
         JOBS.map(async (task): Promise<Sample> => [{ task }, (await readFailure(context.db, task)) ? 1 : 0]),
       ),

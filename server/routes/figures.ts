@@ -218,13 +218,15 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
     },
     ({ query }) => readDistribution(context, query),
   );
+}
 
+export function monitoringRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/monitoring',
     {
       config: { access: 'monitor', sharedBy: 'everyone' },
       schema: {
-        tags,
+        tags: ['Overview'],
         summary: 'The state of the log, the fold, tasks, workers and queues',
         response: { 200: monitoringSchema },
       },

@@ -4,8 +4,7 @@ import { clonePackage } from '../../catalog/packages/clone-package.ts';
 import { createPackage, editPackage } from '../../catalog/packages/edit-package.ts';
 import { deletePackage, pausePackage, reopenPackage, resumePackage } from '../../catalog/packages/lifecycle.ts';
 import { actOnPackages, previewAction } from '../../catalog/packages/many-packages.ts';
-import { findNamesakes } from '../../catalog/packages/namesakes.ts';
-import { getPackage } from '../../catalog/packages/read-packages.ts';
+import { findNamesakes, getPackage } from '../../catalog/packages/read-packages.ts';
 import { packageParams, pageOf } from '../../core/contracts/common.ts';
 import {
   bulkActionRequest,

@@ -166,7 +166,9 @@ export function peopleRoutes(api: Api, context: ApiContext): void {
       return reply.status(204).send();
     },
   );
+}
 
+export function auditRoutes(api: Api, { db }: ApiContext): void {
   api.get(
     '/audit-log',
     {

@@ -1,4 +1,6 @@
 import { afterEach, beforeAll, expect, test, vi } from 'vitest';
+import { finishInterruptedChanges } from '../../catalog/changes/long-changes.ts';
+import { HOUR } from '../../core/clock.ts';
 import { completePackages } from '../../scheduler/package-progress.ts';
 import { schedules } from '../../scheduler/schedules.ts';
 import { isOnServers } from '../support/adapters.ts';
@@ -91,12 +93,27 @@ test('a publish that is interrupted shows nothing half made, and the next reques
   expect((await service.call('GET', pack.path)).status).toBe(500);
   expect((await service.call('PATCH', pack.path, { owner: 'too early' })).status).toBe(500);
   expect(await lease({ limit: 1 })).toMatchObject([{ rule_version: '2' }]);
-  await draftPackage(service);
+  const other = await draftPackage(service);
+
+  const finish = () => finishInterruptedChanges(service.context, new AbortController().signal);
+  await expect(finish()).rejects.toThrow('A fault made by the test');
+  const { warn } = service.context.logger;
+  warn.mockClear();
+  expect((await service.get('/monitoring')).long_change_failure).toMatchObject({ message: 'A fault made by the test' });
+  for (const path of [`/sources?package_id=${other.id}`, '/session/oidc', '/users', '/tokens']) await service.get(path);
+  const filter = { package_id: other.id };
+  await service.ok('POST', '/sources:bulk-update', { filter, changes: { status: 'paused' }, dry_run: true });
+  const waiting = () => warn.mock.calls.filter(([, message]) => message?.startsWith('Answering beside'));
+  expect(waiting()).toEqual([]);
+  await service.get('/audit-log');
+  expect(waiting()).not.toEqual([]);
 
   vi.restoreAllMocks();
   expect(await service.get(pack.path)).toMatchObject({ version_number: 2, has_draft: false, owner: 'ops' });
   expect(await countOf("schedule_policy WHERE rule_version = '2'")).toBe(COUNT);
   expect(await countOf("operation_audit WHERE action = 'package.publish'")).toBe(2);
+  await finish();
+  expect((await service.get('/monitoring')).long_change_failure).toBeNull();
 });
 
 test('a package is not completed between the deletions of an import and its additions', async () => {
@@ -108,6 +125,7 @@ test('a package is not completed between the deletions of an import and its addi
   );
   expect(leaving).toHaveLength(COUNT - 1);
   const deletions = leaving.map(({ source_id }) => `${source_id},,,,-1,,,`);
+  service.clock.advance(2 * HOUR);
   const batch = await validate([`query_id,${QUERY_HEADER}`, ...deletions, `,new ${LINES[0]}`]);
 
   vi.spyOn(schedules, 'addDrafts').mockRejectedValue(new Error('A fault made by the test'));
@@ -116,6 +134,8 @@ test('a package is not completed between the deletions of an import and its addi
   vi.restoreAllMocks();
   expect((await commit(batch)).body).toMatchObject({ add_rows: 1, delete_rows: COUNT - 1 });
   expect(await service.get(pack.path)).toMatchObject({ status: 'running', query_count: 2 });
+  // The earlier changes are forgotten.
+  expect(await service.context.db.query({ text: 'SELECT FROM long_change', values: [] })).toHaveLength(1);
 
   await publish();
   expect(await service.list(`${pack.path}/versions/3/sources`)).toHaveLength(2);

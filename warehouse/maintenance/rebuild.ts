@@ -2,6 +2,7 @@ import { toBusinessTime } from '../../core/calendar.ts';
 import type { RebuildStatus } from '../../core/contracts/maintenance.ts';
 import type { Actor } from '../../core/roles.ts';
 import { emptyTable } from '../../infra/clickhouse/clickhouse.ts';
+import { attemptJob, forgetFailure, readFailure } from '../../infra/job-failures.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
@@ -11,7 +12,6 @@ import { asLeader, foldNext, advanceWatermark, NOT_UNDONE, recomputeRuns, type F
 import { emptyLibrary, sweepLibrary } from '../write/library.ts';
 import { requeueAllMirrors, emptyMirrors } from '../write/mirror.ts';
 import { readState, type WarehouseState } from '../write/state.ts';
-import { attemptJob, forgetFailure, readFailure } from './job-failures.ts';
 
 type Context = FoldContext & Pick<Stores, 'log'>;
 type Progress = NonNullable<WarehouseState['rebuild']>;

@@ -17,9 +17,9 @@ import {
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
 import { DIMENSION, DIMENSION_OF_TREND, fieldsOf, SHARE_DIMENSIONS, type Dimension } from '../../core/figures.ts';
+import { readFailure } from '../../infra/job-failures.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
-import { readFailure } from '../maintenance/job-failures.ts';
 import { INTAKE, toRecentFigures, toSeries, type Series } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { readState } from '../write/state.ts';

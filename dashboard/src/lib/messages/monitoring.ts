@@ -38,6 +38,10 @@ export const jobFailures = defineMessages({
     zh: '重建自 {time} 起已连续失败 {count, number} 次，系统会继续自动重试。排除以下原因后即可恢复：',
     en: 'The rebuild has failed {count, plural, one {once} other {# times}} since {time}. It is retried by itself, and goes on once this is mended:',
   },
+  long_change: {
+    zh: '一项大批量修改（例如导入或发布）自 {time} 起已连续失败 {count, number} 次，列表可能只显示其中一部分。排除以下原因后即可自动完成：',
+    en: 'A large change, such as an import or a publish, has failed {count, plural, one {once} other {# times}} since {time}, so lists may show only part of it. It is retried by itself, and goes on once this is mended:',
+  },
   retention: {
     zh: '删除过期数据自 {time} 起已连续失败 {count, number} 次，磁盘空间不会释放。排除以下原因后即可自动恢复：',
     en: 'Deleting expired data has failed {count, plural, one {once} other {# times}} since {time}, so no disk is freed. It is retried by itself, and goes on once this is mended:',

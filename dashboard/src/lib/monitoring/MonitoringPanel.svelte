@@ -73,6 +73,9 @@
           </Notice>
         </div>
       {/if}
+      {#if data.long_change_failure}
+        <div class="wide"><JobFailureNotice job="long_change" failure={data.long_change_failure} /></div>
+      {/if}
       {#if data.retention_failure}
         <div class="wide"><JobFailureNotice job="retention" failure={data.retention_failure} /></div>
       {/if}

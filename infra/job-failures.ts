@@ -1,12 +1,12 @@
-import type { JobFailure } from '../../core/contracts/maintenance.ts';
-import { messageOf } from '../../core/errors.ts';
-import { toStorableText } from '../../core/text.ts';
-import { StoreDownError } from '../../infra/outage.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
-import { sql } from '../../infra/postgres/sql.ts';
-import type { Stores } from '../../infra/stores.ts';
+import type { JobFailure } from '../core/contracts/maintenance.ts';
+import { messageOf } from '../core/errors.ts';
+import { toStorableText } from '../core/text.ts';
+import { StoreDownError } from './outage.ts';
+import type { Queryable } from './postgres/database.ts';
+import { sql } from './postgres/sql.ts';
+import type { Stores } from './stores.ts';
 
-export const JOBS = ['rebuild', 'retention'] as const;
+export const JOBS = ['rebuild', 'retention', 'long_change'] as const;
 type Job = (typeof JOBS)[number];
 
 const MOST_CHARACTERS = 1000;
