@@ -4,7 +4,7 @@ import { toHeaders, type Delivery } from '../core/report/delivery.ts';
 import { describeShapeFault } from '../core/report/parse-report.ts';
 import type { ReportHead } from '../core/report/run-report.ts';
 import type { Log } from '../infra/log/log.ts';
-import { readReport } from '../infra/log/read-report.ts';
+import { readNewReport } from '../infra/log/read-report.ts';
 import { takeTurns } from '../infra/turns.ts';
 
 export interface ReportLine {
@@ -41,7 +41,7 @@ export async function* checkLines(
   let isEmpty = true;
   const turn = takeTurns();
   for (const { number, bytes } of lines) {
-    const { report, fault } = readReport(bytes);
+    const { report, fault } = readNewReport(bytes);
     if (fault) {
       const message = `Line ${number}: ${describeShapeFault(fault)}`;
       const details = { line: number, field: fault.field, reason: fault.reason };

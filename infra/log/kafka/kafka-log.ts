@@ -15,6 +15,7 @@ import {
   type Subscription,
 } from '../log.ts';
 import { createPace, type Pace } from '../pace.ts';
+import { expectCopyOf } from '../read-report.ts';
 import { createKafka, protocolErrorOf, toRecord, type KafkaConnection } from './client.ts';
 import { storedOffsetsOf, type OffsetStorage } from './offsets.ts';
 import { startKafkaReader } from './reader.ts';
@@ -90,6 +91,7 @@ export async function openKafkaLog(
 
   return {
     async append(messages) {
+      for (const { value } of messages) expectCopyOf(value);
       // One after another, to keep the order of a key.
       for (const batch of batchesOf(messages, bytesOf, { bytes: SEND_BYTES }))
         await watch.guard(() => send(producer, name, batch));
