@@ -1,5 +1,5 @@
 // What publishing a rule set would do to the intake of its packages, a few at a time, since each is a read of its videos.
-import { membersOf, planPublish } from '../../catalog/rule-sets/publish-rule-set.ts';
+import { membersOf, planRuleSetPublish } from '../../catalog/rule-sets/publish-rule-set.ts';
 import { getRuleSet } from '../../catalog/rule-sets/read-rule-sets.ts';
 import { idText } from '../../core/contracts/common.ts';
 import { readPageToken, toPage, type Page, type PageRequest } from '../../core/contracts/page-token.ts';
@@ -26,7 +26,7 @@ export async function foreseeRuleSetIntake(
   const page = toPage(remaining, page_size, ({ package_id }) => package_id);
 
   const items: PackageIntakeChange[] = [];
-  for (const { package_id, live, nextLive, summary } of await planPublish(db, set, page.items)) {
+  for (const { package_id, live, nextLive, summary } of await planRuleSetPublish(db, set, page.items)) {
     callers.getStore()?.left.throwIfAborted();
     if (!live || !nextLive || summary.changed_rule_ids.length === 0 || summary.unfit_rule_ids.length > 0) {
       items.push({ package_id, warning: null, estimate: null });

@@ -4,7 +4,7 @@ import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import { SOURCE_TYPES, type SourceType } from '../../core/vocabulary.ts';
-import { chunksOf } from '../../infra/batches.ts';
+import { forEachInTurns } from '../../infra/batches.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import type { AuditEntry } from '../../people/audit.ts';
 import { changePackages } from '../changes/change-packages.ts';
@@ -16,9 +16,7 @@ import type { SourceList } from '../sources/read-sources.ts';
 import { newSourceId, type SourceToAdd, type SourceUpdate } from '../sources/write-sources.ts';
 import { refuseUnlessPublishable } from './read-draft.ts';
 import { scanSources, staysAfterPublish, type ScannedSource } from './scan-sources.ts';
-import { controlsOf, getStoredSources, relativesAmong, type StoredSource } from './stored-source.ts';
-
-const SOURCES_PER_READ = 500;
+import { controlsOf, readStoredSources, relativesAmong, type StoredSource } from './stored-source.ts';
 
 /** Makes the draft the package's version. Its new sources are due at once, unless the package is paused. */
 export function publishPackage(
@@ -35,14 +33,13 @@ export function publishPackage(
 
 /**
  * Leases go on between the steps. What the new version drops is stopped before that version is in force, and what it
- * brings is started after, so every task belongs to the version that it names.
+ * brings is started after, so no source runs under a version that lacks it.
  */
 async function planPublish(db: Queryable, actor: Actor, pack: PackageRow, revision?: number): Promise<Step[]> {
   const { package_id } = pack;
   refuseIfCompleted(pack);
   refuseIfDraftChanged(pack, revision);
-  const draft = await findDraft(db, package_id);
-  if (!draft) throw new AppError('conflict', 'NOTHING_TO_PUBLISH', 'The package has no unpublished changes.');
+  const draft = await requireDraftToPublish(db, package_id);
   const sources = await scanSources(db, package_id);
   await refuseUnlessPublishable(draft, sources);
 
@@ -73,6 +70,12 @@ async function planPublish(db: Queryable, actor: Actor, pack: PackageRow, revisi
     ...lists.flatMap((list) => auditSteps({ actor: actor.name, package_id }, list.entries)),
     { kind: 'conclude_publish', package_id, actor: actor.name, entry },
   ];
+}
+
+export async function requireDraftToPublish(db: Queryable, packageId: string): Promise<PackageVersion> {
+  const draft = await findDraft(db, packageId);
+  if (!draft) throw new AppError('conflict', 'NOTHING_TO_PUBLISH', 'The package has no unpublished changes.');
+  return draft;
 }
 
 /** The steps before and after the version comes into force. */
@@ -129,37 +132,35 @@ async function planPendingChanges(db: Queryable, { source_type }: SourceList, so
   const updates: SourceUpdate[] = [];
   const entries: AuditEntry[] = [];
 
-  for (const ids of chunksOf(sourceIds, SOURCES_PER_READ)) {
-    for (const source of await getStoredSources(db, ids)) {
-      const { source_id, change, fields, priority, schedule_period } = source;
-      const after = { ...fields, ...source.draft_changes };
-      const source_key = source.draft_source_key ?? source.source_key;
-      if (change === 'edited') {
-        updates.push({ ...after, source_id, source_key });
-        entries.push({ action: 'source.update', source_id, before_value: fields, after_value: after });
-        continue;
-      }
-      deleteIds.push(source_id);
-      if (change === 'removed') {
-        removed.push(source);
-        entries.push({ action: 'source.delete', source_id, before_value: fields });
-        continue;
-      }
-      const successor = {
-        ...after,
-        priority,
-        schedule_period,
-        ...controlsOf(source),
-        source_id: newSourceId(source_type),
-        replaces_source_id: source_id,
-      };
-      additions.push({ ...successor, source_key, idempotency_key: null });
-      entries.push(
-        { action: 'source.replace', source_id, before_value: fields, after_value: successor },
-        { action: 'source.create', source_id: successor.source_id, after_value: successor },
-      );
+  await forEachInTurns(await readStoredSources(db, sourceIds), (source) => {
+    const { source_id, change, fields, priority, schedule_period } = source;
+    const after = { ...fields, ...source.draft_changes };
+    const source_key = source.draft_source_key ?? source.source_key;
+    if (change === 'edited') {
+      updates.push({ ...after, source_id, source_key });
+      entries.push({ action: 'source.update', source_id, before_value: fields, after_value: after });
+      return;
     }
-  }
+    deleteIds.push(source_id);
+    if (change === 'removed') {
+      removed.push(source);
+      entries.push({ action: 'source.delete', source_id, before_value: fields });
+      return;
+    }
+    const successor = {
+      ...after,
+      priority,
+      schedule_period,
+      ...controlsOf(source),
+      source_id: newSourceId(source_type),
+      replaces_source_id: source_id,
+    };
+    additions.push({ ...successor, source_key, idempotency_key: null });
+    entries.push(
+      { action: 'source.replace', source_id, before_value: fields, after_value: successor },
+      { action: 'source.create', source_id: successor.source_id, after_value: successor },
+    );
+  });
   return { deleteIds, additions, updates, removed, entries };
 }
 

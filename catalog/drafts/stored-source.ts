@@ -4,11 +4,12 @@ import type { SourceFields } from '../../core/contracts/source-drafts.ts';
 import type { SourceChangeKind, VersionKey, VersionSource } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Priority, SchedulePeriod, SourceType } from '../../core/vocabulary.ts';
+import { chunksOf } from '../../infra/batches.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql, type Sql } from '../../infra/postgres/sql.ts';
 import { changedFields } from '../fields.ts';
 import { getPublishedVersion } from '../packages/versions.ts';
-import type { SourceList } from '../sources/read-sources.ts';
+import { readAllSources, type SourceList } from '../sources/read-sources.ts';
 import type { PendingChange } from '../sources/write-sources.ts';
 
 /** A source as the draft sees it: what is in force, and what is pending. */
@@ -52,17 +53,23 @@ export const getStoredSources = (db: Queryable, sourceIds: string[]): Promise<St
     CROSS JOIN LATERAL (${selectStored(sql`s.source_id = wanted.id`)} LIMIT 1) stored
   `);
 
-const selectList = ({ package_id, source_type }: SourceList): Sql =>
-  selectStored(sql`s.package_id = ${package_id} AND s.source_type = ${source_type}`);
+const SOURCES_PER_READ = 500;
 
-export const storedSources = (db: Queryable, list: SourceList): Promise<StoredSource[]> => db.query(selectList(list));
+/** Reads any number of sources in short statements. */
+export async function readStoredSources(db: Queryable, sourceIds: string[]): Promise<StoredSource[]> {
+  const sources: StoredSource[] = [];
+  for (const ids of chunksOf(sourceIds, SOURCES_PER_READ)) sources.push(...(await getStoredSources(db, ids)));
+  return sources;
+}
 
-export const changedSources = (
-  db: Queryable,
-  list: SourceList,
-  kinds: readonly SourceChangeKind[],
-): Promise<StoredSource[]> =>
-  db.query(sql`${selectList(list)} AND draft_change(s) = ANY (${kinds}) ORDER BY s.source_id`);
+export async function changedSources(db: Queryable, list: SourceList): Promise<StoredSource[]> {
+  const select = sql`SELECT s.source_id, draft_change(s) AS change FROM source s`;
+  const all = await readAllSources<Pick<StoredSource, 'source_id' | 'change'>>(db, list, select);
+  return readStoredSources(
+    db,
+    all.flatMap(({ source_id, change }) => (change ? source_id : [])),
+  );
+}
 
 /** What has to be pending for a published source to end up with these fields. */
 export function pendingEdit(
@@ -112,21 +119,22 @@ export type PastSource = Pick<
   | 'is_paused_by_hand'
 >;
 
-export const sourcesOfVersion = (
-  db: Queryable,
-  version: VersionKey,
-  after = '',
-  limit: number | null = null,
-): Promise<PastSource[]> =>
-  db.query(sql`
-    SELECT v.source_id, v.source_type, v.source_key, v.fields, p.priority, p.schedule_period, p.is_period_locked,
+/** One list as a published version had it, read in short statements. */
+export async function sourcesOfVersion(db: Queryable, list: SourceList, versionNumber: number): Promise<PastSource[]> {
+  const select = sql`
+    SELECT s.source_id, s.source_type, v.source_key, v.fields, p.priority, p.schedule_period, p.is_period_locked,
       p.ended_paused AS is_paused_by_hand
-    FROM sources_of_version(${version.package_id}, ${version.version_number}) v
-    JOIN schedule_policy p USING (source_id)
-    WHERE v.source_id > ${after}
-    ORDER BY v.source_id
-    LIMIT ${limit}
-  `);
+    FROM source s
+    CROSS JOIN LATERAL (
+      SELECT source_key, fields FROM version_source
+      WHERE package_id = s.package_id AND source_id = s.source_id AND version_number <= ${versionNumber}
+      ORDER BY version_number DESC LIMIT 1
+    ) v
+    -- The LIMIT keeps this a look-up by key, whatever the planner believes of the table's size.
+    CROSS JOIN LATERAL (SELECT * FROM schedule_policy WHERE source_id = s.source_id LIMIT 1) p`;
+  const recorded = await readAllSources<Omit<PastSource, 'fields'> & { fields: SourceFields | null }>(db, list, select);
+  return recorded.filter((source): source is PastSource => source.fields !== null);
+}
 
 export async function listVersionSources(
   db: Queryable,
@@ -134,7 +142,12 @@ export async function listVersionSources(
   { page_size, page_token }: PageRequest,
 ): Promise<Page<VersionSource>> {
   await getPublishedVersion(db, version);
-  const rows = await sourcesOfVersion(db, version, readPageToken(page_token, idText) ?? '', page_size + 1);
+  const rows = await db.query<Pick<PastSource, 'source_id' | 'source_type' | 'fields'>>(sql`
+    SELECT source_id, source_type, fields FROM sources_of_version(${version.package_id}, ${version.version_number})
+    WHERE source_id > ${readPageToken(page_token, idText) ?? ''}
+    ORDER BY source_id
+    LIMIT ${page_size + 1}
+  `);
   const sources = rows.map(({ source_id, source_type, fields }) => ({ source_id, source_type, ...fields }));
   return toPage(sources, page_size, (source) => source.source_id);
 }

@@ -24,7 +24,7 @@ import {
   type BatchList,
   type BatchScope,
 } from './batches.ts';
-import { planList, type Commit } from './list-steps.ts';
+import { planImportedList, type Commit } from './list-steps.ts';
 import type { ImportedList } from './place-rows.ts';
 import { countDrafted, countRows } from './plan-changes.ts';
 import { errorsUrlOf, packageKeyOf, resultOf } from './results.ts';
@@ -121,7 +121,7 @@ async function planCommit(db: Queryable, commit: Commit, now: Date): Promise<Pla
   const rowsByList = groupBy(await readRows(db, batch.upload_id), (row) => row.list ?? 0);
   const plans: { list: NamedList; rows: StoredRow[]; steps: Step[] }[] = [];
   for (const [index, list] of lists.entries()) {
-    plans.push({ list, ...(await planList(db, commit, list, rowsByList.get(index) ?? [])) });
+    plans.push({ list, ...(await planImportedList(db, commit, list, rowsByList.get(index) ?? [])) });
   }
   const rows = plans.flatMap((plan) => plan.rows).sort((a, b) => a.row_number - b.row_number);
   const counts: BatchCounts = countRows(rows);

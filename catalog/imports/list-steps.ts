@@ -34,7 +34,7 @@ export interface Commit {
 type AppliedRow = PlannedRow & StoredRow & { source_id: string };
 
 /** Plans the rows again, because the list may have changed since the validation. */
-export async function planList(
+export async function planImportedList(
   db: Queryable,
   commit: Commit,
   { package_id, source_type }: SourceList,

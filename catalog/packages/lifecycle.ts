@@ -8,7 +8,7 @@ import { recordAudit } from '../../people/audit.ts';
 import { changePackages } from '../changes/change-packages.ts';
 import { inSteps, sourceSteps, type Step } from '../changes/steps.ts';
 import type { CatalogContext } from '../schedules.ts';
-import { readAllSources, type SourceList } from '../sources/read-sources.ts';
+import { sourceIdsOf, type SourceList } from '../sources/read-sources.ts';
 import { getPackage, lockPackage, refuseIfCompleted } from './read-packages.ts';
 
 const isScheduled = (status: PackageStatus): boolean => ['pending', 'running', 'needs_attention'].includes(status);
@@ -86,13 +86,9 @@ async function stepsForSources(
   package_id: string,
   stepsOf: (sourceIds: string[], list: SourceList) => Step[],
 ): Promise<Step[]> {
-  const select = sql`SELECT s.source_id, s.deleted_at IS NULL AS is_present FROM source s`;
   const steps: Step[] = [];
   for (const source_type of SOURCE_TYPES) {
-    const list = { package_id, source_type };
-    const sources = await readAllSources<{ source_id: string; is_present: boolean }>(db, list, select);
-    const sourceIds = sources.filter(({ is_present }) => is_present).map(({ source_id }) => source_id);
-    steps.push(...stepsOf(sourceIds, list));
+    steps.push(...stepsOf(await sourceIdsOf(db, package_id, source_type), { package_id, source_type }));
   }
   return steps;
 }

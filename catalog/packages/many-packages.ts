@@ -11,13 +11,12 @@ import type { PackageAction } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { impatientCaller } from '../../infra/postgres/locks.ts';
 import { takeTurns } from '../../infra/turns.ts';
-import { publishPackage } from '../drafts/publish.ts';
+import { publishPackage, requireDraftToPublish } from '../drafts/publish.ts';
 import { diffDraft } from '../drafts/read-draft.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { pausePackage, refuseUnlessPaused, refuseUnlessScheduled, resumePackage } from './lifecycle.ts';
 import { foreseeCompletion } from './package-status.ts';
 import { refuseIfCompleted, requirePackage } from './read-packages.ts';
-import { findDraft } from './versions.ts';
 
 function refusalOf(error: unknown): PackageOutcome['refusal'] {
   if (error instanceof AppError && error.kind !== 'unavailable') return { code: error.code, message: error.message };
@@ -55,9 +54,7 @@ async function previewOne(db: Queryable, action: PackageAction, package_id: stri
     if (action === 'resume') refuseUnlessPaused(pack.status);
     if (action !== 'publish') return preview;
 
-    if (!(await findDraft(db, package_id))) {
-      throw new AppError('conflict', 'NOTHING_TO_PUBLISH', 'The package has no unpublished changes.');
-    }
+    await requireDraftToPublish(db, package_id);
     const diff = await diffDraft(db, package_id);
     const [failure] = diff.failures;
     if (failure) return { ...preview, diff, refusal: { code: failure.code, message: failure.reason } };

@@ -1,30 +1,33 @@
 // Publishes other rules for many packages, past their drafts. Sources and other settings stay as they are.
 import { isDeepStrictEqual } from 'node:util';
 import { BUSINESS_RULE_IDS } from '../../core/business-rules/vocabulary.ts';
-import type { PackageSettings, PackageVersion } from '../../core/contracts/versions.ts';
+import type { PackageVersion } from '../../core/contracts/versions.ts';
 import { newId } from '../../core/ids.ts';
 import type { Actor } from '../../core/roles.ts';
 import type { Transaction } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { recordAudit, type AuditEntry } from '../../people/audit.ts';
-
-type Rules = Pick<PackageSettings, 'rules' | 'rule_set'>;
+import type { Ruled } from '../rule-sets/package-rules.ts';
 
 /** A package's version in force and its draft, and the new rules of those that change. */
 export interface RuleUpdate {
   package_id: string;
   live: PackageVersion | undefined;
   draft: PackageVersion | undefined;
-  nextLive: Rules | undefined;
-  nextDraft: Rules | undefined;
+  nextLive: Ruled | undefined;
+  nextDraft: Ruled | undefined;
 }
 
-/** The rule version is the number of the version that last changed the rules. */
+/** Numbers a version after the previous one. It takes a new rule version only if its rules differ, as in `saveDraft`. */
 function following(previous: PackageVersion | undefined, version: PackageVersion): PackageVersion {
   const version_number = (previous?.version_number ?? 0) + 1;
   const isSame = previous && isDeepStrictEqual(previous.rules, version.rules);
   return { ...version, version_number, rule_version: isSame ? previous.rule_version : String(version_number) };
 }
+
+/** The version that the update publishes, if any, still under the id of the one in force. */
+export const nextLiveVersionOf = ({ live, nextLive }: RuleUpdate): PackageVersion | undefined =>
+  live && nextLive && following(live, { ...live, ...nextLive });
 
 const given = (versions: (PackageVersion | undefined)[]) => sql`
   jsonb_to_recordset(${JSON.stringify(versions.filter(Boolean))}::text::jsonb)
@@ -37,8 +40,9 @@ export async function publishRules(
   updates: RuleUpdate[],
 ): Promise<void> {
   const changes = updates.map((update) => {
-    const { live, draft, nextLive, nextDraft } = update;
-    const published = live && nextLive && following(live, { ...live, ...nextLive, version_id: newId('ver') });
+    const { live, draft, nextDraft } = update;
+    const next = nextLiveVersionOf(update);
+    const published = next && { ...next, version_id: newId('ver') };
     return { ...update, published, moved: draft && following(published ?? live, { ...draft, ...nextDraft }) };
   });
   // A draft first gives up its number. It keeps its id, by which its new sources refer to it.
@@ -81,7 +85,9 @@ function differenceOf(before: PackageVersion, after: PackageVersion) {
     (id) => !isDeepStrictEqual(before.rules.business_rules[id], after.rules.business_rules[id]),
   );
   const partOf = ({ version_id, version_number, rule_version, rules, rule_set }: PackageVersion) => ({
-    ...{ version_id, version_number, rule_version },
+    version_id,
+    version_number,
+    rule_version,
     rule_set: rule_set && { ...rule_set, own_rules: undefined },
     rules: { business_rules: Object.fromEntries(changed.map((id) => [id, rules.business_rules[id]])) },
   });

@@ -11,7 +11,7 @@ import { changedFields } from '../fields.ts';
 import { foundPackage } from '../packages/read-packages.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { changeBusinessRules } from './package-rules.ts';
-import { getRuleSet, lockRuleSet, selectUsers } from './read-rule-sets.ts';
+import { getRuleSet, lockRuleSet, selectMembers } from './read-rule-sets.ts';
 
 export interface RuleSetWrite {
   tx: Transaction;
@@ -67,7 +67,7 @@ export function editRuleSet(
     const edits = changedFields(before, {
       ...basics,
       draft_rules: isDeepStrictEqual(rules, before.business_rules) ? null : rules,
-      ...(await changePackages(tx, before, new Set(add_package_ids), new Set(remove_package_ids))),
+      ...(await chooseMembers(tx, before, new Set(add_package_ids), new Set(remove_package_ids))),
     });
     if (Object.keys(edits).length === 0) return before;
     if (edits.name) await refuseTakenName(tx, edits.name, ruleSetId);
@@ -76,10 +76,10 @@ export function editRuleSet(
 }
 
 /** Adding a package that the draft removes takes the removal back, and the other way round. */
-async function changePackages(tx: Transaction, set: RuleSet, toAdd: Set<string>, toRemove: Set<string>) {
+async function chooseMembers(tx: Transaction, set: RuleSet, toAdd: Set<string>, toRemove: Set<string>) {
   const named = [...toAdd, ...toRemove];
-  const packages = await tx.query<{ package_id: string; is_user: boolean; is_up_to_date: boolean }>(sql`
-    SELECT p.package_id, p.package_id IN (${selectUsers(sql`${set.rule_set_id}::text`)}) AS is_user,
+  const packages = await tx.query<{ package_id: string; is_member: boolean; is_up_to_date: boolean }>(sql`
+    SELECT p.package_id, p.package_id IN (${selectMembers(sql`${set.rule_set_id}::text`)}) AS is_member,
       NOT EXISTS (
         SELECT FROM package_version v
         WHERE v.package_id = p.package_id AND (v.version_id = p.version_id OR v.published_at IS NULL)
@@ -95,8 +95,9 @@ async function changePackages(tx: Transaction, set: RuleSet, toAdd: Set<string>,
     if (!foundPackage([byId.get(id)], id)?.is_up_to_date) added.add(id);
   }
   for (const id of toRemove) {
-    added.delete(id);
-    if (foundPackage([byId.get(id)], id)?.is_user) removed.add(id);
+    // It may have been deleted since the draft added it.
+    if (added.delete(id) && !byId.has(id)) continue;
+    if (foundPackage([byId.get(id)], id)?.is_member) removed.add(id);
   }
   return { added_package_ids: [...added].sort(), removed_package_ids: [...removed].sort() };
 }

@@ -7,21 +7,20 @@ import type { PublishedRuleSet, RuleSet, RuleSetPackage, RuleSetPackages } from 
 import type { PackageVersion } from '../../core/contracts/versions.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Actor } from '../../core/roles.ts';
-import { SOURCE_TYPES } from '../../core/vocabulary.ts';
 import { chunksOf } from '../../infra/batches.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { takeTurns } from '../../infra/turns.ts';
 import { changePackages } from '../changes/change-packages.ts';
 import { followSteps, type Step } from '../changes/steps.ts';
-import { publishRules, type RuleUpdate } from '../packages/publish-rules.ts';
+import { nextLiveVersionOf, publishRules, type RuleUpdate } from '../packages/publish-rules.ts';
 import { readOpenVersions } from '../packages/versions.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { fingerprintOf } from '../sources/match-sources.ts';
-import { existingSources } from '../sources/read-sources.ts';
+import { sourceIdsOf } from '../sources/read-sources.ts';
 import { closeDraft, nextVersionOf } from './edit-rule-set.ts';
 import { UNFIT_REASON, unfitRulesOf, withoutRuleSet, withRuleSet, type Ruled } from './package-rules.ts';
-import { getRuleSet, lockRuleSet, selectUsers } from './read-rule-sets.ts';
+import { getRuleSet, lockRuleSet, selectMembers } from './read-rule-sets.ts';
 
 const PACKAGES_AT_ONCE = 50;
 
@@ -33,12 +32,12 @@ export const membersOf = (db: Queryable, set: RuleSet): Promise<Member[]> =>
   db.query(sql`
     SELECT package_id, name, status, is_sample, version_id FROM strategy_package
     WHERE deleted_at IS NULL
-      AND (package_id IN (${selectUsers(sql`${set.rule_set_id}::text`)})
+      AND (package_id IN (${selectMembers(sql`${set.rule_set_id}::text`)})
         OR package_id = ANY (${set.added_package_ids}::text[]))
     ORDER BY package_id
   `);
 
-export async function planPublish(db: Queryable, set: RuleSet, members: Member[]): Promise<Planned[]> {
+export async function planRuleSetPublish(db: Queryable, set: RuleSet, members: Member[]): Promise<Planned[]> {
   const giveWay = takeTurns();
   const plan: Planned[] = [];
   for (const some of chunksOf(members, PACKAGES_AT_ONCE)) {
@@ -76,7 +75,10 @@ function planPackage(set: RuleSet, member: Member, versions: (PackageVersion & {
   const own = (linkOf(nextLive ?? live) ?? linkOf(nextDraft ?? draft))?.own_rules;
   const isNew = isAdded && !linkOf(live ?? draft);
   const summary: RuleSetPackage = {
-    ...{ package_id, name, status, is_sample },
+    package_id,
+    name,
+    status,
+    is_sample,
     has_draft: draft !== undefined,
     rule_set_version: linkOf(live)?.version_number ?? null,
     change: changing.length === 0 ? null : isRemoved ? 'removed' : isNew ? 'added' : 'updated',
@@ -98,7 +100,7 @@ export async function listRuleSetPackages(db: Queryable, ruleSetId: string): Pro
   return {
     draft_revision: set.draft_revision,
     fingerprint: fingerprintOfPublish(set, members),
-    items: (await planPublish(db, set, members)).map(({ summary }) => summary),
+    items: (await planRuleSetPublish(db, set, members)).map(({ summary }) => summary),
   };
 }
 
@@ -116,8 +118,8 @@ export async function publishRuleSet(
   refuseIfChanged(planned, fingerprint ?? planned);
 
   return changePackages(context, members.map(idOf), async (db, packs, now) => {
-    const plan = (await planPublish(db, set, members)).filter(({ summary }) => summary.change !== null);
-    refuseUnfit(plan.map(({ summary }) => summary));
+    const plan = (await planRuleSetPublish(db, set, members)).filter(({ summary }) => summary.change !== null);
+    refuseIfAnyUnfit(plan.map(({ summary }) => summary));
     const paused = new Set(packs.filter(({ status }) => status === 'paused').map(idOf));
     const steps: Step[][] = [];
     for (const update of plan) steps.push(await scheduleStepsOf(db, update, paused.has(update.package_id)));
@@ -138,16 +140,11 @@ export async function publishRuleSet(
 }
 
 /** Each schedule notes its rule version. Leases take the rules from the package's version, and do not wait for this. */
-async function scheduleStepsOf(db: Queryable, { package_id, live, summary }: Planned, isPaused: boolean) {
-  if (!live || summary.changed_rule_ids.length === 0) return [];
-  const sources: { source_id: string }[][] = [];
-  for (const source_type of SOURCE_TYPES) sources.push(await existingSources(db, { package_id, source_type }));
-  const terms = { rule_version: String(live.version_number + 1), platforms: isPaused ? [] : live.enabled_platforms };
-  return followSteps(
-    package_id,
-    terms,
-    sources.flat().map(({ source_id }) => source_id),
-  );
+async function scheduleStepsOf(db: Queryable, update: RuleUpdate, isPaused: boolean): Promise<Step[]> {
+  const next = nextLiveVersionOf(update);
+  if (!next || next.rule_version === update.live?.rule_version) return [];
+  const terms = { rule_version: next.rule_version, platforms: isPaused ? [] : next.enabled_platforms };
+  return followSteps(next.package_id, terms, await sourceIdsOf(db, next.package_id));
 }
 
 function refuseIfChanged(fingerprint: string, expected: string): void {
@@ -157,7 +154,7 @@ function refuseIfChanged(fingerprint: string, expected: string): void {
   throw new AppError('conflict', 'RULE_SET_CHANGED', message);
 }
 
-function refuseUnfit(packages: RuleSetPackage[]): void {
+function refuseIfAnyUnfit(packages: RuleSetPackage[]): void {
   const unfit = packages.filter(({ unfit_rule_ids }) => unfit_rule_ids.length > 0);
   const [first] = unfit;
   if (!first) return;

@@ -5,9 +5,10 @@ import { idText } from '../../core/contracts/common.ts';
 import { AppError } from '../../core/errors.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
+import { refuseIfDraftChanged } from '../packages/read-packages.ts';
 
 /** The packages whose published version or draft uses the set. */
-export const selectUsers = (ruleSetId: Sql): Sql => sql`
+export const selectMembers = (ruleSetId: Sql): Sql => sql`
   SELECT DISTINCT p.package_id
   FROM package_version used JOIN strategy_package p USING (package_id)
   WHERE used.rule_set IS NOT NULL AND used.rule_set ->> 'rule_set_id' = ${ruleSetId} COLLATE "default"
@@ -18,7 +19,7 @@ const SELECT = sql`
   SELECT s.rule_set_id, s.name, s.description, s.version_number, v.business_rules, s.draft_rules, s.added_package_ids,
     s.removed_package_ids, s.draft_revision, s.created_at, s.updated_at,
     s.draft_rules IS NOT NULL OR s.added_package_ids <> '{}' OR s.removed_package_ids <> '{}' AS has_draft,
-    (SELECT count(*) FROM (${selectUsers(sql`s.rule_set_id`)}) users) AS package_count
+    (SELECT count(*) FROM (${selectMembers(sql`s.rule_set_id`)}) members) AS package_count
   FROM rule_set s JOIN rule_set_version v USING (rule_set_id, version_number)
   WHERE s.deleted_at IS NULL
 `;
@@ -37,10 +38,8 @@ export async function getRuleSet(db: Queryable, ruleSetId: string): Promise<Rule
 export async function lockRuleSet(tx: Transaction, ruleSetId: string, draftRevision?: number): Promise<RuleSet> {
   await tx.query(sql`SELECT FROM rule_set WHERE rule_set_id = ${ruleSetId} FOR NO KEY UPDATE`);
   const set = await getRuleSet(tx, ruleSetId);
-  const { draft_revision } = set;
-  if (draftRevision === undefined || draftRevision === draft_revision) return set;
-  const message = 'The draft has changed since you read it. Read it again, then repeat your change.';
-  throw new AppError('conflict', 'DRAFT_CHANGED', message, { draft_revision });
+  refuseIfDraftChanged(set, draftRevision);
+  return set;
 }
 
 /** For a package that is about to use the set: a publish or a deletion at this moment would miss that package. */

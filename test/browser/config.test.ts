@@ -488,10 +488,13 @@ test('a workbook updates one package and creates another, and both are published
   await page.getByRole('table', { name: '1 to update' }).getByText('篮球 → 橄榄球').waitFor();
   await confirm(page, 'Apply 2 changes');
   await button(page, 'Publish 2 packages').click();
-  await page
-    .getByRole('dialog')
-    .getByRole('button', { name: /^Publish/ })
-    .click();
+  // The first answer is lost, and the second try must not take the published package for a failure.
+  const loseAnswer = (route) => route.fetch().then(() => route.abort());
+  await page.route(/:bulk-update$/, loseAnswer, { times: 1 });
+  const publish = page.getByRole('dialog').getByRole('button', { name: /^Publish/ });
+  await publish.click();
+  await page.getByRole('dialog').getByRole('alert').waitFor();
+  await publish.click();
   await page.getByRole('dialog').waitFor({ state: 'hidden' });
   expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ priority: 'high', category_l3: '橄榄球' }]);
   expect(await service.list('/strategy-packages?keyword=Curling')).toMatchObject([

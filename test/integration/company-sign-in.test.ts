@@ -1,5 +1,6 @@
-import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test } from 'vitest';
+import { afterAll, afterEach, beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DAY, HOUR } from '../../core/clock.ts';
+import { StoreDownError } from '../../infra/outage.ts';
 import { restoreAdmin } from '../../people/manage-users.ts';
 import { buildApp } from '../../server/api/app.ts';
 import { newKey, startProvider } from '../support/company.ts';
@@ -54,6 +55,17 @@ test('a provider that is down stops neither the start nor anybody later', async 
   expect((await start('/sql')).headers.location).toBe('/sign-in?error=PROVIDER_DOWN&next=%2Fsql');
   await company.restart();
   expect((await signIn(person('first', 'staff'))).me).toMatchObject({ name: 'first', role: 'viewer' });
+});
+
+test('while Postgres is down, a browser is led back to the sign-in page', async () => {
+  company.person = person('early', 'staff');
+  const down = new StoreDownError('postgres', new Error('A fault made by the test'));
+  for (const method of ['query', 'transaction']) vi.spyOn(service.context.db, method).mockRejectedValue(down);
+  onTestFinished(() => vi.restoreAllMocks());
+  const started = await start();
+  expect(await comeBack(await company.visit(new URL(started.headers.location)), started)).toMatchObject(
+    refused('DATABASE_DOWN'),
+  );
 });
 
 test('the setup link works until there is an admin', async () => {

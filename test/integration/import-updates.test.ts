@@ -272,6 +272,24 @@ describe('a workbook for many packages', () => {
     expect([await queriesOf(pack), await named('Judo')]).toEqual([[], []]);
   });
 
+  it('finds a package by the name in its draft', async () => {
+    const pack = await publishedPackage(service, { name: 'Rowing', queries: ['oars'] });
+    await service.ok('PATCH', pack.path, { name: 'Sculling' });
+    const checked = await validate(linesOf(HEADER, `sculling,Ops,Boats,a,${REST}`), CREATE);
+    expect(checked.packages).toMatchObject([{ package_id: pack.id, is_new: false }]);
+  });
+
+  it('names the package that was completed after the check', async () => {
+    const pack = await publishedPackage(service, { name: 'Darts', queries: ['bull'] });
+    const checked = await validate(linesOf(HEADER, `Darts,,,a,${REST}`));
+    const text = "UPDATE strategy_package SET status = 'completed' WHERE package_id = $1";
+    await service.context.db.query({ text, values: [pack.id] });
+    expect((await commit(checked)).body.error).toMatchObject({
+      code: 'PACKAGE_COMPLETED',
+      details: { package_id: pack.id, package_name: 'Darts' },
+    });
+  });
+
   it('takes its own template, and a file too large for one transaction', async () => {
     const [header] = rowsOf(await download('/import-templates/packages?language=zh'));
     const rows = Array.from({ length: 600 }, (_, n) => `Club${n % 3},Ops,Many,q${n},,,${REST}`);

@@ -103,6 +103,7 @@ describe.runIf(process.env.TEST_ADAPTERS === 'servers')('on a Postgres server', 
       expect(await readiness()).toBe(200);
       for (const { status, headers, body } of await edits)
         expect([status, body.error.code, headers.get('retry-after')]).toEqual([409, 'PACKAGE_BUSY', '5']);
+      expect((await edits)[0].body.error.details).toEqual({ package_id: pack.id, package_name: expect.any(String) });
     });
     await expect
       .poll(() => service.sync().then(() => service.get(pack.path)), PATIENCE)

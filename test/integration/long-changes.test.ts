@@ -140,3 +140,28 @@ test('a package is not completed between the deletions of an import and its addi
   await publish();
   expect(await service.list(`${pack.path}/versions/3/sources`)).toHaveLength(2);
 });
+
+test('crawlers are served while a large version is restored, and while that draft is discarded', async () => {
+  const orderOf = async (method, path) => {
+    const order = [];
+    const meanwhile = inSecondStep(method, () => lease().then(() => order.push('lease')));
+    await service.ok('POST', `${pack.path}/${path}`, { confirm: true });
+    order.push('change');
+    await meanwhile;
+    return order;
+  };
+  expect(await orderOf('addDrafts', 'versions/2/restore')).toEqual(['lease', 'change']);
+  expect((await service.get(`${pack.path}/draft/diff`)).sources).toEqual({
+    added: COUNT - 1,
+    removed: 1,
+    edited: 0,
+    replaced: 0,
+  });
+
+  // On a server each of these steps holds the schedules' lock, so the lease cannot be awaited in one.
+  if (isOnServers) await service.ok('POST', `${pack.path}/draft/discard`, { confirm: true });
+  else expect(await orderOf('remove', 'draft/discard')).toEqual(['lease', 'change']);
+  expect(await service.get(pack.path)).toMatchObject({ query_count: 2, has_draft: false });
+  expect(await countOf("schedule_policy WHERE status <> 'deleted'")).toBe(2);
+  expect(await countOf("operation_audit WHERE action = 'source.discard_edit'")).toBe(1);
+});

@@ -260,3 +260,10 @@ test('bad changes to a set are refused, and its draft can be discarded', async (
   const discarded = await service.ok('POST', `${set.path}/draft/discard`, CONFIRM);
   expect(discarded).toMatchObject({ has_draft: false, draft_rules: null, business_rules: banning('bet') });
 });
+
+test('a package that was deleted can be taken out of the draft that adds it', async () => {
+  const [set, pack] = [await ruleSetOf(banning('bet')), await draftPackage(service)];
+  await edit(set, { add_package_ids: [pack.id] });
+  await service.ok('DELETE', `${pack.path}?confirm=true`);
+  expect(await edit(set, { remove_package_ids: [pack.id] })).toMatchObject({ has_draft: false });
+});

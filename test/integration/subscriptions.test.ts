@@ -252,7 +252,12 @@ test('nothing is judged during a rebuild or while the warehouse is behind, and d
 
   await service.ok('POST', '/system/rebuild', { confirm: true });
   const preview = await boss.call('POST', '/subscriptions:preview', { name: 'n', rule });
-  expect(preview.body.error.code).toBe('FIGURES_REBUILDING');
+  const fruitless = { filter: { max_ingested_count: 0 }, changes: { status: 'paused' }, dry_run: true };
+  const byYield = [
+    await service.call('POST', '/sources:bulk-update', fruitless),
+    await service.call('GET', '/strategy-packages?max_ingested_count=0'),
+  ];
+  for (const { body } of [preview, ...byYield]) expect(body.error.code).toBe('FIGURES_REBUILDING');
   await checkDue({ ...service.context, log: { waitForReader: async () => {} } }, new AbortController().signal);
   expect(await alert.read()).toMatchObject({ is_waiting: true, checked_at: null });
 

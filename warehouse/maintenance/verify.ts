@@ -7,7 +7,7 @@ import {
 } from '../../core/contracts/maintenance.ts';
 import { AppError } from '../../core/errors.ts';
 import { batchesOf } from '../../infra/batches.ts';
-import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { findChangedDays, type DayChange } from '../write/day-revisions.ts';
@@ -49,7 +49,7 @@ export async function planVerification({ clickhouse }: Context, sizes = PIECE_SI
     FROM report GROUP BY start ORDER BY start`);
   const starts = [...batchesOf(hours, ({ size }) => size, { bytes: sizes.candidates })]
     .slice(1)
-    .map((batch) => onlyRow(batch).start);
+    .flatMap(([first]) => first?.start ?? []);
   const days = new Set(starts.map((start) => startOfDay(businessDayOf(start)).getTime()));
   const keys = await clickhouse.query<{ asset_key: string }>(
     `SELECT DISTINCT asset_key FROM (SELECT asset_key FROM write_fact ORDER BY asset_key)

@@ -14,7 +14,7 @@ import { listDue, recordCheck, type Check, type StoredSubscription } from '../..
 import { requireUser } from '../../people/users.ts';
 import type { Context as QueryContext } from '../analyst/run-query.ts';
 import type { ReadContext } from '../read/query.ts';
-import { readState } from '../write/state.ts';
+import { readState, requireWholeFigures } from '../write/state.ts';
 import { hasSamples, showQueries, watchQuery, type Asking } from './compose-queries.ts';
 import { composeAlert, composeDigest } from './compose.ts';
 
@@ -82,8 +82,7 @@ function withoutComplaints(event: SubscriptionEvent): SubscriptionEvent {
 }
 
 async function composeNow(context: Context, draft: Draft, isTest: boolean) {
-  if ((await readState(context.db)).rebuild)
-    throw new AppError('conflict', 'FIGURES_REBUILDING', 'The figures are being rebuilt. Try again when that is done.');
+  await requireWholeFigures(context.db);
   return compose(context, draft, lastDayDueForSeal(context.clock.now()), { isTest });
 }
 

@@ -1,5 +1,6 @@
 import type { BusinessDay } from '../../core/calendar.ts';
 import type { Rebuild } from '../../core/contracts/maintenance.ts';
+import { AppError } from '../../core/errors.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
@@ -19,6 +20,12 @@ export const readState = async (db: Queryable): Promise<WarehouseState> =>
       sql`SELECT mark AS watermark, folded_at, sealed_through, rebuild FROM warehouse_state`,
     ),
   );
+
+/** For what acts on the figures: during a rebuild they lack most runs. */
+export async function requireWholeFigures(db: Queryable): Promise<void> {
+  if (!(await readState(db)).rebuild) return;
+  throw new AppError('conflict', 'FIGURES_REBUILDING', 'The figures are being rebuilt. Try again when that is done.');
+}
 
 /**
  * A row version higher than any before, so that a leader that was presumed dead cannot overwrite its successor.

@@ -17,11 +17,13 @@ export function addRefusals(words: Record<string, () => string>): void {
 /** In the user's language when the error's code is known, and otherwise in the server's words. */
 export function describeError(error: unknown): string {
   if (!(error instanceof ApiError)) return error instanceof Error ? error.message : String(error);
-  const { status, code, message, faults } = error;
+  const { status, code, message, details, faults } = error;
   if (status === 0) return common.unreachable();
   const sentences = new Set(faults.flatMap((fault) => describeFault(fault) ?? []));
   if (sentences.size > 0) return joinSentences([...sentences].slice(0, MOST_FAULTS));
   const wording = REFUSALS.get(code);
-  if (wording) return wording({ detail: message });
-  return status === 403 ? common.forbidden() : message;
+  if (!wording) return status === 403 ? common.forbidden() : message;
+  // A change to many packages is refused for one of them.
+  const name = (details as { package_name?: string } | null | undefined)?.package_name;
+  return joinSentences([wording({ detail: message }), ...(name ? [common.aboutPackage({ name })] : [])]);
 }

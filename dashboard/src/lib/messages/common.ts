@@ -11,6 +11,7 @@ export const common = defineMessages({
   other: { zh: '其他', en: 'Other' },
   otherCount: { zh: '其他（{count, number} 个）', en: 'Other ({count, number})' },
   total: { zh: '总量', en: 'Total' },
+  aboutPackage: { zh: '涉及的策略包：{name}。', en: 'The package is {name}.' },
   yes: { zh: '是', en: 'Yes' },
   no: { zh: '否', en: 'No' },
   blank: { zh: '不能只填空格。', en: 'Spaces alone are not enough.' },

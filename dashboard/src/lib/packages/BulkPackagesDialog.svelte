@@ -40,6 +40,8 @@
   let failure = $state<string>();
   let catch_up = $state(false);
   let isOpen = true;
+  /** Those of a call that broke off. Some of them may have gone through. */
+  let unanswered: PackagePreview[] = [];
 
   const verb = $derived(actionVerbs[action]());
   const ready = $derived(previews.filter(({ refusal }) => !refusal));
@@ -87,10 +89,25 @@
     return { action, packages: drafts };
   }
 
+  function hasGoneThrough({ package_id, status, refusal }: PackagePreview): boolean {
+    if (action === 'pause') return status === 'paused';
+    if (action === 'resume') return refusal?.code === 'PACKAGE_NOT_PAUSED';
+    const wasToComplete = unanswered.some((pack) => pack.package_id === package_id && pack.completion);
+    return refusal?.code === 'NOTHING_TO_PUBLISH' || (wasToComplete && status === 'completed');
+  }
+
   async function applyToAll() {
+    if (unanswered.length > 0) {
+      const body = { action, package_ids: unanswered.map(({ package_id }) => package_id) };
+      const { items } = await api.post('/strategy-packages:bulk-preview', { body });
+      for (const { package_id } of items.filter(hasGoneThrough))
+        outcomes.set(package_id, { package_id, refusal: null });
+    }
     while (isOpen && waiting.length > 0) {
-      const body = { ...bodyFor(waiting.slice(0, CHANGED_AT_ONCE)), confirm: true as const };
+      unanswered = waiting.slice(0, CHANGED_AT_ONCE);
+      const body = { ...bodyFor(unanswered), confirm: true as const };
       const { items } = await api.post('/strategy-packages:bulk-update', { body });
+      unanswered = [];
       for (const outcome of items) outcomes.set(outcome.package_id, outcome);
     }
     const isWhole = doneCount === ready.length;
