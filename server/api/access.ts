@@ -113,7 +113,7 @@ export async function guardRoutes(
 }
 
 /** For a handler too, where a part of a request takes more than its route does. */
-export function requirePermission(actor: Actor, permission: Permission): void {
+export function requirePermission(actor: Pick<Actor, 'role'>, permission: Permission): void {
   if (may(actor.role, permission)) return;
   const message = `The role ${actor.role} may not do this. It takes one of: ${rolesWith(permission).join(', ')}.`;
   throw new AppError('forbidden', 'FORBIDDEN', message);

@@ -36,7 +36,7 @@ import { assetRoutes, taskRoutes } from '../routes/workers.ts';
 import { guardRoutes, SESSION_COOKIE } from './access.ts';
 import type { Access, Api, ApiContext, ApiSettings } from './context.ts';
 import { healthRoutes, metricsRoute } from './monitoring.ts';
-import { shareAnswers } from './shared-answers.ts';
+import { markSharedRoutes, shareAnswers } from './shared-answers.ts';
 import { exemptFromWaiting, showOnlyWholeChanges } from './whole-changes.ts';
 
 function rolesOf(access: Access): readonly string[] | null {
@@ -112,6 +112,7 @@ const APART_FROM_SOURCES = new Set<(typeof ROUTE_GROUPS)[number]>([
 
 /** Each group gets a scope of its own, so that its body parsers and hooks stay with it. */
 async function registerRoutes(api: Api, context: ApiContext): Promise<void> {
+  markSharedRoutes(api);
   showOnlyWholeChanges(api, context);
   shareAnswers(api);
   for (const addRoutes of ROUTE_GROUPS) {

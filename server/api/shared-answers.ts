@@ -3,17 +3,48 @@ import type { FastifyRequest } from 'fastify';
 import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import { MINUTE, SECOND } from '../../core/clock.ts';
+import type { Actor } from '../../core/roles.ts';
 import { runAsBackground } from '../../infra/postgres/locks.ts';
 import type { Api } from './context.ts';
 
 declare module 'fastify' {
   interface FastifyContextConfig {
-    /**
-     * For a route that only reads and returns JSON: who gets the same answer, among those who may call it. Its handler
-     * is given `params`, `query` and `body`, and with `role` also `actor.role`. It gets no reply.
-     */
+    /** Who gets the same answer, among those who may call the route. It follows from the handler: see `shared`. */
     sharedBy?: 'everyone' | 'role';
   }
+}
+
+/** All that tells two shared answers apart. There is no reply, no header and no caller's name. */
+interface Question<Params, Query, Body> {
+  params: Params;
+  query: Query;
+  body: Body;
+}
+
+const sharedHandlers = new WeakMap<object, 'everyone' | 'role'>();
+
+/** For a route that only reads and returns JSON, and gives the same answer to all who may call it. */
+export function shared<Params, Query, Body, Result>(
+  read: (question: Question<Params, Query, Body>) => Result,
+): typeof read {
+  sharedHandlers.set(read, 'everyone');
+  return read;
+}
+
+/** The same, for an answer that depends on the caller's role. */
+export function sharedByRole<Params, Query, Body, Result>(
+  read: (question: Question<Params, Query, Body> & { actor: Pick<Actor, 'role'> }) => Result,
+): typeof read {
+  sharedHandlers.set(read, 'role');
+  return read;
+}
+
+/** Notes in each route's config whether it is shared. Call it before any hook that wraps handlers. */
+export function markSharedRoutes(api: Api): void {
+  api.addHook('onRoute', (route) => {
+    const sharedBy = sharedHandlers.get(route.handler);
+    if (sharedBy) route.config = { ...route.config, sharedBy };
+  });
 }
 
 const KEPT = { ttl: MINUTE, max: 1000, maxSize: 32 * 1024 ** 2 };

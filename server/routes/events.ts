@@ -1,12 +1,13 @@
 import { eventsQuery, eventsSchema } from '../../core/contracts/events.ts';
 import { listEvents } from '../../warehouse/read/events.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { shared } from '../api/shared-answers.ts';
 
 export function eventRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/events',
     {
-      config: { access: 'read', sharedBy: 'everyone' },
+      config: { access: 'read' },
       schema: {
         tags: ['Figures'],
         summary: 'What happened on a range of days: publishes, pauses, backfills, revisions and platform freezes',
@@ -14,6 +15,6 @@ export function eventRoutes(api: Api, context: ApiContext): void {
         response: { 200: eventsSchema },
       },
     },
-    ({ query }) => listEvents(context, query),
+    shared(({ query }) => listEvents(context, query)),
   );
 }

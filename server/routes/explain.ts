@@ -1,12 +1,13 @@
 import { explainQuery, explanationSchema } from '../../core/contracts/explain.ts';
 import { explainChange } from '../../warehouse/read/explain.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { shared } from '../api/shared-answers.ts';
 
 export function explainRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/explain',
     {
-      config: { access: 'read', sharedBy: 'everyone' },
+      config: { access: 'read' },
       schema: {
         tags: ['Figures'],
         summary: 'The change in ingested videos between two ranges, split by package and cause',
@@ -14,6 +15,6 @@ export function explainRoutes(api: Api, context: ApiContext): void {
         response: { 200: explanationSchema },
       },
     },
-    ({ query }) => explainChange(context, query),
+    shared(({ query }) => explainChange(context, query)),
   );
 }

@@ -2,6 +2,7 @@ import { exploreExportQuery, exploreQuerySchema, exploreSchema } from '../../cor
 import { explore } from '../../warehouse/read/explore.ts';
 import { toExploreSheet } from '../../warehouse/read/explore-sheet.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { shared } from '../api/shared-answers.ts';
 import { sendSheet, SHEET_TYPES } from '../api/download.ts';
 
 // These only read. They are POSTs because a query does not fit in a URL.
@@ -12,7 +13,7 @@ export function exploreRoutes(api: Api, context: ApiContext): void {
   api.post(
     '/explore',
     {
-      config: { ...config, sharedBy: 'everyone' },
+      config,
       schema: {
         tags,
         summary: 'Any measures by any dimensions, over a range and against another',
@@ -20,7 +21,7 @@ export function exploreRoutes(api: Api, context: ApiContext): void {
         response: { 200: exploreSchema },
       },
     },
-    ({ body }) => explore(context, body),
+    shared(({ body }) => explore(context, body)),
   );
 
   api.post(

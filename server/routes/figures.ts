@@ -34,9 +34,10 @@ import { listCategories, readDistribution, readOverview, readTrend } from '../..
 import type { Subject } from '../../warehouse/read/query.ts';
 import { readState } from '../../warehouse/write/state.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { shared } from '../api/shared-answers.ts';
 import { SOURCE_KINDS } from './sources.ts';
 
-const config = { access: 'read', sharedBy: 'everyone' } as const;
+const config = { access: 'read' } as const;
 const DAYS_IN_A_PAGE = 366;
 
 const daysQuery = pageQuery.extend({
@@ -69,7 +70,7 @@ export function figureRoutes(api: Api, context: ApiContext): void {
           response: { 200: metricsSchema },
         },
       },
-      (request) => readMetrics(context, request.params, request.query),
+      shared((request) => readMetrics(context, request.params, request.query)),
     );
 
     api.get(
@@ -84,7 +85,7 @@ export function figureRoutes(api: Api, context: ApiContext): void {
           response: { 200: pageOf(daySchema) },
         },
       },
-      (request) => listDays(context, request.params, request.query),
+      shared((request) => listDays(context, request.params, request.query)),
     );
   }
 
@@ -99,7 +100,7 @@ export function figureRoutes(api: Api, context: ApiContext): void {
         response: { 200: daySummarySchema },
       },
     },
-    ({ params }) => summarizeDays(context, params.package_id),
+    shared(({ params }) => summarizeDays(context, params.package_id)),
   );
 
   api.get(
@@ -114,7 +115,7 @@ export function figureRoutes(api: Api, context: ApiContext): void {
         response: { 200: contributionSchema },
       },
     },
-    ({ params, query }) => readContribution(context, params.package_id, query),
+    shared(({ params, query }) => readContribution(context, params.package_id, query)),
   );
 
   api.get(
@@ -129,7 +130,7 @@ export function figureRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(sourceFiguresSchema) },
       },
     },
-    ({ params, query }) => listSourceFigures(context, params.package_id, query),
+    shared(({ params, query }) => listSourceFigures(context, params.package_id, query)),
   );
 
   api.get(
@@ -144,7 +145,7 @@ export function figureRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(listedRevisionSchema) },
       },
     },
-    ({ params, query }) => listRevisions(context.db, { ...query, ...params }),
+    shared(({ params, query }) => listRevisions(context.db, { ...query, ...params })),
   );
 
   api.get(
@@ -168,13 +169,16 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/overview',
     { config, schema: { tags, summary: 'The core figures of all packages', response: { 200: overviewSchema } } },
-    () => readOverview(context),
+    shared(() => readOverview(context)),
   );
 
   api.get(
     '/overview/freshness',
     { config, schema: { tags, summary: 'When a report last changed the figures', response: { 200: freshnessSchema } } },
-    async () => ({ updated_at: (await readState(context.db)).folded_at, now: toBusinessTime(context.clock.now()) }),
+    shared(async () => ({
+      updated_at: (await readState(context.db)).folded_at,
+      now: toBusinessTime(context.clock.now()),
+    })),
   );
 
   api.get(
@@ -188,7 +192,7 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
         response: { 200: trendSchema },
       },
     },
-    ({ query }) => readTrend(context, query),
+    shared(({ query }) => readTrend(context, query)),
   );
 
   api.get(
@@ -202,7 +206,7 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(categoryFiguresSchema) },
       },
     },
-    ({ query }) => listCategories(context, query),
+    shared(({ query }) => listCategories(context, query)),
   );
 
   api.get(
@@ -216,7 +220,7 @@ export function overviewRoutes(api: Api, context: ApiContext): void {
         response: { 200: distributionSchema },
       },
     },
-    ({ query }) => readDistribution(context, query),
+    shared(({ query }) => readDistribution(context, query)),
   );
 }
 
@@ -224,13 +228,13 @@ export function monitoringRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/monitoring',
     {
-      config: { access: 'monitor', sharedBy: 'everyone' },
+      config: { access: 'monitor' },
       schema: {
         tags: ['Overview'],
         summary: 'The state of the log, the fold, tasks, workers and queues',
         response: { 200: monitoringSchema },
       },
     },
-    () => readMonitoring(context),
+    shared(() => readMonitoring(context)),
   );
 }

@@ -30,6 +30,7 @@ import {
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { searchPackages, withPackageFigures } from '../../warehouse/read/lists.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { shared } from '../api/shared-answers.ts';
 
 const tags = ['Packages'];
 
@@ -46,7 +47,7 @@ export function packageRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/strategy-packages',
     {
-      config: { access: 'read', sharedBy: 'everyone' },
+      config: { access: 'read' },
       schema: {
         tags,
         summary: 'List packages with their 7-day figures, by default newest first',
@@ -54,13 +55,13 @@ export function packageRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(listedPackageSchema) },
       },
     },
-    ({ query }) => searchPackages(context, query),
+    shared(({ query }) => searchPackages(context, query)),
   );
 
   api.get(
     '/strategy-packages/:package_id',
     {
-      config: { access: 'read', sharedBy: 'everyone' },
+      config: { access: 'read' },
       schema: {
         tags,
         summary: 'Get a package with its 7-day figures',
@@ -68,10 +69,10 @@ export function packageRoutes(api: Api, context: ApiContext): void {
         response: { 200: packageWithFiguresSchema },
       },
     },
-    async ({ params }) => {
+    shared(async ({ params }) => {
       const pack = await getPackage(context.db, params.package_id);
       return onlyRow(await withPackageFigures(context, [pack]));
-    },
+    }),
   );
 
   api.get(

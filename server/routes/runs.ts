@@ -30,6 +30,7 @@ import { listTaskRuns, readTaskRun } from '../../warehouse/read/runs.ts';
 import { traceCandidate, traceVideo } from '../../warehouse/read/trace.ts';
 import { listVideos, sampleVideos } from '../../warehouse/read/videos.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { shared } from '../api/shared-answers.ts';
 import { SOURCE_KINDS } from './sources.ts';
 
 /** Something that has runs, videos and a filter breakdown under its path. */
@@ -56,7 +57,7 @@ const SCOPES_WITH_RUNS = [
 
 const RUN_SCOPE = drillScope('task-runs', 'run_id', 'a run', (run_id) => ({ run_id }));
 
-const config = { access: 'read', sharedBy: 'everyone' } as const;
+const config = { access: 'read' } as const;
 
 export function runRoutes(api: Api, context: ApiContext): void {
   const tags = ['Runs'];
@@ -64,7 +65,7 @@ export function runRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/runs',
     {
-      config: { access: 'monitor', sharedBy: 'everyone' },
+      config: { access: 'monitor' },
       schema: {
         tags,
         summary: 'The runs of all packages, newest first',
@@ -74,13 +75,13 @@ export function runRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(runSchema) },
       },
     },
-    ({ query }) => listRuns(context, query),
+    shared(({ query }) => listRuns(context, query)),
   );
 
   api.get(
     '/runs::summary',
     {
-      config: { access: 'monitor', sharedBy: 'everyone' },
+      config: { access: 'monitor' },
       schema: {
         tags,
         summary: 'Count runs by status, and failures by cause over time',
@@ -89,13 +90,13 @@ export function runRoutes(api: Api, context: ApiContext): void {
         response: { 200: runSummarySchema },
       },
     },
-    ({ query }) => summarizeRuns(context, query),
+    shared(({ query }) => summarizeRuns(context, query)),
   );
 
   api.get(
     '/waiting-tasks',
     {
-      config: { access: 'monitor', sharedBy: 'everyone' },
+      config: { access: 'monitor' },
       schema: {
         tags,
         summary: 'The tasks that wait, and why, the longest wait first',
@@ -103,7 +104,7 @@ export function runRoutes(api: Api, context: ApiContext): void {
         response: { 200: waitingTasksSchema },
       },
     },
-    ({ query }) => listWaitingTasks(context, query),
+    shared(({ query }) => listWaitingTasks(context, query)),
   );
 
   for (const { path, one, params, scopeOf } of SCOPES_WITH_RUNS) {
@@ -119,14 +120,14 @@ export function runRoutes(api: Api, context: ApiContext): void {
           response: { 200: pageOf(taskRunSchema) },
         },
       },
-      ({ params, query }) => listTaskRuns(context, scopeOf(params), query),
+      shared(({ params, query }) => listTaskRuns(context, scopeOf(params), query)),
     );
   }
 
   api.get(
     '/task-runs/:run_id',
     { config, schema: { tags, summary: 'One run', params: runParams, response: { 200: taskRunSchema } } },
-    ({ params }) => readTaskRun(context, params.run_id),
+    shared(({ params }) => readTaskRun(context, params.run_id)),
   );
 
   for (const { path, one, params, scopeOf } of [...SCOPES_WITH_RUNS, RUN_SCOPE]) {
@@ -143,7 +144,7 @@ export function runRoutes(api: Api, context: ApiContext): void {
           response: { 200: filterBreakdownSchema },
         },
       },
-      ({ params, query }) => readFilterBreakdown(context, scopeOf(params), query),
+      shared(({ params, query }) => readFilterBreakdown(context, scopeOf(params), query)),
     );
   }
 }
@@ -164,7 +165,7 @@ export function videoRoutes(api: Api, context: ApiContext): void {
           response: { 200: videoListSchema },
         },
       },
-      ({ params, query }) => listVideos(context, scopeOf(params), query),
+      shared(({ params, query }) => listVideos(context, scopeOf(params), query)),
     );
   }
 
@@ -180,7 +181,7 @@ export function videoRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(videoSchema) },
       },
     },
-    ({ params, query }) => sampleVideos(context, { package_id: params.package_id }, query),
+    shared(({ params, query }) => sampleVideos(context, { package_id: params.package_id }, query)),
   );
 
   api.get(
@@ -194,7 +195,7 @@ export function videoRoutes(api: Api, context: ApiContext): void {
         response: { 200: videoStepsSchema },
       },
     },
-    ({ params }) => traceCandidate(context, params.run_id, params.candidate_id),
+    shared(({ params }) => traceCandidate(context, params.run_id, params.candidate_id)),
   );
 
   api.get(
@@ -208,6 +209,6 @@ export function videoRoutes(api: Api, context: ApiContext): void {
         response: { 200: traceSchema },
       },
     },
-    ({ query }) => traceVideo(context, query),
+    shared(({ query }) => traceVideo(context, query)),
   );
 }

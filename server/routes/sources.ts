@@ -38,6 +38,7 @@ import { changeInBulk, changeSource, deleteSource } from '../../scheduler/source
 import { countSources, searchSources, selectSourcesByYield, showSource } from '../../warehouse/read/lists.ts';
 import { requirePermission } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { shared, sharedByRole } from '../api/shared-answers.ts';
 
 export const SOURCE_KINDS = [
   { source_type: 'query', collection: 'queries', one: 'a Query', many: 'Queries', schema: queryWithFiguresSchema },
@@ -95,10 +96,10 @@ export function sourceDraftRoutes(api: Api, context: ApiContext): void {
 }
 
 export function sourceRoutes(api: Api, context: ApiContext): void {
-  const config = { access: 'read', sharedBy: 'role' } as const;
+  const config = { access: 'read' } as const;
   const description =
     'With schedules and 7-day figures. Draft rows are included. `from` and `to` are days of creation.';
-  const search = (actor: Actor, query: SourceSearch) => {
+  const search = (actor: Pick<Actor, 'role'>, query: SourceSearch) => {
     if (query.state === 'deleted') requirePermission(actor, 'audit');
     return searchSources(context, query);
   };
@@ -117,13 +118,13 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
           response: { 200: pageOf(schema) },
         },
       },
-      ({ actor, params, query }) => search(actor, { ...query, ...params, source_type }),
+      sharedByRole(({ actor, params, query }) => search(actor, { ...query, ...params, source_type })),
     );
 
     api.get(
       `/${collection}/:source_id`,
       { config, schema: { tags, summary: `Get ${one}`, params: sourceParams, response: { 200: schema } } },
-      ({ params }) => showSource(context, { ...params, source_type }),
+      shared(({ params }) => showSource(context, { ...params, source_type })),
     );
   }
 
@@ -139,7 +140,7 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(sourceWithFiguresSchema) },
       },
     },
-    ({ actor, query }) => search(actor, query),
+    sharedByRole(({ actor, query }) => search(actor, query)),
   );
 
   api.get(
@@ -153,10 +154,10 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
         response: { 200: stateCountsSchema },
       },
     },
-    async ({ actor, query }) => {
+    sharedByRole(async ({ actor, query }) => {
       const counts = await countSources(context, query);
       return may(actor.role, 'audit') ? counts : { ...counts, deleted_count: null };
-    },
+    }),
   );
 
   api.get(
@@ -171,7 +172,7 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
         response: { 200: periodDistributionSchema },
       },
     },
-    ({ params }) => periodDistribution(context.db, params.package_id),
+    shared(({ params }) => periodDistribution(context.db, params.package_id)),
   );
 
   api.get(
@@ -186,7 +187,10 @@ export function sourceRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(unservedKindSchema) },
       },
     },
-    async ({ params }) => ({ items: await listUnservedKinds(context, params.package_id), next_page_token: null }),
+    shared(async ({ params }) => ({
+      items: await listUnservedKinds(context, params.package_id),
+      next_page_token: null,
+    })),
   );
 }
 

@@ -16,6 +16,7 @@ import { recordAudit } from '../../people/audit.ts';
 import { readRebuild, startRebuild } from '../../warehouse/maintenance/rebuild.ts';
 import { verifyPiece } from '../../warehouse/maintenance/verify.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { shared } from '../api/shared-answers.ts';
 import { sendFile } from '../api/download.ts';
 import { streamBackup } from '../backup/take-backup.ts';
 import { removeDemo } from '../demo/run-demo.ts';
@@ -124,10 +125,10 @@ export function systemRoutes(api: Api, context: ApiContext): void {
   api.get(
     '/demo',
     {
-      config: { access: 'read', sharedBy: 'everyone' },
+      config: { access: 'read' },
       schema: { tags, summary: "The sample data's state and progress", response: { 200: demoSchema } },
     },
-    () => readDemo(context.db),
+    shared(() => readDemo(context.db)),
   );
 
   api.post(
