@@ -29,6 +29,7 @@ import {
 } from '../../core/contracts/packages.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { searchPackages, withPackageFigures } from '../../warehouse/read/lists.ts';
+import { refuseYieldDuringRebuild } from '../../warehouse/write/state.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { shared } from '../api/shared-answers.ts';
 
@@ -55,7 +56,11 @@ export function packageRoutes(api: Api, context: ApiContext): void {
         response: { 200: pageOf(listedPackageSchema) },
       },
     },
-    shared(({ query }) => searchPackages(context, query)),
+    shared(async ({ query }) => {
+      // The dashboard pauses all that this list matches.
+      await refuseYieldDuringRebuild(context.db, query);
+      return searchPackages(context, query);
+    }),
   );
 
   api.get(

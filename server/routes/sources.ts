@@ -36,6 +36,7 @@ import { may, type Actor } from '../../core/roles.ts';
 import { listUnservedKinds } from '../../scheduler/monitoring.ts';
 import { changeInBulk, changeSource, deleteSource } from '../../scheduler/source-controls.ts';
 import { countSources, searchSources, selectSourcesByYield, showSource } from '../../warehouse/read/lists.ts';
+import { refuseYieldDuringRebuild } from '../../warehouse/write/state.ts';
 import { requirePermission } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { shared, sharedByRole } from '../api/shared-answers.ts';
@@ -285,6 +286,7 @@ export function sourceControlRoutes(api: Api, context: ApiContext): void {
     async ({ actor, body }) => {
       requireMayChange(actor, body.changes);
       const { filter = {}, source_ids: among, dry_run } = body;
+      await refuseYieldDuringRebuild(context.db, filter);
       const { admitted, tooNew } = await selectSourcesByYield(context, filter);
       const result = await changeInBulk(context, actor, body, admitted);
       if (!dry_run || !tooNew) return result;

@@ -1,4 +1,5 @@
 import type { BusinessDay } from '../../core/calendar.ts';
+import type { YieldFilter } from '../../core/contracts/lists.ts';
 import type { Rebuild } from '../../core/contracts/maintenance.ts';
 import { AppError } from '../../core/errors.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
@@ -25,6 +26,11 @@ export const readState = async (db: Queryable): Promise<WarehouseState> =>
 export async function requireWholeFigures(db: Queryable): Promise<void> {
   if (!(await readState(db)).rebuild) return;
   throw new AppError('conflict', 'FIGURES_REBUILDING', 'The figures are being rebuilt. Try again when that is done.');
+}
+
+/** Halfway through a rebuild, productive sources look fruitless. */
+export async function refuseYieldDuringRebuild(db: Queryable, filter: YieldFilter): Promise<void> {
+  if (filter.min_ingested_count || filter.max_ingested_count !== undefined) await requireWholeFigures(db);
 }
 
 /**
