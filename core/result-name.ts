@@ -1,4 +1,4 @@
-import { COMMENT_OR_SPACE, tokensOf } from './sql-tokens.ts';
+import { wordsOf } from './sql-tokens.ts';
 
 interface Origin {
   query: string;
@@ -11,9 +11,7 @@ interface Origin {
 
 /** A downloaded result's name without its ending: the saved query or else the first view that is read, and the day. */
 export function resultNameOf({ query, views, savedName, day, truncated }: Origin): string {
-  const words = tokensOf(query)
-    .filter((token) => !COMMENT_OR_SPACE.test(token))
-    .map((token) => token.replace(/^[`"]|[`"]$/g, ''));
+  const words = wordsOf(query).map((token) => token.replace(/^[`"]|[`"]$/g, ''));
   const view = words.find((word, index) => views.includes(word) && /^(FROM|JOIN)$/i.test(words[index - 1] ?? ''));
   return `${savedName ?? view ?? 'query'}-${day}${truncated ? '-truncated' : ''}`;
 }

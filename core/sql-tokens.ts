@@ -35,3 +35,6 @@ export function tokensOf(sql: string): string[] {
   }
   return tokens;
 }
+
+/** The tokens without comments and spaces. */
+export const wordsOf = (sql: string): string[] => tokensOf(sql).filter((token) => !COMMENT_OR_SPACE.test(token));

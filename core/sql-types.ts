@@ -5,9 +5,13 @@ export interface ColumnType {
   parameters: string[];
 }
 
+const ELEMENT_NAME = /^(\w+|`(?:[^`\\]|\\.)*`) /s;
+
+/** An element of a named tuple starts with its name, which is given as SQL spells it. */
+export const elementNameOf = (text: string): string | undefined => ELEMENT_NAME.exec(text.trim())?.[1];
+
 export function parseType(text: string): ColumnType {
-  // An element of a named tuple starts with its name.
-  const [, name = text, inside = ''] = /^(?:(?:\w+|`(?:[^`\\]|\\.)*`) )?(\w+)(?:\((.*)\))?$/s.exec(text.trim()) ?? [];
+  const [, name = text, inside = ''] = /^(\w+)(?:\((.*)\))?$/s.exec(text.trim().replace(ELEMENT_NAME, '')) ?? [];
   const parameters = splitParameters(inside);
   const isWrapper = ['Nullable', 'LowCardinality', 'SimpleAggregateFunction'].includes(name);
   return isWrapper ? parseType(parameters.at(-1) ?? '') : { name, parameters };

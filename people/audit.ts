@@ -46,6 +46,10 @@ export async function recordAudit(tx: Transaction, scope: AuditScope, entries: A
   }
 }
 
+/** For one thing that somebody did outside any package. */
+export const recordOwnAudit = (tx: Transaction, actor: { name: string }, at: Date, entry: AuditEntry): Promise<void> =>
+  recordAudit(tx, { actor: actor.name, at, package_id: null }, [entry]);
+
 type Row = Omit<AuditRecord, 'names'>;
 
 const idsIn = ({ before_value, after_value }: Row): string[] =>

@@ -74,8 +74,16 @@ const look = z
   })
   .partial();
 
+export const seenQuerySchema = z.object({
+  query_updated_at: z.iso
+    .datetime({ offset: true })
+    .optional()
+    .describe('The `updated_at` of the saved query as it was shown. If it has changed since, the answer is 409'),
+});
+export type SeenQuery = z.infer<typeof seenQuerySchema>;
+
 export const newTileSchema = look
-  .extend({ saved_query_id: idText.optional(), explore: exploreTileSchema.optional() })
+  .extend({ saved_query_id: idText.optional(), ...seenQuerySchema.shape, explore: exploreTileSchema.optional() })
   .refine(
     ({ saved_query_id, explore }) => !saved_query_id !== !explore,
     'Give either saved_query_id or explore, and not both',

@@ -1,5 +1,5 @@
 import { z } from 'zod';
-import { COMMENT_OR_SPACE, tokensOf } from '../sql-tokens.ts';
+import { wordsOf } from '../sql-tokens.ts';
 import { sqlRequestSchema } from './sql.ts';
 
 export const SQL_EXPORT_FORMATS = ['parquet', 'arrow', 'csv', 'ndjson'] as const;
@@ -12,7 +12,7 @@ export type SqlExportRequest = z.infer<typeof sqlExportSchema>;
 
 /** An export has no place for the row of WITH TOTALS. */
 export function hasTotals(query: string): boolean {
-  const words = tokensOf(query.toUpperCase()).filter((token) => !COMMENT_OR_SPACE.test(token));
+  const words = wordsOf(query.toUpperCase());
   // `WITH totals AS (…)` names a subquery.
   return words.some((word, index) => word === 'TOTALS' && words[index - 1] === 'WITH' && words[index + 1] !== 'AS');
 }

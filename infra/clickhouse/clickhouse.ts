@@ -88,7 +88,7 @@ export const restrictedSettings = (limits: RestrictedLimits): ClickHouseSettings
   output_format_json_quote_64bit_integers: 1,
   output_format_json_quote_decimals: 1,
   output_format_json_named_tuples_as_objects: 0,
-  // Last: no setting can be changed after this one.
+  // Once set, no later statement can change a setting.
   readonly: '1',
 });
 
@@ -119,7 +119,7 @@ export const STREAM_SETTINGS: ClickHouseSettings = {
   // Both would be held in memory until the file's end.
   output_format_parquet_write_page_index: 0,
   output_format_parquet_write_bloom_filter: 0,
-  // Last: no setting can be changed after this one.
+  // Once set, no later statement can change a setting.
   readonly: '1',
 };
 

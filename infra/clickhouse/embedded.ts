@@ -26,6 +26,7 @@ import {
   type WithClient,
   type WithRestrictedClient,
 } from './clickhouse.ts';
+import { literal } from './quoting.ts';
 import { streamThroughPipe } from './stream-through-pipe.ts';
 
 const DATABASE = 'crawlbook';
@@ -125,7 +126,7 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
       streams.add(async () => {
         stopped.throwIfAborted();
         const client = await connect({ ...STREAM_SETTINGS, ...settings });
-        const query = `${statement}\nINTO OUTFILE ${quoted(path)} APPEND FORMAT ${format}`;
+        const query = `${statement}\nINTO OUTFILE ${literal(path)} APPEND FORMAT ${format}`;
         await client.command({ query }).finally(() => disconnect(client));
       });
     // In hex, so that this statement does not find itself.
@@ -156,7 +157,7 @@ async function insertingThroughFiles(folder: string) {
     const pattern = path.replace(/[{}\\]/g, '?');
     try {
       writeFileSync(path, jsonLines);
-      await client.command({ query: `INSERT INTO ${table} FROM INFILE ${quoted(pattern)} FORMAT JSONEachRow` });
+      await client.command({ query: `INSERT INTO ${table} FROM INFILE ${literal(pattern)} FORMAT JSONEachRow` });
     } finally {
       rmSync(path, { force: true });
     }
@@ -205,11 +206,9 @@ function withHeadFirst(document: Buffer): Buffer {
   return Buffer.concat([document.subarray(head, tail), document.subarray(0, head), document.subarray(tail)]);
 }
 
-const quoted = (text: string) => `'${text.replace(/['\\]/g, '\\$&')}'`;
-
 const setStatement = (settings: ClickHouseSettings) =>
   `SET ${Object.entries(settings)
-    .map(([name, value]) => `${name} = ${quoted(String(value))}`)
+    .map(([name, value]) => `${name} = ${literal(String(value))}`)
     .join(', ')}`;
 
 /** Lends each client to one query at a time, which is all that an embedded connection can run. */

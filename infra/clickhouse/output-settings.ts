@@ -1,5 +1,3 @@
-import { z } from 'zod';
-
 /** Each changes only how an answer is printed or what NULL and local time mean. None lifts a limit or names a file. */
 export const OUTPUT_SETTINGS = [
   'date_time_output_format',
@@ -31,10 +29,5 @@ export const OUTPUT_SETTINGS = [
 export type OutputSettings = Partial<Record<(typeof OUTPUT_SETTINGS)[number], string>>;
 
 /** Drops every other setting. */
-export const outputSettingsOf = (settings: Record<string, unknown>): OutputSettings =>
-  Object.fromEntries(
-    OUTPUT_SETTINGS.flatMap((name) => {
-      const value = z.string().max(100).safeParse(settings[name]).data;
-      return value === undefined ? [] : [[name, value]];
-    }),
-  );
+export const outputSettingsOf = (settings: OutputSettings): OutputSettings =>
+  Object.fromEntries(OUTPUT_SETTINGS.flatMap((name) => (settings[name] === undefined ? [] : [[name, settings[name]]])));

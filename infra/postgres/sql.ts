@@ -4,6 +4,9 @@ import { statement } from '../sql-files.ts';
 
 export { empty, join, raw, sql, Sql };
 
+/** A `jsonb` value, or NULL. */
+export const asJson = (value: unknown): Sql => sql`${value ? JSON.stringify(value) : null}::text::jsonb`;
+
 /** The conditions that apply, as in `allOf(status && sql`status = ${status}`, …)`. With none, every row passes. */
 export function allOf(...conditions: (Sql | false | '' | null | undefined)[]): Sql {
   const given = conditions.filter((condition) => condition instanceof Sql);

@@ -28,6 +28,7 @@ import { toStorableJson } from '../../core/text.ts';
 import { onlyRow, type Database, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 import { recordAudit, type AuditEntry } from '../audit.ts';
+import { isQueryOpenTo } from '../sharing.ts';
 import { requireUser } from '../users.ts';
 import { notifySubscribers } from './inbox.ts';
 import { requireMailTo } from './mail.ts';
@@ -59,7 +60,7 @@ const SAVED_QUERIES = sql`
   SELECT coalesce(jsonb_agg(entry || jsonb_strip_nulls(jsonb_build_object('name', q.name)) ORDER BY place), '[]')
   FROM jsonb_array_elements(s.saved_queries) WITH ORDINALITY AS kept (entry, place)
   LEFT JOIN saved_query q
-    ON q.saved_query_id = entry ->> 'saved_query_id' AND (q.owner_key = s.owner_user_id OR q.is_shared)`;
+    ON q.saved_query_id = entry ->> 'saved_query_id' AND ${isQueryOpenTo(sql`s.owner_user_id`)}`;
 
 /** Each subscription with its status. Nothing is stored for a disabled owner or a deleted package, so nothing lags. */
 const SUBSCRIPTIONS = sql`
@@ -192,7 +193,7 @@ async function requireQueries(
     const { role } = await requireUser(db, ownerId);
     if (!may(role, 'sql')) throw new AppError('forbidden', 'FORBIDDEN', `The role ${role} may not run a saved query.`);
     const [saved] = await db.query<{ name: string }>(sql`
-      SELECT name FROM saved_query WHERE saved_query_id = ${saved_query_id} AND (owner_key = ${ownerId} OR is_shared)`);
+      SELECT name FROM saved_query WHERE saved_query_id = ${saved_query_id} AND ${isQueryOpenTo(ownerId)}`);
     if (!saved) throw new AppError('not_found', 'SAVED_QUERY_NOT_FOUND', `There is no saved query ${saved_query_id}.`);
     return { saved_query_id, name: saved.name, failure: null };
   }

@@ -12,6 +12,8 @@ const MEDIA_TYPES: Record<SpreadsheetFormat, string> = {
 /** For the `produces` of a route that sends a sheet. */
 export const SHEET_TYPES = Object.values(MEDIA_TYPES);
 
+export const ARROW_TYPE = 'application/vnd.apache.arrow.stream';
+
 export function sendFile(
   reply: FastifyReply,
   name: string,

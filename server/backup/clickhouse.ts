@@ -1,4 +1,5 @@
 import { emptyTable, type ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import { quotedName } from '../../infra/clickhouse/quoting.ts';
 import { appliedInClickHouse, migrateClickHouse, UNFINISHED_RESTORE } from '../../infra/migrations.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { unknownColumn, type Destination, type Loader } from './destination.ts';
@@ -19,8 +20,6 @@ interface ClickHouseTable {
   columns: string[];
 }
 
-export const quoted = (name: string): string => `\`${name.replace(/[\\`]/g, '\\$&')}\``;
-
 /** A backup reads from a copy of each table, which nothing writes to. A restore loads into one, which has no views. */
 const copyNameOf = (table: string): string => COPY_PREFIX + table;
 
@@ -30,15 +29,15 @@ export const clickHouseTables = async (clickhouse: ClickHouse): Promise<ClickHou
   (await clickhouse.query<ClickHouseTable>(TABLES)).filter((table) => !isCopy(table));
 
 const createCopy = (clickhouse: ClickHouse, table: string): Promise<void> =>
-  clickhouse.command(`CREATE TABLE ${quoted(copyNameOf(table))} AS ${quoted(table)}`);
+  clickhouse.command(`CREATE TABLE ${quotedName(copyNameOf(table))} AS ${quotedName(table)}`);
 
 /** Copies by hard links, which is quick at any size and triggers no materialized view. */
 const linkRows = (clickhouse: ClickHouse, { from, to }: { from: string; to: string }): Promise<void> =>
-  clickhouse.command(`ALTER TABLE ${quoted(to)} ATTACH PARTITION ALL FROM ${quoted(from)}`);
+  clickhouse.command(`ALTER TABLE ${quotedName(to)} ATTACH PARTITION ALL FROM ${quotedName(from)}`);
 
 // A server otherwise refuses to drop more than 50 GB.
 const dropTable = (clickhouse: ClickHouse, table: string): Promise<void> =>
-  clickhouse.command(`DROP TABLE IF EXISTS ${quoted(table)} SYNC SETTINGS max_table_size_to_drop = 0`);
+  clickhouse.command(`DROP TABLE IF EXISTS ${quotedName(table)} SYNC SETTINGS max_table_size_to_drop = 0`);
 
 export async function dropCopies(clickhouse: ClickHouse): Promise<void> {
   for (const { name } of (await clickhouse.query<ClickHouseTable>(TABLES)).filter(isCopy)) {
@@ -72,7 +71,7 @@ export async function prepareCopies(clickhouse: ClickHouse, tables: ClickHouseTa
   for (const { name } of tables) {
     await createCopy(clickhouse, name);
     await clickhouse.command(
-      `ALTER TABLE ${quoted(copyNameOf(name))} MODIFY SETTING max_bytes_to_merge_at_max_space_in_pool = 0`,
+      `ALTER TABLE ${quotedName(copyNameOf(name))} MODIFY SETTING max_bytes_to_merge_at_max_space_in_pool = 0`,
     );
   }
 }
@@ -84,7 +83,7 @@ export async function fillCopies(clickhouse: ClickHouse, tables: ClickHouseTable
 export async function dumpCopy(clickhouse: ClickHouse, { name, columns }: ClickHouseTable, write: WriteBlock) {
   const table = copyNameOf(name);
   const rowsInRange = `
-    SELECT arrayStringConcat(groupArray(formatRow('JSONCompactEachRow', ${columns.map(quoted).join(', ')})))
+    SELECT arrayStringConcat(groupArray(formatRow('JSONCompactEachRow', ${columns.map(quotedName).join(', ')})))
     FROM {table: Identifier}
     WHERE _part = {part: String} AND _part_offset BETWEEN {first: UInt64} AND {last: UInt64}
     SETTINGS max_threads = 1, date_time_output_format = 'iso', output_format_json_named_tuples_as_objects = 0,
@@ -145,7 +144,7 @@ export function clickHouseDestination({ db, clickhouse }: Pick<Stores, 'db' | 'c
 async function startLoading(clickhouse: ClickHouse): Promise<Loader> {
   const tables = await clickHouseTables(clickhouse);
   // In case a migration has put rows there.
-  for (const { name } of tables) await emptyTable(clickhouse, quoted(name));
+  for (const { name } of tables) await emptyTable(clickhouse, quotedName(name));
   const loaded = new Set<string>();
 
   return {
@@ -154,14 +153,14 @@ async function startLoading(clickhouse: ClickHouse): Promise<Loader> {
       if (!table) return false;
       const unknown = block.columns.find((column) => !table.columns.includes(column));
       if (unknown !== undefined) throw unknownColumn(table.name, unknown);
-      const copy = quoted(copyNameOf(table.name));
+      const copy = quotedName(copyNameOf(table.name));
       if (!loaded.has(table.name)) {
         await createCopy(clickhouse, table.name);
         // The rows must be on disk when the restore ends, since the operator may then delete the backup.
         await clickhouse.command(`ALTER TABLE ${copy} MODIFY SETTING fsync_after_insert = 1, fsync_part_directory = 1`);
         loaded.add(table.name);
       }
-      const columns = block.columns.map(quoted).join(', ');
+      const columns = block.columns.map(quotedName).join(', ');
       await clickhouse.command(`INSERT INTO ${copy} (${columns}) FORMAT JSONCompactEachRow\n${block.body ?? ''}`);
       return true;
     },

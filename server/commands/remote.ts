@@ -15,6 +15,7 @@ export class RemoteError extends StartupError {
     readonly code: string,
     message: string,
     readonly details?: unknown,
+    readonly retryAfterSeconds?: number,
   ) {
     super(message);
   }
@@ -57,7 +58,9 @@ export function connect(flags: RemoteFlags, env = process.env): Remote {
     const { error } = errorSchema.safeParse(await reply.json().catch(() => null)).data ?? {
       error: { code: 'UNEXPECTED_ANSWER', message: `${origin} answered ${reply.status} ${reply.statusText}.` },
     };
-    throw new RemoteError(reply.status, error.code, error.message, error.details);
+    const retryAfter = reply.headers.get('retry-after') ?? '';
+    const seconds = /^\d+$/.test(retryAfter) ? Number(retryAfter) : undefined;
+    throw new RemoteError(reply.status, error.code, error.message, error.details, seconds);
   }
 
   return {

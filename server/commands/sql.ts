@@ -2,6 +2,8 @@ import { createWriteStream } from 'node:fs';
 import { readFile, writeFile } from 'node:fs/promises';
 import { extname } from 'node:path';
 import { buffer } from 'node:stream/consumers';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { SECOND } from '../../core/clock.ts';
 import { hasTotals, SQL_EXPORT_FORMATS } from '../../core/contracts/sql-export.ts';
 import { SQL_FORMATS, TRUNCATED_HEADER, type SqlResult } from '../../core/contracts/sql.ts';
 import { decodeText } from '../../core/text-files.ts';
@@ -22,6 +24,7 @@ const QUERY_FORMATS: string[] = ['table', ...SQL_FORMATS];
 const EXPORT_FORMATS: readonly string[] = SQL_EXPORT_FORMATS;
 const FORMATS = [...new Set([...QUERY_FORMATS, ...EXPORT_FORMATS])];
 const FORMAT_BY_ENDING: Record<string, string> = { arrows: 'arrow', jsonl: 'ndjson' };
+const MOST_TRIES = 20;
 // One long value does not widen its whole column beyond this.
 const WIDEST_PADDING = 80;
 const WIDE =
@@ -85,13 +88,20 @@ export async function runSql(argument: string | undefined, flags: SqlFlags): Pro
   const parameters = flags.param && Object.fromEntries(flags.param.map(parameterOf));
   const query = await readQuery(argument, flags.file);
   const server = connect(flags);
-  const post = (path: string) =>
-    server
-      .request('POST', path, { query, parameters, format: format === 'table' ? 'json' : format })
-      .catch((error: unknown) => {
+  async function post(path: string): Promise<Response> {
+    for (let tries = 1; ; tries++) {
+      try {
+        return await server.request('POST', path, { query, parameters, format: format === 'table' ? 'json' : format });
+      } catch (error) {
+        if (!(error instanceof RemoteError)) throw error;
+        const seconds = error.code === 'EXPORT_BUSY' ? error.retryAfterSeconds : undefined;
         // The engine's complaint can quote data.
-        throw error instanceof RemoteError ? new StartupError(harmlessLines(error.message)) : error;
-      });
+        if (seconds === undefined || tries === MOST_TRIES) throw new StartupError(harmlessLines(error.message));
+        console.error(`crawlbook: Other exports are running. Trying again in ${seconds} s.`);
+        await sleep(seconds * SECOND);
+      }
+    }
+  }
 
   const isForFile = output && !(await attempt(`write ${output}`, () => isSpecialFile(output)));
   const isExport = !QUERY_FORMATS.includes(format) || (output && EXPORT_FORMATS.includes(format) && !hasTotals(query));

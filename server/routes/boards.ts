@@ -7,6 +7,7 @@ import {
   boardSummarySchema,
   newBoardSchema,
   newTileSchema,
+  seenQuerySchema,
   tileChangeSchema,
   tileParams,
   tileRunSchema,
@@ -16,10 +17,10 @@ import { sqlResultSchema } from '../../core/contracts/sql.ts';
 import { changeBoard, createBoard, deleteBoard, listBoards } from '../../warehouse/boards/boards.ts';
 import { runTile } from '../../warehouse/boards/run-tile.ts';
 import { changeTile, pinTile, readBoard, repinTile, unpinTile } from '../../warehouse/boards/tiles.ts';
+import { watchAbandonment } from '../api/abandonment.ts';
 import { requirePermission } from '../api/access.ts';
 import type { Api, ApiContext } from '../api/context.ts';
-import { sendFile } from '../api/download.ts';
-import { ARROW_TYPE } from './sql.ts';
+import { ARROW_TYPE, sendFile } from '../api/download.ts';
 
 const config = { access: 'read' } as const;
 const tags = ['Boards'];
@@ -82,8 +83,7 @@ export function boardRoutes(api: Api, context: ApiContext): void {
 
 export function tileRoutes(api: Api, context: ApiContext): void {
   const { db } = context;
-  let isClosing = false;
-  api.addHook('preClose', async () => void (isClosing = true));
+  const abandonmentOf = watchAbandonment(api);
 
   api.post(
     '/boards/:board_id/tiles',
@@ -135,11 +135,12 @@ export function tileRoutes(api: Api, context: ApiContext): void {
         summary: "Pin a tile's query again, in one's own name",
         description: 'It takes the saved query as it is now. If the caller cannot open that, the tile keeps its copy.',
         params: tileParams,
+        querystring: seenQuerySchema,
         response,
       },
     },
-    async ({ actor, params }) => {
-      await repinTile(context, actor, params);
+    async ({ actor, params, query }) => {
+      await repinTile(context, actor, params, query);
       return readBoard(db, actor, params.board_id);
     },
   );
@@ -158,7 +159,7 @@ export function tileRoutes(api: Api, context: ApiContext): void {
       },
     },
     async ({ actor, params, body }, reply) => {
-      const result = await runTile(context, actor, params, body, () => isClosing || reply.raw.destroyed);
+      const result = await runTile(context, actor, params, body, abandonmentOf(reply));
       if (body.format === 'json') return result;
       const { toArrowStream } = await import('../../warehouse/analyst/result-arrow.ts');
       return sendFile(reply, 'tile.arrows', ARROW_TYPE, toArrowStream(result));

@@ -5,9 +5,10 @@ import { beginAudit } from '../../warehouse/analyst/audit-query.ts';
 import { exportAnalystQuery } from '../../warehouse/analyst/export-query.ts';
 import { ANALYST_VIEWS } from '../../warehouse/analyst/schema.ts';
 import type { Api, ApiContext } from '../api/context.ts';
+import { ARROW_TYPE } from '../api/download.ts';
 import { requireRoomForExport, sendExport, STREAMED_TYPES } from '../api/streamed-export.ts';
 
-const MEDIA_TYPES = { ...STREAMED_TYPES, arrow: 'application/vnd.apache.arrow.stream' };
+const MEDIA_TYPES = { ...STREAMED_TYPES, arrow: ARROW_TYPE };
 
 export function sqlExportRoutes(api: Api, context: ApiContext): void {
   api.post(

@@ -29,12 +29,12 @@ import {
   saveQuery,
 } from '../../warehouse/analyst/saved-queries.ts';
 import { ANALYST_VIEWS, readSqlSchema, SQL_EXAMPLES } from '../../warehouse/analyst/schema.ts';
+import { watchAbandonment } from '../api/abandonment.ts';
 import type { Api, ApiContext } from '../api/context.ts';
-import { sendFile, sendSheet, SHEET_TYPES } from '../api/download.ts';
+import { ARROW_TYPE, sendFile, sendSheet, SHEET_TYPES } from '../api/download.ts';
 
 const config = { access: 'sql' } as const;
 const tags = ['SQL'];
-export const ARROW_TYPE = 'application/vnd.apache.arrow.stream';
 
 async function sendResult(
   reply: FastifyReply,
@@ -51,8 +51,7 @@ async function sendResult(
 }
 
 export function sqlRoutes(api: Api, context: ApiContext): void {
-  let isClosing = false;
-  api.addHook('preClose', async () => void (isClosing = true));
+  const abandonmentOf = watchAbandonment(api);
 
   api.post(
     '/sql',
@@ -68,7 +67,7 @@ export function sqlRoutes(api: Api, context: ApiContext): void {
       },
     },
     async ({ actor, body, query }, reply) => {
-      const result = await runAnalystQuery(context, actor, body, () => isClosing || reply.raw.destroyed);
+      const result = await runAnalystQuery(context, actor, body, abandonmentOf(reply));
       const day = businessDayOf(context.clock.now());
       const name = resultNameOf({ query: body.query, views: ANALYST_VIEWS, day, truncated: result.truncated });
       return sendResult(reply, result, body.format, name, query.language);

@@ -1,4 +1,3 @@
-import type { FastifyReply } from 'fastify';
 import { z } from 'zod';
 import { pageOf } from '../../core/contracts/common.ts';
 import {
@@ -22,6 +21,7 @@ import {
   requireSubscription,
 } from '../../people/notifications/subscriptions.ts';
 import { composePreview, composeTest } from '../../warehouse/subscriptions/check-due.ts';
+import { watchAbandonment } from '../api/abandonment.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 
 const tags = ['Notifications'];
@@ -30,9 +30,7 @@ const config = { access: 'read' } as const;
 export function subscriptionRoutes(api: Api, context: ApiContext): void {
   const { db, clock } = context;
   const sending = { db, clock, settings: api.settings };
-  let isClosing = false;
-  api.addHook('preClose', async () => void (isClosing = true));
-  const isAbandoned = (reply: FastifyReply) => () => isClosing || reply.raw.destroyed;
+  const abandonmentOf = watchAbandonment(api);
 
   api.get(
     '/subscriptions',
@@ -82,7 +80,7 @@ export function subscriptionRoutes(api: Api, context: ApiContext): void {
         response: { 200: subscriptionEventSchema },
       },
     },
-    ({ actor, body }, reply) => composePreview(context, actor, body, isAbandoned(reply)),
+    ({ actor, body }, reply) => composePreview(context, actor, body, abandonmentOf(reply)),
   );
 
   api.patch(
@@ -130,7 +128,7 @@ export function subscriptionRoutes(api: Api, context: ApiContext): void {
     },
     async ({ actor, params: { subscription_id } }, reply) => {
       const subscription = await requireSubscription(context, actor, subscription_id);
-      const event = await composeTest(context, subscription, isAbandoned(reply));
+      const event = await composeTest(context, subscription, abandonmentOf(reply));
       return queueTest(sending, actor, subscription_id, event);
     },
   );

@@ -4,8 +4,10 @@ import { BUSINESS_TIME_ZONE } from '../../core/calendar.ts';
 import { hashSecret } from '../../infra/http/credentials.ts';
 import { beginAudit } from '../../warehouse/analyst/audit-query.ts';
 import { cancelled } from '../../warehouse/analyst/engine-errors.ts';
-import { printAnalystQuery } from '../../warehouse/analyst/run-query.ts';
+import { printAnalystQuery } from '../../warehouse/analyst/print-query.ts';
 import { ANALYST_DATABASE } from '../../warehouse/analyst/schema.ts';
+import { waitForTurn } from '../../warehouse/analyst/waiting-line.ts';
+import { watchAbandonment } from '../api/abandonment.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { withoutClauses } from './clauses.ts';
 import { packed } from './compression.ts';
@@ -13,7 +15,6 @@ import { Refusal } from './errors.ts';
 import { formatNamed } from './formats.ts';
 import { checked, headerOf, parametersOf, passwordOf, readRequest } from './read-request.ts';
 import { printingOf } from './settings.ts';
-import { createWaitingLine } from './waiting-line.ts';
 
 /** Drivers ask for `default` when their user names none. */
 const DATABASES = [ANALYST_DATABASE, 'default'];
@@ -21,6 +22,9 @@ const DATABASES = [ANALYST_DATABASE, 'default'];
 const KILL = /^\s*KILL\s+QUERY\s+WHERE\s+query_id\s*=\s*'([^']*)'(\s+A?SYNC)?\s*$/i;
 /** There are no sessions, so SET is refused, except where it asks for what already holds. DBeaver and Metabase send these. */
 const IDLE_SET = /^SET\s+(readonly\s*=\s*[12]|ROLE\s+(NONE|DEFAULT))$/i;
+const WAIT_SECONDS = 30;
+/** Of a statement that is refused unread, the audit log keeps this much. */
+const AUDITED_CHARACTERS = 10_000;
 
 interface Running {
   /** Of the token, so that nobody stops another's query. */
@@ -42,17 +46,21 @@ function requireKnownDatabase(name: string | undefined): void {
 
 export function queryRoute(app: Api, context: ApiContext): void {
   const running = new Set<Running>();
-  const waitForTurn = createWaitingLine();
-  let isClosing = false;
-  app.addHook('preClose', async () => void (isClosing = true));
+  const abandonmentOf = watchAbandonment(app);
 
   async function answer(request: FastifyRequest, reply: FastifyReply): Promise<Buffer> {
     const { sql, fields } = await readRequest(request);
     const run = { owner: hashSecret(passwordOf(request)), queryId: queryIdOf(request, fields), isKilled: false };
     reply.header('X-ClickHouse-Query-Id', run.queryId);
-    // Its length is checked first, since reading a long text is slow.
-    const clauses = withoutClauses(checked({ query: sql }).query);
-    const statement = checked({ query: clauses.query, parameters: parametersOf(clauses.query, fields) });
+    let clauses, statement;
+    try {
+      // Its length is checked first, since reading a long text is slow.
+      clauses = withoutClauses(checked({ query: sql }).query);
+      statement = checked({ query: clauses.query, parameters: parametersOf(clauses.query, fields) });
+    } catch (error) {
+      await beginAudit(context, request.actor, { query: sql.slice(0, AUDITED_CHARACTERS) }).failed(error);
+      throw error;
+    }
 
     const killed = KILL.exec(statement.query)?.[1];
     if (killed !== undefined || IDLE_SET.test(statement.query)) {
@@ -61,7 +69,8 @@ export function queryRoute(app: Api, context: ApiContext): void {
       return Buffer.alloc(0);
     }
 
-    const isAbandoned = () => isClosing || run.isKilled || reply.raw.destroyed;
+    const hasLeft = abandonmentOf(reply);
+    const isAbandoned = () => run.isKilled || hasLeft();
     let format, printing;
     let endTurn: (() => void) | undefined;
     function end(): void {
@@ -74,7 +83,7 @@ export function queryRoute(app: Api, context: ApiContext): void {
       const named = clauses.format || headerOf(request, 'x-clickhouse-format') || fields.get('default_format');
       format = formatNamed(named || 'TabSeparated');
       printing = printingOf(fields, clauses.settings);
-      endTurn = await waitForTurn();
+      endTurn = await waitForTurn(context.clickhouse, WAIT_SECONDS);
       if (isAbandoned()) throw cancelled();
     } catch (error) {
       end();

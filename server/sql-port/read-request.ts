@@ -5,6 +5,7 @@ import { placeholdersOf } from '../../core/sql-parameters.ts';
 import { bearerTokenOf } from '../../infra/http/credentials.ts';
 import { unescaped } from './clauses.ts';
 import { unpackedBodyOf } from './compression.ts';
+import { Refusal } from './errors.ts';
 import { urlFieldsOf } from './url-fields.ts';
 
 const invalid = (message: string) => new AppError('invalid', 'INVALID_REQUEST', message);
@@ -65,6 +66,8 @@ export function parametersOf(query: string, fields: Map<string, string>): SqlPar
 /** Holds a statement and its values to the sizes that POST /sql takes. */
 export function checked(request: { query: string; parameters?: SqlParameters | undefined }) {
   const { data, error } = sqlRequestSchema.pick({ query: true, parameters: true }).safeParse(request);
-  if (error) throw invalid(error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; '));
-  return data;
+  if (!error) return data;
+  const words = error.issues.map(({ path, message }) => `${path.join('.')}: ${message}`).join('; ');
+  const isTooLong = error.issues.some(({ path, code }) => path[0] === 'query' && code === 'too_big');
+  throw isTooLong ? new Refusal('QUERY_IS_TOO_LARGE', words) : invalid(words);
 }

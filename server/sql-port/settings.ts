@@ -1,9 +1,9 @@
 // A setting is honoured if it only lowers a limit or changes how an answer is printed. Any other is ignored in the URL,
 // where drivers add their own, and refused in a SETTINGS clause, where somebody meant it.
 import { z } from 'zod';
-import { OUTPUT_SETTINGS, outputSettingsOf, type OutputSettings } from '../../infra/clickhouse/output-settings.ts';
+import { OUTPUT_SETTINGS, type OutputSettings } from '../../infra/clickhouse/output-settings.ts';
 import { OLDEST_NATIVE_REVISION } from '../../infra/clickhouse/native-blocks.ts';
-import type { Printing } from '../../warehouse/analyst/run-query.ts';
+import type { Printing } from '../../warehouse/analyst/print-query.ts';
 import { Refusal } from './errors.ts';
 
 /** The engine's own defaults, which drivers count on, where POST /sql has others. */
@@ -69,7 +69,7 @@ export function printingOf(inUrl: Map<string, string>, inClause: [string, string
   const isCut = data.result_overflow_mode === 'break';
   const cuts = [data.limit, isCut ? data.max_result_rows : undefined].filter((rows) => rows !== undefined);
   return {
-    settings: { ...DEFAULTS, ...outputSettingsOf(data) },
+    settings: { ...DEFAULTS, ...data },
     seconds: data.max_execution_time,
     mostRows: isCut ? undefined : data.max_result_rows,
     limit: cuts.length > 0 ? Math.min(...cuts) : undefined,

@@ -219,6 +219,22 @@ describe('a pinned query', () => {
     expect(await rowsOf(viewer, tile)).toEqual([[2]]);
   });
 
+  test('is not pinned if its query has changed since it was shown', async () => {
+    const { board, tile, saved } = await pinned(ana, 'SELECT 1');
+    const { saved_query_id, updated_at } = await ok(ana, 'PATCH', saved, { query: 'SELECT 2' });
+    const earlier = new Date(Date.parse(updated_at) - 1).toISOString();
+    const repin = (time) => `${tile}/repin?query_updated_at=${encodeURIComponent(time)}`;
+    const CHANGED = [409, 'SAVED_QUERY_CHANGED'];
+    expect(await refusal(ana, 'POST', `${board}/tiles`, { saved_query_id, query_updated_at: earlier })).toEqual(
+      CHANGED,
+    );
+    expect(await refusal(ana, 'POST', repin(earlier))).toEqual(CHANGED);
+    expect(await rowsOf(viewer, tile)).toEqual([[1]]);
+    await ok(ana, 'POST', repin(updated_at));
+    const { tiles } = await ok(ana, 'POST', `${board}/tiles`, { saved_query_id, query_updated_at: updated_at });
+    expect(tiles.map(({ sql }) => sql.query)).toEqual(['SELECT 2', 'SELECT 2']);
+  });
+
   test('stops while whoever pinned it may not run SQL, until an admin takes it over', async () => {
     const cy = await signedInUser(service, 'cy', 'analyst');
     const { board, tile } = await pinned(cy, 'SELECT 1');

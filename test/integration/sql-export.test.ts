@@ -1,4 +1,6 @@
+import { once } from 'node:events';
 import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
 import { parquetReadObjects } from 'hyparquet';
@@ -6,7 +8,7 @@ import { compressors } from 'hyparquet-compressors';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
 import { SQL_EXPORT_FORMATS } from '../../core/contracts/sql-export.ts';
 import { EXPORT_LIMITS } from '../../warehouse/analyst/export-query.ts';
-import { printAnalystQuery } from '../../warehouse/analyst/run-query.ts';
+import { printAnalystQuery } from '../../warehouse/analyst/print-query.ts';
 import { runCli, startCli } from '../support/cli.ts';
 import { ADMIN_TOKEN } from '../support/client.ts';
 import { useService } from '../support/service.ts';
@@ -186,6 +188,21 @@ describe('an export', () => {
     expect(await rowOf('arrow')).toMatchObject({ ...same, day: day.getTime(), at: at.getTime() });
   });
 
+  it('converts what maps and tuples hold', async () => {
+    const query = `SELECT map(toUUID('00000000-0000-0000-0000-000000000001'), toDate('2026-02-28')) AS days,
+      [CAST((toDateTime('2026-02-28 09:30:00'), 1), 'Tuple(\`at first\` DateTime, n Nullable(UInt8))')] AS named,
+      sumMap([toDate('2026-02-28')], [toUInt8(1)]) AS sums`;
+    const rowOf = async (format) => (await READERS[format]((await download(query, format)).bytes))[0];
+    const day = new Date('2026-02-28');
+    const { days, named, sums } = await rowOf('parquet');
+    expect([days, named, Object.values(sums)[0]]).toEqual([
+      { '00000000-0000-0000-0000-000000000001': day },
+      [{ 'at first': new Date(AT), n: 1 }],
+      [day],
+    ]);
+    expect((await rowOf('ndjson')).named).toEqual([[AT, 1]]);
+  });
+
   it.each([
     ['SELECT * FROM report', 'SQL_REFUSED'],
     ["SELECT 1 INTO OUTFILE 'x'", 'SQL_REFUSED'],
@@ -203,7 +220,13 @@ describe('an export', () => {
     Object.assign(EXPORT_LIMITS, { memoryBytes: 64 * 1024 ** 2 });
     const greedy = 'SELECT length(groupArray(number)) FROM numbers(100000000)';
     expect((await download(greedy)).body.error.message).toContain('64 MB of memory');
-    Object.assign(EXPORT_LIMITS, { seconds: 1 });
+    Object.assign(EXPORT_LIMITS, usual, { spilledBytes: 1024 });
+    const sorted = 'SELECT repeat(toString(number), 100) AS text FROM numbers(1000000) ORDER BY text';
+    expect((await download(sorted)).body.error.message).toContain('GB of disk');
+    Object.assign(EXPORT_LIMITS, usual, { silentSeconds: 0.3 });
+    expect((await download(SILENT)).body.error.message).toContain('0.3 s with nothing to send');
+    expect(await lastAudited('sql.export')).toMatchObject({ outcome: 'stopped', fault: { code: 'SQL_SILENCE_LIMIT' } });
+    Object.assign(EXPORT_LIMITS, usual, { seconds: 1 });
     expect((await download(SILENT)).body.error.message).toContain('time limit of 1 s');
   });
 
@@ -225,6 +248,7 @@ describe('an export', () => {
     const silent = begin(SILENT).catch(() => 'left');
     const unread = await begin(ENDLESS);
     await untilRunning(2);
+    expect(await lastAudited('sql.export')).toMatchObject({ query: ENDLESS, outcome: 'started' });
     expect([unread.status, (await download('SELECT 1')).body.error.code]).toEqual([200, 'EXPORT_BUSY']);
     await untilAudited({ outcome: 'busy' });
     expect((await ask('SELECT {n: UInt8}', { n: 1 })).body.rows).toEqual([[1]]);
@@ -233,6 +257,19 @@ describe('an export', () => {
     await untilRunning(0);
     await untilAudited({ outcome: 'stopped' });
   });
+});
+
+it('crawlbook sql waits for its turn to export', async () => {
+  let isBusy = true;
+  const server = createServer((_, reply) => {
+    if (!isBusy) return reply.end('{}\n');
+    isBusy = false;
+    reply.writeHead(429, { 'retry-after': 0 }).end(JSON.stringify({ error: { code: 'EXPORT_BUSY', message: 'Busy' } }));
+  }).listen(0, '127.0.0.1');
+  onTestFinished(() => void server.close());
+  await once(server, 'listening');
+  const url = `http://127.0.0.1:${server.address().port}`;
+  expect(await runCli({ url }, ['sql', 'SELECT 1', '--format', 'ndjson'])).toMatchObject({ code: 0, stdout: '{}\n' });
 });
 
 it('crawlbook sql --output writes a whole file, or leaves the old one', async () => {

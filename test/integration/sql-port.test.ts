@@ -197,7 +197,9 @@ describe('a request', () => {
       await ask(await toFrames(Buffer.from(long)), { fields: { decompress: 1 } }),
     ];
     for (const reply of replies) expect(reply).toMatchObject({ status: 413, text: expect.stringContaining('256 KB') });
-    expect((await ask(`SELECT '${'x'.repeat(10_000)}'`)).text).toContain('10000 characters');
+    expect((await ask(`SELECT '${'x'.repeat(10_000)}'`)).text).toMatch(/10000 characters.*QUERY_IS_TOO_LARGE/);
+    const [{ after_value }] = (await service.get('/audit-log?action=sql.query')).items;
+    expect([after_value.outcome, after_value.query.length]).toEqual(['refused', 10_000]);
   });
 
   it.each(['SET readonly=1', 'SET ROLE NONE;'])('may say %s', async (query) => {
@@ -220,7 +222,7 @@ describe('settings', () => {
   });
 
   it('lower a limit, and never lift one', async () => {
-    expect(await textOf(FIVE, { max_result_rows: 4 })).toContain('over 4 rows');
+    expect(await textOf(FIVE, { max_result_rows: 4 })).toContain('over 4 rows, the max_result_rows');
     expect(await textOf(ENDLESS, { max_execution_time: 0.2 })).toMatch(/time limit of 0.2 s.*TIMEOUT_EXCEEDED/);
     expect(await textOf(ENDLESS, { max_execution_time: '0.00000001' })).toContain('TIMEOUT_EXCEEDED');
     const lifted = { max_result_rows: 1e6, result_overflow_mode: 'break', limit: 1e6, readonly: 0 };
@@ -300,6 +302,36 @@ describe('a running query', () => {
     expect(await Promise.all(panels.map((panel) => textOf(`SELECT ${panel}`)))).toEqual(panels);
   });
 
+  it('shares its places with the tiles of boards, and leaves the others to the SQL page', async () => {
+    const { saved_query_id } = await service.ok('POST', '/sql/saved-queries', { name: 'One', query: 'SELECT 1' });
+    const board = `/boards/${(await service.ok('POST', '/boards', { name: 'Busy' })).board_id}`;
+    const [{ tile_id }] = (await service.ok('POST', `${board}/tiles`, { saved_query_id })).tiles;
+    const tile = () => service.call('POST', `${board}/tiles/${tile_id}/run`, { from: '2026-03-01', to: '2026-03-01' });
+    const page = () => service.call('POST', '/sql', { query: 'SELECT 1' });
+    const several = (count, call) => Array.from({ length: count }, call);
+    const replies = await Promise.all([...several(8, tile), ...several(8, () => ask('SELECT 1')), ...several(4, page)]);
+    expect(replies.map(({ status }) => status)).toEqual(Array(20).fill(200));
+  });
+
+  it('waits for a long change only if it reads the audit log, of which it never shows a part', async () => {
+    const { db } = service.context;
+    // Keeps the service from finishing the change.
+    await db.query('CREATE RULE held AS ON UPDATE TO long_change DO INSTEAD NOTHING');
+    await db.query("INSERT INTO long_change (change_id, package_ids, decided_at) VALUES ('chg_held', '{}', now())");
+    const count =
+      "SELECT count() FROM operation_audit WHERE after_value LIKE '%SHOW TABLES -- held%' AND after_value NOT LIKE '%count()%'";
+    let waiting;
+    try {
+      expect(await textOf('SHOW TABLES -- held')).toContain('operation_audit');
+      waiting = textOf(count);
+      expect(await textOf(count, { max_execution_time: 0.1 })).toContain('waits for a large change');
+    } finally {
+      await db.query("DELETE FROM long_change WHERE change_id = 'chg_held'");
+      await db.query('DROP RULE held ON long_change');
+    }
+    expect(await waiting).toBe('1\n');
+  });
+
   it('is stopped when its client leaves', async () => {
     const leaving = new AbortController();
     const reply = ask(ENDLESS, { signal: leaving.signal }).catch(() => undefined);
@@ -309,6 +341,13 @@ describe('a running query', () => {
     await expect
       .poll(async () => JSON.stringify(await service.context.db.query('SELECT after_value FROM operation_audit')))
       .toContain('its client left');
+  });
+
+  it('is stopped while it is only described, too', async () => {
+    const described = ask(`DESCRIBE (SELECT (${ENDLESS}))`, { fields: { query_id: 'described' } });
+    await expect.poll(running).toBe(1);
+    await ask("KILL QUERY WHERE query_id = 'described'");
+    expect((await described).text).toContain('QUERY_WAS_CANCELLED');
   });
 
   it('is stopped by KILL QUERY, but only with its own token', async () => {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
 import { withoutClauses } from '../../server/sql-port/clauses.ts';
-import { createWaitingLine } from '../../server/sql-port/waiting-line.ts';
+import { waitForTurn } from '../../warehouse/analyst/waiting-line.ts';
 
 test.each([
   ['SELECT 1\n FORMAT Native', 'SELECT 1', 'Native', {}],
@@ -33,12 +33,12 @@ test.each([
 });
 
 test('the line refuses one too many and one that waited too long, and gives their places back', async () => {
-  const waitForTurn = createWaitingLine({ admitted: 1, waiting: 1, seconds: 0.01 });
-  const endFirst = await waitForTurn();
-  const late = waitForTurn();
-  await expect(waitForTurn()).rejects.toThrow('1 queries are already waiting');
-  await expect(late).rejects.toThrow('waited 0.01 s');
-  const next = waitForTurn();
+  const clickhouse = { restrictedLimits: { queries: 2 } };
+  const endFirst = await waitForTurn(clickhouse);
+  const late = Array.from({ length: 100 }, () => waitForTurn(clickhouse, 0.01).catch(({ message }) => message));
+  await expect(waitForTurn(clickhouse)).rejects.toThrow('100 queries are already waiting');
+  expect(await Promise.all(late)).toEqual(Array(100).fill(expect.stringContaining('waited 0.01 s')));
+  const next = waitForTurn(clickhouse);
   endFirst();
   await expect(next).resolves.toBeTypeOf('function');
 });

@@ -1,13 +1,16 @@
 // Turns SHOW, DESCRIBE, EXISTS and USE into the SELECT that answers each. The guard checks that like any other, so the
 // patterns here decide only what a statement means, never whether it may run.
-import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import { literal } from '../../infra/clickhouse/quoting.ts';
 import { refuse, unknownDatabase } from './refusals.ts';
 import { ANALYST_DATABASE, type View } from './schema.ts';
 import { unquoted } from './stand-ins.ts';
-import { commentOf, literal, rowsOf } from './system-tables.ts';
+import { commentOf, rowsOf } from './system-tables.ts';
+
+/** Answers in JSONCompact, and stops when the client leaves: DESCRIBE works out scalar subqueries. */
+export type Ask = (sql: string) => Promise<Buffer>;
 
 interface Asker {
-  clickhouse: ClickHouse;
+  ask: Ask;
   views: View[];
   /** Whether SHOW FULL was typed. The engine leaves the word out when it prints SHOW FULL TABLES. */
   isFull: boolean;
@@ -36,9 +39,9 @@ const filtered = (columns: string, from: string, key: string, { like, clauses = 
   `SELECT ${columns} FROM (SELECT * FROM ${from}${like ? ` WHERE ${key} ${like}` : ''} ORDER BY ${key})${clauses}`;
 
 /** The engine says what columns a SELECT has, and says what is wrong with one that names no view. */
-async function describe(relation: string, { clickhouse, guard }: Asker): Promise<[name: string, type: string][]> {
+async function describe(relation: string, { ask, guard }: Asker): Promise<[name: string, type: string][]> {
   const select = await guard(`SELECT * FROM ${relation}`);
-  const answer = await clickhouse.queryRestricted(`DESCRIBE (${select})`, 'JSONCompact');
+  const answer = await ask(`DESCRIBE (${select})`);
   return (JSON.parse(String(answer)) as { data: [string, string][] }).data;
 }
 

@@ -39,8 +39,13 @@ const overLimit = (code: string, limit: number, what: string) =>
 export const resultTooLarge = (bytes: number): AppError =>
   overLimit('SQL_RESULT_LIMIT', bytes / MEBIBYTE, `The result is over ${bytes / MEBIBYTE} MB.`);
 
-export const tooManyRows = (rows: number): AppError =>
-  overLimit('SQL_ROW_LIMIT', rows, `The result has over ${rows} rows, which only POST /api/v1/sql:export gives.`);
+export function tooManyRows(rows: number, isClientsLimit: boolean): AppError {
+  const why = isClientsLimit ? 'the max_result_rows that was asked for' : 'which only POST /api/v1/sql:export gives';
+  return overLimit('SQL_ROW_LIMIT', rows, `The result has over ${rows} rows, ${why}.`);
+}
+
+export const silentTooLong = (seconds: number): AppError =>
+  overLimit('SQL_SILENCE_LIMIT', seconds, `The export was stopped after ${seconds} s with nothing to send.`);
 
 export const cancelled = (): AppError =>
   new AppError('unavailable', 'SQL_CANCELLED', 'The query was stopped: its client left, or the server is stopping.');
@@ -52,10 +57,14 @@ export function engineErrorType(error: unknown): string | undefined {
   return /Code: \d+\..*\(([A-Z_]{6,})\)/s.exec(error.message)?.[1];
 }
 
+/** Whether `throwIf` threw this sentence. The rest of the message quotes the statement, which may have others. */
+export const isThrown = (error: unknown, sentence: string): boolean =>
+  engineErrorType(error) === 'FUNCTION_THROW_IF_VALUE_IS_NON_ZERO' && messageOf(error).includes(`${sentence}: `);
+
 /** The engine's error as one for the analyst. Any other error stays as it is. */
 export function explained(
   error: unknown,
-  { seconds, memoryBytes, resultBytes }: Omit<RestrictedLimits, 'resultRows' | 'queries'>,
+  { seconds, memoryBytes, resultBytes, spilledBytes }: RestrictedLimits & { spilledBytes?: number },
 ): unknown {
   if (error instanceof AppError) return error;
   const type = engineErrorType(error);
@@ -71,8 +80,12 @@ export function explained(
       const megabytes = memoryBytes / MEBIBYTE;
       return overLimit('SQL_MEMORY_LIMIT', megabytes, `The query was stopped at ${megabytes} MB of memory.`);
     }
-    case 'TOO_MANY_ROWS_OR_BYTES':
-      return resultTooLarge(resultBytes);
+    case 'TOO_MANY_ROWS_OR_BYTES': {
+      // Only an export spills, and its result has no limit.
+      if (!spilledBytes) return resultTooLarge(resultBytes);
+      const gigabytes = spilledBytes / 1024 ** 3;
+      return overLimit('SQL_DISK_LIMIT', gigabytes, `The query was stopped at ${gigabytes} GB of disk for sorting.`);
+    }
     default: {
       const message = messageOf(error)
         .replace(/[\s:]*In scope SELECT formatQuery.*$/s, '')

@@ -3,7 +3,8 @@ import { buffer } from 'node:stream/consumers';
 import { pagesOf, writeSpreadsheet } from '../../catalog/spreadsheet.ts';
 import { BUSINESS_TIME_ZONE } from '../../core/calendar.ts';
 import type { SqlExportFormat } from '../../core/contracts/sql-export.ts';
-import { parseType, type ColumnType } from '../../core/sql-types.ts';
+import { elementNameOf, parseType, type ColumnType } from '../../core/sql-types.ts';
+import { literal, quotedName } from '../../infra/clickhouse/quoting.ts';
 import { asBusinessTime, escapeFormula } from '../exported-text.ts';
 import { distinctNames } from './results.ts';
 
@@ -18,14 +19,36 @@ const isTime = ({ name }: ColumnType) => name.startsWith('DateTime');
 const asTime = (value: string, { name }: ColumnType) =>
   name === 'DateTime64' ? value : `toDateTime64(${value}, 3, '${BUSINESS_TIME_ZONE}')`;
 
-/** Converts the items of arrays too. */
+/** Converts what arrays, maps and tuples hold too. */
 function deeply(convert: Convert, depth = 0): Convert {
-  return (value, type) => {
-    if (type.name !== 'Array') return convert(value, type);
+  const inner = (value: string, type = '') => deeply(convert, depth + 1)(value, parseType(type));
+  function each(array: string, type?: string): string {
     const item = `_item${depth}`;
-    const converted = deeply(convert, depth + 1)(item, parseType(type.parameters[0] ?? ''));
-    return converted === item ? value : `arrayMap(${item} -> ${converted}, ${value})`;
+    const converted = inner(item, type);
+    return converted === item ? array : `arrayMap(${item} -> ${converted}, ${array})`;
+  }
+  return (value, type) => {
+    const { name, parameters } = type;
+    if (name === 'Array') return each(value, parameters[0]);
+    if (name !== 'Map' && name !== 'Tuple') return convert(value, type);
+    const parts =
+      name === 'Map'
+        ? [`mapKeys(${value})`, `mapValues(${value})`]
+        : parameters.map((_, index) => `tupleElement(${value}, ${index + 1})`);
+    const converted = parts.map((part, index) => (name === 'Map' ? each : inner)(part, parameters[index]));
+    if (converted.every((part, index) => part === parts[index])) return value;
+    return name === 'Map'
+      ? `mapFromArrays(${converted.join(', ')})`
+      : tupleOf(converted, parameters.map(elementNameOf));
   };
+}
+
+/** Only a cast gives the elements their names back. */
+function tupleOf(elements: string[], names: (string | undefined)[]): string {
+  const tuple = `tuple(${elements.join(', ')})`;
+  if (!names[0]) return tuple;
+  const types = elements.map((element, index) => `${literal(`${names[index]} `)}, toTypeName(${element})`);
+  return `CAST(${tuple}, concat('Tuple(', ${types.join(", ', ', ")}, ')'))`;
 }
 
 /** The engine would write these as bare numbers or bytes. */
@@ -51,14 +74,12 @@ const LAYOUTS: Record<SqlExportFormat, [engineFormat: string, Convert]> = {
   ndjson: ['JSONEachRow', toJson],
 };
 
-const quoted = (name: string) => `\`${name.replace(/[`\\]/g, '\\$&')}\``;
-
 export async function layOut(statement: string, columns: Column[], exportFormat: SqlExportFormat) {
   const [format, convert] = LAYOUTS[exportFormat];
   const names = distinctNames(columns.map(({ name }) => name));
   const cells = columns.map(
     ({ name, type }, index) =>
-      `${convert(`_exported.${quoted(name)}`, parseType(type))} AS ${quoted(names[index] ?? '')}`,
+      `${convert(`_exported.${quotedName(name)}`, parseType(type))} AS ${quotedName(names[index] ?? '')}`,
   );
   const emptySheet = { name: '', header: names, pages: pagesOf([]) };
   return {

@@ -1,12 +1,12 @@
 // Decides whether an analyst's statement may run: one SELECT, over the documented views, with pure functions.
 import type { Actor } from '../../core/roles.ts';
-import { COMMENT_OR_SPACE, tokensOf } from '../../core/sql-tokens.ts';
+import { tokensOf, wordsOf } from '../../core/sql-tokens.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { isDiscovery, toSelect } from './discovery.ts';
+import { literal } from '../../infra/clickhouse/quoting.ts';
+import { isDiscovery, toSelect, type Ask } from './discovery.ts';
 import { forbiddenView, refuse, unknownDatabase, unknownView } from './refusals.ts';
 import { ANALYST_VIEWS, isHiddenFrom, readViews } from './schema.ts';
 import { exchangeNames, isSessionFunction, unquoted, withStandIns, type Session } from './stand-ins.ts';
-import { literal } from './system-tables.ts';
 
 // The engine's own printing has no comments and one way to quote, so three kinds of token are enough to read it.
 const TOKEN = /'(?:[^'\\]|\\.)*'|`(?:[^`\\]|\\.)*`|[\w$]+|\S/gs;
@@ -20,7 +20,12 @@ export type Reader = Pick<Actor, 'name' | 'role'>;
  * Returns the SELECT to run, or throws. It is made of the statement as the engine prints it after parsing, so nothing
  * can hide in a comment or an escape. The read-only connection alone is not enough: it still reads files.
  */
-export async function guardSelect(clickhouse: ClickHouse, sql: string, reader: Reader): Promise<string> {
+export async function guardSelect(
+  clickhouse: ClickHouse,
+  sql: string,
+  reader: Reader,
+  ask: Ask,
+): Promise<{ statement: string; readsAudit: boolean }> {
   // The engine would call a malformed write a syntax error, or read `DELETE FROM x` as `SELECT DELETE FROM x`.
   const verb = findWrite(sql);
   if (verb) throw refuse('SQL_WRITES', `${ONE_SELECT} ${verb} writes, and the views are read-only.`, verb);
@@ -31,15 +36,21 @@ export async function guardSelect(clickhouse: ClickHouse, sql: string, reader: R
 
   async function pass(select: string): Promise<string> {
     // Wherever it stands, so that no way of naming a table is overlooked.
-    const hidden = select.match(TOKEN)?.find((token) => isHiddenFrom(reader.role, unquoted(token)));
-    if (hidden) throw forbiddenView(unquoted(hidden));
+    const hidden = namesIn(select).find((name) => isHiddenFrom(reader.role, name));
+    if (hidden) throw forbiddenView(hidden);
     await check(clickhouse, exchangeNames(select, session, '').select, offLimits);
     return withStandIns(select, session, database);
   }
-  if (!isDiscovery(printed)) return pass(printed);
   const guard = async (select: string) => pass(await print(clickhouse, select));
-  return guard(await toSelect(printed, { clickhouse, views, guard, isFull: wordsOf(sql)[1] === 'FULL' }));
+  const isFull = wordsOf(sql.toUpperCase())[1] === 'FULL';
+  const select = isDiscovery(printed)
+    ? await print(clickhouse, await toSelect(printed, { ask, views, guard, isFull }))
+    : printed;
+  return { statement: await pass(select), readsAudit: namesIn(select).includes('operation_audit') };
 }
+
+/** A text keeps its quotes, and so is no name. */
+const namesIn = (printed: string): string[] => (printed.match(TOKEN) ?? []).map((token) => unquoted(token));
 
 async function print(clickhouse: ClickHouse, sql: string): Promise<string> {
   // Not a bound parameter: chdb would make it wait for the fold's queries, and them for it.
@@ -194,11 +205,9 @@ const quoteNames = (sql: string): string =>
     .map((token) => (/^[\p{L}\p{M}\p{N}_]+$/u.test(token) && /\P{ASCII}/u.test(token) ? `\`${token}\`` : token))
     .join('');
 
-const wordsOf = (sql: string) => tokensOf(sql.toUpperCase()).filter((token) => !COMMENT_OR_SPACE.test(token));
-
 /** The verb of a write, well-formed or not, that opens a statement or follows its WITH clause. */
 function findWrite(sql: string): string | undefined {
-  const words = wordsOf(sql);
+  const words = wordsOf(sql.toUpperCase());
   let depth = 0;
   let isSelecting = false;
   for (const [index, word] of words.entries()) {

@@ -13,9 +13,10 @@ import { may, type Actor } from '../../core/roles.ts';
 import { placeholdersOf } from '../../core/sql-parameters.ts';
 import { isOfType } from '../../core/sql-values.ts';
 import { anyCasePattern, onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
-import { allOf, empty, sql, type Sql } from '../../infra/postgres/sql.ts';
+import { allOf, asJson, empty, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit, type AuditEntry } from '../../people/audit.ts';
+import { recordOwnAudit } from '../../people/audit.ts';
+import { isQueryOpenTo } from '../../people/sharing.ts';
 import { mistyped } from './bind-parameters.ts';
 
 type Context = Pick<Stores, 'db' | 'clock'>;
@@ -28,9 +29,7 @@ const columnsFor = (
   (owner_key = ${ownerKeyOf(actor)} OR ${may(actor.role, 'administer')}::boolean) AS can_change`;
 
 const selectVisible = (actor: Actor, condition: Sql) =>
-  sql`SELECT ${columnsFor(actor)} FROM saved_query WHERE (owner_key = ${ownerKeyOf(actor)} OR is_shared) AND ${condition}`;
-
-const asJson = (value: object | null) => sql`${value && JSON.stringify(value)}::text::jsonb`;
+  sql`SELECT ${columnsFor(actor)} FROM saved_query WHERE ${isQueryOpenTo(ownerKeyOf(actor))} AND ${condition}`;
 
 /** The values that the query takes. A wrong one is refused if it was just given, and otherwise was outdated by the query. */
 function defaultsOf(query: string, given: SqlParameters | undefined, kept: SqlParameters = {}): SqlParameters {
@@ -70,6 +69,14 @@ export async function readSavedQuery(db: Queryable, actor: Actor, id: string, lo
 export const findSavedQueries = (db: Queryable, actor: Actor, ids: string[]): Promise<SavedQuery[]> =>
   db.query<SavedQuery>(selectVisible(actor, sql`saved_query_id = ANY (${ids}::text[])`));
 
+/** Whether or not the caller can open it, which `is_open` tells. */
+export async function findAnySavedQuery(db: Queryable, actor: Actor, id: string) {
+  const [saved] = await db.query<SavedQuery & { owner_key: string; is_open: boolean }>(sql`
+    SELECT ${columnsFor(actor)}, owner_key, ${isQueryOpenTo(ownerKeyOf(actor))} AS is_open
+    FROM saved_query WHERE saved_query_id = ${id}`);
+  return saved;
+}
+
 export function saveQuery({ db, clock }: Context, actor: Actor, fields: NewSavedQuery): Promise<SavedQuery> {
   const { name, query, description = '', chart = null, is_shared = false } = fields;
   const parameters = defaultsOf(query, fields.parameters);
@@ -84,7 +91,7 @@ export function saveQuery({ db, clock }: Context, actor: Actor, fields: NewSaved
          RETURNING ${columnsFor(actor)}`,
       ),
     );
-    await audit(tx, actor, clock.now(), { action: 'saved_query.create', after_value: saved });
+    await recordOwnAudit(tx, actor, clock.now(), { action: 'saved_query.create', after_value: saved });
     return saved;
   });
 }
@@ -107,7 +114,11 @@ export function changeSavedQuery(
          WHERE saved_query_id = ${id} RETURNING ${columnsFor(actor)}`,
       ),
     );
-    await audit(tx, actor, clock.now(), { action: 'saved_query.change', before_value: before, after_value: after });
+    await recordOwnAudit(tx, actor, clock.now(), {
+      action: 'saved_query.change',
+      before_value: before,
+      after_value: after,
+    });
     return after;
   });
 }
@@ -116,7 +127,7 @@ export function deleteSavedQuery({ db, clock }: Context, actor: Actor, id: strin
   return db.transaction(async (tx) => {
     const before = await lockChangeable(tx, actor, id);
     await tx.query(sql`DELETE FROM saved_query WHERE saved_query_id = ${id}`);
-    await audit(tx, actor, clock.now(), { action: 'saved_query.delete', before_value: before });
+    await recordOwnAudit(tx, actor, clock.now(), { action: 'saved_query.delete', before_value: before });
   });
 }
 
@@ -129,6 +140,3 @@ async function lockChangeable(tx: Transaction, actor: Actor, id: string): Promis
     `Only ${saved.owner} or an admin can change this query. Save a copy.`,
   );
 }
-
-const audit = (tx: Transaction, actor: Actor, at: Date, entry: AuditEntry) =>
-  recordAudit(tx, { actor: actor.name, at, package_id: null }, [entry]);

@@ -1,8 +1,9 @@
 // A client sees one database, `crawlbook`, a few system tables, and itself as the user. None of these is the engine's
 // own, so each such name in a statement is exchanged for one that a WITH clause around the statement defines.
+import { literal, quotedName } from '../../infra/clickhouse/quoting.ts';
 import { unknownView } from './refusals.ts';
 import { ANALYST_DATABASE } from './schema.ts';
-import { findSystemTable, literal, standInFor, SYSTEM_TABLES, type Visible } from './system-tables.ts';
+import { findSystemTable, standInFor, SYSTEM_TABLES, type Visible } from './system-tables.ts';
 
 export interface Session extends Visible {
   user: string;
@@ -57,7 +58,7 @@ export function exchangeNames(printed: string, session: Session, qualifier: stri
 
 /** The statement to run in place of one that the guard has passed. `database` is the warehouse's real name. */
 export function withStandIns(printed: string, session: Session, database: string): string {
-  const { select, definitions } = exchangeNames(printed, session, `\`${database.replace(/[\\`]/g, '\\$&')}\`.`);
+  const { select, definitions } = exchangeNames(printed, session, `${quotedName(database)}.`);
   if (definitions.length === 0) return select;
   return `WITH ${definitions.map((define) => define()).join(', ')} SELECT * FROM (${select})`;
 }

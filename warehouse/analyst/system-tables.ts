@@ -1,6 +1,7 @@
 // Stand-ins for the system tables that drivers and BI tools read. What they say of databases, views and columns is
 // written out as constants: a filter over the real tables would let an error message quote the rows that it hides.
 import { restrictedSettings, type RestrictedLimits } from '../../infra/clickhouse/clickhouse.ts';
+import { literal } from '../../infra/clickhouse/quoting.ts';
 import { ANALYST_DATABASE, type View } from './schema.ts';
 
 export interface Visible {
@@ -11,9 +12,6 @@ export interface Visible {
 }
 
 type Value = string | number | null;
-
-export const literal = (value: Value): string =>
-  typeof value === 'string' ? `'${value.replace(/[\\']/g, '\\$&')}'` : String(value ?? 'NULL');
 
 /** A client does not say which language it wants. */
 export const commentOf = ({ description }: Pick<View, 'description'>): string =>

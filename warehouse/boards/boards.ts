@@ -7,16 +7,14 @@ import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { may, type Actor } from '../../core/roles.ts';
 import { anyCasePattern, onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
-import { allOf, empty, sql, type Sql } from '../../infra/postgres/sql.ts';
+import { allOf, asJson, empty, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
-import { recordAudit, type AuditEntry } from '../../people/audit.ts';
+import { recordOwnAudit, type AuditEntry } from '../../people/audit.ts';
 import { ownerKeyOf } from '../analyst/saved-queries.ts';
 
 export type Context = Pick<Stores, 'db' | 'clock'>;
 
 const MAX_BOARDS_PER_OWNER = 50;
-
-export const asJson = (value: unknown): Sql => sql`${value ? JSON.stringify(value) : null}::text::jsonb`;
 
 /** An admin finds every board, and others their own and the shared ones. */
 function selectVisible(actor: Actor, condition: Sql): Sql {
@@ -69,7 +67,7 @@ export function createBoard(
       VALUES (${id}, ${ownerKey}, ${actor.name}, ${name}, ${description}, ${asJson(range)}, ${is_shared}, ${is_sample},
         ${now}, ${now})`);
     const board = await requireBoard(tx, actor, id);
-    await audit(tx, actor, now, { action: 'board.create', after_value: recordOf(board) });
+    await recordOwnAudit(tx, actor, now, { action: 'board.create', after_value: recordOf(board) });
     return board;
   });
 }
@@ -87,7 +85,7 @@ export function editBoard(
       throw new AppError('forbidden', 'NOT_THE_BOARD_OWNER', `Only ${board.owner} or an admin can change this board.`);
     const entry = await work(tx, board);
     await tx.query(sql`UPDATE board SET updated_at = ${clock.now()} WHERE board_id = ${id}`);
-    await audit(tx, actor, clock.now(), entry);
+    await recordOwnAudit(tx, actor, clock.now(), entry);
   });
 }
 
@@ -121,6 +119,3 @@ const recordOf = ({ board_id, name, description, owner, range, is_shared }: Boar
   ...{ board_id, name, description, owner, is_shared },
   range: typeof range === 'string' ? range : `${range.from} – ${range.to}`,
 });
-
-const audit = (tx: Transaction, actor: Actor, at: Date, entry: AuditEntry) =>
-  recordAudit(tx, { actor: actor.name, at, package_id: null }, [entry]);

@@ -1,24 +1,20 @@
-import PQueue from 'p-queue';
 import { rangeEndsOf } from '../../core/sql-range.ts';
 import { requireForwardRange } from '../../core/calendar.ts';
 import type { TileRun } from '../../core/contracts/boards.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
 import { AppError } from '../../core/errors.ts';
 import { may, type Actor } from '../../core/roles.ts';
-import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import { cancelled } from '../analyst/engine-errors.ts';
 import { runAnalystQuery, type Context } from '../analyst/run-query.ts';
+import { waitForTurn } from '../analyst/waiting-line.ts';
 import { requireBoard } from './boards.ts';
 import { queryOf, requireTile, type TileAddress } from './tiles.ts';
-
-const MAX_WAITING_TILES = 100;
-
-const queues = new WeakMap<ClickHouse, PQueue>();
 
 /**
  * Runs what was pinned, of which the caller chooses only the range. It runs as the caller, so it is audited under their
  * name, and a view that their role may not read stays closed.
  */
-export function runTile(
+export async function runTile(
   context: Context,
   actor: Actor,
   address: TileAddress,
@@ -27,9 +23,9 @@ export function runTile(
 ): Promise<SqlResult> {
   requireForwardRange(run);
   // It is looked up once its turn has come, so that nothing runs that was unshared meanwhile.
-  return inTurn(context.clickhouse, async () => {
-    if (isAbandoned())
-      throw new AppError('unavailable', 'SQL_CANCELLED', 'The client left, or the server is stopping.');
+  const endTurn = await waitForTurn(context.clickhouse);
+  try {
+    if (isAbandoned()) throw cancelled();
     const board = await requireBoard(context.db, actor, address.board_id);
     const tile = await requireTile(context.db, address);
     const { name, query, parameters } = queryOf(tile);
@@ -39,19 +35,12 @@ export function runTile(
     const range = Object.fromEntries(rangeEndsOf(query).map((end) => [end, run[end]]));
     const origin = { ...address, board: board.name, title: tile.title || name };
     const request = { query, parameters: { ...parameters, ...range }, ...origin };
-    return runAnalystQuery(context, actor, request, isAbandoned).catch((error: unknown) => {
+    return await runAnalystQuery(context, actor, request, isAbandoned).catch((error: unknown) => {
       throw may(actor.role, 'sql') ? error : withoutSql(error);
     });
-  });
-}
-
-/** Tiles wait for each other, and take only half of the places for queries: a busy board never locks analysts out. */
-function inTurn(clickhouse: ClickHouse, work: () => Promise<SqlResult>): Promise<SqlResult> {
-  const queue =
-    queues.get(clickhouse) ?? new PQueue({ concurrency: Math.ceil(clickhouse.restrictedLimits.queries / 2) });
-  queues.set(clickhouse, queue);
-  if (queue.size < MAX_WAITING_TILES) return queue.add(work);
-  throw new AppError('rate_limited', 'SQL_BUSY', `${queue.size} tiles are already waiting. Try again soon.`);
+  } finally {
+    endTurn();
+  }
 }
 
 /** A complaint can quote the statement, or a value that its result leaves out. The audit log has it in full. */

@@ -1,15 +1,24 @@
 // A board's tiles. A SQL tile holds a copy of a saved query, and runs for as long as whoever pinned it may run SQL.
 import { isDeepStrictEqual } from 'node:util';
 import { rangeEndsOf } from '../../core/sql-range.ts';
-import type { Board, BoardSummary, NewTile, PinnedQuery, Tile, TileChange } from '../../core/contracts/boards.ts';
+import type {
+  Board,
+  BoardSummary,
+  NewTile,
+  PinnedQuery,
+  SeenQuery,
+  Tile,
+  TileChange,
+} from '../../core/contracts/boards.ts';
+import type { SavedQuery } from '../../core/contracts/sql.ts';
 import { AppError } from '../../core/errors.ts';
 import { newId } from '../../core/ids.ts';
 import { may, RESERVED_NAMES, rolesWith, type Actor } from '../../core/roles.ts';
 import { placeholdersOf } from '../../core/sql-parameters.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
-import { sql } from '../../infra/postgres/sql.ts';
+import { asJson, sql } from '../../infra/postgres/sql.ts';
 import { findSavedQueries, ownerKeyOf, readSavedQuery } from '../analyst/saved-queries.ts';
-import { asJson, editBoard, requireBoard, type Context } from './boards.ts';
+import { editBoard, requireBoard, type Context } from './boards.ts';
 
 const MAX_TILES = 30;
 
@@ -69,6 +78,16 @@ function copyToPin(saved: PinnedQuery): PinnedQuery {
   ]);
 }
 
+/** Somebody else's edit must not reach viewers under the name of a pinner who never saw it. */
+function asSeen(saved: SavedQuery, { query_updated_at }: SeenQuery): SavedQuery {
+  if (!query_updated_at || Date.parse(query_updated_at) === new Date(saved.updated_at).getTime()) return saved;
+  throw new AppError(
+    'conflict',
+    'SAVED_QUERY_CHANGED',
+    'The saved query has changed since it was shown. Open it again.',
+  );
+}
+
 export async function readBoard(db: Queryable, actor: Actor, id: string): Promise<Board> {
   const board = await requireBoard(db, actor, id);
   const stored = await tilesOf(db, id);
@@ -105,7 +124,7 @@ export const pinTile = (
     const position = (await tilesOf(tx, board_id)).length;
     if (position >= MAX_TILES)
       throw new AppError('conflict', 'TOO_MANY_TILES', `A board has at most ${MAX_TILES} tiles.`);
-    const query = saved_query_id ? await readSavedQuery(tx, actor, saved_query_id) : unsaved;
+    const query = saved_query_id ? asSeen(await readSavedQuery(tx, actor, saved_query_id), fields) : unsaved;
     const tile_id = newId('til');
     await tx.query(sql`
       INSERT INTO board_tile (tile_id, board_id, position, title, width, explore, pinned_query, saved_query_id,
@@ -116,13 +135,14 @@ export const pinTile = (
   });
 
 /** Pins it anew in the caller's name: as its saved query is now or, if the caller cannot open that, as it was. */
-export const repinTile = (context: Context, actor: Actor, address: TileAddress): Promise<void> =>
+export const repinTile = (context: Context, actor: Actor, address: TileAddress, seen: SeenQuery): Promise<void> =>
   editBoard(context, actor, address.board_id, async (tx, board) => {
     const before = await requireTile(tx, address);
-    const [saved = queryOf(before)] = await findSavedQueries(tx, actor, [before.saved_query_id ?? []].flat());
+    const [saved] = await findSavedQueries(tx, actor, [before.saved_query_id ?? []].flat());
+    const query = saved ? asSeen(saved, seen) : queryOf(before);
     await tx.query(sql`
       UPDATE board_tile
-      SET pinned_query = ${asJson(copyToPin(saved))}, pinner_key = ${ownerKeyOf(actor)}, pinned_by = ${actor.name},
+      SET pinned_query = ${asJson(copyToPin(query))}, pinner_key = ${ownerKeyOf(actor)}, pinned_by = ${actor.name},
         pinned_at = ${context.clock.now()}
       WHERE tile_id = ${address.tile_id}`);
     const after = await requireTile(tx, address);

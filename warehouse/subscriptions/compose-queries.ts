@@ -18,7 +18,7 @@ import { StoreDownError } from '../../infra/outage.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { runAnalystQuery, type Context } from '../analyst/run-query.ts';
-import { readSavedQuery } from '../analyst/saved-queries.ts';
+import { findAnySavedQuery } from '../analyst/saved-queries.ts';
 
 const MAX_MESSAGE_CHARACTERS = 500;
 
@@ -55,17 +55,11 @@ async function run(context: Context, asking: Asking, saved_query_id: string): Pr
   const failed = (failure: QueryFailure, name = lastName) => ({ saved_query_id, name, failure, result: null });
   if (!may(owner.role, 'sql')) return failed({ reason: 'not_allowed' });
 
-  const saved = await readSavedQuery(context.db, owner, saved_query_id).catch((error: unknown) => {
-    if (error instanceof AppError && error.kind === 'not_found') return undefined;
-    throw error;
-  });
-  const [stored] = await context.db.query<{ owner_key: string }>(
-    sql`SELECT owner_key FROM saved_query WHERE saved_query_id = ${saved_query_id}`,
-  );
-  if (!saved || !stored) return failed({ reason: stored ? 'not_shared' : 'deleted' });
+  const saved = await findAnySavedQuery(context.db, owner, saved_query_id);
+  if (!saved?.is_open) return failed({ reason: saved ? 'not_shared' : 'deleted' });
 
   // Its author could otherwise rewrite it to read the audit log, and find the rows in a chat.
-  const actor: Actor = leavesInbox && stored.owner_key !== owner.userId ? { ...owner, role: 'analyst' } : owner;
+  const actor: Actor = leavesInbox && saved.owner_key !== owner.userId ? { ...owner, role: 'analyst' } : owner;
   const days = daysTakenBy(saved.query, range);
   const request = { query: saved.query, parameters: { ...saved.parameters, ...days }, saved_query_id, subscription_id };
   try {

@@ -100,12 +100,14 @@ export function createApi<Paths>(baseUrl: string) {
     ): Endpoint<AnswerOf<Operation<Paths[Path], 'post'>>> =>
       `${addressOf(path, input as Input)} ${JSON.stringify((input as Input).body)}`,
 
-    /** A POST whose answer is a file. */
+    /** A POST whose answer is a file. `onBytes` is told how much of it has arrived. */
     async postForFile<Path extends PathWith<Paths, 'post'>>(
       path: Path,
       input: InputOf<Operation<Paths[Path], 'post'>>,
+      onBytes?: (received: number) => void,
     ): Promise<Blob> {
-      return (await request('post', addressOf(path, input as Input), input as Input)).blob();
+      const response = await request('post', addressOf(path, input as Input), input as Input);
+      return (onBytes ? counted(response, onBytes) : response).blob();
     },
   };
 }
@@ -132,6 +134,17 @@ export async function probe(address: string): Promise<void> {
 
 async function call(method: Method, address: string, options?: CallOptions): Promise<unknown> {
   return answerOf(await request(method, address, options));
+}
+
+function counted({ body, headers }: Response, onBytes: (received: number) => void): Response {
+  let received = 0;
+  const counter = new TransformStream<Uint8Array, Uint8Array>({
+    transform(piece, next) {
+      onBytes((received += piece.length));
+      next.enqueue(piece);
+    },
+  });
+  return new Response(body?.pipeThrough(counter), { headers });
 }
 
 const answerOf = async (response: Response): Promise<unknown> => (isJson(response) ? response.json() : undefined);

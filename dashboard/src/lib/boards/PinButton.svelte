@@ -14,7 +14,7 @@
 </Button>
 {#if isOpen}
   <PinDialog
-    content={{ saved_query_id: savedQuery.saved_query_id }}
+    content={{ saved_query_id: savedQuery.saved_query_id, query_updated_at: savedQuery.updated_at }}
     usualTitle={savedQuery.name}
     onclose={() => (isOpen = false)}
   >

@@ -19,7 +19,7 @@
   const NEW = '';
 
   interface Props {
-    content: Pick<NewTile, 'saved_query_id' | 'explore'>;
+    content: Pick<NewTile, 'saved_query_id' | 'query_updated_at' | 'explore'>;
     usualTitle: string;
     usualWidth?: TileWidth;
     /** The range that a new board opens with. */

@@ -29,6 +29,7 @@ export const audit = defineMessages({
 
 /** Values that only the audit log shows. */
 export const auditValues = defineMessages({
+  started: { zh: '已开始', en: 'Started' },
   succeeded: { zh: '成功', en: 'Succeeded' },
   failed: { zh: '失败', en: 'Failed' },
   refused: { zh: '被拒绝', en: 'Refused' },

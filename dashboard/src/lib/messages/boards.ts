@@ -102,6 +102,7 @@ export const boards = defineMessages({
   outdated: { zh: '已保存的查询有新的修改。', en: 'The saved query has changed since.' },
   update: { zh: '更新卡片', en: 'Update the tile' },
   repinTitle: { zh: '以你的名义重新固定“{name}”？', en: 'Pin “{name}” again, in your name?' },
+  notShownYet: { zh: '查询还没有加载出来。', en: 'The query has not loaded yet.' },
   repinEffect: {
     zh: '能看到这个看板的人都可以运行下面的查询。',
     en: 'Whoever sees this board will be able to run this query.',

@@ -64,6 +64,7 @@ export const explore = defineMessages({
   },
   alertMe: { zh: '设置告警', en: 'Alert me' },
   download: { zh: '下载', en: 'Download' },
+  downloadName: { zh: '探索-{part}-{from}-{to}', en: 'Explore-{part}-{from}-{to}' },
   downloadBy: { zh: '按什么分行', en: 'One row for each' },
   downloadPivot: { zh: '透视表的单元格', en: 'Cell of the pivot' },
   downloadHint: {

@@ -107,6 +107,14 @@ export const sqlFaults = defineMessages({
     zh: '占用内存超过 {limit, number} MB。请缩小范围，或改用按天汇总的视图。',
     en: 'It needed over {limit, number} MB of memory. Narrow it, or read a daily view.',
   },
+  SQL_DISK_LIMIT: {
+    zh: '排序占用磁盘超过 {limit, number} GB。请缩小范围，或去掉 ORDER BY。',
+    en: 'Sorting needed over {limit, number} GB of disk. Narrow it, or leave out ORDER BY.',
+  },
+  SQL_SILENCE_LIMIT: {
+    zh: '连续 {limit, number} 秒没有可发送的内容。请缩小范围，或去掉 ORDER BY。',
+    en: 'It had nothing to send for {limit, number} s. Narrow it, or leave out ORDER BY.',
+  },
   SQL_RESULT_LIMIT: {
     zh: '结果超过 {limit, number} MB。请缩小范围，或改用按天汇总的视图。',
     en: 'The result is over {limit, number} MB. Narrow it, or read a daily view.',

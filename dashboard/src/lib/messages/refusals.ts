@@ -264,6 +264,10 @@ export const refusals = defineMessages({
   TOO_MANY_TILES: { zh: '每个看板最多 30 张卡片。', en: 'A board has at most 30 tiles.' },
   TILE_NOT_FOUND: { zh: '该卡片已被移除。', en: 'That tile was unpinned.' },
   TILE_HAS_NO_SQL: { zh: '该卡片不是查询。', en: 'That tile is not a query.' },
+  SAVED_QUERY_CHANGED: {
+    zh: '这个查询在你打开之后被改过，请先查看最新的内容。',
+    en: 'The query has changed since you opened it. Read it as it is now first.',
+  },
   TILE_STOPPED: { zh: '固定它的人已不能运行 SQL。', en: 'Whoever pinned it may no longer run SQL.' },
   TILE_REFUSED: { zh: '你的角色不能运行这个查询。', en: 'Your role may not run this query.' },
   TILE_FAILED: { zh: '查询失败，请告知看板的所有者。', en: 'The query failed. Tell the board’s owner.' },

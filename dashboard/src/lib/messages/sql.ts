@@ -34,7 +34,10 @@ export const sql = defineMessages({
   },
   allRows: { zh: '下载全部行：', en: 'Download all rows:' },
   downloadAll: { zh: '下载全部行（{format}）', en: 'Download all rows as {format}' },
-  downloading: { zh: '正在生成 {format} 文件…', en: 'Making the {format} file…' },
+  downloading: {
+    zh: '正在生成 {format} 文件…已收到 {megabytes, number} MB',
+    en: 'Making the {format} file… {megabytes, number} MB so far',
+  },
   downloadBroken: {
     zh: '下载中途中断，没有保存文件。请重试，或缩小查询范围。',
     en: 'The download broke off, so no file was saved. Try again, or narrow the query.',

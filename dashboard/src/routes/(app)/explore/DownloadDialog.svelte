@@ -36,7 +36,8 @@
       query: { format, language: locale.current },
       body: request(),
     });
-    saveFile(file, `explore-${part}-${scope.range.from}-${scope.range.to}.${format}`);
+    const { from, to } = scope.range;
+    saveFile(file, `${explore.downloadName({ part: nameOf(part), from, to })}.${format}`);
   }
 </script>
 

@@ -1,5 +1,6 @@
 <!-- @component Buttons that download a result: as it is on the page, or with `whole` all of its rows. -->
 <script lang="ts">
+  import { onDestroy } from 'svelte';
   import { businessDayOf } from '$core/calendar';
   import { resultNameOf } from '$core/result-name';
   import { Action } from '$lib/api/action.svelte';
@@ -24,6 +25,9 @@
 
   const action = new Action();
   let making = $state.raw<{ format: Format; stop: AbortController }>();
+  let megabytes = $state(0);
+  // Nobody could cancel it afterwards, and it would keep one of the server's few places for exports.
+  onDestroy(() => making?.stop.abort());
   // An export is never cut short, and has no row of totals.
   const isLikeExport = $derived(!answer.result.truncated && !answer.result.totals);
   const formats: Format[] = $derived(
@@ -35,9 +39,11 @@
   async function fetchFile(format: Format, signal: AbortSignal): Promise<Blob> {
     const { request, arrow } = answer;
     if (format === 'xlsx' || (format === 'csv' && !whole))
-      return api.postForFile('/sql', { query: { language: locale.current }, body: { ...request, format }, signal });
+      return api.postForFile('/sql', { query: { language: locale.current }, body: { ...request, format } });
     if (format === 'arrow' && !whole) return arrow;
-    return api.postForFile('/sql:export', { body: { ...request, format }, signal });
+    return api.postForFile('/sql:export', { body: { ...request, format }, signal }, (bytes) => {
+      megabytes = Math.floor(bytes / 1e5) / 10;
+    });
   }
 
   /** The browser is handed the file only once it is complete, so a failure halfway leaves none. */
@@ -47,6 +53,7 @@
     const name = resultNameOf({ query: request.query, views, savedName, day, truncated: result.truncated && !whole });
     const stop = new AbortController();
     making = { format, stop };
+    megabytes = 0;
     try {
       saveFile(await fetchFile(format, stop.signal), `${name}.${format === 'arrow' ? 'arrows' : format}`);
     } catch (error) {
@@ -59,7 +66,7 @@
 
 <div class={{ row: whole }}>
   {#if whole && making}
-    <span role="status">{sql.downloading({ format: LABELS[making.format] })}</span>
+    <span role="status">{sql.downloading({ format: LABELS[making.format], megabytes })}</span>
     <Button onclick={() => making?.stop.abort()}>{common.cancel()}</Button>
   {:else}
     {#if whole}<span>{sql.allRows()}</span>{/if}

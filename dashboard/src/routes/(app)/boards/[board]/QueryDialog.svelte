@@ -29,7 +29,18 @@
         : null,
     ON_DEMAND,
   );
-  const repin = () => api.post('/boards/{board_id}/tiles/{tile_id}/repin', { path });
+
+  async function repin() {
+    // Nothing is pinned before it has been shown.
+    if (saved_query_id && !saved.data) throw new Error(boards.notShownYet());
+    const query = { query_updated_at: saved.data?.updated_at };
+    try {
+      await api.post('/boards/{board_id}/tiles/{tile_id}/repin', { path, query });
+    } catch (error) {
+      await saved.refresh();
+      throw error;
+    }
+  }
 </script>
 
 {#snippet statement(query: string | null, parameters: PinnedQuery['parameters'])}
