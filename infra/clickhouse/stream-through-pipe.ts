@@ -7,10 +7,9 @@ import { Socket } from 'node:net';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { promisify } from 'node:util';
+import { PIECE_BYTES, takePiece } from '../spare-pieces.ts';
 
 const STOP_EVERY_MS = 200;
-// A pipe gives 64 KB at a time, which costs too much to pass on one by one.
-const PIECE_BYTES = 512 * 1024;
 const PIECES_AHEAD = 4;
 
 export interface PipeWriter {
@@ -33,8 +32,9 @@ export async function* streamThroughPipe(writer: PipeWriter, signal: AbortSignal
 }
 
 async function* readPipe(path: string, writer: PipeWriter, signal: AbortSignal): AsyncGenerator<Buffer> {
+  // A pipe gives 64 KB at a time, which costs too much to pass on one by one.
   const pieces: Buffer[] = [];
-  let [piece, filled] = [Buffer.allocUnsafe(PIECE_BYTES), 0];
+  let [piece, filled] = [takePiece(), 0];
   let wake = () => {};
   let isWriting = true;
   let stopping: NodeJS.Timeout | undefined;
@@ -46,7 +46,7 @@ async function* readPipe(path: string, writer: PipeWriter, signal: AbortSignal):
     filled += bytes;
     if (filled < PIECE_BYTES) return true;
     pieces.push(piece);
-    [piece, filled] = [Buffer.allocUnsafe(PIECE_BYTES), 0];
+    [piece, filled] = [takePiece(), 0];
     wake();
     return pieces.length < PIECES_AHEAD;
   }

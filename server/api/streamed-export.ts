@@ -2,6 +2,7 @@ import { Readable } from 'node:stream';
 import type { FastifyReply } from 'fastify';
 import { MINUTE } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
+import { giveBackPiece } from '../../infra/spare-pieces.ts';
 import { sendFile } from './download.ts';
 
 export const STREAMED_TYPES = {
@@ -29,6 +30,16 @@ export function requireRoomForExport(reply: FastifyReply): void {
   throw new AppError('rate_limited', 'EXPORT_BUSY', `${running.size} exports are already running. Try again soon.`);
 }
 
+/** Looks just before a piece is written: if the socket has nothing left to send, it is done with the one before. */
+function giveBackWhenSent(body: Readable, { raw }: FastifyReply): void {
+  let last: Buffer | undefined;
+  // Unlike `on`, this does not start the stream.
+  body.prependListener('data', (piece: Buffer) => {
+    if (last && raw.socket?.writableLength === 0) giveBackPiece(last);
+    last = piece;
+  });
+}
+
 /** Sends a file while it is made. The signal that `begin` gets fires when the answer has ended or its client has left. */
 export async function sendExport(
   reply: FastifyReply,
@@ -52,6 +63,7 @@ export async function sendExport(
     const first = await pieces.next();
     const body = Readable.from({ [Symbol.asyncIterator]: () => pieces }, { objectMode: false });
     if (!first.done) body.unshift(first.value);
+    giveBackWhenSent(body, reply);
     // A proxy that speaks HTTP/1.0 would take an orderly close for the file's end.
     body.once('error', () => raw.destroyed || request.socket.resetAndDestroy());
     return sendFile(reply, name, mediaType, body);
