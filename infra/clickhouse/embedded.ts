@@ -17,6 +17,7 @@ import {
   clickHouseOver,
   RESTRICTED_LIMITS,
   restrictedSettings,
+  ResultTooLargeError,
   SETTINGS,
   STREAM_SETTINGS,
   withValuesInPlace,
@@ -36,6 +37,7 @@ const RESTRICTED_CONNECTIONS = 1;
 const KEPT_STAND_INS = 8;
 // With the restricted connection, these never take the last thread, which stopping one of them needs.
 const STREAMS = 2;
+const SPILL_WATCH_MS = SECOND;
 
 const LEAN_INSERTS: ClickHouseSettings = {
   // No table here drops repeated inserts, yet the engine would hash every block for it.
@@ -122,16 +124,28 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
     const statement = Object.keys(parameters).length > 0 ? await withValuesInPlace(clickhouse, sql, parameters) : sql;
     const closing = new AbortController();
     const stopped = AbortSignal.any([signal, closing.signal]);
+    // chdb takes this setting, but does not keep to it.
+    const mostSpilled = Number(settings?.max_temporary_data_on_disk_size_for_query);
+    async function limitSpill(path: string): Promise<void> {
+      const over = await clickhouse.query(`
+        SELECT 1 FROM system.processes
+        WHERE ${writesTo(path)} AND ProfileEvents['ExternalProcessingCompressedBytesTotal'] > ${mostSpilled}`);
+      if (over.length > 0) closing.abort(new ResultTooLargeError(`Its temporary files are over ${mostSpilled} bytes`));
+    }
     const write = (path: string) =>
       streams.add(async () => {
         stopped.throwIfAborted();
         const client = await connect({ ...STREAM_SETTINGS, ...settings });
         const query = `${statement}\nINTO OUTFILE ${literal(path)} APPEND FORMAT ${format}`;
-        await client.command({ query }).finally(() => disconnect(client));
+        const watch = mostSpilled
+          ? setInterval(() => void limitSpill(path).catch(() => {}), SPILL_WATCH_MS)
+          : undefined;
+        await client.command({ query }).finally(() => {
+          clearInterval(watch);
+          return disconnect(client);
+        });
       });
-    // In hex, so that this statement does not find itself.
-    const stop = (path: string) =>
-      clickhouse.command(`KILL QUERY WHERE position(query, unhex('${Buffer.from(path).toString('hex')}')) > 0 ASYNC`);
+    const stop = (path: string) => clickhouse.command(`KILL QUERY WHERE ${writesTo(path)} ASYNC`);
     stopsOfStreams.add(closing);
     try {
       yield* streamThroughPipe({ write, stop }, stopped);
@@ -146,6 +160,9 @@ export async function openEmbeddedClickHouse(folder: string, limits = RESTRICTED
   };
   return exitOnTornWrites({ ...clickhouse, stream, queryRestricted }, folder);
 }
+
+// In hex, so that a statement with this condition does not find itself.
+const writesTo = (path: string) => `position(query, unhex('${Buffer.from(path).toString('hex')}')) > 0`;
 
 /** Rows that come inside a statement are copied and scanned several times, which makes a large insert a third slower. */
 async function insertingThroughFiles(folder: string) {

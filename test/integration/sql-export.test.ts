@@ -158,6 +158,12 @@ describe('an export', () => {
     }
   });
 
+  it('arrives unchanged through buffers that are used again', async () => {
+    const { bytes } = await download('SELECT number AS n FROM numbers(2000000)', 'csv');
+    const lines = Array.from({ length: 2_000_000 }, (_, n) => `${n}\r\n`);
+    expect(bytes.equals(Buffer.from(`\uFEFFn\r\n${lines.join('')}`))).toBe(true);
+  });
+
   it('is named after its view', async () => {
     const { status, headers } = await download('SELECT * FROM processing_result');
     expect([status, headers.get('content-disposition')]).toEqual([
@@ -220,14 +226,20 @@ describe('an export', () => {
     Object.assign(EXPORT_LIMITS, { memoryBytes: 64 * 1024 ** 2 });
     const greedy = 'SELECT length(groupArray(number)) FROM numbers(100000000)';
     expect((await download(greedy)).body.error.message).toContain('64 MB of memory');
-    Object.assign(EXPORT_LIMITS, usual, { spilledBytes: 1024 });
-    const sorted = 'SELECT repeat(toString(number), 100) AS text FROM numbers(1000000) ORDER BY text';
-    expect((await download(sorted)).body.error.message).toContain('GB of disk');
     Object.assign(EXPORT_LIMITS, usual, { silentSeconds: 0.3 });
     expect((await download(SILENT)).body.error.message).toContain('0.3 s with nothing to send');
     expect(await lastAudited('sql.export')).toMatchObject({ outcome: 'stopped', fault: { code: 'SQL_SILENCE_LIMIT' } });
     Object.assign(EXPORT_LIMITS, usual, { seconds: 1 });
     expect((await download(SILENT)).body.error.message).toContain('time limit of 1 s');
+  });
+
+  // The tests' server is clickhouse-local, which ignores this limit.
+  it.skipIf(process.env.TEST_ADAPTERS === 'servers')('is stopped at its limit of disk', async () => {
+    const usual = { ...EXPORT_LIMITS };
+    onTestFinished(() => void Object.assign(EXPORT_LIMITS, usual));
+    Object.assign(EXPORT_LIMITS, usual, { spilledBytes: 1024, seconds: 10 });
+    const sorted = 'SELECT repeat(toString(number % 10), 1000), number FROM numbers(10000000000) ORDER BY 1, 2 DESC';
+    expect((await download(sorted)).body.error.message).toContain('GB of disk');
   });
 
   it.each(['parquet', 'csv'])('that fails halfway breaks the connection, as %s', async (format) => {
