@@ -8,7 +8,7 @@ import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
 import { TABLES } from '../../sampler/schema.ts';
 import { inChange } from '../../sampler/tables/tally.ts';
 import { leaseTask, queueNewDomains } from '../../sampler/tables/tasks.ts';
-import { runTask } from '../../sampler/work.ts';
+import { runTask } from '../../sampler/run-task.ts';
 import { createClock } from '../support/clock.ts';
 import { PARTNER_TOKEN, SAMPLER_TOKEN, samplerClient, until, useSampler } from '../support/sampler.ts';
 
