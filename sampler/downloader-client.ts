@@ -4,7 +4,12 @@ import { MINUTE, SECOND, type Clock } from '../core/clock.ts';
 import { errorSchema } from '../core/contracts/common.ts';
 import { doublingPause, retryAfterMs } from '../core/retry.ts';
 import { parseJson } from '../core/text.ts';
-import { renderRequestSchema, renderResponseSchema } from './contracts/render.ts';
+import {
+  MAX_FAILED_DATA_CALLS,
+  MAX_NAVIGATION_TARGETS,
+  renderRequestSchema,
+  renderResponseSchema,
+} from './contracts/render.ts';
 import { jsonEndpoint, whyUnanswered } from './endpoint.ts';
 import type { RenderPort } from './judge/render-port.ts';
 
@@ -52,8 +57,12 @@ export function waitingOut(
 
 const TIME_LIMIT_MS = 3 * MINUTE;
 
-// Other downloaders write null for a site that named no type.
-const answerSchema = renderResponseSchema.extend({ content_type: z.string().nullish() });
+const answerSchema = renderResponseSchema.extend({
+  // Other downloaders write null for a site that named no type, and may mean something else by these two names.
+  content_type: z.string().nullish(),
+  failed_data_calls: renderResponseSchema.shape.failed_data_calls.catch(undefined),
+  navigation_targets: renderResponseSchema.shape.navigation_targets.catch(undefined),
+});
 
 /** The sampler's one way to a site. Whatever is not the site's doing throws a `DownloaderDelay`. */
 export function downloaderAt(address: string, clock: Clock): RenderPort {
@@ -104,6 +113,8 @@ export function downloaderAt(address: string, clock: Clock): RenderPort {
       finalUrl: final_url,
       contentType: content_type || null,
       body: Buffer.from(body_base64, 'base64'),
+      failedDataCalls: answer.failed_data_calls?.slice(0, MAX_FAILED_DATA_CALLS),
+      navigationTargets: answer.navigation_targets?.slice(0, MAX_NAVIGATION_TARGETS),
     };
   };
 }

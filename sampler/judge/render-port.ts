@@ -1,5 +1,6 @@
 import type { Clock } from '../../core/clock.ts';
 import type { JudgeSettings, RobotsCopy } from '../contracts/judgement.ts';
+import type { FailedDataCall } from '../contracts/render.ts';
 
 export interface RenderReply {
   status: number;
@@ -9,6 +10,10 @@ export interface RenderReply {
   body: Uint8Array;
   /** The body was cut short, or the page was still loading. It can show that a page is client-built, never that it is static. */
   incomplete?: boolean;
+  /** Of a rendered page. Undefined when the downloader does not report them. */
+  failedDataCalls?: FailedDataCall[];
+  /** URLs that a rendered page's click handlers lead to. Undefined when the downloader does not report them. */
+  navigationTargets?: string[];
 }
 
 /**
