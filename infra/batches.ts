@@ -1,4 +1,4 @@
-import { setImmediate as yieldToEventLoop } from 'node:timers/promises';
+import { takeTurns } from './turns.ts';
 
 /** Cuts a list, in order, into batches within both limits. An item over the byte limit gets a batch of its own. */
 export function* batchesOf<Item>(
@@ -30,10 +30,13 @@ export function* chunksOf<Item>(items: Item[], size = ROWS_PER_STATEMENT): Gener
   }
 }
 
-/** A loop that lets the process answer others between chunks. */
+const ITEMS_BETWEEN_LOOKS = 100;
+
+/** A loop that lets the process answer others. Its turns are short, since each statement of a lease may wait for one. */
 export async function forEachInTurns<Item>(items: Item[], visit: (item: Item) => void): Promise<void> {
-  for (const chunk of chunksOf(items)) {
+  const turn = takeTurns();
+  for (const chunk of chunksOf(items, ITEMS_BETWEEN_LOOKS)) {
     for (const item of chunk) visit(item);
-    await yieldToEventLoop();
+    await turn();
   }
 }

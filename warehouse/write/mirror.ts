@@ -185,17 +185,16 @@ async function copyNextChanges(context: Context, due: Sql): Promise<boolean> {
   for (const [name, { keyColumn, select }] of Object.entries(MIRRORS)) {
     const keys = new Set(changes.flatMap((change) => (change.mirror === name ? change.keys : [])));
     if (keys.size === 0) continue;
-    const rows: Record<string, unknown>[] = [];
+    const lines: string[] = [];
     for (const chunk of chunksOf([...keys], KEYS_PER_READ)) {
-      if (rows.length > 0) await db.giveWay?.();
-      rows.push(...(await db.query<Record<string, unknown>>(select(chunk))));
+      if (lines.length > 0) await db.giveWay?.();
+      for (const row of await db.query<Record<string, unknown>>(select(chunk))) {
+        keys.delete(String(row[keyColumn]));
+        lines.push(JSON.stringify(Object.assign(row, { version })));
+      }
     }
-    for (const row of rows) keys.delete(String(row[keyColumn]));
-    const gone = [...keys].map((key) => ({ [keyColumn]: key, is_gone: true }));
-    await clickhouse.insert(
-      `mirror_${name}`,
-      [...rows, ...gone].map((row) => JSON.stringify({ ...row, version })),
-    );
+    for (const key of keys) lines.push(JSON.stringify({ [keyColumn]: key, is_gone: true, version }));
+    await clickhouse.insert(`mirror_${name}`, lines);
   }
   await db.query(
     sql`DELETE FROM mirror_queue WHERE position = ANY(${changes.map((change) => change.position)}::bigint[])`,
