@@ -14,7 +14,9 @@ const PAUSE_MS = 25;
 const IDLE_MS = 2000;
 const COUNTS = { candidate_count: 40, business_pass_count: 10, asset_write_count: 2 };
 
-/** --only takes `embedded` or `servers`, and words of the actions that follow the import and its publish. */
+const USUAL_ACTIONS = ['bulk', 'rules'];
+
+/** --only takes `embedded` or `servers`, and words of the actions to follow the import and its publish, such as `package`. */
 export async function measure({ scale = 1, only = [] } = {}) {
   const count = Math.max(1, Math.round(SOURCES * scale));
   const places = only.filter((word) => ['embedded', 'servers'].includes(word));
@@ -26,7 +28,7 @@ export async function measure({ scale = 1, only = [] } = {}) {
     const storage = place === 'servers' ? await provisionStorage({ onServers: true }) : undefined;
     const server = await startServer(storage && variablesOf(storage.config));
     try {
-      rows.push(...(await measureActions(server, place, count, words)));
+      rows.push(...(await measureActions(server, place, count, words.length > 0 ? words : USUAL_ACTIONS)));
     } finally {
       await server.stop();
       await storage?.dispose();
@@ -74,7 +76,7 @@ async function measureActions(server, place, count, words) {
   const actions = [
     { name: 'import commit', act: () => server.ok('POST', `${pack.path}/queries:import`, { batch_id }) },
     { name: 'publish', act: publish },
-    ...later.filter(({ name }) => words.length === 0 || words.some((word) => name.includes(word))),
+    ...later.filter(({ name }) => words.some((word) => name.includes(word))),
   ];
 
   await whileCrawling(server, () => server.sync());
