@@ -26,7 +26,7 @@ const daysAgo = (days) => addDays(businessDayOf(Date.now()), -days);
 
 /** What an admin's overview asks for, by the milliseconds between its polls. */
 async function overviewOf(server) {
-  const list = '/strategy-packages?page_size=50&sort=attention';
+  const list = '/strategy-packages?page_size=50&sort=attention&with_totals=true';
   const weeks = {
     measures: ['ingested_count'],
     dimensions: ['package_id'],

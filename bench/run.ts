@@ -1,6 +1,6 @@
 // Measures each kind of work beside its baseline, through the built server.
 // Usage: npm run bench -- [ingest] [pages] [overview] [leases] [library] [export] [waits] [sources] [--scale SHARE] [--keep FOLDER] [--only WORD]...
-// For pages, overview, library and export, --keep leaves the generated data in FOLDER and uses it again, and --only takes the
+// For pages, overview, sources, library and export, --keep leaves the generated data in FOLDER and uses it again, and --only takes the
 // measurements whose name has WORD. For ingest, --against FOLDER names a built checkout to compare with.
 import { parseArgs } from 'node:util';
 import { machine } from './support/measure.ts';

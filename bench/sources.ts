@@ -1,6 +1,7 @@
 // A package's Sources page in each order, at 100,000 sources beside 10,000. It runs embedded, and also on servers when
-// the TEST_ variables are set. --only takes `embedded` or `servers`.
+// the TEST_ variables are set. --only takes `embedded` or `servers`, and --keep keeps the embedded stores.
 import assert from 'node:assert/strict';
+import { join } from 'node:path';
 import { pino } from 'pino';
 import { MINUTE, systemClock } from '../core/clock.ts';
 import { FIGURE_SORTS } from '../core/contracts/lists.ts';
@@ -11,6 +12,7 @@ import { provisionStorage } from '../test/support/adapters.ts';
 import { publishedPackage } from '../test/support/packages.ts';
 import { report, send } from '../test/support/reports.ts';
 import { nextVersion } from '../warehouse/write/state.ts';
+import { keepForToday } from './pages/histories.ts';
 import { COPY_QUERY, COPY_SCHEDULE } from './support/due-sources.ts';
 import { median, timed } from './support/measure.ts';
 import { startServer } from './support/server.ts';
@@ -54,18 +56,22 @@ async function loadSources(env, { package_id, source_id }, copies) {
   }
 }
 
-async function startWith(count, onServers, teardown) {
+async function startWith(count, onServers, keep, teardown) {
   const { config, dispose } = await provisionStorage({ onServers });
   teardown.push(dispose);
+  const folder = keep && !onServers ? join(keep, `sources-${count}`) : config.dataDir;
   const env = {
-    CRAWLBOOK_DATA_DIR: config.dataDir,
+    CRAWLBOOK_DATA_DIR: folder,
     DATABASE_URL: config.databaseUrl ?? '',
     CLICKHOUSE_URL: config.clickhouseUrl ?? '',
     KAFKA_BROKERS: '',
   };
-  const first = await startServer(env);
-  const pack = await publishedPackage(first, { queries: ['扣篮 best dunks'] }).finally(first.stop);
-  await loadSources(env, pack.sources[0], count - 1);
+  const pack = await keepForToday(folder, async () => {
+    const first = await startServer(env);
+    const made = await publishedPackage(first, { queries: ['扣篮 best dunks'] }).finally(first.stop);
+    await loadSources(env, made.sources[0], count - 1);
+    return made;
+  });
   const server = await startServer(env);
   teardown.push(server.stop);
   return { server, pack };
@@ -90,9 +96,8 @@ async function compare(work, sizes, timeOnce, { warmUps = WARM_UPS, repeats = RE
 
 async function measureSizes(sizes) {
   const listed = (query) => (size) => timed(() => readLists(size, query));
-  const rows = [
-    await compare('the first after a start', sizes, listed('sort=last_run'), { warmUps: 0, repeats: 1, target: '' }),
-  ];
+  const once = { warmUps: 0, repeats: 1, target: '' };
+  const rows = [await compare('the first after a start', sizes, listed('sort=last_run'), once)];
   for (const query of [...FIGURE_SORTS.map((sort) => `sort=${sort}`), 'sort=ingested_count_7d&order=asc']) {
     rows.push(await compare(query, sizes, listed(query)));
   }
@@ -100,26 +105,31 @@ async function measureSizes(sizes) {
     const { next_page_token } = await readLists(size, 'sort=ingested_count_7d');
     return listed(`sort=ingested_count_7d&page_token=${next_page_token}`)(size);
   };
-  const afterFold = async (size) => {
+  const afterFold = (query) => async (size) => {
     await send(size.server, report(size.pack.sources[0], Date.now()));
-    return listed('sort=ingested_count_7d')(size);
+    return listed(query)(size);
   };
+  const fruitless = 'sort=last_run&max_ingested_count=0';
+  const packages = ({ server }) => timed(() => server.get('/strategy-packages?sort=attention'));
   const counted = ({ server, pack }) => timed(() => server.get(`/sources/state-counts?package_id=${pack.id}`));
   // A refusal fails the benchmark.
   const inTabs = (size) =>
     timed(() => Promise.all(Array.from({ length: TABS }, () => readLists(size, 'sort=last_run'))));
-  const few = { warmUps: 0, repeats: 3, target: '' };
+  const folds = { warmUps: 0, repeats: FOLDS };
   return [
     ...rows,
     await compare('the second page', sizes, secondPage),
-    await compare('just after a fold', sizes, afterFold, { warmUps: 0, repeats: FOLDS }),
-    await compare(`${TABS} tabs at once`, sizes, inTabs, few),
-    await compare('no video in 7 days', sizes, listed('sort=last_run&max_ingested_count=0'), few),
-    await compare('the counts by state', sizes, counted, few),
+    await compare('just after a fold', sizes, afterFold('sort=ingested_count_7d'), folds),
+    await compare(`${TABS} tabs at once`, sizes, inTabs, { warmUps: 0, repeats: 5, target: '' }),
+    await compare('no video in 7 days, when first asked', sizes, listed(fruitless), once),
+    await compare('no video in 7 days', sizes, listed(fruitless)),
+    await compare('no video in 7 days, just after a fold', sizes, afterFold(fruitless), folds),
+    await compare('the counts by state', sizes, counted),
+    await compare('the list of packages', sizes, packages),
   ];
 }
 
-export async function measure({ scale, only }) {
+export async function measure({ scale, keep, only }) {
   const kinds =
     process.env.TEST_DATABASE_URL && process.env.TEST_CLICKHOUSE_URL ? ['embedded', 'servers'] : ['embedded'];
   const rows = [];
@@ -127,7 +137,8 @@ export async function measure({ scale, only }) {
     const teardown = [];
     try {
       const sizes = [];
-      for (const count of SOURCES) sizes.push(await startWith(Math.ceil(count * scale), kind === 'servers', teardown));
+      for (const count of SOURCES)
+        sizes.push(await startWith(Math.ceil(count * scale), kind === 'servers', keep, teardown));
       rows.push(...(await measureSizes(sizes)).map((row) => ({ ...row, work: `${kind}: ${row.work}` })));
     } finally {
       for (const step of teardown.reverse()) await step();

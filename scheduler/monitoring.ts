@@ -11,17 +11,22 @@ import type { SchedulerContext } from './schedule-lock.ts';
 const MAX_WORKERS = 1000;
 
 export async function readSchedulerMonitoring({ db, clock }: SchedulerContext): Promise<SchedulerMonitoring> {
-  const [queues, unserved, workers] = await Promise.all([
-    countTasks(db, clock.now()),
-    countUnserved(db, clock.now()),
+  const [scheduled, kinds, workers] = await Promise.all([
+    countScheduled(db, clock.now()),
+    countRunning(db),
     describeWorkers(db, clock.now()),
   ]);
+  const queues = kinds.map((kind) => {
+    const { due_task_count = 0, oldest_due_at = null } =
+      scheduled.find((row) => row.platform === kind.platform && row.source_type === kind.source_type) ?? {};
+    return { ...kind, due_task_count, oldest_due_at };
+  });
   return {
     due_task_count: sumOf(queues, (queue) => queue.due_task_count),
     running_task_count: sumOf(queues, (queue) => queue.running_task_count),
     oldest_due_at: queues.flatMap((queue) => queue.oldest_due_at ?? []).sort()[0] ?? null,
     queues,
-    unserved,
+    unserved: unservedOf(scheduled),
     workers: workers.map(({ worker_id, last_seen_at, serves, running_task_count }) => ({
       worker_id,
       last_seen_at,
@@ -34,19 +39,17 @@ export async function readSchedulerMonitoring({ db, clock }: SchedulerContext): 
 
 export async function listUnservedKinds({ db, clock }: SchedulerContext, packageId: string): Promise<UnservedKind[]> {
   await requirePackage(db, packageId);
-  return countUnserved(db, clock.now(), packageId);
+  return unservedOf(await countScheduled(db, clock.now(), packageId));
 }
 
-/** Sample tasks are no work for a worker, and are left out. */
-function countTasks(db: Queryable, now: Date): Promise<SchedulerMonitoring['queues']> {
+type Queue = SchedulerMonitoring['queues'][number];
+type Due = 'due_task_count' | 'oldest_due_at';
+type Scheduled = UnservedKind & Pick<Queue, Due> & { is_served: boolean };
+
+/** A row for every kind. Sample tasks are no work for a worker, and are left out. */
+function countRunning(db: Queryable): Promise<Omit<Queue, Due>[]> {
   return db.query(sql`
-    WITH due AS (
-      SELECT platform, source_type, count(*) AS task_count, min(leasable_at) AS oldest
-      FROM schedule_policy
-      WHERE ${IS_SCHEDULED} AND leasable_at <= ${now} AND NOT is_sample
-      GROUP BY platform, source_type
-    ),
-    running AS (
+    WITH running AS (
       SELECT platform, source_type, count(*) AS task_count
       FROM task
       WHERE closed_at IS NULL AND status = 'running'
@@ -56,29 +59,33 @@ function countTasks(db: Queryable, now: Date): Promise<SchedulerMonitoring['queu
     served AS (
       SELECT platform, source_type, max(last_seen_at) AS last_seen_at FROM worker_lane GROUP BY platform, source_type
     )
-    SELECT platform, source_type, coalesce(due.task_count, 0) AS due_task_count, due.oldest AS oldest_due_at,
-      coalesce(running.task_count, 0) AS running_task_count, served.last_seen_at AS worker_last_seen_at
+    SELECT platform, source_type, coalesce(running.task_count, 0) AS running_task_count, served.last_seen_at AS worker_last_seen_at
     FROM unnest(${PLATFORMS}::text[]) WITH ORDINALITY AS platforms (platform, platform_rank)
     CROSS JOIN unnest(${SOURCE_TYPES}::text[]) WITH ORDINALITY AS types (source_type, type_rank)
-    LEFT JOIN due USING (platform, source_type)
     LEFT JOIN running USING (platform, source_type)
     LEFT JOIN served USING (platform, source_type)
     ORDER BY platform_rank, type_rank`);
 }
 
-/** The scheduled sources that no worker serves, by kind. */
-function countUnserved(db: Queryable, now: Date, packageId?: string): Promise<UnservedKind[]> {
+/** By kind, without samples. One pass over the schedules gives both what is due and what no worker serves. */
+function countScheduled(db: Queryable, now: Date, packageId?: string): Promise<Scheduled[]> {
   return db.query(sql`
-    SELECT platform, source_type, count(*) AS source_count
-    FROM schedule_policy
-    WHERE ${IS_SCHEDULED} AND NOT is_sample AND ${allOf(packageId && sql`package_id = ${packageId}`)}
-    GROUP BY platform, source_type
-    HAVING NOT EXISTS (
-      SELECT FROM served_kinds(${now}) served
-      WHERE served.platform = schedule_policy.platform AND served.source_type = schedule_policy.source_type
-    )
+    SELECT *, (platform, source_type) IN (SELECT platform, source_type FROM served_kinds(${now})) AS is_served
+    FROM (
+      SELECT platform, source_type, count(*) AS source_count,
+        count(*) FILTER (WHERE leasable_at <= ${now}) AS due_task_count,
+        CASE WHEN min(leasable_at) <= ${now} THEN min(leasable_at) END AS oldest_due_at
+      FROM schedule_policy
+      WHERE ${IS_SCHEDULED} AND NOT is_sample AND ${allOf(packageId && sql`package_id = ${packageId}`)}
+      GROUP BY platform, source_type
+    ) kinds
     ORDER BY platform DESC, source_type DESC`);
 }
+
+const unservedOf = (kinds: Scheduled[]): UnservedKind[] =>
+  kinds.flatMap(({ is_served, platform, source_type, source_count }) =>
+    is_served ? [] : { platform, source_type, source_count },
+  );
 
 type WorkerPresence = Omit<Worker, 'succeeded_run_count' | 'failed_run_count' | 'failures'>;
 

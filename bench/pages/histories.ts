@@ -125,16 +125,25 @@ export async function prepareHistories(parent, name, scale) {
   return folders;
 }
 
-/** One folder, in which every package has so many sources and so many runs a day. A kept one serves as above. */
-export async function prepareFolder(parent, { packages: count, sources, runsADay, days }) {
-  const folder = join(parent, [count, sources, runsADay, days].join('-'));
-  const note = join(folder, 'loaded-on');
-  if (existsSync(note) && readFileSync(note, 'utf8') === businessDayOf(Date.now())) return folder;
+/** Has `fill` make the folder, unless it did so on this business day. Gives what `fill` gave. */
+export async function keepForToday(folder, fill) {
+  const [note, day] = [join(folder, 'loaded.json'), businessDayOf(Date.now())];
+  const kept = existsSync(note) && JSON.parse(readFileSync(note, 'utf8'));
+  if (kept.day === day) return kept.result;
 
   rmSync(folder, { recursive: true, force: true });
-  const packages = await publishPackagesOf(folder, count, sources);
-  const plan = { packages, newest_ms: Date.now() - MINUTE, runs_a_day: count * runsADay };
-  await withStores(folder, (stores) => loadRuns(stores, plan, days));
-  writeFileSync(note, businessDayOf(plan.newest_ms));
+  const result = await fill();
+  writeFileSync(note, JSON.stringify({ day, result }));
+  return result;
+}
+
+/** One folder, in which every package has so many sources and so many runs a day. */
+export async function prepareFolder(parent, { packages: count, sources, runsADay, days }) {
+  const folder = join(parent, [count, sources, runsADay, days].join('-'));
+  await keepForToday(folder, async () => {
+    const packages = await publishPackagesOf(folder, count, sources);
+    const plan = { packages, newest_ms: Date.now() - MINUTE, runs_a_day: count * runsADay };
+    await withStores(folder, (stores) => loadRuns(stores, plan, days));
+  });
   return folder;
 }

@@ -47,7 +47,10 @@ export interface MatchOptions {
 const sortKeyOf = (sourceId: string): string => sourceId.slice(sourceId.indexOf('_') + 1);
 
 export const byCreation = (a: Pick<SourceRef, 'source_id'>, b: Pick<SourceRef, 'source_id'>): number => {
-  const [first, second] = [sortKeyOf(a.source_id), sortKeyOf(b.source_id)];
+  // Ids of one type compare as they are, which spares a sorted page two new strings for each tie.
+  const isAlike = a.source_id[0] === b.source_id[0];
+  const first = isAlike ? a.source_id : sortKeyOf(a.source_id);
+  const second = isAlike ? b.source_id : sortKeyOf(b.source_id);
   return first < second ? -1 : Number(first > second);
 };
 

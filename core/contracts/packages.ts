@@ -2,8 +2,8 @@ import { z } from 'zod';
 import { refusedAs } from '../faults.ts';
 import { packageRuleChangesSchema } from '../package-rules.ts';
 import { PACKAGE_STATUSES, PLATFORMS } from '../vocabulary.ts';
-import { businessDay, count, idText, pageQuery, requiredText, time, userText } from './common.ts';
-import { packageFiguresSchema } from './figures.ts';
+import { businessDay, count, idText, pageOf, pageQuery, requiredText, time, userText } from './common.ts';
+import { packageFiguresSchema, recentFiguresSchema } from './figures.ts';
 import { FIGURE_SORTS, sortOrder, yieldFilterSchema } from './lists.ts';
 
 export const ATTENTION_REASONS = ['LOW_INGEST_RATE', 'TASKS_FAILING', 'INTAKE_COLLAPSED'] as const;
@@ -73,6 +73,16 @@ export const listedPackageSchema = packageWithFiguresSchema.extend({
 });
 export type ListedPackage = z.infer<typeof listedPackageSchema>;
 
+export const packageListSchema = pageOf(listedPackageSchema).extend({
+  totals: recentFiguresSchema
+    .extend({ ingested_count_today: count })
+    .optional()
+    .describe(
+      'With `with_totals`: of all packages, or of `category_l1`, whatever else is filtered, at the same moment as the rows',
+    ),
+});
+export type PackageList = z.infer<typeof packageListSchema>;
+
 export const packageListQuery = pageQuery
   .extend({
     keyword: userText
@@ -90,6 +100,7 @@ export const packageListQuery = pageQuery
     from: businessDay.optional().describe('Created on this day or later'),
     to: businessDay.optional().describe('Created on this day or earlier'),
     only_abnormal: z.stringbool().optional().describe('Only those that need attention'),
+    with_totals: z.stringbool().optional().describe('Adds `totals`, which the rows add up to'),
     ...yieldFilterSchema.shape,
     sort: z
       .enum(['created', 'attention', ...FIGURE_SORTS])

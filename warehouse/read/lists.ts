@@ -21,7 +21,7 @@ import type { Cell, Sheet } from '../../catalog/spreadsheet.ts';
 import { businessDayOf, toBusinessTime } from '../../core/calendar.ts';
 import { idText, MAX_PAGE_SIZE } from '../../core/contracts/common.ts';
 import type { PackageFigures, RecentFigures } from '../../core/contracts/figures.ts';
-import type { ListedPackage, PackageListQuery } from '../../core/contracts/packages.ts';
+import type { PackageList, PackageListQuery } from '../../core/contracts/packages.ts';
 import { readPageToken, toPage, type Page } from '../../core/contracts/page-token.ts';
 import type { SourceFilter, SourceSearch, SourceWithFigures, StateCounts } from '../../core/contracts/sources.ts';
 import { CHINESE_COLUMNS } from '../../core/import-wording.ts';
@@ -35,14 +35,23 @@ import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { lastSevenDays, type ReadContext } from './query.ts';
 import { rankPackages } from './rank-packages.ts';
 import { pageByFigure } from './rank-sources.ts';
-import { filtersOf, readRunTimes, readWeeks, sumRollup, type Filters } from './rollups.ts';
+import {
+  ALL_PACKAGES,
+  filtersOf,
+  readRunTimes,
+  readWeeks,
+  readWeeksWithTotal,
+  sumRollup,
+  type Filters,
+  type Weeks,
+} from './rollups.ts';
 import { currentStandings, type Standings } from './standings.ts';
-import { selectByYield } from './yields.ts';
+import { followYield, selectByYield } from './yields.ts';
 
 /** Gives the week and the last run of each package or source. */
-async function readRecent(context: ReadContext, by: 'package_id' | 'source_id', filters: Filters) {
+async function readRecent(context: ReadContext, by: 'package_id' | 'source_id', filters: Filters, weeks?: Weeks) {
   const [weekOf, lastRuns] = await Promise.all([
-    readWeeks(context, by, { filters }),
+    weeks ?? readWeeks(context, by, { filters }),
     readRunTimes(context.clickhouse, 'last', by, filters),
   ]);
   return (id: string) => {
@@ -69,8 +78,14 @@ async function withSourceFigures<Source extends { source_id: string; package_id:
 export async function withPackageFigures<Package extends { package_id: string }>(
   context: ReadContext,
   packages: Package[],
+  weeks?: Weeks,
 ): Promise<(Package & PackageFigures)[]> {
-  const recentOf = await readRecent(context, 'package_id', { package_id: packages.map((item) => item.package_id) });
+  const recentOf = await readRecent(
+    context,
+    'package_id',
+    { package_id: packages.map((item) => item.package_id) },
+    weeks,
+  );
   return packages.map((item) => {
     const { week, last_run_at } = recentOf(item.package_id);
     return { ...item, ...toRecentFigures(week), ingested_by_day: week.ingested_count, last_run_at };
@@ -78,15 +93,23 @@ export async function withPackageFigures<Package extends { package_id: string }>
 }
 
 /** With a category, each package also has its share of that category's figures. */
-export async function searchPackages(context: ReadContext, query: PackageListQuery): Promise<Page<ListedPackage>> {
-  const { category_l1 } = query;
+export async function searchPackages(context: ReadContext, query: PackageListQuery): Promise<PackageList> {
+  const { category_l1, with_totals } = query;
+  if (with_totals) await refreshMirrorsBriefly(context);
   const matches = await findPackages(context, query);
   const isNewestFirst = query.sort === 'created' && query.order !== 'asc';
   const page = isNewestFirst ? pageOfNewest(query, matches) : await rankPackages(context, query, matches);
-  const packages = await withPackageFigures(context, await getPackages(context.db, page.items));
-  const shares = category_l1 ? await readShares(context, packages, category_l1) : [];
+  const [found, weeks] = await Promise.all([
+    getPackages(context.db, page.items),
+    with_totals ? readWeeksWithTotal(context, page.items, filtersOf({ category_l1 })) : undefined,
+  ]);
+  const packages = await withPackageFigures(context, found, category_l1 ? undefined : weeks);
+  const shares = category_l1 ? await readShares(context, packages, category_l1, weeks) : [];
   const shareOf = new Map(shares.map(({ package_id, ...share }) => [package_id, share]));
-  return { ...page, items: packages.map((item) => ({ ...item, in_category: shareOf.get(item.package_id) ?? null })) };
+  const items = packages.map((item) => ({ ...item, in_category: shareOf.get(item.package_id) ?? null }));
+  const total = weeks?.(ALL_PACKAGES);
+  const totals = total && { ...toRecentFigures(total), ingested_count_today: total.ingested_count.at(-1) ?? 0 };
+  return { ...page, items, totals };
 }
 
 async function findPackages(context: ReadContext, query: PackageListQuery): Promise<PackageMatch[]> {
@@ -115,11 +138,11 @@ async function findContributors(context: ReadContext, category: string): Promise
   return rows.filter((row) => row.candidate_count > 0).map((row) => row.package_id);
 }
 
-async function readShares(context: ReadContext, packages: { package_id: string }[], category: string) {
+async function readShares(context: ReadContext, packages: { package_id: string }[], category: string, weeks?: Weeks) {
   const ids = packages.map((item) => item.package_id);
   const [sizes, weekOf] = await Promise.all([
     countSourcesIn(context.db, ids, category),
-    readWeeks(context, 'package_id', { filters: { package_id: ids, category_l1: [category] } }),
+    weeks ?? readWeeks(context, 'package_id', { filters: { package_id: ids, category_l1: [category] } }),
   ]);
   return sizes.map((size) => {
     const week = weekOf(size.package_id);
@@ -127,22 +150,19 @@ async function readShares(context: ReadContext, packages: { package_id: string }
   });
 }
 
+const scopeOf = ({ package_id, source_type }: SourceFilter) => filtersOf({ package_id, source_type });
+
 export const selectSourcesByYield = (context: ReadContext, filter: SourceFilter) =>
-  selectByYield(
-    context,
-    'source_id',
-    filter,
-    filtersOf({ package_id: filter.package_id, source_type: filter.source_type }),
-  );
+  selectByYield(context, 'source_id', filter, scopeOf(filter));
 
 export async function countSources(context: ReadContext, filter: SourceFilter): Promise<StateCounts> {
-  const { admitted } = await selectSourcesByYield(context, filter);
+  const admitted = await followYield(context, filter, scopeOf(filter));
   return countByState(context.db, filter, { now: context.clock.now(), admitted });
 }
 
 export async function searchSources(context: ReadContext, search: SourceSearch): Promise<Page<SourceWithFigures>> {
   const deleted = search.only_deleted === true || search.state === 'deleted';
-  const { admitted } = await selectSourcesByYield(context, search);
+  const admitted = await followYield(context, search, scopeOf(search));
   const options = { now: context.clock.now(), deleted, admitted };
   const sort = search.sort === 'created' && search.only_deleted ? 'last_run' : search.sort;
   if (sort === 'created') {

@@ -52,27 +52,22 @@ export async function pageByFigure(
   options: MatchOptions,
   current: Standings,
 ): Promise<Page<SourceRef>> {
-  const { sort, order = 'desc', package_id, source_type, only_deleted } = search;
+  const { sort, order = 'desc', package_id, only_deleted } = search;
   const by = `${sort} ${order}`;
   const after = readCursor(context, search.page_token, by);
   if (package_id) await requirePackage(context.db, package_id);
   const standings = after ? await standingsAt(context, after, package_id) : current;
   const ranSince = only_deleted ? startOfDay(weekEnding(standings.moment.day).from).getTime() : 0;
   const sign = order === 'asc' ? 1 : -1;
-  const isAdmitted = admits(options.admitted);
 
   function rankOf(standing: Standing | undefined): number | null {
     if (!standing || standing.last_run === null || standing.last_run < ranSince) return null;
     const value = standing[sort];
     return value === null ? null : sign * value;
   }
-  const isInScope = (source: SourceRef) =>
-    (!package_id || source.package_id === package_id) &&
-    (!source_type || source.source_type === source_type) &&
-    isAdmitted(source.source_id);
 
   const walk = { db: context.db, search, options, standings, rankOf, limit: search.page_size + 1 };
-  const rows = await nextRanked(walk, after, isInScope);
+  const rows = await nextRanked(walk, after, admits(options.admitted));
   const rank = sort === 'last_run' || sort === 'ingest_rate_7d' ? LAST : AFTER_ZEROS;
   const endsBefore = (rows[walk.limit - 1]?.rank ?? LAST) < rank;
   if (!only_deleted && !endsBefore && (!after || after.rank <= rank)) {
@@ -92,14 +87,14 @@ interface Walk {
   limit: number;
 }
 
-/** The first `count` in scope after a place, found without sorting the rest. */
-function leading(walk: Walk, after: Place | null, count: number, isInScope: (source: SourceRef) => boolean): Ranked[] {
+/** The first `count` of the searched lists after a place, found without sorting the rest. */
+function leading(walk: Walk, after: Place | null, count: number, isAdmitted: (id: string) => boolean): Ranked[] {
   let best: Ranked[] = [];
   let bar: Place | undefined;
-  walk.standings.forEach((standing) => {
+  walk.standings.forEach(walk.search, (standing) => {
     const rank = walk.rankOf(standing);
     if (rank === null || (bar && (rank - bar.rank || byCreation(standing, bar)) > 0)) return;
-    if ((after && (rank - after.rank || byCreation(standing, after)) <= 0) || !isInScope(standing)) return;
+    if ((after && (rank - after.rank || byCreation(standing, after)) <= 0) || !isAdmitted(standing.source_id)) return;
     const { source_id, source_type, package_id } = standing;
     if (best.push({ source_id, source_type, package_id, rank }) < 2 * count) return;
     best = best.sort(byPlace).slice(0, count);
@@ -108,14 +103,14 @@ function leading(walk: Walk, after: Place | null, count: number, isInScope: (sou
   return best.sort(byPlace).slice(0, count);
 }
 
-async function nextRanked(walk: Walk, after: Place | null, isInScope: (source: SourceRef) => boolean) {
+async function nextRanked(walk: Walk, after: Place | null, isAdmitted: (id: string) => boolean) {
   const { db, search, options, limit } = walk;
   const idsOf = (sources: SourceRef[]) => sources.map((source) => source.source_id);
   // These are in scope already. Naming their package could make the planner read all of it.
   const filter = { ...search, package_id: undefined };
   let rows: Ranked[] = [];
   for (let count = 2 * limit, from = after; ; count *= GROWTH) {
-    const batch = leading(walk, from, count, isInScope);
+    const batch = leading(walk, from, count, isAdmitted);
     if (batch.length === 0) return rows;
     const passed = new Set(
       idsOf(await matchSources(db, filter, { ...options, admitted: undefined, among: idsOf(batch) })),
@@ -124,7 +119,7 @@ async function nextRanked(walk: Walk, after: Place | null, isInScope: (source: S
     if (rows.length >= limit || batch.length < count) return rows.slice(0, limit);
     if (from === after) {
       const matches = new Set(idsOf(await matchSources(db, search, { ...options, limit: FEW_MATCHES + 1 })));
-      if (matches.size <= FEW_MATCHES) return leading(walk, after, limit, (source) => matches.has(source.source_id));
+      if (matches.size <= FEW_MATCHES) return leading(walk, after, limit, (id) => matches.has(id));
     }
     from = batch.at(-1) ?? null;
   }

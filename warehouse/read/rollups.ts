@@ -4,7 +4,7 @@ import { groupBy } from '../../core/collections.ts';
 import type { Span } from '../../core/comparison.ts';
 import { DIMENSION, DIMENSION_NAMES, fieldsOf, type Dimension, type DimensionDefinition } from '../../core/figures.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
-import { INTAKE, MEASURES, sumColumn, toSeries, type Measures } from '../model.ts';
+import { INTAKE, MEASURES, sumColumn, toSeries, type Measures, type Series } from '../model.ts';
 import { allClauses, clause, lastSevenDays, type Clause, type ReadContext } from './query.ts';
 
 /** The allowed values of each dimension. One that is left out allows all. */
@@ -222,6 +222,24 @@ export async function readWeeks(context: ReadContext, by: Dimension, query: Roll
   const rows = await sumRollup(context.clickhouse, { ...query, measures: INTAKE, dimensions, range });
   const [rowsByValue, days] = [groupBy(rows, (row) => row[by]), daysOf(range)];
   return (value: string) => toSeries('business_day', days, rowsByValue.get(value));
+}
+
+export type Weeks = (value: string) => Series;
+export const ALL_PACKAGES = '';
+
+/** The last 7 days of some packages and of `ALL_PACKAGES`. One statement reads them, so no fold can come in between. */
+export async function readWeeksWithTotal(context: ReadContext, packageIds: string[], filters: Filters): Promise<Weeks> {
+  const range = lastSevenDays(context);
+  const dimensions = ['package_id', 'business_day'] as const;
+  const sums = selectSums({ measures: INTAKE, dimensions, range, filters, withoutDeletedPackages: true });
+  const rows = await context.clickhouse.query<Sums<'business_day', (typeof INTAKE)[number]> & { counted_for: string }>(
+    `SELECT arrayJoin(if(package_id IN {listed: Array(String)}, [package_id, {all: String}], [{all: String}])) AS counted_for,
+      business_day, ${INTAKE.map((name) => `sum(sums.${name}) AS ${name}`).join(', ')}
+    FROM (${sums.text}) AS sums GROUP BY counted_for, business_day`,
+    { ...sums.parameters, listed: packageIds, all: ALL_PACKAGES },
+  );
+  const [rowsById, days] = [groupBy(rows, (row) => row.counted_for), daysOf(range)];
+  return (id) => toSeries('business_day', days, rowsById.get(id));
 }
 
 /** When the first or the last counted run of each package or source started, in milliseconds. */

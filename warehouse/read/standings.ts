@@ -30,8 +30,10 @@ export interface Moment {
 export interface Standings {
   moment: Moment;
   of(sourceId: string): Standing | undefined;
-  forEach(visit: (standing: Standing) => void): void;
+  forEach(scope: Scope, visit: (standing: Standing) => void): void;
 }
+
+type Scope = { [Key in 'package_id' | 'source_type']?: SourceRef[Key] | undefined };
 
 type Entry = Standing & { edition: number; before: Entry | undefined };
 type Edition = Moment & { number: number; lastUsedAt: number };
@@ -55,23 +57,56 @@ function entryIn(edition: number, newest: Entry | undefined): Entry | undefined 
   return entry;
 }
 
-function standingsIn(entries: Map<string, Entry>, edition: number, { mark, day, asOf }: Moment): Standings {
-  return {
-    moment: { mark, day, asOf },
-    of: (sourceId) => entryIn(edition, entries.get(sourceId)),
-    forEach(visit) {
-      for (const newest of entries.values()) {
-        const entry = entryIn(edition, newest);
-        if (entry) visit(entry);
-      }
-    },
-  };
+/** Holds a source's newest entry. */
+interface Slot {
+  newest: Entry;
+}
+
+/** Finds the entries by source, and by the list that they are in, so that a page passes over no other list. */
+class Entries {
+  readonly #slots = new Map<string, Slot>();
+  readonly #lists = new Map<string, Required<Scope> & { slots: Slot[] }>();
+
+  /** Forgets the source's values from before `oldestEdition`. */
+  add(row: Row, edition: number, oldestEdition: number): void {
+    const known = this.#slots.get(row.source_id);
+    const newest = toEntry(row, edition, known?.newest);
+    const lastNeeded = entryIn(oldestEdition, newest);
+    if (lastNeeded) lastNeeded.before = undefined;
+    if (known) {
+      known.newest = newest;
+      return;
+    }
+    const { package_id, source_type } = row;
+    const [key, slot] = [`${package_id} ${source_type}`, { newest }];
+    const list = this.#lists.get(key) ?? { package_id, source_type, slots: [] };
+    list.slots.push(slot);
+    this.#lists.set(key, list);
+    this.#slots.set(row.source_id, slot);
+  }
+
+  standingsIn(edition: number, { mark, day, asOf }: Moment): Standings {
+    return {
+      moment: { mark, day, asOf },
+      of: (sourceId) => entryIn(edition, this.#slots.get(sourceId)?.newest),
+      forEach: ({ package_id, source_type }, visit) => {
+        for (const list of this.#lists.values()) {
+          if ((package_id && list.package_id !== package_id) || (source_type && list.source_type !== source_type))
+            continue;
+          for (const { newest } of list.slots) {
+            const entry = entryIn(edition, newest);
+            if (entry) visit(entry);
+          }
+        }
+      },
+    };
+  }
 }
 
 const daysUntil = (day: BusinessDay) => ({ ...weekEnding(day), yesterday: addDays(day, -1) });
 
 class KeptStandings {
-  readonly #entries = new Map<string, Entry>();
+  readonly #entries = new Entries();
   /** Oldest first. */
   readonly #editions: Edition[] = [];
   readonly #updates = new PQueue({ concurrency: 1 });
@@ -83,12 +118,12 @@ class KeptStandings {
       return newest && newest.mark >= mark && newest.day === day ? newest : this.#update(context, mark, day);
     });
     edition.lastUsedAt = context.clock.now().getTime();
-    return standingsIn(this.#entries, edition.number, edition);
+    return this.#entries.standingsIn(edition.number, edition);
   }
 
   at({ mark, day }: Moment): Standings | undefined {
     const edition = this.#editions.findLast((kept) => kept.mark === mark && kept.day === day);
-    return edition && standingsIn(this.#entries, edition.number, edition);
+    return edition && this.#entries.standingsIn(edition.number, edition);
   }
 
   async #update({ clickhouse, clock }: ReadContext, mark: number, day: BusinessDay): Promise<Edition> {
@@ -103,12 +138,7 @@ class KeptStandings {
     const expired = this.#editions.findIndex((kept) => kept.lastUsedAt > now - KEPT_MS);
     this.#editions.splice(0, expired);
     const [oldest = edition] = this.#editions;
-    for (const row of rows) {
-      const entry = toEntry(row, edition.number, this.#entries.get(row.source_id));
-      const lastNeeded = entryIn(oldest.number, entry);
-      if (lastNeeded) lastNeeded.before = undefined;
-      this.#entries.set(row.source_id, entry);
-    }
+    for (const row of rows) this.#entries.add(row, edition.number, oldest.number);
     return edition;
   }
 }
@@ -127,5 +157,7 @@ export async function standingsAt({ clickhouse }: ReadContext, moment: Moment, p
   if (held) return held;
   const parameters = { as_of: moment.asOf, package_id: packageId, ...daysUntil(moment.day) };
   const rows = await clickhouse.query<Row>(RECEIVED_UNTIL, parameters);
-  return standingsIn(new Map(rows.map((row) => [row.source_id, toEntry(row, 0)])), 0, moment);
+  const entries = new Entries();
+  for (const row of rows) entries.add(row, 0, 0);
+  return entries.standingsIn(0, moment);
 }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { ListedPackage } from '$core/contracts/packages';
+  import type { ListedPackage, PackageList as Listing } from '$core/contracts/packages';
   import { MAX_PACKAGES_AT_ONCE } from '$core/vocabulary';
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
@@ -38,9 +38,13 @@
 
   const figures = new Resource(() => api.endpoint('/overview'));
   const trend = new Resource(() => api.endpoint('/overview/trend', { query: getTrendQuery() }));
-  const packages = new PagedList<ListedPackage>('packages', (page) =>
-    api.endpoint('/strategy-packages', { query: { ...page, ...filters, sort: 'attention', ...getFigureOrdering() } }),
+  const packages = new PagedList<ListedPackage, Listing>('packages', (page) =>
+    api.endpoint('/strategy-packages', {
+      query: { ...page, ...filters, with_totals: 'true', sort: 'attention', ...getFigureOrdering() },
+    }),
   );
+  // These come with the rows, so the two add up although the other figures are polled apart.
+  const totals = $derived(packages.error || packages.outdated ? undefined : packages.data?.totals);
   const matching = $derived(
     api.endpoint('/strategy-packages', { query: { ...filters, page_size: MAX_PACKAGES_AT_ONCE } }),
   );
@@ -93,9 +97,9 @@
     </Empty>
   </div>
 {:else}
-  <CoreFigures {figures} />
+  <CoreFigures {figures} totals={category ? undefined : totals} />
   <TrendPanel {trend} {series} />
-  <CategoryDrillDown {category} {figures} />
+  <CategoryDrillDown {category} {figures} {totals} />
   <PackageList list={packages} {matching} today={figures.data?.business_day} {category} {colorOf} />
   <ContentDistribution {category} />
   {#if can('monitor')}<MonitoringPanel />{/if}

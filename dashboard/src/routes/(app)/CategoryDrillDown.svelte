@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { CategoryFigures, Overview } from '$core/contracts/figures';
+  import type { PackageList } from '$core/contracts/packages';
   import { api } from '$lib/api/client';
   import { PagedList } from '$lib/api/paged-list.svelte';
   import type { Resource } from '$lib/api/resource.svelte';
@@ -15,13 +16,23 @@
   import { getParam, hrefWith } from '$lib/url-state';
   import LibraryTotal from './LibraryTotal.svelte';
 
-  let { category, figures }: { category: string | undefined; figures: Resource<Overview> } = $props();
+  interface Props {
+    category: string | undefined;
+    figures: Resource<Overview>;
+    /** Those of the chosen category, or of all, that the package rows add up to. */
+    totals: PackageList['totals'];
+  }
+  let { category, figures, totals }: Props = $props();
 
   const categories = new PagedList<CategoryFigures>('categories', (query) =>
     api.endpoint('/overview/categories', { query }),
   );
   const chosen = $derived(categories.data?.items.find((item) => item.category_l1 === category));
-  const shown = $derived(category ? chosen : figures.data);
+  const polled = $derived(category ? chosen : figures.data);
+  const shown = $derived(polled && { ...polled, ...totals });
+  // Where all categories are on one page, the total above them is their sum, which no report can come between.
+  const isWhole = $derived(!categories.hasPrevious && !categories.hasNext && !categories.outdated);
+  const ingestedOf = (items: CategoryFigures[]) => items.reduce((sum, item) => sum + item.ingested_count_7d, 0);
   const hrefOf = (name?: string) => hrefWith({ category: name, categories_page: getParam('categories_page') });
 </script>
 
@@ -44,7 +55,7 @@
   {#snippet children({ items })}
     <div class="split">
       <nav aria-label={terms.categories()} data-sveltekit-noscroll data-sveltekit-keepfocus>
-        {@render option(undefined, figures.data?.ingested_count_7d)}
+        {@render option(undefined, isWhole ? ingestedOf(items) : figures.data?.ingested_count_7d)}
         {#each items as item (item.category_l1)}{@render option(item.category_l1, item.ingested_count_7d)}{/each}
         {#if categories.hasPrevious}<Button variant="quiet" onclick={() => categories.previous()}>
             {common.previous()}

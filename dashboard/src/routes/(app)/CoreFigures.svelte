@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { Overview } from '$core/contracts/figures';
+  import type { PackageList } from '$core/contracts/packages';
   import type { Resource } from '$lib/api/resource.svelte';
   import { formatRate } from '$lib/i18n/format';
   import { overview } from '$lib/messages/overview';
@@ -12,7 +13,7 @@
   import { searchOf } from '$lib/url-state';
   import LibraryTotal from './LibraryTotal.svelte';
 
-  let { figures }: { figures: Resource<Overview> } = $props();
+  let { figures, totals }: { figures: Resource<Overview>; totals: PackageList['totals'] } = $props();
 
   // The calendar's `addDays` would add luxon to the overview.
   const daysBefore = (day: string, days: number) =>
@@ -37,7 +38,8 @@
 {/snippet}
 
 <Panel title={overview.coreFigures()} hideTitle flush resource={figures} height={228}>
-  {#snippet children(data)}
+  {#snippet children(answer)}
+    {const data = $derived({ ...answer, ...totals })}
     {const count = $derived(data.needs_attention_count)}
     <StatGrid columns={5}>
       {@render compared(terms.fetched7d(), data, 'candidate_count_7d')}
