@@ -4,7 +4,13 @@ import type { Package, PackageListQuery } from '../../core/contracts/packages.ts
 import { AppError } from '../../core/errors.ts';
 import { queryKeyOf } from '../../core/query-key.ts';
 import type { PackageStatus } from '../../core/vocabulary.ts';
-import { anyCasePattern, onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
+import {
+  anyCasePattern,
+  onlyRow,
+  queryAsJson,
+  type Queryable,
+  type Transaction,
+} from '../../infra/postgres/database.ts';
 import { BusyError, impatientCaller } from '../../infra/postgres/locks.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
 import { withoutClosedPackages } from '../changes/closed-packages.ts';
@@ -94,15 +100,10 @@ function selectPackages(db: Queryable, filter: Sql, limit: number): Promise<Pack
     CROSS JOIN LATERAL (
       SELECT coalesce(sum(size) FILTER (WHERE source_type = 'query'), 0)::bigint AS query_count,
         coalesce(sum(size) FILTER (WHERE source_type = 'account'), 0)::bigint AS account_count,
-        coalesce(array_agg(DISTINCT category_l1 COLLATE "C"), '{}') AS categories,
-        coalesce(array_agg(DISTINCT category_l3 COLLATE "C"), '{}') AS sports,
+        coalesce(array_agg(DISTINCT category_l1), '{}') AS categories,
+        coalesce(array_agg(DISTINCT category_l3), '{}') AS sports,
         coalesce(array_agg(DISTINCT platform), '{}') AS platforms
-      -- Grouped first, because each DISTINCT above sorts all that it is given.
-      FROM (
-        SELECT source_type, category_l1, category_l3, platform, count(*) AS size FROM source
-        WHERE source.package_id = p.package_id AND source.deleted_at IS NULL
-        GROUP BY source_type, category_l1, category_l3, platform
-      ) kinds
+      FROM source_count WHERE package_id = p.package_id
     ) s
     ORDER BY p.package_id DESC
   `);
@@ -162,7 +163,8 @@ export function matchPackages(
     end && sql`created_at < ${end}`,
     only_abnormal && sql`status = 'needs_attention'`,
   );
-  return db.query(sql`
-    SELECT package_id, status FROM strategy_package p WHERE deleted_at IS NULL AND ${filter} ORDER BY package_id DESC
-  `);
+  return queryAsJson(
+    db,
+    sql`SELECT package_id, status FROM strategy_package p WHERE deleted_at IS NULL AND ${filter} ORDER BY package_id DESC`,
+  );
 }

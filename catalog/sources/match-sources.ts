@@ -25,9 +25,14 @@ export interface SourceRef {
 /** The ids that a filter by yield lets through. Only the warehouse can tell them. */
 export type Admitted = { only: string[] } | { except: string[] };
 
+// A list's ids are kept from poll to poll, and so is their set.
+const setsOfIds = new WeakMap<string[], Set<string>>();
+
 export function admits(admitted: Admitted = { except: [] }): (id: string) => boolean {
   const isOnly = 'only' in admitted;
-  const ids = new Set(isOnly ? admitted.only : admitted.except);
+  const listed = isOnly ? admitted.only : admitted.except;
+  const ids = setsOfIds.get(listed) ?? new Set(listed);
+  setsOfIds.set(listed, ids);
   return (id) => ids.has(id) === isOnly;
 }
 

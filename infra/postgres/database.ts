@@ -1,4 +1,5 @@
 import { toBusinessTime } from '../../core/calendar.ts';
+import { sql, type Sql } from './sql.ts';
 
 /** What the `sql` tag makes, or plain text that needs no values. */
 export type Statement = { text: string; values: unknown[] } | string;
@@ -58,6 +59,10 @@ export function onlyRow<Row>(rows: Row[]): Row {
   if (row === undefined) throw new Error('Expected a row, but the statement returned none');
   return row;
 }
+
+/** Reads many rows as one value, which the drivers do several times faster. Times come in Postgres's own ISO form. */
+export const queryAsJson = async <Row>(db: Queryable, select: Sql): Promise<Row[]> =>
+  onlyRow(await db.query<{ list: Row[] | null }>(sql`SELECT json_agg(item) AS list FROM (${select}) item`)).list ?? [];
 
 const escaped = (text: string): string => text.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&');
 

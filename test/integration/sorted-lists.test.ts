@@ -108,6 +108,31 @@ describe('sorting', () => {
   });
 });
 
+describe('the totals of the package list', () => {
+  const sumOf = (rows, name) => rows.reduce((sum, row) => sum + row[name], 0);
+
+  test("are the overview's, on any page and under any search, and the rows add up to them", async () => {
+    const { items, totals } = await service.get('/strategy-packages?with_totals=true');
+    expect(totals).toMatchObject({ candidate_count_7d: 92, ingested_count_7d: 16, ingested_count_today: 2 });
+    expect(await service.get('/overview')).toMatchObject(totals);
+    for (const name of FIGURES.filter((figure) => figure !== 'ingest_rate_7d')) {
+      expect(sumOf(items, name), name).toBe(totals[name]);
+    }
+    expect(await service.get('/strategy-packages')).toEqual({ items, next_page_token: null });
+    for (const query of ['page_size=1', 'keyword=nothing']) {
+      expect((await service.get(`/strategy-packages?with_totals=true&${query}`)).totals).toEqual(totals);
+    }
+  });
+
+  test("are a category's, which the shares add up to", async () => {
+    const { items, totals } = await service.get('/strategy-packages?with_totals=true&category_l1=体育');
+    const shares = items.map((pack) => pack.in_category);
+    expect([totals.ingested_count_7d, sumOf(shares, 'ingested_count_7d')]).toEqual([13, 13]);
+    expect(await service.list('/overview/categories')).toContainEqual(expect.objectContaining(totals));
+    expect(await service.list('/strategy-packages?category_l1=体育')).toEqual(items);
+  });
+});
+
 describe('the filter by yield', () => {
   const FRUITLESS = { max_ingested_count: 0, yield_days: 30 };
 
@@ -206,4 +231,31 @@ describe('turning pages while figures move', () => {
     });
     expect([...first.items, ...rest.items].map(nameOf).join(' ')).toBe(before);
   });
+});
+
+test('a list by yield follows the runs that come and go after it was first asked for', async () => {
+  const pack = await publishedPackage(service, { queries: ['first', 'second', 'third'] });
+  const [first, second] = pack.sources;
+  const filters = ['max_ingested_count=0', 'max_ingested_count=0&include_new=true', 'min_ingested_count=1'];
+  const lists = () => Promise.all(filters.map((filter) => names(`/sources?package_id=${pack.id}&${filter}`)));
+  await send(service, run(first, 20, 5, 0));
+  expect(await lists()).toEqual(['first', 'first second third', '']);
+  const fruitful = run(first, 0, 5, 5);
+  await send(service, fruitful, run(second, 20, 5, 0));
+  expect(await lists()).toEqual(['second', 'second third', 'first']);
+  await send(service, { ...fruitful, revision: 2, status: 'voided' });
+  expect(await lists()).toEqual(['first second', 'first second third', '']);
+});
+
+test("a package's counts and categories follow its sources", async () => {
+  const accounts = [{ url: 'https://www.youtube.com/@kept', categories: ['a', 'b', 'c'] }];
+  const pack = await publishedPackage(service, { queries: ['moved', 'deleted'], accounts });
+  const [moved, deleted] = pack.sources;
+  const expectPackage = async (expected) => expect(await service.get(pack.path)).toMatchObject(expected);
+  await expectPackage({ query_count: 2, account_count: 1, categories: ['a', '体育'], sports: ['c', '篮球'] });
+  await service.ok('PATCH', `/queries/${moved.source_id}`, { category_l1: 'ice', platform: 'tiktok' });
+  await service.ok('POST', `${pack.path}/publish`, { confirm: true });
+  await expectPackage({ query_count: 2, categories: ['a', 'ice', '体育'], platforms: ['tiktok', 'youtube'] });
+  await service.ok('DELETE', `/queries/${deleted.source_id}?confirm=true`);
+  await expectPackage({ query_count: 1, account_count: 1, categories: ['a', 'ice'] });
 });

@@ -1,7 +1,7 @@
 // What happened on the days of a chart. It is read from what is stored anyway, and shown to every reader, so nothing
 // leaves the audit log but that a thing was paused, resumed, deleted, frozen or held, and when.
 import { diffSettings } from '../../catalog/drafts/read-draft.ts';
-import { addDays, businessDayOf, sealTimeOf, startOfDay, type DayRange } from '../../core/calendar.ts';
+import { addDays, sealTimeOf, startOfDay, toBusinessTime, type DayRange } from '../../core/calendar.ts';
 import { groupBy } from '../../core/collections.ts';
 import {
   MAX_EVENTS,
@@ -18,7 +18,7 @@ import {
 import type { PackageSettings } from '../../core/contracts/versions.ts';
 import { completeRules } from '../../core/package-rules.ts';
 import type { Platform } from '../../core/vocabulary.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
+import { queryAsJson, type Queryable } from '../../infra/postgres/database.ts';
 import { allOf, raw, sql, type Sql } from '../../infra/postgres/sql.ts';
 import { resolveDayRange, type ReadContext } from './query.ts';
 
@@ -70,25 +70,27 @@ const during = (column: string, { from, to }: DayRange): Sql =>
 
 type Undated<Event> = Omit<Event, 'business_day'>;
 
+/** A business time starts with its day. */
 const dated = <Event extends { occurred_at: string }>(event: Event) => ({
   ...event,
-  business_day: businessDayOf(Date.parse(event.occurred_at)),
+  business_day: event.occurred_at.slice(0, 10),
 });
 
-type PublishRow = Omit<Undated<PublishEvent>, 'changes'> & {
-  /** Null for a first version, which changes none. */
-  settings: Record<'before' | 'after', PackageSettings> | null;
+type PublishRow = Omit<Undated<PublishEvent>, 'changes' | 'sources'> & {
+  source_count: number;
+  /** Null for a first version, which changes no setting and adds all of its sources. */
+  change: (Record<'before' | 'after', PackageSettings> & Pick<PublishEvent, 'sources'>) | null;
 };
 
 async function readPublishes(db: Queryable, scope: Scope): Promise<PublishEvent[]> {
-  const rows = await db.query<PublishRow>(sql`
+  const rows = await queryAsJson<PublishRow>(
+    db,
+    sql`
     SELECT 'publish' AS kind, v.published_at AS occurred_at, ${PACKAGE}, v.version_number, v.published_by,
-      CASE WHEN was.version_id IS NOT NULL THEN jsonb_build_object('before', to_jsonb(was), 'after', to_jsonb(v)) END
-        AS settings,
-      CASE WHEN was.version_id IS NULL
-        THEN jsonb_build_object('added', v.query_count + v.account_count, 'edited', 0, 'removed', 0)
-        ELSE (
-          SELECT jsonb_build_object(
+      v.query_count + v.account_count AS source_count,
+      CASE WHEN v.version_number > 1 THEN (
+        SELECT json_build_object('before', was, 'after', v, 'sources', (
+          SELECT json_build_object(
             'added', count(*) FILTER (WHERE changed.fields IS NOT NULL AND earlier.fields IS NULL),
             'edited', count(*) FILTER (WHERE changed.fields IS NOT NULL AND earlier.fields IS NOT NULL),
             -- A source that was deleted between two publishes has an event of its own.
@@ -104,18 +106,21 @@ async function readPublishes(db: Queryable, scope: Scope): Promise<PublishEvent[
             ORDER BY version_number DESC LIMIT 1
           ) earlier ON true
           WHERE changed.package_id = v.package_id AND changed.version_number = v.version_number
-        )
-      END AS sources
+        ))
+        FROM package_version was WHERE was.package_id = v.package_id AND was.version_number = v.version_number - 1
+      ) END AS change
     FROM package_version v
-    JOIN strategy_package p USING (package_id)
-    LEFT JOIN package_version was ON was.package_id = v.package_id AND was.version_number = v.version_number - 1
+    -- The LIMIT keeps this a look-up by key, for the versions of these days alone.
+    CROSS JOIN LATERAL (SELECT * FROM strategy_package WHERE package_id = v.package_id LIMIT 1) p
     WHERE ${during('v.published_at', scope)} AND ${ofPackages(scope)}
-    ORDER BY v.published_at DESC, v.version_id DESC ${LIMIT}`);
+    ORDER BY v.published_at DESC, v.version_id DESC ${LIMIT}`,
+  );
 
   const complete = (version: PackageSettings) => ({ ...version, rules: completeRules(version.rules) });
-  return rows.map(({ settings, ...publish }) => ({
-    ...dated(publish),
-    changes: (settings ? diffSettings(complete(settings.before), complete(settings.after)) : []).filter(
+  return rows.map(({ change, source_count, ...publish }) => ({
+    ...dated({ ...publish, occurred_at: toBusinessTime(Date.parse(publish.occurred_at)) }),
+    sources: change?.sources ?? { added: source_count, edited: 0, removed: 0 },
+    changes: (change ? diffSettings(complete(change.before), complete(change.after)) : []).filter(
       ({ field }) => field === 'enabled_platforms' || field.startsWith('rules.'),
     ),
   }));
