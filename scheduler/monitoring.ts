@@ -69,19 +69,17 @@ function countRunning(db: Queryable): Promise<Omit<Queue, Due>[]> {
 
 /** By kind, without samples. One pass over the schedules gives both what is due and what no worker serves. */
 function countScheduled(db: Queryable, now: Date, packageId?: string): Promise<Scheduled[]> {
-  const isWork = sql`${IS_SCHEDULED} AND NOT is_sample`;
   return db.query(sql`
     SELECT *, (platform, source_type) IN (SELECT platform, source_type FROM served_kinds(${now})) AS is_served
     FROM (
-      -- As filters, the conditions cannot make the planner expect a few rows, and sort all of them.
-      SELECT platform, source_type, count(*) FILTER (WHERE ${isWork}) AS source_count,
-        count(*) FILTER (WHERE leasable_at <= ${now} AND ${isWork}) AS due_task_count,
-        min(leasable_at) FILTER (WHERE leasable_at <= ${now} AND ${isWork}) AS oldest_due_at
+      SELECT platform, source_type, count(*) AS source_count,
+        count(*) FILTER (WHERE leasable_at <= ${now}) AS due_task_count,
+        CASE WHEN min(leasable_at) <= ${now} THEN min(leasable_at) END AS oldest_due_at
       FROM schedule_policy
-      WHERE ${allOf(packageId && sql`package_id = ${packageId}`)}
+      -- The CASE keeps a planner without statistics from expecting a few rows, and sorting all of them.
+      WHERE CASE WHEN ${IS_SCHEDULED} THEN NOT is_sample END AND ${allOf(packageId && sql`package_id = ${packageId}`)}
       GROUP BY platform, source_type
     ) kinds
-    WHERE source_count > 0
     ORDER BY platform DESC, source_type DESC`);
 }
 

@@ -92,3 +92,8 @@ export function toRecentFigures({ candidate_count, ingested_count }: Series): Re
     ingested_count_yesterday: ingested_count.at(-2) ?? 0,
   };
 }
+
+export const figuresOfWeek = (week: Series) => ({
+  ...toRecentFigures(week),
+  ingested_count_today: week.ingested_count.at(-1) ?? 0,
+});

@@ -49,6 +49,12 @@ interface Selection {
   deleted?: boolean;
 }
 
+/** The rows that have these keys. The LIMIT keeps it a look-up for each, where the planner would read a package's whole index. */
+const rowsByKey = (table: Sql, key: Sql, ids: string[]) => sql`(
+  SELECT found.* FROM unnest(${[...new Set(ids)]}::text[]) AS wanted (id)
+  CROSS JOIN LATERAL (SELECT * FROM ${table} WHERE ${key} = wanted.id LIMIT 1) found
+)`;
+
 /** In the order of creation. Draft sources are included. */
 function selectSources<Type extends SourceType>(
   db: Queryable,
@@ -60,7 +66,6 @@ function selectSources<Type extends SourceType>(
     deleted ? sql`s.deleted_at IS NOT NULL` : sql`s.deleted_at IS NULL`,
     package_id !== undefined && sql`s.package_id = ${package_id}`,
     after && sql`s.${id} > ${after}`,
-    ids && sql`s.${id} = ANY (${ids}::text[])`,
   );
   return db.query(sql`
     SELECT ${COLUMNS_OF_TYPE[sourceType]}, s.${id} AS source_id, s.${id}, s.package_id, s.platform,
@@ -68,8 +73,8 @@ function selectSources<Type extends SourceType>(
       p.priority, p.schedule_period, p.status, p.next_run_at, p.consecutive_low_yield_runs,
       p.is_period_locked, p.paused_reason,
       s.copied_from_source_id, s.replaces_source_id, s.draft_changes, s.draft_removal
-    FROM ${table} s
-    JOIN schedule_policy p ON p.source_id = s.${id}
+    FROM ${ids ? rowsByKey(table, id, ids) : table} s
+    CROSS JOIN LATERAL (SELECT * FROM schedule_policy WHERE source_id = s.${id} LIMIT 1) p
     WHERE ${filter}
     ORDER BY s.${id}
     LIMIT ${limit ?? null}
@@ -134,9 +139,8 @@ export async function describeSources(
       policy.enabled AND policy.status IN ('pending', 'active') AND NOT package.is_sample
         AND (policy.platform, policy.source_type) NOT IN (SELECT platform, source_type FROM served_kinds(${now}))
         AS is_unserved
-    FROM schedule_policy policy
-    JOIN strategy_package package USING (package_id)
-    WHERE policy.source_id = ANY (${idsOf(keys)}::text[])
+    FROM ${rowsByKey(raw('schedule_policy'), raw('source_id'), idsOf(keys))} policy
+    CROSS JOIN LATERAL (SELECT * FROM strategy_package WHERE package_id = policy.package_id LIMIT 1) package
   `);
   const states = new Map(rows.map((state) => [state.source_id, state]));
   return keys.flatMap(({ source_id }) => {
@@ -197,8 +201,9 @@ export const countSourcesIn = (db: Queryable, packageIds: string[], category: st
   db.query<SourceCounts & { package_id: string }>(sql`
     SELECT listed.package_id, counts.* FROM unnest(${packageIds}::text[]) AS listed (package_id)
     CROSS JOIN LATERAL (
-      SELECT ${SOURCE_COUNTS} FROM source
-      WHERE package_id = listed.package_id AND category_l1 = ${category} AND deleted_at IS NULL
+      SELECT coalesce(sum(size) FILTER (WHERE source_type = 'query'), 0) AS query_count,
+        coalesce(sum(size) FILTER (WHERE source_type = 'account'), 0) AS account_count
+      FROM source_count WHERE package_id = listed.package_id AND category_l1 = ${category}
     ) counts
   `);
 

@@ -30,7 +30,7 @@ import type { Actor } from '../../core/roles.ts';
 import type { PolicyStatus, Priority } from '../../core/vocabulary.ts';
 import { recordAudit } from '../../people/audit.ts';
 import { explainWaits } from '../../scheduler/waiting.ts';
-import { toRecentFigures } from '../model.ts';
+import { figuresOfWeek, toRecentFigures } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { lastSevenDays, type ReadContext } from './query.ts';
 import { rankPackages } from './rank-packages.ts';
@@ -107,9 +107,7 @@ export async function searchPackages(context: ReadContext, query: PackageListQue
   const shares = category_l1 ? await readShares(context, packages, category_l1, weeks) : [];
   const shareOf = new Map(shares.map(({ package_id, ...share }) => [package_id, share]));
   const items = packages.map((item) => ({ ...item, in_category: shareOf.get(item.package_id) ?? null }));
-  const total = weeks?.(ALL_PACKAGES);
-  const totals = total && { ...toRecentFigures(total), ingested_count_today: total.ingested_count.at(-1) ?? 0 };
-  return { ...page, items, totals };
+  return { ...page, items, totals: weeks && figuresOfWeek(weeks(ALL_PACKAGES)) };
 }
 
 async function findPackages(context: ReadContext, query: PackageListQuery): Promise<PackageMatch[]> {

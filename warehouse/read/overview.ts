@@ -20,7 +20,7 @@ import { DIMENSION, DIMENSION_OF_TREND, fieldsOf, SHARE_DIMENSIONS, type Dimensi
 import { readFailure } from '../../infra/job-failures.ts';
 import { onlyRow } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
-import { INTAKE, toRecentFigures, toSeries, type Series } from '../model.ts';
+import { figuresOfWeek, INTAKE, toSeries } from '../model.ts';
 import { refreshMirrorsBriefly } from '../write/mirror.ts';
 import { readState } from '../write/state.ts';
 import { toComparedRange } from './explore.ts';
@@ -51,11 +51,6 @@ const coreFigures = (since: Date) => sql`
     ARRAY(SELECT platform FROM silence_guard WHERE watch -> 'episodes' <> '[]' ORDER BY platform) AS silent_platforms
   FROM schedule_policy
   WHERE enabled AND status NOT IN ('draft', 'paused', 'completed', 'deleted')`;
-
-const figuresOfWeek = (week: Series) => ({
-  ...toRecentFigures(week),
-  ingested_count_today: week.ingested_count.at(-1) ?? 0,
-});
 
 const LIFETIME = ['library_count', 'undeduplicated_count'] as const;
 
