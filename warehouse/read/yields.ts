@@ -84,7 +84,8 @@ export async function selectByYield(
   return { admitted, tooNew: question.min > 0 ? { only: idsOf(['recent']) } : { except: idsOf(['proven', 'others']) } };
 }
 
-const KEPT = { ttl: 10 * MINUTE, max: 100, maxSize: 1_000_000 };
+// An update does not prolong an answer's life, since it cannot see the rows that a rebuild has dropped.
+const KEPT = { ttl: 10 * MINUTE, noUpdateTTL: true, max: 100, maxSize: 1_000_000 };
 /** After more changed sources than this, all are judged again. */
 const MOST_CHANGED = 2000;
 
