@@ -26,7 +26,7 @@ import {
 } from '../../core/contracts/imports.ts';
 import { AppError, messageOf } from '../../core/errors.ts';
 import { toStorableText } from '../../core/text.ts';
-import { exportSources } from '../../warehouse/read/lists.ts';
+import { exportSources } from '../../warehouse/read/export-sources.ts';
 import type { Api, ApiContext } from '../api/context.ts';
 import { sendSheet, SHEET_TYPES } from '../api/download.ts';
 import { SOURCE_KINDS } from './sources.ts';
