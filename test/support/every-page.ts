@@ -14,11 +14,14 @@ async function seriousFindings(page) {
   // Evaluated from outside, which the page's content security policy does not hinder.
   await page.evaluate(AXE_SOURCE);
   // Only the findings leave the page: the whole result is slow to hand over.
-  const violations = await page.evaluate(async () =>
-    (await globalThis.axe.run({ resultTypes: ['violations'], preload: false })).violations.map(
-      ({ id, impact, nodes }) => ({ id, impact, nodes: nodes.slice(0, 1) }),
-    ),
-  );
+  const violations = await page.evaluate(async () => {
+    const { axe } = globalThis;
+    // A finding has the impact of its rule, so the lesser rules need not run.
+    const lesser = axe._audit.rules.filter(({ impact }) => impact === 'minor' || impact === 'moderate');
+    const rules = Object.fromEntries(lesser.map(({ id }) => [id, { enabled: false }]));
+    const { violations } = await axe.run({ rules, resultTypes: ['violations'], preload: false });
+    return violations.map(({ id, impact, nodes }) => ({ id, impact, nodes: nodes.slice(0, 1) }));
+  });
   return violations
     .filter(({ impact }) => impact === 'serious' || impact === 'critical')
     .map(({ id, nodes }) => `${id}: ${nodes[0].html.slice(0, 120)} ${nodes[0].any[0]?.message ?? ''}`);
