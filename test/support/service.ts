@@ -11,10 +11,20 @@ import { createClock } from './clock.ts';
 Object.assign(COST, { N: 2 ** 10, p: 1 });
 
 // ClickHouse turns an expression into machine code on its third use, which an embedded engine that lives for one file
-// never earns back. The servers, and services in processes of their own, keep that default.
+// never earns back. The servers, and services in processes of their own, keep the defaults.
 if (!isOnServers) {
   for (const kind of ['expression', 'aggregate_expression', 'sort_description'])
     SETTINGS[`min_count_to_compile_${kind}`] = '100';
+  // On so few rows, handing work to other threads and watching it cost more than they save.
+  Object.assign(SETTINGS, {
+    max_threads: 1,
+    local_filesystem_read_method: 'pread',
+    query_profiler_real_time_period_ns: 0,
+    query_profiler_cpu_time_period_ns: 0,
+    memory_profiler_step: 0,
+    log_queries: 0,
+    log_processors_profiles: 0,
+  });
 }
 
 export { ADMIN_TOKEN };
