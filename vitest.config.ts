@@ -5,6 +5,7 @@ import { defineConfig } from 'vitest/config';
 import { BaseSequencer } from 'vitest/node';
 import { findChromium } from './sampler/downloader/config.ts';
 import { CORPUS } from './test/support/corpus/location.js';
+import { V8_FLAGS } from './test/support/v8-flags.ts';
 
 const { CI, PATH = '', SCHEMATHESIS_PATH, SCRAPY_PATH, TEST_CLICKHOUSE_URL, WEED_PATH, YT_DLP_PATH } = process.env;
 const { TEST_CERTIFICATES, TEST_DATABASE_URL, TEST_INSTALLED_IN, TEST_KAFKA_BROKERS, TEST_ON_BOTH } = process.env;
@@ -109,17 +110,20 @@ const notRun = [
   .join('\n');
 if (notRun && CI === 'true') throw new Error(`With CI=true every suite must run.\n${notRun}`);
 
-/** The unit files are short, so they fill the cores while the last long file ends. */
-class UnitTestsLast extends BaseSequencer {
+// The suites that wait most go first, while `.ci/run` has the other Node's tests to fill the cores with.
+// The unit files are short, so they fill the cores while the last long file ends.
+const TURNS = { faults: -3, worker: -2, servers: -1, unit: 1 };
+
+class KeepCoresBusy extends BaseSequencer {
   async sort(files) {
-    const isUnit = ({ project }) => Number(project.name === 'unit');
-    return (await super.sort(files)).toSorted((a, b) => isUnit(a) - isUnit(b));
+    const turnOf = ({ project }) => TURNS[project.name] ?? 0;
+    return (await super.sort(files)).toSorted((a, b) => turnOf(a) - turnOf(b));
   }
 }
 
 export default defineConfig({
   test: {
-    sequence: { sequencer: UnitTestsLast },
+    sequence: { sequencer: KeepCoresBusy },
     // One more than there are cores, since many files spend their time waiting for a server to stop or a lease to end.
     maxWorkers: availableParallelism() + 1,
     // Otherwise each suite compiles the whole source again.
@@ -137,6 +141,8 @@ export default defineConfig({
           globalSetup,
           // Files share a process, which spares each seconds of loading and compiling. Each still has its own storage.
           isolate: false,
+          // The unit tests repeat the same few functions, which is what optimizing is for.
+          execArgv: name === 'unit' ? [] : V8_FLAGS,
           testTimeout: 120_000,
           hookTimeout: 120_000,
           // The default of a second is too short for a busy machine.

@@ -3,12 +3,13 @@ import { once } from 'node:events';
 import { buffer, text } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { ADMIN_TOKEN } from './client.ts';
+import { V8_FLAGS } from './v8-flags.ts';
 
 const pathOf = (relative) => fileURLToPath(new URL(`../../${relative}`, import.meta.url));
 // The build starts seconds sooner than the source, but only `npm test` makes sure that it is current.
 export const COMMAND = process.env.npm_lifecycle_event?.startsWith('test')
-  ? [pathOf('bin/crawlbook.js')]
-  : ['--import', 'tsx', pathOf('server/commands/main.ts')];
+  ? [...V8_FLAGS, pathOf('bin/crawlbook.js')]
+  : [...V8_FLAGS, '--import', 'tsx', pathOf('server/commands/main.ts')];
 
 /** For a process that must see none of the machine's settings. Node's cache of compiled code shortens its start. */
 export const BARE_ENV = { PATH: process.env.PATH, NODE_COMPILE_CACHE: process.env.NODE_COMPILE_CACHE };

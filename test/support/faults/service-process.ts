@@ -4,6 +4,7 @@ import { fileURLToPath } from 'node:url';
 import { BARE_ENV } from '../cli.ts';
 import { ADMIN_TOKEN, createClient } from '../client.ts';
 import { createClock } from '../clock.ts';
+import { V8_FLAGS } from '../v8-flags.ts';
 
 const CHILD = fileURLToPath(new URL('child.js', import.meta.url));
 // The build starts seconds sooner than the source, but only `npm test` makes sure that it is current.
@@ -54,6 +55,7 @@ export function serviceProcess({ config = {}, env = {}, start, wrapper = [] }) {
       const [command, ...args] = [
         ...wrapper,
         process.execPath,
+        ...V8_FLAGS,
         ...(isBuilt ? [] : ['--import', 'tsx']),
         CHILD,
         options,
