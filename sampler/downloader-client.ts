@@ -22,6 +22,8 @@ export class DownloaderDelay extends Error {
     message: string,
     readonly kind: 'rate_limit' | 'outage',
     readonly retryAfterMs = 0,
+    /** It said that it has no room, whatever the host. */
+    readonly isBusy = false,
   ) {
     super(message);
   }
@@ -93,9 +95,11 @@ export function downloaderAt(address: string, clock: Clock): RenderPort {
     const request = renderRequestSchema.safeParse({ url, should_render: shouldRender });
     if (!request.success) return null;
     const { status, waitMs, json } = await post(JSON.stringify(request.data), stop);
-    if (status === 429) throw new DownloaderDelay('The downloader answered 429: rate limited', 'rate_limit', waitMs);
     if (status !== 200) {
       const code = errorSchema.safeParse(json).data?.error.code;
+      if (status === 429) {
+        throw new DownloaderDelay('The downloader answered 429: rate limited', 'rate_limit', waitMs, code === 'BUSY');
+      }
       // The site did answer, and a robots.txt that redirects without end counts as missing.
       if (code === 'BAD_REDIRECT' && !shouldRender) {
         return { status: 302, finalUrl: url, contentType: null, body: new Uint8Array() };

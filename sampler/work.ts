@@ -3,27 +3,25 @@ import { SECOND } from '../core/clock.ts';
 import { startLoop, type BackgroundLoop } from '../infra/background-loop.ts';
 import { startCallbacks } from './callback-sender.ts';
 import type { SamplerContext } from './context.ts';
+import { Pacing, type PacingLimits } from './pacing.ts';
 import { runTask, type Judging } from './run-task.ts';
 import { returnExpiredClaims } from './tables/claims.ts';
 import { releaseCallbacksOf } from './tables/outbox.ts';
 import { inChange } from './tables/tally.ts';
 import { leaseTask, queueDueRechecks, releaseTasksOf } from './tables/tasks.ts';
 
-/** A judgement that waits for a rate limit frees its slot for another, up to this many for each slot. */
-const JUDGEMENTS_PER_SLOT = 8;
-
 /** Judges, queues what is due, returns claims and sends callbacks, until stopped. */
 export async function startWork(
   context: SamplerContext,
   judging: Judging,
-  concurrency: number,
+  limits: PacingLimits,
 ): Promise<BackgroundLoop> {
   const { db, clock, logger, instanceId, callbackUrl } = context;
   await releaseTasksOf(db, instanceId);
   await releaseCallbacksOf(db, clock.now(), instanceId);
 
   const callbacks = callbackUrl ? startCallbacks(context, callbackUrl) : undefined;
-  const judgements = startJudgements(context, judging, concurrency, () => callbacks?.wake());
+  const judgements = startJudgements(context, judging, limits, () => callbacks?.wake());
   const upkeep = startLoop({ name: 'upkeep', idleMs: SECOND, logger }, async () => {
     await inChange(db, clock.now(), returnExpiredClaims);
     if ((await inChange(db, clock.now(), queueDueRechecks)) > 0) judgements.wake();
@@ -42,29 +40,23 @@ export async function startWork(
 function startJudgements(
   context: SamplerContext,
   judging: Judging,
-  concurrency: number,
+  limits: PacingLimits,
   onFinish: () => void,
 ): BackgroundLoop {
   const { db, clock, logger, instanceId } = context;
   const running = new Map<string, Promise<void>>();
-  const rateLimited = new Set<string>();
-  const isFull = () =>
-    running.size - rateLimited.size >= concurrency || running.size >= concurrency * JUDGEMENTS_PER_SLOT;
+  const pacing = new Pacing(judging.render, limits);
 
   const loop = startLoop({ name: 'judgements', idleMs: SECOND / 2, logger }, async (stopping) => {
-    const task = isFull() ? undefined : await leaseTask(db, clock.now(), instanceId);
+    const task = pacing.hasRoom ? await leaseTask(db, clock.now(), instanceId) : undefined;
     if (!task) return false;
     const { lease_id, domain } = task;
     setMaxListeners(0, stopping);
-    const finished = runTask(context, judging, task, {
-      stopping,
-      onDelay: (delay) =>
-        void (delay?.kind === 'rate_limit' ? rateLimited.add(lease_id) : rateLimited.delete(lease_id)),
-    })
+    const finished = pacing
+      .run((render) => runTask(context, { ...judging, render }, task, { stopping, onDelay: () => undefined }))
       .catch((err: unknown) => logger.error({ err, domain }, 'A task failed and is taken up again when its lease ends'))
       .finally(() => {
         running.delete(lease_id);
-        rateLimited.delete(lease_id);
         loop.wake();
         onFinish();
       });

@@ -11,10 +11,10 @@ import { createClient } from '../../test/support/client.ts';
 const THIS_CHECKOUT = fileURLToPath(new URL('../..', import.meta.url));
 
 /** The built server in a process of its own, on an empty data folder. DATABASE_URL and the like are passed on. */
-export async function startServer(env = {}, checkout = THIS_CHECKOUT) {
+export async function startServer(env = {}, checkout = THIS_CHECKOUT, command = ['serve']) {
   const dataDir = mkdtempSync(join(tmpdir(), 'crawlbook-bench-'));
   const token = randomUUID();
-  const child = spawn(process.execPath, [join(checkout, 'bin', 'crawlbook.js'), 'serve'], {
+  const child = spawn(process.execPath, [join(checkout, 'bin', 'crawlbook.js'), ...command], {
     env: {
       ...process.env,
       PORT: '0',

@@ -21,7 +21,7 @@ export interface SamplerConfig extends ServiceSettings {
   downloaderUrl?: string | undefined;
   callbackUrl?: string | undefined;
   calibrationFile?: string | undefined;
-  concurrency: number;
+  concurrency?: number | undefined;
 }
 
 const variablesSchema = serviceVariables.extend({
@@ -29,9 +29,9 @@ const variablesSchema = serviceVariables.extend({
   SAMPLER_CALLBACK_URL: textWhere(isHttpUrl, 'like http://host:port/path').optional(),
   SAMPLER_PARTNER_TOKEN: z.string().optional(),
   SAMPLER_CALIBRATION: filePath.optional(),
-  SAMPLER_CONCURRENCY: textWhere((text) => /^[1-9]\d?$/.test(text), 'a whole number from 1 to 99')
+  SAMPLER_CONCURRENCY: textWhere((text) => /^[1-9]\d{0,2}$/.test(text), 'a whole number from 1 to 999')
     .transform(Number)
-    .default(4),
+    .optional(),
 });
 
 export function readSamplerConfig(env: NodeJS.ProcessEnv, flags: ServiceFlags = {}): SamplerConfig {

@@ -8,6 +8,8 @@ const PATIENCE_MS = { rate_limit: 10 * MINUTE, outage: 10 * SECOND };
 
 interface OpenedRender {
   render: RenderPort;
+  /** Known only of the built-in downloader. */
+  maxRenders?: number;
   close(): Promise<void>;
 }
 
@@ -23,7 +25,7 @@ export async function openDownloader(
   const config = readDownloaderConfig(env, { host: '127.0.0.1', port: '0' });
   const { startDownloader } = await import('../downloader/app.ts');
   const downloader = await startDownloader(config, clock, logger);
-  return { render: downloaderAt(downloader.url, clock), close: downloader.stop };
+  return { render: downloaderAt(downloader.url, clock), maxRenders: config.maxRenders, close: downloader.stop };
 }
 
 /** For a command: it waits out rate limits, and throws soon when the downloader is down. */

@@ -40,7 +40,7 @@ export function startSampler(
     const lock = await attempt(`use the folder ${folder} (CRAWLBOOK_DATA_DIR)`, () => lockFolder(folder));
     teardown.add(() => lock.release());
     const calibration = await calibrationInUse(config);
-    const { render, close } = await openDownloader(config.downloaderUrl, env, clock, logger);
+    const { render, maxRenders, close } = await openDownloader(config.downloaderUrl, env, clock, logger);
     teardown.add(close);
 
     const db = await attempt(`use Postgres ${databaseUrl ? 'at DATABASE_URL' : `in ${folder}`}`, async () => {
@@ -52,7 +52,8 @@ export function startSampler(
     const context = { db, clock, logger, callbackUrl, instanceId: keptSecret(join(folder, 'instance-id')) };
     const adminToken = config.adminToken ?? keptSecret(join(folder, 'admin-token'));
 
-    const work = await startWork(context, { render, settings: calibration.settings }, config.concurrency);
+    const limits = { concurrency: config.concurrency, maxRenders };
+    const work = await startWork(context, { render, settings: calibration.settings }, limits);
     teardown.add(() => work.stop());
     const app = await buildSamplerApp(context, { ...config, adminToken, calibration, onWrite: work.wake });
     teardown.add(() => drain(app));

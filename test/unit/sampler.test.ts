@@ -53,7 +53,11 @@ describe('host names', () => {
 });
 
 it('reads its settings, and names a bad one', () => {
-  expect(readSamplerConfig({ PORT: ' ' })).toMatchObject({ port: 3100, concurrency: 4, downloaderUrl: undefined });
+  expect(readSamplerConfig({ PORT: ' ' })).toMatchObject({
+    port: 3100,
+    concurrency: undefined,
+    downloaderUrl: undefined,
+  });
   expect(() => readSamplerConfig({ SAMPLER_CALLBACK_URL: 'host:80' })).toThrow('SAMPLER_CALLBACK_URL must be like');
   expect(() => readSamplerConfig({ SAMPLER_PARTNER_TOKEN: 'a', CRAWLBOOK_ADMIN_TOKEN: 'a' })).toThrow('must differ');
 });
