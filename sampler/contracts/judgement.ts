@@ -15,6 +15,9 @@ export const REASON_CODES = [
   'mixed',
   'borderline',
   'empty_shell',
+  'data_call_failed',
+  'loads_on_scroll',
+  'script_navigation',
   'too_little_evidence',
   'walled',
   'redirects_elsewhere',
@@ -27,12 +30,26 @@ export const REASON_CODES = [
 ] as const;
 export type ReasonCode = (typeof REASON_CODES)[number];
 
-export const PAGE_SOURCES = ['home', 'sitemap', 'raw_link', 'rendered_link'] as const;
+export const PAGE_SOURCES = ['home', 'sitemap', 'raw_link', 'rendered_link', 'script_link'] as const;
 export type PageSource = (typeof PAGE_SOURCES)[number];
 
 /** `doubtful` rules out `ssr`; `thin` and `set_aside` count for nothing. */
 export const PAGE_OUTCOMES = ['client_built', 'doubtful', 'static', 'thin', 'set_aside'] as const;
 export type PageOutcome = (typeof PAGE_OUTCOMES)[number];
+
+/** Why a page is `doubtful`. */
+export const DOUBTS = [
+  'new_text',
+  'new_items',
+  'data_call_failed',
+  'loads_on_scroll',
+  'still_waiting',
+  'script_navigation',
+  'empty_shell',
+  'no_content',
+  'blank_render',
+] as const;
+export type Doubt = (typeof DOUBTS)[number];
 
 export const SET_ASIDE_REASONS = [
   'no_answer',
@@ -46,6 +63,7 @@ export const SET_ASIDE_REASONS = [
   'bot_wall',
   'consent_wall',
   'login_wall',
+  'region_wall',
   'render_failed',
   'too_complex',
 ] as const;
@@ -65,7 +83,44 @@ export const SKELETON_FEATURES = [
 ] as const;
 export type SkeletonFeature = (typeof SKELETON_FEATURES)[number];
 
+/** Signs in a rendered page that it has not shown all of its content. */
+export const WAITING_SIGNS = [
+  'empty_slot',
+  'placeholder',
+  'load_error',
+  'consent_gate',
+  'more_on_scroll',
+  'buttons_for_links',
+] as const;
+export type WaitingSign = (typeof WAITING_SIGNS)[number];
+
+/** Content that is not text. `frames` are the site's own; `embeds` are other sites' frames, and canvases. */
+export const ITEM_KINDS = ['links', 'pictures', 'players', 'frames', 'embeds'] as const;
+export type ItemKind = (typeof ITEM_KINDS)[number];
+
 export const EXCERPT_LENGTH = 1500;
+
+const itemCountsSchema = z.object({
+  kept: count.describe("In the content on both sides, and not among the site's repeated ones"),
+  added: count.describe('In the rendered content, and nowhere in the raw page'),
+  shared: z.array(count).describe('Entry i: those of added that the first i + 1 usable pages share'),
+});
+
+const contentMeasuresSchema = z.object({
+  prose_shingles: count.describe("The page's own raw shingles outside headings, links and labels"),
+  new_side_shingles: count.describe('New shingles in comments, adverts and the like'),
+  has_scripts: z.boolean().describe('Other than known counters, adverts and comment services'),
+  has_form: z.boolean(),
+  items: z.record(z.enum(ITEM_KINDS), itemCountsSchema),
+});
+export type ContentMeasures = z.infer<typeof contentMeasuresSchema>;
+
+const failedCallSchema = z.object({
+  url: z.string(),
+  status: z.int().nullable().describe('Null when there was no answer'),
+  may_be_content: z.boolean().describe('False for beacons, adverts, comments, sessions and the like'),
+});
+export type FailedCall = z.infer<typeof failedCallSchema>;
 
 /** A token is a word or one CJK character; a shingle is three tokens in a row. */
 export const pageMeasuresSchema = z.object({
@@ -77,6 +132,7 @@ export const pageMeasuresSchema = z.object({
   shared_new_shingles: z
     .array(count)
     .describe('Entry i: those of new_shingles that the first i + 1 usable pages share, such as a scripted banner'),
+  content: contentMeasuresSchema.optional().describe('Missing in evidence that an earlier version stored'),
 });
 export type PageMeasures = z.infer<typeof pageMeasuresSchema>;
 
@@ -91,6 +147,13 @@ export const pageEvidenceSchema = z.object({
   measures: pageMeasuresSchema.nullable().describe('Null for a page that was set aside'),
   content_ratio: share.nullable().describe('The ratio without boilerplate: what the thresholds are held against'),
   skeleton_features: z.array(z.enum(SKELETON_FEATURES)),
+  doubt: z.enum(DOUBTS).optional().describe('Why the outcome is doubtful'),
+  waiting_signs: z.array(z.enum(WAITING_SIGNS)).optional(),
+  failed_data_calls: z.array(failedCallSchema).optional().describe('Missing when the downloader reports none'),
+  new_items: z
+    .array(z.object({ kind: z.enum(ITEM_KINDS), url: z.string() }))
+    .optional()
+    .describe('A few of those that only the rendered page has'),
   raw_excerpt: z.string().max(EXCERPT_LENGTH),
   rendered_excerpt: z.string().max(EXCERPT_LENGTH),
 });

@@ -1,17 +1,16 @@
 import type {
+  Doubt,
   JudgeLanguage,
   Judgement,
   JudgeSettings,
   PageEvidence,
-  PageMeasures,
   PageOutcome,
   ReasonCode,
   SetAsideReason,
-  SkeletonFeature,
-  Thresholds,
   Verdict,
 } from '../contracts/judgement.ts';
-import { patternOf } from './urls.ts';
+import { classifyPages, isSparse, looksLikeShell } from './classify.ts';
+import { isIndexPage, isSmallPrint, patternOf } from './urls.ts';
 
 /** `pages` are those that a judgement would have looked at before stopping, classified under the given settings. */
 interface Decision extends Omit<Judgement, 'domain'> {
@@ -23,15 +22,21 @@ interface Decision extends Omit<Judgement, 'domain'> {
 export const MAX_WASTED_RENDERS = 3;
 const CLIENT_BUILT_PAGES_TO_STOP = 3;
 const FEWEST_STATIC_PAGES_TO_STOP = 4;
+const STATIC_PAGES_FOR_SSR = 2;
 const STATIC_PAGES_TO_OUTWEIGH_UNSEEN = 3;
 const NO_PAGE: readonly SetAsideReason[] = ['not_html', 'off_site', 'duplicate', 'robots_disallowed', 'soft_404'];
-const WALLS: readonly SetAsideReason[] = ['bot_wall', 'consent_wall', 'login_wall'];
+/** A login wall stands before a few private pages of many a static site. These stand before its public ones. */
+export const WALLS_BEFORE_CONTENT: readonly SetAsideReason[] = ['bot_wall', 'consent_wall', 'region_wall'];
+const WALLS: readonly SetAsideReason[] = [...WALLS_BEFORE_CONTENT, 'login_wall'];
 
 const VERDICT_OF: Record<ReasonCode, Verdict> = {
   client_built: 'csr',
   mixed: 'partial',
   borderline: 'partial',
   empty_shell: 'partial',
+  data_call_failed: 'partial',
+  loads_on_scroll: 'partial',
+  script_navigation: 'partial',
   too_little_evidence: 'partial',
   walled: 'partial',
   redirects_elsewhere: 'partial',
@@ -43,6 +48,15 @@ const VERDICT_OF: Record<ReasonCode, Verdict> = {
   no_html: 'unknown',
 };
 
+/** Of a site's doubts, the first here gives the reason. */
+const REASON_OF_DOUBT: readonly [Doubt, ReasonCode][] = [
+  ['new_text', 'borderline'],
+  ['new_items', 'borderline'],
+  ['data_call_failed', 'data_call_failed'],
+  ['loads_on_scroll', 'loads_on_scroll'],
+  ['script_navigation', 'script_navigation'],
+];
+
 /** Reads the pages in order and stops where a live judgement would. Pure, so that calibration can replay it. */
 export function decide(sampled: readonly PageEvidence[], settings: JudgeSettings): Decision {
   let pages: PageEvidence[] = [];
@@ -50,7 +64,7 @@ export function decide(sampled: readonly PageEvidence[], settings: JudgeSettings
   for (let length = 1; length <= sampled.length && !settled; length++) {
     const seen = sampled.slice(0, length);
     const sampleSize = seen.filter((page) => page.measures).length;
-    pages = seen.map((page) => classifyPage(page, sampleSize, settings));
+    pages = classifyPages(seen, settings);
     settled = sampleSize >= settings.page_sample_count || isClear(pages, settings);
   }
   const reason = reasonFor(pages, settings);
@@ -65,6 +79,10 @@ export function decide(sampled: readonly PageEvidence[], settings: JudgeSettings
     settled,
   };
 }
+
+/** Whether another static page might make the verdict `ssr`. */
+export const lacksProof = (pages: PageEvidence[], settings: JudgeSettings): boolean =>
+  reasonFor(pages, { ...settings, page_sample_count: STATIC_PAGES_FOR_SSR }) === 'too_little_evidence';
 
 const countOf = (pages: PageEvidence[], outcome: PageOutcome) =>
   pages.filter((page) => page.outcome === outcome).length;
@@ -82,8 +100,9 @@ function isClear(pages: PageEvidence[], settings: JudgeSettings): boolean {
 function reasonFor(pages: PageEvidence[], settings: JudgeSettings): ReasonCode {
   const fixed = pages.filter((page) => page.outcome === 'static');
   if (countOf(pages, 'client_built') > 0) return fixed.length > 0 ? 'mixed' : 'client_built';
-  const doubtful = pages.filter((page) => page.outcome === 'doubtful');
-  if (doubtful.length > 0) return doubtful.some((page) => page.content_ratio) ? 'borderline' : 'empty_shell';
+  if (countOf(pages, 'doubtful') > 0) {
+    return REASON_OF_DOUBT.find(([doubt]) => pages.some((page) => page.doubt === doubt))?.[1] ?? 'empty_shell';
+  }
   if (fixed.length === 0) return reasonWithoutEvidence(pages);
 
   const setAside = pages.filter((page) => page.outcome === 'set_aside' && !isNoPage(page));
@@ -93,6 +112,10 @@ function reasonFor(pages: PageEvidence[], settings: JudgeSettings): ReasonCode {
   const isApp = (page: PageEvidence) => page.skeleton_features.includes('empty_mount');
   if (pages.some((page) => page.outcome === 'set_aside' && page.was_rendered && isApp(page))) return 'empty_shell';
 
+  // A plain crawler would not find these pages, however static they are.
+  if (fixed.filter((page) => page.found_by === 'script_link').length > 1) return 'script_navigation';
+  if (hasWalledContent(setAside)) return 'walled';
+
   // One short page for every address is a wall in words that are not known here.
   const isNotice = ({ skeleton_features, measures, language }: PageEvidence) =>
     skeleton_features.includes('same_as_other_page') &&
@@ -101,6 +124,8 @@ function reasonFor(pages: PageEvidence[], settings: JudgeSettings): ReasonCode {
   const hasGaps = wasCutShort || unseen.length > 0 || setAside.length > fixed.length;
   const isUnproven =
     fixed.every(isNotice) ||
+    proofCount(fixed) < Math.min(STATIC_PAGES_FOR_SSR, settings.page_sample_count) ||
+    hasSparseSections(pages, fixed) ||
     setAside.some((page) => page.set_aside_reason === 'too_complex' || page.set_aside_reason === 'render_failed') ||
     (hasGaps && fixed.length < STATIC_PAGES_TO_OUTWEIGH_UNSEEN) ||
     setAside.length > 2 * fixed.length ||
@@ -113,9 +138,32 @@ function reasonFor(pages: PageEvidence[], settings: JudgeSettings): ReasonCode {
 const wasServed = (page: PageEvidence) => page.status !== null && page.status < 400;
 const isWall = (page: PageEvidence) => page.set_aside_reason !== null && WALLS.includes(page.set_aside_reason);
 
+const sectionOf = ({ url }: PageEvidence) => patternOf(new URL(url)).section;
+
+/** The static pages that speak for the site. One text under several addresses is one page. */
+function proofCount(fixed: PageEvidence[]): number {
+  const telling = fixed.filter((page) => page.found_by !== 'script_link' && !isSmallPrint(new URL(page.url)));
+  const distinct = telling.filter((page) => !page.skeleton_features.includes('same_as_other_page'));
+  return Math.min(telling.length, distinct.length + 1);
+}
+
+/** One page with a line or two is a stub. Two, where no static page was seen, may be shells with a lead paragraph. */
+function hasSparseSections(pages: PageEvidence[], fixed: PageEvidence[]): boolean {
+  const sparse = pages.filter((page) => isSparse(page) && page.found_by !== 'home' && !isIndexPage(new URL(page.url)));
+  return sparse.filter((page) => fixed.every((other) => sectionOf(other) !== sectionOf(page))).length > 1;
+}
+
+/** A single refusal with an error status is passed over: many static sites link to a folder that is closed. */
+function hasWalledContent(setAside: PageEvidence[]): boolean {
+  const walls = setAside.filter(({ set_aside_reason: reason }) => reason && WALLS_BEFORE_CONTENT.includes(reason));
+  const hidesContent = (page: PageEvidence) => wasServed(page) || page.set_aside_reason === 'region_wall';
+  return (
+    walls.length > 1 || walls.some(hidesContent) || setAside.some((page) => page.found_by === 'home' && isWall(page))
+  );
+}
+
 /** One failing page is a broken link. Two in a section that showed no static page may be an app whose server is down. */
 function hasSectionDown(setAside: PageEvidence[], fixed: PageEvidence[]): boolean {
-  const sectionOf = ({ url }: PageEvidence) => patternOf(new URL(url)).section;
   const down = setAside.filter(({ status }) => status === null || status === 429 || status >= 500).map(sectionOf);
   const repeated = down.filter((section, index) => down.indexOf(section) < index);
   return repeated.some((section) => fixed.every((page) => sectionOf(page) !== section));
@@ -129,7 +177,8 @@ function isNoPage({ status, set_aside_reason: reason }: PageEvidence): boolean {
 function reasonWithoutEvidence(pages: PageEvidence[]): ReasonCode {
   const has = (reason: SetAsideReason) => pages.some((page) => page.set_aside_reason === reason);
   const served = pages.filter(wasServed).map((page) => page.set_aside_reason);
-  if (pages.filter(wasServed).some(isWall)) return 'walled';
+  if (pages.some((page) => isWall(page) && (wasServed(page) || page.set_aside_reason !== 'login_wall')))
+    return 'walled';
   if (served.includes('off_site')) return 'redirects_elsewhere';
   if (served.some((reason) => reason !== 'not_html' && reason !== 'robots_disallowed')) return 'too_little_evidence';
   if (pages.some((page) => page.was_rendered && wasServed(page))) return 'too_little_evidence';
@@ -144,79 +193,4 @@ function mainLanguage(pages: PageEvidence[]): JudgeLanguage | null {
   const languages = (measured.length > 0 ? measured : pages).flatMap((page) => page.language ?? []);
   const votes = (language: JudgeLanguage) => languages.filter((other) => other === language).length;
   return languages.toSorted((a, b) => votes(b) - votes(a))[0] ?? null;
-}
-
-/** Features that say content is missing. The others are as common on prerendered pages. */
-const SHELL_FEATURES: readonly SkeletonFeature[] = [
-  'empty_mount',
-  'empty_custom_element',
-  'noscript_notice',
-  'loading_placeholder',
-  'template_syntax',
-  'scripts_without_text',
-];
-
-const LEAST_SHARE_RENDERED = 0.25;
-
-export const looksLikeShell = (features: readonly SkeletonFeature[]): boolean =>
-  features.some((feature) => SHELL_FEATURES.includes(feature));
-
-export const shareOf = (part: number, whole: number): number =>
-  whole <= 0 ? 0 : Math.round((part / whole) * 10_000) / 10_000;
-
-/** A page's outcome and content ratio when the sample holds `sampleSize` usable pages. */
-export function classifyPage(page: PageEvidence, sampleSize: number, settings: JudgeSettings): PageEvidence {
-  const { measures, skeleton_features: features } = page;
-  if (!measures) return page;
-  const limits = settings.thresholds[page.language ?? 'other'];
-  const kept = measures.content_shingles - measures.new_shingles;
-  const hasGap = features.includes('empty_mount') || features.includes('loading_placeholder');
-  // Text that scripts add to every page is a banner only if it is modest beside content that the raw page has.
-  const shared = measures.shared_new_shingles[Math.min(sampleSize, measures.shared_new_shingles.length) - 1] ?? 0;
-  const banner = hasGap || kept < limits.min_text ? 0 : Math.min(shared, 2 * kept, 2 * limits.new_text);
-  const added = measures.new_shingles - banner;
-  const isBare = measures.raw_tokens < limits.min_text;
-  const ratio = Math.max(shareOf(added, kept + added), isBare ? measures.ratio : 0);
-  const reading = {
-    measures,
-    kept,
-    added,
-    ratio,
-    isBare,
-    hasGap,
-    isShell: looksLikeShell(features),
-    hasTwin: features.includes('same_as_other_page'),
-  };
-  return { ...page, outcome: outcomeOf(reading, limits), content_ratio: ratio };
-}
-
-interface Reading {
-  measures: PageMeasures;
-  /** Content shingles that the raw page has, and those that it lacks. */
-  kept: number;
-  added: number;
-  ratio: number;
-  /** The whole raw page has next to no text. */
-  isBare: boolean;
-  /** The raw page has a place that waits for content. */
-  hasGap: boolean;
-  isShell: boolean;
-  /** Another address has the same raw text. */
-  hasTwin: boolean;
-}
-
-function outcomeOf(reading: Reading, limits: Thresholds): PageOutcome {
-  const { measures, kept, added, ratio, isBare, hasGap, isShell, hasTwin } = reading;
-  const fillsShell = (isBare && measures.rendered_tokens > measures.raw_tokens) || (hasGap && added > 0);
-  if (ratio >= limits.csr_ratio && (added >= limits.min_text || fillsShell)) return 'client_built';
-
-  if (added >= (hasGap || hasTwin ? limits.min_text : limits.new_text)) return 'doubtful';
-  if (ratio > limits.ssr_ratio && added >= limits.min_text / 2) return 'doubtful';
-  // A shell that stays empty may draw into a closed shadow root or a canvas, or have failed to load its data.
-  if (isShell && kept < (hasGap ? limits.new_text : limits.min_text)) return 'doubtful';
-  // With no content on either side, the change in what passed for navigation is all there is to go by.
-  if (measures.content_shingles === 0 && measures.ratio > limits.ssr_ratio) return 'doubtful';
-  // A render that came back all but blank adds nothing, but does not show that the raw text is the page's content.
-  if (!isBare && measures.rendered_tokens < measures.raw_tokens * LEAST_SHARE_RENDERED) return 'doubtful';
-  return isBare ? 'thin' : 'static';
 }

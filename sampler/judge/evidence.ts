@@ -1,15 +1,23 @@
 import { toStorableText } from '../../core/text.ts';
 import {
   EXCERPT_LENGTH,
+  ITEM_KINDS,
   type JudgeSettings,
   type PageEvidence,
-  type PageMeasures,
-  type SetAsideReason,
   type SkeletonFeature,
+  type WaitingSign,
 } from '../contracts/judgement.ts';
-import { classifyPage, shareOf } from './decide.ts';
-import type { RawPage, UnreadPage } from './fetch-page.ts';
+import { MAX_FAILED_DATA_CALLS } from '../contracts/render.ts';
+import { classifyPages } from './classify.ts';
+import { measuresAmong, type Comparison } from './compare.ts';
+import { mayFetchContent } from './data-calls.ts';
+import type { RawPage, RenderedPage, UnreadPage } from './fetch-page.ts';
 import type { PageText } from './read-page.ts';
+
+const SHOWN_ITEMS_OF_A_KIND = 3;
+const SHOWN_ADDRESS_LENGTH = 300;
+
+const storableAddress = (url: string) => toStorableText(url.slice(0, SHOWN_ADDRESS_LENGTH));
 
 /** Navigation would fill the excerpt and look the same on both sides. */
 const excerptOf = (page: PageText | null) =>
@@ -30,75 +38,50 @@ export const unreadEvidence = ({ url, foundBy, status, reason }: UnreadPage): Pa
   rendered_excerpt: '',
 });
 
+/** A page that was read raw, and so far counts for nothing. */
+export const pageEvidence = ({ url, foundBy, reply, text }: RawPage, features: SkeletonFeature[]): PageEvidence => ({
+  url: url.href,
+  found_by: foundBy,
+  status: reply.status,
+  was_rendered: false,
+  outcome: 'set_aside',
+  set_aside_reason: null,
+  language: text.language,
+  measures: null,
+  content_ratio: null,
+  skeleton_features: features,
+  raw_excerpt: excerptOf(text),
+  rendered_excerpt: '',
+});
+
 /** A usable page has no `reason`. Its measures and outcome depend on the other pages, and are filled in later. */
-export function pageEvidence(
-  page: RawPage,
-  seen: { features: SkeletonFeature[]; rendered: PageText | null; wasRendered: boolean; reason: SetAsideReason | null },
+export function renderEvidence(
+  { raw, rendered, reason, failedDataCalls }: RenderedPage,
+  features: SkeletonFeature[],
 ): PageEvidence {
+  // An error message that the raw page has too is a hidden template, or the page's subject.
+  const isNews = (sign: WaitingSign) => sign !== 'load_error' || !raw.text.signs.includes(sign);
   return {
-    url: page.url.href,
-    found_by: page.foundBy,
-    status: page.reply.status,
-    was_rendered: seen.wasRendered,
-    outcome: 'set_aside',
-    set_aside_reason: seen.reason,
-    language: seen.rendered?.language ?? page.text.language,
-    measures: null,
-    content_ratio: null,
-    skeleton_features: seen.features,
-    raw_excerpt: excerptOf(page.text),
-    rendered_excerpt: excerptOf(seen.rendered),
+    ...pageEvidence(raw, features),
+    was_rendered: true,
+    set_aside_reason: reason,
+    language: rendered?.language ?? raw.text.language,
+    rendered_excerpt: excerptOf(rendered),
+    waiting_signs: rendered?.signs.filter(isNews) ?? [],
+    ...(failedDataCalls && {
+      failed_data_calls: failedDataCalls.slice(0, MAX_FAILED_DATA_CALLS).map(({ url, status }) => ({
+        url: storableAddress(url),
+        status,
+        may_be_content: mayFetchContent(url, raw.url),
+      })),
+    }),
   };
 }
 
-interface Comparison {
-  raw: PageText;
-  measures: Omit<PageMeasures, 'shared_new_shingles'>;
-  added: Set<number>;
-}
-
-/** A section may have a frame of its own, so this many pages are enough however many were fetched. */
-const PAGES_THAT_MAKE_BOILERPLATE = 4;
-
-/** The shingles that four raw pages have, or half of a small site's, and at least two. */
-export function boilerplateOf(pages: readonly PageText[]): Set<number> {
-  const counts = new Map<number, number>();
-  for (const page of pages) {
-    for (const shingle of page.contentShingles) counts.set(shingle, (counts.get(shingle) ?? 0) + 1);
-  }
-  const enough = Math.max(2, Math.min(PAGES_THAT_MAKE_BOILERPLATE, pages.length / 2));
-  const boilerplate = new Set<number>();
-  for (const [shingle, count] of counts) if (count >= enough) boilerplate.add(shingle);
-  return boilerplate;
-}
-
-export function compare(raw: PageText, rendered: PageText, boilerplate: ReadonlySet<number>): Comparison {
-  const isNew = (shingle: number) => !raw.shingles.has(shingle) && !raw.contentShingles.has(shingle);
-  const content = [...rendered.contentShingles];
-  const added = new Set(content.filter(isNew));
-  const kept = content.filter((shingle) => !added.has(shingle) && !boilerplate.has(shingle));
-  return {
-    raw,
-    added,
-    measures: {
-      raw_tokens: raw.tokenCount,
-      rendered_tokens: rendered.tokenCount,
-      ratio: shareOf([...rendered.shingles].filter(isNew).length, rendered.shingles.size),
-      content_shingles: kept.length + added.size,
-      new_shingles: added.size,
-    },
-  };
-}
-
-/** Entry i: how many new shingles the first i + 1 pages all have. One page under several addresses shares nothing. */
-function sharedNewShingles(comparisons: readonly Comparison[]): number[] {
-  let shared = [...(comparisons[0]?.added ?? [])];
-  const fingerprints = new Set<number>();
-  return comparisons.map(({ raw, added }) => {
-    shared = shared.filter((shingle) => added.has(shingle));
-    return fingerprints.add(raw.fingerprint).size > 1 ? shared.length : 0;
-  });
-}
+const newItemsOf = ({ items }: Comparison): PageEvidence['new_items'] =>
+  ITEM_KINDS.flatMap((kind) =>
+    [...items[kind].added].slice(0, SHOWN_ITEMS_OF_A_KIND).map((url) => ({ kind, url: storableAddress(url) })),
+  );
 
 /** The evidence so far. Each new usable page can change what counts as boilerplate on the earlier ones. */
 export class Sample {
@@ -118,11 +101,10 @@ export class Sample {
   }
 
   pages(settings: JudgeSettings): PageEvidence[] {
-    const shared = sharedNewShingles(this.entries.flatMap((entry) => entry.comparison ?? []));
-    return this.entries.map(({ page, comparison }) => {
-      if (!comparison) return page;
-      const measures = { ...comparison.measures, shared_new_shingles: shared };
-      return classifyPage({ ...page, measures }, shared.length, settings);
-    });
+    const measuresOf = measuresAmong(this.entries.flatMap((entry) => entry.comparison ?? []));
+    const pages = this.entries.map(({ page, comparison }) =>
+      comparison ? { ...page, measures: measuresOf(comparison), new_items: newItemsOf(comparison) } : page,
+    );
+    return classifyPages(pages, settings);
   }
 }

@@ -1,7 +1,8 @@
 import type { RobotsCopy, SetAsideReason } from '../contracts/judgement.ts';
-import { looksLikeShell } from './decide.ts';
+import { looksLikeShell } from './classify.ts';
 import { decodeLikeBrowser, decodeRaw, decodeUtf8, isHtml } from './decode.ts';
-import { MAX_PAGE_BYTES, obstacleOf, readPage, type Obstacle, type PageText } from './read-page.ts';
+import { obstacleOf, type Obstacle } from './obstacles.ts';
+import { MAX_PAGE_BYTES, readPage, type PageText } from './read-page.ts';
 import type { RenderReply } from './render-port.ts';
 import type { SiteAccess } from './site-access.ts';
 import { isSameSite, toWebUrl, withoutHash, type Candidate } from './urls.ts';
@@ -49,6 +50,7 @@ export async function fetchRawPage(
     if (!isSameSite(url.hostname, first.hostname)) return unread('off_site');
     if (!(await access.allows(url))) return unread('robots_disallowed');
     if (status >= 300 && status < 400) return unread('redirect');
+    if (!isHtml(reply) && status === 451) return unread('region_wall');
     if (!isHtml(reply)) return unread(status >= 400 ? 'http_error' : 'not_html');
     const text = readRaw(reply);
     if (!text) return unread('too_complex');
@@ -63,9 +65,8 @@ export async function fetchRawPage(
 }
 
 /** `raw` is the page to compare with, which a script's redirect or the browser's charset may have changed. */
-type RenderedPage =
-  | { raw: RawPage; rendered: PageText; reason: null }
-  | { raw: RawPage; rendered: PageText | null; reason: SetAsideReason };
+export type RenderedPage = { raw: RawPage } & Pick<RenderReply, 'failedDataCalls' | 'navigationTargets'> &
+  ({ rendered: PageText; reason: null } | { rendered: PageText | null; reason: SetAsideReason });
 
 export async function renderPage(access: SiteAccess, page: RawPage): Promise<RenderedPage> {
   const setAside = (reason: SetAsideReason): RenderedPage => ({ raw: page, rendered: null, reason });
@@ -80,7 +81,8 @@ export async function renderPage(access: SiteAccess, page: RawPage): Promise<Ren
   const raw = inBrowserCharset(await afterScriptedRedirect(access, page, final), rendered);
   const isUnfinished = reply.incomplete && rendered.contentWords < 2 * raw.text.contentWords + 10;
   const reason = isUnfinished ? 'render_failed' : reasonToSetAside(raw, rendered, reply.status);
-  return reason ? { raw, rendered, reason } : { raw, rendered, reason: null };
+  const seen = { raw, rendered, failedDataCalls: reply.failedDataCalls, navigationTargets: reply.navigationTargets };
+  return reason ? { ...seen, reason } : { ...seen, reason: null };
 }
 
 /** A page that only sends the browser on is judged by where it leads. An app's router leads to the same shell. */
@@ -109,9 +111,9 @@ function reasonToSetAside(raw: RawPage, rendered: PageText, status: number): Set
 
   // A login form or a "not found" that a shell built is client-built like any other view.
   if (looksLikeShell(raw.text.features))
-    return obstacle === 'bot_wall' || obstacle === 'consent_wall' ? obstacle : null;
+    return obstacle === 'bot_wall' || obstacle === 'consent_wall' || obstacle === 'region_wall' ? obstacle : null;
   const kept = [...raw.text.shingles].filter((shingle) => rendered.shingles.has(shingle)).length;
-  return kept * 2 < raw.text.shingles.size || status >= 400 ? obstacle : null;
+  return obstacle === 'region_wall' || kept * 2 < raw.text.shingles.size || status >= 400 ? obstacle : null;
 }
 
 interface Home {

@@ -1,11 +1,13 @@
 import type { Judgement, PageEvidence, RobotsCopy } from '../contracts/judgement.ts';
-import { decide, MAX_WASTED_RENDERS } from './decide.ts';
-import { compare, pageEvidence, Sample, unreadEvidence } from './evidence.ts';
+import { compare } from './compare.ts';
+import { decide, lacksProof, MAX_WASTED_RENDERS } from './decide.ts';
+import { renderEvidence, Sample, unreadEvidence } from './evidence.ts';
 import { findHome, renderPage, wasRead } from './fetch-page.ts';
+import { RenderOrder } from './render-order.ts';
 import type { JudgeContext } from './render-port.ts';
 import { SiteAccess } from './site-access.ts';
 import { addSitemapPages } from './sitemaps.ts';
-import { RenderOrder, Survey } from './survey.ts';
+import { Survey } from './survey.ts';
 import { Candidates } from './urls.ts';
 
 export type { JudgeContext } from './render-port.ts';
@@ -39,6 +41,7 @@ export async function samplePages(domain: string, context: JudgeContext, count: 
 
 /** Raw fetches after each render, for links that only the rendered page has. */
 const RENDERED_LINKS_PER_PAGE = 4;
+const FOUND_BY_RENDERING = ['rendered_link', 'script_link'] as const;
 
 /** Surveys a site raw, then renders pages until `count` are usable, `isEnough` says so, or none is left. */
 async function gatherEvidence(
@@ -63,18 +66,22 @@ async function gatherEvidence(
   const noteSetAside = () => survey.takeSetAside().forEach((page) => sample.add(page));
   noteSetAside();
   while (sample.wastedRenders < MAX_WASTED_RENDERS) {
-    const usable = sample.pages(settings).filter((page) => page.measures);
-    const next = order.next(usable.length > 0 && usable.every((page) => page.outcome === 'client_built'));
+    const seen = sample.pages(settings);
+    const next = order.next(
+      seen.filter((page) => page.measures),
+      lacksProof(seen, settings),
+    );
     if (!next) break;
 
-    const { raw, rendered, reason } = await renderPage(access, next);
-    const evidence = pageEvidence(raw, { features: survey.featuresOf(raw), rendered, wasRendered: true, reason });
-    sample.add(evidence, reason === null ? compare(raw.text, rendered, survey.boilerplate) : undefined);
+    const render = await renderPage(access, next);
+    const { raw, rendered, reason, navigationTargets } = render;
+    const evidence = { ...renderEvidence(render, survey.featuresOf(raw)), found_by: survey.sourceOf(next) };
+    sample.add(evidence, reason === null ? compare(raw, rendered, survey.boilerplate) : undefined);
     if (sample.usableCount >= count || isEnough(sample.pages(settings))) break;
 
     if (raw.url !== next.url) survey.addLinks(raw.url, raw.text, 'raw_link');
-    if (rendered) survey.addLinks(raw.url, rendered, 'rendered_link');
-    await survey.extend(RENDERED_LINKS_PER_PAGE, order.waiting.length > 0 ? 'rendered_link' : undefined);
+    if (rendered) survey.addLinks(raw.url, rendered, 'rendered_link', navigationTargets);
+    await survey.extend(RENDERED_LINKS_PER_PAGE, order.waiting.length > 0 ? FOUND_BY_RENDERING : undefined);
     noteSetAside();
   }
   return { pages: sample.pages(settings), robots };

@@ -1,10 +1,11 @@
 import type { PageEvidence, PageSource, SkeletonFeature } from '../contracts/judgement.ts';
-import { looksLikeShell } from './decide.ts';
-import { boilerplateOf, pageEvidence, unreadEvidence } from './evidence.ts';
+import { looksLikeShell } from './classify.ts';
+import { boilerplateOf } from './compare.ts';
+import { pageEvidence, unreadEvidence } from './evidence.ts';
 import { baseOf, fetchRawPage, readRaw, wasRead, type RawPage, type UnreadPage } from './fetch-page.ts';
 import type { PageText } from './read-page.ts';
 import type { SiteAccess } from './site-access.ts';
-import { bestOf, isHashRoute, isWorthSampling, pageKey, patternOf, Tally, Visits, type Candidates } from './urls.ts';
+import { isWorthSampling, pageKey, type Candidates } from './urls.ts';
 
 const MAX_REFUSED_ADDRESSES = 200;
 
@@ -12,7 +13,7 @@ const MAX_REFUSED_ADDRESSES = 200;
 export class Survey {
   /** Pages worth a render, in the order found. */
   readonly pages: RawPage[] = [];
-  boilerplate = new Set<number>();
+  boilerplate = boilerplateOf([]);
   private setAside: PageEvidence[] = [];
   private readonly reached = new Set<string>();
   private readonly catchAll: Set<number | undefined>;
@@ -27,7 +28,7 @@ export class Survey {
   }
 
   /** Fetches up to `count` more pages. */
-  async extend(count: number, only?: PageSource): Promise<void> {
+  async extend(count: number, only?: readonly PageSource[]): Promise<void> {
     for (let fetched = 0; fetched < count && this.refused < MAX_REFUSED_ADDRESSES;) {
       const candidate = this.candidates.take(only);
       if (!candidate) break;
@@ -55,14 +56,19 @@ export class Survey {
     else this.pages.push(page);
   }
 
-  addLinks(url: URL, text: PageText, foundBy: PageSource): void {
-    this.candidates.add(text.markup.links, baseOf(url, text), foundBy);
+  /** `targets` are where the downloader saw the page's handlers lead. */
+  addLinks(url: URL, text: PageText, foundBy: PageSource, targets: readonly string[] = []): void {
+    const base = baseOf(url, text);
+    this.candidates.add(text.markup.links, base, foundBy);
+    this.candidates.add([...text.markup.scriptLinks, ...targets], base, 'script_link');
+  }
+
+  sourceOf(page: RawPage): PageSource {
+    return this.candidates.sourceOf(page);
   }
 
   reject(page: RawPage, reason: PageEvidence['set_aside_reason']): void {
-    this.setAside.push(
-      pageEvidence(page, { features: this.featuresOf(page), rendered: null, wasRendered: false, reason }),
-    );
+    this.setAside.push({ ...pageEvidence(page, this.featuresOf(page)), set_aside_reason: reason });
   }
 
   /** The pages set aside since the last call. */
@@ -88,88 +94,4 @@ function mayHideContent({ obstacle, text, reply, foundBy }: RawPage): boolean {
   if (foundBy === 'home' || obstacle === 'bot_wall' || obstacle === 'consent_wall') return true;
   if (reply.status >= 400) return reply.status < 500 && looksLikeShell(text.features);
   return text.markup.scripts.size > 0;
-}
-
-const FEATURE_WEIGHTS: Record<SkeletonFeature, number> = {
-  empty_mount: 4,
-  scripts_without_text: 4,
-  loading_placeholder: 3,
-  same_as_other_page: 3,
-  template_syntax: 2,
-  empty_custom_element: 2,
-  noscript_notice: 2,
-  state_blob: 1,
-  framework_marker: 1,
-};
-const HASH_ROUTE_WEIGHT = 4;
-const LITTLE_TEXT_WEIGHT = 2;
-const UNTRIED_SCRIPT_WEIGHT = 2;
-const SCRIPTED_WEIGHT = 1;
-const FAMILIAR_PATTERN_WEIGHT = 0.5;
-const OBSTACLE_WEIGHT = 3;
-/** From this many shingles of its own, a raw page's length raises no suspicion. */
-const AMPLE_TEXT = 150;
-
-/** Aims renders at the raw pages most likely to be client-built. A sign counts for less each time that it is tried. */
-export class RenderOrder {
-  private readonly taken = new Set<RawPage>();
-  private readonly triedFeatures = new Tally<SkeletonFeature>();
-  private readonly triedScripts = new Set<number>();
-  private readonly visits = new Visits();
-  private readonly survey: Survey;
-
-  constructor(survey: Survey) {
-    this.survey = survey;
-  }
-
-  get waiting(): RawPage[] {
-    return this.survey.pages.filter((page) => !this.taken.has(page));
-  }
-
-  /** `wantsContrast`: all pages so far were client-built, so a static one would tell `partial` from `csr`. */
-  next(wantsContrast: boolean): RawPage | undefined {
-    const page = this.choose(wantsContrast);
-    if (!page) return undefined;
-    this.taken.add(page);
-    this.visits.add(patternOf(page.url));
-    for (const feature of this.survey.featuresOf(page)) this.triedFeatures.add(feature);
-    for (const script of page.text.markup.scripts) this.triedScripts.add(script);
-    return page;
-  }
-
-  private choose(wantsContrast: boolean): RawPage | undefined {
-    const { waiting } = this;
-    if (wantsContrast) {
-      const full = waiting.filter((page) => !page.obstacle && !looksLikeShell(page.text.features));
-      const fullest = bestOf(full, (page) => this.ownShingleCount(page));
-      if (fullest) return fullest;
-    }
-    // The home page comes second: it says least about the site, but its rendered links may lead to the rest.
-    const home = waiting.find((page) => page.foundBy === 'home');
-    if (home && this.taken.size > 0) return home;
-    const inner = waiting.filter((page) => page !== home);
-    return bestOf(inner, (page) => this.suspicion(page)) ?? home;
-  }
-
-  private ownShingleCount({ text }: RawPage): number {
-    return [...text.contentShingles].filter((shingle) => !this.survey.boilerplate.has(shingle)).length;
-  }
-
-  private suspicion(page: RawPage): number {
-    const scripts = [...page.text.markup.scripts];
-    const signs = this.survey
-      .featuresOf(page)
-      .reduce((sum, feature) => sum + FEATURE_WEIGHTS[feature] / (1 + this.triedFeatures.of(feature)), 0);
-    const isRare = (script: number) =>
-      this.survey.pages.filter((other) => other.text.markup.scripts.has(script)).length * 2 <= this.survey.pages.length;
-    return (
-      signs +
-      LITTLE_TEXT_WEIGHT * Math.max(0, 1 - this.ownShingleCount(page) / AMPLE_TEXT) +
-      (scripts.length > 0 ? SCRIPTED_WEIGHT : 0) +
-      (scripts.some((script) => !this.triedScripts.has(script) && isRare(script)) ? UNTRIED_SCRIPT_WEIGHT : 0) +
-      (isHashRoute(page.url) ? HASH_ROUTE_WEIGHT : 0) -
-      (page.obstacle ? OBSTACLE_WEIGHT : 0) -
-      FAMILIAR_PATTERN_WEIGHT * this.visits.familiarity(patternOf(page.url))
-    );
-  }
 }

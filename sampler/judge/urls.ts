@@ -9,8 +9,15 @@ const FILE =
 /** Search pages are client-built on static sites too, and the others act or ask for an account. */
 const UTILITY_SEGMENT =
   /^(?:search|(?:wp-)?log[-_]?(?:in|out|off)|sign[-_]?(?:in|out|up)|register|oauth2?|sso|cart|checkout|unsubscribe|wp-admin|wp-json|cdn-cgi|feed|404)(?:\.\w+)?$/i;
-const UTILITY_QUERY =
-  /[?&](?:(?:q|s|query|search|keywords?|wd|add-to-cart)=|\w+=(?:log(?:in|out)|search|delete|edit)\b)/i;
+const SEARCH_PARAMETER = /^(?:q|s|query|search|keywords?|wd|add-to-cart)$/i;
+const UTILITY_QUERY = /[?&]\w+=(?:log(?:in|out)|search|delete|edit)\b/i;
+/** Sites without rewrite rules keep the path in one of these, as ThinkPHP's `?s=/news/1` and Drupal's `?q=node/1`. */
+const PATH_PARAMETER = /^(?:s|q|r|p|route|path|page|_url)$/i;
+const MODULE_PARAMETER = /^(?:m|c|mod|module|controller|option|view|page)$/i;
+/** These pages are static on client-built sites too, and a blocked visitor is still shown them. */
+const SMALL_PRINT =
+  /^(?:privacy|terms|tos|legal|imprint|impressum|cookies?|disclaimer|agreement|copyright|tokushoho)(?:[-_.](?:policy|notice|of|use|service|and|conditions|html?|php))*$/i;
+const INDEX_SEGMENT = /^(?:tags?|categor(?:y|ies)|authors?|archives?)$/i;
 const TRACKING = /^(?:utm_\w+|gclid|fbclid|spm)$/;
 
 export const isHashRoute = (url: URL): boolean => /^#(?:!|\/)./.test(url.hash) && url.hash !== '#!/';
@@ -39,13 +46,35 @@ export function isSameSite(a: string, b: string): boolean {
   return bareHost(a) === bareHost(b) || site(a) === site(b);
 }
 
-const segmentsOf = (url: URL): string[] =>
-  `${url.pathname}/${url.hash.replace(/^#!?|\?.*/g, '')}`.split('/').filter(Boolean);
+const isRoute = ([name, value]: [string, string]): boolean =>
+  PATH_PARAMETER.test(name) && value.includes('/') && !/\s|:\/\//.test(value);
+
+function routeInQuery(url: URL): string {
+  const partOf = ([name, value]: [string, string]) => {
+    if (name.startsWith('/')) return name;
+    return isRoute([name, value]) || (MODULE_PARAMETER.test(name) && /^[a-z_]+$/i.test(value)) ? value : '';
+  };
+  return url.search ? [...url.searchParams].map(partOf).filter(Boolean).join('/') : '';
+}
+
+function segmentsOf(url: URL): string[] {
+  const route = routeInQuery(url);
+  const path = route ? url.pathname.replace(/\/index\.\w+$/, '') : url.pathname;
+  return `${path}/${route}/${url.hash.replace(/^#!?|\?.*/g, '')}`.split('/').filter(Boolean);
+}
+
+const isSearch = (url: URL): boolean =>
+  [...url.searchParams].some((parameter) => SEARCH_PARAMETER.test(parameter[0]) && !isRoute(parameter));
 
 export const isWorthSampling = (url: URL): boolean =>
   !FILE.test(url.pathname) &&
-  !UTILITY_QUERY.test(url.search) &&
+  !(url.search && (UTILITY_QUERY.test(url.search) || isSearch(url))) &&
   !segmentsOf(url).some((segment) => UTILITY_SEGMENT.test(segment));
+
+export const isSmallPrint = (url: URL): boolean => segmentsOf(url).some((segment) => SMALL_PRINT.test(segment));
+
+/** A tag's page and the like, which may rightly hold a single link. */
+export const isIndexPage = (url: URL): boolean => segmentsOf(url).some((segment) => INDEX_SEGMENT.test(segment));
 
 /** Where an address sits in a site, from coarse to fine. Pages that differ here are likely to be built differently. */
 interface UrlPattern {
@@ -130,6 +159,8 @@ interface Waiting extends Candidate {
 export class Candidates {
   private readonly waiting = new Set<Waiting>();
   private readonly known = new Set<string>();
+  /** The known pages that only a script leads to. */
+  private readonly unlinked = new Set<string>();
   private readonly templates = new Tally();
   private readonly sections = new Tally();
   private readonly visits = new Visits();
@@ -159,22 +190,31 @@ export class Candidates {
 
   private admit(candidate: Candidate): void {
     const key = pageKey(candidate.url);
+    if (candidate.foundBy === 'raw_link' || candidate.foundBy === 'rendered_link') this.unlinked.delete(key);
     if (this.known.has(key)) return;
     const pattern = patternOf(candidate.url);
     const inSection = this.sections.of(pattern.section);
     const isFull = this.waiting.size >= MAX_CANDIDATES * (candidate.foundBy === 'sitemap' ? 0.8 : 1);
     if (isFull || inSection >= MAX_PER_SECTION || this.templates.of(pattern.template) >= MAX_PER_TEMPLATE) return;
     this.known.add(key);
+    if (candidate.foundBy === 'script_link') this.unlinked.add(key);
     this.templates.add(pattern.template);
     this.sections.add(pattern.section);
     this.waiting.add({ ...candidate, pattern, tieBreak: (hashText(key) >>> 0) / 2 ** 32 });
   }
 
-  take(only?: PageSource): Candidate | undefined {
-    const choices = [...this.waiting].filter(({ foundBy }) => !only || foundBy === only);
-    const next = bestOf(choices, ({ url, pattern, tieBreak }) => {
+  /** How a page can be found, now that more links are known than when it was. */
+  sourceOf({ url, foundBy }: Candidate): PageSource {
+    const key = pageKey(url);
+    return foundBy === 'script_link' && this.known.has(key) && !this.unlinked.has(key) ? 'raw_link' : foundBy;
+  }
+
+  take(only?: readonly PageSource[]): Candidate | undefined {
+    const choices = [...this.waiting].filter(({ foundBy }) => !only || only.includes(foundBy));
+    const next = bestOf(choices, ({ url, foundBy, pattern, tieBreak }) => {
       // Among equally unfamiliar patterns, a large section holds more of the site's content.
-      const weight = isHashRoute(url) ? 0.8 : Math.min(this.sections.of(pattern.section), 8) / 10;
+      const weight =
+        isHashRoute(url) || foundBy === 'script_link' ? 0.8 : Math.min(this.sections.of(pattern.section), 8) / 10;
       return weight + tieBreak / 10 - this.visits.familiarity(pattern);
     });
     if (!next) return undefined;

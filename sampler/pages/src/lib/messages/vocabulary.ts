@@ -57,10 +57,16 @@ export const schedulerActions = defineMessages({
 export const reasons = defineMessages({
   client_built: { zh: '正文由脚本生成', en: 'Scripts build the content' },
   mixed: { zh: '部分页面由脚本生成', en: 'Scripts build some of the pages' },
-  borderline: { zh: '渲染后多出的文字过多，不能算静态', en: 'Rendering adds too much to call it static' },
+  borderline: { zh: '渲染后多出的内容过多，不能算静态', en: 'Rendering adds too much to call it static' },
   empty_shell: { zh: '页面是空壳，渲染后仍无正文', en: 'The pages are shells that stay empty' },
+  data_call_failed: {
+    zh: '页面的数据请求失败，正文未能加载',
+    en: "A page's data call failed, so its content was not seen",
+  },
+  loads_on_scroll: { zh: '页面在滚动或点击后才加载更多内容', en: 'A page loads more on scrolling or on a click' },
+  script_navigation: { zh: '页面只能通过脚本跳转到达', en: 'Only scripts lead to its pages' },
   too_little_evidence: { zh: '证据不足，不能算静态', en: 'Too little evidence to call it static' },
-  walled: { zh: '页面被验证或登录墙挡住', en: 'A wall hides the pages' },
+  walled: { zh: '页面被验证、同意页、登录墙或地区限制挡住', en: 'A wall hides the pages' },
   redirects_elsewhere: { zh: '跳转到其他域名', en: 'It redirects to another domain' },
   static: { zh: '原始响应已含正文', en: 'The raw pages hold the content' },
   no_answer: { zh: '站点无响应', en: 'The site did not answer' },
