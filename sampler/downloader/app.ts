@@ -9,11 +9,12 @@ import { createServer, drain } from '../../infra/http/server.ts';
 import { listenerAt, startOrClose, StartupError } from '../../infra/lifecycle.ts';
 import { renderRequestSchema, renderResponseSchema } from '../contracts/render.ts';
 import { startChromium, type Chromium } from './browser/chromium.ts';
-import { renderPage } from './browser/render-page.ts';
+import { createRenderer } from './browser/renderer.ts';
 import type { DownloaderConfig, DownloaderSettings } from './config.ts';
 import { DownloadFailure, firstLineOf } from './failures.ts';
 import { fetchRaw } from './fetch-raw.ts';
 import { createHostLimiter, createSlots } from './limits.ts';
+import { createAgents } from './network/agents.ts';
 import { createDialer } from './network/dialer.ts';
 
 const SANDBOX_ADVICE =
@@ -52,15 +53,19 @@ export function startDownloader(config: DownloaderConfig, clock: Clock, logger: 
 }
 
 const MAX_REQUEST_BYTES = 64 * 1024;
-const MAX_RAW_FETCHES = 16;
 
 export function buildDownloaderApp(settings: DownloaderSettings, chromium: Chromium, clock: Clock, logger: Logger) {
-  const fetching = { settings, dial: createDialer(settings.network) };
+  const dial = createDialer(settings.network);
+  const fetching = { settings, dial, agents: createAgents(dial, settings.verifiesTls) };
   const takeToken = createHostLimiter(settings.hostLimit, clock);
-  const inRenderSlot = createSlots(settings.maxRenders);
-  const inRawSlot = createSlots(MAX_RAW_FETCHES);
+  const renderer = createRenderer(chromium, fetching);
+  const inRawSlot = createSlots(settings.maxFetches);
 
   const app = createServer(logger);
+  app.addHook('onClose', async () => {
+    for (const agent of Object.values(fetching.agents)) agent.destroy();
+    await renderer.close();
+  });
   app.setNotFoundHandler(() => {
     throw new AppError('not_found', 'NOT_FOUND', 'The downloader has POST /v1/render, GET /healthz and GET /readyz.');
   });
@@ -77,10 +82,18 @@ export function buildDownloaderApp(settings: DownloaderSettings, chromium: Chrom
     async (request) => {
       const url = new URL(request.body.url);
       takeToken(url.hostname);
-      const { finalUrl, contentType, body, ...rest } = await (request.body.should_render
-        ? inRenderSlot(() => renderPage(url, chromium, fetching))
+      const { finalUrl, contentType, body, failedDataCalls, navigationTargets, ...rest } = await (request.body
+        .should_render
+        ? renderer.render(url)
         : inRawSlot(() => fetchRaw(url, fetching)));
-      return { ...rest, final_url: finalUrl, content_type: contentType, body_base64: body.toString('base64') };
+      return {
+        ...rest,
+        final_url: finalUrl,
+        content_type: contentType,
+        body_base64: body.toString('base64'),
+        failed_data_calls: failedDataCalls,
+        navigation_targets: navigationTargets,
+      };
     },
   );
   return app;

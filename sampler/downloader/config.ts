@@ -27,10 +27,11 @@ export interface DownloaderSettings {
   verifiesTls: boolean;
   hostLimit: { burst: number; perMinute: number };
   maxRenders: number;
+  maxFetches: number;
   maxBodyBytes: number;
   /** For a whole raw fetch, and for the first answer to a render. */
   fetchTimeoutMs: number;
-  /** From that first answer until a page is taken as it stands. */
+  /** From that first answer until a page is taken as it stands. Scrolling may take as long again. */
   settleTimeoutMs: number;
   sandbox: boolean;
 }
@@ -77,7 +78,8 @@ const variablesSchema = z.object({
   ).default('en-US'),
   DOWNLOADER_HOST_BURST: whole(1, 1_000_000).default(30),
   DOWNLOADER_HOST_PER_MINUTE: whole(1, 1_000_000).default(60),
-  DOWNLOADER_MAX_RENDERS: whole(1, 64).default(4),
+  DOWNLOADER_MAX_RENDERS: whole(1, 64).default(12),
+  DOWNLOADER_MAX_FETCHES: whole(1, 1024).default(128),
   DOWNLOADER_MAX_BODY_MB: decimal(0.01, 100).default(16),
   DOWNLOADER_FETCH_SECONDS: decimal(0.1, 300).default(20),
   DOWNLOADER_SETTLE_SECONDS: decimal(1, 300).default(15),
@@ -104,6 +106,7 @@ export function readDownloaderConfig(env: NodeJS.ProcessEnv, flags: DownloaderFl
     verifiesTls: given.DOWNLOADER_VERIFY_TLS,
     hostLimit: { burst: given.DOWNLOADER_HOST_BURST, perMinute: given.DOWNLOADER_HOST_PER_MINUTE },
     maxRenders: given.DOWNLOADER_MAX_RENDERS,
+    maxFetches: given.DOWNLOADER_MAX_FETCHES,
     maxBodyBytes: Math.round(given.DOWNLOADER_MAX_BODY_MB * 1024 * 1024),
     fetchTimeoutMs: given.DOWNLOADER_FETCH_SECONDS * SECOND,
     settleTimeoutMs: given.DOWNLOADER_SETTLE_SECONDS * SECOND,

@@ -1,11 +1,11 @@
 import { setMaxListeners } from 'node:events';
 import { request, type IncomingMessage } from 'node:http';
-import { isIP } from 'node:net';
 import type { Readable } from 'node:stream';
-import { connect as connectTls } from 'node:tls';
 import { constants, createBrotliDecompress, createInflateRaw, createUnzip } from 'node:zlib';
+import type { FailedDataCall } from '../contracts/render.ts';
 import type { DownloaderSettings } from './config.ts';
 import { DownloadFailure, networkFailure, timedOut } from './failures.ts';
+import type { Agents, SiteRequest } from './network/agents.ts';
 import type { Dial } from './network/dialer.ts';
 import { bareHost } from './network/host-map.ts';
 
@@ -21,10 +21,13 @@ export interface SiteAnswer {
   body: Buffer;
   truncated: boolean;
   settled?: boolean;
+  failedDataCalls?: FailedDataCall[];
+  navigationTargets?: string[];
 }
 
 export interface Fetching {
   dial: Dial;
+  agents: Agents;
   settings: DownloaderSettings;
 }
 
@@ -68,13 +71,9 @@ function redirectTarget(header: string, from: URL): URL {
   throw new DownloadFailure('BAD_REDIRECT', `${from.host} redirected to something that is no http or https URL.`);
 }
 
-async function get(url: URL, cookie: string, { dial, settings }: Fetching, signal: AbortSignal) {
+function get(url: URL, cookie: string, fetching: Fetching, signal: AbortSignal): Promise<IncomingMessage> {
+  const { agents, settings } = fetching;
   const isSecure = url.protocol === 'https:';
-  const host = bareHost(url.hostname);
-  const socket = await dial(host, Number(url.port || (isSecure ? 443 : 80)), signal);
-  const servername = isIP(host) ? undefined : host;
-  const createConnection = () =>
-    isSecure ? connectTls({ socket, host, servername, rejectUnauthorized: settings.verifiesTls }) : socket;
   const headers = {
     Host: url.host,
     'User-Agent': settings.userAgent,
@@ -83,11 +82,33 @@ async function get(url: URL, cookie: string, { dial, settings }: Fetching, signa
     'Accept-Language': settings.language,
     ...(cookie && { Cookie: cookie }),
   };
-  return new Promise<IncomingMessage>((resolve, reject) => {
-    request({ path: url.pathname + url.search, headers, createConnection, signal, maxHeaderSize: MAX_HEADER_BYTES })
-      .on('response', resolve)
-      .on('error', reject)
-      .on('close', () => reject(new Error('the connection closed')))
+  const options: SiteRequest = {
+    agent: isSecure ? agents.secure : agents.plain,
+    host: bareHost(url.hostname),
+    port: Number(url.port || (isSecure ? 443 : 80)),
+    path: url.pathname + url.search,
+    headers,
+    maxHeaderSize: MAX_HEADER_BYTES,
+    signal,
+    dialSignal: signal,
+  };
+  return new Promise((resolve, reject) => {
+    const asking = request(options);
+    let isOver = false;
+    const fail = (error: Error) => {
+      if (isOver) return;
+      isOver = true;
+      // The site may have closed a kept connection just as it was used again.
+      if (asking.reusedSocket && !signal.aborted) resolve(get(url, cookie, fetching, signal));
+      else reject(error);
+    };
+    asking
+      .on('response', (response) => {
+        isOver = true;
+        resolve(response);
+      })
+      .on('error', fail)
+      .on('close', () => fail(new Error('the connection closed')))
       .end();
   });
 }

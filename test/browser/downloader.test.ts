@@ -10,7 +10,7 @@ import { readDownloaderConfig } from '../../sampler/downloader/config.ts';
 
 const logger = pino({ level: 'silent' });
 const stoppedClock = { now: () => new Date(0) };
-const BURST = 60;
+const BURST = 100;
 const MAX_BYTES = 512 * 1024;
 const GBK = Buffer.from([0xd6, 0xd0, 0xce, 0xc4]);
 const PROSE = `<p>${'Words that the server sent. '.repeat(8)}</p>`;
@@ -25,6 +25,19 @@ const redirect = (location, headers = {}) => send('', { location, ...headers }, 
 const scripted = (script, html = '') =>
   send(`<!doctype html><body>${PROSE}${html}<script>
     const say = (text) => document.body.append(text.toUpperCase()); ${script}</script>`);
+
+const GAP = '<div style="height: 5000px"></div>';
+const onSight = (action) => `new IntersectionObserver(([entry]) => entry.isIntersecting && (${action})).observe(mark);`;
+const MARK = '<div id="mark" style="height: 9px"></div>';
+const rowText = (index) => `Row number ${index} of the long list.`;
+/** Shows 10 of 100 rows. `show` is given their texts. */
+const virtualList = (show) =>
+  scripted(
+    `const rowText = ${rowText};
+    (box.onscroll = () => (${show})(Array.from({ length: 10 }, (_, index) => rowText(box.scrollTop / 50 + index | 0))))()`,
+    `<div id="box" style="height: 500px; overflow: auto"><div style="height: 5000px">
+      <ul id="list" style="position: sticky; top: 0; margin: 0">${'<li> </li>'.repeat(10)}</ul></div></div>`,
+  );
 
 const asked = [];
 const trespasses = [];
@@ -72,6 +85,54 @@ const PAGES = {
     say('visits ' + (localStorage.visits = Number(localStorage.visits ?? 0) + 1))`,
     '<a id="link" href="/sitemap.xml.gz" download></a>',
   ),
+  '/on-sight': scripted(onSight(`fetch('/slow').then((answer) => answer.text()).then(say)`), GAP + MARK + GAP),
+  '/on-sight-restless': scripted(`setInterval(() => {}, 100); ${onSight(`setTimeout(say, 1500, 'late')`)}`, GAP + MARK),
+  '/on-pause': scripted(
+    `let timer; const look = () => Math.abs(mark.getBoundingClientRect().top - 800) < 800 && say('paused');
+    addEventListener('scroll', () => (clearTimeout(timer), timer = setTimeout(look, 100)))`,
+    '<div style="height: 2000px"></div>' + MARK + GAP,
+  ),
+  '/on-scroll-short': scripted(`addEventListener('scroll', () => say('scrolled'))`),
+  '/in-box': scripted(onSight(`say('boxed')`), `<div style="height: 600px; overflow: auto">${GAP + MARK}</div>${GAP}`),
+  '/lazy-frame': send(`${PROSE + GAP + GAP + GAP}<iframe loading="lazy" src="/inner"></iframe>`),
+  '/pictures': scripted(
+    `const image = new Image(); image.onload = () => document.body.append(image); image.src = '/added.png'`,
+  ),
+  '/endless': scripted(
+    `let pages = 0;
+    ${onSight(`mark.insertAdjacentHTML('beforebegin', '<p style="height: 2000px">PAGE ' + ++pages), history.replaceState(0, '', '?' + pages)`)}`,
+    GAP + MARK,
+  ),
+  '/leaves-on-scroll': scripted(onSight(`location = '/gone'`), GAP + MARK),
+  '/dropping': virtualList(`(rows) => (list.innerHTML = rows.map((row) => '<li>' + row).join(''))`),
+  '/recycling': virtualList(`(rows) => rows.forEach((row, index) => (list.children[index].firstChild.data = row))`),
+  '/refused': scripted(
+    `fetch('http://unmapped.invalid/data').catch(() => {}); fetch('/unread'); fetch('/nothing');
+    const call = new XMLHttpRequest(); call.open('GET', '/gone?xhr'); call.send();
+    navigator.sendBeacon('/gone?beacon')`,
+    '<script src="/gone?script"></script>',
+  ),
+  '/nothing': send('', {}, 204),
+  '/buttons': scripted(
+    `card.addEventListener('click', () => history.pushState(0, '', '?s=/news/1'));
+    document.addEventListener('click', ({ target }) => target.id === 'delegated' && open('/opened'));
+    order.onclick = () => (fetch('/ordered', { method: 'POST' }), navigator.sendBeacon('/ordered'), location = '/thanks')`,
+    '<p id="card">News</p><p id="delegated" style="cursor: pointer">More</p><button id="order">Order</button>',
+  ),
+  '/cached.js': send('', { 'content-type': 'text/javascript', 'cache-control': 'max-age=600' }),
+  '/remembers': (response, { headers }) =>
+    scripted(
+      `const found = ['${headers.cookie ?? ''}', localStorage.seen, sessionStorage.seen, name].join('');
+      const remember = () => (document.cookie = localStorage.seen = sessionStorage.seen = name = 'seen=1');
+      remember();
+      onpagehide = remember;
+      const opening = indexedDB.open('visits');
+      opening.onupgradeneeded = () => say('first visit' + found + '.');`,
+      '<script src="http://cdn.test/cached.js"></script>',
+    )(response),
+  '/port': (response, { socket }) => send(String(socket.remotePort))(response),
+  '/once': (response, { socket }) => (socket.wasUsed ? socket.destroy() : send((socket.wasUsed = 'Fresh'))(response)),
+  '/stalls': (response) => response.writeHead(200).write('half'),
   '/loop': scripted(`say('before the loop'); for (;;);`),
   '/to-forbidden': (response) => redirect(`http://${forbidden}/`)(response),
   '/leaves-for-forbidden': (response) => scripted(`location = 'http://${forbidden}/'`)(response),
@@ -156,6 +217,15 @@ describe('a raw fetch', () => {
     expect((await raw('/gate')).text).toBe('In');
   });
 
+  it('keeps a connection for its own host only, and opens another if the site drops it', async () => {
+    const port = async (host) => (await raw(`http://${host}/port`)).text;
+    const first = await port('kept.test');
+    expect(await port('kept.test')).toBe(first);
+    expect(await port('other.test')).not.toBe(first);
+    expect((await raw('http://kept.test/once')).text).toBe('Fresh');
+    expect((await raw('http://kept.test/once')).text).toBe('Fresh');
+  });
+
   it.each(['/big', '/bomb'])('cuts %s at the limit and says so', async (path) => {
     const { bytes, truncated } = await raw(path);
     expect([bytes.length, truncated]).toEqual([MAX_BYTES, true]);
@@ -207,13 +277,18 @@ describe.concurrent('a render', () => {
       ).json();
     try {
       const hasty = appWith({ fetchTimeoutMs: 200 });
-      expect((await call(hasty, '/silent', false)).error.code).toBe('SITE_TIMED_OUT');
+      for (const path of ['/silent', '/stalls'])
+        expect((await call(hasty, path, false)).error.code).toBe('SITE_TIMED_OUT');
 
       const app = appWith({ fetchTimeoutMs: 10_000, settleTimeoutMs: 2000 });
-      const interrupted = call(app, '/silent?interrupted');
-      await expect.poll(() => asked, { timeout: 60_000 }).toContain('/silent?interrupted');
-      await (await chromium.browser()).close();
-      expect((await interrupted).error.code).toBe('DOWNLOADER_FAILED');
+      // The second time that the browser ends under a page, the page is to blame.
+      for (const [earlier, code] of ['DOWNLOADER_FAILED', 'PAGE_NOT_RENDERED'].entries()) {
+        const interrupted = call(app, '/silent?interrupted');
+        const timesAsked = () => asked.filter((path) => path === '/silent?interrupted').length;
+        await expect.poll(timesAsked, { timeout: 60_000 }).toBeGreaterThan(earlier);
+        await (await chromium.browser()).close();
+        expect((await interrupted).error.code).toBe(code);
+      }
 
       const looping = await call(app, '/loop');
       expect(looping).toMatchObject({ status: 200, settled: false });
@@ -229,6 +304,13 @@ describe.concurrent('a render', () => {
     ['/request', 'BY REQUEST'],
     ['/restless', PROSE],
     ['/gbk', '中文'],
+    ['/on-sight', 'BY REQUEST'],
+    ['/on-sight-restless', 'LATE'],
+    ['/on-pause', 'PAUSED'],
+    ['/on-scroll-short', 'SCROLLED'],
+    ['/in-box', 'BOXED'],
+    ['/lazy-frame', 'SHOP.TEST'],
+    ['/pictures', '<img src="/added.png">'],
     [
       '/shadow',
       '<template shadowrootmode="open"><div><template shadowrootmode="open">DEEP</template></div></template>',
@@ -241,6 +323,52 @@ describe.concurrent('a render', () => {
       content_type: 'text/html; charset=utf-8',
       text: expect.stringContaining(content),
     });
+  });
+
+  it('leaves an endless feed, under the address that it had', async () => {
+    const { text, ...answer } = await rendered('/endless');
+    expect(answer).toMatchObject({ settled: true, final_url: 'http://shop.test/endless' });
+    expect(text).toContain('PAGE 5<');
+  });
+
+  it('keeps a page that leaves when it is scrolled', async () => {
+    expect(await rendered('/leaves-on-scroll')).toMatchObject({
+      status: 200,
+      settled: false,
+      text: expect.stringContaining(PROSE),
+    });
+  });
+
+  it.each(['/dropping', '/recycling'])('has each row of the virtual list %s once', async (path) => {
+    const rows = (await rendered(path)).text.match(/Row number \d+ of the long list\./g);
+    expect(rows.toSorted()).toEqual(Array.from({ length: 100 }, (_, index) => rowText(index)).toSorted());
+  });
+
+  it("names the data calls that failed, the site's own first", async () => {
+    expect((await rendered('/refused')).failed_data_calls).toEqual([
+      { url: 'http://shop.test/gone?xhr', status: 410 },
+      { url: 'http://unmapped.invalid/data', status: null },
+    ]);
+  });
+
+  it('finds where clicks lead, and none reaches the site', async () => {
+    expect(await rendered('/buttons')).toMatchObject({
+      settled: true,
+      failed_data_calls: [],
+      navigation_targets: ['/buttons?s=/news/1', '/opened', '/thanks'].map((path) => `http://shop.test${path}`),
+    });
+    expect(asked.filter((path) => /ordered|opened|thanks/.test(path))).toEqual([]);
+  });
+
+  it("keeps only the cache for a site's next page, and nothing for another site or the same page", async () => {
+    const fetchesAfter = async (url) => {
+      expect((await rendered(url)).text).toContain('FIRST VISIT.');
+      return asked.filter((path) => path === '/cached.js').length;
+    };
+    expect(await fetchesAfter('http://one.test/remembers?1')).toBe(1);
+    expect(await fetchesAfter('http://one.test/remembers?2')).toBe(1);
+    expect(await fetchesAfter('http://two.test/remembers?3')).toBe(2);
+    expect(await fetchesAfter('http://two.test/remembers?3')).toBe(3);
   });
 
   it('fetches no images or media', async () => {

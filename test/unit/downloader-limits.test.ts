@@ -47,6 +47,13 @@ describe('slots', () => {
     expect(events).toEqual(['start a', 'end a', 'start b', 'end b', 'start c', 'end c']);
   });
 
+  it('lets an urgent job go first among those that wait', async () => {
+    const inSlot = createSlots(1);
+    const order = [];
+    await Promise.all([...'abc'].map((name) => inSlot(async () => order.push(name), { isUrgent: name === 'c' })));
+    expect(order).toEqual(['a', 'c', 'b']);
+  });
+
   it('turns away a job that waited too long, and loses no slot by it', async () => {
     const inSlot = createSlots(1, 1);
     let finish;

@@ -44,6 +44,32 @@ export const CHROMIUM_FLAGS = [
 /** Chromium would otherwise reach loopback and link-local addresses directly. */
 export const throughProxy = (server: string) => ({ server, bypass: '<-loopback>' });
 
+/** A script may wait for a picture to load before it shows it, and take out one that fails. So each gets one pixel. */
+const STAND_IN_IMAGE = {
+  responseCode: 200,
+  responseHeaders: [
+    { name: 'content-type', value: 'image/gif' },
+    { name: 'access-control-allow-origin', value: '*' },
+    { name: 'cache-control', value: 'max-age=600' },
+  ],
+  body: 'R0lGODlhAQABAIAAAAAAAP///yH5BAEAAAAALAAAAAABAAEAAAIBRAA7',
+};
+
+/** For every page, frame and worker at once. Playwright's `route` would stop each request, and turn off the cache. */
+async function skipHeavyFiles(browser: Browser): Promise<void> {
+  const session = await browser.newBrowserCDPSession();
+  session.on('Fetch.requestPaused', ({ requestId, resourceType }) => {
+    const answering =
+      resourceType === 'Image'
+        ? session.send('Fetch.fulfillRequest', { requestId, ...STAND_IN_IMAGE })
+        : session.send('Fetch.failRequest', { requestId, errorReason: 'Failed' });
+    // Its page may have closed.
+    answering.catch(() => undefined);
+  });
+  const patterns = (['Image', 'Media', 'Font'] as const).map((resourceType) => ({ resourceType }));
+  await session.send('Fetch.enable', { patterns });
+}
+
 export interface Chromium {
   /** The running browser. One that has died is replaced. */
   browser(): Promise<Browser>;
@@ -51,7 +77,7 @@ export interface Chromium {
 }
 
 export async function startChromium(executablePath: string, sandbox: boolean, logger: Logger): Promise<Chromium> {
-  // Each page has its own proxy. This one is for the calls that Chromium makes for itself.
+  // Each tab has its own proxy. This one is for the calls that Chromium makes for itself.
   const deadEnd = await openProxy(() => Promise.reject(new Error('Not for a page')), 0);
   let current: Promise<Browser> | undefined;
   let isClosed = false;
@@ -68,6 +94,10 @@ export async function startChromium(executablePath: string, sandbox: boolean, lo
         handleSIGINT: false,
         handleSIGTERM: false,
         handleSIGHUP: false,
+      });
+      await skipHeavyFiles(launched).catch(async (error: unknown) => {
+        await launched.close();
+        throw error;
       });
       return launched.on('disconnected', () => {
         current = undefined;

@@ -1,98 +1,40 @@
-import { errors, type Browser, type BrowserContext, type CDPSession, type Page } from 'playwright-core';
+import { errors, type CDPSession, type Page, type Request } from 'playwright-core';
 import { SECOND } from '../../../core/clock.ts';
+import { MAX_FAILED_DATA_CALLS, MAX_URL_LENGTH, type FailedDataCall } from '../../contracts/render.ts';
 import type { DownloaderSettings } from '../config.ts';
 import { DownloadFailure, firstLineOf, timedOut } from '../failures.ts';
-import { fetchRaw, type Fetching, type SiteAnswer } from '../fetch-raw.ts';
-import { openProxy } from '../network/socks-proxy.ts';
-import { throughProxy, type Chromium } from './chromium.ts';
-import { snapshot, WATCH_TIMERS } from './page-content.ts';
+import type { SiteAnswer } from '../fetch-raw.ts';
+import { CLICKING_LIMIT_MS, findNavigationTargets } from './click.ts';
+import { isOfSite, snapshot } from './page-content.ts';
+import { scrollToEnd } from './scroll.ts';
 import { watchSettling, within } from './settle.ts';
+import type { Tab } from './tabs.ts';
 
-const MAX_TRAFFIC_BYTES = 64 * 1024 * 1024;
 const SNAPSHOT_LIMIT_MS = 5 * SECOND;
-const BROWSER_LIMIT_MS = 20 * SECOND;
-const SKIPPED_TYPES = new Set(['image', 'media', 'font']);
-const VIEWPORT = { width: 1280, height: 1600 };
 
-const isHtml = (contentType: string) => /^\s*(text\/html|application\/xhtml\+xml|$)/i.test(contentType);
+/** A page settles and is read twice: before scrolling and after. */
+export const longestVisitMs = ({ fetchTimeoutMs, settleTimeoutMs }: DownloaderSettings): number =>
+  fetchTimeoutMs + 2 * (settleTimeoutMs + SNAPSHOT_LIMIT_MS) + CLICKING_LIMIT_MS;
+
+export const isHtml = (contentType: string): boolean => /^\s*(text\/html|application\/xhtml\+xml|$)/i.test(contentType);
 
 /** Chromium showed no page of the site's for this URL. */
-interface NoPage {
+export interface NoPage {
   url: string;
   reason: string;
 }
 
-/** The settled page, from a profile and a proxy that last for this one render. */
-export async function renderPage(url: URL, chromium: Chromium, fetching: Fetching): Promise<SiteAnswer> {
-  const { settings, dial } = fetching;
-  const browser = await chromium.browser().catch(ownFailure);
-  const proxy = await openProxy(dial, MAX_TRAFFIC_BYTES).catch(ownFailure);
-  const opening = openContext(browser, proxy.url, settings);
-  let outcome: SiteAnswer | NoPage | undefined;
-  try {
-    const limitMs = settings.fetchTimeoutMs + settings.settleTimeoutMs + SNAPSHOT_LIMIT_MS + BROWSER_LIMIT_MS;
-    outcome = await within(
-      limitMs,
-      opening.then((context) => visit(context, url, settings)),
-    );
-    if (!outcome) throw new Error('it stopped answering');
-  } catch (error) {
-    if (error instanceof DownloadFailure && browser.isConnected()) throw error;
-    return ownFailure(error);
-  } finally {
-    proxy.close();
-    const closing = opening.then((context) => context.close()).catch(() => undefined);
-    const hasClosed = await within(
-      BROWSER_LIMIT_MS,
-      closing.then(() => true),
-    );
-    // A browser that cannot close a page is stuck. Ending it makes way for another.
-    if (!hasClosed) void browser.close().catch(() => undefined);
-  }
-  if (!('reason' in outcome)) return { ...outcome, settled: outcome.settled && !proxy.isSpent() };
-  const { reason } = outcome;
-  // A browser that is going down fails its pages a moment before it is known to be gone.
-  const requireBrowser = () => browser.isConnected() || ownFailure(reason);
-  requireBrowser();
-  return explain(outcome, fetching).finally(requireBrowser);
+interface Visit {
+  answer: SiteAnswer;
+  isTabReusable: boolean;
 }
 
-function ownFailure(error: unknown): never {
-  throw new DownloadFailure('DOWNLOADER_FAILED', `Chromium failed: ${firstLineOf(error)}`);
-}
-
-/** A raw fetch names the cause when the site is unreachable, and is the answer when there is nothing to render. */
-async function explain({ url, reason }: NoPage, fetching: Fetching): Promise<SiteAnswer> {
-  const answer = await fetchRaw(new URL(url), fetching);
-  // Passing raw HTML off as rendered would make a client-rendered page look static.
-  const isPage = answer.status < 300 && answer.body.length > 0 && isHtml(answer.contentType);
-  if (isPage) throw new DownloadFailure('PAGE_NOT_RENDERED', `The site answered, but Chromium gave up: ${reason}`);
-  return answer;
-}
-
-async function openContext(browser: Browser, proxyUrl: string, settings: DownloaderSettings) {
-  return browser.newContext({
-    proxy: throughProxy(proxyUrl),
-    userAgent: settings.userAgent,
-    locale: settings.language,
-    ignoreHTTPSErrors: !settings.verifiesTls,
-    viewport: VIEWPORT,
-    acceptDownloads: false,
-    serviceWorkers: 'block',
-  });
-}
-
-async function visit(context: BrowserContext, url: URL, settings: DownloaderSettings): Promise<SiteAnswer | NoPage> {
-  await context.addInitScript(WATCH_TIMERS);
-  await context.route('**', (route) =>
-    (SKIPPED_TYPES.has(route.request().resourceType()) ? route.abort() : route.continue()).catch(() => undefined),
-  );
-  // Playwright dismisses dialogs itself while nothing listens for them.
-  const page = await context.newPage();
-  context.on('page', (popup) => void popup.close().catch(() => undefined));
-  const session = await context.newCDPSession(page);
+/** Loads a page, lets it settle, scrolls it and reads it. */
+export async function visit(tab: Tab, url: URL, settings: DownloaderSettings): Promise<Visit | NoPage> {
+  const { page, session, proxy } = tab;
   const latest = followNavigation(page, url);
-  const settle = watchSettling(page);
+  const failedDataCalls = watchDataCalls(page);
+  const settling = watchSettling(page);
 
   try {
     await page.goto(url.href, { waitUntil: 'commit', timeout: settings.fetchTimeoutMs });
@@ -100,41 +42,94 @@ async function visit(context: BrowserContext, url: URL, settings: DownloaderSett
     if (error instanceof errors.TimeoutError) throw timedOut(url.host, settings.fetchTimeoutMs);
     return { url: url.href, reason: firstLineOf(error) };
   }
-  const settled = isHtml(latest.contentType) && (await settle(settings.settleTimeoutMs));
+  let settled = isHtml(latest.contentType) && (await settling.wait(settings.settleTimeoutMs));
   if (!isHtml(latest.contentType) || !page.url().startsWith('http')) {
     return { url: latest.askedUrl, reason: 'it ended on no page of the site' };
   }
 
-  if (!settled) stopScripts(session);
-  const html = await within(SNAPSHOT_LIMIT_MS, snapshot(page, settings.maxBodyBytes)).catch(() => undefined);
+  const read = () => {
+    if (!settled) stopScripts(session);
+    return within(SNAPSHOT_LIMIT_MS, snapshot(page, settings.maxBodyBytes)).catch(() => undefined);
+  };
+  let html = await read();
   if (html === undefined)
     throw new DownloadFailure('PAGE_NOT_RENDERED', 'The site answered, but its page hung or crashed.');
+
+  // Scrolling may change the address, or lead to another page such as a sign-in form. Neither is what was asked for.
+  const { status, documents } = latest;
+  const finalUrl = page.url();
+  const isSamePage = () => latest.documents === documents && page.url().startsWith('http');
+  const scrolling = settled ? await scrollToEnd(page, settling, settings.settleTimeoutMs) : 'needless';
+  if (scrolling !== 'needless') {
+    settled = scrolling === 'settled';
+    const scrolled = await read();
+    if (scrolled !== undefined && isSamePage()) html = scrolled;
+    else settled = false;
+  }
+
   const bytes = Buffer.from(html);
-  return {
-    status: latest.status,
-    finalUrl: page.url(),
+  const answer: SiteAnswer = {
+    status,
+    finalUrl,
     contentType: 'text/html; charset=utf-8',
     body: bytes.subarray(0, settings.maxBodyBytes),
     truncated: bytes.length > settings.maxBodyBytes,
-    settled,
+    settled: settled && !proxy.isCut(),
+    failedDataCalls: failedDataCalls(finalUrl),
   };
+  answer.navigationTargets = settled ? await findNavigationTargets(tab) : [];
+  return { answer, isTabReusable: settled && !proxy.isCut() && !latest.hasLeftOrigin };
 }
 
 /** What the main frame last asked for, and how the document that it shows was answered. */
 function followNavigation(page: Page, start: URL) {
-  const latest = { askedUrl: start.href, status: 0, contentType: '' };
-  let answered = { status: 0, contentType: '' };
+  const latest = { askedUrl: start.href, status: 0, contentType: '', documents: 0, hasLeftOrigin: false };
+  let answered = { status: 0, contentType: '', documents: 0 };
   page.on('request', (request) => {
     const isMain = request.isNavigationRequest() && request.frame() === page.mainFrame();
     if (isMain && request.url().startsWith('http')) latest.askedUrl = request.url();
   });
   page.on('response', (response) => {
     if (!response.request().isNavigationRequest() || response.frame() !== page.mainFrame()) return;
-    answered = { status: response.status(), contentType: response.headers()['content-type'] ?? '' };
+    const contentType = response.headers()['content-type'] ?? '';
+    answered = { status: response.status(), contentType, documents: answered.documents + 1 };
   });
   // Only now: an answer that starts a download leaves the page as it was.
-  page.on('framenavigated', (frame) => frame === page.mainFrame() && Object.assign(latest, answered));
+  page.on('framenavigated', (frame) => {
+    if (frame !== page.mainFrame()) return;
+    Object.assign(latest, answered);
+    latest.hasLeftOrigin ||= !frame.url().startsWith(`${start.origin}/`);
+  });
   return latest;
+}
+
+/** The function lists the calls that failed and did not succeed on another try, the site's own first. */
+function watchDataCalls(page: Page): (pageUrl: string) => FailedDataCall[] {
+  const statusByUrl = new Map<string, number | null>();
+  const answered = new WeakSet<Request>();
+  const isDataCall = (request: Request) =>
+    ['fetch', 'xhr'].includes(request.resourceType()) && request.url().startsWith('http');
+  const urlOf = (request: Request) => request.url().slice(0, MAX_URL_LENGTH);
+
+  page.on('response', (response) => {
+    const request = response.request();
+    if (!isDataCall(request)) return;
+    answered.add(request);
+    if (response.status() >= 400) statusByUrl.set(urlOf(request), response.status());
+    else statusByUrl.delete(urlOf(request));
+  });
+  page.on('requestfailed', (request) => {
+    // Chromium also reports an answer as aborted when it has no body, or the page leaves it unread.
+    const wasLeftUnread = answered.has(request) && request.failure()?.errorText === 'net::ERR_ABORTED';
+    if (isDataCall(request) && !wasLeftUnread) statusByUrl.set(urlOf(request), null);
+  });
+
+  return (pageUrl) =>
+    [...statusByUrl]
+      .map(([url, status]) => ({ call: { url, status }, rank: isOfSite(url, pageUrl) ? 0 : 1 }))
+      .sort((a, b) => a.rank - b.rank)
+      .slice(0, MAX_FAILED_DATA_CALLS)
+      .map(({ call }) => call);
 }
 
 /** Breaks an endless loop, so that what the page has so far can be read. */

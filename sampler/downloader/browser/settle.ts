@@ -4,13 +4,15 @@ import { z } from 'zod';
 import { sumOf } from '../../../core/collections.ts';
 import { LONGEST_TIMER_MS, MEASURE, ownFrames } from './page-content.ts';
 
-const POLL_MS = 100;
+const POLL_MS = 200;
 /** A page that does nothing and waits for nothing has settled after this long. */
 const QUIET_MS = 400;
 /** A page that keeps busy has settled once it has gone this long without progress. */
 const PATIENCE_MS = LONGEST_TIMER_MS + 500;
 /** A page with scripts that shows nothing yet is given longer: on a busy machine, a large app is slow to start. */
 const BLANK_PATIENCE_MS = 3 * PATIENCE_MS;
+/** A page that was busy before it was scrolled has settled once nothing has come of the scrolling for this long. */
+const SCROLLED_PATIENCE_MS = 600;
 /** Less new text than this is a clock or a spinner. */
 const LEAST_GROWTH = 20;
 /** A page with scripts and less text than this is probably waiting for something that cannot be seen from here. */
@@ -24,19 +26,30 @@ const measureSchema = z.object({
   text: z.number(),
   isLoaded: z.boolean(),
   isWaiting: z.boolean(),
+  isReacting: z.boolean(),
   hasScripts: z.boolean(),
 });
 
-/** Call before the page loads. The function that it returns waits, and says whether the page settled in time. */
-export function watchSettling(page: Page): (limitMs: number) => Promise<boolean> {
+export interface Settling {
+  /** Says whether the page settled in time. */
+  wait(limitMs: number): Promise<boolean>;
+  /** Call on a settled page. The next wait is only for what follows from here. */
+  startScrolling(): void;
+}
+
+/** Call before the page loads. */
+export function watchSettling(page: Page): Settling {
   const timesAsked = new Map<string, number>();
   const inFlight = new Map<Request, 'loading' | 'polling'>();
+  let askedOnScrolling: WeakSet<Request> | undefined;
+  let lastShape = '';
   let hasChannel = false;
   let mostText = 0;
   // Counted in polls: on a busy machine, time passes while the page gets no turn to run.
   let watchedMs = 0;
   let activeAt = 0;
   let progressAt = 0;
+  let reactedAt = 0;
   const noteProgress = () => (activeAt = progressAt = watchedMs);
 
   page.on('request', (request) => {
@@ -45,6 +58,7 @@ export function watchSettling(page: Page): (limitMs: number) => Promise<boolean>
     timesAsked.set(path, times);
     const isPolling = times > POLLING_FROM || ['eventsource', 'ping'].includes(request.resourceType());
     inFlight.set(request, isPolling ? 'polling' : 'loading');
+    askedOnScrolling?.add(request);
   });
   const finish = (request: Request) => {
     if (inFlight.get(request) === 'loading') noteProgress();
@@ -69,29 +83,38 @@ export function watchSettling(page: Page): (limitMs: number) => Promise<boolean>
     noteProgress();
   });
 
-  return async (limitMs) => {
-    noteProgress();
+  async function wait(limitMs: number): Promise<boolean> {
     const deadline = performance.now() + limitMs;
-    let lastShape = '';
     while (performance.now() < deadline && !page.isClosed()) {
-      const state = await within(deadline - performance.now(), measure(page));
       const now = (watchedMs += POLL_MS);
-      if (state) {
-        if (state.shape !== lastShape) activeAt = now;
-        lastShape = state.shape;
-        if (state.text >= mostText + LEAST_GROWTH) {
-          mostText = state.text;
-          noteProgress();
-        }
-        if (state.isWaiting || hasChannel || inFlight.size > 0) activeAt = now;
-        if (now - activeAt >= QUIET_MS) return true;
-        const isLoading = !state.isLoaded || [...inFlight.values()].includes('loading');
-        if (!isLoading && now - progressAt >= (state.isBlank ? BLANK_PATIENCE_MS : PATIENCE_MS)) return true;
-      }
       await sleep(POLL_MS);
+      const state = await within(deadline - performance.now(), measure(page));
+      if (!state) continue;
+      if (state.shape !== lastShape) activeAt = now;
+      lastShape = state.shape;
+      if (state.text >= mostText + LEAST_GROWTH) {
+        mostText = state.text;
+        noteProgress();
+      }
+      if (state.isWaiting || hasChannel || inFlight.size > 0) activeAt = now;
+      if (now - activeAt >= QUIET_MS) return true;
+
+      if (state.isReacting || [...inFlight.keys()].some((request) => askedOnScrolling?.has(request))) reactedAt = now;
+      if (!state.isLoaded || [...inFlight.values()].includes('loading')) continue;
+      if (now - progressAt >= (state.isBlank && !askedOnScrolling ? BLANK_PATIENCE_MS : PATIENCE_MS)) return true;
+      if (askedOnScrolling && now - Math.max(progressAt, reactedAt) >= SCROLLED_PATIENCE_MS) return true;
     }
     return false;
-  };
+  }
+
+  function startScrolling(): void {
+    askedOnScrolling = new WeakSet();
+    progressAt = watchedMs;
+    // One more quiet poll is enough.
+    activeAt = watchedMs + POLL_MS - QUIET_MS;
+  }
+
+  return { wait, startScrolling };
 }
 
 /** Undefined while the page is between two documents. */
@@ -104,6 +127,7 @@ async function measure(page: Page) {
     text,
     shape: frames.map((frame) => `${frame.nodes}/${frame.text}`).join(),
     isLoaded: main.isLoaded,
+    isReacting: frames.some(({ isReacting }) => isReacting),
     isBlank: main.hasScripts && text < LEAST_GROWTH,
     isWaiting:
       frames.some(({ isLoaded, isWaiting }) => !isLoaded || isWaiting) || (main.hasScripts && text < SHELL_TEXT),

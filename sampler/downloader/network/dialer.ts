@@ -3,6 +3,8 @@ import { lookup } from 'node:dns/promises';
 import { once } from 'node:events';
 import { connect, isIP, type Socket } from 'node:net';
 import ipaddr from 'ipaddr.js';
+import { LRUCache } from 'lru-cache';
+import { MINUTE } from '../../../core/clock.ts';
 import { DownloadFailure, networkFailure } from '../failures.ts';
 import { bareHost, findMapping, type HostMapping } from './host-map.ts';
 
@@ -51,7 +53,13 @@ export type Dial = (host: string, port: number, signal: AbortSignal) => Promise<
 
 type Resolve = (host: string) => Promise<LookupAddress[]>;
 
-const askSystem: Resolve = (host) => lookup(host, { all: true });
+// Node runs only two lookups at once, and a judgement connects to its host dozens of times.
+const lookups = new LRUCache<string, LookupAddress[]>({
+  max: 10_000,
+  ttl: MINUTE,
+  fetchMethod: (host) => lookup(host, { all: true }),
+});
+const askSystem: Resolve = (host) => lookups.forceFetch(host);
 
 const literal = (address: string): LookupAddress[] => [{ address, family: isIP(address) }];
 

@@ -13,10 +13,13 @@ const FAILED = reply(1);
 
 const MAX_CONNECTIONS = 256;
 
-interface Proxy {
+export interface Proxy {
   url: string;
-  /** Whether it cut its connections for having passed on too much. */
-  isSpent(): boolean;
+  /** Starts the count of bytes again. */
+  renew(): void;
+  /** Ends its connections and refuses new ones, as it does by itself once it has passed on too much. */
+  cut(): void;
+  isCut(): boolean;
   close(): void;
 }
 
@@ -26,6 +29,11 @@ export async function openProxy(dial: Dial, maxBytes: number): Promise<Proxy> {
   setMaxListeners(0, ending.signal);
   const clients = new Set<Socket>();
   let bytes = 0;
+
+  function cut(): void {
+    ending.abort();
+    for (const client of clients) client.destroy();
+  }
 
   async function serve(client: Socket): Promise<void> {
     const { host, port } = await readRequest(client);
@@ -51,11 +59,12 @@ export async function openProxy(dial: Dial, maxBytes: number): Promise<Proxy> {
 
   return {
     url: `socks5://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    isSpent: () => bytes > maxBytes,
+    renew: () => void (bytes = 0),
+    cut,
+    isCut: () => ending.signal.aborted,
     close() {
       server.close();
-      ending.abort();
-      for (const client of clients) client.destroy();
+      cut();
     },
   };
 }
