@@ -24,7 +24,7 @@ export function pageWith(ratio, language = 'en', skeleton_features = []) {
   };
 }
 
-/** `count` measured domains of one label, each with one page for each of `ratios`. */
+/** `count` measured domains of one label, each with one page for each of `ratios`. A lone ratio gives two, as `ssr` needs. */
 export function population(count, label, ratios, { name = label, language = 'en', features, ...rest } = {}) {
   return Array.from({ length: count }, (_, index) => ({
     domain: `${name}-${language}-${index}.test`,
@@ -32,7 +32,7 @@ export function population(count, label, ratios, { name = label, language = 'en'
     language,
     labelled_by: 'human',
     is_reachable: true,
-    pages: ratios.map((ratio) => pageWith(ratio, language, features)),
+    pages: (ratios.length === 1 ? [...ratios, ...ratios] : ratios).map((ratio) => pageWith(ratio, language, features)),
     ...rest,
   }));
 }

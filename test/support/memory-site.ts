@@ -1,5 +1,6 @@
 import { DEFAULT_JUDGE_SETTINGS, judgementSchema, robotsCopySchema } from '../../sampler/contracts/judgement.ts';
 import { judgeDomain, type JudgeContext, type RenderPort } from '../../sampler/judge/index.ts';
+import type { RenderReply } from '../../sampler/judge/render-port.ts';
 
 export interface MemoryPage {
   raw?: string | Uint8Array;
@@ -12,6 +13,8 @@ export interface MemoryPage {
   /** Where a script sends the browser. */
   renderedUrl?: string;
   stillLoading?: boolean;
+  failedDataCalls?: RenderReply['failedDataCalls'];
+  navigationTargets?: string[];
 }
 
 /** By full address, or by path on https://shop.test, with `*` for its other paths. Null does not answer. */
@@ -39,6 +42,7 @@ export function serve(site: MemorySite) {
       contentType: page.type ?? (/\.(txt|xml|gz)$/.test(url) && pages.has(url) ? 'text/plain' : 'text/html'),
       body: typeof body === 'string' ? Buffer.from(body) : body,
       incomplete: shouldRender && page.stillLoading,
+      ...(shouldRender && { failedDataCalls: page.failedDataCalls, navigationTargets: page.navigationTargets }),
     };
   };
   const render: RenderPort = (url, rendered) => {

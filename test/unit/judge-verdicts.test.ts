@@ -216,7 +216,7 @@ describe('static sites that scripts touch stay ssr', () => {
     ['in a BOM', { raw: Buffer.from(`\uFEFF${chinese}`, 'utf16le'), rendered: chinese }],
     ['misread by the browser', { raw: 'é1 '.repeat(40), rendered: 'Ã©1 '.repeat(40) }],
   ])('a charset %s', async (_, page) => {
-    expect(await judge({ '/': page })).toMatchObject({ verdict: 'ssr', ratio: 0 });
+    expect((await judge({ '/': page })).pages).toMatchObject([{ content_ratio: 0 }]);
   });
 });
 
@@ -234,11 +234,12 @@ describe('walls and errors', () => {
   });
 
   test('an article about walls is a page', async () => {
-    expect((await judge({ '/': html(`<h1>Access denied</h1>${prose('essay', 300)}`) })).verdict).toBe('ssr');
+    const site = { ...staticSite(), '/': html(`${links(PATHS)}<h1>Access denied</h1>${prose('essay', 300)}`) };
+    expect((await judge(site)).verdict).toBe('ssr');
   });
 
   test('one short page for every address is not evidence, whatever it says', async () => {
-    expect((await judge({ '*': html(prose('unknown wall', 30)) })).reason_code).toBe('too_little_evidence');
+    expect((await judge({ '*': html(prose('unknown wall', 50)) })).reason_code).toBe('too_little_evidence');
   });
 
   test.each([

@@ -1,6 +1,6 @@
 <!-- @component One sampled page: its measures beside their thresholds, and its raw text beside the rendered. -->
 <script lang="ts">
-  import type { EXCERPT_LENGTH, PageEvidence, PageOutcome, Thresholds } from '$contracts/judgement';
+  import type { EXCERPT_LENGTH, ItemKind, PageEvidence, PageOutcome, Thresholds } from '$contracts/judgement';
   import { formatCount } from '$lib/i18n/format';
   import Badge from '$lib/ui/Badge.svelte';
   import ExternalLink from '$lib/ui/ExternalLink.svelte';
@@ -8,9 +8,10 @@
   import Columns from '$sampler/Columns.svelte';
   import { formatRatio } from '$sampler/format';
   import { markNewText } from '$sampler/mark-new-text';
-  import { evidence, pageOutcomes, pageSources } from '$sampler/messages/evidence';
+  import { doubts, evidence, itemKinds, pageOutcomes, pageSources, waitingSigns } from '$sampler/messages/evidence';
   import { languages, skeletonFeatures } from '$sampler/messages/vocabulary';
   import SiteText from '$sampler/SiteText.svelte';
+  import FailedCalls from './FailedCalls.svelte';
 
   const LONGEST_EXCERPT: typeof EXCERPT_LENGTH = 1500;
   const TONES: Record<PageOutcome, Tone> = {
@@ -24,6 +25,9 @@
   let { page, thresholds }: { page: PageEvidence; thresholds?: Thresholds } = $props();
 
   const { measures } = $derived(page);
+  const items = $derived(
+    Object.entries(measures?.content?.items ?? {}).filter(([, { kept, added }]) => kept + added > 0),
+  );
   const lang = $derived(page.language && page.language !== 'other' ? page.language : undefined);
   const isRawCut = $derived(page.raw_excerpt.length >= LONGEST_EXCERPT);
   const stretches = $derived(markNewText(page.raw_excerpt, page.rendered_excerpt, isRawCut));
@@ -51,6 +55,7 @@
       {[pageSources[page.found_by](), page.language && languages[page.language]()].filter(Boolean).join(' · ')}
     </span>
   </div>
+  {#if page.doubt}<p>{doubts[page.doubt]()}</p>{/if}
   {#if measures}
     <dl class="small">
       {@render measure(
@@ -70,12 +75,38 @@
         thresholds && evidence.textLimit({ limit: thresholds.min_text }),
       )}
       {@render measure(evidence.wholeRatio(), formatRatio(measures.ratio), evidence.wholeRatioNote())}
+      {#if measures.content}
+        {@render measure(evidence.prose(), formatCount(measures.content.prose_shingles), evidence.proseNote())}
+      {/if}
+      {#each items as [kind, { kept, added }] (kind)}
+        {@render measure(itemKinds[kind as ItemKind](), evidence.newItems({ count: added }), evidence.items({ kept }))}
+      {/each}
     </dl>
   {/if}
   {#if page.skeleton_features.length > 0}
     <div class="row small">
       <span class="muted">{evidence.skeleton()}</span>
       {#each page.skeleton_features as feature (feature)}<Badge>{skeletonFeatures[feature]()}</Badge>{/each}
+    </div>
+  {/if}
+  {#if page.waiting_signs?.length}
+    <div class="row small">
+      <span class="muted">{evidence.waiting()}</span>
+      {#each page.waiting_signs as sign (sign)}<Badge>{waitingSigns[sign]()}</Badge>{/each}
+    </div>
+  {/if}
+  {#if page.failed_data_calls?.length}
+    <div class="small">
+      <span class="muted">{evidence.failedCalls()}</span>
+      <FailedCalls calls={page.failed_data_calls} />
+    </div>
+  {/if}
+  {#if page.new_items?.length}
+    <div class="small">
+      <span class="muted">{evidence.onlyRendered()}</span>
+      <ul aria-label={evidence.onlyRendered()}>
+        {#each page.new_items as { kind, url }, index (index)}<li><strong>{itemKinds[kind]()}</strong> {url}</li>{/each}
+      </ul>
     </div>
   {/if}
   <Columns>
@@ -122,6 +153,12 @@
   }
   dd span {
     margin-left: 4px;
+  }
+  ul {
+    margin: 0;
+    padding: 0;
+    list-style: none;
+    overflow-wrap: anywhere;
   }
   .side {
     display: grid;

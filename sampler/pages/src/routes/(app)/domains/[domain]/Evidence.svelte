@@ -8,6 +8,7 @@
   import { evidence, pageSources, setAsideReasons, pageOutcomes } from '$sampler/messages/evidence';
   import { skeletonFeatures, terms } from '$sampler/messages/vocabulary';
   import ComparedPage from './ComparedPage.svelte';
+  import FailedCalls from './FailedCalls.svelte';
 
   let { pages, thresholds }: { pages: PageEvidence[]; thresholds?: JudgeSettings['thresholds'] } = $props();
 
@@ -36,7 +37,12 @@
         <th>{evidence.excerpt()}</th>
       {/snippet}
       {#snippet row(page)}
-        <td class="text"><ExternalLink url={page.url} /></td>
+        <td class="text">
+          <ExternalLink url={page.url} />
+          {#if page.failed_data_calls?.length}<div class="small">
+              <FailedCalls calls={page.failed_data_calls} />
+            </div>{/if}
+        </td>
         <td>{page.set_aside_reason ? setAsideReasons[page.set_aside_reason]() : pageOutcomes.set_aside()}</td>
         <td class="muted">{pageSources[page.found_by]()}</td>
         <td class="number">{page.status ?? DASH}</td>
