@@ -37,7 +37,8 @@ const NEW_ITEMS_THAT_COUNT: Record<ItemKind, { alone: number; besideContent: num
   frames: { alone: 1, besideContent: 1 },
   embeds: { alone: 1, besideContent: 1 },
 };
-const FEWEST_ITEMS_OF_A_LIST = 3;
+/** A shell may have a picture and a link back. A stub in a manual links to the pages before and after it. */
+const MOST_ITEMS_OF_A_SHELL = { links: 1, all: 2 };
 
 export const looksLikeShell = (features: readonly SkeletonFeature[]): boolean =>
   features.some((feature) => SHELL_FEATURES.includes(feature));
@@ -51,7 +52,8 @@ const ownItems = ({ items }: ContentMeasures) => sumOf(ITEM_KINDS, (kind) => ite
 export function isSparse({ outcome, measures }: PageEvidence): boolean {
   const content = measures?.content;
   if (outcome !== 'thin' || !content) return false;
-  return content.has_scripts && !content.has_form && ownItems(content) < FEWEST_ITEMS_OF_A_LIST;
+  const { links, all } = MOST_ITEMS_OF_A_SHELL;
+  return content.has_scripts && !content.has_form && content.items.links.kept <= links && ownItems(content) <= all;
 }
 
 /** Gives each usable page its outcome and content ratio, in a sample of just these pages. */

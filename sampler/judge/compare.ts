@@ -25,12 +25,15 @@ function repeatedIn<Part>(pages: readonly ReadonlySet<Part>[]): Set<Part> {
   return repeated;
 }
 
-export const boilerplateOf = (pages: readonly PageText[]): Boilerplate => ({
-  shingles: repeatedIn(pages.map((page) => page.contentShingles)),
-  addresses: repeatedIn(
-    pages.map(({ items }) => new Set(Object.values(items.inContent).flatMap((found) => [...found]))),
-  ),
-});
+export function boilerplateOf(surveyed: readonly RawPage[]): Boilerplate {
+  // One page under several queries, such as its sort orders, does not repeat itself.
+  const pages = [...new Map(surveyed.map(({ url, text }) => [`${text.fingerprint} ${url.pathname}`, text])).values()];
+  const addressesOf = ({ items }: PageText) => new Set(Object.values(items.inContent).flatMap((found) => [...found]));
+  return {
+    shingles: repeatedIn(pages.map((page) => page.contentShingles)),
+    addresses: repeatedIn(pages.map(addressesOf)),
+  };
+}
 
 export interface Comparison {
   fingerprint: number;

@@ -86,5 +86,11 @@ export const namesOf = (element: HtmlElement): string =>
 export const isHidden = (element: HtmlElement): boolean =>
   attributeOf(element, 'hidden') !== undefined || /display: ?none/i.test(attributeOf(element, 'style') ?? '');
 
+const BACKGROUND = /background[^;]{0,100}url\(\s*["']?([^"')]+)/i;
+
+/** The address of the picture that an element's own style shows. */
+export const backgroundOf = (element: HtmlElement): string | undefined =>
+  BACKGROUND.exec(attributeOf(element, 'style')?.slice(0, 2000) ?? '')?.[1];
+
 export const elementsIn = (parent: Pick<HtmlElement, 'childNodes'>): HtmlElement[] =>
   parent.childNodes.filter((node) => defaultTreeAdapter.isElementNode(node));

@@ -1,4 +1,4 @@
-import { attributeOf, isHidden, type HtmlElement } from './html.ts';
+import { attributeOf, backgroundOf, isHidden, type HtmlElement } from './html.ts';
 import { isContent, isSideAddress, type Region } from './regions.ts';
 
 const MAX_ITEMS_OF_A_KIND = 500;
@@ -9,7 +9,6 @@ const ADVERT_SIZES = new Set('300x250 336x280 728x90 970x90 970x250 468x60 320x5
 const PLAYER_ADDRESS = /player|\/embed\/|\/video/i;
 /** Where lazy loaders keep an address until the element is in view. */
 const LAZY_ATTRIBUTE = /^data-.*(?:src|original|lazy|bg|background|image|url|echo)/;
-const BACKGROUND = /background[^;]{0,100}url\(\s*["']?([^"')]+)/i;
 const ADDRESS_IN_NOSCRIPT = /\b(?:src|href)=["']([^"']+)/g;
 
 /** Whether a frame is the site's own is told later, when the page's address is known. */
@@ -70,7 +69,7 @@ export class PageItems {
       const { name, value } = attribute;
       if (LAZY_ATTRIBUTE.test(name) && element.tagName !== 'a') sources.unshift(...addressesIn(attribute));
       else if (/^(?:href|src|srcset|data)$/.test(name)) sources.push(...addressesIn(attribute));
-      else if (name === 'style') sources.push(...(BACKGROUND.exec(value)?.slice(1) ?? []));
+      else if (name === 'style') sources.push(backgroundOf(element) ?? '');
     }
     const [fallback] = element.tagName === 'noscript' ? element.childNodes : [];
     const fallbacks = fallback && 'value' in fallback ? [...fallback.value.matchAll(ADDRESS_IN_NOSCRIPT)] : [];
@@ -105,6 +104,6 @@ function kindOf(element: HtmlElement, address: string): FoundKind | null {
     case 'object':
       return 'frames';
     default:
-      return BACKGROUND.test(attributeOf(element, 'style') ?? '') ? 'pictures' : null;
+      return backgroundOf(element) ? 'pictures' : null;
   }
 }

@@ -1,5 +1,5 @@
 import { SKELETON_FEATURES, type SkeletonFeature } from '../contracts/judgement.ts';
-import { attributeOf, ownText, type HtmlElement } from './html.ts';
+import { attributeOf, backgroundOf, ownText, type HtmlElement } from './html.ts';
 import { isContent, mentionsSide, type Region } from './regions.ts';
 
 const MOUNT_ID =
@@ -52,7 +52,7 @@ export class SkeletonFinder {
     }
     if (tag === 'script' && STATE.test(id + ownText(element).slice(0, 2000))) this.found.add('state_blob');
     if (tag === 'noscript') this.seeNoscript(ownText(element));
-    if (MEDIA_TAGS.has(tag) || tag === 'pre' || tag === 'code') this.pieces++;
+    if (MEDIA_TAGS.has(tag) || backgroundOf(element) || tag === 'pre' || tag === 'code') this.pieces++;
 
     const before = this.pieces;
     return () => {

@@ -39,7 +39,7 @@ export class Survey {
         this.refused++;
       }
     }
-    this.boilerplate = boilerplateOf(this.pages.filter((page) => !page.obstacle).map((page) => page.text));
+    this.boilerplate = boilerplateOf(this.pages.filter((page) => !page.obstacle));
   }
 
   add(page: RawPage | UnreadPage): void {

@@ -1,5 +1,5 @@
 import { WAITING_SIGNS, type WaitingSign } from '../contracts/judgement.ts';
-import { attributeOf, elementsIn, isHidden, namesOf, ownText, type HtmlElement } from './html.ts';
+import { attributeOf, backgroundOf, elementsIn, isHidden, namesOf, ownText, type HtmlElement } from './html.ts';
 import { anyOf } from './obstacles.ts';
 import { isContent, mentionsSide, type Region } from './regions.ts';
 import { isPlaceholder } from './skeleton.ts';
@@ -100,7 +100,7 @@ export class WaitingFinder {
     if (href !== undefined)
       this.hasNextPage ||= attributeOf(element, 'rel') === 'next' || /[/?&]paged?[/=]\d/.test(href);
     if (tag === 'script' && isScrollLoader(ownText(element))) this.found.add('more_on_scroll');
-    if (FILLINGS.has(tag) || region === 'side') this.pieces++;
+    if (FILLINGS.has(tag) || backgroundOf(element) || region === 'side') this.pieces++;
     if (tag === 'button' && isContent(around) && this.overlays === 0) this.seeButton(element);
     if (!isContent(region) || tag === 'html' || tag === 'body') return undefined;
 

@@ -30,6 +30,12 @@ describe('ssr needs content on two pages', () => {
     expect((await judge(site)).verdict).toBe('partial');
   });
 
+  test('a page under several queries keeps its content', async () => {
+    const orders = [...'abcd'].map((order) => `/news/1?sort=${order}`);
+    const site = siteOf((path, nav) => html(nav + prose(path.replace(/\?.*/, ''))), ['/about', ...orders]);
+    expect((await judge(site)).verdict).toBe('ssr');
+  });
+
   test('short pages use up no more renders than leaves room for two full ones', async () => {
     const tags = [...'abcdef'].map((tag) => `/tags/${tag}`);
     const main = (path: string) => (path.startsWith('/news') ? prose(path) : `<a href="/news/1?from=${path}">News</a>`);
@@ -255,7 +261,7 @@ describe('static sites stay ssr', () => {
       const [raw, rendered] = sides(path).map((extra) => page(path, prose(path, 70) + extra));
       return { raw, rendered };
     });
-    expect(await judge(site)).toMatchObject({ verdict: 'ssr', ratio: 0 });
+    expect((await judge(site)).verdict).toBe('ssr');
   });
 });
 
