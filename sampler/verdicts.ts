@@ -32,7 +32,7 @@ interface Weighing {
  * Null stands for a judge that kept crashing, which replaces no verdict but `unknown`.
  */
 export function weighSampling(
-  rule: Pick<DomainRule, 'base_verdict' | 'failure_count' | 'overrule'> | undefined,
+  rule: Pick<DomainRule, 'base_verdict' | 'failure_count' | 'overrule' | 'next_check_at' | 'exported_at'> | undefined,
   history: RatioEntry[],
   found: { verdict: Verdict; ratio: number | null } | null,
   now: Date,
@@ -41,12 +41,18 @@ export function weighSampling(
   const agreement = standing === undefined ? 'set' : standing === found?.verdict ? 'confirmed' : 'changed';
 
   if (!found || found.verdict === 'unknown') {
-    const failureCount = (rule?.failure_count ?? 0) + 1;
+    const failures = rule?.failure_count ?? 0;
+    const dueInMs = rule ? Date.parse(rule.next_check_at) - now.getTime() : 0;
+    // A sampling ahead of its time, as a signal causes, may start the retries. It uses none up and puts none off.
+    const isEarly = dueInMs > 0;
+    const failureCount = isEarly ? Math.max(failures, 1) : failures + 1;
     const delay = RESAMPLE_DELAYS_MS[failureCount - 1];
-    const isGivenUp = found !== null && delay === undefined && !rule?.overrule;
+    const isSpent = isEarly ? Boolean(rule?.exported_at) : delay === undefined;
+    const isGivenUp = found !== null && isSpent && !rule?.overrule;
     const isDecided = standing !== undefined && standing !== 'unknown';
     const effect = isDecided ? 'ignored' : isGivenUp ? 'exported' : agreement;
-    return { effect, drift: null, failureCount, nextCheckInMs: delay ?? RECHECK_PERIOD_MS };
+    const nextCheckInMs = Math.min(delay ?? RECHECK_PERIOD_MS, isEarly ? dueInMs : Infinity);
+    return { effect, drift: null, failureCount, nextCheckInMs };
   }
 
   const { verdict, ratio } = found;

@@ -94,7 +94,7 @@ export type DomainRow = z.infer<typeof domainRowSchema>;
 /** GET /v1/domains/{domain}; 404 `NOT_JUDGED` until then. Also the body of a callback. */
 export const domainRuleSchema = domainRowSchema.extend({
   base_verdict: verdictSchema.describe('What holds without the overrule'),
-  failure_count: count.describe('Samplings in a row that ended in unknown'),
+  failure_count: count.describe('Samplings in a row that ended in unknown, without those that a signal added'),
   evidence: judgementSchema.nullable().describe('The last sampling that was followed'),
   hint: z.object({ claimant: z.string(), note: z.string().nullable(), at: time }).nullable(),
   overrule: z.object({ verdict: verdictSchema, actor: z.string(), reason: z.string(), at: time }).nullable(),

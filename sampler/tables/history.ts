@@ -24,16 +24,25 @@ export async function addToHistory({ tx, now }: Change, domain: string, entry: R
     ))`);
 }
 
-/** The domains that have had `allowed` signalled rechecks in the last 24 hours, and when each may have the next. */
+/**
+ * The domains that have had `allowed` signalled rechecks in the last 24 hours, and when each may have the next.
+ * That is never after its scheduled check, since the waiting task takes the place of that check's.
+ */
 export async function signalsUsedUp(
   db: Queryable,
   now: Date,
   domains: string[],
   allowed: number,
 ): Promise<Map<string, Date>> {
-  const rows = await db.query<{ domain: string; first_at: string }>(sql`
-    SELECT domain, min(sampled_at) AS first_at FROM sampler.ratio_history
+  const rows = await db.query<{ domain: string; first_at: string; next_check_at: string }>(sql`
+    SELECT domain, min(sampled_at) AS first_at, next_check_at
+    FROM sampler.ratio_history JOIN sampler.domain_rule USING (domain)
     WHERE domain = ANY(${domains}::text[]) AND kind = 'signal' AND sampled_at > ${after(now, -DAY)}
-    GROUP BY domain HAVING count(*) >= ${allowed}`);
-  return new Map(rows.map(({ domain, first_at }) => [domain, after(new Date(first_at), DAY)]));
+    GROUP BY domain, next_check_at HAVING count(*) >= ${allowed}`);
+  return new Map(
+    rows.map(({ domain, first_at, next_check_at }) => [
+      domain,
+      new Date(Math.min(Date.parse(first_at) + DAY, Date.parse(next_check_at))),
+    ]),
+  );
 }
