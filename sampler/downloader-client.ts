@@ -37,11 +37,11 @@ export function waitingOut(
   patienceMs: Patience,
   onDelay?: (delay: DownloaderDelay | null) => void,
 ): RenderPort {
-  return async (url, shouldRender, signal) => {
+  return async (url, shouldRender, signal, onSpent) => {
     const waitedMs = { rate_limit: 0, outage: 0 };
     for (let tries = 1; ; tries++) {
       try {
-        const reply = await render(url, shouldRender, signal);
+        const reply = await render(url, shouldRender, signal, onSpent);
         onDelay?.(null);
         return reply;
       } catch (error) {

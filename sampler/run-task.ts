@@ -27,17 +27,12 @@ export interface Judging {
   settings: JudgeSettings;
 }
 
-interface Supervision {
-  stopping: AbortSignal;
-  onDelay(delay: DownloaderDelay | null): void;
-}
-
 /** Takes a leased task to its verdict, or puts it back. */
 export async function runTask(
   context: SamplerContext,
   judging: Judging,
   task: LeasedTask & TaskCause,
-  { stopping, onDelay }: Supervision,
+  stopping: AbortSignal,
 ): Promise<void> {
   const { db, clock, logger } = context;
   const { domain } = task;
@@ -54,11 +49,7 @@ export async function runTask(
       (err: unknown) => logger.warn({ err, domain }, 'A lease could not be renewed'),
     );
   }, TASK_LEASE_MS / 3);
-  const patientRender = waitingOut(judging.render, PATIENCE_MS, (delay) => {
-    waitsFor = delay?.message ?? null;
-    onDelay(delay);
-  });
-  const render: RenderPort = (url, shouldRender) => patientRender(url, shouldRender, signal);
+  const render = waitingOut(judging.render, PATIENCE_MS, (delay) => void (waitsFor = delay?.message ?? null));
 
   stopping.addEventListener('abort', abandon);
   try {
@@ -81,6 +72,8 @@ export async function runTask(
       countsAsAttempt: !isDelay,
     });
   } finally {
+    // A request that ran beside the one that ended the judgement may still be open.
+    abandon();
     clearInterval(renewal);
     stopping.removeEventListener('abort', abandon);
   }

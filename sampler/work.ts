@@ -53,7 +53,7 @@ function startJudgements(
     const { lease_id, domain } = task;
     setMaxListeners(0, stopping);
     const finished = pacing
-      .run((render) => runTask(context, { ...judging, render }, task, { stopping, onDelay: () => undefined }))
+      .run((render) => runTask(context, { ...judging, render }, task, stopping))
       .catch((err: unknown) => logger.error({ err, domain }, 'A task failed and is taken up again when its lease ends'))
       .finally(() => {
         running.delete(lease_id);

@@ -2,6 +2,7 @@ import type { Logger } from 'pino';
 import { MINUTE, SECOND, type Clock } from '../../core/clock.ts';
 import { downloaderAt, waitingOut } from '../downloader-client.ts';
 import type { RenderPort } from '../judge/render-port.ts';
+import { tellingPageFaults } from '../page-faults.ts';
 import { readSamplerConfig } from './config.ts';
 
 const PATIENCE_MS = { rate_limit: 10 * MINUTE, outage: 10 * SECOND };
@@ -20,12 +21,13 @@ export async function openDownloader(
   clock: Clock,
   logger: Logger,
 ): Promise<OpenedRender> {
-  if (url) return { render: downloaderAt(url, clock), close: async () => undefined };
+  const portTo = (address: string) => tellingPageFaults(downloaderAt(address, clock), clock);
+  if (url) return { render: portTo(url), close: async () => undefined };
   const { readDownloaderConfig } = await import('../downloader/config.ts');
   const config = readDownloaderConfig(env, { host: '127.0.0.1', port: '0' });
   const { startDownloader } = await import('../downloader/app.ts');
   const downloader = await startDownloader(config, clock, logger);
-  return { render: downloaderAt(downloader.url, clock), maxRenders: config.maxRenders, close: downloader.stop };
+  return { render: portTo(downloader.url), maxRenders: config.maxRenders, close: downloader.stop };
 }
 
 /** For a command: it waits out rate limits, and throws soon when the downloader is down. */

@@ -18,9 +18,18 @@ export interface RenderReply {
 
 /**
  * The only way to a site. Null means that the site did not answer. A throw, such as a rate limit or a downloader that
- * is down, passes through the judge and never decides a verdict.
+ * is down, passes through the judge and never decides a verdict. Only a `PageFault` is evidence.
+ * `onSpent` hears how long the site took, without any wait for the downloader.
  */
-export type RenderPort = (url: string, shouldRender: boolean, signal?: AbortSignal) => Promise<RenderReply | null>;
+export type RenderPort = (
+  url: string,
+  shouldRender: boolean,
+  signal?: AbortSignal,
+  onSpent?: (ms: number) => void,
+) => Promise<RenderReply | null>;
+
+/** The downloader fails on this address every time, while it serves others. */
+export class PageFault extends Error {}
 
 export interface JudgeContext {
   render: RenderPort;

@@ -1,131 +1,125 @@
 import { setImmediate } from 'node:timers/promises';
-import robotsParserModule from 'robots-parser';
 import { DAY } from '../../core/clock.ts';
-import { toStorableText } from '../../core/text.ts';
 import type { RobotsCopy } from '../contracts/judgement.ts';
-import { decodeRaw, startsLikeHtml } from './decode.ts';
-import type { JudgeContext, RenderReply } from './render-port.ts';
+import { PageFault, type JudgeContext, type RenderReply } from './render-port.ts';
+import { matcherOf, readRobots, toRobotsCopy } from './robots.ts';
 
-// The package's types describe a default export, which its CommonJS file does not have.
-const robotsParser = robotsParserModule as unknown as (
-  url: string,
-  text: string,
-) => { isAllowed(url: string, agent: string): boolean | undefined };
+const MAX_ORIGINS = 10;
 
-const ROBOTS_AGENT = 'crawlbook';
-const MAX_ORIGINS = 8;
+export class OutOfTime extends Error {}
 
 interface OriginRules {
   copy: RobotsCopy;
-  allows(url: string): boolean;
+  allows(url: URL): boolean;
 }
 
 /** One judgement's way to a site: the render port, and the robots.txt of each origin that it meets. */
 export class SiteAccess {
   /** Answers for robots.txt and sitemaps, by which a site that gives one page for every path is recognised. */
   readonly fileReplies: RenderReply[] = [];
-  private readonly origins = new Map<string, OriginRules>();
+  /** The addresses that always make the downloader fail. `fetch` gives null for them. */
+  readonly faulty = new Set<string>();
+  /** Resolves when a request first gets no answer, before it is tried again. */
+  readonly firstSilence: Promise<void>;
+  private noteSilence?: () => void;
+  private readonly origins = new Map<string, Promise<OriginRules>>();
   private readonly context: JudgeContext;
+  private timeLeftMs: number;
+  private countedUntil = -Infinity;
 
-  constructor(context: JudgeContext) {
+  constructor(context: JudgeContext, deadlineMs = Infinity) {
     this.context = context;
+    this.timeLeftMs = deadlineMs;
+    this.firstSilence = new Promise((resolve) => (this.noteSilence = resolve));
   }
 
-  /** The caller has asked `allows` first. */
-  async fetch(url: string, shouldRender: boolean): Promise<RenderReply | null> {
-    const { render, signal } = this.context;
-    signal?.throwIfAborted();
-    const reply = await render(url, shouldRender, signal);
+  /** The caller has asked `allows` first. Throws `OutOfTime` once the deadline has passed. */
+  async fetch(url: string, shouldRender: boolean, signal = this.context.signal): Promise<RenderReply | null> {
+    const reply = await this.ask(url, shouldRender, signal);
     // One lost answer for robots.txt, the home page or a sitemap would hide the site. A lost render only gives doubt.
-    return reply ?? (shouldRender ? null : render(url, false, signal));
+    if (reply || shouldRender || this.faulty.has(url)) return reply;
+    this.noteSilence?.();
+    return this.ask(url, false, signal);
   }
 
-  async fetchFile(url: string): Promise<RenderReply | null> {
-    const reply = await this.fetch(url, false);
+  private async ask(url: string, shouldRender: boolean, signal: AbortSignal | undefined): Promise<RenderReply | null> {
+    signal?.throwIfAborted();
+    if (this.timeLeftMs <= 0) throw new OutOfTime();
+    try {
+      return await this.context.render(url, shouldRender, signal, (ms) => this.spend(ms));
+    } catch (error) {
+      if (!(error instanceof PageFault)) throw error;
+      this.faulty.add(url);
+      return null;
+    }
+  }
+
+  /** Time that requests spend side by side counts once. */
+  private spend(ms: number): void {
+    const now = this.context.clock.now().getTime();
+    this.timeLeftMs -= Math.max(0, Math.min(ms, now - this.countedUntil));
+    this.countedUntil = now;
+  }
+
+  async fetchFile(url: string, signal?: AbortSignal): Promise<RenderReply | null> {
+    const reply = await this.fetch(url, false, signal);
     if (reply?.status === 200 && reply.contentType?.includes('text/html')) this.fileReplies.push(reply);
     return reply;
   }
 
   async allows(url: URL): Promise<boolean> {
-    if (!this.origins.has(url.origin) && this.origins.size >= MAX_ORIGINS) return false;
-    const rules = await this.rulesOf(url.origin);
+    return (await this.refusalOf(url)) === null;
+  }
+
+  /** Why an address may not be fetched. `hasAnswered`: a redirect has already brought an answer from it. */
+  async refusalOf(url: URL, { hasAnswered = false } = {}) {
+    if (!this.origins.has(url.origin) && this.origins.size >= MAX_ORIGINS) return 'redirect';
+    const { copy, allows } = await this.rulesOf(url.origin);
     // Matching against a huge file is slow, and many addresses may be refused in a row.
     await setImmediate();
     this.context.signal?.throwIfAborted();
-    return rules.allows(url.href);
+    if (copy.access !== 'disallow_all') return allows(url) ? null : 'robots_disallowed';
+    return copy.status === null && !hasAnswered && !this.faulty.has(copy.url) ? 'no_answer' : 'robots_unreachable';
   }
 
   async robotsOf(origin: string): Promise<RobotsCopy> {
     return (await this.rulesOf(origin)).copy;
   }
 
-  private async rulesOf(origin: string): Promise<OriginRules> {
-    const known = this.origins.get(origin);
-    if (known) return known;
-    const copy = await this.currentCopy(`${origin}/robots.txt`);
-    const parsed = robotsParser(copy.url, copy.text.replace(/\*+/g, '*'));
-    const allows = (url: string) => copy.access !== 'disallow_all' && parsed.isAllowed(url, ROBOTS_AGENT) === true;
-    this.origins.set(origin, { copy, allows });
-    return { copy, allows };
+  /** Asks for the robots.txt of these origins side by side while `work` runs, and then gives up those still open. */
+  async askingAhead<Result>(origins: string[], work: () => Promise<Result>): Promise<Result> {
+    const done = new AbortController();
+    const signal = AbortSignal.any([done.signal, ...(this.context.signal ? [this.context.signal] : [])]);
+    const asked = Promise.allSettled(origins.map((origin) => this.rulesOf(origin, signal)));
+    try {
+      return await work();
+    } finally {
+      done.abort();
+      await asked;
+    }
   }
 
-  private async currentCopy(url: string): Promise<RobotsCopy> {
+  private rulesOf(origin: string, signal?: AbortSignal): Promise<OriginRules> {
+    const rules =
+      this.origins.get(origin) ??
+      this.currentCopy(`${origin}/robots.txt`, signal).then(
+        (copy) => ({ copy, allows: matcherOf(copy.rules) }),
+        (error: unknown) => {
+          this.origins.delete(origin);
+          throw error;
+        },
+      );
+    this.origins.set(origin, rules);
+    return rules;
+  }
+
+  private async currentCopy(url: string, signal: AbortSignal | undefined): Promise<RobotsCopy> {
     const { robots, clock } = this.context;
-    const stored = robots?.url === url && robots.access !== 'disallow_all' ? robots : null;
+    // An earlier version may have stored only a part of the rules.
+    const stored =
+      robots?.url === url && robots.access !== 'disallow_all' ? { ...robots, ...readRobots(robots.text) } : null;
     if (stored && clock.now().getTime() - Date.parse(stored.fetched_at) <= DAY) return stored;
-    const fetched = toRobotsCopy(url, await this.fetchFile(url), clock.now());
+    const fetched = toRobotsCopy(url, await this.fetchFile(url, signal), clock.now());
     return fetched.access === 'disallow_all' && stored ? stored : fetched;
   }
-}
-
-const MAX_ROBOTS_BYTES = 500 * 1024;
-const MAX_SHOWN_LINES = 1000;
-
-/** Applies the status and size rules of RFC 9309 to an answer for robots.txt. */
-function toRobotsCopy(url: string, reply: RenderReply | null, now: Date): RobotsCopy {
-  const empty = {
-    url,
-    status: reply?.status ?? null,
-    text: '',
-    fetched_at: now.toISOString(),
-    rules: [],
-    sitemaps: [],
-  };
-  // A site that answers 429 is asking for less, so it is not taken to allow everything.
-  if (!reply || reply.status >= 500 || reply.status === 429) return { ...empty, access: 'disallow_all' };
-  // A redirect that the downloader gave up on counts as a missing file.
-  if (reply.status >= 300) return { ...empty, access: 'allow_all' };
-
-  const text = textOf(reply.body);
-  const shown = describeRules(text);
-  // Many apps answer every path with their shell.
-  if (startsLikeHtml(reply.body) && shown.rules.length === 0) return { ...empty, access: 'allow_all' };
-  return { ...empty, ...shown, access: 'rules', text };
-}
-
-function textOf(body: Uint8Array): string {
-  const head = body.subarray(0, MAX_ROBOTS_BYTES);
-  // Half a line would be another rule than the site wrote.
-  const whole =
-    body.length > head.length ? head.subarray(0, Math.max(head.lastIndexOf(0x0a), head.lastIndexOf(0x0d)) + 1) : head;
-  return toStorableText(decodeRaw({ body: whole, contentType: 'text/plain; charset=utf-8' }));
-}
-
-function describeRules(text: string): Pick<RobotsCopy, 'rules' | 'sitemaps'> {
-  const rules: RobotsCopy['rules'] = [];
-  const sitemaps: string[] = [];
-  let shown = 0;
-  let previous = '';
-  for (const line of text.split(/[\r\n]+/)) {
-    const [, name, rest = ''] = /^(user-agent|allow|disallow|sitemap)\s*:([^#]*)/i.exec(line.trim()) ?? [];
-    const field = name?.toLowerCase();
-    const value = rest.trim();
-    if (field === 'sitemap' && value && sitemaps.length < MAX_SHOWN_LINES) sitemaps.push(value);
-    if (!field || field === 'sitemap' || ++shown > MAX_SHOWN_LINES) continue;
-    if (field === 'user-agent' && previous !== field) rules.push({ user_agents: [], allow: [], disallow: [] });
-    const list = field === 'allow' || field === 'disallow' ? field : 'user_agents';
-    if (value) rules.at(-1)?.[list].push(value);
-    previous = field;
-  }
-  return { rules, sitemaps };
 }

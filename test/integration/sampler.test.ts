@@ -76,13 +76,13 @@ describe('a domain that cannot be judged', () => {
   it('becomes partial once the judge has crashed five times', async () => {
     const { db } = sampler.context;
     const judging = { settings: DEFAULT_JUDGE_SETTINGS, render: () => Promise.reject(new Error('A crash')) };
-    const supervision = { stopping: new AbortController().signal, onDelay() {} };
+    const stopping = new AbortController().signal;
     // An hour ahead of the service's own loop, which therefore leaves the task alone.
     const later = new Date(sampler.clock.now().getTime() + HOUR);
     const context = { ...sampler.context, clock: createClock(later.toISOString()), logger: pino({ level: 'silent' }) };
     await inChange(db, later, (change) => queueNewDomains(change, ['csr-crashing.test']));
     for (let attempt = 0; attempt < 5; attempt++) {
-      await runTask(context, judging, await leaseTask(db, context.clock.now(), 'test'), supervision);
+      await runTask(context, judging, await leaseTask(db, context.clock.now(), 'test'), stopping);
       context.clock.advance(MINUTE);
     }
     expect((await sampler.get('/tasks')).items).toMatchObject([{ attempt_count: 5, last_error: 'A crash' }]);
@@ -194,6 +194,33 @@ describe('rechecking', () => {
       ...Array(3).fill('empty_content'),
       null,
     ]);
+  });
+
+  it('neither uses up nor puts off the retries of a site that is down', async () => {
+    const domain = 'dead-signalled.test';
+    const start = sampler.clock.now().getTime();
+    await sampler.judge(domain);
+    const first = await ruleOf(domain);
+    for (let click = 0; click < 3; click++) await recheck(domain, 'dead');
+    expect(await ruleOf(domain)).toMatchObject({ failure_count: 1, next_check_at: first.next_check_at });
+    await sampler.ok('POST', '/recheck', { domain, signal: 'over the allowance' });
+    expect((await sampler.get('/tasks')).items).toMatchObject([{ state: 'delayed', run_at: first.next_check_at }]);
+
+    for (let round = 0; round < 3; round++) await sampler.nextCheck(domain);
+    const hours = (await historyOf(domain)).map(({ sampled_at }) => (Date.parse(sampled_at) - start) / HOUR);
+    expect(hours).toEqual([31, 7, 1, 0, 0, 0, 0]);
+    const { exported_at, next_check_at } = await ruleOf(domain);
+    expect(Date.parse(exported_at) - start).toBe(31 * HOUR);
+    sampler.clock.advance(HOUR);
+    await recheck(domain, 'dead');
+    expect(await ruleOf(domain)).toMatchObject({ exported_at, next_check_at, failure_count: 4 });
+  });
+
+  it('starts the retries when a signal is the first to find a site down', async () => {
+    await sampler.judge('csr-failing.test');
+    await recheck('csr-failing.test', 'dead');
+    const { verdict, next_check_at } = await ruleOf('csr-failing.test');
+    expect([verdict, Date.parse(next_check_at) - sampler.clock.now()]).toEqual(['csr', HOUR]);
   });
 
   it('trims the history by age and to twenty entries', async () => {
