@@ -11,7 +11,7 @@ import {
   renderResponseSchema,
 } from './contracts/render.ts';
 import { jsonEndpoint, whyUnanswered } from './endpoint.ts';
-import type { RenderPort } from './judge/render-port.ts';
+import { PageFault, type RenderPort } from './judge/render-port.ts';
 
 const FIRST_PAUSE_MS = 250;
 const LONGEST_PAUSE_MS = 15 * SECOND;
@@ -104,7 +104,8 @@ export function downloaderAt(address: string, clock: Clock): RenderPort {
       if (code === 'BAD_REDIRECT' && !shouldRender) {
         return { status: 302, finalUrl: url, contentType: null, body: new Uint8Array() };
       }
-      if (status === 502 || code === 'PAGE_NOT_RENDERED') return null;
+      if (code === 'PAGE_NOT_RENDERED') throw new PageFault(`The downloader could not render ${url}`);
+      if (status === 502) return null;
       throw new DownloaderDelay(`The downloader answered ${status}`, 'outage', waitMs);
     }
 

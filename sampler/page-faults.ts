@@ -40,7 +40,8 @@ export function tellingPageFaults(downloader: RenderPort, clock: Clock): RenderP
         await downloader(other, shouldRender, signal);
         return true;
       } catch (error) {
-        if (!isOutage(error)) throw error;
+        // The downloader's own word on the other page must not pass for one on this page.
+        if (!isOutage(error) && !(error instanceof PageFault)) throw error;
       }
     }
     return false;
@@ -68,6 +69,7 @@ export function tellingPageFaults(downloader: RenderPort, clock: Clock): RenderP
         onSpent?.(clock.now().getTime() - sentAt);
         return reply;
       } catch (error) {
+        if (error instanceof PageFault) onSpent?.(suspect.spentMs + clock.now().getTime() - sentAt);
         if (isOutage(error)) {
           suspects.set(key, {
             failures: suspect.failures + 1,

@@ -116,7 +116,7 @@ const JUDGE_FAILED = {
 export function recordSampling(
   context: SamplerContext,
   task: LeasedTask,
-  sampling: { judgement: Judgement; robots: RobotsCopy } | null,
+  sampling: { judgement: Judgement; robots: RobotsCopy | null } | null,
 ): Promise<void> {
   const { domain } = task;
   const { verdict, reason_code, language, ratio, render_count } = sampling?.judgement ?? JUDGE_FAILED;
@@ -164,7 +164,7 @@ export function recordSampling(
       render_count,
       effect,
     });
-    if (sampling) await saveRobots(tx, domain, sampling.robots);
+    if (sampling?.robots) await saveRobots(tx, domain, sampling.robots);
 
     // Each domain counts once in the export rate: by how its first run of samplings ended.
     const isFirstOutcome =

@@ -19,6 +19,7 @@ export const REASON_CODES = [
   'loads_on_scroll',
   'script_navigation',
   'too_little_evidence',
+  'out_of_time',
   'walled',
   'redirects_elsewhere',
   'static',
@@ -56,6 +57,7 @@ export const SET_ASIDE_REASONS = [
   'http_error',
   'not_html',
   'robots_disallowed',
+  'robots_unreachable',
   'off_site',
   'redirect',
   'duplicate',
@@ -65,6 +67,7 @@ export const SET_ASIDE_REASONS = [
   'login_wall',
   'region_wall',
   'render_failed',
+  'downloader_failed',
   'too_complex',
 ] as const;
 export type SetAsideReason = (typeof SET_ASIDE_REASONS)[number];

@@ -24,7 +24,8 @@ const CLIENT_BUILT_PAGES_TO_STOP = 3;
 const FEWEST_STATIC_PAGES_TO_STOP = 4;
 const STATIC_PAGES_FOR_SSR = 2;
 const STATIC_PAGES_TO_OUTWEIGH_UNSEEN = 3;
-const NO_PAGE: readonly SetAsideReason[] = ['not_html', 'off_site', 'duplicate', 'robots_disallowed', 'soft_404'];
+const NOT_TO_READ: readonly SetAsideReason[] = ['not_html', 'robots_disallowed', 'robots_unreachable'];
+const NO_PAGE: readonly SetAsideReason[] = [...NOT_TO_READ, 'off_site', 'duplicate', 'soft_404'];
 /** A login wall stands before a few private pages of many a static site. These stand before its public ones. */
 export const WALLS_BEFORE_CONTENT: readonly SetAsideReason[] = ['bot_wall', 'consent_wall', 'region_wall'];
 const WALLS: readonly SetAsideReason[] = [...WALLS_BEFORE_CONTENT, 'login_wall'];
@@ -38,6 +39,7 @@ const VERDICT_OF: Record<ReasonCode, Verdict> = {
   loads_on_scroll: 'partial',
   script_navigation: 'partial',
   too_little_evidence: 'partial',
+  out_of_time: 'partial',
   walled: 'partial',
   redirects_elsewhere: 'partial',
   static: 'ssr',
@@ -127,6 +129,7 @@ function reasonFor(pages: PageEvidence[], settings: JudgeSettings): ReasonCode {
     proofCount(fixed) < Math.min(STATIC_PAGES_FOR_SSR, settings.page_sample_count) ||
     hasSparseSections(pages, fixed) ||
     setAside.some((page) => page.set_aside_reason === 'too_complex' || page.set_aside_reason === 'render_failed') ||
+    pages.some((page) => page.set_aside_reason === 'downloader_failed') ||
     (hasGaps && fixed.length < STATIC_PAGES_TO_OUTWEIGH_UNSEEN) ||
     setAside.length > 2 * fixed.length ||
     hasSectionDown(setAside, fixed) ||
@@ -180,10 +183,12 @@ function reasonWithoutEvidence(pages: PageEvidence[]): ReasonCode {
   if (pages.some((page) => isWall(page) && (wasServed(page) || page.set_aside_reason !== 'login_wall')))
     return 'walled';
   if (served.includes('off_site')) return 'redirects_elsewhere';
-  if (served.some((reason) => reason !== 'not_html' && reason !== 'robots_disallowed')) return 'too_little_evidence';
+  if (served.some((reason) => !reason || !NOT_TO_READ.includes(reason))) return 'too_little_evidence';
+  if (has('downloader_failed')) return 'too_little_evidence';
   if (pages.some((page) => page.was_rendered && wasServed(page))) return 'too_little_evidence';
   if (pages.some((page) => page.skeleton_features.includes('empty_mount') && !isWall(page))) return 'empty_shell';
   if (has('robots_disallowed')) return 'robots_disallowed';
+  if (has('robots_unreachable')) return 'robots_unreachable';
   if (has('not_html')) return 'no_html';
   return pages.some((page) => page.status !== null) ? 'only_errors' : 'no_answer';
 }

@@ -1,4 +1,4 @@
-import type { RobotsCopy, SetAsideReason } from '../contracts/judgement.ts';
+import type { SetAsideReason } from '../contracts/judgement.ts';
 import { looksLikeShell } from './classify.ts';
 import { decodeLikeBrowser, decodeRaw, decodeUtf8, isHtml } from './decode.ts';
 import { obstacleOf, type Obstacle } from './obstacles.ts';
@@ -39,16 +39,18 @@ export async function fetchRawPage(
 
   for (let refreshes = 0; refreshes <= MAX_REFRESHES; refreshes++) {
     if (!isSameSite(url.hostname, first.hostname)) return unread('off_site');
-    if (!(await access.allows(url))) return unread('robots_disallowed');
+    const refusal = await access.refusalOf(url);
+    if (refusal) return unread(refusal);
     const reply = await access.fetch(withoutHash(url), false);
-    if (!reply) return unread('no_answer');
+    if (!reply) return unread(access.faulty.has(withoutHash(url)) ? 'downloader_failed' : 'no_answer');
     status = reply.status;
 
     const final = toWebUrl(reply.finalUrl, url) ?? url;
     final.hash ||= url.hash;
     url = final;
     if (!isSameSite(url.hostname, first.hostname)) return unread('off_site');
-    if (!(await access.allows(url))) return unread('robots_disallowed');
+    const finalRefusal = await access.refusalOf(url, { hasAnswered: true });
+    if (finalRefusal) return unread(finalRefusal);
     if (status >= 300 && status < 400) return unread('redirect');
     if (!isHtml(reply) && status === 451) return unread('region_wall');
     if (!isHtml(reply)) return unread(status >= 400 ? 'http_error' : 'not_html');
@@ -71,10 +73,12 @@ export type RenderedPage = { raw: RawPage } & Pick<RenderReply, 'failedDataCalls
 export async function renderPage(access: SiteAccess, page: RawPage): Promise<RenderedPage> {
   const setAside = (reason: SetAsideReason): RenderedPage => ({ raw: page, rendered: null, reason });
   const reply = await access.fetch(page.url.href, true);
-  if (!reply) return setAside(page.obstacle ?? 'render_failed');
+  if (!reply)
+    return setAside(access.faulty.has(page.url.href) ? 'downloader_failed' : (page.obstacle ?? 'render_failed'));
   const final = toWebUrl(reply.finalUrl, page.url) ?? page.url;
   if (!isSameSite(final.hostname, page.url.hostname)) return setAside('off_site');
-  if (!(await access.allows(final))) return setAside('robots_disallowed');
+  const refusal = await access.refusalOf(final, { hasAnswered: true });
+  if (refusal) return setAside(refusal);
   const rendered = reply.body.length > MAX_PAGE_BYTES ? null : readPage(decodeUtf8(reply.body));
   if (!rendered) return setAside('too_complex');
 
@@ -114,40 +118,4 @@ function reasonToSetAside(raw: RawPage, rendered: PageText, status: number): Set
     return obstacle === 'bot_wall' || obstacle === 'consent_wall' || obstacle === 'region_wall' ? obstacle : null;
   const kept = [...raw.text.shingles].filter((shingle) => rendered.shingles.has(shingle)).length;
   return obstacle === 'region_wall' || kept * 2 < raw.text.shingles.size || status >= 400 ? obstacle : null;
-}
-
-interface Home {
-  page: RawPage | UnreadPage;
-  /** Where the rest of the site is looked for. Null when nothing more can be fetched. */
-  url: URL | null;
-  robots: RobotsCopy;
-}
-
-/** How much of a site an origin showed. */
-const REACH = { nothing: 0, robots: 1, error: 2, site: 3 };
-
-/** Tries https, and http when https is silent or gives only errors, as a proxy does before a site that has no https. */
-export async function findHome(domain: string, access: SiteAccess): Promise<Home> {
-  const secure = await tryOrigin(new URL(`https://${domain}/`), access);
-  if (reachOf(secure) === REACH.site) return secure;
-  const plain = await tryOrigin(new URL(`http://${domain}/`), access);
-  return reachOf(plain) > reachOf(secure) ? plain : secure;
-}
-
-async function tryOrigin(root: URL, access: SiteAccess): Promise<Home> {
-  const page = await fetchRawPage(access, { url: root, foundBy: 'home' });
-  const url = isSameSite(page.url.hostname, root.hostname) ? page.url : root;
-  const robots = await access.robotsOf(url.origin);
-  return { page, robots, url: robots.access === 'disallow_all' ? null : url };
-}
-
-function reachOf({ page, robots }: Home): number {
-  if (wasRead(page)) {
-    // A wall or an app's shell is the site itself, whatever its status.
-    const isError = page.reply.status >= 400 && page.obstacle === 'http_error' && !looksLikeShell(page.text.features);
-    return isError ? REACH.error : REACH.site;
-  }
-  if (page.status !== null) return page.status < 400 ? REACH.site : REACH.error;
-  if (page.reason === 'robots_disallowed' && robots.access === 'rules') return REACH.site;
-  return robots.status === null ? REACH.nothing : REACH.robots;
 }

@@ -28,7 +28,7 @@ export type RenderPort = (
   onSpent?: (ms: number) => void,
 ) => Promise<RenderReply | null>;
 
-/** The downloader fails on this address every time, while it serves others. */
+/** The downloader fails on this address, while it serves others. */
 export class PageFault extends Error {}
 
 export interface JudgeContext {

@@ -17,7 +17,7 @@ interface OriginRules {
 export class SiteAccess {
   /** Answers for robots.txt and sitemaps, by which a site that gives one page for every path is recognised. */
   readonly fileReplies: RenderReply[] = [];
-  /** The addresses that always make the downloader fail. `fetch` gives null for them. */
+  /** The addresses that make the downloader fail. `fetch` gives null for them. */
   readonly faulty = new Set<string>();
   /** Resolves when a request first gets no answer, before it is tried again. */
   readonly firstSilence: Promise<void>;
@@ -27,7 +27,7 @@ export class SiteAccess {
   private timeLeftMs: number;
   private countedUntil = -Infinity;
 
-  constructor(context: JudgeContext, deadlineMs = Infinity) {
+  constructor(context: JudgeContext, deadlineMs: number) {
     this.context = context;
     this.timeLeftMs = deadlineMs;
     this.firstSilence = new Promise((resolve) => (this.noteSilence = resolve));

@@ -3,6 +3,7 @@ import { pino } from 'pino';
 import { afterEach, describe, expect, it } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { migratePostgres } from '../../infra/migrations.ts';
+import { migrationsOf } from '../../infra/sql-files.ts';
 import { startSampler } from '../../sampler/commands/service.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
 import { TABLES } from '../../sampler/schema.ts';
@@ -146,6 +147,17 @@ describe('submitting', () => {
     expect(sampler.downloader.requestsTo('ssr-limited.test')).toHaveLength(
       sampler.downloader.requestsTo('ssr.test').length,
     );
+  });
+
+  it('sets aside a page on which the downloader always fails', async () => {
+    sampler.downloader.intercept = (url) => url.pathname === '/about' && [500, {}, { 'retry-after': '0.01' }];
+    await sampler.judge('ssr-poison.test');
+    const { verdict, evidence } = await ruleOf('ssr-poison.test');
+    expect(verdict).toBe('partial');
+    expect(evidence.pages[0]).toMatchObject({
+      url: 'https://ssr-poison.test/about',
+      set_aside_reason: 'downloader_failed',
+    });
   });
 
   it('puts a domain off for a long Retry-After, without a verdict or an attempt', async () => {
@@ -341,6 +353,22 @@ describe('the storage', () => {
       }
     });
   }
+
+  it('mends stored evidence that called an unreachable site forbidden', async () => {
+    const reasons = ['no_answer', 'robots_unreachable', 'robots_disallowed'];
+    const domains = reasons.map((_, index) => `dead-stored-${index}.test`);
+    await sampler.judge(...domains);
+    for (const [index, reason] of reasons.entries()) {
+      await rows(
+        `UPDATE sampler.domain_rule SET reason_code = $2::text, evidence = jsonb_build_object('reason_code', $2::text)
+          || jsonb_set(evidence - 'reason_code', '{pages,0,set_aside_reason}', '"robots_disallowed"') WHERE domain = $1`,
+        [domains[index], reason],
+      );
+    }
+    await rows(migrationsOf('sampler').find(({ name }) => name.endsWith('unreachable_evidence')).sql);
+    const rules = await Promise.all(domains.map(ruleOf));
+    expect(rules.map(({ evidence }) => evidence.pages[0].set_aside_reason)).toEqual(reasons);
+  });
 
   it('has exactly the tables that the schema lists', async () => {
     const tables = await rows("SELECT 'sampler.' || tablename AS name FROM pg_tables WHERE schemaname = 'sampler'");

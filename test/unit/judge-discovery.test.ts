@@ -1,9 +1,13 @@
 import { gzipSync } from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { DAY, HOUR } from '../../core/clock.ts';
+import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../sampler/contracts/judgement.ts';
+import { DownloaderDelay, waitingOut } from '../../sampler/downloader-client.ts';
+import { PageFault } from '../../sampler/judge/render-port.ts';
 import { readSitemap } from '../../sampler/judge/sitemaps.ts';
-import { app, html, judge, links, NOW, prose, serve, staticSite } from '../support/memory-site.ts';
+import { tellingPageFaults } from '../../sampler/page-faults.ts';
+import { createClock } from '../support/clock.ts';
+import { app, html, judge, links, NOW, prose, serve, siteOf, staticSite } from '../support/memory-site.ts';
 
 const NO_NEWS = 'User-agent: *\nDisallow: /news/';
 const inNews = (urls: string[]) => urls.filter((url) => url.startsWith('/news/'));
@@ -34,7 +38,7 @@ describe('robots.txt', () => {
     ['robots_disallowed', 'User-agent: *\nDisallow: /'],
   ])('%s: no page is fetched', async (reason_code, file) => {
     const result = await judge({ ...staticSite(), '/robots.txt': file });
-    expect(result).toMatchObject({ verdict: 'unknown', reason_code });
+    expect(result).toMatchObject({ verdict: 'unknown', reason_code, pages: [{ set_aside_reason: reason_code }] });
     expect(result.fetched.filter((url) => !url.endsWith('/robots.txt'))).toEqual([]);
   });
 
@@ -93,6 +97,50 @@ describe('finding the site', () => {
     expect((await judge({ ...site, ...on('http://shop.test') })).verdict).toBe(verdict);
   });
 
+  test.each([
+    ['is silent', {}, 'https://www.shop.test'],
+    ['is silent, and so is https', {}, 'http://www.shop.test'],
+    ['gives only errors', { '*': { status: 404, raw: 'No such site' } }, 'https://www.shop.test'],
+    ['fails on robots.txt', { '*': { status: 503 } }, 'https://www.shop.test'],
+  ])('www is tried when the bare name %s', async (_, bare, origin) => {
+    const result = await judge({ ...bare, [`${origin}/`]: app(prose('app')) });
+    expect(result).toMatchObject({ domain: 'shop.test', verdict: 'csr', robots: { url: `${origin}/robots.txt` } });
+  });
+
+  test('a site that answers is not asked for its other origins', async () => {
+    expect((await judge(staticSite())).fetched.filter((url) => url.includes('://'))).toEqual([]);
+  });
+
+  test('a dead domain costs three timeouts in a row', async () => {
+    let timeouts = 0;
+    let open: (() => void)[] = [];
+    const timeOut = () => {
+      timeouts++;
+      open.forEach((end) => end());
+      open = [];
+    };
+    const render = () =>
+      new Promise<null>((resolve) => {
+        if (open.push(() => resolve(null)) === 1) setImmediate(timeOut);
+      });
+    expect([(await judge({}, { render })).reason_code, timeouts]).toEqual(['no_answer', 3]);
+  });
+
+  test('a site on http does not wait for a silent www', async () => {
+    const { context } = serve({ 'http://shop.test/': app(prose('app')) });
+    const render: typeof context.render = (url, shouldRender, signal) =>
+      url.includes('//www.')
+        ? new Promise((_, reject) => signal?.addEventListener('abort', () => reject(signal.reason)))
+        : context.render(url, shouldRender);
+    expect((await judge({}, { render })).verdict).toBe('csr');
+  });
+
+  test('a redirect to a host whose robots.txt is silent is not called forbidden', async () => {
+    const www = 'https://www.shop.test';
+    const result = await judge({ '/': { redirect: `${www}/` }, ...on(www), [`${www}/robots.txt`]: null });
+    expect([result.reason_code, result.pages[0].set_aside_reason]).toEqual(Array(2).fill('robots_unreachable'));
+  });
+
   test('no single lost answer hides a client-built page', async () => {
     const site = { ...staticSite(), '/sitemap.xml': 'https://shop.test/app/1', '/app/1': app(prose('app')) };
     const { fetched } = await judge(site);
@@ -135,6 +183,70 @@ describe('finding the site', () => {
   test('a sample of one is not the home page', async () => {
     const { rendered } = await judge(staticSite(), { settings: { ...DEFAULT_JUDGE_SETTINGS, page_sample_count: 1 } });
     expect(rendered).toEqual([expect.stringMatching(/^\/\w/)]);
+  });
+});
+
+describe('a page that makes the downloader fail', () => {
+  const failingOn = (path: string, isRendered: boolean) => {
+    const { context } = serve(staticSite());
+    const render: typeof context.render = (url, shouldRender) =>
+      url.endsWith(`shop.test${path}`) && shouldRender === isRendered
+        ? Promise.reject(new PageFault())
+        : context.render(url, shouldRender);
+    return judge({}, { render });
+  };
+
+  test.each([
+    ['/', false],
+    ['/', true],
+    ['/about', false],
+  ])('is set aside, and rules out ssr: %s, rendered: %s', async (path, isRendered) => {
+    const { verdict, pages } = await failingOn(path, isRendered);
+    const failed = pages.filter((page) => page.set_aside_reason === 'downloader_failed');
+    expect([verdict, failed.map(({ url }) => url)]).toEqual(['partial', [`https://shop.test${path}`]]);
+  });
+
+  test('makes robots.txt unreachable', async () => {
+    expect((await failingOn('/robots.txt', false)).reason_code).toBe('robots_unreachable');
+  });
+});
+
+describe('the deadline', () => {
+  /** `step` gives how long a request takes, or a delay that the downloader takes an hour over. */
+  function judgeTimed(site: Parameters<typeof serve>[0], step: (call: number) => number | DownloaderDelay) {
+    const { context } = serve(site);
+    const clock = createClock();
+    let calls = 0;
+    const downloader: typeof context.render = async (url, shouldRender) => {
+      const taken = step(calls++);
+      clock.advance(typeof taken === 'number' ? taken : HOUR);
+      if (typeof taken !== 'number') throw taken;
+      return context.render(url, shouldRender);
+    };
+    const render = waitingOut(tellingPageFaults(downloader, clock), { rate_limit: HOUR, outage: HOUR });
+    return judge({}, { render, clock });
+  }
+
+  test('never leaves a site ssr or unknown, wherever it falls', async () => {
+    const { fetched } = await judge(staticSite());
+    for (let slow = 1; slow < fetched.length - 1; slow++) {
+      const result = await judgeTimed(staticSite(), (call) => (call === slow ? 15 * MINUTE : 0));
+      expect(result, fetched[slow]).toMatchObject({ verdict: 'partial', reason_code: 'out_of_time' });
+    }
+    expect((await judgeTimed(staticSite(), (call) => (call === 0 ? 15 * MINUTE - 1 : 0))).verdict).toBe('ssr');
+  });
+
+  test('keeps the evidence so far', async () => {
+    const site = siteOf((path, nav) => app(prose(path), nav));
+    const { fetched, rendered } = await judge(site);
+    const firstRender = fetched.lastIndexOf(rendered[0]);
+    const result = await judgeTimed(site, (call) => (call === firstRender ? HOUR : 0));
+    expect(result).toMatchObject({ verdict: 'csr', render_count: 1 });
+  });
+
+  test.each(['rate_limit', 'outage'] as const)('does not count the hours lost to a %s', async (kind) => {
+    const delay = new DownloaderDelay('Not now', kind, 1);
+    expect((await judgeTimed(staticSite(), (call) => (call % 2 ? delay : 0))).verdict).toBe('ssr');
   });
 });
 

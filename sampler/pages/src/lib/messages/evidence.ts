@@ -100,6 +100,7 @@ export const setAsideReasons = defineMessages({
   http_error: { zh: 'HTTP 错误', en: 'HTTP error' },
   not_html: { zh: '不是 HTML', en: 'Not HTML' },
   robots_disallowed: { zh: 'robots.txt 禁止', en: 'Forbidden by robots.txt' },
+  robots_unreachable: { zh: '无法读取 robots.txt', en: 'robots.txt could not be read' },
   off_site: { zh: '跳转到站外', en: 'Leads off the site' },
   redirect: { zh: '只是跳转页', en: 'Only a redirect' },
   duplicate: { zh: '与其他页面重复', en: 'Repeats another page' },
@@ -109,5 +110,6 @@ export const setAsideReasons = defineMessages({
   login_wall: { zh: '登录墙', en: 'Login wall' },
   region_wall: { zh: '地区限制页', en: 'Region block' },
   render_failed: { zh: '渲染失败', en: 'Rendering failed' },
+  downloader_failed: { zh: '该页面导致下载器出错', en: 'Makes the downloader fail' },
   too_complex: { zh: '页面过于复杂，无法解析', en: 'Too complex to read' },
 });

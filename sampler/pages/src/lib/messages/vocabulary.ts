@@ -66,6 +66,7 @@ export const reasons = defineMessages({
   loads_on_scroll: { zh: '页面在滚动或点击后才加载更多内容', en: 'A page loads more on scrolling or on a click' },
   script_navigation: { zh: '页面只能通过脚本跳转到达', en: 'Only scripts lead to its pages' },
   too_little_evidence: { zh: '证据不足，不能算静态', en: 'Too little evidence to call it static' },
+  out_of_time: { zh: '站点太慢，未能在时限内判定', en: 'The site was too slow to judge in time' },
   walled: { zh: '页面被验证、同意页、登录墙或地区限制挡住', en: 'A wall hides the pages' },
   redirects_elsewhere: { zh: '跳转到其他域名', en: 'It redirects to another domain' },
   static: { zh: '原始响应已含正文', en: 'The raw pages hold the content' },
