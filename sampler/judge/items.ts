@@ -2,6 +2,7 @@ import { attributeOf, backgroundOf, isHidden, type HtmlElement } from './html.ts
 import { isContent, isSideAddress, type Region } from './regions.ts';
 
 const MAX_ITEMS_OF_A_KIND = 500;
+const MAX_SIZES_OF_A_PICTURE = 30;
 const MAX_ADDRESSES = 10_000;
 /** In pixels. Anything smaller is an icon or a tracker. */
 const LEAST_SIDE = 50;
@@ -15,7 +16,9 @@ const ADDRESS_IN_NOSCRIPT = /\b(?:src|href)=["']([^"']+)/g;
 export type FoundKind = 'links' | 'pictures' | 'players' | 'frames';
 
 const addressesIn = ({ name, value }: HtmlElement['attrs'][number]): string[] =>
-  name.endsWith('srcset') ? value.split(/,\s+/).map((choice) => choice.trim().replace(/\s.*/s, '')) : [value.trim()];
+  name.endsWith('srcset')
+    ? value.split(/,\s+/, MAX_SIZES_OF_A_PICTURE).map((choice) => choice.trim().replace(/\s.*/s, ''))
+    : [value.trim()];
 
 function isDecoration(element: HtmlElement): boolean {
   const style = attributeOf(element, 'style') ?? '';

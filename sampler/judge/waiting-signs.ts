@@ -34,7 +34,7 @@ const SLOT_NAME =
 const OVERLAY_NAME = /modal|overlay|lightbox|popup|preload|page-loader|toast|search|suggest|dropdown|sticky|to-top/;
 const SLOT_ATTRIBUTE = /^(?:data-(?:url|endpoint|api|source|feed)|hx-get|v-for|x-for|ng-repeat)$/;
 /** Classes that give a box no more than a height, or a component's scope. */
-const SIZE_ONLY = /^(?:(?:(?:min-)?h-\S+|w-full|(?:svelte|astro|jsx)-\S+)\s*)*$/;
+const SIZE_ONLY = /^(?:$|(?:min-)?h-|w-full$|(?:svelte|astro|jsx)-)/;
 const LISTS = new Set(['ul', 'ol', 'tbody']);
 const BOXES = new Set(['div', 'section', 'span', 'li', 'p', ...LISTS]);
 const FILLINGS = new Set('img svg canvas iframe input textarea object embed source script'.split(' '));
@@ -57,6 +57,9 @@ function loadsInView(element: HtmlElement): boolean {
   if (element.tagName === 'turbo-frame') return attributeOf(element, 'loading') === 'lazy';
   return /revealed|intersect/.test(attributeOf(element, 'hx-trigger') ?? '');
 }
+
+const isUnstyled = (element: HtmlElement): boolean =>
+  (attributeOf(element, 'class') ?? '').split(/\s+/).every((name) => SIZE_ONLY.test(name));
 
 function endsList(element: HtmlElement): boolean {
   const siblings = element.parentNode ? elementsIn(element.parentNode) : [];
@@ -149,7 +152,7 @@ export class WaitingFinder {
       if (!isLazyPicture) this.found.add('placeholder');
     } else if (LISTS.has(tag) || SLOT_NAME.test(names) || element.attrs.some(({ name }) => SLOT_ATTRIBUTE.test(name))) {
       this.found.add('empty_slot');
-    } else if ((tag === 'div' || tag === 'section') && SIZE_ONLY.test(attributeOf(element, 'class') ?? '')) {
+    } else if ((tag === 'div' || tag === 'section') && isUnstyled(element)) {
       if (/clear/.test(attributeOf(element, 'style') ?? '')) return;
       this.lastBlank = this.pieces;
       const isLast = element.parentNode?.childNodes.findLast((node) => 'tagName' in node) === element;
