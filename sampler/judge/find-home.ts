@@ -1,6 +1,7 @@
 import type { RobotsCopy } from '../contracts/judgement.ts';
 import { looksLikeShell } from './classify.ts';
-import { fetchRawPage, wasRead, type RawPage, type UnreadPage } from './fetch-page.ts';
+import { fetchRawPage, readRaw, wasRead, type RawPage, type UnreadPage } from './fetch-page.ts';
+import { obstacleOf } from './obstacles.ts';
 import type { SiteAccess } from './site-access.ts';
 import { isSameSite } from './urls.ts';
 
@@ -41,7 +42,17 @@ async function tryOrigin(origin: string, access: SiteAccess): Promise<Home> {
   const page = await fetchRawPage(access, { url: root, foundBy: 'home' });
   const url = isSameSite(page.url.hostname, root.hostname) ? page.url : root;
   const robots = await access.robotsOf(url.origin);
-  return { page, robots, url: robots.access === 'disallow_all' ? null : url };
+  if (robots.access !== 'disallow_all') return { page, robots, url };
+  return { page: wallBefore(robots, access) ?? page, robots, url: null };
+}
+
+/** A challenge stands before robots.txt too. Nothing more may then be fetched, but the site is walled, not down. */
+function wallBefore({ url }: RobotsCopy, access: SiteAccess): UnreadPage | null {
+  const reply = access.robotsErrors.get(url);
+  const text = reply && readRaw(reply);
+  const reason = text && obstacleOf(text, reply.status);
+  if (!reply || (reason !== 'bot_wall' && reason !== 'region_wall')) return null;
+  return { url: new URL(url), foundBy: 'home', status: reply.status, reason };
 }
 
 function reachOf({ page, robots }: Home): number {
@@ -50,6 +61,7 @@ function reachOf({ page, robots }: Home): number {
     const isError = page.reply.status >= 400 && page.obstacle === 'http_error' && !looksLikeShell(page.text.features);
     return isError ? REACH.error : REACH.site;
   }
+  if (page.reason === 'bot_wall' || page.reason === 'region_wall') return REACH.site;
   if (page.reason === 'downloader_failed') return REACH.unreadable;
   if (page.status !== null) return page.status < 400 ? REACH.site : REACH.error;
   if (page.reason === 'robots_disallowed') return REACH.site;

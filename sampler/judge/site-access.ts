@@ -17,6 +17,8 @@ interface OriginRules {
 export class SiteAccess {
   /** Answers for robots.txt and sitemaps, by which a site that gives one page for every path is recognised. */
   readonly fileReplies: RenderReply[] = [];
+  /** By address, the error answers that left a robots.txt unread. They are all that such an origin shows. */
+  readonly robotsErrors = new Map<string, RenderReply>();
   /** The addresses that make the downloader fail. `fetch` gives null for them. */
   readonly faulty = new Set<string>();
   /** Resolves when a request first gets no answer, before it is tried again. */
@@ -119,7 +121,9 @@ export class SiteAccess {
     const stored =
       robots?.url === url && robots.access !== 'disallow_all' ? { ...robots, ...readRobots(robots.text) } : null;
     if (stored && clock.now().getTime() - Date.parse(stored.fetched_at) <= DAY) return stored;
-    const fetched = toRobotsCopy(url, await this.fetchFile(url, signal), clock.now());
+    const reply = await this.fetchFile(url, signal);
+    const fetched = toRobotsCopy(url, reply, clock.now());
+    if (reply && fetched.access === 'disallow_all') this.robotsErrors.set(url, reply);
     return fetched.access === 'disallow_all' && stored ? stored : fetched;
   }
 }

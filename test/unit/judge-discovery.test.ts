@@ -170,7 +170,7 @@ describe('finding the site', () => {
     const site = { ...staticSite([]), '/': html(links(paths) + prose('home')), '*': html(prose('inner')) };
     const { rendered } = await judge(site);
     expect((await judge(site)).rendered).toEqual(rendered);
-    expect(new Set(rendered.map((path) => path.split('/')[1])).size).toBe(4);
+    expect(new Set(rendered.map((path) => path.split('/')[1])).size).toBe(5);
   });
 
   test('translations do not use up the survey', async () => {
