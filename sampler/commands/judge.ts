@@ -46,6 +46,9 @@ function describePage(page: PageEvidence): string[] {
     '',
     url,
     `  ${[outcome, `ratio ${content_ratio?.toFixed(2) ?? '-'}`, ...skeleton_features].join(', ')}`,
+    ...(page.doubt ? [`  doubt: ${[page.doubt, ...(page.waiting_signs ?? [])].join(', ')}`] : []),
+    ...(page.new_items ?? []).map((item) => `  new among ${item.kind}: ${item.url}`),
+    ...(page.failed_data_calls ?? []).map((call) => `  failed call, status ${call.status ?? '-'}: ${call.url}`),
     `  raw, ${measures.raw_tokens} tokens: ${start(page.raw_excerpt)}`,
     `  rendered, ${measures.rendered_tokens} tokens: ${start(page.rendered_excerpt)}`,
   ];
