@@ -14,7 +14,7 @@ const prose = (topic, sentences) =>
 /** Sites of two pages. On the story of a `mixed…` one, a script adds less text than the defaults notice. */
 async function render(url, shouldRender) {
   const { hostname, pathname } = new URL(url);
-  if (hostname.startsWith('gone')) return null;
+  if (hostname.endsWith('gone.test')) return null;
   const reply = (status, html) => ({ status, finalUrl: url, contentType: 'text/html', body: Buffer.from(html) });
   if (pathname !== '/' && pathname !== '/story') return reply(404, 'Not found');
   const added = shouldRender && hostname.startsWith('mixed') && pathname === '/story' ? prose('late', 3) : '';
@@ -91,7 +91,7 @@ describe('crawlbook sampler calibrate', () => {
     const plain = readdirSync(measures).find((name) => name.startsWith('plain'));
     writeFileSync(join(measures, plain), '{"dom');
     expect((await calibrate(rows, render)).hosts).toEqual(['plain.test']);
-    expect((await calibrate(rows, render, '--retry-unreachable')).hosts).toEqual(['gone.test']);
+    expect((await calibrate(rows, render, '--retry-unreachable')).hosts).toEqual(['gone.test', 'www.gone.test']);
   });
 
   it('gives up early on a downloader that always fails', async () => {
