@@ -1,13 +1,10 @@
 import type { FastifyRequest } from 'fastify';
-import type { Logger } from 'pino';
-import { collectDefaultMetrics, Counter, Gauge, Histogram, Registry } from 'prom-client';
+import { Counter, Registry } from 'prom-client';
 import { SECOND } from '../../core/clock.ts';
-import { onLoopFailure } from '../../infra/background-loop.ts';
-import { CHECK_TIMEOUT_MS, probeRoutes } from '../../infra/http/probes.ts';
+import { gaugeReader, serveMetrics, storeMetrics, type Gauges, type Sample } from '../../infra/http/metrics.ts';
+import { probeRoutes } from '../../infra/http/probes.ts';
 import { JOBS, readFailure } from '../../infra/job-failures.ts';
 import { LOG_READERS } from '../../infra/log/log.ts';
-import { boundedCheck } from '../../infra/outage.ts';
-import { manifest } from '../../infra/package-files.ts';
 import { readBacklog } from '../../ingest/monitoring.ts';
 import { readSchedulerMonitoring } from '../../scheduler/monitoring.ts';
 import { readYields, type PlatformYield } from '../../scheduler/platform-yield.ts';
@@ -27,94 +24,11 @@ export function healthRoutes(app: Api, context: ApiContext): void {
   probeRoutes(app, context.logger, 'Check that Postgres, the log and ClickHouse answer', pingsOf(context));
 }
 
-export type Sample = [labels: Record<string, string>, value: number];
-
-/** Gauges by name, each with its help text and its one value or its labelled ones. A `_total` is a counter. */
-type Gauges = Record<string, [help: string, values: number | Sample[]]>;
-
-function registryOf(gauges: Gauges): Registry {
-  const registry = new Registry();
-  for (const [name, [help, values]] of Object.entries(gauges)) {
-    const samples: Sample[] = typeof values === 'number' ? [[{}, values]] : values;
-    const settings = { name, help, labelNames: Object.keys(samples[0]?.[0] ?? {}), registers: [registry] };
-    const metric = name.endsWith('_total') ? new Counter(settings) : new Gauge(settings);
-    for (const [labels, value] of samples) metric.inc(labels, value);
-  }
-  return registry;
-}
-
-/** Reads afresh for each scrape. What cannot be read is left out: an old value or a 0 would pass for the truth. */
-function gaugeReader(logger: Logger, read: () => Promise<Gauges>): () => Promise<Registry> {
-  const readInTime = boundedCheck(read, CHECK_TIMEOUT_MS);
-  return () =>
-    readInTime().then(registryOf, (err: unknown) => {
-      logger.warn({ err }, 'Some metrics could not be read');
-      return new Registry();
-    });
-}
-
-// Gauges with the name of a counter, each the sum of another metric.
-const MISNAMED = ['nodejs_active_handles_total', 'nodejs_active_requests_total', 'nodejs_active_resources_total'];
-
-const processRegistry = new Registry();
-const registers = [processRegistry];
-
-new Gauge({ name: 'crawlbook_build_info', help: 'Always 1.', labelNames: ['version'], registers }).set(
-  { version: manifest.version },
-  1,
-);
-const loopFailures = new Counter({
-  name: 'crawlbook_loop_failures_total',
-  help: 'Steps of a background loop that failed, to be tried again.',
-  labelNames: ['loop'],
-  registers,
-});
-onLoopFailure((loop) => loopFailures.inc({ loop }));
-
-let isWatchingNode = false;
-
-/** Watching the event loop wakes the process 100 times a second, so it begins only with the first scrape. */
-function processMetrics(): Registry {
-  if (!isWatchingNode) {
-    isWatchingNode = true;
-    collectDefaultMetrics({ register: processRegistry });
-    for (const name of MISNAMED) processRegistry.removeSingleMetric(name);
-  }
-  return processRegistry;
-}
-
-const BUCKETS_IN_SECONDS = [0.005, 0.025, 0.1, 0.25, 0.5, 1, 2.5, 10, 60];
 const ORIGIN_BY_ROUTE = new Map([
   ['/api/v1/worker/reports', 'live'],
   ['/api/v1/backfills', 'backfill'],
 ]);
 const USUAL_REFUSALS = [400, 401, 403, 413, 415, 429, 500, 503];
-
-/** Counts and times the requests to every route added after this. */
-function requestMetrics(app: Api): Registry {
-  const registry = new Registry();
-  const requests = new Counter({
-    name: 'crawlbook_http_requests_total',
-    help: 'Requests answered.',
-    labelNames: ['method', 'route', 'status'],
-    registers: [registry],
-  });
-  const durations = new Histogram({
-    name: 'crawlbook_http_request_duration_seconds',
-    help: "From a request's headers to the end of its answer.",
-    labelNames: ['method', 'route'],
-    buckets: BUCKETS_IN_SECONDS,
-    registers: [registry],
-  });
-  app.addHook('onResponse', ({ method, routeOptions: { url } }, { statusCode, elapsedTime }, done) => {
-    // The pattern and never the path, so that no caller can add series. Fastify writes a literal colon twice.
-    const labels = url ? { method, route: url.replaceAll('::', ':') } : { method: 'other', route: 'unknown' };
-    requests.inc({ ...labels, status: statusCode });
-    durations.observe(labels, elapsedTime / SECOND);
-    done();
-  });
-  return registry;
-}
 
 /** Counts from the answers of the routes that take reports. */
 function reportMetrics(app: Api): Registry {
@@ -148,27 +62,6 @@ function reportMetrics(app: Api): Registry {
 
 const originOf = ({ method, routeOptions }: FastifyRequest) =>
   method === 'POST' ? ORIGIN_BY_ROUTE.get(routeOptions.url ?? '') : undefined;
-
-/** The checks of `/readyz`, as this process sees them. */
-function storeMetrics(context: ApiContext): () => Promise<Registry> {
-  const checks = Object.entries<() => Promise<unknown>>(pingsOf(context)).map(([store, ping]) => {
-    const check = boundedCheck(ping, CHECK_TIMEOUT_MS);
-    return async (): Promise<Sample> => [
-      { store },
-      await check().then(
-        () => 1,
-        () => 0,
-      ),
-    ];
-  });
-  return async () =>
-    registryOf({
-      crawlbook_store_up: [
-        '1 if the store passes its readiness check, otherwise 0.',
-        await Promise.all(checks.map((check) => check())),
-      ],
-    });
-}
 
 /** Only a process with an embedded store has a disk to fill. */
 const diskMetrics = ({ disk, logger }: ApiContext): (() => Promise<Registry>) =>
@@ -267,12 +160,11 @@ async function yieldGauges({ db }: ApiContext): Promise<Gauges> {
 
 /** Serves `/metrics`. What is the same in every process, such as the backlog, is read only with the role api. */
 export function metricsRoute(app: Api, context: ApiContext, { hasApi }: { hasApi: boolean }): void {
-  const counted = [requestMetrics(app), ...(hasApi ? [reportMetrics(app)] : [])];
-  const readers = [storeMetrics(context), diskMetrics(context), ...(hasApi ? installationMetrics(context) : [])];
-
-  app.get('/metrics', { config: { access: 'read', isForOutages: true }, schema: { hide: true } }, async (_, reply) => {
-    const read = await Promise.all(readers.map((reader) => reader()));
-    const registry = Registry.merge([processMetrics(), ...counted, ...read]);
-    return reply.type(registry.contentType).send(await registry.metrics());
-  });
+  const reports = hasApi ? reportMetrics(app) : new Registry();
+  serveMetrics(app, { access: 'read', isForOutages: true }, [
+    async () => reports,
+    storeMetrics(pingsOf(context)),
+    diskMetrics(context),
+    ...(hasApi ? installationMetrics(context) : []),
+  ]);
 }
