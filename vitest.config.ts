@@ -27,7 +27,7 @@ const missingForSites = [
 const hasServers = Boolean(TEST_DATABASE_URL && TEST_KAFKA_BROKERS && TEST_CLICKHOUSE_URL);
 
 // Running every integration file on both kinds of store takes too long for CI, so there most run on one.
-const ON_BOTH = ['storage', 'sampler', 'bad-reports', 'lock-waits'];
+const ON_BOTH = ['storage', 'sampler', 'sampler-backlog', 'bad-reports', 'lock-waits'];
 /** Races, leases and several readers show only on the servers. */
 const ON_SERVERS = [
   // `.ci/run` runs this one on the embedded stores too, with the oldest Node.

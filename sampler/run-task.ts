@@ -34,7 +34,7 @@ export async function runTask(
   task: LeasedTask & TaskCause,
   stopping: AbortSignal,
 ): Promise<void> {
-  const { db, clock, logger } = context;
+  const { db, clock, logger, meters } = context;
   const { domain } = task;
   if (await dropIfNeedless(context, task)) return;
   if (task.attempt_count > MAX_ATTEMPTS) return recordSampling(context, task, null);
@@ -55,11 +55,11 @@ export async function runTask(
   try {
     stopping.throwIfAborted();
     const robots = await findRobots(db, domain);
-    await recordSampling(
-      context,
-      task,
-      await judgeDomain(domain, { render, robots, settings: judging.settings, clock, signal }),
-    );
+    const endTiming = meters.judgementSeconds.startTimer();
+    const sampling = await judgeDomain(domain, { render, robots, settings: judging.settings, clock, signal });
+    endTiming();
+    meters.judgements.inc({ verdict: sampling.judgement.verdict, reason: sampling.judgement.reason_code });
+    await recordSampling(context, task, sampling);
   } catch (err) {
     if (stopping.aborted || signal.aborted) return await postponeTask(db, task, { countsAsAttempt: false });
     const isDelay = err instanceof DownloaderDelay;

@@ -13,7 +13,7 @@ import { lockRule, refuseUnjudged, saveRule } from './tables/rules.ts';
 import { inChange, type Change } from './tables/tally.ts';
 import { finishTask, type LeasedTask } from './tables/tasks.ts';
 
-const RECHECK_PERIOD_MS = 30 * DAY;
+export const RECHECK_PERIOD_MS = 30 * DAY;
 const RESAMPLE_DELAYS_MS = [HOUR, 6 * HOUR, DAY];
 const SECOND_LOOK_MS = DAY;
 /** Longer than a deployment or a maintenance page lasts. */

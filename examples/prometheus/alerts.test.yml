@@ -1,5 +1,5 @@
 # promtool test rules alerts.test.yml
-rule_files: [alerts.yml]
+rule_files: [alerts.yml, sampler-alerts.yml]
 
 tests:
   - name: a busy but healthy installation, with a burst and one refusal, raises nothing
@@ -76,3 +76,33 @@ tests:
           - exp_labels: { severity: critical }
             exp_annotations: { summary: Kafka dropped messages before they were read. The inbox says which. }
       - { alertname: CrawlbookLogGap, eval_time: 380m, exp_alerts: [] }
+
+  - name: a sampler that gets over a short outage raises nothing
+    interval: 1m
+    input_series:
+      - { series: 'up{job="crawlbook-sampler"}', values: 1x10 0 1x170 }
+      - { series: crawlbook_sampler_stalled, values: 0x20 1x3 0x160 }
+      - { series: crawlbook_sampler_too_slow, values: 0x24 1x15 0x140 }
+      - { series: 'crawlbook_sampler_downloader_requests_total{outcome="answered"}', values: 0+100x180 }
+      - { series: 'crawlbook_sampler_downloader_requests_total{outcome="failed"}', values: 0x20 500x160 }
+      - { series: crawlbook_sampler_oldest_callback_age_seconds, values: 0+60x10 0x170 }
+    promql_expr_test:
+      - { expr: 'count_over_time(ALERTS{alertstate="firing"}[3h])', eval_time: 3h, exp_samples: [] }
+
+  - name: each lasting fault of a sampler raises its alert
+    interval: 1m
+    input_series:
+      - { series: 'up{job="crawlbook-sampler"}', values: 0x120 }
+      - { series: crawlbook_sampler_stalled, values: 1x114 0 1x5 }
+      - { series: crawlbook_sampler_too_slow, values: 1x120 }
+      - { series: 'crawlbook_sampler_downloader_requests_total{outcome="failed"}', values: 0+9x120 }
+      - { series: crawlbook_sampler_oldest_callback_age_seconds, values: 0+60x120 }
+    promql_expr_test:
+      - expr: count by (alertname) (ALERTS{alertstate="firing"})
+        eval_time: 2h
+        exp_samples:
+          - { labels: '{alertname="CrawlbookSamplerDown"}', value: 1 }
+          - { labels: '{alertname="CrawlbookSamplerStalled"}', value: 1 }
+          - { labels: '{alertname="CrawlbookSamplerTooSlow"}', value: 1 }
+          - { labels: '{alertname="CrawlbookSamplerDownloaderFailing"}', value: 1 }
+          - { labels: '{alertname="CrawlbookSamplerCallbacksLate"}', value: 1 }

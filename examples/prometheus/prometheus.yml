@@ -2,7 +2,7 @@
 global:
   scrape_interval: 15s
 
-rule_files: [alerts.yml]
+rule_files: [alerts.yml, sampler-alerts.yml]
 
 scrape_configs:
   - job_name: crawlbook
@@ -12,3 +12,10 @@ scrape_configs:
     static_configs:
       # Every process of the installation.
       - targets: ['127.0.0.1:3000']
+
+  # With a sampler. See docs/sampler/monitoring.md.
+  # - job_name: crawlbook-sampler
+  #   authorization:
+  #     credentials_file: sampler.token
+  #   static_configs:
+  #     - targets: ['127.0.0.1:3100']

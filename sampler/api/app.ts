@@ -6,6 +6,7 @@ import type { SamplerContext } from '../context.ts';
 import type { CalibrationInUse } from '../contracts/sampler.ts';
 import { guardRoutes, SESSION_COOKIE, sessionRoutes, type AccessSettings } from './access.ts';
 import { claimRoutes, domainRoutes } from './domains.ts';
+import { metricsRoute } from './metrics.ts';
 import { statusRoutes } from './status.ts';
 
 interface Settings extends AccessSettings {
@@ -32,6 +33,7 @@ export async function buildSamplerApp(context: SamplerContext, settings: Setting
     rolesOf: ({ access, admitsPartners }) =>
       access === 'public' ? null : ['admin', ...(admitsPartners ? ['partner'] : [])],
   });
+  metricsRoute(app, context);
   probeRoutes(app, logger, 'Check that Postgres answers', { postgres: () => db.ping() });
   sessionRoutes(app, context, settings);
   domainRoutes(app, context);

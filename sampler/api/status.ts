@@ -4,7 +4,9 @@ import { pageOf } from '../../core/contracts/common.ts';
 import { AppError } from '../../core/errors.ts';
 import { rate } from '../../core/report/funnel.ts';
 import type { Api } from '../../infra/http/server.ts';
+import { readBacklog } from '../backlog.ts';
 import type { SamplerContext } from '../context.ts';
+import { backlogSchema } from '../contracts/backlog.ts';
 import { VERDICTS } from '../contracts/judgement.ts';
 import {
   calibrationInUseSchema,
@@ -41,6 +43,12 @@ export function statusRoutes(app: Api, context: SamplerContext, calibration: Cal
     '/v1/summary',
     { config, schema: { tags, summary: 'Count verdicts, tasks and claims', response: { 200: samplerSummarySchema } } },
     () => summarize(context),
+  );
+
+  app.get(
+    '/v1/backlog',
+    { config, schema: { tags, summary: 'Get the backlog and its finishing time', response: { 200: backlogSchema } } },
+    () => readBacklog(context),
   );
 
   app.get(

@@ -11,6 +11,7 @@ import { openPGlite } from '../../infra/postgres/embedded.ts';
 import { openPostgres } from '../../infra/postgres/server.ts';
 import { buildSamplerApp } from '../api/app.ts';
 import type { SamplerContext } from '../context.ts';
+import { Meters } from '../meters.ts';
 import { startWork } from '../work.ts';
 import { calibrationInUse } from './calibration-in-use.ts';
 import { samplerFolderOf, type SamplerConfig } from './config.ts';
@@ -49,11 +50,12 @@ export function startSampler(
       await migrateSampler(opened);
       return opened;
     });
-    const context = { db, clock, logger, callbackUrl, instanceId: keptSecret(join(folder, 'instance-id')) };
+    const meters = new Meters();
+    const context = { db, clock, logger, meters, callbackUrl, instanceId: keptSecret(join(folder, 'instance-id')) };
     const adminToken = config.adminToken ?? keptSecret(join(folder, 'admin-token'));
 
     const limits = { concurrency: config.concurrency, maxRenders };
-    const work = await startWork(context, { render, settings: calibration.settings }, limits);
+    const work = await startWork(context, { render: meters.counting(render), settings: calibration.settings }, limits);
     teardown.add(() => work.stop());
     const app = await buildSamplerApp(context, { ...config, adminToken, calibration, onWrite: work.wake });
     teardown.add(() => drain(app));

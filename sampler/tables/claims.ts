@@ -2,11 +2,12 @@ import { toBusinessTime } from '../../core/calendar.ts';
 import { SECOND } from '../../core/clock.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
 import { hashSecret, newSecret } from '../../infra/http/credentials.ts';
-import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { onlyRow, type Database, type Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Claim, Claimed, ClaimRequest } from '../contracts/sampler.ts';
+import { pageByDomain, type Search } from './search.ts';
 import type { Change } from './tally.ts';
-import { after, pageByDomain, type Search } from './values.ts';
+import { after } from './values.ts';
 
 export async function claimDomains(change: Change, { claimant, limit, ttl_seconds }: ClaimRequest): Promise<Claimed> {
   const { tx, now } = change;
@@ -55,10 +56,10 @@ export const countClaims = async (db: Queryable, now: Date): Promise<number> =>
     await db.query<{ count: number }>(sql`SELECT count(*) FROM sampler.domain_claim_task WHERE expires_at > ${now}`),
   ).count;
 
-export const listClaims = (db: Queryable, now: Date, search: Search): Promise<Page<Claim>> =>
+export const listClaims = (db: Database, now: Date, search: Search): Promise<Page<Claim>> =>
   pageByDomain(
     db,
-    sql`SELECT domain, claimant, claimed_at, expires_at FROM sampler.domain_claim_task`,
+    { columns: sql`domain, claimant, claimed_at, expires_at`, table: sql`sampler.domain_claim_task` },
     search,
     sql`expires_at > ${now}`,
   );

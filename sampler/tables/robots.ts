@@ -1,11 +1,12 @@
 import { sumOf } from '../../core/collections.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
 import { toStorableText } from '../../core/text.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
+import type { Database, Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { RobotsCopy } from '../contracts/judgement.ts';
 import type { RobotsRow } from '../contracts/sampler.ts';
-import { jsonb, pageByDomain, type Search } from './values.ts';
+import { pageByDomain, type Search } from './search.ts';
+import { jsonb } from './values.ts';
 
 const ROW = sql`domain, url, status, access, fetched_at, rule_count, sitemap_count`;
 
@@ -27,5 +28,5 @@ export async function saveRobots(db: Queryable, domain: string, copy: RobotsCopy
       rule_count = excluded.rule_count, sitemap_count = excluded.sitemap_count, copy = excluded.copy`);
 }
 
-export const listRobots = (db: Queryable, search: Search): Promise<Page<RobotsRow>> =>
-  pageByDomain(db, sql`SELECT ${ROW} FROM sampler.robots_rule`, search);
+export const listRobots = (db: Database, search: Search): Promise<Page<RobotsRow>> =>
+  pageByDomain(db, { columns: ROW, table: sql`sampler.robots_rule` }, search);

@@ -1,11 +1,13 @@
 import type { Page } from '../../core/contracts/page-token.ts';
 import { AppError } from '../../core/errors.ts';
-import type { Queryable } from '../../infra/postgres/database.ts';
+import type { Database, Queryable } from '../../infra/postgres/database.ts';
 import { join, raw, sql } from '../../infra/postgres/sql.ts';
 import type { Verdict } from '../contracts/judgement.ts';
 import type { DomainRow, DomainRule, Submitted } from '../contracts/sampler.ts';
-import type { Change } from './tally.ts';
-import { jsonb, pageByDomain, type Search } from './values.ts';
+import { pageByDomain, type Search } from './search.ts';
+import { UNDATED, type Change } from './tally.ts';
+import { noteRuleDue } from './tasks.ts';
+import { jsonb } from './values.ts';
 
 const ROW = sql`domain, verdict, source, version, reason_code, language, ratio, judged_at, next_check_at, exported_at`;
 const RULE = sql`${ROW}, base_verdict, failure_count, evidence, hint, overrule`;
@@ -29,13 +31,10 @@ export function refuseUnjudged(domain: string): never {
 export const verdictsOf = (db: Queryable, domains: string[]): Promise<Submitted['judged']> =>
   db.query(sql`SELECT domain, verdict FROM sampler.domain_rule WHERE domain = ANY(${domains}::text[]) ORDER BY domain`);
 
-export const listRules = (
-  db: Queryable,
-  search: Search & { verdict?: Verdict | undefined },
-): Promise<Page<DomainRow>> =>
+export const listRules = (db: Database, search: Search & { verdict?: Verdict | undefined }): Promise<Page<DomainRow>> =>
   pageByDomain(
     db,
-    sql`SELECT ${ROW} FROM sampler.domain_rule`,
+    { columns: ROW, table: sql`sampler.domain_rule` },
     search,
     search.verdict && sql`verdict = ${search.verdict}::sampler.verdict`,
   );
@@ -47,12 +46,15 @@ export async function saveRule(change: Change, before: DomainRule | undefined, r
       ${rule.ratio}, ${rule.judged_at}, ${rule.next_check_at}, ${rule.exported_at}, ${rule.base_verdict},
       ${rule.failure_count}, ${jsonb(rule.evidence)}, ${jsonb(rule.hint)}, ${jsonb(rule.overrule)})
     ON CONFLICT (domain) DO UPDATE SET ${join(REPLACEMENTS)}`);
+  await noteRuleDue(change, rule);
   if (before) countRule(change, before, -1);
   countRule(change, rule, 1);
 }
 
-function countRule({ count }: Change, { verdict, next_check_at, exported_at }: DomainRule, sign: number): void {
+function countRule({ count }: Change, rule: DomainRule, sign: number): void {
+  const { verdict, source, reason_code, next_check_at, exported_at } = rule;
   count(verdict, sign);
+  count(`reason:${verdict}:${source === 'overrule' ? source : reason_code}`, sign, UNDATED);
   count('due', sign, new Date(next_check_at));
   if (exported_at) count('awaiting_outside', sign);
 }

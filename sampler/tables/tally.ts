@@ -6,7 +6,11 @@ import type { Verdict } from '../contracts/judgement.ts';
 /** Summed over all days, these say how many there are now. `due` is entered under the day of the recheck. */
 type Level = Verdict | 'tasks' | 'awaiting_outside' | 'due';
 type Event = 'decided' | 'exported' | 'returned' | 'resolved' | 'expired';
-export type TallyName = Level | Event;
+type ByReason = `reason:${Verdict}:${string}`;
+export type TallyName = Level | Event | ByReason;
+
+/** The counts by reason are many, so they are all entered under this one day. */
+export const UNDATED = new Date(0);
 
 /** A transaction, and the counts that it changes. */
 export interface Change {
@@ -43,6 +47,11 @@ export async function totalsOn(db: Queryable, today: BusinessDay): Promise<(name
     WHERE name <> 'due' OR day <= ${today}::text::date GROUP BY name`);
   return (name) => rows.find((row) => row.name === name)?.amount ?? 0;
 }
+
+export const countsByReason = (db: Queryable): Promise<{ verdict: Verdict; reason: string; amount: number }[]> =>
+  db.query(sql`
+    SELECT split_part(name, ':', 2) AS verdict, split_part(name, ':', 3) AS reason, amount FROM sampler.daily_tally
+    WHERE day = ${businessDayOf(UNDATED)}::text::date AND starts_with(name, 'reason:') ORDER BY name`);
 
 export interface TallyRow {
   day: BusinessDay;

@@ -1,16 +1,21 @@
 import { SECOND } from '../../core/clock.ts';
 import type { Page } from '../../core/contracts/page-token.ts';
 import { toStorableText } from '../../core/text.ts';
-import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
-import { allOf, sql } from '../../infra/postgres/sql.ts';
-import type { JudgementTask } from '../contracts/sampler.ts';
+import { onlyRow, type Database, type Queryable } from '../../infra/postgres/database.ts';
+import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
+import type { DomainRule, JudgementTask } from '../contracts/sampler.ts';
+import { pageByDomain, type Search } from './search.ts';
 import type { Change } from './tally.ts';
-import { after, pageByDomain, type Search } from './values.ts';
+import { after } from './values.ts';
 
 export const TASK_LEASE_MS = 30 * SECOND;
 const MAX_QUEUED_RECHECKS = 500;
 const NO_LEASE = sql`lease_id = NULL, leased_by = NULL, lease_expires_at = NULL`;
 const stillLeased = ({ task_id, lease_id }: LeasedTask) => sql`task_id = ${task_id} AND lease_id = ${lease_id}`;
+
+// PGlite has no statistics, and only a range with two ends makes it expect few rows and use the index.
+export const isRunning = (now: Date): Sql => sql`lease_expires_at > ${now} AND lease_expires_at < 'infinity'`;
+export const isPutOff = (now: Date): Sql => sql`priority IN (0, 1, 2) AND run_at > ${now}`;
 
 export type LeasedTask = Pick<JudgementTask, 'task_id' | 'domain' | 'attempt_count'> & { lease_id: string };
 export type TaskCause = Pick<JudgementTask, 'kind' | 'signal'>;
@@ -34,8 +39,9 @@ export async function queueSignals(
   runAt: Date[],
 ): Promise<string[]> {
   const tasks = await tx.query<{ domain: string; is_new: boolean }>(sql`
-    INSERT INTO sampler.judgement_task AS task (domain, kind, signal, signal_count, created_at, run_at)
-    SELECT domain, 'signal', ${signal}::text, 1, ${now}::timestamptz, run_at::timestamptz
+    INSERT INTO sampler.judgement_task AS task (domain, kind, signal, signal_count, created_at, run_at, rule_due_at)
+    SELECT domain, 'signal', ${signal}::text, 1, ${now}::timestamptz, run_at::timestamptz,
+      (SELECT next_check_at FROM sampler.domain_rule WHERE domain = given.domain)
     FROM unnest(${domains}::text[], ${runAt.map((time) => time.toISOString())}::text[]) AS given (domain, run_at)
     ORDER BY domain COLLATE "C"
     ON CONFLICT (domain) DO UPDATE SET kind = 'signal', signal = excluded.signal, signal_count = task.signal_count + 1
@@ -48,10 +54,11 @@ export async function queueSignals(
 /** Queues a limited number. The rest stay due in `domain_rule` until there is room. */
 export async function queueDueRechecks({ tx, now, count }: Change): Promise<number> {
   const queued = await tx.query(sql`
-    INSERT INTO sampler.judgement_task (domain, kind, created_at, run_at)
-    SELECT domain, CASE base_verdict WHEN 'unknown' THEN 'resample' ELSE 'periodic' END, ${now}::timestamptz, ${now}::timestamptz
+    INSERT INTO sampler.judgement_task (domain, kind, created_at, run_at, rule_due_at)
+    SELECT domain, CASE base_verdict WHEN 'unknown' THEN 'resample' ELSE 'periodic' END,
+      ${now}::timestamptz, ${now}::timestamptz, next_check_at
     FROM (
-      SELECT domain, base_verdict FROM sampler.domain_rule AS rule
+      SELECT domain, base_verdict, next_check_at FROM sampler.domain_rule AS rule
       WHERE next_check_at <= ${now} AND NOT EXISTS (SELECT FROM sampler.judgement_task WHERE domain = rule.domain)
       ORDER BY next_check_at
       LIMIT greatest(0, ${MAX_QUEUED_RECHECKS} - (SELECT count(*) FROM sampler.judgement_task WHERE priority = 2 AND run_at <= ${now}))
@@ -59,6 +66,11 @@ export async function queueDueRechecks({ tx, now, count }: Change): Promise<numb
     ON CONFLICT DO NOTHING RETURNING 1`);
   count('tasks', queued.length);
   return queued.length;
+}
+
+/** A task knows when its domain's rule is due, so that the backlog counts the domain only once. */
+export async function noteRuleDue({ tx }: Change, { domain, next_check_at }: DomainRule): Promise<void> {
+  await tx.query(sql`UPDATE sampler.judgement_task SET rule_due_at = ${next_check_at} WHERE domain = ${domain}`);
 }
 
 /** The attempt is counted now, so that one which ends the process counts too. */
@@ -132,26 +144,27 @@ export async function releaseTasksOf(db: Queryable, instanceId: string): Promise
 }
 
 export const countRunningTasks = async (db: Queryable, now: Date): Promise<number> =>
-  onlyRow(
-    await db.query<{ count: number }>(sql`SELECT count(*) FROM sampler.judgement_task WHERE lease_expires_at > ${now}`),
-  ).count;
+  onlyRow(await db.query<{ count: number }>(sql`SELECT count(*) FROM sampler.judgement_task WHERE ${isRunning(now)}`))
+    .count;
 
 export function listTasks(
-  db: Queryable,
+  db: Database,
   now: Date,
   search: Search & { state?: JudgementTask['state'] | undefined; domain?: string | undefined },
 ): Promise<Page<JudgementTask>> {
   const state = sql`CASE WHEN lease_expires_at > ${now} THEN 'running' WHEN run_at > ${now} THEN 'delayed' ELSE 'queued' END`;
   // No index serves a comparison with `state`, so two of these are spelled out.
   const inState = {
-    running: sql`lease_expires_at > ${now}`,
-    delayed: sql`priority IN (0, 1, 2) AND run_at > ${now}`,
+    running: isRunning(now),
+    delayed: isPutOff(now),
     queued: sql`${state} = 'queued'`,
   };
   return pageByDomain(
     db,
-    sql`SELECT task_id, domain, kind, ${state} AS state, signal, signal_count, attempt_count, created_at, run_at, last_error
-      FROM sampler.judgement_task`,
+    {
+      columns: sql`task_id, domain, kind, ${state} AS state, signal, signal_count, attempt_count, created_at, run_at, last_error`,
+      table: sql`sampler.judgement_task`,
+    },
     search,
     search.state && inState[search.state],
     search.domain && sql`domain = ${search.domain}`,

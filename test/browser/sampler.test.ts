@@ -4,10 +4,11 @@ import { join } from 'node:path';
 import { afterAll, beforeAll, expect, test } from 'vitest';
 import { calibrate } from '../../sampler/calibration/calibrate.ts';
 import { rateOf } from '../../sampler/calibration/evaluate.ts';
-import { expectText, settled, useBrowser } from '../support/browser.ts';
+import { inChange } from '../../sampler/tables/tally.ts';
+import { expectText, settled, stat, useBrowser } from '../support/browser.ts';
 import { routesOf, visitAll } from '../support/every-page.ts';
 import { population } from '../support/labelled-domains.ts';
-import { SAMPLER_TOKEN, useSampler } from '../support/sampler.ts';
+import { SAMPLER_TOKEN, until, useSampler } from '../support/sampler.ts';
 
 const LONG_DOMAIN = `partial.${'a'.repeat(60)}.test`;
 const MARKUP = '<b>Tea</b> & <img src=x> biscuits';
@@ -118,6 +119,47 @@ test('the gates stay open on model labels, and a passed one says what it does no
   await expectText(page.getByRole('row', { name: /^Threshold calibration/ })).toMatch(
     /Passed .* languages Japanese: met as measured, but the true miss rate may be up to 8\.8%$/,
   );
+});
+
+test('the backlog shows its finishing time, warns of a low rate, and says why it is stalled', async () => {
+  const page = await openSignedIn();
+  const backlog = page.getByRole('region', { name: 'Backlog' });
+  await page.goto('/');
+  await expectText(backlog).toContain('Nothing is left to judge.');
+
+  await sampler.judge('csr-first.test');
+  sampler.downloader.intercept = ({ hostname }) => {
+    if (hostname === 'later.test') return [429, {}, { 'retry-after': '700' }];
+    return hostname.startsWith('stuck') && new Promise(() => {});
+  };
+  const stuck = Array.from({ length: 9 }, (_, index) => `stuck-${index}.test`);
+  await sampler.ok('POST', '/domains', { domains: ['later.test'] });
+  await until(async () => expect((await sampler.get('/backlog')).outlook).toBe('put_off'));
+  await sampler.ok('POST', '/domains', { domains: stuck });
+  await expectText(backlog).toContain('Left to judge 10 Queued 5 Running 4 Delayed 1 Due, not yet queued 0');
+  await expectText(backlog).toContain('The finishing time is unknown: too few judgements');
+
+  // As if another instance had made one sampling in the minute since, and had judged 135,000 domains before.
+  const { db } = sampler.context;
+  await db.query(
+    `UPDATE sampler.judgement_task SET run_at = run_at - interval '1 minute' WHERE domain <> 'later.test'`,
+  );
+  await db.query(`INSERT INTO sampler.ratio_history (domain, sampled_at, kind, verdict, reason_code, render_count, effect)
+    SELECT 'other.test', sampled_at - interval '1 minute', kind, verdict, reason_code, render_count, effect
+    FROM sampler.ratio_history WHERE domain = 'csr-first.test'`);
+  await db.query(`DELETE FROM sampler.ratio_history WHERE domain IN ('shop.test', 'silent.test')`);
+  await inChange(db, sampler.clock.now(), async ({ count }) => count('csr', 135_000));
+  await stat(page, 'Delayed').getByRole('link').click();
+  await page.waitForURL('/tasks?state=delayed');
+  await expectText(page.getByRole('row', { name: /later\.test/ })).toContain('429');
+  await expectText(stat(page, 'Recent domains an hour')).toBe('60');
+  await expectText(backlog).toMatch(/will be done at [\d :-]{16} \(in about 12 minutes\)/);
+  await expectText(backlog.getByRole('status')).toMatch(/the 135,0\d\d domains cannot all be judged .* 188 an hour/);
+
+  await db.query(`UPDATE sampler.judgement_task SET run_at = run_at - interval '5 minutes'`);
+  await db.query(`UPDATE sampler.ratio_history SET sampled_at = sampled_at - interval '5 minutes'`);
+  await expectText(backlog.getByRole('alert')).toContain('Stalled');
+  await expectText(backlog).toContain('The downloader answered 429');
 });
 
 test('every page fits 375 pixels, is accessible and is linked to', async () => {

@@ -4,6 +4,7 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import { api } from '$sampler/api';
+  import BacklogPanel from '$sampler/BacklogPanel.svelte';
   import { overview } from '$sampler/messages/overview';
   import { samplerShell } from '$sampler/messages/shell';
   import PageHeading from '$sampler/PageHeading.svelte';
@@ -31,6 +32,7 @@
     </StatGrid>
   {/snippet}
 </Panel>
+<BacklogPanel />
 <Panel
   title={overview.distribution()}
   hint={counts.data?.domain_count === 0 ? overview.firstStep() : overview.distributionHint()}

@@ -10,6 +10,7 @@
   import Panel from '$lib/ui/Panel.svelte';
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import { getChoice, getParam } from '$lib/url-state';
+  import BacklogPanel from '$sampler/BacklogPanel.svelte';
   import DomainLink from '$sampler/DomainLink.svelte';
   import { api } from '$sampler/api';
   import { describeDelay, tasks, taskStates } from '$sampler/messages/lists';
@@ -28,6 +29,7 @@
 </script>
 
 <PageHeading title={samplerShell.tasks()} hint={tasks.hint()} resource={list} />
+<BacklogPanel />
 <Panel
   title={tasks.callbacks()}
   hint={callbacks.data?.is_configured === false ? tasks.noCallbackUrl() : tasks.callbacksHint()}
