@@ -37,7 +37,7 @@ const SLOT_ATTRIBUTE = /^(?:data-(?:url|endpoint|api|source|feed)|hx-get|v-for|x
 const SIZE_ONLY = /^(?:$|(?:min-)?h-|w-full$|(?:svelte|astro|jsx)-)/;
 const LISTS = new Set(['ul', 'ol', 'tbody']);
 const BOXES = new Set(['div', 'section', 'span', 'li', 'p', ...LISTS]);
-const FILLINGS = new Set('img svg canvas iframe input textarea object embed source script'.split(' '));
+const FILLINGS = new Set('img svg canvas iframe input textarea object embed source script hr'.split(' '));
 const LEAST_LIST_LENGTH = 3;
 
 const WATCHES_SCROLL = /IntersectionObserver|["']scroll["']|onscroll|\.scroll\(/;
@@ -58,6 +58,11 @@ function loadsInView(element: HtmlElement): boolean {
   return /revealed|intersect/.test(attributeOf(element, 'hx-trigger') ?? '');
 }
 
+const showsSomething = (element: HtmlElement): boolean =>
+  FILLINGS.has(element.tagName) ||
+  backgroundOf(element) !== undefined ||
+  element.attrs.some(({ name }) => name.endsWith('src') && /^(?:video|audio)$/.test(element.tagName));
+
 const isUnstyled = (element: HtmlElement): boolean =>
   (attributeOf(element, 'class') ?? '').split(/\s+/).every((name) => SIZE_ONLY.test(name));
 
@@ -75,8 +80,10 @@ function endsList(element: HtmlElement): boolean {
 /** Follows the extractor through a page and notes the signs that more content is to come. */
 export class WaitingFinder {
   private readonly found = new Set<WaitingSign>();
-  /** Grows with each piece of content, so an element was empty if it is unchanged on leaving. */
+  /** Grows with each thing on the page, so an element was empty if it is unchanged on leaving. */
   private pieces = 0;
+  /** The texts and pictures of the content so far. */
+  private shown = 0;
   private overlays = 0;
   /** `pieces` at the last empty box without a name. */
   private lastBlank = -1;
@@ -88,6 +95,7 @@ export class WaitingFinder {
   seeText(value: string, inCode: boolean): void {
     const text = value.trim();
     if (!text) return;
+    this.shown++;
     const isMessage = !inCode && this.overlays === 0 && text.length <= MAX_MESSAGE_LENGTH && !mentionsSide(text);
     if (isMessage && SCROLL_HINT.test(text)) this.found.add('more_on_scroll');
     else if (isMessage && isPlaceholder(text)) this.found.add('placeholder');
@@ -103,7 +111,9 @@ export class WaitingFinder {
     if (href !== undefined)
       this.hasNextPage ||= attributeOf(element, 'rel') === 'next' || /[/?&]paged?[/=]\d/.test(href);
     if (tag === 'script' && isScrollLoader(ownText(element))) this.found.add('more_on_scroll');
-    if (FILLINGS.has(tag) || backgroundOf(element) || region === 'side') this.pieces++;
+    const before = this.pieces;
+    if (showsSomething(element) || !isContent(region)) this.pieces++;
+    if (tag === 'img' && isContent(region)) this.shown++;
     if (tag === 'button' && isContent(around) && this.overlays === 0) this.seeButton(element);
     if (!isContent(region) || tag === 'html' || tag === 'body') return undefined;
 
@@ -124,7 +134,6 @@ export class WaitingFinder {
       );
     if (attributeOf(element, 'aria-busy') === 'true') this.found.add('placeholder');
 
-    const before = this.pieces;
     return () => {
       if (this.pieces === before) this.seeEmpty(element, names);
       if (region === 'main' && around !== 'main')
@@ -143,8 +152,8 @@ export class WaitingFinder {
   private seeEmpty(element: HtmlElement, names: string): void {
     const tag = element.tagName;
     // A sentinel before all content tells a header when to stick.
-    if (loadsInView(element) || (SENTINEL_NAME.test(names) && this.pieces > 1)) this.found.add('more_on_scroll');
-    else if (tag === 'video' && !element.attrs.some(({ name }) => name.endsWith('src'))) this.found.add('empty_slot');
+    if (loadsInView(element) || (SENTINEL_NAME.test(names) && this.shown > 1)) this.found.add('more_on_scroll');
+    else if (tag === 'video') this.found.add('empty_slot');
     else if (!BOXES.has(tag)) return;
     else if (PLACEHOLDER_NAME.test(names)) {
       // Beside a picture it stands in for that picture.

@@ -255,6 +255,7 @@ describe('static sites stay ssr', () => {
         `<iframe src="/ads/1"></iframe><div data-crawlbook-frame="https://shop.test/ads/1">${advert(path)}</div>`,
       ],
     ],
+    ["a framework's box of buttons at the end", () => Array(2).fill('<div data-v-1f><button>Share</button></div>')],
     ['tracking pixels', (path: string) => ['', times(5, (i) => `<img width="1" height="1" src="/t${path}/${i}.gif">`)]],
   ])('with %s', async (_, sides) => {
     const site = siteOf((path) => {
