@@ -43,9 +43,10 @@ async function openSignedIn(options) {
 function serveShop(url, isRendered) {
   if (url.hostname !== 'shop.test' || url.pathname !== '/') return;
   const words = Array.from({ length: 100 }, (_, index) => `the price${index}`).join(' ');
-  const built = isRendered ? `${MARKUP.replaceAll('<', '&lt;')} ${words}` : '';
+  const built = isRendered ? `${MARKUP.replaceAll('<', '&lt;')} ${words}<img src="/tea.jpg">` : '';
   const html = `<html lang="en"><p>Welcome to our shop.</p><div id="root">${built}</div><script src="/app.js"></script>`;
-  return [200, { status: 200, final_url: url.href, content_type: 'text/html', body_base64: btoa(html) }];
+  const answer = { status: 200, final_url: url.href, content_type: 'text/html', body_base64: btoa(html) };
+  return [200, { ...answer, failed_data_calls: [{ url: `${url.origin}/api/prices`, status: 403 }] }];
 }
 
 test('an operator signs in, submits a domain, reads its evidence, overrules it and finds that audited', async () => {
@@ -80,6 +81,8 @@ test('an operator signs in, submits a domain, reads its evidence, overrules it a
   await expectText(home.getByRole('group', { name: 'Raw' })).toBe('Welcome to our shop.');
   await expectText(home.getByRole('group', { name: 'Rendered' })).toContain(`Welcome to our shop. ${MARKUP}`);
   await expectText(home.locator('mark')).toMatch(/^\W*b>Tea.*price99$/);
+  await expectText(home.getByRole('list', { name: 'Failed data calls' })).toMatch(/^403 .*\/api\/prices$/);
+  await expectText(home.getByRole('list', { name: /^Only in the rendered page/ })).toMatch(/^Pictures .*\/tea\.jpg$/);
 
   await button('Recheck now').click();
   await expectText(region('Ratio history')).toContain('Asked for on the page');
