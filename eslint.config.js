@@ -136,4 +136,9 @@ export default defineConfig(
     ]),
   },
   { files: ['test/browser/**', 'bench/**'], languageOptions: { globals: globals.browser } },
+  {
+    files: ['test/support/corpus/recipe/frameworks/**'],
+    languageOptions: { globals: globals.browser },
+    rules: { 'svelte/no-navigation-without-resolve': 'off' },
+  },
 );

@@ -8,9 +8,13 @@ import { machine } from './support/measure.ts';
 
 const corpus = await openCorpus();
 const results = await inTurns(SITES, async (site) => {
-  const { verdict, reason_code, rendersAsked } = await corpus.judge(site.domain);
-  console.error(`${site.domain} (${site.label}): ${verdict}, ${reason_code}, ${rendersAsked} renders`);
-  return { ...site, verdict, rendersAsked, ...(await inspectHomePage(site.domain, corpus.render)) };
+  const judged = {};
+  for (const downloader of ['ours', 'bare']) {
+    const { verdict, reason_code, rendersAsked } = await corpus.judge(site.domain, downloader);
+    console.error(`${site.domain} (${site.label}), ${downloader}: ${verdict}, ${reason_code}, ${rendersAsked} renders`);
+    judged[downloader] = { verdict, rendersAsked };
+  }
+  return { ...site, ...judged, ...(await inspectHomePage(site.host ?? site.domain, corpus.render)) };
 }).finally(corpus.close);
 
 const staticSites = results.filter(({ label }) => label === 'ssr');
@@ -27,8 +31,13 @@ const bestLimit = Array.from({ length: 100 }, (_, index) => (index + 1) / 100)
   .filter(({ alarms }) => alarms.length <= staticSites.length / 10)
   .sort((a, b) => a.missed.length - b.missed.length || a.alarms.length - b.alarms.length)[0].limit;
 
+const judgeWith = (downloader) => [
+  (site) => site[downloader].verdict,
+  results.reduce((sum, site) => sum + site[downloader].rendersAsked, 0) / results.length,
+];
 const METHODS = [
-  ['judge', (site) => site.verdict, results.reduce((sum, site) => sum + site.rendersAsked, 0) / results.length],
+  ['judge, with our downloader', ...judgeWith('ours')],
+  ["judge, with only the contract's fields", ...judgeWith('bare')],
   ['home-page length ratio under 0.5', shorterThan(0.5), 1],
   [`the same under ${bestLimit}, the best in hindsight`, shorterThan(bestLimit), 1],
   ['framework markers on the home page', (site) => (site.hasMarker ? 'csr' : 'ssr'), 0],

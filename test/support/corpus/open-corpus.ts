@@ -4,6 +4,7 @@ import { systemClock } from '../../../core/clock.ts';
 import { openRender } from '../../../sampler/commands/open-render.ts';
 import { DEFAULT_JUDGE_SETTINGS } from '../../../sampler/contracts/judgement.ts';
 import { judgeDomain } from '../../../sampler/judge/index.ts';
+import { openBareDownloader } from './bare-downloader.ts';
 import { CORPUS } from './location.js';
 import { serveCorpus } from './serve.ts';
 
@@ -18,35 +19,45 @@ export const confinedTo = ({ port }) => ({
   DOWNLOADER_HOST_BURST: '1000',
 });
 
-/** The corpus's server, with the real downloader in front of it. */
+/** With default settings. `rendersAsked` is counted here, not by the judge, and `renders` has the replies by URL. */
+async function judgeWith(downloader, domain) {
+  let rendersAsked = 0;
+  const renders = new Map();
+  const render = (url, shouldRender) => {
+    const reply = downloader.render(url, shouldRender);
+    if (shouldRender) {
+      rendersAsked += 1;
+      renders.set(url, reply);
+    }
+    return reply;
+  };
+  const { judgement } = await judgeDomain(domain, {
+    render,
+    robots: null,
+    settings: DEFAULT_JUDGE_SETTINGS,
+    clock: systemClock,
+  });
+  return { ...judgement, rendersAsked, renders };
+}
+
+/** The corpus's server, with two downloaders in front of it: `ours`, and a `bare` one. */
 export async function openCorpus() {
   if (!existsSync(CORPUS)) throw new Error('Install the corpus first: node test/support/corpus/install.js');
-  const server = await serveCorpus();
   const logger = pino({ level: process.env.TEST_LOG_LEVEL ?? 'error' });
-  const downloader = await openRender({ ...process.env, ...confinedTo(server) }, systemClock, logger).catch(
-    async (error) => {
-      await server.close();
-      throw error;
-    },
-  );
+  const server = await serveCorpus();
+  const downloaders = {};
+  const close = () => Promise.all(Object.values(downloaders).map((one) => one.close())).finally(server.close);
+  try {
+    downloaders.ours = await openRender({ ...process.env, ...confinedTo(server) }, systemClock, logger);
+    downloaders.bare = await openBareDownloader(server, downloaders.ours.render);
+  } catch (error) {
+    await close();
+    throw error;
+  }
   return {
-    render: downloader.render,
-    /** With default settings. `rendersAsked` is counted here, not by the judge. */
-    async judge(domain) {
-      let rendersAsked = 0;
-      const render = (url, shouldRender) => {
-        if (shouldRender) rendersAsked += 1;
-        return downloader.render(url, shouldRender);
-      };
-      const { judgement } = await judgeDomain(domain, {
-        render,
-        robots: null,
-        settings: DEFAULT_JUDGE_SETTINGS,
-        clock: systemClock,
-      });
-      return { ...judgement, rendersAsked };
-    },
-    close: () => downloader.close().finally(server.close),
+    render: downloaders.ours.render,
+    judge: (domain, downloader) => judgeWith(downloaders[downloader], domain),
+    close,
   };
 }
 

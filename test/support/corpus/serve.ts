@@ -6,35 +6,22 @@
 //   sitemap       "plain" at /sitemap.xml, or a "gzip" or an "index" that only robots.txt names
 //   disallow      a path prefix for robots.txt
 //   apiDelayMs    how slowly /api/ answers
+//   refusesBots   /api/ answers 403 to a crawler's or a headless browser's user agent
+//   program       in place of a folder: gives the reply to `{ url, headers, articles }`, or nothing for a 404
+//   shelf         which of its language's text a program's articles are
+//   host          where the site is, if its domain itself drops every connection
 import { once } from 'node:events';
 import { readdir, readFile, stat } from 'node:fs/promises';
 import { createServer } from 'node:http';
-import { extname, join, posix } from 'node:path';
+import { join, posix } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { gzipSync } from 'node:zlib';
+import { CORPUS } from './location.js';
+import { THIRD_PARTIES } from './plain/third-parties.ts';
+import { contentIn, shelfOf } from './recipe/content.js';
+import { file, json, NOT_FOUND, redirect } from './replies.ts';
 import { SITES } from './sites.ts';
 
-const TYPES = {
-  '.html': 'text/html',
-  '.css': 'text/css',
-  '.js': 'text/javascript',
-  '.json': 'application/json',
-  '.md': 'text/markdown; charset=utf-8',
-  '.txt': 'text/plain',
-  '.xml': 'application/xml',
-  '.gz': 'application/gzip',
-  '.pdf': 'application/pdf',
-  '.png': 'image/png',
-  '.gif': 'image/gif',
-  '.svg': 'image/svg+xml',
-};
-const file = (name, body) => ({
-  status: 200,
-  headers: { 'content-type': TYPES[extname(name)] ?? 'application/octet-stream' },
-  body,
-});
-const redirect = (location) => ({ status: 302, headers: { location } });
-const NOT_FOUND = { ...file('404.html', '<!doctype html><title>404 Not Found</title><h1>Not Found</h1>'), status: 404 };
 const SITEMAP_PATHS = { plain: '/sitemap.xml', gzip: '/maps/all.xml.gz', index: '/maps/index.xml' };
 
 /** robots.txt and the sitemaps, by path. */
@@ -64,10 +51,15 @@ async function crawlerFiles({ domain, root, sitemap, disallow = '/private/' }) {
   };
 }
 
-async function answer({ root, index = 'index.html', ...site }, path) {
+async function answer({ root, index = 'index.html', ...site }, url, headers) {
+  if (site.program) return site.program({ url, headers, articles: site.articles }) ?? NOT_FOUND;
+  const path = posix.normalize(decodeURIComponent(url.pathname));
   if (path === '/' && site.homeRedirect) return redirect(site.homeRedirect);
   if (path in site.crawlerFiles) return file(path, site.crawlerFiles[path]);
   if (site.apiDelayMs && path.startsWith('/api/')) await sleep(site.apiDelayMs);
+  if (site.refusesBots && path.startsWith('/api/') && /compatible;|Headless/.test(headers['user-agent'])) {
+    return json({ code: 40301, message: 'request blocked' }, 403);
+  }
   const name = join(root, path.endsWith('/') ? path + index : path);
   const found = await stat(name).catch(() => null);
   if (found?.isDirectory()) return redirect(encodeURI(`${path}/`));
@@ -76,15 +68,23 @@ async function answer({ root, index = 'index.html', ...site }, path) {
 }
 
 export async function serveCorpus() {
+  const content = Object.fromEntries(
+    ['zh', 'en', 'ja', 'ko'].map((language) => [language, contentIn(join(CORPUS, 'debian'), language)]),
+  );
   const sites = new Map();
-  for (const site of SITES) sites.set(site.domain, { ...site, crawlerFiles: await crawlerFiles(site) });
-
-  async function route({ headers, url }) {
-    const { hostname, pathname } = new URL(`http://${headers.host}${url}`);
-    return sites.has(hostname) ? answer(sites.get(hostname), posix.normalize(decodeURIComponent(pathname))) : NOT_FOUND;
+  for (const site of [...SITES, ...THIRD_PARTIES]) {
+    const articles = site.shelf && shelfOf(content[site.language], site.shelf);
+    sites.set(site.host ?? site.domain, { ...site, articles, crawlerFiles: await crawlerFiles(site) });
   }
+
   const server = createServer(async (request, response) => {
-    const { status, headers, body } = await route(request).catch((error) => ({ status: 500, body: String(error) }));
+    const url = new URL(`http://${request.headers.host}${request.url}`);
+    const site = sites.get(url.hostname);
+    if (!site) return response.destroy();
+    const { status, headers, body } = await answer(site, url, request.headers).catch((error) => ({
+      status: 500,
+      body: String(error),
+    }));
     response.writeHead(status, headers).end(body);
   });
   await once(server.listen(0, '127.0.0.1'), 'listening');

@@ -1,6 +1,7 @@
 // node build.js CORPUS: writes CORPUS/built/NAME for every app, taking its prose from CORPUS/debian.
 import { join } from 'node:path';
 import { APPS } from './app-list.js';
+import { buildFrameworks } from './build-frameworks.js';
 import { bundleFramework } from './bundle.js';
 import { contentIn } from './content.js';
 import { writeApp } from './write-app.js';
@@ -19,3 +20,4 @@ for (const framework of new Set(APPS.map((app) => app.framework))) {
   }
 }
 writeShippedApps(built, content);
+await buildFrameworks(built, content);

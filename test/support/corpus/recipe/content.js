@@ -77,3 +77,12 @@ export function outline({ sections, words, ...texts }, { paragraphs: length, hea
   };
   return { frame, pages: [home, ...indexes, ...articles], spare: paragraphs };
 }
+
+/** Eight articles of seven paragraphs. No two shelves of a language share any. */
+export function shelfOf({ paragraphs, titles }, shelf) {
+  return Array.from({ length: 8 }, (_, index) => {
+    const place = shelf * 8 + index;
+    if ((place + 1) * 7 > paragraphs.length) throw new Error(`There is too little text for shelf ${shelf}.`);
+    return { id: String(101 + index), title: titles[place], paragraphs: paragraphs.slice(place * 7, (place + 1) * 7) };
+  });
+}

@@ -1,0 +1,3 @@
+import svelte from '@astrojs/svelte';
+
+export default { integrations: [svelte()] };

@@ -1,0 +1,1 @@
+export const consent = $state({ isAsking: false, isGiven: false });
