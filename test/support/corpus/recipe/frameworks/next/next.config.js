@@ -6,5 +6,6 @@ export default {
   images: { unoptimized: true },
   turbopack: { root: resolve('../..') },
   typescript: { ignoreBuildErrors: true },
-  experimental: { cpus: 1 },
+  // Unless agentUpgrade is off, a build asks the registry for newer versions.
+  experimental: { cpus: 1, agentUpgrade: false },
 };
