@@ -5,9 +5,15 @@ import { pageEvidence, unreadEvidence } from './evidence.ts';
 import { baseOf, fetchRawPage, readRaw, wasRead, type RawPage, type UnreadPage } from './fetch-page.ts';
 import type { PageText } from './read-page.ts';
 import type { SiteAccess } from './site-access.ts';
-import { isWorthSampling, pageKey, type Candidates } from './urls.ts';
+import { isWorthSampling, pageKey, type Candidate, type Candidates } from './urls.ts';
 
 const MAX_REFUSED_ADDRESSES = 200;
+const SIDE_BY_SIDE = 3;
+const SHELLS_THAT_MAKE_AN_APP = 4;
+const MAX_SHELL_WORDS = 10;
+
+const isEmptyShell = ({ text, obstacle }: RawPage) =>
+  !obstacle && text.features.includes('empty_mount') && text.contentWords <= MAX_SHELL_WORDS;
 
 /** The cheap look at a site: raw pages, fetched to learn its boilerplate and to choose what to render. */
 export class Survey {
@@ -29,17 +35,29 @@ export class Survey {
 
   /** Fetches up to `count` more pages. */
   async extend(count: number, only?: readonly PageSource[]): Promise<void> {
-    for (let fetched = 0; fetched < count && this.refused < MAX_REFUSED_ADDRESSES;) {
-      const candidate = this.candidates.take(only);
-      if (!candidate) break;
-      if (await this.access.allows(candidate.url)) {
-        fetched++;
-        this.add(await fetchRawPage(this.access, candidate));
-      } else {
-        this.refused++;
-      }
+    for (let fetched = 0; fetched < count;) {
+      const batch = await this.choose(Math.min(count - fetched, SIDE_BY_SIDE), only);
+      if (batch.length === 0) break;
+      fetched += batch.length;
+      const fetches = batch.map((candidate) => fetchRawPage(this.access, candidate));
+      // No request outlives the judgement, and the order of the answers changes nothing.
+      await Promise.allSettled(fetches);
+      for (const page of await Promise.all(fetches)) this.add(page);
     }
     this.boilerplate = boilerplateOf(this.pages.filter((page) => !page.obstacle));
+  }
+
+  private async choose(count: number, only?: readonly PageSource[]): Promise<Candidate[]> {
+    // Such a site needs a browser, and all that is left to learn is whether some section does not.
+    const isApp = this.pages.length >= SHELLS_THAT_MAKE_AN_APP && this.pages.every(isEmptyShell);
+    const chosen: Candidate[] = [];
+    while (chosen.length < count && this.refused < MAX_REFUSED_ADDRESSES) {
+      const candidate = this.candidates.take({ only, inNewSection: isApp });
+      if (!candidate) break;
+      if (await this.access.allows(candidate.url)) chosen.push(candidate);
+      else this.refused++;
+    }
+    return chosen;
   }
 
   add(page: RawPage | UnreadPage): void {

@@ -209,8 +209,11 @@ export class Candidates {
     return foundBy === 'script_link' && this.known.has(key) && !this.unlinked.has(key) ? 'raw_link' : foundBy;
   }
 
-  take(only?: readonly PageSource[]): Candidate | undefined {
-    const choices = [...this.waiting].filter(({ foundBy }) => !only || only.includes(foundBy));
+  take({ only, inNewSection }: { only?: readonly PageSource[]; inNewSection: boolean }): Candidate | undefined {
+    const choices = [...this.waiting].filter(
+      ({ foundBy, pattern }) =>
+        (!only || only.includes(foundBy)) && !(inNewSection && this.visits.familiarity(pattern) > 0),
+    );
     const next = bestOf(choices, ({ url, foundBy, pattern, tieBreak }) => {
       // Among equally unfamiliar patterns, a large section holds more of the site's content.
       const weight =
