@@ -12,7 +12,7 @@ import { parseArgs } from 'node:util';
 import { sum, sumOf } from '../core/collections.ts';
 import { generateSites, serveSites } from './sampler-rate/sites.ts';
 import { machine, median, quantile, timed } from './support/measure.ts';
-import { mainThreadTimeOf, peakMegabytesOf } from './support/process-use.ts';
+import { mainThreadTimeOf, peakMegabytesOf, resetPeakOf } from './support/process-use.ts';
 import { startServer } from './support/server.ts';
 
 const { values } = parseArgs({ options: { against: { type: 'string' }, seconds: { type: 'string', default: '90' } } });
@@ -74,6 +74,7 @@ async function run(checkout) {
       const domains = SITES.slice(first, first + BATCH).map(({ domain }) => domain);
       assert.equal(await call('/v1/domains', JSON.stringify({ domains })), 202);
     }
+    resetPeakOf(sampler.pid);
     await sleep(WARM_UP_MS);
     const from = useNow(sampler.pid);
     const lookups = [];
