@@ -9,7 +9,8 @@ import type { RenderPort } from './judge/render-port.ts';
 const DEFAULT_RENDERS = 16;
 const FEWEST_RENDERS = 4;
 const GROWTH_EVERY_MS = 5 * SECOND;
-const FETCHES_PER_RENDER = 4;
+/** A silent host holds up to four fetches until they time out. */
+const FETCHES_PER_RENDER = 8;
 /** About half of a judgement's time goes to raw fetches, so twice as many keep the renders going. */
 const WORKING_PER_RENDER = 2;
 const JUDGEMENTS_PER_SLOT = 8;

@@ -213,12 +213,15 @@ describe('a page that makes the downloader fail', () => {
 
 describe('the deadline', () => {
   /** `step` gives how long a request takes, or a delay that the downloader takes an hour over. */
-  function judgeTimed(site: Parameters<typeof serve>[0], step: (call: number) => number | DownloaderDelay) {
+  function judgeTimed(
+    site: Parameters<typeof serve>[0],
+    step: (call: number, request: string) => number | DownloaderDelay,
+  ) {
     const { context } = serve(site);
     const clock = createClock();
     let calls = 0;
     const downloader: typeof context.render = async (url, shouldRender) => {
-      const taken = step(calls++);
+      const taken = step(calls++, `${shouldRender} ${url}`);
       clock.advance(typeof taken === 'number' ? taken : HOUR);
       if (typeof taken !== 'number') throw taken;
       return context.render(url, shouldRender);
@@ -246,7 +249,9 @@ describe('the deadline', () => {
 
   test.each(['rate_limit', 'outage'] as const)('does not count the hours lost to a %s', async (kind) => {
     const delay = new DownloaderDelay('Not now', kind, 1);
-    expect((await judgeTimed(staticSite(), (call) => (call % 2 ? delay : 0))).verdict).toBe('ssr');
+    const putOff = new Set<string>();
+    const onceEach = (_: number, request: string) => (putOff.has(request) ? 0 : putOff.add(request) && delay);
+    expect((await judgeTimed(staticSite(), onceEach)).verdict).toBe('ssr');
   });
 });
 

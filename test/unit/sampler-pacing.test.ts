@@ -55,15 +55,15 @@ it('asks for no more renders than the downloader has slots, for the oldest judge
   expect(open.map(({ url }) => url)).toEqual(['https://site-0.test/', 'https://site-1.test/']);
 });
 
-it('starts others beside those that wait for silent hosts, until the fetches are all taken', async () => {
+it('starts others beside those that wait for silent hosts, up to a limit', async () => {
   const { fill, ask, judgements, open } = pace();
   const counts = [];
-  for (let round = 0, asked = 0; round < 4; round++, asked = judgements.length) {
+  for (let round = 0, asked = 0; round < 5; round++, asked = judgements.length) {
     counts.push(fill());
     await ask(false, judgements.slice(asked));
     vi.advanceTimersByTime(3001);
   }
-  expect([counts, open.length]).toEqual([[32, 64, 96, 96], 64]);
+  expect([counts, open.length]).toEqual([[32, 64, 96, 128, 128], 128]);
 });
 
 it('keeps to a given concurrency, but for those under a rate limit, up to 8 times as many', async () => {
