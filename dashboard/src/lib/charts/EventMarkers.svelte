@@ -37,12 +37,13 @@
   {#if events.items.length > 0}<span class="muted">{common.eventsLegend()}</span>{/if}
   {#each placeMarkers(events.items, periods, xOf) as { period, x, events: items } (period)}
     {const isOpen = $derived(period === (pinned ?? hovered))}
+    {const label = $derived(common.events({ period: formatPeriod(period), count: items.length }))}
     <div role="presentation" onmouseenter={() => (hovered = period)} onmouseleave={() => (hovered = undefined)}>
       <button
         type="button"
         style:left="{x}px"
         aria-expanded={isOpen}
-        aria-label={common.events({ period: formatPeriod(period), count: items.length })}
+        aria-label={items.length > 99 ? `99+, ${label}` : label}
         onclick={() => (pinned === period ? close() : (pinned = period))}
       >
         {items.length > 99 ? '99+' : items.length > 1 ? items.length : '◆'}
