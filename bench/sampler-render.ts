@@ -8,7 +8,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import PQueue from 'p-queue';
 import { machine, median, timed } from './support/measure.ts';
 
-const RENDERS = Number(process.env.RENDERS ?? 48);
+const RENDERS = 32;
 const AT_ONCE = 4;
 const MS_A_TICK = 10;
 
@@ -92,7 +92,7 @@ async function measure(kind, pagesEach, renders = RENDERS) {
 }
 
 try {
-  await measure('small', 1, 2 * AT_ONCE);
+  await measure('small', 2, 4 * AT_ONCE);
   const rows = [await measure('small', 4), await measure('small', 1), await measure('long', 4)];
   console.log(`${RENDERS} renders a row, ${AT_ONCE} at once; ${machine()}`);
   console.table(rows);

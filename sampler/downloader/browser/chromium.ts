@@ -11,6 +11,8 @@ const DISABLED_FEATURES = [
   'WebUIOmniboxFullPopup',
   'WebUIOmniboxPopup',
   'WebUIReloadButton',
+  // It builds a tab's frame and compositor anew for each page.
+  'RenderDocument',
   // Chromium reads only the last such list, so this one repeats what matters of Playwright's.
   'AimEnabled',
   'AvoidCorsURLLoaderRestartOnRedirect',
