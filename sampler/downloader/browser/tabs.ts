@@ -9,7 +9,16 @@ import { within } from './settle.ts';
 
 export const BROWSER_LIMIT_MS = 20 * SECOND;
 const MAX_TRAFFIC_BYTES = 64 * 1024 * 1024;
-const VIEWPORT = { width: 1280, height: 1600 };
+/** The page is laid out at this size, but only as much is drawn as fits Chromium's own smaller window. */
+const VIEWPORT = {
+  width: 1280,
+  height: 1600,
+  screenWidth: 1280,
+  screenHeight: 1600,
+  deviceScaleFactor: 1,
+  mobile: false,
+  dontSetVisibleSize: true,
+};
 const KEEP_MS = 10 * SECOND;
 const EMPTYING_LIMIT_MS = 5 * SECOND;
 /** A kept tab goes first in the queue, so this also bounds how long one site can hold up the others. */
@@ -106,7 +115,7 @@ async function openTab(browser: Browser, { dial, settings }: Fetching): Promise<
     userAgent: settings.userAgent,
     locale: settings.language,
     ignoreHTTPSErrors: !settings.verifiesTls,
-    viewport: VIEWPORT,
+    viewport: null,
     acceptDownloads: false,
     serviceWorkers: 'block',
   });
@@ -130,6 +139,7 @@ async function openTab(browser: Browser, { dial, settings }: Fetching): Promise<
     const page = await context.newPage();
     context.on('page', (popup) => void popup.close().catch(() => undefined));
     const session = await context.newCDPSession(page);
+    await session.send('Emulation.setDeviceMetricsOverride', VIEWPORT);
     // Closing ends whatever waits for the page.
     page.on('crash', () => void page.close().catch(() => undefined));
     return { browser, page, session, proxy, urls: new Set(), close };
