@@ -78,7 +78,7 @@ const variablesSchema = z.object({
   ).default('en-US'),
   DOWNLOADER_HOST_BURST: whole(1, 1_000_000).default(30),
   DOWNLOADER_HOST_PER_MINUTE: whole(1, 1_000_000).default(60),
-  DOWNLOADER_MAX_RENDERS: whole(1, 64).default(12),
+  DOWNLOADER_MAX_RENDERS: whole(1, 64).default(16),
   DOWNLOADER_MAX_FETCHES: whole(1, 1024).default(128),
   DOWNLOADER_MAX_BODY_MB: decimal(0.01, 100).default(16),
   DOWNLOADER_FETCH_SECONDS: decimal(0.1, 300).default(20),

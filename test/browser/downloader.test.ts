@@ -85,6 +85,10 @@ const PAGES = {
     say('visits ' + (localStorage.visits = Number(localStorage.visits ?? 0) + 1))`,
     '<a id="link" href="/sitemap.xml.gz" download></a>',
   ),
+  '/window': scripted(
+    `say(innerWidth + ' by ' + innerHeight); ${onSight(`say(' seen at ' + scrollY)`)}`,
+    `<div style="height: 1400px"></div>${MARK}`,
+  ),
   '/on-sight': scripted(onSight(`fetch('/slow').then((answer) => answer.text()).then(say)`), GAP + MARK + GAP),
   '/on-sight-restless': scripted(`setInterval(() => {}, 100); ${onSight(`setTimeout(say, 1500, 'late')`)}`, GAP + MARK),
   '/on-pause': scripted(
@@ -304,6 +308,7 @@ describe.concurrent('a render', () => {
     ['/request', 'BY REQUEST'],
     ['/restless', PROSE],
     ['/gbk', '中文'],
+    ['/window', '1280 BY 1600 SEEN AT 0'],
     ['/on-sight', 'BY REQUEST'],
     ['/on-sight-restless', 'LATE'],
     ['/on-pause', 'PAUSED'],
