@@ -74,6 +74,9 @@ export function compare(page: RawPage, rendered: PageText, boilerplate: Boilerpl
   };
 }
 
+/** A `nav` that gains fewer leads to the next page and the like. */
+const FEWEST_LINKS_OF_A_DIRECTORY = 8;
+
 function compareItems({ url, text: raw }: RawPage, rendered: PageText, boilerplate: Boilerplate): Comparison['items'] {
   const base = baseOf(url, raw);
   // Scripts rewrite addresses: they make them absolute, and tag them for counters.
@@ -94,6 +97,9 @@ function compareItems({ url, text: raw }: RawPage, rendered: PageText, boilerpla
     kept: [...found[kind]].filter((address) => isInRaw(address) && !boilerplate.addresses.has(address)).length,
     added: new Set([...found[kind]].filter((address) => !isInRaw(address)).map(resolve)),
   }));
+  const listed = [...rendered.items.listed].filter((address) => !isInRaw(address));
+  if (listed.length >= FEWEST_LINKS_OF_A_DIRECTORY)
+    for (const address of listed) items.links.added.add(resolve(address));
   // Only a script can draw on a canvas.
   if (rendered.items.hasCanvas) items.embeds.added.add('<canvas>');
   return items;

@@ -1,4 +1,4 @@
-import { attributeOf, backgroundOf, isHidden, type HtmlElement } from './html.ts';
+import { attributeOf, backgroundOf, isHidden, namesOf, type HtmlElement } from './html.ts';
 import { isContent, isSideAddress, type Region } from './regions.ts';
 
 const MAX_ITEMS_OF_A_KIND = 500;
@@ -7,6 +7,9 @@ const MAX_ADDRESSES = 10_000;
 /** In pixels. Anything smaller is an icon or a tracker. */
 const LEAST_SIDE = 50;
 const ADVERT_SIZES = new Set('300x250 336x280 728x90 970x90 970x250 468x60 320x50 320x100 160x600 300x600'.split(' '));
+const MENU_NAME = /side|toc|breadcrumb|menu|nav-?bar|foot/;
+/** How far below its list or button an item is looked for. */
+const MAX_NESTING = 6;
 const PLAYER_ADDRESS = /player|\/embed\/|\/video/i;
 /** Where lazy loaders keep an address until the element is in view. */
 const LAZY_ATTRIBUTE = /^data-.*(?:src|original|lazy|bg|background|image|url|echo)/;
@@ -38,17 +41,28 @@ export class PageItems {
   };
   /** Every address that a crawler can read from the markup, in any region. */
   readonly addresses = new Set<string>();
+  /** The links of a `nav` under the page's heading. They may be a directory, but are no evidence of a static page. */
+  readonly listed = new Set<string>();
   hasCanvas = false;
   hasForm = false;
   private readonly sideFrames: string[] = [];
+  /** The `nav`s and buttons within the content. */
+  private readonly holders = new Set<HtmlElement['parentNode']>();
+  private hasHeading = false;
 
-  see(element: HtmlElement, region: Region): void {
+  see(element: HtmlElement, region: Region, around: Region): void {
     const tag = element.tagName;
     const sources = this.sourcesOf(element);
     if (tag === 'iframe' && (region === 'side' || isDecoration(element) || sources.some(isSideAddress))) {
       this.sideFrames.push(sources[0]?.replace(/^\.*\//, '') ?? 'about:');
     }
-    if (!isContent(region)) return;
+    const isList = tag === 'nav' && this.hasHeading && !MENU_NAME.test(namesOf(element));
+    if (isContent(around) && (isList || tag === 'button')) this.holders.add(element);
+    const holder = region === 'chrome' && sources.length > 0 ? this.holderOf(element) : undefined;
+    // A gallery's pictures are often buttons that enlarge them.
+    const isThumbnail = holder === 'button' && tag === 'img';
+    if (!isContent(region) && !isThumbnail && !(holder === 'nav' && tag === 'a')) return;
+    this.hasHeading ||= tag === 'h1' || tag === 'h2';
     this.hasForm ||= tag === 'textarea';
     this.hasCanvas ||= tag === 'canvas' && !isDecoration(element);
 
@@ -56,7 +70,17 @@ export class PageItems {
     if (!address) return;
     const kind = kindOf(element, address);
     if (!kind || (kind !== 'links' && (isDecoration(element) || isSideAddress(address)))) return;
-    if (this.inContent[kind].size < MAX_ITEMS_OF_A_KIND) this.inContent[kind].add(address);
+    const found = holder === 'nav' ? this.listed : this.inContent[kind];
+    if (found.size < MAX_ITEMS_OF_A_KIND) found.add(address);
+  }
+
+  private holderOf(element: HtmlElement): string | undefined {
+    let parent = element.parentNode;
+    for (let depth = 0; parent && 'tagName' in parent && depth < MAX_NESTING; depth++) {
+      if (this.holders.has(parent)) return parent.tagName;
+      parent = parent.parentNode;
+    }
+    return undefined;
   }
 
   /** Our downloader appends what the site's own frames show to the body, far from the advert's box that held them. */

@@ -34,12 +34,12 @@ const UNAVAILABLE =
   "(?:unavailable|(?:not|n['’]t|no longer) (?:\\w+ ){0,2}(?:available|accessible|offered|supported|permitted)|(?:cannot|can['’]t|unable to|do not|don['’]t) (?:\\w+ ){0,2}(?:offer|provide|serve|show|grant|access|operate)|blocked|restricted|banned)";
 const REGION_WALL = anyOf(
   `${UNAVAILABLE}[^.]{0,80}(?:(?:in|from|for|to) your (?:current )?${PLACE}|outside (?:of )?(?:the )?(?:us|uk|united|japan|korea|china|mainland)\\b|european (?:countries|union|economic area)|where you are)`,
-  `your (?:current )?${PLACE}[^.]{0,60}${UNAVAILABLE}|banned the country|(?:access|visit)ing[^.]{0,40} from a ${PLACE}`,
+  `your (?:current )?${PLACE}[^.]{0,60}${UNAVAILABLE}|banned the country|you(?: are|['’]re) (?:\\w+ ){0,3}(?:access|visit|connect|brows)\\w*[^.]{0,40} from (?:a ${PLACE}|outside)`,
   '(?:only (?:available|accessible)|(?:available|accessible) only) (?:to (?:visitors|users|viewers|readers|residents)|(?:with)?in (?:the (?:us|uk|united)|japan|korea|mainland|certain))',
   '(?:所在的?|当前|當前|您的|你的)(?:国家|國家|地区|地區|区域|區域)[^。]{0,30}(?:无法|無法|不能|不可|不支持|不支援|不提供|未开放|未開放|不在|限制)',
   '(?:无法|無法|不能|不支持|不支援|不向|不对|未在|不在|禁止)[^。]{0,20}(?:[您你]所在|[您你]当前所在|海外|境外)|[仅僅只](?:限|对|對|向|面向|支持)[^。]{0,8}(?:大陆|大陸|境内|境內)',
-  '(?:お住まいの|お客様の|ご利用の|現在の|お使いの|この)(?:国|地域)[^。]{0,40}(?:できません|いただけません|おりません|いません|制限)',
-  '(?:海外|国外|欧州経済領域)[^。]{0,30}(?:アクセス|利用|視聴|閲覧)[^。]{0,20}(?:できません|いただけません|制限|お断り)|日本国内(?:から|で)?のみ',
+  '(?:お住まいの|お客様の|ご利用の|現在の|お使いの|この)(?:国|地域)[^。]{0,40}(?:できません|いただけません|おりません|いません|制限|見合わせ)',
+  '(?:海外|国外|欧州経済領域)[^。]{0,30}(?:アクセス|利用|視聴|閲覧)[^。]{0,20}(?:できません|いただけません|制限|お断り)|日本国内(?:(?:から|で)?のみ|に限)[^。]{0,20}(?:利用|視聴|閲覧|アクセス)|(?:海外|国外)から(?:アクセス|接続)されて',
   '(?:해당|현재|귀하의|거주하시는|접속하신|계신|이) ?(?:국가|지역)[^.]{0,50}(?:수 없|지 않|제한|불가|차단)',
   '(?:해외|국외)[^.]{0,30}(?:접속|이용|시청|접근)[^.]{0,20}(?:수 없|제한|불가|차단)|(?:대한민국|한국|국내) ?(?:내)?에서만',
 );

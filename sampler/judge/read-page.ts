@@ -73,7 +73,7 @@ export function readPage(html: string): PageText | null {
     if (!defaultTreeAdapter.isElementNode(node)) return;
     markup.see(node);
     const region = items.showsSideFrame(node) ? 'side' : regionOf(node, around);
-    items.see(node, region);
+    items.see(node, region, around);
     const leave = skeleton.enter(node, region);
     const leaveWaiting = waiting.enter(node, region, around);
     if (holdsText(node)) {

@@ -39,6 +39,10 @@ const LISTS = new Set(['ul', 'ol', 'tbody']);
 const BOXES = new Set(['div', 'section', 'span', 'li', 'p', ...LISTS]);
 const FILLINGS = new Set('img svg canvas iframe input textarea object embed source script hr'.split(' '));
 const LEAST_LIST_LENGTH = 3;
+/** A spacer has a fixed height. A box that is to grow has a least height, and one that is only watched has next to none. */
+const WAITING_HEIGHT = /min-h(?:eight|-)|height: ?[12]px|(?:^|\s)h-px/;
+/** A page with more has a menu, and is no splash page. */
+const MOST_LINKS_OF_A_SPLASH = 4;
 
 const WATCHES_SCROLL = /IntersectionObserver|["']scroll["']|onscroll|\.scroll\(/;
 const FETCHES = /fetch\(|XMLHttpRequest|\.(?:ajax|getJSON)\(|\$\.get\(|axios/;
@@ -87,7 +91,10 @@ export class WaitingFinder {
   private overlays = 0;
   /** `pieces` at the last empty box without a name. */
   private lastBlank = -1;
+  /** `shown` at the last such box whose height says that it waits. */
+  private lastWaitingBlank = -1;
   private hasTrailingBlank = false;
+  private links = 0;
   private hasNextPage = false;
   private hasLink = false;
   private hasButton = false;
@@ -110,6 +117,7 @@ export class WaitingFinder {
     const href = attributeOf(element, 'href');
     if (href !== undefined)
       this.hasNextPage ||= attributeOf(element, 'rel') === 'next' || /[/?&]paged?[/=]\d/.test(href);
+    if (tag === 'a' && href) this.links++;
     if (tag === 'script' && isScrollLoader(ownText(element))) this.found.add('more_on_scroll');
     const before = this.pieces;
     if (showsSomething(element) || !isContent(region)) this.pieces++;
@@ -162,7 +170,9 @@ export class WaitingFinder {
     } else if (LISTS.has(tag) || SLOT_NAME.test(names) || element.attrs.some(({ name }) => SLOT_ATTRIBUTE.test(name))) {
       this.found.add('empty_slot');
     } else if ((tag === 'div' || tag === 'section') && isUnstyled(element)) {
-      if (/clear/.test(attributeOf(element, 'style') ?? '')) return;
+      const style = attributeOf(element, 'style') ?? '';
+      if (/clear|position: ?(?:fixed|absolute)/.test(style)) return;
+      if (this.shown > 1 && WAITING_HEIGHT.test(`${names} ${style}`)) this.lastWaitingBlank = this.shown;
       this.lastBlank = this.pieces;
       const isLast = element.parentNode?.childNodes.findLast((node) => 'tagName' in node) === element;
       this.hasTrailingBlank ||= isLast && endsList(element);
@@ -171,10 +181,12 @@ export class WaitingFinder {
 
   /** `isApp`: a framework built the page. Its components leave no empty box without a use for it. */
   signs({ isApp }: { isApp: boolean }): WaitingSign[] {
-    if (this.hasTrailingBlank) this.found.add(isApp ? 'more_on_scroll' : 'empty_slot');
+    if (this.hasTrailingBlank || this.lastWaitingBlank === this.shown)
+      this.found.add(isApp ? 'more_on_scroll' : 'empty_slot');
+    else if (this.lastWaitingBlank >= 0) this.found.add('empty_slot');
     // A crawler gets the rest by the link to the next page.
     if (this.hasNextPage) this.found.delete('more_on_scroll');
-    if (this.hasButton && !this.hasLink) this.found.add('buttons_for_links');
+    if (this.hasButton && !this.hasLink && this.links <= MOST_LINKS_OF_A_SPLASH) this.found.add('buttons_for_links');
     return WAITING_SIGNS.filter((sign) => this.found.has(sign));
   }
 }

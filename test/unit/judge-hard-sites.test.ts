@@ -109,6 +109,14 @@ describe('content that appears on scrolling', () => {
     expect((await judge(withOne(page('shop', first + end)))).reason_code).toBe('loads_on_scroll');
   });
 
+  test.each([
+    ['min-height:200px', 'loads_on_scroll'],
+    ['height:40px', 'static'],
+  ])('a last box of %s, on a page without main, gives %s', async (style, reason) => {
+    const shop = html(`${prose('a')}${prose('b')}<div data-v-1f style="${style}"></div><footer>Shop</footer>`);
+    expect((await judge(withOne(shop))).reason_code).toBe(reason);
+  });
+
   test('is measured when it does', async () => {
     const shop = { raw: page('shop', first + loader), rendered: page('shop', first + prose('more', 400)) };
     expect((await judge(withOne(shop))).reason_code).toBe('mixed');
@@ -123,6 +131,7 @@ describe('content that appears on scrolling', () => {
 describe.each([
   ['links', (path: string) => times(10, (i) => `<a href="https://other.test${path}/${i}"></a>`)],
   ['pictures', pictures],
+  ['pictures', (path: string) => pictures(path).replace(/<img.*?>/g, '<button>$&</button>')],
   ['pictures', (path: string) => times(6, (i) => `<div style="background-image: url('/img${path}/${i}.jpg')"></div>`)],
   ['players', (path: string) => `<video><source src="/films${path}.mp4"></video>`],
   ['players', (path: string) => `<iframe src="https://tube.test/embed${path}"></iframe>`],
@@ -143,6 +152,15 @@ describe.each([
     const { verdict } = await judge(siteOf((path) => page(path, items(path))));
     expect(verdict).toBe(['frames', 'embeds'].includes(kind) ? 'partial' : 'ssr');
   });
+});
+
+test.each([
+  ['site-grid', 'borderline'],
+  ['sidebar', 'static'],
+])('links that scripts put in a nav called %s, under the heading, give %s', async (name, reason) => {
+  const shop = (inner: string) => page('shop', `${lead}<nav class="${name}">${inner}</nav>`);
+  const rendered = shop(times(12, (i) => `<a href="https://site${i}.test/">Site</a>`));
+  expect((await judge(withOne({ raw: shop(''), rendered }))).reason_code).toBe(reason);
 });
 
 describe('pages that no plain link leads to', () => {
@@ -191,6 +209,8 @@ describe('walls', () => {
   describe.each([200, 403])('under %i', (status) => {
     test.each([
       ['en', 'For licensing reasons this service is not currently available in your country.'],
+      ['en', 'It appears that you are connecting from a country in which we hold no rights.'],
+      ['ja', '海外からアクセスされているお客様へ'],
       ['zh', '很抱歉，由于版权限制，您所在的地区暂时无法访问本站。'],
       ['ja', '申し訳ございませんが、お住まいの地域ではご利用いただけません。'],
       ['ko', '저작권 문제로 해당 국가에서는 서비스를 이용하실 수 없습니다.'],
