@@ -18,7 +18,7 @@ const REQUESTS = 20;
 const BATCH = 50_000;
 const adminToken = 'bench';
 
-const SYLLABLES = [...'bcdfghklmnprstvz'].flatMap((consonant) => [...'aeiou'].map((vowel) => consonant + vowel));
+const SYLLABLES = [...'bcdfghklmnprstwz'].flatMap((consonant) => [...'aeiou'].map((vowel) => consonant + vowel));
 
 /** The name of the number `n`: four syllables, in one of three after `www.`, in one of 100 before `shop`. */
 const NAME = sql`(
@@ -46,7 +46,7 @@ async function addRules(db, from, to) {
       sql`INSERT INTO sampler.domain_rule
          (domain, verdict, base_verdict, source, version, reason_code, language, ratio, failure_count, judged_at, next_check_at, evidence)
        SELECT domain, verdict, verdict, 'sampled', 1, 'client_built', 'en', 0.9, 0, now(), now() + (n % 720 - 12) * interval '1 hour',
-         ${JSON.stringify(EVIDENCE)}::text::jsonb
+         ${JSON.stringify(EVIDENCE)}::text::jsonb || jsonb_build_object('domain', domain)
        FROM generate_series(${first}::int, ${Math.min(first + BATCH, to) - 1}::int) AS n, LATERAL ${NAME},
          CAST(CASE WHEN n % 100 < 80 THEN 'csr' WHEN n % 100 < 91 THEN 'partial' WHEN n % 100 < 97 THEN 'ssr' ELSE 'unknown' END AS sampler.verdict) AS verdict`,
     );

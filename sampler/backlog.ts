@@ -29,7 +29,8 @@ interface State {
   waiting_since: string | null;
   /** The same of a running task. One with an error counts from its creation, since putting it off moves its time. */
   trying_since: string | null;
-  last_error: string | null;
+  running_error: string | null;
+  put_off_error: string | null;
   first_recent_sampling_at: string | null;
   last_sampling_at: string | null;
 }
@@ -63,7 +64,7 @@ export async function readBacklog({ db, clock }: Pick<SamplerContext, 'db' | 'cl
     finishes_at: null,
     seconds_left: null,
     stall_cause: null,
-    last_error: forecast.outlook === 'finishing' ? null : state.last_error,
+    last_error: forecast.outlook === 'finishing' ? null : (state.running_error ?? state.put_off_error),
     ...forecast,
     known_count,
     needed_hourly_rate,
@@ -82,7 +83,7 @@ function forecastOf(state: State, total: number, rate: number | null, now: Date)
   const quietMs = state.last_sampling_at === null ? Infinity : ageOf(state.last_sampling_at, now);
   const busyMs = Math.max(ageOf(state.waiting_since, now), ageOf(state.trying_since, now));
   if (Math.min(quietMs, busyMs) >= STALL_MS) {
-    const stall_cause = state.running_count === 0 ? 'not_running' : state.last_error === null ? 'slow' : 'errors';
+    const stall_cause = state.running_count === 0 ? 'not_running' : state.running_error === null ? 'slow' : 'errors';
     return { outlook: 'stalled', stall_cause };
   }
   if (rate === null) return { outlook: 'measuring' };
@@ -107,7 +108,7 @@ async function readState(db: Queryable, now: Date): Promise<State> {
   return onlyRow(
     await db.query<State>(sql`
       SELECT rule_count, task_count, running_count, put_off_count, first_put_off_at, last_put_off_at, trying_since,
-        tasks_with_rule, tasks_with_due_rule, coalesce(running_error, put_off_error) AS last_error,
+        tasks_with_rule, tasks_with_due_rule, running_error, put_off_error,
         due_before_today + (
           SELECT count(*) FROM sampler.domain_rule WHERE next_check_at BETWEEN ${startOfDay(today)} AND ${now}
         ) AS due_rule_count,

@@ -155,14 +155,13 @@ test('the backlog shows its finishing time, warns of a low rate, and says why it
   await stat(page, 'Delayed').getByRole('link').click();
   await page.waitForURL('/tasks?state=delayed');
   await expectText(page.getByRole('row', { name: /later\.test/ })).toContain('429');
-  await expectText(stat(page, 'Recent domains an hour')).toBe('60');
+  await expectText(stat(page, 'Domains an hour')).toBe('60');
   await expectText(backlog).toMatch(/will be done at [\d :-]{16} \(in about 12 minutes\)/);
   await expectText(backlog.getByRole('status')).toMatch(/the 135,0\d\d domains cannot all be judged .* 188 an hour/);
 
   await db.query(`UPDATE sampler.judgement_task SET run_at = run_at - interval '5 minutes'`);
   await db.query(`UPDATE sampler.ratio_history SET sampled_at = sampled_at - interval '5 minutes'`);
-  await expectText(backlog.getByRole('alert')).toContain('Stalled');
-  await expectText(backlog).toContain('The downloader answered 429');
+  await expectText(backlog.getByRole('alert')).toContain('Stalled: none of the running judgements has ended');
 });
 
 test('every page fits 375 pixels, is accessible and is linked to', async () => {

@@ -84,7 +84,12 @@ test("an older version's stopped folder is restored through the migrations, with
     await expectAnswers(service, released.expected);
     await expectWorkToGoOn(service, released.expected);
   });
-  const restored = await using(openDatabase({ dataDir: join(target.dataDir, 'sampler') }), samplerDigests);
+  const restored = await using(openDatabase({ dataDir: join(target.dataDir, 'sampler') }), async (db) => {
+    await db.query('SET enable_seqscan = off');
+    const found = await db.query("SELECT domain FROM sampler.judgement_task WHERE sampler.name_parts(domain) @@ 'smpl'");
+    expect(found).toEqual([{ domain: 'sample.test' }]);
+    return samplerDigests(db);
+  });
   expect(Object.fromEntries(restored)).toEqual(Object.fromEntries(digests));
   expect(readFileSync(join(target.dataDir, 'sampler/admin-token'), 'utf8')).toBe('sample\n');
 });

@@ -11,6 +11,7 @@ import {
   queueDueRechecks,
   queueNewDomains,
   queueSignals,
+  renewLease,
 } from '../../sampler/tables/tasks.ts';
 import { recordSampling, setOverrule } from '../../sampler/verdicts.ts';
 import { createClock } from '../support/clock.ts';
@@ -109,9 +110,10 @@ describe('the backlog', () => {
     expect(await backlog()).toMatchObject({ outlook: 'measuring', waiting_count: 6, finishes_at: null });
     clock.advance(5 * MINUTE);
     expect(await backlog()).toMatchObject({ outlook: 'stalled', stall_cause: 'not_running' });
-    const [task] = [await lease(), await lease()];
+    const [task, other] = [await lease(), await lease()];
     expect(await backlog()).toMatchObject({ stall_cause: 'slow', waiting_count: 4, running_count: 2 });
-    await postponeTask(sampler.context.db, task, { until: inMs(MINUTE), reason: 'Down', countsAsAttempt: false });
+    await renewLease(sampler.context.db, clock.now(), other, 'Down');
+    await postponeTask(sampler.context.db, task, { until: inMs(MINUTE), countsAsAttempt: false });
     expect(await backlog()).toMatchObject({
       ...{ stall_cause: 'errors', last_error: 'Down', finishes_at: null },
       ...{ total_count: 6, waiting_count: 4, running_count: 1, put_off_count: 1 },

@@ -30,7 +30,7 @@
   }
 </script>
 
-<Panel title={backlog.title()} flush {resource} height={140}>
+<Panel title={backlog.title()} hint={backlog.hint()} flush {resource} height={140}>
   {#snippet children(data)}
     <StatGrid columns={6}>
       <Stat label={backlog.total()} value={data.total_count} />

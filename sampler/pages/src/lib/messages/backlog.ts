@@ -2,9 +2,13 @@ import { defineMessages } from '../../../../../dashboard/src/lib/i18n/define-mes
 
 export const backlog = defineMessages({
   title: { zh: '积压', en: 'Backlog' },
+  hint: {
+    zh: '合计为其后四项之和。速度取所有实例近 15 分钟的判定。',
+    en: 'The total is the sum of the next four. The rate is that of all instances in the last 15 minutes.',
+  },
   total: { zh: '待判定合计', en: 'Left to judge' },
   due: { zh: '已到期，未入队', en: 'Due, not yet queued' },
-  rate: { zh: '近期速度（域名/小时）', en: 'Recent domains an hour' },
+  rate: { zh: '每小时判定数', en: 'Domains an hour' },
   empty: { zh: '没有待判定的域名。', en: 'Nothing is left to judge.' },
   finishing: {
     zh: '按近期速度，预计 {time} 完成（{left}）。',
@@ -24,7 +28,7 @@ export const backlog = defineMessages({
   lastError: { zh: '任务遇到的错误：{error}', en: 'A task’s last error: {error}' },
   tooSlow: {
     zh: '按这个速度，无法在再次到期前判完全部 {count, number} 个域名，每小时至少需要 {needed, number} 个。请给下载器扩容，或增加采样器实例。',
-    en: 'At this rate the {count, number} domains cannot all be judged before they are due again, which takes {needed, number} an hour. Give the downloader more room, or add an instance.',
+    en: 'At this rate the {count, number} domains cannot all be judged before they are due again. That needs {needed, number} an hour. Give the downloader more room, or add an instance.',
   },
 });
 
