@@ -73,16 +73,21 @@ function namesFromIndex({ table, filter, part, limit }: Wanted): Sql {
   const passes = allOf(filter, sql`strpos(domain, ${part}) > 0`);
   const ofInitial = sql`${passes} AND domain >= initial AND domain < initial || '~'`;
   const queries = INITIALS.map((initial) => indexQuery(initial, part));
+  // The index collects all of an initial's matches before it gives one, so it is spared a start as common as `www.`.
+  const beginners = firstNames(table, sql`domain >= ${part} AND domain < ${`${part}~`}`, MOST_FROM_INDEX);
   return sql`
-    SELECT unnest(CASE WHEN found_count < ${MOST_FROM_INDEX} THEN names ELSE ARRAY(${firstNames(table, ofInitial, limit)}) END)
-    FROM unnest(${INITIALS}::text[], ${queries}::text[]) WITH ORDINALITY AS asked (initial, query, place),
-    LATERAL (
-      SELECT count(*) AS found_count, array_agg(domain ORDER BY domain) FILTER (WHERE passes) AS names
-      FROM (
-        SELECT domain, ${passes} AS passes FROM ${table}
-        WHERE sampler.name_parts(domain) @@ query::tsquery LIMIT ${MOST_FROM_INDEX}
-      ) AS candidate
-    ) AS found
+    SELECT unnest(coalesce(
+      CASE WHEN initial <> ${part.charAt(0)} OR (SELECT count(*) FROM (${beginners}) AS beginner) < ${MOST_FROM_INDEX} THEN (
+        SELECT coalesce(array_agg(domain ORDER BY domain) FILTER (WHERE passes), '{}')
+        FROM (
+          SELECT domain, ${passes} AS passes FROM ${table}
+          WHERE sampler.name_parts(domain) @@ query::tsquery LIMIT ${MOST_FROM_INDEX}
+        ) AS candidate
+        HAVING count(*) < ${MOST_FROM_INDEX}
+      ) END,
+      ARRAY(${firstNames(table, ofInitial, limit)})
+    ))
+    FROM unnest(${INITIALS}::text[], ${queries}::text[]) WITH ORDINALITY AS asked (initial, query, place)
     ORDER BY place LIMIT ${limit}`;
 }
 

@@ -155,7 +155,7 @@ export function listTasks(
   const state = sql`CASE WHEN lease_expires_at > ${now} THEN 'running' WHEN run_at > ${now} THEN 'delayed' ELSE 'queued' END`;
   // No index serves a comparison with `state`, so two of these are spelled out.
   const inState = {
-    running: isRunning(now),
+    running: sql`domain = ANY(ARRAY(SELECT domain FROM sampler.judgement_task WHERE ${isRunning(now)}))`,
     delayed: isPutOff(now),
     queued: sql`${state} = 'queued'`,
   };

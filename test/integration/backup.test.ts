@@ -86,7 +86,9 @@ test("an older version's stopped folder is restored through the migrations, with
   });
   const restored = await using(openDatabase({ dataDir: join(target.dataDir, 'sampler') }), async (db) => {
     await db.query('SET enable_seqscan = off');
-    const found = await db.query("SELECT domain FROM sampler.judgement_task WHERE sampler.name_parts(domain) @@ 'smpl'");
+    const found = await db.query(
+      "SELECT domain FROM sampler.judgement_task WHERE sampler.name_parts(domain) @@ 'smpl'",
+    );
     expect(found).toEqual([{ domain: 'sample.test' }]);
     return samplerDigests(db);
   });

@@ -227,8 +227,8 @@ describe('a store of the first release', () => {
     const rare = ['QUAY', 'zz', '_', '_x', '--', 'nowhere', 'z.quay.test', 'a b', "':*", '%', '\\'];
     const searches = [
       ...rare.map((keyword) => [keyword, 2]),
-      ...['q', 'z-', '1a'].map((keyword) => [keyword, 40]),
-      ...['', 'w', 'le', 'shop.ex', 'st'].map((keyword) => [keyword, 900]),
+      ...['q', 'z-', 'w.1z', '1a'].map((keyword) => [keyword, 40]),
+      ...['', 'www', 'le', 'shop.ex', 'st'].map((keyword) => [keyword, 900]),
     ];
     for (const [keyword, size] of searches) {
       const found = [];
