@@ -1,6 +1,6 @@
 import { Counter, Histogram, Registry } from 'prom-client';
 import { DownloaderDelay } from './downloader-client.ts';
-import type { RenderPort } from './judge/render-port.ts';
+import { PageFault, type RenderPort } from './judge/render-port.ts';
 
 const REQUEST_OUTCOMES = ['answered', 'no_answer', 'rate_limited', 'busy', 'failed'] as const;
 
@@ -43,6 +43,7 @@ export class Meters {
         count(reply ? 'answered' : 'no_answer');
         return reply;
       } catch (error) {
+        if (error instanceof PageFault) count('no_answer');
         if (error instanceof DownloaderDelay)
           count(error.kind === 'outage' ? 'failed' : error.isBusy ? 'busy' : 'rate_limited');
         throw error;

@@ -2,6 +2,7 @@ import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
 import { DownloaderDelay, waitingOut } from '../../sampler/downloader-client.ts';
 import { PageFault } from '../../sampler/judge/render-port.ts';
+import { Meters } from '../../sampler/meters.ts';
 import { tellingPageFaults } from '../../sampler/page-faults.ts';
 import { createClock } from '../support/clock.ts';
 
@@ -68,4 +69,11 @@ test('blames the page that ends the downloader, and not the one beside it', asyn
   });
   const [beside, killer] = await Promise.allSettled([port('https://other.test/slow', true), port(PAGE, true)]);
   expect([beside.status, killer.reason]).toEqual(['fulfilled', expect.any(PageFault)]);
+});
+
+test('counts a page that could not be rendered among the requests without an answer', async () => {
+  const meters = new Meters();
+  const port = meters.counting(portWith(() => new PageFault()));
+  await expect(port(PAGE, true)).rejects.toThrow(PageFault);
+  expect(await meters.registry.metrics()).toContain('requests_total{kind="render",outcome="no_answer"} 1');
 });
