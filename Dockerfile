@@ -42,6 +42,8 @@ RUN apt-get update \
   && rm -rf /var/lib/apt/lists/*
 USER node
 ENV PORT=3100
+# Node looks up names on half of these threads. A few dead name servers would otherwise hold up every site.
+ENV UV_THREADPOOL_SIZE=64
 EXPOSE 3100
 CMD ["sampler", "serve"]
 
