@@ -93,6 +93,7 @@ async function run(checkout) {
     const refusals = statSync(refusalsFile).size;
     return { domains, from, to, lookups, refusals, megabytes: peakMegabytesOf(sampler.pid) };
   } finally {
+    // First, or the sampler would wait for its open requests. It may log the renders that this cuts off.
     sites.close();
     await sampler.stop();
     receiver.close().closeAllConnections();
