@@ -13,7 +13,8 @@ import { createRenderer } from './browser/renderer.ts';
 import type { DownloaderConfig, DownloaderSettings } from './config.ts';
 import { DownloadFailure, firstLineOf } from './failures.ts';
 import { fetchRaw } from './fetch-raw.ts';
-import { createHostLimiter, createSlots } from './limits.ts';
+import { createHostLimiter } from './host-limiter.ts';
+import { createSlots } from './slots.ts';
 import { createAgents } from './network/agents.ts';
 import { createDialer } from './network/dialer.ts';
 

@@ -1,7 +1,7 @@
 import { once } from 'node:events';
 import { createServer } from 'node:net';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
-import { createDialer, mayConnect } from '../../sampler/downloader/network/dialer.ts';
+import { createDialer, createResolver, mayConnect } from '../../sampler/downloader/network/dialer.ts';
 import { findMapping, parseMapping } from '../../sampler/downloader/network/host-map.ts';
 
 const words = (text) => text.trim().split(/\s+/);
@@ -76,4 +76,14 @@ describe('the dialer', () => {
     const dial = createDialer(settings, () => Promise.reject(Object.assign(new Error(code), { code })));
     await expect(dial('shop.test', 80, new AbortController().signal)).rejects.toMatchObject({ status });
   });
+});
+
+it('a name that waits behind dead name servers is busy, and one that is known does not wait', async () => {
+  const known = [{ address: '127.0.0.1', family: 4 }];
+  const resolve = createResolver(async (host) => (host.startsWith('dead') ? new Promise(() => {}) : known), 20);
+  await resolve('known.test');
+  for (let index = 0; index < 40; index++) resolve(`dead${index}.test`).catch(() => {});
+  const dial = createDialer({ allowed: [], mappings: [], usesDns: true }, resolve);
+  await expect(dial('live.test', 80, new AbortController().signal)).rejects.toMatchObject({ code: 'BUSY' });
+  expect(await resolve('known.test')).toEqual(known);
 });

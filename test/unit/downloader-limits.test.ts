@@ -1,5 +1,6 @@
 import { describe, expect, it } from 'vitest';
-import { createHostLimiter, createSlots } from '../../sampler/downloader/limits.ts';
+import { createHostLimiter } from '../../sampler/downloader/host-limiter.ts';
+import { createSlots } from '../../sampler/downloader/slots.ts';
 
 describe('the host limiter', () => {
   function limiter(maxHosts?) {

@@ -2,7 +2,7 @@ import { LRUCache } from 'lru-cache';
 import { HOUR } from '../../../core/clock.ts';
 import { DownloadFailure, firstLineOf } from '../failures.ts';
 import { fetchRaw, type Fetching, type SiteAnswer } from '../fetch-raw.ts';
-import { createSlots } from '../limits.ts';
+import { createSlots } from '../slots.ts';
 import type { Chromium } from './chromium.ts';
 import { isHtml, longestVisitMs, visit, type NoPage } from './render-page.ts';
 import { within } from './settle.ts';

@@ -4,8 +4,9 @@ import { once } from 'node:events';
 import { connect, isIP, type Socket } from 'node:net';
 import ipaddr from 'ipaddr.js';
 import { LRUCache } from 'lru-cache';
-import { MINUTE } from '../../../core/clock.ts';
+import { MINUTE, SECOND } from '../../../core/clock.ts';
 import { DownloadFailure, networkFailure } from '../failures.ts';
+import { createSlots } from '../slots.ts';
 import { bareHost, findMapping, type HostMapping } from './host-map.ts';
 
 type Address = ipaddr.IPv4 | ipaddr.IPv6;
@@ -53,18 +54,28 @@ export type Dial = (host: string, port: number, signal: AbortSignal) => Promise<
 
 type Resolve = (host: string) => Promise<LookupAddress[]>;
 
-// Node runs only two lookups at once, and a judgement connects to its host dozens of times.
-const lookups = new LRUCache<string, LookupAddress[]>({
-  max: 10_000,
-  ttl: MINUTE,
-  fetchMethod: (host) => lookup(host, { all: true }),
-});
-const askSystem: Resolve = (host) => lookups.forceFetch(host);
+// Node looks names up on half of its pool's threads.
+const LOOKUPS_AT_ONCE = Math.ceil((Number(process.env.UV_THREADPOOL_SIZE) || 4) / 2);
+const LOOKUP_WAIT_MS = 5 * SECOND;
+
+/**
+ * Keeps answers, since a judgement connects to its host dozens of times. A lookup that is stuck behind dead name servers
+ * ends as `BUSY`, before its site can be taken for silent.
+ */
+export function createResolver(ask: Resolve = (host) => lookup(host, { all: true }), waitMs = LOOKUP_WAIT_MS): Resolve {
+  const inSlot = createSlots(LOOKUPS_AT_ONCE, waitMs);
+  const answers = new LRUCache<string, LookupAddress[]>({
+    max: 10_000,
+    ttl: MINUTE,
+    fetchMethod: (host) => inSlot(() => ask(host)),
+  });
+  return (host) => answers.forceFetch(host);
+}
 
 const literal = (address: string): LookupAddress[] => [{ address, family: isIP(address) }];
 
 /** Resolves a name once and connects to the very addresses it checked, so a second DNS answer has no say. */
-export function createDialer({ allowed, mappings, usesDns }: NetworkSettings, resolve = askSystem): Dial {
+export function createDialer({ allowed, mappings, usesDns }: NetworkSettings, resolve = createResolver()): Dial {
   async function addressesOf(host: string, mapping: HostMapping | undefined, signal: AbortSignal) {
     if (mapping) return literal(mapping.address);
     if (isIP(host)) return literal(host);
