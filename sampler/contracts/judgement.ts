@@ -94,6 +94,7 @@ export const WAITING_SIGNS = [
   'consent_gate',
   'more_on_scroll',
   'buttons_for_links',
+  'handlers_for_links',
 ] as const;
 export type WaitingSign = (typeof WAITING_SIGNS)[number];
 

@@ -181,6 +181,7 @@ function doubtAboutUnseen(reading: Reading, hasFailedCall: boolean): Doubt | und
   const { page, measures, limits, kept, isBare, hasGap, hasContent, isAmple, signs } = reading;
   if (hasFailedCall && (!isAmple || signs.length > 0)) return 'data_call_failed';
   if (signs.includes('more_on_scroll')) return 'loads_on_scroll';
+  if (signs.includes('handlers_for_links')) return 'script_navigation';
   // A shell that stays empty may draw into a closed shadow root, or have failed to load its data.
   const isShell = looksLikeShell(page.skeleton_features);
   if (isShell && (hasGap ? kept < limits.new_text && !isAmple : kept < limits.min_text && !hasContent))

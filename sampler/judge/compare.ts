@@ -100,8 +100,9 @@ function compareItems({ url, text: raw }: RawPage, rendered: PageText, boilerpla
   const listed = [...rendered.items.listed].filter((address) => !isInRaw(address));
   if (listed.length >= FEWEST_LINKS_OF_A_DIRECTORY)
     for (const address of listed) items.links.added.add(resolve(address));
-  // Only a script can draw on a canvas.
-  if (rendered.items.hasCanvas) items.embeds.added.add('<canvas>');
+  // Only a script can draw on a canvas. A stage is each page's own, even if all pages have one.
+  if (rendered.items.hasCanvas)
+    items.embeds.added.add(rendered.items.hasStage ? `<canvas> ${url.pathname}` : '<canvas>');
   return items;
 }
 

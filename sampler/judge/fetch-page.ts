@@ -1,5 +1,6 @@
 import type { SetAsideReason } from '../contracts/judgement.ts';
 import { looksLikeShell } from './classify.ts';
+import { WALLS_BEFORE_CONTENT } from './decide.ts';
 import { decodeLikeBrowser, decodeRaw, decodeUtf8, isHtml } from './decode.ts';
 import { obstacleOf, type Obstacle } from './obstacles.ts';
 import { MAX_PAGE_BYTES, readPage, type PageText } from './read-page.ts';
@@ -114,8 +115,7 @@ function reasonToSetAside(raw: RawPage, rendered: PageText, status: number): Set
   if (obstacle === 'http_error' && status >= 400) return 'render_failed';
 
   // A login form or a "not found" that a shell built is client-built like any other view.
-  if (looksLikeShell(raw.text.features))
-    return obstacle === 'bot_wall' || obstacle === 'consent_wall' || obstacle === 'region_wall' ? obstacle : null;
+  if (looksLikeShell(raw.text.features)) return WALLS_BEFORE_CONTENT.includes(obstacle) ? obstacle : null;
   const kept = [...raw.text.shingles].filter((shingle) => rendered.shingles.has(shingle)).length;
   return obstacle === 'region_wall' || kept * 2 < raw.text.shingles.size || status >= 400 ? obstacle : null;
 }

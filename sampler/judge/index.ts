@@ -12,9 +12,8 @@ import { addSitemapPages } from './sitemaps.ts';
 import { Survey } from './survey.ts';
 import { Candidates } from './urls.ts';
 
-export type { JudgeContext } from './render-port.ts';
+export type { JudgeContext, RenderPort } from './render-port.ts';
 export { decide } from './decide.ts';
-export type { RenderPort } from './render-port.ts';
 
 /** Of time spent on the site's answers. Enough for a site that takes nearly the downloader's 20 s over each. */
 const DEADLINE_MS = 15 * MINUTE;

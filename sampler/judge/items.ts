@@ -6,6 +6,8 @@ const MAX_SIZES_OF_A_PICTURE = 30;
 const MAX_ADDRESSES = 10_000;
 /** In pixels. Anything smaller is an icon or a tracker. */
 const LEAST_SIDE = 50;
+const LEAST_SIDE_OF_A_STAGE = 400;
+const BACKDROP = /particle|background|\bbg\b|live2d|firework|confetti|absolute|fixed|pointer-events|z-index: ?-/;
 const ADVERT_SIZES = new Set('300x250 336x280 728x90 970x90 970x250 468x60 320x50 320x100 160x600 300x600'.split(' '));
 const MENU_NAME = /side|toc|breadcrumb|menu|nav-?bar|foot/;
 /** How far below its list or button an item is looked for. */
@@ -31,6 +33,11 @@ function isDecoration(element: HtmlElement): boolean {
   return isSmall || ADVERT_SIZES.has(`${width}x${height}`) || isHidden(element) || /position: ?fixed/.test(style);
 }
 
+const isStage = (canvas: HtmlElement): boolean =>
+  ['width', 'height'].every((side) => Number(attributeOf(canvas, side)) >= LEAST_SIDE_OF_A_STAGE) &&
+  !isDecoration(canvas) &&
+  !BACKDROP.test(`${namesOf(canvas)} ${attributeOf(canvas, 'style') ?? ''}`);
+
 /** A page's content that is not text, by address as written. */
 export class PageItems {
   readonly inContent: Record<FoundKind, Set<string>> = {
@@ -44,6 +51,8 @@ export class PageItems {
   /** The links of a `nav` under the page's heading. They may be a directory, but are no evidence of a static page. */
   readonly listed = new Set<string>();
   hasCanvas = false;
+  /** A canvas large enough to be what the page shows, which is no backdrop. */
+  hasStage = false;
   hasForm = false;
   private readonly sideFrames: string[] = [];
   /** The `nav`s and buttons within the content. */
@@ -65,6 +74,7 @@ export class PageItems {
     this.hasHeading ||= tag === 'h1' || tag === 'h2';
     this.hasForm ||= tag === 'textarea';
     this.hasCanvas ||= tag === 'canvas' && !isDecoration(element);
+    this.hasStage ||= tag === 'canvas' && isStage(element);
 
     const [address] = sources;
     if (!address) return;

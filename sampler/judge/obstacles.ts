@@ -31,7 +31,7 @@ const BOT_WALL = anyOf(
 const RATE_LIMIT = /too many requests|访问过于频繁/i;
 const PLACE = '(?:country|region|location|territory|jurisdiction|area)';
 const UNAVAILABLE =
-  "(?:unavailable|(?:not|n['’]t|no longer) (?:\\w+ ){0,2}(?:available|accessible|offered|supported|permitted)|(?:cannot|can['’]t|unable to|do not|don['’]t) (?:\\w+ ){0,2}(?:offer|provide|serve|show|grant|access|operate)|blocked|restricted|banned)";
+  "(?:unavailable|(?:not|n['’]t|no longer) (?:\\w+ ){0,2}(?:available|accessible|offered|supported|permitted)|(?:cannot|can['’]t|unable to|do not|don['’]t) (?:\\w+ ){0,3}(?:offer|provide|serve|show|grant|access|operate)|blocked|restricted|banned)";
 const REGION_WALL = anyOf(
   `${UNAVAILABLE}[^.]{0,80}(?:(?:in|from|for|to) your (?:current )?${PLACE}|outside (?:of )?(?:the )?(?:us|uk|united|japan|korea|china|mainland)\\b|european (?:countries|union|economic area)|where you are)`,
   `your (?:current )?${PLACE}[^.]{0,60}${UNAVAILABLE}|banned the country|you(?: are|['’]re) (?:\\w+ ){0,3}(?:access|visit|connect|brows)\\w*[^.]{0,40} from (?:a ${PLACE}|outside)`,
@@ -43,6 +43,9 @@ const REGION_WALL = anyOf(
   '(?:해당|현재|귀하의|거주하시는|접속하신|계신|이) ?(?:국가|지역)[^.]{0,50}(?:수 없|지 않|제한|불가|차단)',
   '(?:해외|국외)[^.]{0,30}(?:접속|이용|시청|접근)[^.]{0,20}(?:수 없|제한|불가|차단)|(?:대한민국|한국|국내) ?(?:내)?에서만',
 );
+/** A shop's note on part of its range blocks no page. */
+const ABOUT_SOME_GOODS =
+  /(?:\b(?:some|certain) (?:\w+ ){0,2}(?:products|items|features|offers|methods)|(?:部分|一部の?|일부 ?)(?:商品|产品|產品|功能|機能|상품|기능))[^.。]{0,120}/gi;
 /** Enough in a refusal, whose wording need not be known. */
 const REGION_WORD =
   /\b(?:countr(?:y|ies)|regions?|territor(?:y|ies)|geo-?(?:block|restrict)\w*)\b|国家|國家|地区|地區|境外|海外|国外|地域|국가|지역|해외/i;
@@ -82,7 +85,8 @@ export function obstacleOf(page: PageText, status: number): Obstacle | null {
   const { title, asksForPassword, loadsChallenge, loadsCaptcha } = page.markup;
   const headings = [title, page.heading];
   const body = (page.contentWords < 5 ? page.text : page.content).slice(0, 2000);
-  if ([...headings, body].some((text) => REGION_WALL.test(text.slice(0, 2000)))) return 'region_wall';
+  if ([...headings, body].some((text) => REGION_WALL.test(text.slice(0, 2000).replace(ABOUT_SOME_GOODS, ''))))
+    return 'region_wall';
   if (!isRefusal && page.contentWords > MAX_WALL_WORDS) return fallback;
   const texts = isRefusal || page.contentWords <= MAX_NOTICE_WORDS ? [...headings, body] : headings;
   const says = (pattern: RegExp) => texts.some((text) => pattern.test(text.slice(0, 2000)));

@@ -60,7 +60,7 @@ export function readPage(html: string): PageText | null {
   let heading = '';
 
   // The parser's depth limit bounds this recursion.
-  const visit = (node: HtmlNode, around: Region, inCode: boolean, inLabel: boolean): void => {
+  const visit = (node: HtmlNode, around: Region, inCode: boolean, inLabel: boolean, previous?: HtmlElement): void => {
     if (defaultTreeAdapter.isTextNode(node)) {
       all.push(node.value);
       if (around === 'side') side.push(node.value, ' ');
@@ -72,10 +72,10 @@ export function readPage(html: string): PageText | null {
     }
     if (!defaultTreeAdapter.isElementNode(node)) return;
     markup.see(node);
-    const region = items.showsSideFrame(node) ? 'side' : regionOf(node, around);
+    const region = items.showsSideFrame(node) ? 'side' : regionOf(node, around, previous);
     items.see(node, region, around);
     const leave = skeleton.enter(node, region);
-    const leaveWaiting = waiting.enter(node, region, around);
+    const leaveWaiting = waiting.enter(node, region, around, previous);
     if (holdsText(node)) {
       const start = all.push(' ');
       content.push(' ');
@@ -83,7 +83,11 @@ export function readPage(html: string): PageText | null {
       const startsLabel = isLabel(node);
       if (startsLabel) prose.push(stretch);
       stretch = startsLabel ? '' : `${stretch} `;
-      for (const child of childrenOf(node)) visit(child, region, isCode, inLabel || startsLabel);
+      let before: HtmlElement | undefined;
+      for (const child of childrenOf(node)) {
+        visit(child, region, isCode, inLabel || startsLabel, before);
+        if (defaultTreeAdapter.isElementNode(child)) before = child;
+      }
       stretch += ' ';
       if (node.tagName === 'h1') heading ||= tidy(all.slice(start, start + 50));
       all.push(' ');

@@ -36,7 +36,10 @@ export const isSideAddress = (address: string): boolean =>
 const BLOCKS = new Set(['div', 'section', 'aside', 'ul', 'ol', 'ins', 'figure', 'iframe', 'a']);
 const LABELS = new Set(['h2', 'h3', 'h4', 'small', 'span', 'p']);
 
-function isSide(element: HtmlElement): boolean {
+const isSideLabel = (element: HtmlElement | undefined): boolean =>
+  element !== undefined && LABELS.has(element.tagName) && SIDE_LABEL.test(ownText(element).trim().slice(0, 60));
+
+function isSide(element: HtmlElement, previous: HtmlElement | undefined): boolean {
   const tag = element.tagName;
   // Highlighted code has spans called "comment".
   if (!BLOCKS.has(tag) && !tag.includes('-')) return false;
@@ -47,9 +50,10 @@ function isSide(element: HtmlElement): boolean {
     (name === 'component-url' && isSideAddress(value)) ||
     ((name === 'aria-label' || name === 'title') && SIDE_LABEL.test(value.slice(0, 60)));
   if (element.attrs.some(says)) return true;
-  // Sites styled by utility classes name nothing, but the block starts with a label.
+  // Sites styled by utility classes name nothing, but the block starts with a label or follows one.
   const [first] = tag === 'div' || tag === 'section' || tag === 'aside' ? elementsIn(element) : [];
-  return first !== undefined && LABELS.has(first.tagName) && SIDE_LABEL.test(ownText(first).trim().slice(0, 60));
+  // In a line about a post, "3 comments" labels nothing.
+  return isSideLabel(first) || (/^h\d$/.test(previous?.tagName ?? '') && isSideLabel(previous));
 }
 
 export const isShadowRoot = (element: HtmlElement): boolean =>
@@ -58,13 +62,14 @@ export const isShadowRoot = (element: HtmlElement): boolean =>
 export const holdsText = (element: HtmlElement): boolean =>
   isShadowRoot(element) || (!TEXTLESS.has(element.tagName) && attributeOf(element, 'class') !== 'katex');
 
-export function regionOf(element: HtmlElement, around: Region): Region {
+/** `previous` is the element before this one in its parent. */
+export function regionOf(element: HtmlElement, around: Region, previous?: HtmlElement): Region {
   const tag = element.tagName;
   if (tag === 'html' || tag === 'body') return 'body';
   const role = attributeOf(element, 'role') ?? '';
   if (tag === 'main' || role === 'main') return 'main';
   // Each comment is often an article.
-  if (around === 'side' || (around !== 'chrome' && isSide(element))) return 'side';
+  if (around === 'side' || (around !== 'chrome' && isSide(element, previous))) return 'side';
   if (tag === 'article') return 'main';
   if (ALWAYS_CHROME.has(tag) || CHROME_ROLES.has(role)) return 'chrome';
   if (CHROME_OUTSIDE_MAIN.has(tag) && around !== 'main') return 'chrome';

@@ -24,6 +24,7 @@ const SIGN_WEIGHTS: Record<Sign, number> = {
   empty_slot: 2,
   load_error: 1,
   buttons_for_links: 1,
+  handlers_for_links: 4,
   script_link: 3,
   wall: 2,
 };

@@ -1,4 +1,5 @@
 import { WAITING_SIGNS, type WaitingSign } from '../contracts/judgement.ts';
+import { HandlerRows } from './handler-rows.ts';
 import { attributeOf, backgroundOf, elementsIn, isHidden, namesOf, ownText, type HtmlElement } from './html.ts';
 import { anyOf } from './obstacles.ts';
 import { isContent, mentionsSide, type Region } from './regions.ts';
@@ -41,6 +42,13 @@ const FILLINGS = new Set('img svg canvas iframe input textarea object embed sour
 const LEAST_LIST_LENGTH = 3;
 /** A spacer has a fixed height. A box that is to grow has a least height, and one that is only watched has next to none. */
 const WAITING_HEIGHT = /min-h(?:eight|-)|height: ?[12]px|(?:^|\s)h-px/;
+const SCREEN_HIGH = /height: ?\d{3,}vh|height: ?\d{4,}px/;
+/** Ids of boxes that static pages leave empty. */
+const FIXTURE_ID =
+  /foot|head|nav|menu|root|portal|clear|space|anchor|top|bottom|cookie|consent|chat|widget|captcha|message|status/i;
+/** Only whitespace and a few comments follow a parent's last element. */
+const LAST_NODES = 10;
+const MAX_LOADERS = 20;
 /** A page with more has a menu, and is no splash page. */
 const MOST_LINKS_OF_A_SPLASH = 4;
 
@@ -48,6 +56,7 @@ const WATCHES_SCROLL = /IntersectionObserver|["']scroll["']|onscroll|\.scroll\(/
 const FETCHES = /fetch\(|XMLHttpRequest|\.(?:ajax|getJSON)\(|\$\.get\(|axios/;
 const INSERTS = /innerHTML|insertAdjacent|\.append(?:Child)?\(|insertBefore|\.before\(/;
 const FETCHES_SIDE = /comment|disqus|\bads?\b|advert|__next_f/i;
+const LOOKED_UP_ID = /(?:getElementById\(["']|["']#)([\w-]+)/g;
 const MAX_LOADER_LENGTH = 20_000;
 
 const isScrollLoader = (code: string): boolean =>
@@ -69,6 +78,13 @@ const showsSomething = (element: HtmlElement): boolean =>
 
 const isUnstyled = (element: HtmlElement): boolean =>
   (attributeOf(element, 'class') ?? '').split(/\s+/).every((name) => SIZE_ONLY.test(name));
+
+/** Only a script has a use for an empty box with an id. After the page's lead, it is where the rest goes. */
+function followsLead(element: HtmlElement, previous: HtmlElement | undefined): boolean {
+  const id = attributeOf(element, 'id');
+  if (!id || FIXTURE_ID.test(id) || !previous) return false;
+  return /^(?:p|h[12])$/.test(previous.tagName) || SCREEN_HIGH.test(attributeOf(previous, 'style') ?? '');
+}
 
 function endsList(element: HtmlElement): boolean {
   const siblings = element.parentNode ? elementsIn(element.parentNode) : [];
@@ -98,6 +114,10 @@ export class WaitingFinder {
   private hasNextPage = false;
   private hasLink = false;
   private hasButton = false;
+  private readonly handlerRows = new HandlerRows();
+  private readonly scrollLoaders: string[] = [];
+  /** The ids of the boxes for comments, adverts and the like. */
+  private readonly sideIds = new Set<string>();
 
   seeText(value: string, inCode: boolean): void {
     const text = value.trim();
@@ -112,13 +132,16 @@ export class WaitingFinder {
   }
 
   /** Returns what to call on leaving the element, if anything. */
-  enter(element: HtmlElement, region: Region, around: Region): (() => void) | undefined {
+  enter(element: HtmlElement, region: Region, around: Region, previous?: HtmlElement): (() => void) | undefined {
     const tag = element.tagName;
     const href = attributeOf(element, 'href');
     if (href !== undefined)
       this.hasNextPage ||= attributeOf(element, 'rel') === 'next' || /[/?&]paged?[/=]\d/.test(href);
     if (tag === 'a' && href) this.links++;
-    if (tag === 'script' && isScrollLoader(ownText(element))) this.found.add('more_on_scroll');
+    if (tag === 'script') this.seeScript(ownText(element));
+    if (isContent(around)) this.handlerRows.see(element);
+    const id = attributeOf(element, 'id');
+    if (id && region === 'side') this.sideIds.add(id);
     const before = this.pieces;
     if (showsSomething(element) || !isContent(region)) this.pieces++;
     if (tag === 'img' && isContent(region)) this.shown++;
@@ -143,10 +166,20 @@ export class WaitingFinder {
     if (attributeOf(element, 'aria-busy') === 'true') this.found.add('placeholder');
 
     return () => {
-      if (this.pieces === before) this.seeEmpty(element, names);
+      if (this.pieces === before) this.seeEmpty(element, names, previous);
       if (region === 'main' && around !== 'main')
         this.hasTrailingBlank ||= this.lastBlank === this.pieces && this.pieces > before;
     };
+  }
+
+  private seeScript(code: string): void {
+    this.handlerRows.seeScript(code);
+    if (this.scrollLoaders.length < MAX_LOADERS && isScrollLoader(code)) this.scrollLoaders.push(code);
+  }
+
+  private fillsOnlySide(loader: string): boolean {
+    const ids = [...loader.matchAll(LOOKED_UP_ID)].map(([, id = '']) => id);
+    return ids.length > 0 && ids.every((id) => this.sideIds.has(id));
   }
 
   private seeButton(button: HtmlElement): void {
@@ -157,7 +190,7 @@ export class WaitingFinder {
     this.hasButton ||= /\p{L}{2}/u.test(label) && button.parentNode?.nodeName !== 'form';
   }
 
-  private seeEmpty(element: HtmlElement, names: string): void {
+  private seeEmpty(element: HtmlElement, names: string, previous?: HtmlElement): void {
     const tag = element.tagName;
     // A sentinel before all content tells a header when to stick.
     if (loadsInView(element) || (SENTINEL_NAME.test(names) && this.shown > 1)) this.found.add('more_on_scroll');
@@ -173,8 +206,10 @@ export class WaitingFinder {
       const style = attributeOf(element, 'style') ?? '';
       if (/clear|position: ?(?:fixed|absolute)/.test(style)) return;
       if (this.shown > 1 && WAITING_HEIGHT.test(`${names} ${style}`)) this.lastWaitingBlank = this.shown;
+      if (followsLead(element, previous)) this.found.add('empty_slot');
       this.lastBlank = this.pieces;
-      const isLast = element.parentNode?.childNodes.findLast((node) => 'tagName' in node) === element;
+      const isLast =
+        element.parentNode?.childNodes.slice(-LAST_NODES).findLast((node) => 'tagName' in node) === element;
       this.hasTrailingBlank ||= isLast && endsList(element);
     }
   }
@@ -184,6 +219,8 @@ export class WaitingFinder {
     if (this.hasTrailingBlank || this.lastWaitingBlank === this.shown)
       this.found.add(isApp ? 'more_on_scroll' : 'empty_slot');
     else if (this.lastWaitingBlank >= 0) this.found.add('empty_slot');
+    if (this.scrollLoaders.some((loader) => !this.fillsOnlySide(loader))) this.found.add('more_on_scroll');
+    if (this.handlerRows.hidePages()) this.found.add('handlers_for_links');
     // A crawler gets the rest by the link to the next page.
     if (this.hasNextPage) this.found.delete('more_on_scroll');
     if (this.hasButton && !this.hasLink && this.links <= MOST_LINKS_OF_A_SPLASH) this.found.add('buttons_for_links');

@@ -49,6 +49,8 @@ describe('a shell that stays empty', () => {
   test.each([
     ['no_content', ''],
     ['still_waiting', `${lead}<ul></ul>`],
+    ['still_waiting', `<p>Offers</p><div id="a"></div>${lead}`],
+    ['still_waiting', `<div style="min-height:200vh">${lead}</div><div id="a"></div><p>Thanks</p>`],
     ['still_waiting', `${lead}<div class="productList"></div>`],
     ['still_waiting', `${lead}<div class="h-4 animate-pulse"></div>`],
     ['still_waiting', `${prose('lead', 70)}<p>Please give your consent to view the offers.</p>`],
@@ -163,6 +165,26 @@ test.each([
   expect((await judge(withOne({ raw: shop(''), rendered }))).reason_code).toBe(reason);
 });
 
+test.each([
+  ['', 'borderline'],
+  ['class="particles"', 'static'],
+])('a large canvas that scripts add to every page, with "%s", gives %s', async (names, reason) => {
+  const canvas = `<canvas width="900" height="700" ${names}></canvas>`;
+  const site = siteOf((path) => ({ raw: page(path, prose(path, 50)), rendered: page(path, prose(path, 50) + canvas) }));
+  expect((await judge(site)).reason_code).toBe(reason);
+});
+
+test.each([
+  ['show', `<script>function show(id) { location.href = '/show/' + id }</script>`, 'script_navigation'],
+  ['goDetail', '', 'script_navigation'],
+  ['goDetail', times(4, (i) => `<a href="/show/7${i}.html">More</a>`), 'static'],
+  ['go', '<script>function go(id) { slides.turnTo(id) }</script>', 'static'],
+  ['toggle', '', 'static'],
+])('rows that call %s with an id, beside "%s", give %s', async (name, rest, reason) => {
+  const rows = times(4, (i) => `<a href="javascript:${name}(7${i})">Open</a>`);
+  expect((await judge(withOne(page('shop', prose('shop', 200) + rows + rest)))).reason_code).toBe(reason);
+});
+
 describe('pages that no plain link leads to', () => {
   const splash = (entry: string) => html(`${prose('welcome')}${links(['/about', '/help/start'])}${entry}`);
   const site = (home) => ({ ...staticSite(['/about', '/help/start']), '/': home, '/en/': app(prose('app')) });
@@ -210,6 +232,7 @@ describe('walls', () => {
     test.each([
       ['en', 'For licensing reasons this service is not currently available in your country.'],
       ['en', 'It appears that you are connecting from a country in which we hold no rights.'],
+      ['en', 'We cannot at this time offer this website to visitors from where you are.'],
       ['ja', '海外からアクセスされているお客様へ'],
       ['zh', '很抱歉，由于版权限制，您所在的地区暂时无法访问本站。'],
       ['ja', '申し訳ございませんが、お住まいの地域ではご利用いただけません。'],
@@ -258,6 +281,17 @@ describe('static sites stay ssr', () => {
       (path: string) => ['<div id="comments">Loading…</div>', `<div id="comments">${comments(path)}</div>`],
     ],
     ['labelled comments', (path: string) => ['', `<section><h2>评论 (4)</h2>${comments(path)}</section>`]],
+    [
+      'comments after a heading',
+      (path: string) => ['', comments(path)].map((inner) => `<h2>Comments</h2><div>${inner}</div>`),
+    ],
+    [
+      'an inline loader for comments',
+      () =>
+        Array(2).fill(`<h2>Comments</h2><div id="a"></div>
+          <script>onscroll = async () => document.getElementById('a').append(await fetch('/c'))</script>`),
+    ],
+    ['a note on some goods', () => Array(2).fill('<p>Some products are not available in your country.</p>')],
     ['comments that fail', () => ['<p>Loading comments…</p>', '<p>Could not load the comments.</p>']],
     [
       'comments that wait for a scroll',

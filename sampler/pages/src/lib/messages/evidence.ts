@@ -69,7 +69,7 @@ export const doubts = defineMessages({
     en: 'The page loads more on scrolling or on a click.',
   },
   still_waiting: { zh: '渲染后页面仍在等待内容。', en: 'The rendered page still waits for content.' },
-  script_navigation: { zh: '首页只有按钮，没有链接。', en: 'The home page has buttons in place of links.' },
+  script_navigation: { zh: '页面用按钮或脚本代替了链接。', en: 'The page has buttons or scripts in place of links.' },
   empty_shell: { zh: '空壳页面渲染后仍是空的。', en: 'The shell stayed empty.' },
   no_content: {
     zh: '页面有脚本，但只有标题、菜单和页脚。',
@@ -85,6 +85,7 @@ export const waitingSigns = defineMessages({
   consent_gate: { zh: '同意后才显示', en: 'Shown only after consent' },
   more_on_scroll: { zh: '滚动或点击后加载更多', en: 'More on scrolling or a click' },
   buttons_for_links: { zh: '只有按钮，没有链接', en: 'Buttons in place of links' },
+  handlers_for_links: { zh: '列表项只能通过脚本打开', en: 'Rows that only a script opens' },
 });
 
 export const itemKinds = defineMessages({
