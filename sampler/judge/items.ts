@@ -103,7 +103,7 @@ export class PageItems {
   private sourcesOf(element: HtmlElement): string[] {
     const sources: string[] = [];
     for (const attribute of element.attrs) {
-      const { name, value } = attribute;
+      const { name } = attribute;
       if (LAZY_ATTRIBUTE.test(name) && element.tagName !== 'a') sources.unshift(...addressesIn(attribute));
       else if (/^(?:href|src|srcset|data)$/.test(name)) sources.push(...addressesIn(attribute));
       else if (name === 'style') sources.push(backgroundOf(element) ?? '');

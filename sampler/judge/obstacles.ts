@@ -1,5 +1,6 @@
 import type { SetAsideReason } from '../contracts/judgement.ts';
 import type { PageText } from './read-page.ts';
+import { anyOf } from './tokens.ts';
 
 export type Obstacle = Extract<
   SetAsideReason,
@@ -16,8 +17,6 @@ const MAX_REGION_WALL_WORDS = 400;
 /** What bot defences answer with. Under these, a page is no article however long it is. */
 const REFUSALS = [403, 429, 503];
 const UNAVAILABLE_FOR_LEGAL_REASONS = 451;
-
-export const anyOf = (...phrases: string[]) => new RegExp(phrases.join('|'), 'i');
 
 const BOT_WALL = anyOf(
   'just a moment|checking (?:if the site|your browser)|attention required|access denied|unusual traffic',

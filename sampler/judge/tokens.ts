@@ -9,6 +9,8 @@ export const tokenize = (text: string): string[] => normalized(text, 'NFKC').toL
 export const countWords = (tokens: readonly string[]): number =>
   tokens.reduce((sum, token) => sum + (token.length === 1 ? 0.5 : 1), 0);
 
+export const anyOf = (...phrases: string[]) => new RegExp(phrases.join('|'), 'i');
+
 /** FNV-1a. Shingles are kept as numbers because a judgement holds those of many pages at once. */
 export function hashText(text: string): number {
   let hash = 0x811c9dc5;

@@ -1,9 +1,9 @@
 import { WAITING_SIGNS, type WaitingSign } from '../contracts/judgement.ts';
 import { HandlerRows } from './handler-rows.ts';
 import { attributeOf, backgroundOf, elementsIn, isHidden, namesOf, ownText, type HtmlElement } from './html.ts';
-import { anyOf } from './obstacles.ts';
 import { isContent, mentionsSide, type Region } from './regions.ts';
 import { isPlaceholder } from './skeleton.ts';
+import { anyOf } from './tokens.ts';
 
 /** Longer text that uses these words is about them. */
 const MAX_MESSAGE_LENGTH = 200;

@@ -9,7 +9,7 @@
 
 <ul aria-label={evidence.failedCalls()}>
   {#each calls as { url, status, may_be_content }, index (index)}
-    <li class:muted={!may_be_content}>
+    <li class={{ muted: !may_be_content }}>
       <strong>{status ?? terms.noAnswer()}</strong>
       {url}
       {#if !may_be_content}· {evidence.notContent()}{/if}
