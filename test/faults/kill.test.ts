@@ -20,7 +20,7 @@ const SETTINGS = 'youtube,normal,7,体育,球类,篮球';
 
 // The kill points: the statements by which each piece of work writes, in their order.
 const POSTGRES_LEDGER = 'INSERT INTO schema_migration VALUES';
-const CLICKHOUSE_LEDGER = 'INSERT INTO schema_migration FORMAT';
+const CLICKHOUSE_LEDGER = 'INSERT INTO schema_migration FROM INFILE';
 const firstWordsOf = (sql) => normalized(sql).split(' ', 12).join(' ');
 const MIGRATING_POSTGRES = migrationsOf('postgres').flatMap(({ sql }) => [firstWordsOf(sql), POSTGRES_LEDGER]);
 const MIGRATING_CLICKHOUSE = migrationsOf('clickhouse').flatMap(({ sql }) => [
@@ -55,8 +55,8 @@ const KEEPING_THE_LIBRARY = [
   'INSERT INTO library_queue',
   'UPDATE library_state SET mark',
   'INSERT INTO library_draft',
-  'UPDATE library_state SET accepted_version',
   'DELETE FROM library_queue WHERE',
+  'UPDATE library_state SET accepted_version',
   'INSERT INTO library_video',
   'INSERT INTO library_change',
   'UPDATE library_state SET published_version',

@@ -2,13 +2,9 @@
 import { appendFileSync, writeSync } from 'node:fs';
 import { createClient } from '@clickhouse/client';
 import { PGlite } from '@electric-sql/pglite';
-import { Session } from 'chdb';
 
 /** On one line and between spaces, so that a part of a statement matches only whole words. */
 export const normalized = (sql) => ` ${sql.replace(/--.*/g, '')} `.replace(/\s+/g, ' ');
-
-const textOf = (statement) =>
-  statement.table ? `INSERT INTO ${statement.table} FORMAT ${statement.format}` : (statement.query ?? statement);
 
 /**
  * Appends each distinct statement to `logFile`, and gives the function that arms the switch. Armed, it waits for a
@@ -29,7 +25,7 @@ export function watchStatements(logFile) {
     const original = owner[method];
     owner[method] = function (statement, ...rest) {
       const run = () => original.call(this, statement, ...rest);
-      const sql = normalized(textOf(statement));
+      const sql = normalized(statement.query ?? statement);
       if (!logged.has(sql)) appendFileSync(logFile, `${sql}\n`);
       logged.add(sql);
       if (awaited.length === 0 || !sql.includes(awaited[0])) return run();
@@ -46,7 +42,6 @@ export function watchStatements(logFile) {
   // Making a client connects to nothing. Its class is not the one that the package exports.
   const clickhouse = Object.getPrototypeOf(createClient());
   for (const method of ['query', 'command', 'exec']) watch(clickhouse, method);
-  watch(Session.prototype, 'insert');
   watch(PGlite.prototype, 'query');
   const { transaction } = PGlite.prototype;
   PGlite.prototype.transaction = function (work) {
