@@ -286,9 +286,11 @@ describe.concurrent('a render', () => {
 
       const app = appWith({ fetchTimeoutMs: 10_000, settleTimeoutMs: 2000 });
       // The second time that the browser ends under a page, the page is to blame.
-      for (const [earlier, code] of ['DOWNLOADER_FAILED', 'PAGE_NOT_RENDERED'].entries()) {
-        const interrupted = call(app, '/silent?interrupted');
+      for (const code of ['DOWNLOADER_FAILED', 'PAGE_NOT_RENDERED']) {
+        // A failed render may ask once more, raw, so the count is taken anew.
         const timesAsked = () => asked.filter((path) => path === '/silent?interrupted').length;
+        const earlier = timesAsked();
+        const interrupted = call(app, '/silent?interrupted');
         await expect.poll(timesAsked, { timeout: 60_000 }).toBeGreaterThan(earlier);
         await (await chromium.browser()).close();
         expect((await interrupted).error.code).toBe(code);
