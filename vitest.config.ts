@@ -111,8 +111,9 @@ const notRun = [
 if (notRun && CI === 'true') throw new Error(`With CI=true every suite must run.\n${notRun}`);
 
 // The suites that wait most go first, while `.ci/run` has the other Node's tests to fill the cores with.
+// Not the faults, whose probes have time limits that this load would break.
 // The unit files are short, so they fill the cores while the last long file ends.
-const TURNS = { faults: -3, worker: -2, servers: -1, unit: 1 };
+const TURNS = { worker: -2, servers: -1, unit: 1 };
 
 class KeepCoresBusy extends BaseSequencer {
   async sort(files) {

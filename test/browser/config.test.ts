@@ -378,7 +378,7 @@ test('a completed package is read-only until it is reopened, and its draft can b
   await confirm(page, 'Discard draft');
   await expectText(card(page, 'Publish')).toContain('Version 1 is in force');
   const controls = page.getByRole('main').locator('button, input, select, textarea');
-  expect(await controls.allInnerTexts()).toEqual(['Reopen', 'Clone', 'Delete']);
+  await expect.poll(() => controls.allInnerTexts()).toEqual(['Reopen', 'Clone', 'Delete']);
 
   await confirm(page, 'Reopen');
   await field(page, 'Package name').waitFor();
