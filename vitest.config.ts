@@ -122,6 +122,15 @@ class KeepCoresBusy extends BaseSequencer {
   }
 }
 
+const tellEarlyAndWhatDidNotRun = {
+  // Vitest gives the reasons only at the end, which in CI is a quarter of an hour away.
+  onTestCaseResult(test) {
+    const { state, errors } = test.result();
+    if (state === 'failed') console.log(`FAILED: ${test.fullName}\n${errors.map(({ stack }) => stack).join('\n')}`);
+  },
+  onTestRunEnd: () => void (notRun && console.log(notRun)),
+};
+
 export default defineConfig({
   test: {
     sequence: { sequencer: KeepCoresBusy },
@@ -129,7 +138,7 @@ export default defineConfig({
     maxWorkers: availableParallelism() + 1,
     // Otherwise each suite compiles the whole source again.
     experimental: { fsModuleCache: true, fsModuleCachePath: '.cache/vitest' },
-    reporters: ['default', { onTestRunEnd: () => void (notRun && console.log(notRun)) }],
+    reporters: ['default', tellEarlyAndWhatDidNotRun],
     projects: suites
       .filter(({ lacks }) => !lacks)
       .map(({ name, folder, globalSetup, include, exclude }) => ({
