@@ -1,4 +1,4 @@
-import { createNamedMutex, type NamedMutex } from '../infra/named-mutex.ts';
+import { createNamedMutex, type NamedMutex } from '../infra/queues.ts';
 import type { Database, Transaction } from '../infra/postgres/database.ts';
 import { impatientCaller, withLockTimeout } from '../infra/postgres/locks.ts';
 import type { Stores } from '../infra/stores.ts';

@@ -5,7 +5,7 @@ import { HOUR, SECOND } from '../../core/clock.ts';
 import { newId } from '../../core/ids.ts';
 import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
 import { attemptJob } from '../../infra/job-failures.ts';
-import { createNamedMutex } from '../../infra/named-mutex.ts';
+import { createNamedMutex } from '../../infra/queues.ts';
 import { packJson, unpackJson } from '../../infra/packed-json.ts';
 import { onlyRow, type Queryable, type Transaction } from '../../infra/postgres/database.ts';
 import { runAsBackground } from '../../infra/postgres/locks.ts';

@@ -9,7 +9,7 @@ import { Worker } from 'node:worker_threads';
 import { PGlite, types, type Extension, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import PQueue from 'p-queue';
 import { flush, flushTree } from '../durable-files.ts';
-import { createNamedMutex, enqueue } from '../named-mutex.ts';
+import { createNamedMutex, enqueue } from '../queues.ts';
 import { COLUMN_PARSERS, onlyRow, type Database, type Queryable, type Statement } from './database.ts';
 import { callers, retryWhileBusy, runAsBackground } from './locks.ts';
 import { sql } from './sql.ts';

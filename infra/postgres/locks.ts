@@ -3,7 +3,7 @@ import { setTimeout as sleep } from 'node:timers/promises';
 import { SECOND } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
 import type { LogReader } from '../log/log.ts';
-import type { NamedMutex } from '../named-mutex.ts';
+import type { NamedMutex } from '../queues.ts';
 
 /** Held by whoever writes to both Postgres and ClickHouse, so that a backup can pause them all. */
 export const WRITER_LOCKS = {

@@ -3,7 +3,7 @@ import PQueue from 'p-queue';
 import pg from 'pg';
 import type { Logger } from 'pino';
 import { SECOND } from '../../core/clock.ts';
-import { createNamedMutex, enqueue } from '../named-mutex.ts';
+import { createNamedMutex, enqueue } from '../queues.ts';
 import { StoreDownError, watchForSilence, type SilenceWatch } from '../outage.ts';
 import { COLUMN_PARSERS, type Database, type Queryable, type Transaction, type Statement } from './database.ts';
 import {

@@ -1,5 +1,6 @@
 import PQueue from 'p-queue';
 import { SECOND } from '../../core/clock.ts';
+import { enqueueWithin } from '../../infra/queues.ts';
 import { DownloadFailure } from './failures.ts';
 
 const MAX_WAITING = 256;
@@ -16,13 +17,6 @@ export function createSlots(count: number, maxWaitMs = MAX_WAIT_MS): InSlot {
 
   return async (work, options) => {
     if (queue.size >= MAX_WAITING) throw busy();
-    // Only the wait is limited, so the timer stops when the job starts.
-    const waiting = new AbortController();
-    const timer = setTimeout(() => waiting.abort(busy()), maxWaitMs);
-    const start = () => {
-      clearTimeout(timer);
-      return work();
-    };
-    return queue.add(start, { signal: waiting.signal, priority: options?.isUrgent ? 1 : 0 });
+    return enqueueWithin(queue, work, { waitMs: maxWaitMs, tooLate: busy, priority: options?.isUrgent ? 1 : 0 });
   };
 }

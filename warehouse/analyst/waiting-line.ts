@@ -4,6 +4,7 @@ import PQueue from 'p-queue';
 import { SECOND } from '../../core/clock.ts';
 import { AppError } from '../../core/errors.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
+import { enqueueWithin } from '../../infra/queues.ts';
 
 const MOST_WAITING = 100;
 
@@ -17,13 +18,8 @@ export function waitForTurn(clickhouse: ClickHouse, seconds?: number): Promise<(
   lines.set(clickhouse, line);
   return new Promise((begin, refuse) => {
     if (line.size >= MOST_WAITING) throw busy(`${line.size} queries are already waiting.`);
-    const tooLate = new AbortController();
-    const giveUp = () => tooLate.abort(busy(`The query waited ${seconds} s for its turn.`));
-    const timer = seconds && setTimeout(giveUp, seconds * SECOND);
-    function turn(): Promise<void> {
-      clearTimeout(timer);
-      return new Promise((end) => begin(end));
-    }
-    line.add(turn, { signal: tooLate.signal }).catch(refuse);
+    const turn = () => new Promise<void>((end) => begin(end));
+    const tooLate = () => busy(`The query waited ${seconds} s for its turn.`);
+    (seconds ? enqueueWithin(line, turn, { waitMs: seconds * SECOND, tooLate }) : line.add(turn)).catch(refuse);
   });
 }

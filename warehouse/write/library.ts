@@ -13,7 +13,7 @@ import { nextVersion } from './state.ts';
 
 // Bounds a statement's memory.
 const VIDEOS_IN_A_PORTION = 50_000;
-// Then changed blocks are looked for again.
+// Changes are queued only between turns, so a takedown waits for at most this many portions to reach the feed.
 const PORTIONS_IN_A_TURN = 10;
 const MOST_LAG_MS = 30 * SECOND;
 // More than a steady load leaves in the queue.

@@ -1,7 +1,7 @@
 import { AsyncLocalStorage } from 'node:async_hooks';
 import { setImmediate } from 'node:timers/promises';
 import { expect, test } from 'vitest';
-import { createNamedMutex } from '../../infra/named-mutex.ts';
+import { createNamedMutex } from '../../infra/queues.ts';
 
 test('giving up ends a wait, but work that has begun keeps its turn until it ends', async () => {
   const mutex = createNamedMutex();

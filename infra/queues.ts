@@ -6,6 +6,7 @@ export async function enqueue<Result>(
   queue: PQueue,
   work: () => Promise<Result>,
   giveUp?: AbortSignal,
+  priority = 0,
 ): Promise<Result> {
   if (queue.pending < queue.concurrency) return queue.add(() => work());
   giveUp?.throwIfAborted();
@@ -18,7 +19,18 @@ export async function enqueue<Result>(
     giveUp?.removeEventListener('abort', leave);
     return work();
   });
-  return queue.add(begin, { signal: waiting.signal });
+  return queue.add(begin, { signal: waiting.signal, priority });
+}
+
+/** Fails with `tooLate` if the work has not begun after `waitMs`. */
+export function enqueueWithin<Result>(
+  queue: PQueue,
+  work: () => Promise<Result>,
+  { waitMs, tooLate, priority }: { waitMs: number; tooLate: () => Error; priority?: number },
+): Promise<Result> {
+  const patience = new AbortController();
+  const timer = setTimeout(() => patience.abort(tooLate()), waitMs);
+  return enqueue(queue, work, patience.signal, priority).finally(() => clearTimeout(timer));
 }
 
 export type NamedMutex = <Result>(name: string, work: () => Promise<Result>, giveUp?: AbortSignal) => Promise<Result>;
