@@ -24,13 +24,17 @@ export async function createUser(db: Database, clock: Clock, actor: Actor, reque
   return db.transaction((tx) => insertUser(tx, clock, actor.name, { ...request, password_hash }));
 }
 
-export const changeUser = (
+export async function changeUser(
   db: Database,
   clock: Clock,
   actor: Actor,
   userId: string,
   change: UserChange,
-): Promise<User> => db.transaction((tx) => applyChange(tx, clock, actor.name, userId, change));
+): Promise<User> {
+  // Disabling opens no way in, so a script may do it.
+  if (change.role || change.is_disabled === false) refusePersonalToken(actor);
+  return db.transaction((tx) => applyChange(tx, clock, actor.name, userId, change));
+}
 
 export async function resetPassword(
   db: Database,

@@ -22,7 +22,8 @@ const ROLE = sql`coalesce(u.role, t.role)::text AS role`;
 /** A leaked personal token must not be able to leave a way in that outlasts its revocation. */
 export function refusePersonalToken({ isPersonalToken }: Actor): void {
   if (!isPersonalToken) return;
-  const message = 'A personal token cannot make a token or a user, or set a password. Sign in to do that.';
+  const message =
+    'A personal token cannot make a token or a user, set a password or a role, or enable a user. Sign in to do that.';
   throw new AppError('forbidden', 'SIGN_IN_NEEDED', message);
 }
 

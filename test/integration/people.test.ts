@@ -235,6 +235,11 @@ describe('personal tokens', () => {
       [`/users/${root.user_id}/password`, { password: 'another password' }],
     ])
       expect([path, (await own.call('POST', path, body)).body.error.code]).toEqual([path, 'SIGN_IN_NEEDED']);
+    const change = async (body) => (await own.call('PATCH', `/users/${root.user_id}`, body)).body;
+    for (const body of [{ role: 'admin' }, { is_disabled: false }])
+      expect(await change(body)).toMatchObject({ error: { code: 'SIGN_IN_NEEDED' } });
+    const { user_id } = await service.ok('POST', '/users', { username: 'leaver', role: 'viewer', password: PASSWORD });
+    expect((await own.call('PATCH', `/users/${user_id}`, { is_disabled: true })).body.is_disabled).toBe(true);
     expect((await service.call('POST', '/session/tokens', { name: 'n' })).body.error.code).toBe('NOT_A_USER');
     expect((await service.call('GET', '/session/tokens')).body.error.code).toBe('NOT_A_USER');
   });

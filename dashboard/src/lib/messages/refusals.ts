@@ -87,8 +87,8 @@ export const refusals = defineMessages({
     en: 'Its saved query cannot be run, so nothing was sent. Edit it and choose Preview to see why.',
   },
   SIGN_IN_NEEDED: {
-    zh: '个人令牌不能新建令牌或用户，也不能设置密码。请登录后再操作。',
-    en: 'A personal token cannot make a token or a user, or set a password. Sign in to do that.',
+    zh: '个人令牌不能新建令牌或用户、设置密码或角色，也不能启用用户。请登录后再操作。',
+    en: 'A personal token cannot make a token or a user, set a password or a role, or enable a user. Sign in to do that.',
   },
   TOO_MANY_TOKENS: {
     zh: '每个用户最多 20 个有效令牌，请先吊销一个。',
