@@ -7,14 +7,13 @@ import { attempt } from '../../infra/lifecycle.ts';
 import { received } from './remote.ts';
 import { writeWholeFile } from './whole-file.ts';
 
-// The umask narrows it.
-const ANYONE = 0o666;
+const READ_AND_WRITE = 0o666;
 const PROGRESS_MS = { terminal: 250, log: 5000 };
 
 /** The file appears only once it is whole. One that it replaces keeps its mode, and a link stays a link. */
 export const saveFile = (path: string, content: AsyncIterable<Uint8Array> | Uint8Array[]): Promise<void> =>
   attempt(`write ${path}`, () => {
-    const [target, mode] = existsSync(path) ? [realpathSync(path), statSync(path).mode & ANYONE] : [path, ANYONE];
+    const [target, mode] = existsSync(path) ? [realpathSync(path), statSync(path).mode & READ_AND_WRITE] : [path];
     return writeWholeFile(target, mode, async (send, interrupted) => {
       async function copy(): Promise<void> {
         for await (const piece of content) await send(piece);

@@ -11,10 +11,10 @@ const SIGNALS = ['SIGINT', 'SIGTERM'] as const;
 /** Such as a pipe or a device, which renaming would replace. */
 export const isSpecialFile = (path: string): boolean => statSync(path, { throwIfNoEntry: false })?.isFile() === false;
 
-/** The file appears only once `fill` has succeeded and all of it is on disk. */
+/** The file appears only once `fill` has succeeded and all of it is on disk. Without a `mode`, the umask decides. */
 export async function writeWholeFile(
   path: string,
-  mode: number,
+  mode: number | undefined,
   fill: (send: Send, interrupted: AbortSignal) => Promise<void>,
 ): Promise<void> {
   if (isSpecialFile(path)) throw new Error('it is not a regular file.');
@@ -27,6 +27,8 @@ export async function writeWholeFile(
   }
   for (const signal of SIGNALS) process.once(signal, stop);
   try {
+    // The umask has narrowed it. Some file systems have no modes, and refuse.
+    if (mode !== undefined) await file.chmod(mode).catch(() => undefined);
     const send: Send = async (bytes) => {
       stopping.signal.throwIfAborted();
       await file.appendFile(bytes);

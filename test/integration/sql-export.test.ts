@@ -1,5 +1,5 @@
 import { once } from 'node:events';
-import { mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
+import { chmodSync, mkdtempSync, readdirSync, readFileSync, statSync, writeFileSync } from 'node:fs';
 import { createServer } from 'node:http';
 import { join } from 'node:path';
 import { tableFromIPC } from 'apache-arrow';
@@ -287,7 +287,9 @@ it('crawlbook sql waits for its turn to export', async () => {
 it('crawlbook sql --output writes a whole file, or leaves the old one', async () => {
   const folder = mkdtempSync(join(service.config.dataDir, 'out-'));
   const output = join(folder, 'rows.CSV');
-  writeFileSync(output, '', { mode: 0o600 });
+  writeFileSync(output, '');
+  // The usual umask would narrow this.
+  chmodSync(output, 0o664);
   const query = "SELECT toInt32(number) AS n FROM numbers({rows: UInt32}) WHERE {text: String} = 'a=b'";
   const written = await runCli(service, [
     'sql',
@@ -310,5 +312,5 @@ it('crawlbook sql --output writes a whole file, or leaves the old one', async ()
   await untilRunning(0);
 
   expect(readdirSync(folder)).toEqual(['rows.CSV']);
-  expect([READERS.csv(readFileSync(output)).length, statSync(output).mode & 0o777]).toEqual([100_001, 0o600]);
+  expect([READERS.csv(readFileSync(output)).length, statSync(output).mode & 0o777]).toEqual([100_001, 0o664]);
 });
