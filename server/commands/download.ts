@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import { existsSync, realpathSync, statSync } from 'node:fs';
 import type { Writable } from 'node:stream';
 import { pipeline } from 'node:stream/promises';
-import { attempt } from '../../infra/lifecycle.ts';
+import { attempt, StartupError } from '../../infra/lifecycle.ts';
 import { received } from './remote.ts';
 import { writeWholeFile } from './whole-file.ts';
 
@@ -42,6 +42,9 @@ export async function downloadToFile(path: string, format: string, request: () =
   const progress = setInterval(showProgress, stderr.isTTY ? PROGRESS_MS.terminal : PROGRESS_MS.log);
   try {
     await saveFile(path, counted());
+  } catch (error) {
+    // A request that failed is no fault of the file's, and has its own words.
+    throw error instanceof StartupError && error.cause instanceof StartupError ? error.cause : error;
   } finally {
     clearInterval(progress);
     if (stderr.isTTY) stderr.write('\r\x1b[K');

@@ -303,6 +303,9 @@ it('crawlbook sql --output writes a whole file, or leaves the old one', async ()
   ]);
   expect(written).toMatchObject({ code: 0, stdout: '', stderr: expect.stringContaining('bytes of csv') });
 
+  const refused = await runCli(service, ['sql', 'SELECT * FROM nowhere', '--output', output]);
+  expect(refused).toMatchObject({ code: 1, stderr: expect.stringMatching(/^crawlbook: Unknown table/m) });
+
   const interrupted = startCli(service, ['sql', SILENT, '--output', output]);
   const failed = await runCli(service, ['sql', HALFWAY, '--output', output]);
   expect(failed).toMatchObject({ code: 1, stderr: expect.stringContaining('broke off') });
