@@ -9,7 +9,7 @@ import { recordAudit } from './audit.ts';
 import { forgetFailuresOf, hashPassword, isPasswordOf, limitAttempts } from './passwords.ts';
 import { closeSessionsOf, openSession, type Session } from './sessions.ts';
 import { refusePersonalToken, revokeTokensOf } from './tokens.ts';
-import { auditedUser, findUser, insertUser, isSetUp, lockUsers, requireUser } from './users.ts';
+import { auditedUser, findUser, freeName, insertUser, isSetUp, lockUsers, requireUser } from './users.ts';
 
 const COMMAND_LINE_ACTOR = 'command-line';
 
@@ -97,13 +97,18 @@ export async function restoreAdmin(
       ORDER BY is_disabled, created_at, user_id LIMIT 1
     `,
     );
-    const username = name ?? oldest?.username ?? 'admin';
+    const username = name ?? oldest?.username ?? (await defaultAdminName(tx));
     const found = await findUser(tx, username);
     if (!found) return insertUser(tx, clock, COMMAND_LINE_ACTOR, { username, role: 'admin', password_hash });
     const user = await applyChange(tx, clock, COMMAND_LINE_ACTOR, found.user_id, { role: 'admin', is_disabled: false });
     await setPassword(tx, clock, COMMAND_LINE_ACTOR, user, password_hash, 'user.reset_password');
     return user;
   });
+}
+
+/** A company user can get no password, so their name is left to them. */
+async function defaultAdminName(tx: Transaction): Promise<string> {
+  return (await findUser(tx, 'admin'))?.oidc_issuer ? freeName(tx, 'admin') : 'admin';
 }
 
 async function applyChange(

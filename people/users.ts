@@ -63,12 +63,20 @@ export async function listUsers(db: Queryable, query: UsersQuery & { onlyEnabled
   return toPage(rows, query.page_size, (user) => user.username);
 }
 
-export const isReservedName = (name: string): boolean => RESERVED_NAMES.includes(queryKeyOf(name));
+const isReservedName = (name: string): boolean => RESERVED_NAMES.includes(queryKeyOf(name));
 
 /** A new user or token must not be mistaken for the service in the audit log. */
 export function refuseReservedName(name: string): void {
   if (!isReservedName(name)) return;
   throw new AppError('invalid', 'NAME_RESERVED', `The service itself acts under the name ${name}. Choose another.`);
+}
+
+/** A name is only a label: whoever has it already is somebody else. */
+export async function freeName(tx: Transaction, wanted: string): Promise<string> {
+  for (let number = 1; ; number++) {
+    const name = number === 1 ? wanted : `${wanted} (${number})`;
+    if (!isReservedName(name) && !(await findUser(tx, name))) return name;
+  }
 }
 
 export async function insertUser(

@@ -6,7 +6,7 @@ import { sql } from '../../infra/postgres/sql.ts';
 import { recordAudit } from '../audit.ts';
 import { withdrawSetupToken } from '../manage-users.ts';
 import { closeSessionsOf, storeSession } from '../sessions.ts';
-import { auditedUser, findCompanyUser, findUser, insertUser, isReservedName, lockUsers } from '../users.ts';
+import { auditedUser, findCompanyUser, freeName, insertUser, lockUsers } from '../users.ts';
 import { claimAt, nameOf, roleOf } from './claims.ts';
 import { CompanyRefusal, type Identity } from './provider.ts';
 import type { CompanySettings } from './settings.ts';
@@ -68,12 +68,4 @@ async function shutOut(tx: Transaction, at: Date, { issuer, subject }: Identity)
   if (!user) return;
   await closeSessionsOf(tx, user.user_id);
   await recordAudit(tx, { actor: 'system', at, package_id: null }, [{ action: 'user.lose_role', before_value: user }]);
-}
-
-/** A name is only a label: whoever has it already is somebody else. */
-async function freeName(tx: Transaction, wanted: string): Promise<string> {
-  for (let number = 1; ; number++) {
-    const name = number === 1 ? wanted : `${wanted} (${number})`;
-    if (!isReservedName(name) && !(await findUser(tx, name))) return name;
-  }
 }

@@ -213,7 +213,14 @@ describe('a company user', () => {
 
     const restore = (name) => restoreAdmin(service.context.db, service.clock, name, PASSWORD);
     await expect(restore('di')).rejects.toMatchObject({ code: 'COMPANY_USER' });
-    expect((await restore()).username).toBe('Lee');
+    const lee = await restore();
+    expect(lee.username).toBe('Lee');
+
+    await service.ok('PATCH', `/users/${lee.user_id}`, { role: 'viewer' });
+    await signIn(person('admin', 'staff'));
+    const made = await restore();
+    expect(made).toMatchObject({ username: 'admin (2)', role: 'admin', oidc_issuer: null });
+    expect((await restore()).user_id).toBe(made.user_id);
   });
 
   test('who stops signing in loses the session after 12 hours, and tokens after 30 days', async () => {
