@@ -70,9 +70,16 @@ export class Provider {
       const claims = tokens.claims();
       if (!claims) throw new Error('The provider gave no ID token');
       // Some providers keep the ID token small, and tell the rest only when asked.
-      const isComplete = claimAt(claims, settings.rolesClaim) !== undefined && nameOf(claims, settings);
-      const asksMore = !isComplete && config.serverMetadata().userinfo_endpoint;
-      const more = asksMore ? await oidc.fetchUserInfo(config, tokens.access_token, claims.sub) : {};
+      const has = (claim: string) => claimAt(claims, claim) !== undefined;
+      const isEnough = has(settings.rolesClaim) && nameOf(claims, settings) !== undefined;
+      const asksMore = !(isEnough && has(settings.nameClaim)) && config.serverMetadata().userinfo_endpoint;
+      const askMore = () =>
+        oidc.fetchUserInfo(config, tokens.access_token, claims.sub).catch((error: unknown) => {
+          // Nobody is kept out for the sake of a better name.
+          if (isEnough) return {};
+          throw error;
+        });
+      const more = asksMore ? await askMore() : {};
       return { issuer: claims.iss, subject: claims.sub, claims: { ...more, ...claims } };
     } catch (error) {
       throw refusalFor(error);

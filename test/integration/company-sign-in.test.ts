@@ -138,6 +138,15 @@ describe('the flow', () => {
     expect(me).toMatchObject({ name: 'nested@company.test', role: 'operator' });
   });
 
+  test('takes the name claim from UserInfo, though the ID token has an e-mail address', async () => {
+    onTestFinished(() => company.serve(SITE));
+    company.serve(SITE, { conformIdTokenClaims: false });
+    const info = JSON.stringify({ sub: 'u', preferred_username: 'uma' });
+    company.intercept = ({ url }, response) =>
+      url === '/me' && response.setHeader('content-type', 'application/json').end(info);
+    expect((await signIn({ sub: 'u', email: 'uma@company.test', groups: ['ops'] })).me.name).toBe('uma');
+  });
+
   test('is off without its settings', async () => {
     const app = await otherApp();
     expect((await app.inject('/api/v1/session/oidc')).json()).toEqual({ start_url: null, label: null });
