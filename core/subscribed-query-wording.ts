@@ -40,6 +40,10 @@ const FAILURES: Record<QueryFailure['reason'], Translations> = {
   deleted: { zh: '该 SQL 已被删除。', en: 'The query was deleted.' },
   not_shared: { zh: '该 SQL 已不再共享。', en: 'The query is no longer shared.' },
   not_allowed: { zh: '订阅人的角色不能运行 SQL。', en: 'The subscriber’s role may not run SQL.' },
+  not_own: {
+    zh: '他人的 SQL 不能把审计记录发往 Webhook 或邮箱。请另存一份自己的 SQL，再订阅它。',
+    en: 'Somebody else’s query may not send the audit log to a webhook or an address. Save your own copy, and subscribe to that.',
+  },
   failed: { zh: '该 SQL 运行失败。', en: 'The query failed.' },
   no_column: { zh: '结果中没有所选的字段。', en: 'The result does not have the chosen column.' },
   not_a_number: { zh: '所选的字段不是数字。', en: 'The chosen column is not a number.' },

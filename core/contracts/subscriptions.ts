@@ -136,7 +136,16 @@ const episodeSchema = z.object({ since: businessDay, usual: z.number().nullable(
 export type Episode = z.infer<typeof episodeSchema>;
 
 const queryFailure = z.object({
-  reason: z.enum(['deleted', 'not_shared', 'not_allowed', 'failed', 'no_column', 'not_a_number', 'too_many_rows']),
+  reason: z.enum([
+    'deleted',
+    'not_shared',
+    'not_allowed',
+    'not_own',
+    'failed',
+    'no_column',
+    'not_a_number',
+    'too_many_rows',
+  ]),
   message: z.string().optional().describe('Why it `failed`. It can quote the query, so no digest holds it'),
   fault: z
     .object({ code: z.string(), values: z.record(z.string(), z.union([z.string(), z.number()])).optional() })

@@ -203,8 +203,10 @@ test("somebody else's query does not carry the audit log out of the inbox", asyn
   await ann.subscribe({ type: 'query_rows', saved_query_id: shared }, { name: 'mailed', addresses });
   await ann.subscribe({ type: 'query_rows', saved_query_id: own }, { name: 'own', addresses });
   await work();
-  const states = Object.fromEntries((await ann.news()).map(({ name, state }) => [name, state]));
+  const news = await ann.news();
+  const states = Object.fromEntries(news.map(({ name, state }) => [name, state]));
   expect(states).toEqual({ kept: 'firing', mailed: 'failed', own: 'firing' });
+  expect(news.find(({ name }) => name === 'mailed').queries[0].failure).toEqual({ reason: 'not_own' });
 });
 
 test('the largest digest says what it cuts, fits a chat, and keeps cells as text', async () => {

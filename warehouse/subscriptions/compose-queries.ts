@@ -68,6 +68,9 @@ async function run(context: Context, asking: Asking, saved_query_id: string): Pr
   } catch (error) {
     if (isPassing(error)) throw error;
     const fault = error instanceof AppError ? error.faults?.[0] : undefined;
+    // The refusal speaks of the analyst's role, which is not this owner's.
+    if (fault?.code === 'SQL_FORBIDDEN_VIEW' && may(owner.role, 'audit'))
+      return failed({ reason: 'not_own' }, saved.name);
     const message = cut(messageOf(error), MAX_MESSAGE_CHARACTERS);
     return failed({ reason: 'failed', message, ...(fault && { fault }) }, saved.name);
   }
