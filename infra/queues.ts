@@ -22,15 +22,21 @@ export async function enqueue<Result>(
   return queue.add(begin, { signal: waiting.signal, priority });
 }
 
-/** Fails with `tooLate` if the work has not begun after `waitMs`. */
+/** Fails with `tooLate` if the work has not begun after `waitMs`. `giveUp` ends the wait sooner. */
 export function enqueueWithin<Result>(
   queue: PQueue,
   work: () => Promise<Result>,
-  { waitMs, tooLate, priority }: { waitMs: number; tooLate: () => Error; priority?: number },
+  {
+    waitMs,
+    tooLate,
+    giveUp,
+    priority,
+  }: { waitMs: number; tooLate: () => Error; giveUp?: AbortSignal; priority?: number },
 ): Promise<Result> {
   const patience = new AbortController();
   const timer = setTimeout(() => patience.abort(tooLate()), waitMs);
-  return enqueue(queue, work, patience.signal, priority).finally(() => clearTimeout(timer));
+  const signal = giveUp ? AbortSignal.any([patience.signal, giveUp]) : patience.signal;
+  return enqueue(queue, work, signal, priority).finally(() => clearTimeout(timer));
 }
 
 export type NamedMutex = <Result>(name: string, work: () => Promise<Result>, giveUp?: AbortSignal) => Promise<Result>;

@@ -3,7 +3,6 @@ import type { FastifyReply, FastifyRequest } from 'fastify';
 import { BUSINESS_TIME_ZONE } from '../../core/calendar.ts';
 import { hashSecret } from '../../infra/http/credentials.ts';
 import { beginAudit } from '../../warehouse/analyst/audit-query.ts';
-import { cancelled } from '../../warehouse/analyst/engine-errors.ts';
 import { printAnalystQuery } from '../../warehouse/analyst/print-query.ts';
 import { ANALYST_DATABASE } from '../../warehouse/analyst/schema.ts';
 import { waitForTurn } from '../../warehouse/analyst/waiting-line.ts';
@@ -83,8 +82,7 @@ export function queryRoute(app: Api, context: ApiContext): void {
       const named = clauses.format || headerOf(request, 'x-clickhouse-format') || fields.get('default_format');
       format = formatNamed(named || 'TabSeparated');
       printing = printingOf(fields, clauses.settings);
-      endTurn = await waitForTurn(context.clickhouse, WAIT_SECONDS);
-      if (isAbandoned()) throw cancelled();
+      endTurn = await waitForTurn(context.clickhouse, isAbandoned, WAIT_SECONDS);
     } catch (error) {
       end();
       await beginAudit(context, request.actor, { ...statement, query: sql }).failed(error);

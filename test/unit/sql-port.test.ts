@@ -32,13 +32,26 @@ test.each([
   expect(withoutClauses(query)).toEqual({ query, settings: [] });
 });
 
+const stays = () => false;
+
 test('the line refuses one too many and one that waited too long, and gives their places back', async () => {
   const clickhouse = { restrictedLimits: { queries: 2 } };
-  const endFirst = await waitForTurn(clickhouse);
-  const late = Array.from({ length: 100 }, () => waitForTurn(clickhouse, 0.01).catch(({ message }) => message));
-  await expect(waitForTurn(clickhouse)).rejects.toThrow('100 queries are already waiting');
+  const endFirst = await waitForTurn(clickhouse, stays);
+  const late = Array.from({ length: 100 }, () => waitForTurn(clickhouse, stays, 0.01).catch(({ message }) => message));
+  await expect(waitForTurn(clickhouse, stays)).rejects.toThrow('100 queries are already waiting');
   expect(await Promise.all(late)).toEqual(Array(100).fill(expect.stringContaining('waited 0.01 s')));
-  const next = waitForTurn(clickhouse);
+  const next = waitForTurn(clickhouse, stays);
   endFirst();
   await expect(next).resolves.toBeTypeOf('function');
+});
+
+test('abandoned queries leave the line before their turn, and get none', async () => {
+  const clickhouse = { restrictedLimits: { queries: 2 } };
+  const endFirst = await waitForTurn(clickhouse, stays);
+  const abandoned = (seconds) => waitForTurn(clickhouse, () => true, seconds).catch(({ code }) => code);
+  const left = Array.from({ length: 100 }, (_, index) => abandoned(index % 2 ? 3600 : undefined));
+  expect(await Promise.all(left)).toEqual(Array(100).fill('SQL_CANCELLED'));
+  const [justLeft, next] = [abandoned(), waitForTurn(clickhouse, stays)];
+  endFirst();
+  expect([await justLeft, await next]).toEqual(['SQL_CANCELLED', expect.any(Function)]);
 });

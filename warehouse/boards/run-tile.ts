@@ -4,7 +4,6 @@ import type { TileRun } from '../../core/contracts/boards.ts';
 import type { SqlResult } from '../../core/contracts/sql.ts';
 import { AppError } from '../../core/errors.ts';
 import { may, type Actor } from '../../core/roles.ts';
-import { cancelled } from '../analyst/engine-errors.ts';
 import { runAnalystQuery, type Context } from '../analyst/run-query.ts';
 import { waitForTurn } from '../analyst/waiting-line.ts';
 import { requireBoard } from './boards.ts';
@@ -23,9 +22,8 @@ export async function runTile(
 ): Promise<SqlResult> {
   requireForwardRange(run);
   // It is looked up once its turn has come, so that nothing runs that was unshared meanwhile.
-  const endTurn = await waitForTurn(context.clickhouse);
+  const endTurn = await waitForTurn(context.clickhouse, isAbandoned);
   try {
-    if (isAbandoned()) throw cancelled();
     const board = await requireBoard(context.db, actor, address.board_id);
     const tile = await requireTile(context.db, address);
     const { name, query, parameters } = queryOf(tile);
