@@ -2,6 +2,7 @@ import type { FastifyRequest } from 'fastify';
 import { sqlRequestSchema, type SqlParameters } from '../../core/contracts/sql.ts';
 import { AppError } from '../../core/errors.ts';
 import { placeholdersOf } from '../../core/sql-parameters.ts';
+import { isSpelledCollection } from '../../core/sql-values.ts';
 import { bearerTokenOf } from '../../infra/http/credentials.ts';
 import { unescaped } from './clauses.ts';
 import { unpackedBodyOf } from './compression.ts';
@@ -57,7 +58,7 @@ export function parametersOf(query: string, fields: Map<string, string>): SqlPar
   const values = placeholdersOf(query).flatMap(({ name, type }): [string, string | null][] => {
     const text = fields.get(`param_${name}`);
     if (text === undefined) return [];
-    if (/^(Array|Tuple|Map)\b/.test(type)) return [[name, text]];
+    if (isSpelledCollection(type, text)) return [[name, text]];
     return [[name, text === '\\N' ? null : unescaped(text)]];
   });
   return values.length > 0 ? Object.fromEntries(values) : undefined;

@@ -16,12 +16,10 @@ import { anyCasePattern, onlyRow, type Queryable, type Transaction } from '../..
 import { allOf, asJson, empty, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { recordOwnAudit } from '../../people/audit.ts';
-import { isQueryOpenTo } from '../../people/sharing.ts';
+import { isQueryOpenTo, ownerKeyOf } from '../../people/sharing.ts';
 import { mistyped } from './bind-parameters.ts';
 
 type Context = Pick<Stores, 'db' | 'clock'>;
-
-export const ownerKeyOf = (actor: Actor) => actor.userId ?? `token ${actor.name}`;
 
 const columnsFor = (
   actor: Actor,

@@ -10,7 +10,7 @@ import { anyCasePattern, onlyRow, type Queryable, type Transaction } from '../..
 import { allOf, asJson, empty, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { recordOwnAudit, type AuditEntry } from '../../people/audit.ts';
-import { ownerKeyOf } from '../analyst/saved-queries.ts';
+import { ownerKeyOf } from '../../people/sharing.ts';
 
 export type Context = Pick<Stores, 'db' | 'clock'>;
 

@@ -17,7 +17,8 @@ import { may, RESERVED_NAMES, rolesWith, type Actor } from '../../core/roles.ts'
 import { placeholdersOf } from '../../core/sql-parameters.ts';
 import type { Queryable, Transaction } from '../../infra/postgres/database.ts';
 import { asJson, sql } from '../../infra/postgres/sql.ts';
-import { findSavedQueries, ownerKeyOf, readSavedQuery } from '../analyst/saved-queries.ts';
+import { ownerKeyOf } from '../../people/sharing.ts';
+import { findSavedQueries, readSavedQuery } from '../analyst/saved-queries.ts';
 import { editBoard, requireBoard, type Context } from './boards.ts';
 
 const MAX_TILES = 30;
