@@ -28,6 +28,9 @@ export class DownloadFailure extends Error {
   }
 }
 
+export const isOwnFailure = (error: unknown): boolean =>
+  error instanceof DownloadFailure && (error.code === 'BUSY' || error.code === 'DOWNLOADER_FAILED');
+
 export const firstLineOf = (error: unknown): string => messageOf(error).split('\n', 1)[0] ?? '';
 
 export function networkFailure(host: string, error: unknown): DownloadFailure {

@@ -1,8 +1,10 @@
 import { once } from 'node:events';
-import { createServer } from 'node:net';
+import { connect, createServer } from 'node:net';
 import { describe, expect, it, onTestFinished, vi } from 'vitest';
+import { DownloadFailure } from '../../sampler/downloader/failures.ts';
 import { createDialer, createResolver, mayConnect } from '../../sampler/downloader/network/dialer.ts';
 import { findMapping, parseMapping } from '../../sampler/downloader/network/host-map.ts';
+import { openProxy } from '../../sampler/downloader/network/socks-proxy.ts';
 
 const words = (text) => text.trim().split(/\s+/);
 
@@ -86,4 +88,22 @@ it('a name that waits behind dead name servers is busy, and one that is known do
   const dial = createDialer({ allowed: [], mappings: [], usesDns: true }, resolve);
   await expect(dial('live.test', 80, new AbortController().signal)).rejects.toMatchObject({ code: 'BUSY' });
   expect(await resolve('known.test')).toEqual(known);
+});
+
+it.each([
+  ['BUSY', true],
+  ['DOWNLOADER_FAILED', true],
+  ['SITE_UNREACHABLE', false],
+  ['TARGET_REFUSED', false],
+])('after %s, the proxy has withheld something from this page: %s', async (code, hasWithheld) => {
+  const dial = vi.fn().mockRejectedValue(new DownloadFailure(code, 'It failed'));
+  const proxy = await openProxy(dial, 1000);
+  onTestFinished(() => proxy.close());
+  const client = connect(Number(new URL(proxy.url).port), '127.0.0.1');
+  client.write(Buffer.from([5, 1, 0, 5, 1, 0, 3, 8, ...Buffer.from('cdn.test'), 0, 80]));
+  await once(client.resume(), 'close');
+
+  expect([dial.mock.calls.length, proxy.hasWithheld()]).toEqual([1, hasWithheld]);
+  proxy.renew();
+  expect(proxy.hasWithheld()).toBe(false);
 });

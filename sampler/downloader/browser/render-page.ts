@@ -74,11 +74,11 @@ export async function visit(tab: Tab, url: URL, settings: DownloaderSettings): P
     contentType: 'text/html; charset=utf-8',
     body: bytes.subarray(0, settings.maxBodyBytes),
     truncated: bytes.length > settings.maxBodyBytes,
-    settled: settled && !proxy.isCut(),
+    settled: settled && !proxy.hasWithheld(),
     failedDataCalls: failedDataCalls(finalUrl),
   };
   answer.navigationTargets = settled ? await findNavigationTargets(tab) : [];
-  return { answer, isTabReusable: settled && !proxy.isCut() && !latest.hasLeftOrigin };
+  return { answer, isTabReusable: settled && !proxy.hasWithheld() && !latest.hasLeftOrigin };
 }
 
 /** What the main frame last asked for, and how the document that it shows was answered. */

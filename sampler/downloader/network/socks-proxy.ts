@@ -1,5 +1,6 @@
 import { once, setMaxListeners } from 'node:events';
 import { createServer, type AddressInfo, type Socket } from 'node:net';
+import { isOwnFailure } from '../failures.ts';
 import type { Dial } from './dialer.ts';
 
 // RFC 1928, as far as Chromium speaks it: it always asks to CONNECT, and sends even an address as a name.
@@ -15,11 +16,12 @@ const MAX_CONNECTIONS = 256;
 
 export interface Proxy {
   url: string;
-  /** Starts the count of bytes again. */
+  /** Starts the count of bytes again, and forgets its failures. */
   renew(): void;
   /** Ends its connections and refuses new ones, as it does by itself once it has passed on too much. */
   cut(): void;
-  isCut(): boolean;
+  /** Whether a page may lack something that the site would have sent: it was cut, or the downloader itself failed. */
+  hasWithheld(): boolean;
   close(): void;
 }
 
@@ -29,6 +31,7 @@ export async function openProxy(dial: Dial, maxBytes: number): Promise<Proxy> {
   setMaxListeners(0, ending.signal);
   const clients = new Set<Socket>();
   let bytes = 0;
+  let hasFailed = false;
 
   function cut(): void {
     ending.abort();
@@ -37,7 +40,9 @@ export async function openProxy(dial: Dial, maxBytes: number): Promise<Proxy> {
 
   async function serve(client: Socket): Promise<void> {
     const { host, port } = await readRequest(client);
-    const site = await dial(host, port, ending.signal).catch(() => undefined);
+    const site = await dial(host, port, ending.signal).catch((error: unknown) => {
+      hasFailed ||= isOwnFailure(error);
+    });
     if (!site) return void client.end(FAILED).resume();
     if (client.destroyed) return void site.destroy();
     client.write(CONNECTED);
@@ -54,14 +59,17 @@ export async function openProxy(dial: Dial, maxBytes: number): Promise<Proxy> {
   });
   server.maxConnections = MAX_CONNECTIONS;
   await once(server.listen(0, '127.0.0.1'), 'listening');
-  // A connection that could not be accepted fails in Chromium, like any other.
-  server.on('error', () => undefined);
+  // A connection that was not accepted fails in Chromium as if the site had refused it.
+  for (const event of ['error', 'drop']) server.on(event, () => (hasFailed = true));
 
   return {
     url: `socks5://127.0.0.1:${(server.address() as AddressInfo).port}`,
-    renew: () => void (bytes = 0),
+    renew() {
+      bytes = 0;
+      hasFailed = false;
+    },
     cut,
-    isCut: () => ending.signal.aborted,
+    hasWithheld: () => hasFailed || ending.signal.aborted,
     close() {
       server.close();
       cut();
