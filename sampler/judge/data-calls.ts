@@ -1,9 +1,9 @@
 import { isSideAddress } from './regions.ts';
-import { isSameSite, toWebUrl } from './urls.ts';
+import { isSameSite, toWebUrl, withoutSiteName } from './urls.ts';
 
 /** What static sites call too, and often in vain: counters, error reports, the visitor's session, and their own tooling. */
 const HOUSEKEEPING =
-  /(?:^|[/._-])(?:collect|track(?:ing|er)?|telemetry|metrics?|stats?|logs?|hits?|ping|rum|vitals|insights|sentry|envelope|page-?views?|views|visits?|likes|sessions?|auth|csrf|whoami|me|cart|consent|manifest|favicon|versions?|search[-_]?index|cdn-cgi)(?:$|[/.])|\/event$/i;
+  /(?:^|[/._-])(?:collect|track(?:ing|er)?|telemetry|metrics?|stats?|logs?|hits?|ping|rum|vitals|insights|sentry|envelope|page-?views?|views|visits?|likes|sessions?|auth|csrf|whoami|cart|consent|manifest|favicon|versions?|search[-_]?index|cdn-cgi)(?:$|[/.])|\/me(?:$|[/.])|\/event$/i;
 /** Routers fetch the pages that a page links to ahead of time. */
 const PREFETCH = /[?&]_rsc=|\/_next\/data\/|\/_payload\.json|\/_nuxt\/builds\/|\/page-data\//;
 const API = /(?:^|[/.-])(?:api|graphql|cms|content|data)(?:$|[/.\d-])|\.json$/i;
@@ -13,7 +13,7 @@ export function mayFetchContent(address: string, page: URL): boolean {
   // A query can be longer than any page's address may be.
   const url = toWebUrl(address.replace(/\?.*/s, ''), page);
   if (!url || PREFETCH.test(address)) return false;
-  const isOwn = isSameSite(url.hostname, page.hostname);
-  const name = url.hostname === page.hostname ? url.pathname : url.hostname + url.pathname;
-  return !isSideAddress(name) && !HOUSEKEEPING.test(name) && (isOwn || API.test(name));
+  const name = `//${url.hostname}${url.pathname}`;
+  if (isSideAddress(name, page.hostname) || HOUSEKEEPING.test(withoutSiteName(name, page.hostname))) return false;
+  return isSameSite(url.hostname, page.hostname) || API.test(name);
 }

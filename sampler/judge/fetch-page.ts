@@ -24,8 +24,8 @@ export interface UnreadPage extends Candidate {
 
 export const wasRead = (page: RawPage | UnreadPage): page is RawPage => 'text' in page;
 
-export const readRaw = (reply: RenderReply): PageText | null =>
-  reply.incomplete || reply.body.length > MAX_PAGE_BYTES ? null : readPage(decodeRaw(reply));
+export const readRaw = (reply: RenderReply, host?: string): PageText | null =>
+  reply.incomplete || reply.body.length > MAX_PAGE_BYTES ? null : readPage(decodeRaw(reply), host);
 
 export const baseOf = (url: URL, text: PageText): URL => toWebUrl(text.markup.base ?? '', url) ?? url;
 
@@ -55,7 +55,7 @@ export async function fetchRawPage(
     if (status >= 300 && status < 400) return unread('redirect');
     if (!isHtml(reply) && status === 451) return unread('region_wall');
     if (!isHtml(reply)) return unread(status >= 400 ? 'http_error' : 'not_html');
-    const text = readRaw(reply);
+    const text = readRaw(reply, url.hostname);
     if (!text) return unread('too_complex');
 
     const target = text.markup.refreshTo ? toWebUrl(text.markup.refreshTo, baseOf(url, text)) : null;
@@ -80,7 +80,7 @@ export async function renderPage(access: SiteAccess, page: RawPage): Promise<Ren
   if (!isSameSite(final.hostname, page.url.hostname)) return setAside('off_site');
   const refusal = await access.refusalOf(final, { hasAnswered: true });
   if (refusal) return setAside(refusal);
-  const rendered = reply.body.length > MAX_PAGE_BYTES ? null : readPage(decodeUtf8(reply.body));
+  const rendered = reply.body.length > MAX_PAGE_BYTES ? null : readPage(decodeUtf8(reply.body), final.hostname);
   if (!rendered) return setAside('too_complex');
 
   const raw = inBrowserCharset(await afterScriptedRedirect(access, page, final), rendered);
@@ -99,7 +99,7 @@ async function afterScriptedRedirect(access: SiteAccess, page: RawPage, final: U
 
 function inBrowserCharset(page: RawPage, rendered: PageText): RawPage {
   const html = decodeLikeBrowser(page.reply, rendered.text);
-  const text = html === null ? null : readPage(html);
+  const text = html === null ? null : readPage(html, page.url.hostname);
   return text ? { ...page, text, obstacle: obstacleOf(text, page.reply.status) } : page;
 }
 

@@ -59,10 +59,13 @@ export class PageItems {
   private readonly holders = new Set<HtmlElement['parentNode']>();
   private hasHeading = false;
 
+  constructor(private readonly host: string) {}
+
   see(element: HtmlElement, region: Region, around: Region): void {
     const tag = element.tagName;
     const sources = this.sourcesOf(element);
-    if (tag === 'iframe' && (region === 'side' || isDecoration(element) || sources.some(isSideAddress))) {
+    const isSide = (address: string) => isSideAddress(address, this.host);
+    if (tag === 'iframe' && (region === 'side' || isDecoration(element) || sources.some(isSide))) {
       this.sideFrames.push(sources[0]?.replace(/^\.*\//, '') ?? 'about:');
     }
     const isList = tag === 'nav' && this.hasHeading && !MENU_NAME.test(namesOf(element));
@@ -79,7 +82,7 @@ export class PageItems {
     const [address] = sources;
     if (!address) return;
     const kind = kindOf(element, address);
-    if (!kind || (kind !== 'links' && (isDecoration(element) || isSideAddress(address)))) return;
+    if (!kind || (kind !== 'links' && (isDecoration(element) || isSide(address)))) return;
     const found = holder === 'nav' ? this.listed : this.inContent[kind];
     if (found.size < MAX_ITEMS_OF_A_KIND) found.add(address);
   }

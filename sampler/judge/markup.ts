@@ -36,6 +36,8 @@ export class PageMarkup {
   /** A hash of each script's address or code. */
   readonly scripts = new Set<number>();
 
+  constructor(private readonly host: string) {}
+
   see(element: HtmlElement): void {
     const attribute = (name: string) => attributeOf(element, name);
     this.seeHandlers(element);
@@ -96,7 +98,9 @@ export class PageMarkup {
     const source = attributeOf(script, 'src')?.slice(0, 300);
     const code = ownText(script);
     this.scripts.add(hashText(source?.split('/').at(-1) ?? code));
-    this.mayBuildContent ||= source ? !isSideAddress(source) : !COUNTER_CODE.test(code) || LOADING_CODE.test(code);
+    this.mayBuildContent ||= source
+      ? !isSideAddress(source, this.host)
+      : !COUNTER_CODE.test(code) || LOADING_CODE.test(code);
     this.loadsCaptcha ||= CAPTCHA_SOURCE.test(source ?? '');
     this.loadsChallenge ||= CHALLENGE_SOURCE.test(source ?? '');
   }

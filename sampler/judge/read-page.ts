@@ -44,14 +44,14 @@ const isLabel = (element: HtmlElement): boolean =>
   /^(?:h[1-6]|label|legend|th)$/.test(element.tagName) ||
   (element.tagName === 'a' && attributeOf(element, 'href') !== undefined);
 
-/** The one extractor for both sides. Null for a page beyond the limits. */
-export function readPage(html: string): PageText | null {
+/** The one extractor for both sides. `host` is the page's own. Null for a page beyond the limits. */
+export function readPage(html: string, host = ''): PageText | null {
   const document = parseHtml(html);
   if (!document) return null;
-  const markup = new PageMarkup();
+  const markup = new PageMarkup(host);
   const skeleton = new SkeletonFinder();
   const waiting = new WaitingFinder();
-  const items = new PageItems();
+  const items = new PageItems(host);
   const all: string[] = [];
   const side: string[] = [];
   const prose: string[] = [];
@@ -72,7 +72,7 @@ export function readPage(html: string): PageText | null {
     }
     if (!defaultTreeAdapter.isElementNode(node)) return;
     markup.see(node);
-    const region = items.showsSideFrame(node) ? 'side' : regionOf(node, around, previous);
+    const region = items.showsSideFrame(node) ? 'side' : regionOf(node, around, host, previous);
     items.see(node, region, around);
     const leave = skeleton.enter(node, region);
     const leaveWaiting = waiting.enter(node, region, around, previous);

@@ -1,4 +1,4 @@
-import { getDomain } from 'tldts';
+import { getDomain, getDomainWithoutSuffix } from 'tldts';
 import { sumOf } from '../../core/collections.ts';
 import type { PageSource } from '../contracts/judgement.ts';
 import { hashText } from './tokens.ts';
@@ -44,6 +44,23 @@ export const pageKey = (url: URL): string =>
 export function isSameSite(a: string, b: string): boolean {
   const site = (hostname: string) => getDomain(hostname, { allowPrivateDomains: true }) ?? hostname;
   return bareHost(a) === bareHost(b) || site(a) === site(b);
+}
+
+/**
+ * An address without the name of the site at `host`, which says nothing about what the address is for. On
+ * `www.pixel-art.io`, `//api.pixel-art.io/pixel-art/1` is `//api//1`.
+ */
+export function withoutSiteName(address: string, host: string): string {
+  const ownLabels = host.split('.');
+  const name = getDomainWithoutSuffix(host, { allowPrivateDomains: true });
+  return address
+    .replace(/(?<=^(?:https?:)?\/\/)[^/:?#]+/i, (other) => {
+      if (!isSameSite(other.toLowerCase(), host)) return other;
+      const labels = other.toLowerCase().split('.');
+      while (labels.length > 0 && labels.at(-1) === ownLabels.pop()) labels.pop();
+      return labels.join('.');
+    })
+    .replace(/[^/.]+/g, (part) => (part === name ? '' : part));
 }
 
 const isRoute = ([name, value]: [string, string]): boolean =>

@@ -1,7 +1,9 @@
 // Sites on which the raw and the rendered text agree, and which need a browser all the same; and their static look-alikes.
 import { describe, expect, test } from 'vitest';
 import { DEFAULT_JUDGE_SETTINGS, judgementSchema } from '../../sampler/contracts/judgement.ts';
-import { decide, samplePages } from '../../sampler/judge/index.ts';
+import { mayFetchContent } from '../../sampler/judge/data-calls.ts';
+import { decide, judgeDomain, samplePages } from '../../sampler/judge/index.ts';
+import { isSideAddress } from '../../sampler/judge/regions.ts';
 import { pageWith } from '../support/labelled-domains.ts';
 import { app, html, judge, links, PATHS, prose, serve, siteOf, staticSite } from '../support/memory-site.ts';
 
@@ -78,6 +80,10 @@ describe('a shell that stays empty', () => {
   test.each([
     ['https://shop.test/api/offers?page=1', 403, 'data_call_failed'],
     ['https://api.backend.test/v2/offers', null, 'data_call_failed'],
+    ['https://shop.test/api/posts/ad41c2f0-7c1e-4b7a-ad41-0f3c5e7a9b1d', 500, 'data_call_failed'],
+    ['https://api.backend.me/offers', null, 'data_call_failed'],
+    ['https://stats.shop.test/x', null, 'static'],
+    ['https://shop.test/api/users/me', 401, 'static'],
     ['https://shop.test/api/collect', 404, 'static'],
     ['https://shop.test/api/comments?post=1', 500, 'static'],
     ['https://shop.test/api/auth/session', 401, 'static'],
@@ -93,6 +99,52 @@ describe('a shell that stays empty', () => {
     const failedDataCalls = [{ url: 'https://shop.test/x/y', status: 404 }];
     const site = siteOf((path) => ({ raw: page(path, prose(path, path === '/shop/1' ? 50 : 200)), failedDataCalls }));
     expect((await judge(site)).verdict).toBe('ssr');
+  });
+});
+
+describe('what passes for an advert or a counter', () => {
+  test.each([
+    ['blog.me', 'api.blog.me/posts/1', true],
+    ['www.dev-log.io', 'api.dev-log.io/posts', true],
+    ['football-stats.com', 'api.football-stats.com/matches', true],
+    ['football-stats.com', 'football-stats.backend.test/api/matches', true],
+    ['stats.shop.test', 'api.stats.shop.test/matches', true],
+    ['football-stats.com', 'stats.football-stats.com/x', false],
+    ['football-stats.com', 'api.football-stats.com/stats', false],
+  ])('on %s, a call to %s may be for content: %s', (host, address, expected) => {
+    expect(mayFetchContent(`https://${address}`, new URL(`https://${host}/`))).toBe(expected);
+  });
+
+  test.each([
+    ['/static/js/main.ad3f91c2.js', false],
+    ['/static/js/main.ad319172.js', false],
+    ['https://pixel-art.test/app.js', false],
+    ['//cdn.Pixel-Art.test:8443/app.js', false],
+    ['/themes/pixel-art/app.js', false],
+    ['/js/ad.js', true],
+    ['/img/ad2.png', true],
+    ['/img/ad300x250.png', true],
+    ['https://pixel-art.test/pixel.gif', true],
+    ['https://ads.pixel-art.test/show.js', true],
+    ['https://pixel.other.test/p.js', true],
+  ])('on pixel-art.test, %s does: %s', (address, expected) => {
+    expect(isSideAddress(address, 'www.pixel-art.test')).toBe(expected);
+  });
+
+  test.each([
+    ['script', (origin) => page('shop', `${lead}<ul></ul>`).replace('/site.js', `${origin}/site.js`)],
+    [
+      'pictures',
+      (origin) => ({
+        raw: page('shop', lead),
+        rendered: page('shop', lead + pictures('').replaceAll('/img', `${origin}/img`)),
+      }),
+    ],
+  ])("a site's name does not hide its own %s", async (_, shop) => {
+    const origin = 'https://counter-strike.test';
+    const site = Object.entries(withOne(shop(origin))).map(([path, each]) => [origin + path, each]);
+    const { judgement } = await judgeDomain('counter-strike.test', serve(Object.fromEntries(site)).context);
+    expect(judgement.verdict).toBe('partial');
   });
 });
 
