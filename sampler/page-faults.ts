@@ -1,12 +1,14 @@
 import { LRUCache } from 'lru-cache';
-import PQueue from 'p-queue';
-import type { Clock } from '../core/clock.ts';
+import PQueue, { TimeoutError } from 'p-queue';
+import { SECOND, type Clock } from '../core/clock.ts';
 import { DownloaderDelay } from './downloader-client.ts';
 import { PageFault, type RenderPort } from './judge/render-port.ts';
 
 const FAILURES_TO_SUSPECT = 2;
 const STRIKES_TO_BLAME = 3;
 const MAX_SUSPECTS = 10_000;
+/** Long enough for a crash to show. Suspects wait in render slots, which pages that hang would otherwise fill. */
+const TURN_MS = 30 * SECOND;
 
 interface Suspect {
   failures: number;
@@ -28,7 +30,18 @@ export function tellingPageFaults(downloader: RenderPort, clock: Clock): RenderP
   const suspects = new LRUCache<string, Suspect>({ max: MAX_SUSPECTS });
   const lastServed = new Map<boolean, string>();
   // A page that ends the downloader's process also fails the pages beside it, so suspects take turns.
-  const turns = new PQueue({ concurrency: 1 });
+  const turns = new PQueue({ concurrency: 1, timeout: TURN_MS });
+
+  /** A request that outlasts its turn goes on beside the next. */
+  async function inTurn<Reply>(request: () => Promise<Reply>, signal: AbortSignal | undefined): Promise<Reply> {
+    let reply: Promise<Reply> | undefined;
+    return turns
+      .add(() => (reply = request()), { signal })
+      .catch((error: unknown) => {
+        if (reply && error instanceof TimeoutError) return reply;
+        throw error;
+      });
+  }
 
   async function servesOthers(url: string, shouldRender: boolean, signal: AbortSignal | undefined): Promise<boolean> {
     // robots.txt is always allowed, and has no scripts.
@@ -81,6 +94,6 @@ export function tellingPageFaults(downloader: RenderPort, clock: Clock): RenderP
         throw error;
       }
     }
-    return suspect.strikes > 0 ? turns.add(attempt, { signal }) : attempt();
+    return suspect.strikes > 0 ? inTurn(attempt, signal) : attempt();
   };
 }

@@ -1,5 +1,6 @@
 import { setImmediate } from 'node:timers/promises';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { SECOND } from '../../core/clock.ts';
 import { DownloaderDelay, waitingOut } from '../../sampler/downloader-client.ts';
 import { PageFault } from '../../sampler/judge/render-port.ts';
 import { Meters } from '../../sampler/meters.ts';
@@ -69,6 +70,29 @@ test('blames the page that ends the downloader, and not the one beside it', asyn
   });
   const [beside, killer] = await Promise.allSettled([port('https://other.test/slow', true), port(PAGE, true)]);
   expect([beside.status, killer.reason]).toEqual(['fulfilled', expect.any(PageFault)]);
+});
+
+test('a suspect that hangs holds up the next for 30 seconds, and still gets its answer', async () => {
+  vi.useFakeTimers({ toFake: ['setTimeout', 'clearTimeout'] });
+  onTestFinished(() => void vi.useRealTimers());
+  const pages = [PAGE, 'https://other.test/page'];
+  const answers = [];
+  let hangs = false;
+  const port = tellingPageFaults(async (url) => {
+    if (!pages.includes(url)) return null;
+    if (!hangs) throw OUTAGE;
+    return new Promise((resolve) => answers.push(() => resolve({ finalUrl: url })));
+  }, createClock());
+  for (const page of [...pages, ...pages, ...pages]) await expect(port(page, true)).rejects.toBe(OUTAGE);
+
+  hangs = true;
+  const replies = Promise.all(pages.map((page) => port(page, true)));
+  await vi.advanceTimersByTimeAsync(29 * SECOND);
+  expect(answers).toHaveLength(1);
+  await vi.advanceTimersByTimeAsync(2 * SECOND);
+  expect(answers).toHaveLength(2);
+  for (const answer of answers) answer();
+  expect(await replies).toEqual(pages.map((finalUrl) => ({ finalUrl })));
 });
 
 test('counts a page that could not be rendered among the requests without an answer', async () => {
