@@ -8,7 +8,7 @@ import { runTask, type Judging } from './run-task.ts';
 import { returnExpiredClaims } from './tables/claims.ts';
 import { releaseCallbacksOf } from './tables/outbox.ts';
 import { inChange } from './tables/tally.ts';
-import { leaseTask, queueDueRechecks, releaseTasksOf } from './tables/tasks.ts';
+import { isSuspect, leaseTask, queueDueRechecks, releaseTasksOf } from './tables/tasks.ts';
 
 /** Judges, queues what is due, returns claims and sends callbacks, until stopped. */
 export async function startWork(
@@ -46,17 +46,23 @@ function startJudgements(
   const { db, clock, logger, instanceId } = context;
   const running = new Map<string, Promise<void>>();
   const pacing = new Pacing(judging.render, limits);
+  // A site that ends the process costs every running task an attempt. Apart, it cannot use up the others' last ones.
+  let runsSuspect = false;
 
   const loop = startLoop({ name: 'judgements', idleMs: SECOND / 2, logger }, async (stopping) => {
-    const task = pacing.hasRoom ? await leaseTask(db, clock.now(), instanceId) : undefined;
+    const task = pacing.hasRoom
+      ? await leaseTask(db, clock.now(), instanceId, { skipsSuspects: runsSuspect })
+      : undefined;
     if (!task) return false;
     const { lease_id, domain } = task;
+    runsSuspect ||= isSuspect(task);
     setMaxListeners(0, stopping);
     const finished = pacing
       .run((render) => runTask(context, { ...judging, render }, task, stopping))
       .catch((err: unknown) => logger.error({ err, domain }, 'A task failed and is taken up again when its lease ends'))
       .finally(() => {
         running.delete(lease_id);
+        if (isSuspect(task)) runsSuspect = false;
         loop.wake();
         onFinish();
       });

@@ -10,6 +10,7 @@ import { after } from './values.ts';
 
 export const TASK_LEASE_MS = 30 * SECOND;
 const MAX_QUEUED_RECHECKS = 500;
+const FAILURES_TO_SUSPECT = 3;
 const NO_LEASE = sql`lease_id = NULL, leased_by = NULL, lease_expires_at = NULL`;
 const stillLeased = ({ task_id, lease_id }: LeasedTask) => sql`task_id = ${task_id} AND lease_id = ${lease_id}`;
 
@@ -73,19 +74,27 @@ export async function noteRuleDue({ tx }: Change, { domain, next_check_at }: Dom
   await tx.query(sql`UPDATE sampler.judgement_task SET rule_due_at = ${next_check_at} WHERE domain = ${domain}`);
 }
 
+/** Whether the task has failed so often that it may be what ends the process. */
+export const isSuspect = ({ attempt_count }: LeasedTask): boolean => attempt_count > FAILURES_TO_SUSPECT;
+
 /** The attempt is counted now, so that one which ends the process counts too. */
 export async function leaseTask(
   db: Queryable,
   now: Date,
   instanceId: string,
+  { skipsSuspects = false } = {},
 ): Promise<(LeasedTask & TaskCause) | undefined> {
+  const isFree = allOf(
+    sql`run_at <= ${now} AND (lease_expires_at IS NULL OR lease_expires_at <= ${now})`,
+    skipsSuspects && sql`attempt_count < ${FAILURES_TO_SUSPECT}`,
+  );
   const [task] = await db.query<LeasedTask & TaskCause>(sql`
     UPDATE sampler.judgement_task
     SET lease_id = gen_random_uuid(), leased_by = ${instanceId}, lease_expires_at = ${after(now, TASK_LEASE_MS)},
       attempt_count = attempt_count + 1
     WHERE task_id = (
       SELECT task_id FROM sampler.judgement_task
-      WHERE run_at <= ${now} AND (lease_expires_at IS NULL OR lease_expires_at <= ${now})
+      WHERE ${isFree}
       ORDER BY priority, run_at LIMIT 1 FOR UPDATE SKIP LOCKED
     )
     RETURNING task_id, domain, kind, signal, attempt_count, lease_id`);

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { pino } from 'pino';
-import { afterEach, describe, expect, it } from 'vitest';
+import { afterEach, describe, expect, it, onTestFinished } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { migratePostgres } from '../../infra/migrations.ts';
 import { migrationsOf } from '../../infra/sql-files.ts';
@@ -93,6 +93,26 @@ describe('a domain that cannot be judged', () => {
     await sampler.nextCheck('csr-crashing.test');
     expect(sampler.receiver.verdictsOf('csr-crashing.test')).toEqual(['partial', 'csr']);
     expect(sampler.clock.now() - context.clock.now()).toBe(HOUR);
+  });
+
+  it('runs apart from others that have failed three times, and holds up no other task', async () => {
+    const suspects = ['csr-suspect-1.test', 'csr-suspect-2.test'];
+    let release;
+    const held = new Promise((resolve) => (release = resolve));
+    onTestFinished(() => release());
+    sampler.downloader.intercept = ({ hostname }) => suspects.includes(hostname) && held;
+    await inChange(sampler.context.db, new Date(sampler.clock.now() - MINUTE), async (change) => {
+      await queueNewDomains(change, suspects);
+      await change.tx.query({ text: 'UPDATE sampler.judgement_task SET attempt_count = 3', values: [] });
+    });
+    // It is behind both in the queue.
+    await submit('csr-bystander.test');
+    await until(() => ruleOf('csr-bystander.test'));
+    expect((await sampler.get('/tasks')).items.map(({ state }) => state).sort()).toEqual(['queued', 'running']);
+
+    release();
+    await sampler.idle();
+    for (const domain of suspects) expect((await ruleOf(domain)).verdict).toBe('csr');
   });
 });
 
