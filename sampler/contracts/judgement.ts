@@ -206,7 +206,7 @@ export const DEFAULT_JUDGE_SETTINGS: JudgeSettings = {
 
 export const ROBOTS_ACCESS = ['rules', 'allow_all', 'disallow_all'] as const;
 
-/** A site's robots.txt as last fetched. `text` is what is obeyed; `rules` and `sitemaps` are for display. */
+/** A site's robots.txt as last fetched. `rules` are obeyed and `sitemaps` fetched; both are read from `text`. */
 export const robotsCopySchema = z.object({
   url: z.string(),
   status: z.int().nullable().describe('Null when the site did not answer'),
