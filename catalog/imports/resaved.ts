@@ -4,7 +4,9 @@ const NUMBER = /^([+-]?\$?(?:\d[\d,]*\.?|\.\d)\d*(?:e[+-]?\d+)?)(%?)$/i;
 const MONTHS = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec'];
 const MONTH =
   /\b(jan(uary)?|feb(ruary)?|mar(ch)?|apr(il)?|may|june?|july?|aug(ust)?|sep(t|tember)?|(oct|nov|dec)(ober|ember)?)\b/g;
-const DATE = /^\d{1,4}([-/.:年月, ]+\d{1,4}){1,5}[日月]?( [ap]m)?$/;
+const DAY = /^\d{1,4}([-/.年月, ]+\d{1,4}){1,2}[日月]?$/;
+const TIME = /(?:^| )(\d{1,4}):(\d\d?)(?::(\d\d?))?(?: ([ap])m)?$/;
+const ENDS_IN_SHORT_YEAR = /^\d+\/\d+\/\d\d$/;
 // A spreadsheet keeps this many digits of a number.
 const EXACT_DIGITS = 15;
 
@@ -32,16 +34,57 @@ function isSameNumber(was: string, is: string): boolean {
   return rounded(before) === rounded(after);
 }
 
-/** 3-1 becomes 1-Mar, 3月1日 or 2026/3/1: the same numbers, written another way. */
+interface WrittenDate {
+  /** The text before the time, which is empty for a time alone. */
+  day: string;
+  numbers: number[];
+  namedMonth: number | undefined;
+  seconds: number;
+}
+
+const numberOfMonth = (name: string): number => MONTHS.indexOf(name.slice(0, 3)) + 1;
+
+function readDate(text: string): WrittenDate | undefined {
+  const day = text.replace(TIME, '');
+  const inDigits = day.replace(MONTH, (name) => String(numberOfMonth(name)));
+  if (text === '' || /\d +\d/.test(day) || (day !== '' && !DAY.test(inDigits))) return undefined;
+  const [, hours = 0, minutes = 0, seconds = 0, half] = TIME.exec(text) ?? [];
+  const hour = half ? (Number(hours) % 12) + (half === 'p' ? 12 : 0) : Number(hours);
+  return {
+    day,
+    numbers: (inDigits.match(/\d+/g) ?? []).map(Number),
+    namedMonth: day.match(MONTH)?.map(numberOfMonth)[0],
+    seconds: (hour * 60 + Number(minutes)) * 60 + Number(seconds),
+  };
+}
+
+const isYear = (number: number): boolean => number >= 1900 && number < 2100;
+const isShortFor = (short: number, year: number): boolean => isYear(year) && year % 100 === short;
+
+/** 3-1 becomes 1-Mar, 3月1日 or 2026/3/1 0:00: the same numbers, written another way. */
 function isSameDate(was: string, is: string): boolean {
-  const inDigits = (text: string) => text.replace(MONTH, (month) => String(MONTHS.indexOf(month.slice(0, 3)) + 1));
-  if (!DATE.test(inDigits(was)) || !DATE.test(inDigits(is))) return false;
-  const numbersOf = (text: string) => (inDigits(text).match(/\d+/g) ?? []).map(Number);
-  const [before, after] = [numbersOf(was), numbersOf(is)];
-  const shapeOf = (text: string) => text.replace(/\d+/g, '0');
-  if (shapeOf(was) === shapeOf(is)) return before.join() === after.join();
-  // A year may gain or lose its century.
-  return before.every((number) => after.some((other) => other % 100 === number % 100));
+  const [before, after] = [readDate(was), readDate(is)];
+  if (!before || before.seconds !== after?.seconds) return false;
+  if (before.namedMonth && after.namedMonth && before.namedMonth !== after.namedMonth) return false;
+  const shapeOf = ({ day }: WrittenDate) => day.replace(/\d+/g, '0');
+  if (shapeOf(before) === shapeOf(after)) return before.numbers.join() === after.numbers.join();
+
+  const added = [...after.numbers];
+  for (const number of before.numbers) {
+    // A year may gain or lose its century.
+    const index = added.includes(number)
+      ? added.indexOf(number)
+      : added.findIndex((other) => isShortFor(number, other) || isShortFor(other, number));
+    if (index < 0) return false;
+    added.splice(index, 1);
+  }
+  const [extra, ...more] = added;
+  if (extra === undefined) return true;
+  if (more.length > 0) return false;
+  // A month gains its first day, and a day its year.
+  const hasYear = before.numbers.some((number) => number > 31);
+  if (extra === 1) return hasYear || after.numbers.some(isYear);
+  return !hasYear && (isYear(extra) || (ENDS_IN_SHORT_YEAR.test(after.day) && extra === after.numbers.at(-1)));
 }
 
 /** Saving in an encoding that lacks a character leaves one or two question marks in its place. */
