@@ -1,7 +1,7 @@
 import { changePackages } from '../catalog/changes/change-packages.ts';
 import { inSteps } from '../catalog/changes/steps.ts';
 import { editSourceInDraft } from '../catalog/drafts/edit-source.ts';
-import { findCompletingPackages, markPackagesCompleted } from '../catalog/packages/package-status.ts';
+import { findCompletingPackages, markDraftChanged, markPackagesCompleted } from '../catalog/packages/package-status.ts';
 import { lockForEditing } from '../catalog/packages/read-packages.ts';
 import type { CatalogContext } from '../catalog/schedules.ts';
 import {
@@ -13,7 +13,7 @@ import {
   type SourceRef,
 } from '../catalog/sources/match-sources.ts';
 import { findSource, sourceNotFound, type SourceKey } from '../catalog/sources/read-sources.ts';
-import { deleteSources } from '../catalog/sources/write-sources.ts';
+import { markDeleted } from '../catalog/sources/write-sources.ts';
 import { groupBy } from '../core/collections.ts';
 import {
   MOST_BULK_IDS,
@@ -61,7 +61,7 @@ export function changeSource(
   });
 }
 
-/** Its runs and figures stay with the package. */
+/** Takes effect at once, without a draft. Its runs and figures stay with the package. */
 export function deleteSource(
   { db, clock, schedules }: CatalogContext,
   actor: Actor,
@@ -72,7 +72,9 @@ export function deleteSource(
     const source = await lockSource(tx, key, draftRevision);
     const { package_id, source_type, source_id } = source;
     const now = clock.now();
-    await deleteSources({ tx, schedules, now, package_id, source_type }, [source_id]);
+    await markDeleted(tx, source_type, [source_id], now);
+    await schedules.remove(tx, [source_id], now);
+    await markDraftChanged(tx, package_id, now);
     await markPackagesCompleted(tx, [package_id], now);
     await recordAudit(tx, { actor: actor.name, at: now, package_id }, [
       { action: 'source.delete', source_id, before_value: source },

@@ -85,17 +85,6 @@ export async function addSources(write: SourceWrite, sources: SourceToAdd[]): Pr
   await markDraftChanged(tx, package_id, now);
 }
 
-/** Takes effect at once, without a draft. */
-export async function deleteSources(write: SourceWrite, sourceIds: string[]): Promise<void> {
-  if (sourceIds.length === 0) return;
-  const { tx, schedules, now, package_id, source_type } = write;
-  for (const ids of chunksOf(sourceIds)) {
-    await markDeleted(tx, source_type, ids, now);
-    await schedules.remove(tx, ids, now);
-  }
-  await markDraftChanged(tx, package_id, now);
-}
-
 /** The caller removes their schedules. */
 export async function markDeleted(tx: Transaction, sourceType: SourceType, ids: string[], now: Date): Promise<void> {
   const { table, id } = SOURCE_TABLES[sourceType];
