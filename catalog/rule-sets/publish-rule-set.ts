@@ -74,6 +74,7 @@ function planPackage(set: RuleSet, member: Member, versions: (PackageVersion & {
   const [before, after] = [live?.rules.business_rules, nextLive?.rules.business_rules];
   const own = (linkOf(nextLive ?? live) ?? linkOf(nextDraft ?? draft))?.own_rules;
   const isNew = isAdded && !linkOf(live ?? draft);
+  const leavingOther = [nextLive && live, nextDraft && draft].find((version) => version?.rule_set && !linkOf(version));
   const summary: RuleSetPackage = {
     package_id,
     name,
@@ -82,7 +83,7 @@ function planPackage(set: RuleSet, member: Member, versions: (PackageVersion & {
     has_draft: draft !== undefined,
     rule_set_version: linkOf(live)?.version_number ?? null,
     change: changing.length === 0 ? null : isRemoved ? 'removed' : isNew ? 'added' : 'updated',
-    other_rule_set: (isNew && (live ?? draft)?.rule_set?.name) || null,
+    other_rule_set: leavingOther?.rule_set?.name ?? null,
     is_published: nextLive !== undefined,
     changed_rule_ids: BUSINESS_RULE_IDS.filter((id) => after && !isDeepStrictEqual(before?.[id], after[id])),
     replaced_rule_ids: own ? replacedRules(shared.business_rules, own) : [],

@@ -85,7 +85,10 @@ const ruleSetPackageSchema = z.object({
   has_draft: z.boolean(),
   rule_set_version: z.int().nullable().describe("The set's version in the package's published one, if it is in it"),
   change: z.enum(['added', 'updated', 'removed']).nullable().describe('What publishing the set does to the package'),
-  other_rule_set: z.string().nullable().describe('The name of the set that an added package leaves for this one'),
+  other_rule_set: z
+    .string()
+    .nullable()
+    .describe('The name of the set that an added package, or its draft, leaves for this one'),
   is_published: z.boolean().describe('Whether that publishes a version of the package, or changes only its draft'),
   changed_rule_ids: ruleIds.describe('The rules of that version that differ from those in force'),
   replaced_rule_ids: ruleIds.describe("The set's rules in whose place the package has its own"),

@@ -239,6 +239,20 @@ test('a set in use cannot be deleted, and a package that leaves keeps the rules 
   await service.ok('POST', '/rule-sets', { name: set.name });
 });
 
+test("the plan names the other set that only a package's draft has chosen", async () => {
+  const pack = await packageWith();
+  const [chosen, set] = [await ruleSetOf(banning('chosen')), await ruleSetOf(banning('bet'))];
+  await edit(pack, { rule_set_id: chosen.id });
+  await edit(set, { add_package_ids: [pack.id] });
+  expect(await planOf(set)).toMatchObject([{ change: 'added', other_rule_set: chosen.name }]);
+  await publish(set);
+  expect(wordsOf(await draftOf(pack))).toEqual(['bet']);
+
+  await edit(pack, { rule_set_id: chosen.id });
+  await edit(set, { business_rules: banning('odds') });
+  expect(await planOf(set)).toMatchObject([{ change: 'updated', other_rule_set: null }]);
+});
+
 test('every schedule notes the new rule version, also when that takes many steps', async () => {
   const pack = await draftPackage(service);
   const rows = Array.from({ length: 1100 }, (_, index) => `query ${index},youtube,normal,7,a,b,c`);
