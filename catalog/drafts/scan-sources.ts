@@ -46,3 +46,21 @@ export async function scanSources(db: Queryable, package_id: string): Promise<Sc
 }
 
 export const staysAfterPublish = (source: ScannedSource): boolean => !source.is_deleted && source.change !== 'removed';
+
+/** What a version holds that is published past the draft, and the sources deleted since the version before. */
+export async function scanSourcesInForce(db: Queryable, package_id: string) {
+  const select = sql`
+    SELECT s.source_id, s.status,
+      CASE WHEN s.deleted_at IS NULL THEN false ELSE ${RECORDED_FIELDS} IS NOT NULL END AS has_left
+    FROM source s`;
+  const read = (source_type: SourceType) =>
+    readAllSources<{ source_id: string; status: string; has_left: boolean }>(db, { package_id, source_type }, select);
+  const [queries, accounts] = [await read('query'), await read('account')];
+  const countOf = (list: typeof queries) => list.filter(({ status }) => status === 'published').length;
+  const sources = [...queries, ...accounts];
+  return {
+    counts: { query_count: countOf(queries), account_count: countOf(accounts) },
+    presentIds: sources.flatMap(({ source_id, status }) => (status === 'deleted' ? [] : source_id)),
+    leftIds: sources.flatMap(({ source_id, has_left }) => (has_left ? source_id : [])),
+  };
+}

@@ -8,6 +8,7 @@ import type { Transaction } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { recordAudit, type AuditEntry } from '../../people/audit.ts';
 import type { Ruled } from '../rule-sets/package-rules.ts';
+import type { SourceCounts } from '../sources/read-sources.ts';
 
 /** A package's version in force and its draft, and the new rules of those that change. */
 export interface RuleUpdate {
@@ -17,6 +18,9 @@ export interface RuleUpdate {
   nextLive: Ruled | undefined;
   nextDraft: Ruled | undefined;
 }
+
+/** With the numbers of sources in the version that it publishes, if any. */
+export type CountedUpdate = RuleUpdate & { counts?: SourceCounts };
 
 /** Numbers a version after the previous one. It takes a new rule version only if its rules differ, as in `saveDraft`. */
 function following(previous: PackageVersion | undefined, version: PackageVersion): PackageVersion {
@@ -31,18 +35,19 @@ export const nextLiveVersionOf = ({ live, nextLive }: RuleUpdate): PackageVersio
 
 const given = (versions: (PackageVersion | undefined)[]) => sql`
   jsonb_to_recordset(${JSON.stringify(versions.filter(Boolean))}::text::jsonb)
-    AS given (package_id text, version_id text, version_number int, rules jsonb, rule_set jsonb, rule_version text)
+    AS given (package_id text, version_id text, version_number int, rules jsonb, rule_set jsonb, rule_version text,
+      query_count int, account_count int)
 `;
 
-/** The caller holds the packages' locks. */
+/** The caller holds the packages' locks, and records the sources that the new versions have lost. */
 export async function publishRules(
   { tx, actor, now }: { tx: Transaction; actor: Actor; now: Date },
-  updates: RuleUpdate[],
+  updates: CountedUpdate[],
 ): Promise<void> {
   const changes = updates.map((update) => {
     const { live, draft, nextDraft } = update;
     const next = nextLiveVersionOf(update);
-    const published = next && { ...next, version_id: newId('ver') };
+    const published = next && { ...next, ...update.counts, version_id: newId('ver') };
     return { ...update, published, moved: draft && following(published ?? live, { ...draft, ...nextDraft }) };
   });
   // A draft first gives up its number. It keeps its id, by which its new sources refer to it.
@@ -58,8 +63,8 @@ export async function publishRules(
       INSERT INTO package_version (version_id, package_id, version_number, rules, rule_set, rule_version, name, owner,
         owner_user_id, description, enabled_platforms, query_count, account_count, created_at, published_at, published_by)
       SELECT given.version_id, p.package_id, given.version_number, given.rules, given.rule_set, given.rule_version,
-        live.name, live.owner, live.owner_user_id, live.description, live.enabled_platforms, live.query_count,
-        live.account_count, ${now}, ${now}, ${actor.name}
+        live.name, live.owner, live.owner_user_id, live.description, live.enabled_platforms, given.query_count,
+        given.account_count, ${now}, ${now}, ${actor.name}
       FROM ${given(changes.map(({ published }) => published))}
       JOIN strategy_package p ON p.package_id = given.package_id
       JOIN package_version live ON live.version_id = p.version_id

@@ -12,12 +12,12 @@ import type { Queryable } from '../../infra/postgres/database.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import { takeTurns } from '../../infra/turns.ts';
 import { changePackages } from '../changes/change-packages.ts';
-import { followSteps, type Step } from '../changes/steps.ts';
-import { nextLiveVersionOf, publishRules, type RuleUpdate } from '../packages/publish-rules.ts';
+import { followSteps, inSteps, type Step } from '../changes/steps.ts';
+import { scanSourcesInForce } from '../drafts/scan-sources.ts';
+import { nextLiveVersionOf, publishRules, type CountedUpdate, type RuleUpdate } from '../packages/publish-rules.ts';
 import { readOpenVersions } from '../packages/versions.ts';
 import type { CatalogContext } from '../schedules.ts';
 import { fingerprintOf } from '../sources/match-sources.ts';
-import { sourceIdsOf } from '../sources/read-sources.ts';
 import { closeDraft, nextVersionOf } from './edit-rule-set.ts';
 import { UNFIT_REASON, unfitRulesOf, withoutRuleSet, withRuleSet, type Ruled } from './package-rules.ts';
 import { getRuleSet, lockRuleSet, selectMembers } from './read-rule-sets.ts';
@@ -122,8 +122,9 @@ export async function publishRuleSet(
     const plan = (await planRuleSetPublish(db, set, members)).filter(({ summary }) => summary.change !== null);
     refuseIfAnyUnfit(plan.map(({ summary }) => summary));
     const paused = new Set(packs.filter(({ status }) => status === 'paused').map(idOf));
-    const steps: Step[][] = [];
-    for (const update of plan) steps.push(await scheduleStepsOf(db, update, paused.has(update.package_id)));
+    const updates: (CountedUpdate & { steps: Step[] })[] = [];
+    for (const update of plan)
+      updates.push({ ...update, ...(await planSources(db, update, paused.has(update.package_id))) });
     const published_count = plan.filter(({ nextLive }) => nextLive).length;
     return {
       async begin(tx) {
@@ -131,21 +132,29 @@ export async function publishRuleSet(
         const locked = await lockRuleSet(tx, ruleSetId);
         refuseIfChanged(fingerprintOfPublish(locked, await membersOf(tx, locked)), planned);
         const write = { tx, actor, now };
-        for (const some of chunksOf(plan, PACKAGES_AT_ONCE)) await publishRules(write, some);
+        for (const some of chunksOf(updates, PACKAGES_AT_ONCE)) await publishRules(write, some);
         await closeDraft(write, locked);
       },
-      steps: steps.flat(),
+      steps: updates.flatMap(({ steps }) => steps),
       answer: async (db) => ({ ...(await getRuleSet(db, ruleSetId)), published_count }),
     };
   });
 }
 
-/** Each schedule notes its rule version. Leases take the rules from the package's version, and do not wait for this. */
-async function scheduleStepsOf(db: Queryable, update: RuleUpdate, isPaused: boolean): Promise<Step[]> {
+/** A new version lacks the sources that were deleted since the last, as after any publish. */
+async function planSources(db: Queryable, update: RuleUpdate, isPaused: boolean) {
   const next = nextLiveVersionOf(update);
-  if (!next || next.rule_version === update.live?.rule_version) return [];
-  const terms = { rule_version: next.rule_version, platforms: isPaused ? [] : next.enabled_platforms };
-  return followSteps(next.package_id, terms, await sourceIdsOf(db, next.package_id));
+  if (!next) return { steps: [] };
+  const { package_id, version_number, rule_version } = next;
+  const { counts, presentIds, leftIds } = await scanSourcesInForce(db, package_id);
+  // Each schedule notes its rule version. Leases take the rules from the package's version, and do not wait for this.
+  const outdatedIds = rule_version === update.live?.rule_version ? [] : presentIds;
+  const terms = { rule_version, platforms: isPaused ? [] : next.enabled_platforms };
+  const steps = [
+    ...inSteps(leftIds, (rows) => ({ kind: 'record_version', package_id, version_number, rows })),
+    ...followSteps(package_id, terms, outdatedIds),
+  ];
+  return { counts, steps };
 }
 
 function refuseIfChanged(fingerprint: string, expected: string): void {

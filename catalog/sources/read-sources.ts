@@ -190,7 +190,7 @@ export async function sourceIdsOf(db: Queryable, package_id: string, only?: Sour
   return lists.flat().flatMap(({ source_id, is_present }) => (is_present ? source_id : []));
 }
 
-type SourceCounts = Record<`${SourceType}_count`, number>;
+export type SourceCounts = Record<`${SourceType}_count`, number>;
 
 const SOURCE_COUNTS = sql`
   count(*) FILTER (WHERE source_type = 'query') AS query_count,

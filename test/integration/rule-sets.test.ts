@@ -124,6 +124,22 @@ test("a package's draft is not published, and keeps its changes on top of the se
   expect((await leaseOf(pack)).map((task) => task.query_text)).toEqual(['drafted']);
 });
 
+test("a version that a set publishes lacks the sources deleted since the last, and has none of the draft's", async () => {
+  const pack = await packageWith({}, ['dunk', 'block', 'steal']);
+  const [, deleted, edited] = pack.sources;
+  await service.ok('DELETE', `/queries/${deleted.source_id}?confirm=true`);
+  await service.ok('PATCH', `/queries/${edited.source_id}`, { query_text: 'steals' });
+  await importFile(service, pack, 'queries', `${QUERY_HEADER}\ndrafted,youtube,normal,7,a,b,c`);
+  await ruleSetOf(banning('bet'), pack);
+
+  const textsAt = async (path) => (await service.list(pack.path + path)).map(({ query_text }) => query_text).sort();
+  expect(await liveOf(pack)).toMatchObject({ version_number: 2, query_count: 2, account_count: 0 });
+  expect(await textsAt('/versions/1/sources')).toEqual(['block', 'dunk', 'steal']);
+  expect(await textsAt('/versions/2/sources')).toEqual(['dunk', 'steal']);
+  await service.ok('POST', `${pack.path}/versions/2/restore`, CONFIRM);
+  expect(await textsAt('/queries')).toEqual(['dunk', 'steal']);
+});
+
 test('paused, completed and never published packages get the rules, and stay as they are', async () => {
   const [paused, completed] = [await packageWith(), await packageWith({}, [{ text: 'once', period: 0 }])];
   await service.ok('POST', `${paused.path}/pause`, CONFIRM);
