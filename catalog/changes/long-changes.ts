@@ -11,6 +11,7 @@ import { onlyRow, type Queryable, type Transaction } from '../../infra/postgres/
 import { runAsBackground } from '../../infra/postgres/locks.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { CatalogContext } from '../schedules.ts';
+import { failingChanges } from './closed-packages.ts';
 import { applyStep, type Step } from './steps.ts';
 
 type Context = CatalogContext & { logger: Logger };
@@ -56,8 +57,16 @@ export async function decideChange(tx: Transaction, changeId: string, packageIds
 export function finishChange(context: CatalogContext, changeId: string, stopping?: AbortSignal): Promise<void> {
   const { db } = context;
   async function takeSteps(): Promise<void> {
-    while (!stopping?.aborted && (await db.transaction((tx) => takeNextStep(context, tx, changeId)))) {
-      await db.giveWay?.();
+    try {
+      while (!stopping?.aborted) {
+        const isUnfinished = await db.transaction((tx) => takeNextStep(context, tx, changeId));
+        failingChanges.delete(changeId);
+        if (!isUnfinished) return;
+        await db.giveWay?.();
+      }
+    } catch (error) {
+      failingChanges.add(changeId);
+      throw error;
     }
   }
   return runAsBackground(() => inTurn(changeId, takeSteps));

@@ -13,7 +13,7 @@ import {
 } from '../../infra/postgres/database.ts';
 import { BusyError, impatientCaller } from '../../infra/postgres/locks.ts';
 import { allOf, sql, type Sql } from '../../infra/postgres/sql.ts';
-import { withoutClosedPackages } from '../changes/closed-packages.ts';
+import { findStuckPackages, withoutClosedPackages } from '../changes/closed-packages.ts';
 
 export interface PackageRow {
   package_id: string;
@@ -49,11 +49,17 @@ export async function lockPackages(tx: Transaction, packageIds: string[]): Promi
   impatientCaller()?.left.throwIfAborted();
   const lockedIds = packs.map(({ package_id }) => package_id);
   const free = new Set(await withoutClosedPackages(tx, lockedIds));
-  const package_id = packageIds.find((id) => !free.has(id));
-  if (package_id === undefined) return packs;
-  const { name } = await requirePackage(tx, package_id);
+  const busyId = packageIds.find((id) => !free.has(id));
+  if (busyId === undefined) return packs;
+  const [stuckId] = await findStuckPackages(tx, packageIds);
+  const { package_id, name } = await requirePackage(tx, stuckId ?? busyId);
+  const details = { package_id, package_name: name };
+  if (stuckId !== undefined) {
+    const message = `The package ${name} takes no change until an earlier one is finished, which keeps failing. Monitoring shows why.`;
+    throw new AppError('conflict', 'PACKAGE_STUCK', message, details);
+  }
   const message = `The package ${name} is busy with another change, such as a large import. Try again shortly.`;
-  throw new BusyError('PACKAGE_BUSY', message, package_id, { package_id, package_name: name });
+  throw new BusyError('PACKAGE_BUSY', message, package_id, details);
 }
 
 export const lockPackage = async (tx: Transaction, packageId: string): Promise<PackageRow> =>

@@ -108,6 +108,21 @@ test('a publish that is interrupted shows nothing half made, and the next reques
   await service.get('/audit-log');
   expect(waiting()).not.toEqual([]);
 
+  // These name no package, and must not wait for one that may never come free.
+  const [{ source_id }] = await service.context.db.query({
+    text: 'SELECT source_id FROM source WHERE package_id = $1 LIMIT 1',
+    values: [pack.id],
+  });
+  const stuck = { code: 'PACKAGE_STUCK', details: { package_id: pack.id } };
+  expect(await service.call('POST', `/queries/${source_id}/pause`, { confirm: true })).toMatchObject({
+    status: 409,
+    body: { error: stuck },
+  });
+  const sound = await publishedPackage(service, { queries: ['sound'] });
+  const pausing = { action: 'pause', packages: [{ package_id: pack.id }, { package_id: sound.id }], confirm: true };
+  const { items } = await service.ok('POST', '/strategy-packages:bulk-update', pausing);
+  expect(items).toMatchObject([{ refusal: { code: stuck.code } }, { refusal: null }]);
+
   vi.restoreAllMocks();
   expect(await service.get(pack.path)).toMatchObject({ version_number: 2, has_draft: false, owner: 'ops' });
   expect(await countOf("schedule_policy WHERE rule_version = '2'")).toBe(COUNT);

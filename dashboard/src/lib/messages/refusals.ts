@@ -22,6 +22,10 @@ export const refusals = defineMessages({
     zh: '这个策略包正忙于另一项修改（例如大批量导入），本次操作未执行。请稍后再试。',
     en: 'This package is busy with another change, such as a large import, so nothing was done. Try again shortly.',
   },
+  PACKAGE_STUCK: {
+    zh: '这个策略包的上一项修改一直未能完成，本次操作未执行。原因见监控。',
+    en: 'An earlier change of this package keeps failing, so nothing was done. Monitoring shows why.',
+  },
   DATABASE_BUSY: {
     zh: '服务器正在保存另一项较大的修改，本次操作未执行。请稍后再试。',
     en: 'Another large change is being saved, so this one was not made. Try again shortly.',
