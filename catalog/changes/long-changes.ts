@@ -1,7 +1,8 @@
 // A long change is a stored list of steps. Once it is decided it is only ever carried forward: by the request that made
 // it, by a reader that meets it, or by whichever process runs after a crash.
+import { setTimeout as sleep } from 'node:timers/promises';
 import type { Logger } from 'pino';
-import { HOUR, SECOND } from '../../core/clock.ts';
+import { HOUR, SECOND, type Clock } from '../../core/clock.ts';
 import { newId } from '../../core/ids.ts';
 import { startLoop, type BackgroundLoop } from '../../infra/background-loop.ts';
 import { attemptJob } from '../../infra/job-failures.ts';
@@ -19,9 +20,12 @@ type Context = CatalogContext & { logger: Logger };
 const LOOK_EVERY_MS = 5 * SECOND;
 /** Far longer than a read takes, which must notice a change that began and ended under it. */
 const KEEP_FINISHED_MS = HOUR;
+const WAIT_FOR_READS = { mostMs: 5 * SECOND, lookEveryMs: 5 };
 
 /** The changes whose steps this process is storing. Other steps without a decision were abandoned. */
 const undecided = new Set<string>();
+/** This process's reads that are past their first attempt. */
+const repeatingReads = new Set<Promise<unknown>>();
 const inTurn = createNamedMutex();
 
 /** Stores the steps under a new id. They count for nothing unless `decide` commits a call of `decideChange`. */
@@ -125,11 +129,21 @@ export async function readWhole<Result>(
   packageId: string | undefined,
   read: () => Promise<Result>,
 ): Promise<Result> {
-  for (let before = await waitForLongChanges(context, packageId); ;) {
-    const result = await read();
+  async function repeatIfOvertaken(before: number, result: Result): Promise<Result> {
     const after = await waitForLongChanges(context, packageId);
-    if (after === before) return result;
-    before = after;
+    return after === before ? result : repeatIfOvertaken(after, await read());
+  }
+  const repeating = repeatIfOvertaken(await waitForLongChanges(context, packageId), await read());
+  repeatingReads.add(repeating);
+  return repeating.finally(() => repeatingReads.delete(repeating));
+}
+
+/** Call it between changes that follow one another. Each would make a slow read begin again, until the last has ended. */
+export async function letRepeatedReadsEnd(clock: Clock): Promise<void> {
+  const reads = [...repeatingReads];
+  const end = clock.now().getTime() + WAIT_FOR_READS.mostMs;
+  while (reads.some((read) => repeatingReads.has(read)) && clock.now().getTime() < end) {
+    await sleep(WAIT_FOR_READS.lookEveryMs);
   }
 }
 

@@ -11,6 +11,7 @@ import type { PackageAction } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { impatientCaller } from '../../infra/postgres/locks.ts';
 import { takeTurns } from '../../infra/turns.ts';
+import { letRepeatedReadsEnd } from '../changes/long-changes.ts';
 import { publishPackage, requireDraftToPublish } from '../drafts/publish.ts';
 import { diffDraft } from '../drafts/read-draft.ts';
 import type { CatalogContext } from '../schedules.ts';
@@ -75,8 +76,8 @@ export function actOnPackages(
     return resumePackage(context, actor, package_id, request);
   }
   const packages: { package_id: string; draft_revision?: number }[] = request.packages;
-  return forEachPackage(packages, async ({ package_id, draft_revision }) => ({
-    package_id,
-    refusal: await act(package_id, draft_revision).then(() => null, refusalOf),
-  }));
+  return forEachPackage(packages, async ({ package_id, draft_revision }) => {
+    await letRepeatedReadsEnd(context.clock);
+    return { package_id, refusal: await act(package_id, draft_revision).then(() => null, refusalOf) };
+  });
 }

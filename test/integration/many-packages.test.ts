@@ -1,4 +1,7 @@
 import { describe, expect, test } from 'vitest';
+import { decideChange, readWhole } from '../../catalog/changes/long-changes.ts';
+import { actOnPackages } from '../../catalog/packages/many-packages.ts';
+import { MINUTE } from '../../core/clock.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { useService } from '../support/service.ts';
 
@@ -24,6 +27,33 @@ async function act(action, previews, more) {
 }
 
 describe('many packages at once', () => {
+  test('the next package waits for a read that a long change made begin again, but not for ever', async () => {
+    const { context, clock } = service;
+    const [first, second, other] = [await published(), await published(), await published()];
+    const pause = ({ id }) =>
+      actOnPackages(context, { name: 'ops', role: 'admin' }, { action: 'pause', packages: [{ package_id: id }] });
+    function inSecondAttempt(changeId, read) {
+      const overtake = () => context.db.transaction((tx) => decideChange(tx, changeId, [], clock.now()));
+      const attempts = [overtake, read];
+      return readWhole(context, undefined, () => attempts.shift()());
+    }
+
+    let pausing;
+    const seen = await inSecondAttempt('chg_first', async () => {
+      pausing = pause(first);
+      // Time enough for the action, if it did not wait.
+      await post(other, 'pause');
+      return fieldOf([first], 'status');
+    });
+    expect([seen, codesOf(await pausing)]).toEqual([['pending'], [null]]);
+
+    await inSecondAttempt('chg_second', async () => {
+      let outcomes;
+      void pause(second).then((items) => (outcomes = items));
+      await expect.poll(() => (clock.advance(MINUTE), outcomes)).toMatchObject([{ refusal: null }]);
+    });
+  });
+
   test('publishing does what the summary said, and leaves out a draft that changed since', async () => {
     const [edited, overtaken, unchanged] = [await published(), await published(), await published()];
     const [empty, oneOff] = [await draftPackage(service), await draftPackage(service)];
