@@ -46,7 +46,7 @@ describe.runIf(canMount || process.env.CI)('on a disk of its own (Linux, with mo
     await service.sync();
 
     volume.free();
-    expect(await readiness()).toEqual({ status: 'ok' });
+    await expect.poll(readiness).toEqual({ status: 'ok' });
     await load.expectExact();
   });
 

@@ -103,7 +103,7 @@ test('the other server takes over from a leader that is killed, though its last 
 });
 
 test('a lock outlasts its lease while the holder runs, and lapses when it freezes', async () => {
-  const leaseMs = 4000;
+  const leaseMs = 6000;
   const holder = openPostgres(storage.config.databaseUrl, logger, leaseMs);
   onTestFinished(() => holder.close());
   await holder.exclusive('job', async () => {

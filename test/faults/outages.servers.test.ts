@@ -63,12 +63,13 @@ test('ends the wait for servers that freeze, and goes on when they thaw', { time
     const { postgres, log, clickhouse } = servers.stores;
     try {
       await Promise.all([log.signal('SIGSTOP'), clickhouse.signal('SIGSTOP')]);
-      const waiting = { log: reportAgain(), clickhouse: readOverview() };
-      // Meanwhile those two get past Postgres.
-      expect(await storesDown()).toEqual(['log', 'clickhouse']);
+      // These two need Postgres first, so it freezes only after their answers.
+      const [reported, overview] = await Promise.all([reportAgain(), readOverview()]);
+      expectRefusal(reported, 'log');
+      expectRefusal(overview, 'clickhouse');
+      await expect.poll(storesDown, PATIENCE).toEqual(['log', 'clickhouse']);
       await postgres.signal('SIGSTOP');
-      waiting.postgres = listPlatforms();
-      for (const [store, reply] of Object.entries(waiting)) expectRefusal(await reply, store);
+      expectRefusal(await listPlatforms(), 'postgres');
       expect(await storesDown()).toEqual(['postgres', 'log', 'clickhouse']);
     } finally {
       await Promise.all([postgres, log, clickhouse].map((server) => server.signal('SIGCONT')));

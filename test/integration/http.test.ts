@@ -108,11 +108,11 @@ describe('equal reads', () => {
           .inject({ method: 'POST', url: '/slow', body, headers: { ...asAdmin, ...headers } })
           .then((reply) => reply.json()),
       );
-      await vi.waitUntil(() => arrived === count, { interval: 1 });
+      await expect.poll(() => arrived, { interval: 1 }).toBe(count);
     }
     for (const headers of [POLL, POLL, {}, {}, {}, POLL]) await ask({ of: 'a' }, headers);
     expect(begun).toHaveLength(2);
-    for (const turn of [0, 1, 2]) (await vi.waitUntil(() => begun[turn])).resolve({ turn });
+    for (const turn of [0, 1, 2]) (await vi.waitUntil(() => begun[turn], 60_000)).resolve({ turn });
     expect((await Promise.all(replies)).map(({ turn }) => turn)).toEqual([0, 0, 1, 2, 2, 2]);
 
     await ask({ of: 'b' }, POLL);

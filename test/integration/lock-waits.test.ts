@@ -47,7 +47,7 @@ test('behind a long change the service is ready, and edits whose clients left ar
   await whileHolding(lockOf(pack), async () => {
     const leavers = [];
     while (leavers.length < 10) leavers.push(await sendAndWait('PATCH', pack.path, { owner: 'gone' }));
-    expect(await readiness()).toBe(200);
+    await expect.poll(readiness).toBe(200);
     await Promise.all(leavers.map((leave) => leave()));
   });
   expect(await service.ok('PATCH', pack.path, { description: 'Later' })).toMatchObject({ owner: 'ops' });
@@ -100,7 +100,7 @@ describe.runIf(process.env.TEST_ADAPTERS === 'servers')('on a Postgres server', 
       await deliver(yielding(task, 1));
       await service.sync();
       await service.ok('PATCH', other.path, { owner: 'free' });
-      expect(await readiness()).toBe(200);
+      await expect.poll(readiness).toBe(200);
       for (const { status, headers, body } of await edits)
         expect([status, body.error.code, headers.get('retry-after')]).toEqual([409, 'PACKAGE_BUSY', '5']);
       expect((await edits)[0].body.error.details).toEqual({ package_id: pack.id, package_name: expect.any(String) });

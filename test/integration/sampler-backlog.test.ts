@@ -19,8 +19,9 @@ import { PARTNER_TOKEN, SAMPLER_TOKEN, until, useSampler } from '../support/samp
 
 const sampler = useSampler();
 const rows = (text, values = []) => sampler.context.db.query({ text, values });
+// The tasks come first, as in the service's loops, so that the two cannot deadlock.
 const empty = () =>
-  rows('TRUNCATE sampler.domain_rule, sampler.judgement_task, sampler.ratio_history, sampler.daily_tally');
+  rows('TRUNCATE sampler.judgement_task, sampler.domain_rule, sampler.ratio_history, sampler.daily_tally');
 
 describe('/metrics', () => {
   const ask = (token) => fetch(`${sampler.url}/metrics`, { headers: token && { authorization: `Bearer ${token}` } });
@@ -186,7 +187,7 @@ describe('a store of the first release', () => {
     const { db } = sampler.context;
     // In one transaction, so that the service's loops never miss their tables.
     await db.transaction(async (tx) => {
-      await tx.runScript('DROP SCHEMA sampler CASCADE');
+      await tx.runScript('LOCK TABLE sampler.judgement_task; DROP SCHEMA sampler CASCADE');
       const inside = { ...tx, exclusive: (_, work) => work(), transaction: (work) => work(tx) };
       await migrateSampler(inside, migrationsOf('sampler').slice(0, 1));
       await tx.query({

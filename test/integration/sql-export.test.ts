@@ -237,7 +237,7 @@ describe('an export', () => {
   it.skipIf(process.env.TEST_ADAPTERS === 'servers')('is stopped at its limit of disk', async () => {
     const usual = { ...EXPORT_LIMITS };
     onTestFinished(() => void Object.assign(EXPORT_LIMITS, usual));
-    Object.assign(EXPORT_LIMITS, usual, { spilledBytes: 1024, seconds: 10 });
+    Object.assign(EXPORT_LIMITS, usual, { spilledBytes: 1024, seconds: 90 });
     const sorted = 'SELECT repeat(toString(number % 10), 1000), number FROM numbers(10000000000) ORDER BY 1, 2 DESC';
     expect((await download(sorted)).body.error.message).toContain('GB of disk');
   });

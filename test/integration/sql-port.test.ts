@@ -1,3 +1,4 @@
+import { setTimeout as sleep } from 'node:timers/promises';
 import { gunzipSync, gzipSync, brotliCompressSync, brotliDecompressSync, deflateSync, inflateSync } from 'node:zlib';
 import { createClient, ClickHouseLogLevel, TupleParam } from '@clickhouse/client';
 import { tableFromIPC } from 'apache-arrow';
@@ -352,16 +353,15 @@ describe('a running query', () => {
 
   it('is stopped by KILL QUERY, but only with its own token', async () => {
     const { token } = await tokenFor('other', 'analyst');
-    const endless = (max_execution_time) => textOf(ENDLESS, { query_id: 'long', max_execution_time });
-    for (const [killer, seconds, name] of [
-      [ADMIN_TOKEN, 30, 'QUERY_WAS_CANCELLED'],
-      [token, 1.5, 'TIMEOUT_EXCEEDED'],
-    ]) {
-      const reply = endless(seconds);
-      await expect.poll(running).toBe(1);
-      expect((await ask("KILL QUERY WHERE query_id = 'long'", { token: killer })).status).toBe(200);
-      expect(await reply).toContain(name);
-    }
+    const kill = (killer) => ask("KILL QUERY WHERE query_id = 'long'", { token: killer });
+    const reply = textOf(ENDLESS, { query_id: 'long' });
+    await expect.poll(running).toBe(1);
+    expect((await kill(token)).status).toBe(200);
+    // A killed query would have stopped by then.
+    await sleep(1500);
+    expect(await running()).toBe(1);
+    expect((await kill(ADMIN_TOKEN)).status).toBe(200);
+    expect(await reply).toContain('QUERY_WAS_CANCELLED');
   });
 
   it('is stopped with its server, whose log never has the password', async () => {

@@ -407,7 +407,6 @@ describe('the views', () => {
 describe('limits', () => {
   const limits = {
     ...RESTRICTED_LIMITS,
-    seconds: 1,
     memoryBytes: 64 * 1024 ** 2,
     resultBytes: 1024 ** 2,
     resultRows: 3,
@@ -425,6 +424,13 @@ describe('limits', () => {
   afterAll(() => tight.close());
 
   it('stop a runaway query, and turn away one too many', async () => {
+    const { clickhouse } = service.context;
+    const usual = { queryRestricted: tight.queryRestricted, restrictedLimits: limits };
+    onTestFinished(() => void Object.assign(clickhouse, usual));
+    Object.assign(clickhouse, {
+      queryRestricted: (sql, format, request) => tight.queryRestricted(sql, format, { ...request, seconds: 1 }),
+      restrictedLimits: { ...limits, seconds: 1 },
+    });
     const replies = await Promise.all(
       [1, 2].map(() => askApi('SELECT sum(sipHash64(number)) FROM numbers(10000000000000)')),
     );

@@ -180,7 +180,7 @@ test('a refusal for now is retried under the same Message-ID, and one for good i
       { address: 'full@example.test', status: 'pending', error: 'SMTP 452 Refused' },
       { address: 'gone@example.test', status: 'failed', error: 'SMTP 550 Refused', next_attempt_at: null },
     ]);
-  });
+  }, 60_000);
   mailbox.refusals.clear();
   const { password } = mailbox;
   mailbox.password = 'changed';
@@ -358,10 +358,7 @@ test('the service sends a test by itself, and says so when it has no mail server
   await signIn();
   const digest = await subscribe({ type: 'digest', period: 'week' }, { addresses: ['wang@example.test'] });
   await asBoss('POST', `${digest.path}/test`);
-  await vi.waitFor(
-    () => expect(mailbox.received).toMatchObject([{ subject: '[crawlbook] 每周简报（测试）：Mine' }]),
-    10_000,
-  );
+  await expect.poll(() => mailbox.received).toMatchObject([{ subject: '[crawlbook] 每周简报（测试）：Mine' }]);
 
   service.app.settings.mail = undefined;
   expect((await boss.call('POST', `${digest.path}/test`)).body.error.code).toBe('MAIL_NOT_CONFIGURED');

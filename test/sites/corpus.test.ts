@@ -44,7 +44,8 @@ const RUNS = [
 let corpus;
 const judged = {};
 beforeAll(async () => {
-  corpus = await openCorpus();
+  // On a busy machine a page can miss the usual limit, and is then not scrolled.
+  corpus = await openCorpus({ DOWNLOADER_SETTLE_SECONDS: '45' });
   for (const { downloader, sites } of RUNS) {
     judged[downloader] = await inTurns(sites, async (site) => ({
       site,

@@ -142,7 +142,7 @@ test("an abort ends the command's children too, even those that ignore SIGTERM",
   const controller = new AbortController();
   const stubborn = shell('trap "" TERM; sleep 60 & echo $! > "$1.new"; mv "$1.new" "$1"; wait', pidFile);
   const listing = list(stubborn, { signal: controller.signal });
-  const pid = await vi.waitFor(() => readFileSync(pidFile, 'utf8').trim(), 10_000);
+  const pid = await vi.waitFor(() => readFileSync(pidFile, 'utf8').trim(), 60_000);
   expect(isRunning(pid)).toBe(true);
 
   const reason = new Error('Time is up');

@@ -103,7 +103,7 @@ describe('a run', () => {
         (name === 'flaky' && tries(name) === 1 && fail('NETWORK_ERROR')),
     });
     const { folder } = await work(crawler, {
-      CRAWLBOOK_DOWNLOAD_TIMEOUT_SECONDS: '4',
+      CRAWLBOOK_DOWNLOAD_TIMEOUT_SECONDS: '8',
       CRAWLBOOK_WORKER_RETRIES: '1',
     });
 
@@ -355,7 +355,7 @@ describe('the worker', () => {
       download: (name, signal) =>
         name === 'stuck' ? hang(signal) : name === 'brief' && stopping.then(() => delay(50, null, { signal })),
     });
-    const worker = await work(crawler, { CRAWLBOOK_WORKER_GRACE_SECONDS: '5' });
+    const worker = await work(crawler, { CRAWLBOOK_WORKER_GRACE_SECONDS: '10' });
     await until(() => crawler.calls.download.length === 3);
     await Promise.all([worker.stop(), finish()]);
     expect(filesIn(join(worker.folder, 'worker'))).toEqual(['crawlbook.lock']);

@@ -41,14 +41,14 @@ async function judgeWith(downloader, domain) {
 }
 
 /** The corpus's server, with two downloaders in front of it: `ours`, and a `bare` one. */
-export async function openCorpus() {
+export async function openCorpus(env = {}) {
   if (!existsSync(CORPUS)) throw new Error('Install the corpus first: node test/support/corpus/install.js');
   const logger = pino({ level: process.env.TEST_LOG_LEVEL ?? 'error' });
   const server = await serveCorpus();
   const downloaders = {};
   const close = () => Promise.all(Object.values(downloaders).map((one) => one.close())).finally(server.close);
   try {
-    downloaders.ours = await openRender({ ...process.env, ...confinedTo(server) }, systemClock, logger);
+    downloaders.ours = await openRender({ ...process.env, ...env, ...confinedTo(server) }, systemClock, logger);
     downloaders.bare = await openBareDownloader(server, downloaders.ours.render);
   } catch (error) {
     await close();

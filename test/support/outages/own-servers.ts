@@ -61,8 +61,10 @@ function postgresIn(state) {
     start: () => control('restart', '--log', 'postgres/server.log'),
     async signal(name) {
       const postmaster = firstLineOf('postmaster.pid');
-      process.kill(Number(postmaster), name);
+      // While it is stopped, no child comes or goes.
+      process.kill(Number(postmaster), 'SIGSTOP');
       for (const child of (await run('pgrep', ['-P', postmaster])).split('\n')) process.kill(Number(child), name);
+      process.kill(Number(postmaster), name);
     },
   };
 }
