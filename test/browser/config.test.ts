@@ -241,6 +241,8 @@ test('unsaved input survives another tab, and leaving the package asks first', a
   await page.getByRole('link', { name: 'Unsaved input' }).click();
   expect(await field(page, 'Description').inputValue()).toBe('Typed');
   expect(await field(page, 'TikTok').isChecked()).toBe(false);
+  await card(page, 'Operation').getByText('Save or undo your typing first.').waitFor();
+  await page.getByRole('button', { name: 'Clone', disabled: true }).waitFor();
 
   const question = page.getByRole('dialog', { name: 'Leave without saving?' });
   const leave = () => page.locator('a[href="/"]:visible').first().click();

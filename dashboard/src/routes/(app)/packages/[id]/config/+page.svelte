@@ -71,7 +71,7 @@
     {#if can('intervene')}
       {#key `${pack.version_number} ${takeBacks}`}<SlowingCard packageId={open.id} />{/key}
     {/if}
-    {#if can('operate')}<OperationCard {pack} />{/if}
+    {#if can('operate')}<OperationCard {pack} hasUnsaved={open.hasUnsaved} />{/if}
     {#if can('export')}<ExportCard {pack} />{/if}
   </div>
 </div>

@@ -4,14 +4,14 @@
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
   import { common } from '$lib/messages/common';
-  import { config } from '$lib/messages/config';
+  import { config, newPackage } from '$lib/messages/config';
   import { cloning } from '$lib/messages/package';
   import CloneDialog from '$lib/packages/CloneDialog.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Dialog from '$lib/ui/Dialog.svelte';
 
-  let { pack }: { pack: Package } = $props();
+  let { pack, hasUnsaved }: { pack: Package; hasUnsaved: boolean } = $props();
 
   const action = new Action();
   const isLive = $derived(['pending', 'running', 'needs_attention'].includes(pack.status));
@@ -82,6 +82,7 @@
       {#if pack.status === 'paused'}{config.pausedHint()}{/if}
       {isLive ? config.pauseHint() : config.deleteHint()}
     </p>
+    {#if hasUnsaved}<p class="small muted">{newPackage.unsaved()}</p>{/if}
     <div class="row">
       {#if isLive}
         <Button busy={action.busy} onclick={pause}>{config.pause()}</Button>
@@ -92,7 +93,7 @@
       {:else if pack.status === 'completed'}
         <Button variant="primary" busy={action.busy} onclick={reopen}>{config.reopen()}</Button>
       {/if}
-      <Button disabled={action.busy} onclick={() => (isCloning = true)}>{cloning.clone()}</Button>
+      <Button disabled={hasUnsaved || action.busy} onclick={() => (isCloning = true)}>{cloning.clone()}</Button>
       <Button disabled={isLive || action.busy} onclick={remove}>{config.delete()}</Button>
     </div>
   </div>
