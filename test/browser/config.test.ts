@@ -475,6 +475,21 @@ test('a package is cloned, and both are published from the overview with one que
   expect((await service.get(pack.path)).version_number).toBe(1);
 });
 
+test('a bulk action that is cancelled counts the call that was under way', async () => {
+  await publishedPackage(service, { name: 'Halted', queries: ['stops'] });
+  const page = await browser.open({ as: ADMIN });
+  await page.goto('/?keyword=Halted');
+  await field(page, 'Select Halted').check();
+  const dialog = page.getByRole('dialog');
+  await page.route(/:bulk-update$/, async (route) => {
+    await button(dialog, 'Cancel').click();
+    await dialog.waitFor({ state: 'detached' });
+    await route.continue();
+  });
+  await confirm(page, 'Pause', 'Pause 1 package');
+  await page.getByText('Paused: 1 of 1').waitFor();
+});
+
 test('a workbook updates one package and creates another, and both are published together', async () => {
   const pack = await publishedPackage(service, { name: 'Rugby', queries: ['tries'] });
   const page = await browser.open({ as: ADMIN });

@@ -1,6 +1,6 @@
 <!-- @component One summary and one question for an action on many packages. It stays open if any of them refuses. -->
 <script lang="ts">
-  import { onMount } from 'svelte';
+  import { onMount, untrack } from 'svelte';
   import { SvelteMap } from 'svelte/reactivity';
   import { toast } from 'svelte-sonner';
   import type { PackageOutcome, PackagePreview } from '$core/contracts/package-actions';
@@ -29,7 +29,9 @@
     ondone?: () => void;
     onclose: () => void;
   }
-  let { action, packageIds, ondone, onclose }: Props = $props();
+  let { action: chosen, packageIds, ondone, onclose }: Props = $props();
+  // The page may forget it on closing, while a call is still under way.
+  const action = untrack(() => chosen);
 
   const users = new Users();
   const applying = new Action({ inline: true });
@@ -46,9 +48,11 @@
   const verb = $derived(actionVerbs[action]());
   const ready = $derived(previews.filter(({ refusal }) => !refusal));
   const waiting = $derived(ready.filter(({ package_id }) => !outcomes.has(package_id)));
-  const doneCount = $derived([...outcomes.values()].filter(({ refusal }) => !refusal).length);
-  const result = $derived(many.result({ done: actionsDone[action](), count: doneCount, total: ready.length }));
   const toEstimate = $derived(waiting.filter((pack) => changesRules(pack) && !warnings.has(pack.package_id)));
+
+  // Functions, since they are also read after a cancel, when a derived value no longer changes.
+  const doneCount = () => [...outcomes.values()].filter(({ refusal }) => !refusal).length;
+  const result = () => many.result({ done: actionsDone[action](), count: doneCount(), total: ready.length });
 
   const changesRules = ({ diff }: PackagePreview) =>
     diff?.from_version_number && diff.settings.some(({ field }) => field.startsWith('rules.business_rules'));
@@ -110,9 +114,9 @@
       unanswered = [];
       for (const outcome of items) outcomes.set(outcome.package_id, outcome);
     }
-    const isWhole = doneCount === ready.length;
-    if (isWhole) toast.success(result);
-    else if (!isOpen) toast.warning(result);
+    const isWhole = doneCount() === ready.length;
+    if (isWhole) toast.success(result());
+    else if (!isOpen) toast.warning(result());
     if (!isWhole || !isOpen) return;
     ondone?.();
     onclose();
@@ -129,7 +133,7 @@
     <p role="status">
       <strong>
         {outcomes.size > 0
-          ? result
+          ? result()
           : many.summary({
               total: previews.length,
               ready: ready.length,
