@@ -81,6 +81,23 @@ describe('the SQL console', () => {
     expect(String(await readFile(await file.path()))).toContain('row 100000');
   });
 
+  test('a download of all rows goes on through other queries, until it is cancelled', async () => {
+    const page = await visit('/sql', 'analyst');
+    const held = [];
+    await page.route(/sql:export$/, (route) => void held.push(route));
+    await run(page, 'SELECT number FROM numbers(100001)');
+    await button(page, 'Download all rows as Parquet').click();
+    await button(page, 'Cancel').click();
+    await button(page, 'Download all rows as CSV').click();
+
+    await run(page, 'DROP TABLE task_run');
+    await expectText(page.getByRole('alert')).toContain('The query was refused');
+    await page.getByText('Making the CSV file').waitFor();
+    const route = await vi.waitUntil(() => held.find((one) => one.request().postDataJSON().format === 'csv'), 30_000);
+    const [file] = await Promise.all([page.waitForEvent('download'), route.continue()]);
+    expect(String(await readFile(await file.path()))).toContain('100000');
+  });
+
   test('a result is drawn by chosen columns, and downloaded in each format', async () => {
     const page = await visit('/sql', 'analyst');
     await run(page, "SELECT toDate('2026-03-01') + number AS day, number + 1 AS a, number * 2 AS b FROM numbers(3)");

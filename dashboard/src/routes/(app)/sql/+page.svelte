@@ -16,9 +16,10 @@
   import Notice from '$lib/ui/Notice.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import { getChoice } from '$lib/url-state';
+  import type { Answer } from './answer';
   import Examples from './Examples.svelte';
   import { OpenQuery } from './open-query.svelte';
-  import ResultCard, { type Answer } from './ResultCard.svelte';
+  import ResultCard from './ResultCard.svelte';
   import SavedQueries from './SavedQueries.svelte';
   import SaveControls from './SaveControls.svelte';
   import Views from './Views.svelte';

@@ -1,26 +1,17 @@
-<script lang="ts" module>
-  import type { SqlParameters } from '$core/contracts/sql';
-  import type { Result } from '$lib/sql/result';
-
-  export interface Answer {
-    /** The query as it was run. */
-    request: { query: string; parameters: SqlParameters };
-    arrow: Blob;
-    result: Result;
-    seconds: number;
-  }
-</script>
-
 <script lang="ts">
   import { ApiError } from '$lib/api/client';
   import { describeError } from '$lib/api/describe-error';
+  import { common } from '$lib/messages/common';
   import { sql, sqlFailures } from '$lib/messages/sql';
   import ResultView from '$lib/sql/ResultView.svelte';
+  import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
   import Choice from '$lib/ui/Choice.svelte';
   import Empty from '$lib/ui/Empty.svelte';
   import Notice from '$lib/ui/Notice.svelte';
   import { setParams } from '$lib/url-state';
+  import type { Answer } from './answer';
+  import { Downloader, FORMAT_LABELS } from './downloader.svelte';
   import Downloads from './Downloads.svelte';
   import type { OpenQuery } from './open-query.svelte';
 
@@ -35,6 +26,9 @@
     views: string[];
   }
   let { query, answer, failure, running, views }: Props = $props();
+
+  const shownRows = new Downloader();
+  const allRows = new Downloader({ whole: true });
 
   function changeSince({ request }: Answer) {
     if (request.query !== query.text) return sql.earlierQuery();
@@ -56,10 +50,18 @@
   {#snippet actions()}
     {#if answer}
       <Choice label={sql.view()} param="view" values={VIEWS} name={(value) => sql[value]()} />
-      <Downloads {answer} {views} savedName={query.saved?.name} />
+      <Downloads downloader={shownRows} {answer} {views} savedName={query.saved?.name} />
     {/if}
   {/snippet}
 
+  {#if allRows.making}
+    <div class="notice row spread">
+      <span role="status">
+        {sql.downloading({ format: FORMAT_LABELS[allRows.making], megabytes: allRows.megabytes })}
+      </span>
+      <Button onclick={() => allRows.cancel()}>{common.cancel()}</Button>
+    </div>
+  {/if}
   <div aria-busy={running} class={{ running }}>
     {#if failure}
       <div class="notice">
@@ -83,7 +85,7 @@
           <Notice tone="warn">
             <div class="row spread">
               {sql.truncated({ count: result.rowCount })}
-              <Downloads {answer} {views} savedName={query.saved?.name} whole />
+              <Downloads downloader={allRows} {answer} {views} savedName={query.saved?.name} />
             </div>
           </Notice>
         </div>
