@@ -162,6 +162,20 @@ describe('the SQL console', () => {
     await answer(page, 'Delete');
   });
 
+  test('a saved query that was edited elsewhere counts as saved once it is opened again', async () => {
+    const saved = { name: 'Before', query: 'SELECT 1', is_shared: true };
+    const { saved_query_id } = await service.ok('POST', '/sql/saved-queries', saved);
+    const path = `/sql/saved-queries/${saved_query_id}`;
+    onTestFinished(() => service.ok('DELETE', path));
+    const page = await visit(`/sql?side=saved&saved=${saved_query_id}`, 'analyst');
+    await expectText(editorOf(page)).toBe('SELECT 1');
+
+    await service.ok('PATCH', path, { name: 'After', query: 'SELECT 2' });
+    await page.getByRole('button', { name: /^After/ }).click();
+    await expectText(editorOf(page)).toBe('SELECT 2');
+    await page.getByRole('button', { name: /^Pin/, disabled: false }).waitFor();
+  });
+
   test('views and columns are completed, and described in the reader’s language', async () => {
     const page = await visit('/sql', 'analyst');
     await editorOf(page).pressSequentially('SELECT 1 FROM package_dai');

@@ -135,6 +135,8 @@ export class OpenQuery {
     chart,
     saved_query_id,
   }: Partial<SavedQuery> & { query: string }): Promise<void> {
+    // The same address is not loaded again by itself, and the query may have been edited since.
+    if (saved_query_id === this.savedId) void this.savedResource.refresh();
     await this.#write();
     this.#replace(query, parameters);
     await this.#write({ saved: saved_query_id, ...chartParams(chart) }, false);
