@@ -490,6 +490,28 @@ test('a bulk action that is cancelled counts the call that was under way', async
   await page.getByText('Paused: 1 of 1').waitFor();
 });
 
+test('after an import, Publish stays for a package that failed its checks', async () => {
+  const packs = [];
+  for (const name of ['Fit', 'Unfit', 'Early']) packs.push(await draftPackage(service, name));
+  const [, unfit, early] = packs;
+  const page = await browser.open({ as: ADMIN });
+  await page.goto('/packages/import');
+  const rows = cells(`package,${QUERY_HEADER}`, ...packs.map(({ name }) => `${name},${queryRow('drills')}`));
+  await drop(page, 'packages.xlsx', workbook({ Queries: rows }));
+  await button(page, 'Import 3 rows').click();
+  await button(page, 'Publish 3 packages').waitFor();
+  await service.ok('POST', `${early.path}/publish`, { confirm: true });
+  const [only] = await service.list(`${unfit.path}/queries`);
+  await service.ok('DELETE', `/queries/${only.source_id}?confirm=true`);
+  await confirm(page, 'Publish 3 packages', 'Publish 1 package');
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+
+  await importFile(service, unfit, 'queries', `${QUERY_HEADER}\n${queryRow('mended')}`);
+  await confirm(page, 'Publish 1 package');
+  await expect.poll(() => button(page, 'Publish 1 package').count(), { timeout: 30_000 }).toBe(0);
+  expect(await service.get(unfit.path)).toMatchObject({ version_number: 1 });
+});
+
 test('a workbook updates one package and creates another, and both are published together', async () => {
   const pack = await publishedPackage(service, { name: 'Rugby', queries: ['tries'] });
   const page = await browser.open({ as: ADMIN });

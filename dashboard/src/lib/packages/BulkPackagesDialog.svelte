@@ -25,8 +25,8 @@
   interface Props {
     action: PackageAction;
     packageIds: string[];
-    /** Called before `onclose`, when every package that was ready has gone through. */
-    ondone?: () => void;
+    /** Called before `onclose`, when every package that was ready has gone through, with those that were left out. */
+    ondone?: (leftOut: PackagePreview[]) => void;
     onclose: () => void;
   }
   let { action: chosen, packageIds, ondone, onclose }: Props = $props();
@@ -118,7 +118,7 @@
     if (isWhole) toast.success(result());
     else if (!isOpen) toast.warning(result());
     if (!isWhole || !isOpen) return;
-    ondone?.();
+    ondone?.(previews.filter(({ refusal }) => refusal));
     onclose();
   }
 </script>

@@ -1,5 +1,6 @@
 <script lang="ts">
   import type { WorkbookResult } from '$core/contracts/imports';
+  import type { PackagePreview } from '$core/contracts/package-actions';
   import { importing } from '$lib/messages/importing';
   import { shell } from '$lib/messages/shell';
   import BulkPackagesDialog from '$lib/packages/BulkPackagesDialog.svelte';
@@ -11,16 +12,19 @@
 
   let imported = $state.raw<WorkbookResult>();
   let isPublishing = $state(false);
-  let isPublished = $state(false);
-  // Deletions, priorities and periods leave nothing in a draft.
-  const packageIds = $derived(
-    imported?.packages.flatMap(({ package_id, draft_rows }) => (package_id && draft_rows > 0 ? package_id : [])) ?? [],
-  );
-  const awaitsPublish = $derived(packageIds.length > 0 && !isPublished);
+  /** Those that are still to be published. */
+  let packageIds = $state.raw<string[]>([]);
+  const awaitsPublish = $derived(packageIds.length > 0);
 
   function show(result?: WorkbookResult) {
     imported = result;
-    isPublished = false;
+    // Deletions, priorities and periods leave nothing in a draft.
+    packageIds =
+      result?.packages.flatMap(({ package_id, draft_rows }) => (package_id && draft_rows > 0 ? package_id : [])) ?? [];
+  }
+
+  function keepUnpublished(leftOut: PackagePreview[]) {
+    packageIds = leftOut.filter(({ refusal }) => refusal?.code !== 'NOTHING_TO_PUBLISH').map((pack) => pack.package_id);
   }
 </script>
 
@@ -47,12 +51,7 @@
   {/if}
 </div>
 {#if isPublishing}
-  <BulkPackagesDialog
-    action="publish"
-    {packageIds}
-    onclose={() => (isPublishing = false)}
-    ondone={() => (isPublished = true)}
-  />
+  <BulkPackagesDialog action="publish" {packageIds} onclose={() => (isPublishing = false)} ondone={keepUnpublished} />
 {/if}
 
 <style>
