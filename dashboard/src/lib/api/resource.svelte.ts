@@ -77,7 +77,8 @@ export class Resource<Data> {
       if (!signal.aborted) this.error = error;
     }
     const everyMs = this.#refreshMs;
-    if (signal.aborted || everyMs === false) return;
+    // An action may ask for a refresh after its page has gone, when nothing would end the polling.
+    if (signal.aborted || everyMs === false || !mounted.has(this)) return;
     // Counted from when the answer was made, so tabs fall into step, and sharing makes none of them older.
     this.#timer = setTimeout(() => void (document.hidden || this.#load(everyMs)), everyMs - ageMs);
   }
