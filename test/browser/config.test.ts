@@ -447,6 +447,40 @@ test('a rule set is made, given packages, warned of and published once for all',
   expect(draft.rules.business_rules.blacklist.words).toEqual(['odds', 'mine']);
 });
 
+test('leaving a rule set with unsaved input asks first', async () => {
+  const { rule_set_id } = await service.ok('POST', '/rule-sets', { name: 'Left' });
+  const page = await browser.open({ as: ADMIN });
+  await page.goto(`/rule-sets/${rule_set_id}`);
+  await page.getByRole('switch', { name: 'Blacklist' }).check();
+  await page.getByRole('main').getByRole('link', { name: 'Rule sets' }).click();
+  await button(page.getByRole('dialog', { name: 'Leave without saving?' }), 'Leave').click();
+  await page.waitForURL('/rule-sets');
+});
+
+test('a publish that fails after its page was left starts no polling', async () => {
+  const { rule_set_id } = await service.ok('POST', '/rule-sets', { name: 'Gone' });
+  const page = await browser.open({ as: ADMIN });
+  await page.clock.install();
+  await page.goto(`/rule-sets/${rule_set_id}`);
+  await page.getByRole('switch', { name: 'Blacklist' }).check();
+  await field(page, 'Words').fill('odds');
+  await button(page, 'Save to draft').click();
+  await page.route(/\/publish$/, async (route) => {
+    await page.getByRole('main').getByRole('link', { name: 'Rule sets' }).click();
+    await button(page, 'New rule set').waitFor();
+    await route.abort();
+  });
+  const isPlan = (request) => request.url().endsWith(`${rule_set_id}/packages`);
+  const failed = page.waitForEvent('requestfailed', (request) => request.url().endsWith('/publish'));
+  await Promise.all([confirm(page, 'Publish'), failed.then(() => page.waitForEvent('requestfinished', isPlan))]);
+
+  const asked = [];
+  page.on('request', (request) => isPlan(request) && asked.push(request.url()));
+  await page.clock.runFor(30_000);
+  await page.waitForRequest(/api\/v1\/rule-sets(\?|$)/);
+  expect(asked).toEqual([]);
+});
+
 test('a package is cloned, and both are published from the overview with one question', async () => {
   const pack = await publishedPackage(service, { name: 'Twin', queries: ['dunk'] });
   await draftPackage(service, 'Twin without sources');

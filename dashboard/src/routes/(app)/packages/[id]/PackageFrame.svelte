@@ -1,9 +1,9 @@
 <script lang="ts">
-  import { tick, type Snippet } from 'svelte';
-  import { beforeNavigate, goto } from '$app/navigation';
+  import type { Snippet } from 'svelte';
   import { page } from '$app/state';
   import type { PackageWithFigures } from '$core/contracts/packages';
   import { Resource } from '$lib/api/resource.svelte';
+  import { guardLeaving } from '$lib/leave-guard';
   import { packageText } from '$lib/messages/package';
   import { terms } from '$lib/messages/vocabulary';
   import DataAge from '$lib/monitoring/DataAge.svelte';
@@ -14,7 +14,6 @@
   import StatusBadge from '$lib/packages/StatusBadge.svelte';
   import { tabPath } from '$lib/packages/tab-path';
   import Badge from '$lib/ui/Badge.svelte';
-  import { confirm } from '$lib/ui/confirm.svelte';
   import PageTitle from '$lib/ui/PageTitle.svelte';
   import Tabs from '$lib/ui/Tabs.svelte';
   import { getDayRange } from '$lib/url-state';
@@ -54,22 +53,12 @@
     },
   });
 
-  // A `goto` follows a deletion, a sign-out or the answer below. On closing the page, the browser asks.
-  beforeNavigate(async ({ type, to, willUnload, cancel }) => {
-    if (!hasUnsaved || type === 'goto' || to?.params?.id === pack.package_id) return;
-    cancel();
-    if (!to || type === 'leave') return;
-    // Otherwise this same navigation could dismiss the question.
-    await tick();
-    const question = {
-      title: packageText.leaveQuestion(),
-      effect: packageText.leaveEffect(),
-      verb: packageText.leave(),
-    };
-    if (!(await confirm({ ...question, danger: true }))) return;
-    for (const editor of Object.values(editors)) editor.revert();
-    if (willUnload) location.assign(to.url);
-    else await goto(to.url);
+  guardLeaving({
+    wouldLose: (to) => hasUnsaved && to?.params?.id !== pack.package_id,
+    effect: packageText.leaveEffect,
+    discard() {
+      for (const editor of Object.values(editors)) editor.revert();
+    },
   });
 
   const tabs = $derived(

@@ -1,13 +1,11 @@
 <script lang="ts">
-  import { tick } from 'svelte';
-  import { beforeNavigate, goto } from '$app/navigation';
   import type { BusinessRules } from '$core/business-rules/settings';
   import { BUSINESS_RULE_IDS, type BusinessRuleId } from '$core/business-rules/vocabulary';
   import type { RuleSet } from '$core/contracts/rule-sets';
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
+  import { guardLeaving } from '$lib/leave-guard';
   import { config } from '$lib/messages/config';
-  import { packageText } from '$lib/messages/package';
   import { ruleSets } from '$lib/messages/rule-sets';
   import { ruleEditor } from '$lib/messages/rule-settings';
   import { ruleNames } from '$lib/messages/rules';
@@ -17,7 +15,6 @@
   import RuleList from '$lib/rules/RuleList.svelte';
   import Button from '$lib/ui/Button.svelte';
   import Card from '$lib/ui/Card.svelte';
-  import { confirm } from '$lib/ui/confirm.svelte';
   import Facts from '$lib/ui/Facts.svelte';
   import Notice from '$lib/ui/Notice.svelte';
 
@@ -53,15 +50,7 @@
     edits = edits.filter((edit) => !sent.includes(edit)).map((edit) => ({ ...edit, seen: stored[edit.id] }));
   }
 
-  // A `goto` follows a deletion, a sign-out or the answer below. On closing the page, the browser asks.
-  beforeNavigate(async ({ type, to, cancel }) => {
-    if (!isDirty || type === 'goto') return;
-    cancel();
-    if (!to || type === 'leave') return;
-    await tick();
-    const question = { title: packageText.leaveQuestion(), effect: ruleSets.leaveEffect(), verb: packageText.leave() };
-    if (await confirm({ ...question, danger: true })) await goto(to.url);
-  });
+  guardLeaving({ wouldLose: () => isDirty, effect: ruleSets.leaveEffect, discard: () => (edits = []) });
 </script>
 
 <Card title={ruleEditor.title()} hint={ruleSets.rulesHint()}>
