@@ -5,6 +5,8 @@ import { LANGUAGES, pickLanguage } from '../../core/language.ts';
 import { RESERVED_NAMES } from '../../core/roles.ts';
 import { Palette } from '../../dashboard/src/lib/charts/palette.ts';
 import { sum, topSeries } from '../../dashboard/src/lib/charts/series.ts';
+import { listNames } from '../../dashboard/src/lib/i18n/list-names.ts';
+import { locale as pageLocale } from '../../dashboard/src/lib/i18n/locale.ts';
 import { localPath } from '../../core/local-path.ts';
 import { isWebUrl } from '../../dashboard/src/lib/paths.ts';
 import { markNewText } from '../../sampler/pages/src/lib/mark-new-text.ts';
@@ -159,6 +161,17 @@ describe('chart series', () => {
     const sixteenApart = packages.filter((_, index) => index % 16 === 0);
     expect(new Set(topSeries(sixteenApart, other, palette).map(({ color }) => color)).size).toBe(4);
   });
+});
+
+test.each([
+  ['en', 'ab', undefined, 'a and b'],
+  ['en', 'abcdefg', undefined, 'a, b, c, d, e, and 2 more'],
+  ['zh', 'ab', 9, 'a、b和另外 7 个'],
+])('in %s, the names %s of %s are listed as %s', (language, names, count, expected) => {
+  const before = pageLocale.current;
+  onTestFinished(() => void (pageLocale.current = before));
+  pageLocale.current = language;
+  expect(listNames([...names], count)).toBe(expected);
 });
 
 describe('addresses', () => {

@@ -10,6 +10,8 @@ export const common = defineMessages({
   anyValue: { zh: '{name}：全部', en: '{name}: all' },
   other: { zh: '其他', en: 'Other' },
   otherCount: { zh: '其他（{count, number} 个）', en: 'Other ({count, number})' },
+  quoted: { zh: '“{name}”', en: '“{name}”' },
+  more: { zh: '另外 {count, number} 个', en: '{count, number} more' },
   total: { zh: '总量', en: 'Total' },
   aboutPackage: { zh: '涉及的策略包：{name}。', en: 'The package is {name}.' },
   yes: { zh: '是', en: 'Yes' },

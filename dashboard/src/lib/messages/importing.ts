@@ -143,8 +143,6 @@ export const importing = defineMessages({
     en: 'This deletes {names} at once, without publishing. Past figures stay.',
   },
   willAdd: { zh: '新增的{names}先进入草稿。', en: 'It adds {names} to the draft.' },
-  quoted: { zh: '“{name}”', en: '“{name}”' },
-  others: { zh: '另外 {count, number} 个', en: '{count, number} more' },
   unfinished: {
     zh: '所选文件还没有导入。请先导入，或取消它。',
     en: 'The file that you chose is not imported yet. Import it, or cancel it.',

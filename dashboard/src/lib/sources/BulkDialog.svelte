@@ -7,14 +7,13 @@
   import type { SourceFilter } from '$core/contracts/sources';
   import { PRIORITIES, SCHEDULE_PERIODS } from '$core/vocabulary';
   import { api } from '$lib/api/client';
+  import { listNames, quoteName } from '$lib/i18n/list-names';
   import { bulk, controls } from '$lib/messages/source-controls';
   import { periodName, priorities } from '$lib/messages/vocabulary';
   import { can } from '$lib/permissions';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Options from '$lib/ui/Options.svelte';
   import Select from '$lib/ui/Select.svelte';
-
-  const MOST_NAMED = 5;
 
   interface Props {
     filter: SourceFilter;
@@ -79,9 +78,7 @@
 
   function warnOf(packages: CompletingPackage[]): string | null {
     if (packages.length === 0) return null;
-    const shown = packages.slice(0, MOST_NAMED).map(({ name }) => `“${name}”`);
-    if (packages.length > MOST_NAMED) shown.push('…');
-    return bulk.completes({ count: packages.length, names: shown.join(', ') });
+    return bulk.completes({ count: packages.length, names: listNames(packages.map(quoteName)) });
   }
 
   async function apply() {

@@ -3,6 +3,7 @@
   import { Action } from '$lib/api/action.svelte';
   import { api } from '$lib/api/client';
   import { joinSentences } from '$lib/i18n/join-sentences';
+  import { listNames } from '$lib/i18n/list-names';
   import { newPackage } from '$lib/messages/config';
   import { publishing } from '$lib/messages/publishing';
   import { setPublishing as text } from '$lib/messages/rule-sets';
@@ -13,8 +14,6 @@
   import Notice from '$lib/ui/Notice.svelte';
   import { mayHalve, needsEstimate, type Affected, type DraftEffect } from './draft-effect.svelte';
   import SetChanges from './SetChanges.svelte';
-
-  const MOST_NAMED = 5;
 
   let { set, outcome, hasUnsaved }: { set: RuleSet; outcome: DraftEffect; hasUnsaved: boolean } = $props();
 
@@ -29,9 +28,8 @@
 
   /** Says nothing of no packages. */
   function tell(sentence: Sentence, packages: Affected[]): string[] {
-    const names = packages.slice(0, MOST_NAMED).map(({ name }) => name);
-    if (packages.length > MOST_NAMED) names.push('…');
-    return names.length > 0 ? [sentence({ count: packages.length, names: names.join(', ') })] : [];
+    const names = packages.map(({ name }) => name);
+    return names.length > 0 ? [sentence({ count: packages.length, names: listNames(names) })] : [];
   }
   const tellOf = (sentence: Sentence, isMeant: (pack: Affected) => unknown) => tell(sentence, changing.filter(isMeant));
 
