@@ -11,13 +11,10 @@
   import Stat from '$lib/ui/Stat.svelte';
   import StatGrid from '$lib/ui/StatGrid.svelte';
   import { searchOf } from '$lib/url-state';
+  import { daysBefore } from './days-before';
   import LibraryTotal from './LibraryTotal.svelte';
 
   let { figures, totals }: { figures: Resource<Overview>; totals: PackageList['totals'] } = $props();
-
-  // The calendar's `addDays` would add luxon to the overview.
-  const daysBefore = (day: string, days: number) =>
-    new Date(Date.parse(day) - days * 86_400_000).toISOString().slice(0, 10);
 
   /** Explains one day against the same day of the week before, as its figure here is compared. */
   function explainDay(day: string): string {

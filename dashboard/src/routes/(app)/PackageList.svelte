@@ -1,7 +1,6 @@
 <script lang="ts">
   import { MediaQuery, SvelteSet } from 'svelte/reactivity';
   import type { BusinessDay } from '$core/calendar';
-  import { DAY } from '$core/clock';
   import type { ListedPackage } from '$core/contracts/packages';
   import { api, type Endpoint, type Page } from '$lib/api/client';
   import type { PagedList } from '$lib/api/paged-list.svelte';
@@ -21,6 +20,7 @@
   import SearchBox from '$lib/ui/SearchBox.svelte';
   import SortHead from '$lib/ui/SortHead.svelte';
   import { getParam, searchOf, setParams } from '$lib/url-state';
+  import { daysBefore } from './days-before';
 
   interface Props {
     list: PagedList<ListedPackage>;
@@ -34,9 +34,6 @@
 
   // On a phone the status goes under the name, which leaves room for the week's figures.
   const isPhone = new MediaQuery('width < 640px');
-
-  // The calendar's `addDays` would bring luxon into the overview.
-  const daysBefore = (day: BusinessDay, days: number) => new Date(Date.parse(day) - days * DAY).toJSON().slice(0, 10);
 
   const weeks = new Resource(() =>
     today && list.data?.items.length
