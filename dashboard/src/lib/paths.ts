@@ -10,6 +10,8 @@ export const versionPath = (packageId: string, number: number): string =>
 export const revisedDayPath = (packageId: string, day: string, isRevised = true): string =>
   `${packagePath(packageId, 'daily')}?to=${day}&${isRevised ? 'revised' : 'day'}=${day}`;
 
+export const ruleSetPath = (id: string): string => `/rule-sets/${encodeURIComponent(id)}`;
+
 export function signInPath({ pathname, search }: Pick<URL, 'pathname' | 'search'>): string {
   const next = pathname + search;
   return next === '/' ? '/sign-in' : `/sign-in?${new URLSearchParams({ next })}`;

@@ -28,11 +28,11 @@ export class SettingsEditor {
     this.#saved = saved;
   }
 
-  /** Read it only once the settings have loaded. */
   get packageId(): string {
     return this.#packageId();
   }
 
+  /** Read it only once the settings have loaded. */
   get values(): Settings {
     return { ...this.#stored, ...this.#typed };
   }

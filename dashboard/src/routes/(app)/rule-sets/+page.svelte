@@ -7,8 +7,8 @@
   import { publishing } from '$lib/messages/publishing';
   import { ruleSets } from '$lib/messages/rule-sets';
   import { shell } from '$lib/messages/shell';
+  import { ruleSetPath } from '$lib/paths';
   import { can } from '$lib/permissions';
-  import { ruleSetPath } from '$lib/rules/paths';
   import Badge from '$lib/ui/Badge.svelte';
   import Button from '$lib/ui/Button.svelte';
   import ListPanel from '$lib/ui/ListPanel.svelte';

@@ -5,7 +5,7 @@
   import type { RuleSet } from '$core/contracts/rule-sets';
   import { api } from '$lib/api/client';
   import { ruleSets } from '$lib/messages/rule-sets';
-  import { ruleSetPath } from '$lib/rules/paths';
+  import { ruleSetPath } from '$lib/paths';
   import Field from '$lib/ui/Field.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
 

@@ -7,7 +7,7 @@
   import { config } from '$lib/messages/config';
   import { ruleSets, usedSet } from '$lib/messages/rule-sets';
   import { showRuleSet } from '$lib/packages/business-rule-text';
-  import { ruleSetPath } from '$lib/rules/paths';
+  import { ruleSetPath } from '$lib/paths';
   import Button from '$lib/ui/Button.svelte';
   import FormDialog from '$lib/ui/FormDialog.svelte';
   import Loaded from '$lib/ui/Loaded.svelte';

@@ -1,1 +1,0 @@
-export const ruleSetPath = (id: string): string => `/rule-sets/${encodeURIComponent(id)}`;
