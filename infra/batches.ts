@@ -1,22 +1,22 @@
 import { takeTurns } from './turns.ts';
 
-/** Cuts a list, in order, into batches within both limits. An item over the byte limit gets a batch of its own. */
+/** Cuts a list, in order, into batches within both limits. An item over the size limit gets a batch of its own. */
 export function* batchesOf<Item>(
   items: Item[],
-  bytesOf: (item: Item) => number,
-  limits: { bytes: number; items?: number },
+  sizeOf: (item: Item) => number,
+  limits: { size: number; items?: number },
 ): Generator<Item[]> {
   let batch: Item[] = [];
-  let bytes = 0;
+  let total = 0;
   for (const item of items) {
-    const size = bytesOf(item);
-    if (batch.length > 0 && (bytes + size > limits.bytes || batch.length === limits.items)) {
+    const size = sizeOf(item);
+    if (batch.length > 0 && (total + size > limits.size || batch.length === limits.items)) {
       yield batch;
       batch = [];
-      bytes = 0;
+      total = 0;
     }
     batch.push(item);
-    bytes += size;
+    total += size;
   }
   if (batch.length > 0) yield batch;
 }

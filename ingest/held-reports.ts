@@ -36,12 +36,12 @@ async function keep({ db, clock }: Context, arrivals: HeldArrival[], is_placed: 
   if (arrivals.length === 0) return;
   // All that an undone backfill brought has been dealt with, so these are redeliveries.
   const undone = await db.query<{ batch_id: string }>(
-    sql`SELECT batch_id FROM backfill_batch WHERE status = 'undone' AND batch_id = ANY(${batchesOf(arrivals)}::text[])`,
+    sql`SELECT batch_id FROM backfill_batch WHERE status = 'undone' AND batch_id = ANY(${batchIdsOf(arrivals)}::text[])`,
   );
   const standing = arrivals.filter(({ delivery }) => !undone.some(({ batch_id }) => batch_id === delivery.batch_id));
   const rows = [...groupBy(standing, ({ message }) => sha256Of(message))].flatMap(([message_sha256, repeats]) => {
     const lasting = mostLasting(repeats, ({ delivery }) => delivery.batch_id);
-    return lasting ? { ...toRow(lasting), message_sha256, batch_ids: batchesOf(repeats), is_placed } : [];
+    return lasting ? { ...toRow(lasting), message_sha256, batch_ids: batchIdsOf(repeats), is_placed } : [];
   });
   await db.transaction(async (tx) => {
     const alerts = await tx.query<Alert>(holdRows(rows));
@@ -104,7 +104,7 @@ const toRow = ({ queue, fault, report, message, delivery }: HeldArrival) => ({
   ...delivery,
 });
 
-const batchesOf = (arrivals: HeldArrival[]) => [
+const batchIdsOf = (arrivals: HeldArrival[]) => [
   ...new Set(arrivals.flatMap(({ delivery }) => delivery.batch_id ?? [])),
 ];
 

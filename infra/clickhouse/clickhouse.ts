@@ -213,7 +213,7 @@ const bytesAsParameter = (item: unknown) => Buffer.byteLength(String(item)) + "'
 export function bind(sql: string, parameters: QueryParameters = {}) {
   let query = sql;
   const bound = Object.entries(parameters).flatMap(([name, value]): [string, unknown][] => {
-    const parts = Array.isArray(value) ? [...batchesOf(value, bytesAsParameter, { bytes: MOST_PARAMETER_BYTES })] : [];
+    const parts = Array.isArray(value) ? [...batchesOf(value, bytesAsParameter, { size: MOST_PARAMETER_BYTES })] : [];
     if (parts.length < 2) return [[name, value]];
     const named = parts.map((part, index): [string, unknown] => [`${name}__${index}`, part]);
     query = query.replace(

@@ -11,7 +11,7 @@ import { sql } from '../postgres/sql.ts';
 import { LOG_READERS, type Log, type LogMessage, type LogReader, type LogRecord } from './log.ts';
 import { createPace, type Pace } from './pace.ts';
 
-const BATCH = { items: 5000, bytes: 16 * 1024 * 1024 };
+const BATCH = { items: 5000, size: 16 * 1024 * 1024 };
 // Appends in this process wake the readers at once; this finds those of other processes.
 const POLL_MS = 5000;
 const WAIT_POLL_MS = 20;
@@ -156,7 +156,7 @@ const readUnread = (db: Queryable, reader: LogReader) =>
       ORDER BY position
       LIMIT ${BATCH.items}
     ) AS unread
-    WHERE bytes_before < ${BATCH.bytes}
+    WHERE bytes_before < ${BATCH.size}
     ORDER BY position`);
 
 async function readValues(db: Queryable, positions: number[]): Promise<Map<number, Uint8Array>> {

@@ -126,7 +126,7 @@ export interface Item extends Deliveries {
 const ITEM_COLUMNS = sql`held_number, status, reason_code, run_id, revision, batch_id, batch_ids, assigned_source_id,
   EXISTS (SELECT FROM run_assignment a WHERE a.run_id = h.run_id AND withdrawn_by IS NOT NULL) AS is_being_unassigned,
   octet_length(message) AS bytes`;
-const CHUNK = { items: 1000, bytes: 16 * 1024 * 1024 };
+const CHUNK = { items: 1000, size: 16 * 1024 * 1024 };
 
 /** Oldest first. An id that is not in this queue refuses the whole selection. A filter has `status` by default. */
 export async function selectItems(

@@ -18,7 +18,7 @@ const forAnotherLog = (record: LogRecord): LogMessage => ({
 });
 
 export async function dumpMessages(records: LogRecord[], write: WriteBlock): Promise<void> {
-  for (const batch of batchesOf(records, ({ value }) => value.length, { bytes: BLOCK_BYTES })) {
+  for (const batch of batchesOf(records, ({ value }) => value.length, { size: BLOCK_BYTES })) {
     const lines = batch
       .map(forAnotherLog)
       .map(({ value, ...rest }) => JSON.stringify({ ...rest, value: Buffer.from(value).toString('base64') }));

@@ -4,6 +4,7 @@ import type { Actor } from '../../core/roles.ts';
 import { emptyTable } from '../../infra/clickhouse/clickhouse.ts';
 import { attemptJob, forgetFailure, readFailure } from '../../infra/job-failures.ts';
 import { onlyRow, type Queryable } from '../../infra/postgres/database.ts';
+import { WRITER_LOCKS } from '../../infra/postgres/locks.ts';
 import { sql } from '../../infra/postgres/sql.ts';
 import type { Stores } from '../../infra/stores.ts';
 import { recordAudit } from '../../people/audit.ts';
@@ -100,7 +101,7 @@ async function nextStep(context: Context, signal: AbortSignal): Promise<void> {
 async function clear({ db, clickhouse, log }: Context, progress: Progress, signal: AbortSignal): Promise<void> {
   for (const table of DERIVED_TABLES) {
     // A leader that has lost its lock must not empty what its successor refills.
-    await db.confirmLock?.('fold');
+    await db.confirmLock?.(WRITER_LOCKS.fold);
     await emptyTable(clickhouse, table);
   }
   // An insert that was under way may just have lost its facts. Once it has ended, the refill finds its reports.

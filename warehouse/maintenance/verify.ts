@@ -47,7 +47,7 @@ export async function planVerification({ clickhouse }: Context, sizes = PIECE_SI
   const hours = await clickhouse.query<{ start: number; size: number }>(`
     SELECT 1000 * toUnixTimestamp(toStartOfHour(started_at)) AS start, sum(1 + if(is_counts_only, 0, candidate_count)) AS size
     FROM report GROUP BY start ORDER BY start`);
-  const starts = [...batchesOf(hours, ({ size }) => size, { bytes: sizes.candidates })]
+  const starts = [...batchesOf(hours, ({ size }) => size, { size: sizes.candidates })]
     .slice(1)
     .flatMap(([first]) => first?.start ?? []);
   const days = new Set(starts.map((start) => startOfDay(businessDayOf(start)).getTime()));

@@ -8,7 +8,7 @@ import type { ReadContext } from './query.ts';
 import { sumRollup } from './rollups.ts';
 
 // A bound list may have 128 KB.
-const IDS_AT_ONCE = { bytes: 80_000 };
+const IDS_AT_ONCE = { size: 80_000 };
 
 interface Watched {
   package_id: string;

@@ -172,7 +172,7 @@ const NO_FIGURES = {
   last_run: null,
 };
 
-/** A sorted page shows the very figures that it is sorted by, and so asks the warehouse nothing more. */
+/** The standings hold all that a sorted page shows. A later page has the first one's order, and the current figures. */
 function figuresIn(standings: Standings, { source_id }: SourceRef) {
   const { candidate_count_7d, ingested_count_7d, ingest_rate_7d, ingested_count_yesterday, last_run } =
     standings.of(source_id) ?? NO_FIGURES;

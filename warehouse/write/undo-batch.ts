@@ -59,7 +59,7 @@ const WITHDRAWN_RUNS = `
   SELECT DISTINCT run_id, package_id, toDate(started_at) AS business_day, candidate_count
   FROM report WHERE run_id IN {runs: Array(String)} AND batch_id = '${WITHDRAWN}'`;
 // A write's parameters travel in its URL, which may have 1 MB.
-const WITHDRAWN_AT_ONCE = { bytes: 30_000 };
+const WITHDRAWN_AT_ONCE = { size: 30_000 };
 
 export const keyOfDelivered = ({ run_id, revision, batch_id }: Delivered) => `${revision} ${batch_id ?? ''} ${run_id}`;
 

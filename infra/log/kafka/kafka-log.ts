@@ -93,7 +93,7 @@ export async function openKafkaLog(
     async append(messages) {
       for (const { value } of messages) expectCopyOf(value);
       // One after another, to keep the order of a key.
-      for (const batch of batchesOf(messages, bytesOf, { bytes: SEND_BYTES }))
+      for (const batch of batchesOf(messages, bytesOf, { size: SEND_BYTES }))
         await watch.guard(() => send(producer, name, batch));
     },
     async subscribe(reader, handle, { isPaced = false } = {}) {

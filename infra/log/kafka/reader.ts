@@ -19,7 +19,7 @@ import { checkOffsets, type ConsumerGroup, type HandledRange } from './offsets.t
 import { fetchFingerprint, fingerprintOf } from './topic.ts';
 
 // Large, since each call leaves parts in ClickHouse that must be merged.
-const HANDLER_LIMITS = { items: 5000, bytes: 48 * 1024 * 1024 };
+const HANDLER_LIMITS = { items: 5000, size: 48 * 1024 * 1024 };
 // How long a killed process keeps its partitions from its successor.
 const SESSION_TIMEOUT_MS = 9000;
 const HEARTBEAT_MS = 1000;
@@ -214,7 +214,7 @@ interface PartitionBatch {
 }
 
 /** Cuts batches into what one handler call takes. The pieces of a batch cover its offsets without a hole. */
-function splitIntoCalls(batches: PartitionBatch[], limits: { bytes: number; items: number }): PartitionBatch[][] {
+function splitIntoCalls(batches: PartitionBatch[], limits: { size: number; items: number }): PartitionBatch[][] {
   const all = batches.flatMap((batch) => batch.messages.map((message) => ({ batch, message })));
   const latestPieces = new Map<PartitionBatch, PartitionBatch>();
   return [...batchesOf(all, ({ message }) => message.value?.length ?? 0, limits)].map((call) => {
