@@ -2,7 +2,7 @@ import { beforeAll, describe, expect, test } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { searchSources } from '../../warehouse/read/lists.ts';
 import { publishedPackage } from '../support/packages.ts';
-import { candidates, report, send } from '../support/reports.ts';
+import { candidates, ndjson, report, send } from '../support/reports.ts';
 import { useService } from '../support/service.ts';
 
 const service = useService();
@@ -191,6 +191,8 @@ describe('the filter by yield', () => {
 });
 
 describe('turning pages while figures move', () => {
+  const anotherProcess = () => ({ ...service.context, clickhouse: { ...service.context.clickhouse } });
+
   async function readOn(path, first) {
     const seen = first.items.map(nameOf);
     for (let page = first; page.next_page_token; seen.push(...page.items.map(nameOf))) {
@@ -223,13 +225,40 @@ describe('turning pages while figures move', () => {
     const before = await names('/sources?sort=candidate_count_7d');
     clock.advance(MINUTE);
     await send(service, run(source.stale, 0, 49, 0), run(idle.sources[0], 0, 49, 0));
-    const elsewhere = { ...service.context, clickhouse: { ...service.context.clickhouse } };
-    const rest = await searchSources(elsewhere, {
+    const rest = await searchSources(anotherProcess(), {
       sort: 'candidate_count_7d',
       page_size: 50,
       page_token: first.next_page_token,
     });
     expect([...first.items, ...rest.items].map(nameOf).join(' ')).toBe(before);
+  });
+
+  test('keeps the order by last run there too, whatever was undone, voided or revised', async () => {
+    const queries = ['latest', 'undone', 'restored', 'voided later', 'restored later', 'moved later'];
+    const pack = await publishedPackage(service, { queries });
+    const runs = pack.sources.map((one, index) => run(one, index + 1, 1, 0));
+    const [, , restored, voidedLater, restoredLater, movedLater] = runs;
+    const revised = (one, revision, status = one.status) => ({ ...one, revision, status });
+    const { batch_id } = await service.ok('POST', '/backfills', ndjson([run(pack.sources[1], 0, 1, 0)]));
+    await send(
+      service,
+      ...runs,
+      revised(restored, 2, 'voided'),
+      revised(restored, 3),
+      revised(restoredLater, 2, 'voided'),
+    );
+    await service.ok('POST', `/backfills/${batch_id}/undo`, { confirm: true, reason: 'wrong file' });
+    await service.sync();
+    const first = await service.get(`/sources?package_id=${pack.id}&sort=last_run&page_size=1`);
+
+    clock.advance(MINUTE);
+    const moved = { ...run(pack.sources[5], 0, 1, 0), run_id: movedLater.run_id, revision: 2 };
+    await send(service, revised(voidedLater, 2, 'voided'), revised(restoredLater, 3), moved);
+    const search = { package_id: pack.id, sort: 'last_run', page_size: 50, page_token: first.next_page_token };
+    const elsewhere = anotherProcess();
+    const rest = await searchSources(elsewhere, search);
+    const order = ['latest', 'undone', 'restored', 'voided later', 'moved later', 'restored later'];
+    expect([...first.items, ...rest.items].map(nameOf)).toEqual(order);
   });
 });
 

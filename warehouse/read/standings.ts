@@ -8,11 +8,15 @@ import type { RecentFigures } from '../../core/contracts/figures.ts';
 import { rate } from '../../core/report/funnel.ts';
 import type { ClickHouse } from '../../infra/clickhouse/clickhouse.ts';
 import { statement } from '../../infra/sql-files.ts';
+import { NOT_UNDONE, REPORT_RANK } from '../write/fold.ts';
 import { readState } from '../write/state.ts';
 import { lastSevenDays, type ReadContext } from './query.ts';
 
 const CHANGED_SINCE = statement('clickhouse', 'standings/changed-since');
-const RECEIVED_UNTIL = statement('clickhouse', 'standings/received-until');
+const RECEIVED_UNTIL = statement('clickhouse', 'standings/received-until', {
+  $not_undone: NOT_UNDONE,
+  $report_rank: REPORT_RANK,
+});
 const KEPT_MS = HOUR;
 
 /** `last_run` is in milliseconds, and null if no run of the source counts. */
