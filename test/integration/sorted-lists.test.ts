@@ -1,4 +1,4 @@
-import { beforeAll, describe, expect, test } from 'vitest';
+import { beforeAll, describe, expect, test, vi } from 'vitest';
 import { DAY, HOUR, MINUTE } from '../../core/clock.ts';
 import { searchSources } from '../../warehouse/read/lists.ts';
 import { publishedPackage } from '../support/packages.ts';
@@ -256,9 +256,14 @@ describe('turning pages while figures move', () => {
     await send(service, revised(voidedLater, 2, 'voided'), revised(restoredLater, 3), moved);
     const search = { package_id: pack.id, sort: 'last_run', page_size: 50, page_token: first.next_page_token };
     const elsewhere = anotherProcess();
-    const rest = await searchSources(elsewhere, search);
+    const asked = vi.spyOn(elsewhere.clickhouse, 'query');
+    const [rest] = await Promise.all([searchSources(elsewhere, search), searchSources(elsewhere, search)]);
     const order = ['latest', 'undone', 'restored', 'voided later', 'moved later', 'restored later'];
     expect([...first.items, ...rest.items].map(nameOf)).toEqual(order);
+
+    // The page is polled, and its order is made only once.
+    expect((await searchSources(elsewhere, search)).items.map(nameOf)).toEqual(order.slice(1));
+    expect(asked.mock.calls.filter(([, parameters]) => parameters?.as_of)).toHaveLength(1);
   });
 });
 

@@ -1,5 +1,6 @@
 // Each source's recent figures, kept in the process so that a sorted page need not sum every source again.
 // Only what a fold has changed is read anew, and earlier values stay for a while, for those who are turning pages.
+import { LRUCache } from 'lru-cache';
 import PQueue from 'p-queue';
 import type { SourceRef } from '../../catalog/sources/match-sources.ts';
 import { addDays, weekEnding, type BusinessDay } from '../../core/calendar.ts';
@@ -18,6 +19,8 @@ const RECEIVED_UNTIL = statement('clickhouse', 'standings/received-until', {
   $report_rank: REPORT_RANK,
 });
 const KEPT_MS = HOUR;
+/** How many remade standings are kept, and how many sources they may have together. */
+const REMADE = { max: 8, maxSize: 200_000 };
 
 /** `last_run` is in milliseconds, and null if no run of the source counts. */
 export type Standing = SourceRef & RecentFigures & { last_run: number | null };
@@ -89,6 +92,10 @@ class Entries {
     this.#slots.set(row.source_id, slot);
   }
 
+  get size(): number {
+    return this.#slots.size;
+  }
+
   standingsIn(edition: number, { mark, day, asOf }: Moment): Standings {
     return {
       moment: { mark, day, asOf },
@@ -109,11 +116,34 @@ class Entries {
 
 const daysUntil = (day: BusinessDay) => ({ ...weekEnding(day), yesterday: addDays(day, -1) });
 
+interface Remaking {
+  clickhouse: ClickHouse;
+  moment: Moment;
+  packageId: string;
+}
+
+async function remake({ clickhouse, moment, packageId }: Remaking): Promise<Entries> {
+  const parameters = { as_of: moment.asOf, package_id: packageId, ...daysUntil(moment.day) };
+  const entries = new Entries();
+  for (const row of await clickhouse.query<Row>(RECEIVED_UNTIL, parameters)) entries.add(row, 0, 0);
+  return entries;
+}
+
 class KeptStandings {
   readonly #entries = new Entries();
   /** Oldest first. */
   readonly #editions: Edition[] = [];
   readonly #updates = new PQueue({ concurrency: 1 });
+  /** An open page is polled, and remaking reads every run. */
+  readonly #remade = new LRUCache<string, Entries, Remaking>({
+    ...REMADE,
+    ttl: KEPT_MS,
+    // The largest are the dearest to remake, so one that is over the limit is kept alone.
+    sizeCalculation: ({ size }) => Math.min(size + 1, REMADE.maxSize),
+    // One that is pushed out while it is being made still answers those who wait for it.
+    ignoreFetchAbort: true,
+    fetchMethod: (_key, _stale, { context }) => remake(context),
+  });
 
   async current(context: ReadContext): Promise<Standings> {
     const { watermark: mark } = await readState(context.db);
@@ -125,9 +155,14 @@ class KeptStandings {
     return this.#entries.standingsIn(edition.number, edition);
   }
 
-  at({ mark, day }: Moment): Standings | undefined {
+  async at(clickhouse: ClickHouse, moment: Moment, packageId: string): Promise<Standings> {
+    const { mark, day, asOf } = moment;
+    // This does not count as a use: a page left open would keep every later edition too.
     const edition = this.#editions.findLast((kept) => kept.mark === mark && kept.day === day);
-    return edition && this.#entries.standingsIn(edition.number, edition);
+    if (edition) return this.#entries.standingsIn(edition.number, edition);
+    const context = { clickhouse, moment, packageId };
+    const entries = await this.#remade.forceFetch(`${mark} ${day} ${asOf} ${packageId}`, { context });
+    return entries.standingsIn(0, moment);
   }
 
   async #update({ clickhouse, clock }: ReadContext, mark: number, day: BusinessDay): Promise<Edition> {
@@ -149,19 +184,15 @@ class KeptStandings {
 
 const kept = new WeakMap<ClickHouse, KeptStandings>();
 
-export function currentStandings(context: ReadContext): Promise<Standings> {
-  const standings = kept.get(context.clickhouse) ?? new KeptStandings();
-  kept.set(context.clickhouse, standings);
-  return standings.current(context);
+function keptOf(clickhouse: ClickHouse): KeptStandings {
+  const standings = kept.get(clickhouse) ?? new KeptStandings();
+  kept.set(clickhouse, standings);
+  return standings;
 }
 
+export const currentStandings = (context: ReadContext): Promise<Standings> =>
+  keptOf(context.clickhouse).current(context);
+
 /** A moment that this process does not hold is made again from the reports that had been received by then. */
-export async function standingsAt({ clickhouse }: ReadContext, moment: Moment, packageId = ''): Promise<Standings> {
-  const held = kept.get(clickhouse)?.at(moment);
-  if (held) return held;
-  const parameters = { as_of: moment.asOf, package_id: packageId, ...daysUntil(moment.day) };
-  const rows = await clickhouse.query<Row>(RECEIVED_UNTIL, parameters);
-  const entries = new Entries();
-  for (const row of rows) entries.add(row, 0, 0);
-  return entries.standingsIn(0, moment);
-}
+export const standingsAt = ({ clickhouse }: ReadContext, moment: Moment, packageId = ''): Promise<Standings> =>
+  keptOf(clickhouse).at(clickhouse, moment, packageId);
