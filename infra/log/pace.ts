@@ -8,7 +8,10 @@ const INTERVAL_MS = 2500;
 const BATCHES_WITHOUT_REST = 3;
 
 export interface Pace {
-  /** Call it after each batch. Resolves when the next one may be read. */
+  /**
+   * Call it after each batch. Resolves when the next one may be read. Kafka's brokers are read side by side, so a batch
+   * can end during another's rest. A small one then joins that rest, and a large one ends it.
+   */
   rest(
     batch: Pick<LogMessage, 'value'>[],
     stopping: AbortSignal,
@@ -22,12 +25,18 @@ export function createPace(): Pace {
   let nextAt = -Infinity;
   const resting = new Set<() => void>();
 
+  function hurry(): void {
+    nextAt = -Infinity;
+    for (const end of resting) end();
+  }
+
   return {
     async rest(batch, stopping, beforeResting) {
       if (batch.length === 0) return;
       const now = performance.now();
       const isSmall = sumOf(batch, ({ value }) => value.length) < SMALL_BATCH_BYTES;
-      nextAt = isSmall ? Math.max(nextAt, now - BATCHES_WITHOUT_REST * INTERVAL_MS) + INTERVAL_MS : -Infinity;
+      if (!isSmall) return hurry();
+      if (nextAt <= now) nextAt = Math.max(nextAt, now - BATCHES_WITHOUT_REST * INTERVAL_MS) + INTERVAL_MS;
       if (nextAt > now) await beforeResting?.();
       if (nextAt <= now || stopping.aborted) return;
       await new Promise<void>((resolve) => {
@@ -42,9 +51,6 @@ export function createPace(): Pace {
         resting.add(end);
       });
     },
-    hurry() {
-      nextAt = -Infinity;
-      for (const end of resting) end();
-    },
+    hurry,
   };
 }

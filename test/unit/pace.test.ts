@@ -42,6 +42,22 @@ test('the small batches of a heavy load bring no rest', async () => {
 });
 
 test.each([
+  ['a small batch that ends during a rest joins it', SMALL, [2500, 2500, 2500], 2500],
+  ['a large batch that ends during a rest ends it', LARGE, [400, 400, 800], 0],
+])('with several brokers, %s', async (_, second, expectedEnds, nextRest) => {
+  await restsAfter([SMALL, SMALL, SMALL]);
+  const start = performance.now();
+  const ends = [];
+  for (const batch of [SMALL, second, SMALL]) {
+    ends.push(pace.rest(batch, stopping.signal).then(() => performance.now() - start));
+    await vi.advanceTimersByTimeAsync(400);
+  }
+  await vi.runAllTimersAsync();
+  expect(await Promise.all(ends)).toEqual(expectedEnds);
+  expect(await restsAfter([SMALL])).toEqual([nextRest]);
+});
+
+test.each([
   ['a caller that waits for the reader', () => pace.hurry()],
   ['stopping', () => stopping.abort()],
 ])('%s ends a rest', async (_, end) => {

@@ -134,16 +134,28 @@ function batchHandlerOf({ name, handle, pace, logger }: Reading, session: Sessio
   let gathering: { batches: PartitionBatch[]; delivered: Promise<void> } | undefined;
   let failures = 0;
 
-  async function deliver(batches: PartitionBatch[], payload: EachBatchPayload): Promise<void> {
+  async function deliverAndRest(batches: PartitionBatch[], payload: EachBatchPayload): Promise<void> {
     // A refused heartbeat means a rebalance, which kafkajs finds by itself after the batch.
     const heartbeats = setInterval(() => void payload.heartbeat().catch(() => undefined), HEARTBEAT_MS);
+    try {
+      const records = await session.queue.add(() => deliver(batches, payload));
+      // Before this broker's next fetch, so that it brings all that came meanwhile. Outside the queue, or each broker
+      // would also wait through the rests of the others.
+      await pace?.rest(records, stopping, () => commitAsMember(payload));
+    } finally {
+      clearInterval(heartbeats);
+    }
+  }
+
+  /** Gives the records of the last handler call, or none if it did not get to the end. */
+  async function deliver(batches: PartitionBatch[], payload: EachBatchPayload): Promise<LogRecord[]> {
     const startedAt = performance.now();
     try {
       await yieldToEventLoop();
       gathering = undefined;
       let records: LogRecord[] = [];
       for (const [index, call] of splitIntoCalls(await progress.admit(batches), HANDLER_LIMITS).entries()) {
-        if (stopping.aborted || (index > 0 && !(await commitAsMember(payload)))) return;
+        if (stopping.aborted || (index > 0 && !(await commitAsMember(payload)))) return [];
         records = call.flatMap(({ messages }) => messages.map(toRecord));
         await handle(records);
         await progress.storeHandled(call);
@@ -151,13 +163,12 @@ function batchHandlerOf({ name, handle, pace, logger }: Reading, session: Sessio
         for (const { resolve, lastOffset } of call) resolve(String(lastOffset));
         failures = 0;
       }
-      // Here, so that the next fetch brings all that came meanwhile.
-      await pace?.rest(records, stopping, () => commitAsMember(payload));
+      return records;
     } catch (err) {
       reportFailure(logger, name, err);
       await sleep(retryPauseMs(failures++), undefined, { signal: stopping }).catch(() => undefined);
+      return [];
     } finally {
-      clearInterval(heartbeats);
       for (const batch of batches) progress.unhandled.delete(batch);
       if (failures > 0 || performance.now() - startedAt > LONG_DELIVERY_MS) {
         progress.requireCheck();
@@ -170,7 +181,7 @@ function batchHandlerOf({ name, handle, pace, logger }: Reading, session: Sessio
     const { resolveOffset, isStale } = payload;
     if (!gathering) {
       const batches: PartitionBatch[] = [];
-      gathering = { batches, delivered: session.queue.add(() => deliver(batches, payload)) };
+      gathering = { batches, delivered: deliverAndRest(batches, payload) };
     }
     // kafkajs's types leave out where the fetch began.
     const { partition, messages, fetchedOffset } = payload.batch as Batch & { fetchedOffset: string };
