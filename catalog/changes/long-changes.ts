@@ -91,6 +91,8 @@ async function takeNextStep({ schedules, clock }: CatalogContext, tx: Transactio
   }
   // A step that a power cut loses is taken again, so its commit need not wait for the disk.
   await tx.query(sql`SET LOCAL synchronous_commit = off`);
+  // Fills `held_by` in what the step's triggers add to mirror_queue.
+  await tx.query(sql`SELECT set_config('crawlbook.long_change', ${changeId}, true)`);
   const step = unpackJson(next.packed) as Step;
   // The samples can be removed without a trace meanwhile.
   const found = await tx.query(sql`SELECT FROM strategy_package WHERE package_id = ${step.package_id}`);

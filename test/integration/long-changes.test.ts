@@ -3,6 +3,7 @@ import { finishInterruptedChanges } from '../../catalog/changes/long-changes.ts'
 import { HOUR } from '../../core/clock.ts';
 import { completePackages } from '../../scheduler/package-progress.ts';
 import { schedules } from '../../scheduler/schedules.ts';
+import { refreshMirrors } from '../../warehouse/write/mirror.ts';
 import { isOnServers } from '../support/adapters.ts';
 import { draftPackage, publishedPackage, QUERY_HEADER, upload } from '../support/packages.ts';
 import { schedulingOf } from '../support/scheduling.ts';
@@ -129,6 +130,45 @@ test('a publish that is interrupted shows nothing half made, and the next reques
   expect(await countOf("operation_audit WHERE action = 'package.publish'")).toBe(2);
   await finish();
   expect((await service.get('/monitoring')).long_change_failure).toBeNull();
+});
+
+test("an unfinished change holds back only its own package's copies, even if it began while they were read", async () => {
+  const { db, clickhouse } = service.context;
+  const copiedPriorities = async ({ id }) => {
+    await refreshMirrors(service.context);
+    const query = 'SELECT DISTINCT priority FROM mirror_source FINAL WHERE package_id = {id: String}';
+    return (await clickhouse.query(query, { id })).map(({ priority }) => priority);
+  };
+  expect(await copiedPriorities(pack)).toEqual(['normal']);
+
+  failFromSecondStep('change');
+  const change = { filter: { package_id: pack.id }, changes: { priority: 'high' }, confirm: true };
+  const query = db.query.bind(db);
+  const keysRead = [];
+  let answer;
+  vi.spyOn(db, 'query').mockImplementation(async (statement) => {
+    if (statement.text?.includes('AS identity_status, s.created_at')) {
+      keysRead.push(...statement.values[0]);
+      await (answer ??= service.call('POST', '/sources:bulk-update', change));
+    }
+    return query(statement);
+  });
+  await db.query('UPDATE schedule_policy SET priority = priority');
+  expect(await copiedPriorities(pack)).toEqual(['normal']);
+  expect((await answer).status).toBe(500);
+  expect(await countOf("schedule_policy WHERE priority = 'high'")).toBeGreaterThan(0);
+
+  keysRead.length = 0;
+  const other = await publishedPackage(service, { queries: [{ text: 'beside', platform: 'tiktok' }] });
+  expect([await copiedPriorities(other), await copiedPriorities(pack)]).toEqual([['normal'], ['normal']]);
+  const packages = await clickhouse.query('SELECT package_id FROM mirror_package FINAL');
+  expect(packages).toContainEqual({ package_id: other.id });
+  expect([...new Set(keysRead)]).toEqual([other.sources[0].source_id]);
+
+  vi.restoreAllMocks();
+  await service.ok('POST', `${other.path}/pause`, { confirm: true });
+  await service.get(pack.path);
+  expect(await copiedPriorities(pack)).toEqual(['high']);
 });
 
 test('a package is not completed between the deletions of an import and its additions', async () => {

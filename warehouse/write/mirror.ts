@@ -104,6 +104,15 @@ const MOST_KEYS = 5000;
 const KEYS_PER_READ = 500;
 const BRIEFLY_MS = 1000;
 
+/** Halfway through a long change its packages' rows are not to be seen, and most of them will change again. */
+const HELD_BY_PACKAGE = ['package', 'source'];
+const UNFINISHED = sql`SELECT change_id FROM long_change WHERE NOT is_finished`;
+/** Whether a row of mirror_queue need not wait. The audit log is read only as a whole, so it waits for any change. */
+const IS_FREE = sql`CASE
+  WHEN mirror = 'audit' THEN NOT EXISTS (${UNFINISHED})
+  WHEN mirror = ANY(${HELD_BY_PACKAGE}::text[]) THEN (held_by <@ ARRAY(${UNFINISHED})) IS NOT TRUE
+  ELSE true END`;
+
 const seeded = new WeakSet<ClickHouse>();
 
 /** Queues every mirrored row, so that the next refresh copies it again. */
@@ -151,9 +160,7 @@ async function copyChanges(context: Context, which: Sql, enough?: AbortSignal): 
     await context.db.query<{ last: number | null }>(sql`SELECT max(position) AS last FROM mirror_queue WHERE ${which}`),
   );
   if (last === null) return;
-  // Halfway through a long change its rows are not to be seen, and most of them will change again.
-  const isWhole = sql`mirror NOT IN ('package', 'source', 'audit') OR NOT EXISTS (SELECT FROM long_change WHERE NOT is_finished)`;
-  const due = sql`${which} AND position <= ${last} AND (${isWhole})`;
+  const due = sql`${which} AND position <= ${last} AND ${IS_FREE}`;
   // Locked for one step at a time, so that a caller in a hurry does not wait for another's whole backlog.
   while (!enough?.aborted && (await context.db.exclusive(WRITER_LOCKS.mirror, () => copyNextChanges(context, due))));
 }
@@ -182,22 +189,49 @@ async function copyNextChanges(context: Context, due: Sql): Promise<boolean> {
   if (changes.length === 0) return false;
 
   const version = await nextVersion(context);
+  const copied = new Set(changes.map((change) => change.position));
   for (const [name, { keyColumn, select }] of Object.entries(MIRRORS)) {
-    const keys = new Set(changes.flatMap((change) => (change.mirror === name ? change.keys : [])));
+    const queued = changes.filter((change) => change.mirror === name);
+    const keys = new Set(queued.flatMap((change) => change.keys));
     if (keys.size === 0) continue;
-    const lines: string[] = [];
+    const findHolders = HELD_BY_PACKAGE.includes(name) ? await watchLongChanges(db) : undefined;
+    const rows: { key: string; packageId: string; line: string }[] = [];
     for (const chunk of chunksOf([...keys], KEYS_PER_READ)) {
-      if (lines.length > 0) await db.giveWay?.();
+      if (rows.length > 0) await db.giveWay?.();
       for (const row of await db.query<Record<string, unknown>>(select(chunk))) {
-        keys.delete(String(row[keyColumn]));
-        lines.push(JSON.stringify(Object.assign(row, { version })));
+        const line = JSON.stringify(Object.assign(row, { version }));
+        rows.push({ key: String(row[keyColumn]), packageId: String(row.package_id), line });
       }
     }
+    const holders = await findHolders?.();
+    const held = new Map<string, string>();
+    const lines: string[] = [];
+    for (const { key, packageId, line } of rows) {
+      const holder = holders?.get(packageId);
+      keys.delete(key);
+      if (holder) held.set(key, holder);
+      else lines.push(line);
+    }
     for (const key of keys) lines.push(JSON.stringify({ [keyColumn]: key, is_gone: true, version }));
-    await clickhouse.insert(`mirror_${name}`, lines);
+    if (lines.length > 0) await clickhouse.insert(`mirror_${name}`, lines);
+    if (held.size === 0) continue;
+    // These stay queued, and are not read again until one of those changes has ended.
+    const waiting = queued.filter((change) => change.keys.some((key) => held.has(key))).map(({ position }) => position);
+    await db.query(sql`
+      UPDATE mirror_queue SET held_by = ${[...new Set(held.values())]}::text[] WHERE position = ANY(${waiting}::bigint[])`);
+    for (const position of waiting) copied.delete(position);
   }
-  await db.query(
-    sql`DELETE FROM mirror_queue WHERE position = ANY(${changes.map((change) => change.position)}::bigint[])`,
-  );
+  await db.query(sql`DELETE FROM mirror_queue WHERE position = ANY(${[...copied]}::bigint[])`);
   return true;
+}
+
+/** Call it before a read, and its result afterwards. That gives, by package, a long change that ran at any time between. */
+async function watchLongChanges(db: Queryable): Promise<() => Promise<Map<string, string>>> {
+  const finished = await db.query<{ change_id: string }>(sql`SELECT change_id FROM long_change WHERE is_finished`);
+  return async () => {
+    const changes = await db.query<{ change_id: string; package_ids: string[] }>(sql`
+      SELECT change_id, package_ids FROM long_change
+      WHERE change_id <> ALL(${finished.map(({ change_id }) => change_id)}::text[]) ORDER BY number`);
+    return new Map(changes.flatMap(({ change_id, package_ids }) => package_ids.map((id) => [id, change_id] as const)));
+  };
 }
