@@ -319,9 +319,19 @@ test('an operator edits, locks, pauses, resumes, runs, copies and deletes a sour
   await choose(page, 'lob', 'Pause');
   await button(dialog, 'Pause').click();
   await expectText(row).toContain('Paused');
+  await settled(page);
+
+  // The row shows a change while another part of the page is still reloading.
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(`**/api/v1${own.path}`, (route) => released.then(() => route.continue()));
   await choose(page, 'lob', 'Resume');
   await expectText(row).not.toContain('Paused');
-  await choose(page, 'lob', 'Run now');
+  await button(page, 'Actions for lob').click();
+  const runNow = page.getByRole('menuitem', { name: 'Run now' });
+  expect(await runNow.isDisabled()).toBe(true);
+  release();
+  await runNow.click();
   await page.getByText('Due now, for the next crawler').waitFor();
 
   await choose(page, 'lob', 'Copy to another package');

@@ -15,6 +15,7 @@ interface Steps<Result> {
 
 /** Something the user does: confirm, call, toast. A form sets `inline` and shows `error` beside what was typed. */
 export class Action {
+  /** Lasts until the page has reloaded. `run` does nothing meanwhile, so disable every control that calls it. */
   busy = $state(false);
   error = $state<string>();
   readonly #inline: boolean;

@@ -68,7 +68,7 @@
   });
 </script>
 
-{#if items.length > 0}<ActionMenu label={controls.actionsOf({ name })} {items} />{/if}
+{#if items.length > 0}<ActionMenu label={controls.actionsOf({ name })} {items} busy={action.busy} />{/if}
 
 <div class="dialogs">
   {#if dialog === 'copy'}

@@ -17,4 +17,4 @@
   }
 </script>
 
-<Button variant="quiet" onclick={revoke}>{tokens.revoke()}</Button>
+<Button variant="quiet" busy={action.busy} onclick={revoke}>{tokens.revoke()}</Button>

@@ -11,7 +11,14 @@
   import Ellipsis from '@lucide/svelte/icons/ellipsis';
   import { DropdownMenu } from 'bits-ui';
 
-  let { label, items, quiet = false }: { label: string; items: MenuItem[]; quiet?: boolean } = $props();
+  interface Props {
+    label: string;
+    items: MenuItem[];
+    /** Disables the items, while an earlier choice is carried out. */
+    busy: boolean;
+    quiet?: boolean;
+  }
+  let { label, items, busy, quiet = false }: Props = $props();
 </script>
 
 <div class={{ quiet }}>
@@ -20,7 +27,9 @@
     <DropdownMenu.Portal>
       <DropdownMenu.Content class="card action-menu" align="end" sideOffset={4} preventScroll={false}>
         {#each items as { label, select, danger } (label)}
-          <DropdownMenu.Item class={danger ? 'danger' : undefined} onSelect={() => select()}>{label}</DropdownMenu.Item>
+          <DropdownMenu.Item class={danger ? 'danger' : undefined} disabled={busy} onSelect={() => select()}>
+            {label}
+          </DropdownMenu.Item>
         {/each}
       </DropdownMenu.Content>
     </DropdownMenu.Portal>
@@ -59,6 +68,10 @@
     }
     .action-menu [data-highlighted] {
       background: var(--subtle);
+    }
+    .action-menu [data-disabled] {
+      opacity: 0.5;
+      cursor: progress;
     }
     .action-menu .danger {
       color: var(--bad);

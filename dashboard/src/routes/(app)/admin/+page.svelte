@@ -73,7 +73,7 @@
         <Button variant="quiet" onclick={() => (task = { kind: 'role', user })}>{users.changeRole()}</Button>
         <Button variant="quiet" onclick={() => (task = { kind: 'password', user })}>{users.resetPassword()}</Button>
       {/if}
-      <Button variant="quiet" onclick={() => toggle(user)}>
+      <Button variant="quiet" disabled={action.busy} onclick={() => toggle(user)}>
         {user.is_disabled ? admin.enable() : admin.disable()}
       </Button>
     </td>

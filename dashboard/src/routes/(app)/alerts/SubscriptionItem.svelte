@@ -90,10 +90,10 @@
     <div class="row buttons">
       <Button variant="quiet" busy={action.busy} onclick={test}>{subscriptions.test()}</Button>
       <Button variant="quiet" onclick={onedit}>{webhooks.edit()}</Button>
-      <Button variant="quiet" onclick={toggle}>
+      <Button variant="quiet" disabled={action.busy} onclick={toggle}>
         {item.is_paused ? subscriptions.resume() : subscriptions.pause()}
       </Button>
-      <Button variant="quiet" onclick={remove}>{webhooks.delete()}</Button>
+      <Button variant="quiet" disabled={action.busy} onclick={remove}>{webhooks.delete()}</Button>
     </div>
   </div>
   <p class="muted">{[...what, ...describeFilters(rule, item, locale.current)].join(' · ')}</p>

@@ -112,12 +112,17 @@
     {#if can('intervene')}
       <div class="row">
         {#if can('operate')}<Button onclick={openBudget}>{text.setBudget()}</Button>{/if}
-        <Button onclick={status.is_ladder_frozen ? () => change({ is_ladder_frozen: false }) : freeze}>
+        <Button
+          disabled={action.busy}
+          onclick={status.is_ladder_frozen ? () => change({ is_ladder_frozen: false }) : freeze}
+        >
           {status.is_ladder_frozen ? text.unfreeze() : text.freeze()}
         </Button>
-        {#if status.cooldown_until && can('operate')}<Button onclick={endCooldown}>{text.endCooldown()}</Button>{/if}
+        {#if status.cooldown_until && can('operate')}<Button disabled={action.busy} onclick={endCooldown}>
+            {text.endCooldown()}
+          </Button>{/if}
         {#if can('administer')}
-          <Button onclick={() => switchGuard(!status.is_guard_enabled)}>
+          <Button disabled={action.busy} onclick={() => switchGuard(!status.is_guard_enabled)}>
             {status.is_guard_enabled ? text.turnGuardOff() : text.turnGuardOn()}
           </Button>
         {/if}

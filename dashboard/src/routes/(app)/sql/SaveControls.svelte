@@ -50,7 +50,7 @@
     </div>
     {#if saved.can_change}
       <Button variant="quiet" onclick={() => (dialog = { existing: saved })}>{sql.edit()}</Button>
-      <Button variant="quiet" onclick={() => remove(saved)}>{sql.delete()}</Button>
+      <Button variant="quiet" disabled={action.busy} onclick={() => remove(saved)}>{sql.delete()}</Button>
       <Button busy={action.busy} disabled={cannotSave || !query.isUnsaved} onclick={() => overwrite(saved)}>
         {sql.save()}
       </Button>

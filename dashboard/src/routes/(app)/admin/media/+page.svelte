@@ -37,7 +37,7 @@
           <Badge tone={isAllowed ? 'warn' : 'neutral'}>
             {isAllowed ? mediaSettings.allowed() : mediaSettings.forbidden()}
           </Badge>
-          <Button onclick={() => allow(!isAllowed)}>
+          <Button busy={action.busy} onclick={() => allow(!isAllowed)}>
             {isAllowed ? mediaSettings.forbid() : mediaSettings.allow()}
           </Button>
         {/snippet}

@@ -98,10 +98,10 @@
         {webhooks.deliveries()}
       </Button>
       <Button variant="quiet" onclick={() => (editing = { webhook })}>{webhooks.edit()}</Button>
-      <Button variant="quiet" onclick={() => toggle(webhook)}>
+      <Button variant="quiet" disabled={action.busy} onclick={() => toggle(webhook)}>
         {webhook.is_enabled ? admin.disable() : admin.enable()}
       </Button>
-      <Button variant="quiet" onclick={() => remove(webhook)}>{webhooks.delete()}</Button>
+      <Button variant="quiet" disabled={action.busy} onclick={() => remove(webhook)}>{webhooks.delete()}</Button>
     </td>
   {/snippet}
 </ListPanel>

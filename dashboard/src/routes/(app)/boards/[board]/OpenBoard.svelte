@@ -94,8 +94,10 @@
   </div>
   {#if board.can_change}
     <div class="actions">
-      {#if !board.is_shared}<Button variant="primary" onclick={share}>{boards.share()}</Button>{/if}
-      <ActionMenu label={boards.actionsOf(board)} {items} />
+      {#if !board.is_shared}<Button variant="primary" disabled={action.busy} onclick={share}>
+          {boards.share()}
+        </Button>{/if}
+      <ActionMenu label={boards.actionsOf(board)} {items} busy={action.busy} />
     </div>
   {/if}
 </header>
@@ -104,7 +106,7 @@
   <div class="row">
     <RangePicker allPresets range={days} {today} {preset} onchange={show} />
     {#if board.can_change && textOf(range) !== textOf(board.range)}
-      <Button variant="quiet" onclick={keepRange}>{boards.keepRange()}</Button>
+      <Button variant="quiet" disabled={action.busy} onclick={keepRange}>{boards.keepRange()}</Button>
     {/if}
   </div>
   <Button onclick={refresh}>{boards.refresh()}</Button>

@@ -54,7 +54,7 @@
       <h2>{name}</h2>
       {#if details.length > 0}<p class="muted" title={details.join('\n')}>{details.join(' · ')}</p>{/if}
     </div>
-    {#if items.length > 0}<ActionMenu quiet label={boards.actionsOf({ name })} {items} />{/if}
+    {#if items.length > 0}<ActionMenu quiet label={boards.actionsOf({ name })} {items} busy={action.busy} />{/if}
   </header>
   <div>{@render children()}</div>
   <footer class="row muted">{@render footer?.()}</footer>

@@ -9,7 +9,6 @@
 
   let { board, frame }: { board: Board; frame: Frame } = $props();
 
-  const action = new Action();
   let dragged = $state.raw<Tile>();
   let target = $state.raw<Tile>();
 
@@ -28,7 +27,10 @@
     if (!dragged || dragged.position === position) return;
     event.preventDefault();
     const path = { board_id: board.board_id, tile_id: dragged.tile_id };
-    void action.run({ call: () => api.patch('/boards/{board_id}/tiles/{tile_id}', { path, body: { position } }) });
+    // Each move has an action of its own, since the last may still be reloading the page.
+    void new Action().run({
+      call: () => api.patch('/boards/{board_id}/tiles/{tile_id}', { path, body: { position } }),
+    });
   }
 </script>
 
