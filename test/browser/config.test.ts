@@ -77,7 +77,10 @@ test('edits wait in the draft until published, and an old version can be restore
   const pack = await publishedPackage(service, { name: 'Golf', queries: ['putts'] });
   const page = await openConfig(pack);
   const publishing = card(page, 'Publish');
-  const save = (name) => button(card(page, name), 'Save to draft').click();
+  async function save(name) {
+    await button(card(page, name), 'Save to draft').click();
+    await settled(page);
+  }
 
   await field(page, 'Package name').fill('Golf tours');
   await field(page, 'Lowest ingest rate (%)').fill('');
@@ -425,6 +428,7 @@ test('a rule set is made, given packages, warned of and published once for all',
   await page.getByRole('switch', { name: 'Blacklist' }).check();
   await field(page, 'Words').fill('odds');
   await button(page, 'Save to draft').click();
+  await settled(page);
   await button(page, 'Choose packages').click();
   await field(page, 'Filter by name or owner').fill('shared');
   await page.getByRole('checkbox', { name: 'All 2 shown' }).check();

@@ -32,6 +32,7 @@ export class Resource<Data> {
   #loadedPath = $state<string>();
   #fingerprint?: string;
   #request?: AbortController;
+  #refreshing?: Promise<void>;
   #timer?: ReturnType<typeof setTimeout>;
 
   constructor(locate: () => Endpoint<Data> | null, { refreshMs = REFRESH_MS }: { refreshMs?: number | false } = {}) {
@@ -59,8 +60,11 @@ export class Resource<Data> {
   }
 
   /** The answer is computed after this call, so it shows every change made before. */
-  refresh(): Promise<void> {
-    return this.#load(0);
+  async refresh(): Promise<void> {
+    this.#refreshing = this.#load(0);
+    // A later refresh aborts this one, and brings the answer in its place.
+    let awaited: Promise<void> | undefined;
+    while (awaited !== this.#refreshing) await (awaited = this.#refreshing);
   }
 
   async #load(maxAgeMs: number): Promise<void> {
