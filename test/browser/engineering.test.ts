@@ -101,7 +101,9 @@ describe('the SQL console', () => {
   test('a result is drawn by chosen columns, and downloaded in each format', async () => {
     const page = await visit('/sql', 'analyst');
     await run(page, "SELECT toDate('2026-03-01') + number AS day, number + 1 AS a, number * 2 AS b FROM numbers(3)");
-    await page.getByRole('link', { name: 'Bars' }).click();
+    const toBars = page.getByRole('link', { name: 'Bars' });
+    expect(await toBars.getAttribute('href')).toContain('q=SELECT');
+    await toBars.click();
     const bars = page.getByRole('img', { name: 'a by day' }).locator('[aria-label=bar] rect');
     await expect.poll(() => bars.count()).toBe(3);
     await page.getByRole('link', { name: 'Line', exact: true }).click();
@@ -135,6 +137,7 @@ describe('the SQL console', () => {
     await page.getByLabel('tags').fill('a\nb, c');
     await page.getByLabel('bars', { exact: true }).fill('12');
     await button(page, 'Run').click();
+    await page.waitForURL(/param\.bars=12/);
     await page.getByRole('link', { name: 'Bars' }).click();
     const labels = page.getByRole('img', { name: 'share by name' }).locator('[aria-label="x-axis tick label"] text');
     await expect.poll(() => labels.count()).toBe(12);

@@ -58,6 +58,8 @@
     failure = undefined;
     const start = performance.now();
     try {
+      // The result's links are made from the address. With an older one they would lead to another query.
+      await query.writeTyped();
       const arrow = await api.postForFile('/sql', {
         query: { language: locale.current },
         body: { ...asked, format: 'arrow' },

@@ -142,6 +142,11 @@ export class OpenQuery {
     await this.#write({ saved: saved_query_id, ...chartParams(chart) }, false);
   }
 
+  /** Brings the address up to date without waiting for the pause in typing. */
+  async writeTyped(): Promise<void> {
+    if (this.#timer !== undefined) await this.#write();
+  }
+
   /** The chart falls back to other columns where its own are gone, and should be saved as it is drawn. */
   async keepChartWithin(columns: string[]): Promise<void> {
     const gone = ['x', 'y', 'by'].filter((axis) => ![undefined, ...columns].includes(getParam(axis)));
@@ -186,6 +191,7 @@ export class OpenQuery {
 
   #write(others: Params = {}, replaceState = true): Promise<void> {
     clearTimeout(this.#timer);
+    this.#timer = undefined;
     const removed = Object.fromEntries(valueParams().map(([name]) => [name, undefined]));
     return setParams({ q: undefined, ...removed, ...(this.fitsInLink && this.#params()), ...others }, { replaceState });
   }
