@@ -2,7 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:http';
 import { afterAll, beforeAll, expect, onTestFinished, test } from 'vitest';
 import { notify } from '../../people/notifications/inbox.ts';
-import { ADMIN, createAdmin, expectText, settled, useBrowser } from '../support/browser.ts';
+import { ADMIN, createAdmin, expectText, expectToast, settled, useBrowser } from '../support/browser.ts';
 import { startProvider } from '../support/company.ts';
 import { keyOf, reportVideos } from '../support/media.ts';
 import { draftPackage, publishedPackage } from '../support/packages.ts';
@@ -87,7 +87,7 @@ test('an admin creates a user, changes the role, resets the password and disable
 
   await button(rowOf(page, 'You'), 'Disable').click();
   await submit(page, 'Disable');
-  await page.getByText('This is the last enabled admin.').waitFor();
+  await expectToast(page, 'This is the last enabled admin.');
 });
 
 test('a user changes their own password from the menu, and makes and revokes a token there', async () => {
@@ -102,7 +102,7 @@ test('a user changes their own password from the menu, and makes and revokes a t
   await page.getByText('The current password is wrong.').waitFor();
   await page.getByLabel('Current password').fill(PASSWORD);
   await button(page, 'Change password').click();
-  await page.getByText('Your password is changed').waitFor();
+  await expectToast(page, 'Your password is changed');
   expect(await signInStatus('lin', 'a newer password')).toBe(200);
 
   await button(page, 'New token').click();
@@ -159,14 +159,14 @@ test('a webhook is added, tested, edited and deleted', async () => {
   expect(await page.getByLabel('Signing secret').inputValue()).toMatch(/^whsec_/);
   await submit(page, 'Done');
   await button(page, 'Send a test').click();
-  await page.getByText('The test message was delivered').waitFor();
+  await expectToast(page, 'The test message was delivered');
 
   await button(page, 'Edit').click();
   await page.getByLabel('Account paused').uncheck();
   await submit(page, 'Save');
   await expectText(rowOf(page, 'On call')).toContain('Package needs attention · Data quality alert');
   await button(page, 'Send a test').click();
-  await page.getByText('The test message was not delivered').waitFor();
+  await expectToast(page, 'The test message was not delivered');
   expect(paths).toEqual(['/private-path', '/private-path']);
 
   await button(page, 'Deliveries').click();
@@ -210,7 +210,7 @@ test('an operator sets a budget, ends a cool-down, freezes a ladder and reverts 
   expect(await period()).toBe(14);
   await button(page, 'Revert').click();
   await submit(page, 'Revert');
-  await page.getByText('Reverted 1 source').waitFor();
+  await expectToast(page, 'Reverted 1 source');
   expect(await period()).toBe(7);
 
   const reader = await visit('/platforms', { as: (await addUser('reader', 'viewer')).as });

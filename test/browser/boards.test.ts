@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../core/clock.ts';
-import { expectText, overflowOf, settled, useBrowser } from '../support/browser.ts';
+import { expectText, expectToast, overflowOf, settled, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { PASSWORD, signedInUser } from '../support/people.ts';
 import { candidates, report, send } from '../support/reports.ts';
@@ -34,13 +34,13 @@ test('an analyst pins a view and queries, and a viewer reads them under one rang
   await page.getByLabel('Show as').selectOption({ label: 'A number' });
   await page.getByLabel('Name of the new board').fill('Weekly');
   await button(page, 'Pin').click();
-  await page.getByText('Pinned to “Weekly”').waitFor();
+  await expectToast(page, 'Pinned to “Weekly”');
 
   await page.goto(`/sql?saved=${await save('Runs', RUNS)}`);
   await button(page, 'Pin to a board').click();
   await page.getByRole('dialog').getByLabel('Board', { exact: true }).waitFor();
   await button(page, 'Pin').click();
-  await page.getByText('Pinned to “Weekly”').waitFor();
+  await expectToast(page, 'Pinned to “Weekly”');
   const board = `/boards/${(await ana.get('/boards')).items[0].board_id}`;
   await ana.call('POST', `${board}/tiles`, { saved_query_id: await save('All runs', 'SELECT count() FROM task_run') });
   await ana.call('POST', `${board}/tiles`, { saved_query_id: await save('Broken', 'SELECT nothing') });

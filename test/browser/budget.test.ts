@@ -1,6 +1,6 @@
 import { beforeAll, expect, test } from 'vitest';
 import { DAY } from '../../core/clock.ts';
-import { expectText, settled, stat, useBrowser } from '../support/browser.ts';
+import { expectText, expectToast, settled, stat, useBrowser } from '../support/browser.ts';
 import { importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
 import { candidates, report, send } from '../support/reports.ts';
@@ -84,14 +84,14 @@ test('an operator applies a suggestion, and one that went stale changes nothing'
   const dialog = page.getByRole('dialog');
   await button(row(page, 'narrowest'), 'Pause').click();
   await button(dialog, 'Pause').click();
-  await page.getByText('Paused 1 source.').waitFor();
+  await expectToast(page, 'Paused 1 source.');
   await button(page, 'Pause all 2').click();
   await expectText(dialog).toMatch(/saves 60 tasks in 30 days.*lost no videos/);
 
   const suggestions = [{ source_id: pack.sources[2].source_id, kind: 'covered' }];
   await service.ok('POST', `${pack.path}/suggestions:apply`, { suggestions });
   await button(dialog, 'Pause all 2').click();
-  await page.getByText('Nothing was changed. The suggested sources have changed').waitFor();
+  await expectToast(page, 'Nothing was changed. The suggested sources have changed');
   await expectText(stat(page, 'Sources to look at')).toBe('1');
   expect(await statuses()).toMatchObject({
     broad: 'active',
@@ -118,7 +118,7 @@ test('an operator pages through suggestions, speeds up, raises the limit and pau
   async function apply(name, done) {
     await button(page, name).click();
     await button(page.getByRole('dialog'), name).click();
-    await page.getByText(done).waitFor();
+    await expectToast(page, done);
   }
   await button(page, 'Next').click();
   await link(page, 'weekly').waitFor();
@@ -128,7 +128,8 @@ test('an operator pages through suggestions, speeds up, raises the limit and pau
   await expect.poll(async () => (await firstCovered.boundingBox()).y, { timeout: 30_000 }).toBeGreaterThan(0);
 
   await apply('Set period to 5 days', 'The period is changed.');
-  await apply('Raise limit to 200', 'Limit of 200 awaits publishing');
+  await apply('Raise limit to 200', 'Saved to the draft.');
+  await page.getByText('Limit of 200 awaits publishing').waitFor();
   await apply('Pause all 70', 'Paused 70 sources.');
   const sources = await service.list(`${large.path}/queries`);
   expect(sources.filter(({ status }) => status === 'paused')).toHaveLength(70);

@@ -2,7 +2,16 @@ import { readFile } from 'node:fs/promises';
 import * as XLSX from '@e965/xlsx';
 import iconv from 'iconv-lite';
 import { beforeAll, expect, test } from 'vitest';
-import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
+import {
+  ADMIN,
+  createAdmin,
+  expectText,
+  expectToast,
+  overflowOf,
+  settled,
+  stat,
+  useBrowser,
+} from '../support/browser.ts';
 import { ACCOUNT_HEADER, draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { candidate, report, send } from '../support/reports.ts';
 import { schedulingOf } from '../support/scheduling.ts';
@@ -198,7 +207,7 @@ test('rolling a bad rule back offers to take back its slowing, on publishing and
   await button(page, 'Publish').click();
   await page.getByLabel('slowing of 2 sources that the earlier rules (Popularity) caused').check();
   await button(page.getByRole('dialog'), 'Publish').click();
-  await page.getByText('Took back the slowing of 2 sources').waitFor();
+  await expectToast(page, 'Took back the slowing of 2 sources');
   expect(await periodsOf(ticked)).toEqual([7, 7]);
   await card(page, 'Slowed by an earlier rule').waitFor({ state: 'hidden' });
 
@@ -229,7 +238,7 @@ test("another editor's change is explained, keeps what was typed, and is never p
   await button(page, 'Publish').click();
   await service.ok('PATCH', pack.path, { name: 'Unseen' });
   await button(page.getByRole('dialog'), 'Publish').click();
-  await page.getByText('Someone else has just changed the draft').waitFor();
+  await expectToast(page, 'Someone else has just changed the draft');
   expect(await service.ok('GET', pack.path)).toMatchObject({ version_number: 1 });
 });
 
@@ -342,7 +351,7 @@ test('an import names what it deletes, warns of completing the package, and asks
   expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ query_text: '每周' }, { query_text: '一次' }]);
 
   await confirm(page, verb);
-  await page.getByText('已新增 1 个，删除 1 个').waitFor();
+  await expectToast(page, '已新增 1 个，删除 1 个');
   expect(await service.list(`${pack.path}/queries`)).toMatchObject([{ query_text: '一次' }, { query_text: '新的' }]);
 });
 
@@ -438,7 +447,7 @@ test('a rule set is made, given packages, warned of and published once for all',
   await button(page, 'Publish').click();
   await expectText(page.getByRole('dialog')).toMatch(/2 packages get a new version.*in 1 package: Shared two/);
   await button(page.getByRole('dialog'), 'Publish').click();
-  await page.getByText('Published the set and 2 packages').waitFor();
+  await expectToast(page, 'Published the set and 2 packages');
 
   await page.getByRole('link', { name: 'Shared one' }).click();
   const blacklist = page.getByRole('group', { name: 'Blacklist', exact: true });
@@ -525,7 +534,7 @@ test('a bulk action that is cancelled counts the call that was under way', async
     await route.continue();
   });
   await confirm(page, 'Pause', 'Pause 1 package');
-  await page.getByText('Paused: 1 of 1').waitFor();
+  await expectToast(page, 'Paused: 1 of 1');
 });
 
 test('after an import, Publish stays for a package that failed its checks', async () => {

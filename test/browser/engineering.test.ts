@@ -3,7 +3,7 @@ import { gzipSync } from 'node:zlib';
 import { tableFromIPC } from 'apache-arrow';
 import { beforeAll, describe, expect, onTestFinished, test, vi } from 'vitest';
 import { DAY, HOUR } from '../../core/clock.ts';
-import { expectText, settled, stat, useBrowser } from '../support/browser.ts';
+import { expectText, expectToast, settled, stat, useBrowser } from '../support/browser.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
 import { candidates, ndjson, report, send } from '../support/reports.ts';
@@ -313,7 +313,7 @@ describe('Engineering', () => {
 
     await button(page, 'Rebuild').click();
     await answer(page, 'Rebuild');
-    await page.getByText('The rebuild has started').waitFor();
+    await expectToast(page, 'The rebuild has started');
     await service.sync();
     await page.getByText('No rebuild is under way.').waitFor();
     await button(page, 'Verify').click();
@@ -392,9 +392,9 @@ describe('the Runs page', () => {
     await button(page, 'Retry all that match').click();
     await expectText(page.getByRole('dialog')).toMatch(/^Retry 3 sources\? 4 failed runs .* 1 succeeded since/);
     await answer(page, 'Retry');
-    await page.getByText('3 sources are queued again').waitFor();
+    await expectToast(page, '3 sources are queued again');
     await button(page, 'Retry all that match').click();
-    await page.getByText(/^Nothing to retry.* 3 already queued/).waitFor();
+    await expectToast(page, /^Nothing to retry.* 3 already queued/);
   });
 
   test('each count in Monitoring leads to as many rows, and a held run can be cancelled', async () => {

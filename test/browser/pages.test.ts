@@ -2,7 +2,16 @@ import { gzipSync } from 'node:zlib';
 import { beforeAll, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../core/clock.ts';
 import { expireSteps } from '../../warehouse/maintenance/step-retention.ts';
-import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
+import {
+  ADMIN,
+  createAdmin,
+  expectText,
+  expectToast,
+  overflowOf,
+  settled,
+  stat,
+  useBrowser,
+} from '../support/browser.ts';
 import { cutNumbersOf } from '../support/every-page.ts';
 import { publishedPackage } from '../support/packages.ts';
 import { candidates, report, send } from '../support/reports.ts';
@@ -110,10 +119,7 @@ test('markup in a Query stays text', async () => {
 test('an unknown package returns to the overview with a message', async () => {
   const page = await browser.open({ as: ADMIN });
   await page.goto('/packages/no-such-package/daily');
-  await page
-    .getByRole('region', { name: /Notifications/ })
-    .getByText('That package does not exist, or was deleted.')
-    .waitFor();
+  await expectToast(page, 'That package does not exist, or was deleted.');
   await expectText(page.getByRole('heading', { level: 1 })).toBe('Overview');
 });
 

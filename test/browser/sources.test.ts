@@ -1,6 +1,15 @@
 import { beforeAll, expect, test } from 'vitest';
 import { DAY, HOUR } from '../../core/clock.ts';
-import { ADMIN, createAdmin, expectText, overflowOf, settled, stat, useBrowser } from '../support/browser.ts';
+import {
+  ADMIN,
+  createAdmin,
+  expectText,
+  expectToast,
+  overflowOf,
+  settled,
+  stat,
+  useBrowser,
+} from '../support/browser.ts';
 import { draftPackage, importFile, publishedPackage, QUERY_HEADER } from '../support/packages.ts';
 import { PASSWORD } from '../support/people.ts';
 import { candidate, candidates, report, send, videoUrl } from '../support/reports.ts';
@@ -332,7 +341,7 @@ test('an operator edits, locks, pauses, resumes, runs, copies and deletes a sour
   expect(await runNow.isDisabled()).toBe(true);
   release();
   await runNow.click();
-  await page.getByText('Due now, for the next crawler').waitFor();
+  await expectToast(page, 'Due now, for the next crawler');
 
   await choose(page, 'lob', 'Copy to another package');
   await dialog.getByLabel('Tennis').check();
@@ -369,7 +378,7 @@ test('a bulk change names its count first, over the ticked rows or over every pa
   await apply.waitFor();
   await importFile(service, own, 'queries', `${QUERY_HEADER}\ngoal late,youtube,low,7,a,b,c`);
   await apply.click();
-  await page.getByText('Changed 55 sources').waitFor();
+  await expectToast(page, 'Changed 55 sources');
   expect([await count('priority=high'), await count('priority=low')]).toEqual([55, 1]);
 });
 

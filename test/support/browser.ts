@@ -5,6 +5,10 @@ import { findChromium } from '../../sampler/downloader/config.ts';
 
 const PATIENCE_MS = 30_000;
 
+const TOAST_MARK = 'Toast: ';
+/** For each page, the toasts that it has shown since the last one that was expected. */
+const toastsOf = new WeakMap();
+
 export const ADMIN = { username: 'admin', password: 'a password for tests' };
 
 export function launchChromium() {
@@ -45,6 +49,7 @@ export function useBrowser(service) {
     if (as) expect((await context.request.post('/api/v1/session', { data: as })).status()).toBe(200);
 
     const page = await context.newPage();
+    await recordToasts(page);
     page.on('pageerror', (error) => faults.push(error.message));
     page.on('console', (line) => /Content Security Policy/i.test(line.text()) && faults.push(line.text()));
     page.on(
@@ -55,6 +60,31 @@ export function useBrowser(service) {
   }
 
   return { open };
+}
+
+/** A toast lasts seconds, which a busy machine can miss. The record is kept outside the page, to outlast a reload. */
+async function recordToasts(page) {
+  const toasts = [];
+  toastsOf.set(page, toasts);
+  page.on('console', (line) => line.text().startsWith(TOAST_MARK) && toasts.push(line.text().slice(TOAST_MARK.length)));
+  await page.addInitScript((mark) => {
+    const told = new WeakSet();
+    new MutationObserver(() => {
+      // The newest comes first in the page.
+      for (const title of [...document.querySelectorAll('[data-sonner-toast] [data-title]')].reverse()) {
+        if (!told.has(title)) console.debug(mark + title.textContent.trim());
+        told.add(title);
+      }
+    }).observe(document, { childList: true, subtree: true });
+  }, TOAST_MARK);
+}
+
+/** Waits for a toast that has this text or pattern in it, and came after the last one that was expected. */
+export async function expectToast(page, text) {
+  const toasts = toastsOf.get(page);
+  const wanted = typeof text === 'string' ? expect.stringContaining(text) : expect.stringMatching(text);
+  await expect.poll(() => toasts).toContainEqual(wanted);
+  toasts.splice(0, toasts.findIndex((toast) => wanted.asymmetricMatch(toast)) + 1);
 }
 
 /** Creates `ADMIN` through the setup link, for tests that start after it. */
