@@ -313,7 +313,7 @@ test('an outside thumbnail is asked for, and gets past the policy, only while an
     asked.push([route.request().url(), route.request().headers().referer]);
     return route.fulfill({ body: IMAGE_BYTES, contentType: 'image/png' });
   });
-  async function look() {
+  async function expectThumbnail({ shown, loads }) {
     await reader.goto(`/library/${keyOf(1)}`);
     await reader.getByText('The server has no media store').waitFor();
     const load = (src) =>
@@ -323,19 +323,22 @@ test('an outside thumbnail is asked for, and gets past the policy, only while an
           () => true,
           () => false,
         );
-    return { shown: await reader.locator('main img').count(), loads: await reader.evaluate(load, thumbnail_url) };
+    await expect.poll(() => reader.locator('main img').count()).toBe(shown);
+    expect(await reader.evaluate(load, thumbnail_url)).toBe(loads);
   }
+  const untilReloaded = (act) => Promise.all([admin.waitForEvent('load'), act()]);
 
-  expect([await look(), asked]).toEqual([{ shown: 0, loads: false }, []]);
+  await expectThumbnail({ shown: 0, loads: false });
+  expect(asked).toEqual([]);
   await button(admin, 'Allow').click();
-  await submit(admin, 'Allow');
+  await untilReloaded(() => submit(admin, 'Allow'));
   await button(admin, 'Forbid').waitFor();
-  expect(await look()).toEqual({ shown: 1, loads: true });
+  await expectThumbnail({ shown: 1, loads: true });
   expect(asked[0]).toEqual([thumbnail_url, undefined]);
 
-  await button(admin, 'Forbid').click();
+  await untilReloaded(() => button(admin, 'Forbid').click());
   await button(admin, 'Allow').waitFor();
-  expect(await look()).toEqual({ shown: 0, loads: false });
+  await expectThumbnail({ shown: 0, loads: false });
 });
 
 test('somebody signs in through the company, and is told why when they cannot', async () => {

@@ -61,7 +61,7 @@ test("a backfill's bad line is named with its field", async () => {
   const good = report(pack.sources[0], service.clock.now());
   const buffer = Buffer.from(ndjson([good, { ...good, revision: 0 }]));
   const page = await visit('/engineering/backfills');
-  await page.locator('input[type=file]').setInputFiles({ name: '上报.ndjson', mimeType: 'text/plain', buffer });
+  await page.locator('input[type=file]:enabled').setInputFiles({ name: '上报.ndjson', mimeType: 'text/plain', buffer });
   await expectText(page.getByRole('alert')).toBe('第 2 行，revision：不能小于 1。');
 });
 

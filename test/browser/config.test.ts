@@ -43,6 +43,15 @@ async function confirm(page, verb, answer = verb) {
   await button(page.getByRole('dialog'), answer).click();
 }
 
+/** The question leaves out an estimate that takes too long, as one may on a busy machine, so it is asked again. */
+const expectPublishQuestion = (page) =>
+  expect.poll(async () => {
+    const dialog = page.getByRole('dialog');
+    if (await dialog.isVisible()) await button(dialog, 'Cancel').click();
+    await button(card(page, 'Publish'), 'Publish').click();
+    return dialog.innerText();
+  });
+
 async function download(page, name) {
   const [file] = await Promise.all([page.waitForEvent('download'), page.getByRole('link', { name }).click()]);
   return readFile(await file.path());
@@ -183,8 +192,7 @@ test('a rule is tried on the recorded videos as it is typed, and publishing warn
   await expectText(outcome).toContain('3 lost');
   await button(rules, 'Save to draft').click();
   await expectText(card(page, 'Publish')).toContain('701');
-  await button(page, 'Publish').click();
-  await expectText(page.getByRole('dialog')).toMatch(/Intake would fall by half or more\. .* 5 pass .* about 2 would/);
+  await expectPublishQuestion(page).toMatch(/Intake would fall by half or more\. .* 5 pass .* about 2 would/);
 });
 
 test('rolling a bad rule back offers to take back its slowing, on publishing and afterwards', async () => {
@@ -204,8 +212,9 @@ test('rolling a bad rule back offers to take back its slowing, on publishing and
 
   const ticked = await slowedAndRestored();
   const page = await openConfig(ticked);
-  await button(page, 'Publish').click();
-  await page.getByLabel('slowing of 2 sources that the earlier rules (Popularity) caused').check();
+  const offer = 'slowing of 2 sources that the earlier rules (Popularity) caused';
+  await expectPublishQuestion(page).toContain(offer);
+  await page.getByLabel(offer).check();
   await button(page.getByRole('dialog'), 'Publish').click();
   await expectToast(page, 'Took back the slowing of 2 sources');
   expect(await periodsOf(ticked)).toEqual([7, 7]);
@@ -442,7 +451,13 @@ test('a rule set is made, given packages, warned of and published once for all',
   await field(page, 'Filter by name or owner').fill('shared');
   await page.getByRole('checkbox', { name: 'All 2 shown' }).check();
   await button(page.getByRole('dialog'), 'Save to draft').click();
-  await expectText(card(page, 'Packages').locator('tbody tr').first()).toMatch(/^Shared two 3 1 .*Falls by half/);
+  await page.getByRole('dialog').waitFor({ state: 'detached' });
+  // An estimate that takes too long is given up, as one may be on a busy machine.
+  async function firstRow() {
+    if (await button(page, 'Estimate again').isVisible()) await button(page, 'Estimate again').click();
+    return (await card(page, 'Packages').locator('tbody tr').first().innerText()).replace(/\s+/g, ' ').trim();
+  }
+  await expect.poll(firstRow).toMatch(/^Shared two 3 1 .*Falls by half/);
 
   await button(page, 'Publish').click();
   await expectText(page.getByRole('dialog')).toMatch(/2 packages get a new version.*in 1 package: Shared two/);

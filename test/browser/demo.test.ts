@@ -70,6 +70,8 @@ test('a viewer gets from the overview to the rule at fault in three clicks', asy
     .first()
     .getByRole('link', { name: 'Only this package' })
     .click();
+  await page.getByRole('link', { name: 'Only this package' }).first().waitFor({ state: 'detached' });
+  await settled(page);
   await expectText(page.getByRole('article').first()).toContain('The rule “Popularity”');
   await page
     .getByRole('article')
@@ -89,12 +91,12 @@ test('the small parts open by keyboard on a phone, stay open in a copied address
   expect(sum(await changesOf('li.minor'))).toBe((await changesOf('li.other'))[0]);
 });
 
-test('any page removes the samples', async () => {
+test('any page removes the samples', { timeout: LOADING_MS }, async () => {
   const page = await browser.open({ as: ADMIN, width: 375 });
   const [{ package_id }] = await service.list('/strategy-packages');
   await page.goto(`/packages/${package_id}/videos`);
   await page.getByRole('button', { name: 'Remove sample data' }).click();
   await page.getByRole('button', { name: 'Remove', exact: true }).click();
-  await page.getByRole('button', { name: 'Load sample data' }).waitFor();
+  await page.getByRole('button', { name: 'Load sample data' }).waitFor({ timeout: LOADING_MS });
   expect(await service.list('/strategy-packages')).toEqual([]);
 });

@@ -277,7 +277,8 @@ describe('Engineering', () => {
     const at = service.clock.now() - 3 * DAY;
     const buffer = Buffer.from(ndjson([report(pack.sources[0], at, { candidates: candidates(0, 7, 4, at) })]));
     const page = await visit('/engineering/backfills');
-    const drop = (name, bytes) => page.locator('[type=file]').setInputFiles({ name, mimeType: '', buffer: bytes });
+    const drop = (name, bytes) =>
+      page.locator('[type=file]:enabled').setInputFiles({ name, mimeType: '', buffer: bytes });
 
     await drop('outage.ndjson.gz', gzipSync(buffer));
     await expectText(page.getByRole('alert')).toContain('Load it with crawlbook backfill');

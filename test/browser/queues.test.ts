@@ -119,7 +119,7 @@ test('in Chinese, the queues give names with links in place of ids and English, 
 test('a file that was loaded before is recognised, and spaces are no reason', async () => {
   const buffer = Buffer.from(ndjson([counted(football.sources[0], { run_id: '戊', package_id: null })]));
   const page = await visit('backfills', { locale: 'zh-CN' });
-  const drop = (name) => page.locator('[type=file]').setInputFiles({ name, mimeType: '', buffer });
+  const drop = (name) => page.locator('[type=file]:enabled').setInputFiles({ name, mimeType: '', buffer });
   await drop('十月.ndjson');
   await page.getByText('缺少策略包：1 条，例如运行 戊。上报没有写明策略包。').waitFor();
   await page.getByLabel('原因').fill('   ');

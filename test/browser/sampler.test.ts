@@ -94,7 +94,7 @@ test('an operator signs in, submits a domain, reads its evidence, overrules it a
   await dialog.getByLabel('Reason').fill('It has a feed');
   await button('Overrule', dialog).click();
   await expectText(region('Audit trail')).toContain('Lin Overruled csr → ssr It has a feed');
-  await expect.poll(() => sampler.receiver.verdictsOf('shop.test').at(-1), { timeout: 10_000 }).toBe('ssr');
+  await expect.poll(() => sampler.receiver.verdictsOf('shop.test').at(-1)).toBe('ssr');
 
   await button('Undo the overrule').click();
   await button('Undo the overrule', dialog).click();
