@@ -33,6 +33,10 @@ export interface DownloaderSettings {
   fetchTimeoutMs: number;
   /** From that first answer until a page is taken as it stands. Scrolling may take as long again. */
   settleTimeoutMs: number;
+  /** For each short step in a page: reading it, clicking its controls, and emptying its tab for the next. */
+  stepTimeoutMs: number;
+  /** A handler may look only once scrolling has paused. It is given this long on a screen, early in a round. */
+  scrollPauseMs: number;
   sandbox: boolean;
 }
 
@@ -110,6 +114,8 @@ export function readDownloaderConfig(env: NodeJS.ProcessEnv, flags: DownloaderFl
     maxBodyBytes: Math.round(given.DOWNLOADER_MAX_BODY_MB * 1024 * 1024),
     fetchTimeoutMs: given.DOWNLOADER_FETCH_SECONDS * SECOND,
     settleTimeoutMs: given.DOWNLOADER_SETTLE_SECONDS * SECOND,
+    stepTimeoutMs: 5 * SECOND,
+    scrollPauseMs: 300,
     // Chromium does not start as root with its sandbox.
     sandbox: given.DOWNLOADER_SANDBOX ?? process.getuid?.() !== 0,
     chromiumPath: requireChromium(env),

@@ -181,8 +181,10 @@ beforeAll(async () => {
     DOWNLOADER_HOST_BURST: String(BURST),
     DOWNLOADER_MAX_BODY_MB: '0.5',
     DOWNLOADER_MAX_RENDERS: '16',
+    DOWNLOADER_FETCH_SECONDS: '60',
     DOWNLOADER_SETTLE_SECONDS: '60',
   });
+  config.stepTimeoutMs = 30_000;
   downloader = await startDownloader(config, stoppedClock, logger);
 });
 afterAll(async () => {
@@ -268,40 +270,52 @@ describe('the service', () => {
   });
 });
 
+/** A browser of the test's own, and a way to fetch through it under other limits. */
+async function startApart(onTestFinished) {
+  const chromium = await startChromium(config.chromiumPath, false, logger);
+  onTestFinished(() => chromium.close());
+  function withLimits(limits) {
+    const app = buildDownloaderApp({ ...config, ...limits }, chromium, stoppedClock, logger);
+    return async (path, should_render = true) => {
+      const response = await app
+        .inject()
+        .post('/v1/render')
+        .body({ url: `http://shop.test${path}`, should_render });
+      const { body_base64 = '', ...answer } = response.json();
+      return { ...answer, text: atob(body_base64) };
+    };
+  }
+  return { chromium, withLimits };
+}
+
 describe.concurrent('a render', () => {
-  it('outlasts a silent site, an endless loop and the end of its browser', async () => {
-    const chromium = await startChromium(config.chromiumPath, false, logger);
-    const appWith = (limits) => buildDownloaderApp({ ...config, ...limits }, chromium, stoppedClock, logger);
-    const call = async (app, path, should_render = true) =>
-      (
-        await app
-          .inject()
-          .post('/v1/render')
-          .body({ url: `http://shop.test${path}`, should_render })
-      ).json();
-    try {
-      const hasty = appWith({ fetchTimeoutMs: 200 });
-      for (const path of ['/silent', '/stalls'])
-        expect((await call(hasty, path, false)).error.code).toBe('SITE_TIMED_OUT');
+  it('outlasts a silent site, an endless loop and the end of its browser', async ({ expect, onTestFinished }) => {
+    const { chromium, withLimits } = await startApart(onTestFinished);
+    const hasty = withLimits({ fetchTimeoutMs: 200 });
+    for (const path of ['/silent', '/stalls']) expect((await hasty(path, false)).error.code).toBe('SITE_TIMED_OUT');
 
-      const app = appWith({ fetchTimeoutMs: 10_000, settleTimeoutMs: 2000 });
-      // The second time that the browser ends under a page, the page is to blame.
-      for (const code of ['DOWNLOADER_FAILED', 'PAGE_NOT_RENDERED']) {
-        // A failed render may ask once more, raw, so the count is taken anew.
-        const timesAsked = () => asked.filter((path) => path === '/silent?interrupted').length;
-        const earlier = timesAsked();
-        const interrupted = call(app, '/silent?interrupted');
-        await expect.poll(timesAsked, { timeout: 60_000 }).toBeGreaterThan(earlier);
-        await (await chromium.browser()).close();
-        expect((await interrupted).error.code).toBe(code);
-      }
-
-      const looping = await call(app, '/loop');
-      expect(looping).toMatchObject({ status: 200, settled: false });
-      expect(atob(looping.body_base64)).toContain('BEFORE THE LOOP');
-    } finally {
-      await chromium.close();
+    const patient = withLimits({});
+    // The second time that the browser ends under a page, the page is to blame.
+    for (const code of ['DOWNLOADER_FAILED', 'PAGE_NOT_RENDERED']) {
+      const browser = await chromium.browser();
+      let closing;
+      // A failed render may ask once more, raw.
+      PAGES['/interrupted'] = (response) => (closing ??= browser.close()).then(() => response.destroy());
+      expect((await patient('/interrupted')).error.code).toBe(code);
+      await closing;
     }
+
+    // The loop lasts as long as the limit, which therefore grows only if the script got no turn within it.
+    let settleTimeoutMs = 1000;
+    await expect
+      .poll(() => withLimits({ settleTimeoutMs: (settleTimeoutMs *= 2) })('/loop'))
+      .toMatchObject({ status: 200, settled: false, text: expect.stringContaining('BEFORE THE LOOP') });
+  });
+
+  it('pauses for a handler that waits for scrolling to stop', async ({ onTestFinished }) => {
+    const { withLimits } = await startApart(onTestFinished);
+    const answer = await withLimits({ scrollPauseMs: 30_000 })('/on-pause');
+    expect(answer).toMatchObject({ settled: true, text: expect.stringContaining('PAUSED') });
   });
 
   it.each([
@@ -313,7 +327,6 @@ describe.concurrent('a render', () => {
     ['/window', '1280 BY 1600 SEEN AT 0'],
     ['/on-sight', 'BY REQUEST'],
     ['/on-sight-restless', 'LATE'],
-    ['/on-pause', 'PAUSED'],
     ['/on-scroll-short', 'SCROLLED'],
     ['/in-box', 'BOXED'],
     ['/lazy-frame', 'SHOP.TEST'],

@@ -1,12 +1,10 @@
 import { z } from 'zod';
-import { SECOND } from '../../../core/clock.ts';
 import { isWebUrl } from '../../../core/contracts/common.ts';
 import { MAX_NAVIGATION_TARGETS, MAX_URL_LENGTH } from '../../contracts/render.ts';
 import { WALK, WATCHED } from './page-content.ts';
 import { within } from './settle.ts';
 import type { Tab } from './tabs.ts';
 
-export const CLICKING_LIMIT_MS = 5 * SECOND;
 /** A page with this many links to its own host needs no other way onward. */
 const ENOUGH_LINKS = 10;
 const MAX_ELEMENTS = 5000;
@@ -60,13 +58,13 @@ const CLICK_CONTROLS = `(async () => {
 })()`;
 
 /** Where a page with few links leads by script. The tab loses its network first, so no click reaches the site. */
-export async function findNavigationTargets({ page, proxy }: Tab): Promise<string[]> {
+export async function findNavigationTargets({ page, proxy }: Tab, limitMs: number): Promise<string[]> {
   async function click(): Promise<unknown> {
     if ((await page.evaluate(FIND_CONTROLS)) !== true) return [];
     proxy.cut();
     return page.evaluate(CLICK_CONTROLS);
   }
-  const found = await within(CLICKING_LIMIT_MS, click()).catch(() => undefined);
+  const found = await within(limitMs, click()).catch(() => undefined);
   // A page that did not answer in time may yet be clicked, or have hung.
   if (found === undefined) proxy.cut();
   const urls = z.array(z.string()).safeParse(found).data ?? [];

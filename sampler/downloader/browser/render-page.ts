@@ -1,20 +1,17 @@
 import { errors, type CDPSession, type Page, type Request } from 'playwright-core';
-import { SECOND } from '../../../core/clock.ts';
 import { MAX_FAILED_DATA_CALLS, MAX_URL_LENGTH, type FailedDataCall } from '../../contracts/render.ts';
 import type { DownloaderSettings } from '../config.ts';
 import { DownloadFailure, firstLineOf, timedOut } from '../failures.ts';
 import type { SiteAnswer } from '../fetch-raw.ts';
-import { CLICKING_LIMIT_MS, findNavigationTargets } from './click.ts';
+import { findNavigationTargets } from './click.ts';
 import { isOfSite, snapshot } from './page-content.ts';
 import { scrollToEnd } from './scroll.ts';
 import { watchSettling, within } from './settle.ts';
 import type { Tab } from './tabs.ts';
 
-const SNAPSHOT_LIMIT_MS = 5 * SECOND;
-
-/** A page settles and is read twice: before scrolling and after. */
-export const longestVisitMs = ({ fetchTimeoutMs, settleTimeoutMs }: DownloaderSettings): number =>
-  fetchTimeoutMs + 2 * (settleTimeoutMs + SNAPSHOT_LIMIT_MS) + CLICKING_LIMIT_MS;
+/** A page settles and is read twice: before scrolling and after. Then it is clicked. */
+export const longestVisitMs = ({ fetchTimeoutMs, settleTimeoutMs, stepTimeoutMs }: DownloaderSettings): number =>
+  fetchTimeoutMs + 2 * (settleTimeoutMs + stepTimeoutMs) + stepTimeoutMs;
 
 export const isHtml = (contentType: string): boolean => /^\s*(text\/html|application\/xhtml\+xml|$)/i.test(contentType);
 
@@ -49,7 +46,7 @@ export async function visit(tab: Tab, url: URL, settings: DownloaderSettings): P
 
   const read = () => {
     if (!settled) stopScripts(session);
-    return within(SNAPSHOT_LIMIT_MS, snapshot(page, settings.maxBodyBytes)).catch(() => undefined);
+    return within(settings.stepTimeoutMs, snapshot(page, settings.maxBodyBytes)).catch(() => undefined);
   };
   let html = await read();
   if (html === undefined)
@@ -59,7 +56,7 @@ export async function visit(tab: Tab, url: URL, settings: DownloaderSettings): P
   const { status, documents } = latest;
   const finalUrl = page.url();
   const isSamePage = () => latest.documents === documents && page.url().startsWith('http');
-  const scrolling = settled ? await scrollToEnd(page, settling, settings.settleTimeoutMs) : 'needless';
+  const scrolling = settled ? await scrollToEnd(page, settling, settings) : 'needless';
   if (scrolling !== 'needless') {
     settled = scrolling === 'settled';
     const scrolled = await read();
@@ -77,7 +74,7 @@ export async function visit(tab: Tab, url: URL, settings: DownloaderSettings): P
     settled: settled && !proxy.hasWithheld(),
     failedDataCalls: failedDataCalls(finalUrl),
   };
-  answer.navigationTargets = settled ? await findNavigationTargets(tab) : [];
+  answer.navigationTargets = settled ? await findNavigationTargets(tab, settings.stepTimeoutMs) : [];
   return { answer, isTabReusable: settled && !proxy.hasWithheld() && !latest.hasLeftOrigin };
 }
 

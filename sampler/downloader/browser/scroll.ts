@@ -1,4 +1,5 @@
 import type { Page } from 'playwright-core';
+import type { DownloaderSettings } from '../config.ts';
 import { ownFrames, WALK, WATCHED } from './page-content.ts';
 import { within, type Settling } from './settle.ts';
 
@@ -9,13 +10,12 @@ const MAX_SCREENS = 30;
 const MAX_BOXES = 5;
 /** A box that shows or hides fewer pixels than this holds no content of its own. */
 const LEAST_BOX_SIDE = 50;
-/** A handler may look only once scrolling has paused. It is given this long on a screen, early in a round. */
-const PAUSE_MS = 300;
-const PAUSING_MS = 3000;
+/** A round makes no more pauses once it has taken as long as this many. */
+const MAX_PAUSES = 10;
 const MAX_REMOVALS = 2000;
 
 /** Runs in a frame: scrolls it and its largest scrolling boxes to their ends, and says whether anything moved. */
-const SCROLL = `(async () => {
+const scroll = (pauseMs: number) => `(async () => {
   const watched = ${WATCHED};
   const root = document.scrollingElement;
   const pageListens = watched.pageListens || window.onscroll || document.onscroll;
@@ -42,13 +42,13 @@ const SCROLL = `(async () => {
   }
 
   let hasMoved = false;
-  const pausesUntil = performance.now() + ${PAUSING_MS};
+  const pausesUntil = performance.now() + ${MAX_PAUSES * pauseMs};
   const letPageReact = async () => {
     hasMoved = true;
     // Observers are told after the first frame.
     await watched.nextFrame();
     await watched.nextFrame();
-    const until = Math.min(pausesUntil, performance.now() + ${PAUSE_MS});
+    const until = Math.min(pausesUntil, performance.now() + ${pauseMs});
     while (watched.reactions.size > 0 && performance.now() < until) await watched.sleep(25);
   };
   const toEnd = async (box) => {
@@ -91,14 +91,14 @@ const SCROLL = `(async () => {
 export async function scrollToEnd(
   page: Page,
   settling: Settling,
-  limitMs: number,
+  { settleTimeoutMs, scrollPauseMs }: DownloaderSettings,
 ): Promise<'needless' | 'settled' | 'unsettled'> {
-  const deadline = performance.now() + limitMs;
+  const deadline = performance.now() + settleTimeoutMs;
   const scrollFrames = async () => {
     let hasMoved = false;
     for (const frame of [page.mainFrame(), ...ownFrames(page)]) {
       // A frame may go away while it is scrolled. If the page does, that is a change to wait for.
-      const moved: unknown = await frame.evaluate(SCROLL).catch(() => frame === page.mainFrame());
+      const moved: unknown = await frame.evaluate(scroll(scrollPauseMs)).catch(() => frame === page.mainFrame());
       hasMoved ||= moved === true;
     }
     return hasMoved;

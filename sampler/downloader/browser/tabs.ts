@@ -20,7 +20,6 @@ const VIEWPORT = {
   dontSetVisibleSize: true,
 };
 const KEEP_MS = 10 * SECOND;
-const EMPTYING_LIMIT_MS = 5 * SECOND;
 /** A kept tab goes first in the queue, so this also bounds how long one site can hold up the others. */
 const MAX_PAGES = 10;
 
@@ -79,7 +78,7 @@ export function createTabs(chromium: Chromium, fetching: Fetching) {
     /** Only for a tab that has shown no other origin than this. */
     keep(tab: Tab, origin: string): void {
       if (tab.urls.size >= MAX_PAGES) return void tab.close();
-      const emptied = within(EMPTYING_LIMIT_MS, empty(tab, origin)).catch(() => false);
+      const emptied = within(fetching.settings.stepTimeoutMs, empty(tab, origin)).catch(() => false);
       kept.set(origin, { tab, emptied });
       void emptied.then((isEmpty) => (isEmpty ? undefined : tab.close()));
     },
