@@ -7,6 +7,7 @@ import {
   createAdmin,
   expectText,
   expectToast,
+  holdCalls,
   overflowOf,
   settled,
   stat,
@@ -398,8 +399,15 @@ test('a completed package is read-only until it is reopened, and its draft can b
   const page = await openConfig(pack);
   await page.getByText('This package is completed, and read-only.').waitFor();
   expect(await button(page, 'Publish').isDisabled()).toBe(true);
+  // The draft is found gone before the package says so. That is no failure of the version that takes its place.
+  const releasePackage = await holdCalls(page, pack.path);
+  const releaseVersion = await holdCalls(page, `${pack.path}/versions/1`);
   await confirm(page, 'Discard draft');
+  await expectText(card(page, 'Basics')).toContain('Showing earlier data');
+  releasePackage();
   await expectText(card(page, 'Publish')).toContain('Version 1 is in force');
+  expect(await card(page, 'Basics').getByRole('alert').count()).toBe(0);
+  releaseVersion();
   const controls = page.getByRole('main').locator('button, input, select, textarea');
   await expect.poll(() => controls.allInnerTexts()).toEqual(['Reopen', 'Clone', 'Delete']);
 

@@ -5,6 +5,7 @@ import {
   createAdmin,
   expectText,
   expectToast,
+  holdCalls,
   overflowOf,
   settled,
   stat,
@@ -331,9 +332,7 @@ test('an operator edits, locks, pauses, resumes, runs, copies and deletes a sour
   await settled(page);
 
   // The row shows a change while another part of the page is still reloading.
-  let release;
-  const released = new Promise((resolve) => (release = resolve));
-  await page.route(`**/api/v1${own.path}`, (route) => released.then(() => route.continue()));
+  const release = await holdCalls(page, own.path);
   await choose(page, 'lob', 'Resume');
   await expectText(row).not.toContain('Paused');
   await button(page, 'Actions for lob').click();

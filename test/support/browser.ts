@@ -99,6 +99,14 @@ export async function settled(page) {
   await page.waitForFunction(() => !document.querySelector('[aria-busy="true"]'));
 }
 
+/** Holds back the page's calls of this API path, until the function that it gives is called. */
+export async function holdCalls(page, path) {
+  let release;
+  const released = new Promise((resolve) => (release = resolve));
+  await page.route(`**/api/v1${path}`, (route) => released.then(() => route.continue()));
+  return release;
+}
+
 /** A retrying assertion on an element's text, with its white space collapsed. */
 export const expectText = (locator) =>
   expect.poll(async () => (await locator.innerText()).replace(/\s+/g, ' ').trim(), { timeout: PATIENCE_MS });

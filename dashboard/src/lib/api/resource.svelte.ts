@@ -43,6 +43,8 @@ export class Resource<Data> {
     $effect(() => {
       if (path === null) return;
       const catchUp = () => void (refreshMs !== false && !document.hidden && this.refresh());
+      // A failure belongs to the path before, such as a draft that has just been discarded.
+      this.error = undefined;
       mounted.add(this);
       document.addEventListener('visibilitychange', catchUp);
       untrack(() => void this.refresh());
