@@ -83,7 +83,7 @@ function isSameDate(was: string, is: string): boolean {
   if (more.length > 0) return false;
   // A month gains its first day, and a day its year.
   const hasYear = before.numbers.some((number) => number > 31);
-  if (extra === 1) return hasYear || after.numbers.some(isYear);
+  if (extra === 1 && (hasYear || after.numbers.some(isYear))) return true;
   return !hasYear && (isYear(extra) || (ENDS_IN_SHORT_YEAR.test(after.day) && extra === after.numbers.at(-1)));
 }
 
