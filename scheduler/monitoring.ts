@@ -2,23 +2,24 @@ import { requirePackage } from '../catalog/packages/read-packages.ts';
 import { sumOf } from '../core/collections.ts';
 import type { SchedulerMonitoring, UnservedKind } from '../core/contracts/tasks.ts';
 import type { Worker } from '../core/contracts/workers.ts';
-import { PLATFORMS, SOURCE_TYPES } from '../core/vocabulary.ts';
+import { PLATFORMS, PRIORITIES, SOURCE_TYPES } from '../core/vocabulary.ts';
 import type { Queryable } from '../infra/postgres/database.ts';
-import { allOf, sql } from '../infra/postgres/sql.ts';
+import { allOf, sql, type Sql } from '../infra/postgres/sql.ts';
 import { IS_SCHEDULED } from './due-tasks.ts';
 import type { SchedulerContext } from './schedule-lock.ts';
 
 const MAX_WORKERS = 1000;
 
 export async function readSchedulerMonitoring({ db, clock }: SchedulerContext): Promise<SchedulerMonitoring> {
-  const [scheduled, kinds, workers] = await Promise.all([
-    countScheduled(db, clock.now()),
+  const [due, unserved, kinds, workers] = await Promise.all([
+    countDue(db, clock.now()),
+    findUnserved(db, clock.now()),
     countRunning(db),
     describeWorkers(db, clock.now()),
   ]);
   const queues = kinds.map((kind) => {
     const { due_task_count = 0, oldest_due_at = null } =
-      scheduled.find((row) => row.platform === kind.platform && row.source_type === kind.source_type) ?? {};
+      due.find((row) => row.platform === kind.platform && row.source_type === kind.source_type) ?? {};
     return { ...kind, due_task_count, oldest_due_at };
   });
   return {
@@ -26,7 +27,7 @@ export async function readSchedulerMonitoring({ db, clock }: SchedulerContext): 
     running_task_count: sumOf(queues, (queue) => queue.running_task_count),
     oldest_due_at: queues.flatMap((queue) => queue.oldest_due_at ?? []).sort()[0] ?? null,
     queues,
-    unserved: unservedOf(scheduled),
+    unserved,
     workers: workers.map(({ worker_id, last_seen_at, serves, running_task_count }) => ({
       worker_id,
       last_seen_at,
@@ -39,12 +40,11 @@ export async function readSchedulerMonitoring({ db, clock }: SchedulerContext): 
 
 export async function listUnservedKinds({ db, clock }: SchedulerContext, packageId: string): Promise<UnservedKind[]> {
   await requirePackage(db, packageId);
-  return unservedOf(await countScheduled(db, clock.now(), packageId));
+  return findUnserved(db, clock.now(), packageId);
 }
 
 type Queue = SchedulerMonitoring['queues'][number];
 type Due = 'due_task_count' | 'oldest_due_at';
-type Scheduled = UnservedKind & Pick<Queue, Due> & { is_served: boolean };
 
 /** A row for every kind. Sample tasks are no work for a worker, and are left out. */
 function countRunning(db: Queryable): Promise<Omit<Queue, Due>[]> {
@@ -67,26 +67,29 @@ function countRunning(db: Queryable): Promise<Omit<Queue, Due>[]> {
     ORDER BY platform_rank, type_rank`);
 }
 
-/** By kind, without samples. One pass over the schedules gives both what is due and what no worker serves. */
-function countScheduled(db: Queryable, now: Date, packageId?: string): Promise<Scheduled[]> {
+/** Without samples. Naming every lane lets the queue's two indexes skip what is not due yet. */
+function countDue(db: Queryable, now: Date): Promise<Pick<Queue, 'platform' | 'source_type' | Due>[]> {
+  const due = (queue: Sql) => sql`
+    SELECT platform, source_type, count(*) AS size, min(leasable_at) AS oldest FROM schedule_policy
+    WHERE ${IS_SCHEDULED} AND ${queue} AND is_sample = false AND leasable_at <= ${now}
+      AND platform = ANY (${PLATFORMS}::text[]) AND source_type = ANY (${SOURCE_TYPES}::text[])
+      AND priority = ANY (${PRIORITIES}::text[])
+    GROUP BY platform, source_type`;
   return db.query(sql`
-    SELECT *, (platform, source_type) IN (SELECT platform, source_type FROM served_kinds(${now})) AS is_served
-    FROM (
-      SELECT platform, source_type, count(*) AS source_count,
-        count(*) FILTER (WHERE leasable_at <= ${now}) AS due_task_count,
-        CASE WHEN min(leasable_at) <= ${now} THEN min(leasable_at) END AS oldest_due_at
-      FROM schedule_policy
-      -- The CASE keeps a planner without statistics from expecting a few rows, and sorting all of them.
-      WHERE CASE WHEN ${IS_SCHEDULED} THEN NOT is_sample END AND ${allOf(packageId && sql`package_id = ${packageId}`)}
-      GROUP BY platform, source_type
-    ) kinds
-    ORDER BY platform DESC, source_type DESC`);
+    SELECT platform, source_type, sum(size)::bigint AS due_task_count, min(oldest) AS oldest_due_at
+    FROM (${due(sql`open_task_id IS NULL`)} UNION ALL ${due(sql`open_task_id IS NOT NULL`)}) queues
+    GROUP BY platform, source_type`);
 }
 
-const unservedOf = (kinds: Scheduled[]): UnservedKind[] =>
-  kinds.flatMap(({ is_served, platform, source_type, source_count }) =>
-    is_served ? [] : { platform, source_type, source_count },
-  );
+/** The kinds of source that are scheduled, and that no worker serves. Samples need none. */
+function findUnserved(db: Queryable, now: Date, packageId?: string): Promise<UnservedKind[]> {
+  return db.query(sql`
+    SELECT platform, source_type, sum(size) AS source_count FROM schedule_count
+    WHERE NOT is_sample AND NOT has_failed AND ${allOf(packageId && sql`package_id = ${packageId}`)}
+    GROUP BY platform, source_type
+    HAVING sum(size) > 0 AND (platform, source_type) NOT IN (SELECT platform, source_type FROM served_kinds(${now}))
+    ORDER BY platform DESC, source_type DESC`);
+}
 
 type WorkerPresence = Omit<Worker, 'succeeded_run_count' | 'failed_run_count' | 'failures'>;
 

@@ -113,6 +113,25 @@ describe.runIf(process.env.TEST_ADAPTERS === 'servers')('on a Postgres server', 
       });
   });
 
+  test('two changes of one package that count its schedules do not wait for each other', async () => {
+    const pack = await publishedPackage(service, { queries: ['first', 'second', 'third'] });
+    const pause = (db, { source_id }) =>
+      db.query({ text: "UPDATE schedule_policy SET status = 'paused' WHERE source_id = $1", values: [source_id] });
+    const countActive = async () => (await service.get('/overview')).active_query_count;
+    const before = await countActive();
+    await whileHolding(
+      (tx) => pause(tx, pack.sources[0]),
+      async () => {
+        await pause(service.context.db, pack.sources[1]);
+        expect(await countActive()).toBe(before - 1);
+      },
+    );
+    expect(await countActive()).toBe(before - 2);
+    await service.ok('POST', `${pack.path}/pause`, { confirm: true });
+    const rows = { text: 'SELECT FROM schedule_count WHERE package_id = $1', values: [pack.id] };
+    expect(await service.context.db.query(rows)).toEqual([]);
+  });
+
   test('changes that wait for any other lock leave connections free, and give up', async () => {
     const { webhook_id } = await service.ok('POST', '/webhooks', { name: 'x', format: 'slack', url: service.url });
     const lockWebhook = (tx) => tx.query('SELECT FROM webhook FOR UPDATE');

@@ -1,5 +1,5 @@
 import { pino } from 'pino';
-import { afterAll, beforeAll } from 'vitest';
+import { afterAll, beforeAll, expect } from 'vitest';
 import { SETTINGS } from '../../infra/clickhouse/clickhouse.ts';
 import { COST } from '../../people/passwords.ts';
 import { startService } from '../../server/wiring/service.ts';
@@ -28,6 +28,20 @@ if (!isOnServers) {
 }
 
 export { ADMIN_TOKEN };
+
+/** Where the counts that triggers keep differ from the rows. Every file ends with this, so it follows all kinds of change. */
+const MISCOUNTED = `
+  SELECT package_id, kind, sum(size) AS excess FROM (
+    SELECT package_id, ARRAY[platform, source_type, is_sample::text, has_failed::text] AS kind, size FROM schedule_count
+    UNION ALL
+    SELECT package_id, ARRAY[platform, source_type, is_sample::text, (status = 'error')::text], -1 FROM schedule_policy
+    WHERE enabled AND status NOT IN ('draft', 'paused', 'completed', 'deleted')
+    UNION ALL
+    SELECT package_id, ARRAY[platform, source_type, category_l1, category_l3] COLLATE "default", size FROM source_count
+    UNION ALL
+    SELECT package_id, ARRAY[platform, source_type, category_l1, category_l3] COLLATE "default", -1 FROM source
+    WHERE deleted_at IS NULL
+  ) counted GROUP BY package_id, kind HAVING sum(size) <> 0`;
 
 /**
  * The real service on empty storage and a test clock, for one test file: the embedded warehouse allows a process
@@ -62,8 +76,12 @@ export function useService({ start, config = {} } = {}) {
     await launch();
   });
   afterAll(async () => {
-    await running?.stop();
-    await storage?.dispose();
+    try {
+      if (running) expect(await running.context.db.query(MISCOUNTED)).toEqual([]);
+    } finally {
+      await running?.stop();
+      await storage?.dispose();
+    }
   });
   return service;
 }

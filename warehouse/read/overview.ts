@@ -43,14 +43,13 @@ const coreFigures = (since: Date) => sql`
   SELECT
     (SELECT count(*) FROM strategy_package WHERE status IN ('running', 'needs_attention')) AS running_package_count,
     (SELECT count(*) FROM strategy_package WHERE status = 'needs_attention') AS needs_attention_count,
-    count(*) FILTER (WHERE source_type = 'query') AS active_query_count,
-    count(*) FILTER (WHERE source_type = 'account') AS active_account_count,
+    coalesce(sum(size) FILTER (WHERE source_type = 'query'), 0) AS active_query_count,
+    coalesce(sum(size) FILTER (WHERE source_type = 'account'), 0) AS active_account_count,
     (SELECT count(DISTINCT source_id) FROM frequency_event WHERE created_at >= ${since}) AS period_changed_count_7d,
     EXISTS (SELECT FROM strategy_package WHERE is_sample) AS has_sample_data,
     (SELECT max(last_seen_at) FROM worker_lane) AS worker_last_seen_at,
     ARRAY(SELECT platform FROM silence_guard WHERE watch -> 'episodes' <> '[]' ORDER BY platform) AS silent_platforms
-  FROM schedule_policy
-  WHERE enabled AND status NOT IN ('draft', 'paused', 'completed', 'deleted')`;
+  FROM schedule_count`;
 
 const LIFETIME = ['library_count', 'undeduplicated_count'] as const;
 
