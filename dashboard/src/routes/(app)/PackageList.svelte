@@ -125,10 +125,12 @@
     {const change = $derived(weeksOf(pack.package_id))}
     <td class="text">
       {@render tick([pack.package_id], overview.tick({ name: pack.name }))}
-      <a class="name" href={packagePath(pack.package_id)}>{pack.name}</a>
-      <SampleBadge of={pack} />
-      <div class="muted truncate">{[pack.owner, ...pack.categories].join(' · ')}</div>
-      {#if isPhone.current}{@render status(pack)}{/if}
+      <div class="beside-tick">
+        <a class="name" href={packagePath(pack.package_id)}>{pack.name}</a>
+        <SampleBadge of={pack} />
+        <div class="muted truncate">{[pack.owner, ...pack.categories].join(' · ')}</div>
+        {#if isPhone.current}{@render status(pack)}{/if}
+      </div>
     </td>
     {#if !isPhone.current}<td>{@render status(pack)}</td>{/if}
     <td class="number">{formatCount(shown.candidate_count_7d)}</td>
@@ -172,7 +174,10 @@
     margin: 2px 10px 0 0;
   }
   td .tick {
-    margin-block: 4px 16px;
+    margin-top: 4px;
+  }
+  .beside-tick {
+    display: flow-root;
   }
   .name {
     color: inherit;
