@@ -139,10 +139,12 @@ test("an unfinished change holds back only its own package's copies, even if it 
     const query = 'SELECT DISTINCT priority FROM mirror_source FINAL WHERE package_id = {id: String}';
     return (await clickhouse.query(query, { id })).map(({ priority }) => priority);
   };
+  const copiedPeriodChanges = async () =>
+    (await clickhouse.query('SELECT 1 FROM mirror_frequency_event FINAL WHERE new_schedule_period = 30')).length;
   expect(await copiedPriorities(pack)).toEqual(['normal']);
 
   failFromSecondStep('change');
-  const change = { filter: { package_id: pack.id }, changes: { priority: 'high' }, confirm: true };
+  const change = { filter: { package_id: pack.id }, changes: { priority: 'high', schedule_period: 30 }, confirm: true };
   const query = db.query.bind(db);
   const keysRead = [];
   let answer;
@@ -164,11 +166,13 @@ test("an unfinished change holds back only its own package's copies, even if it 
   const packages = await clickhouse.query('SELECT package_id FROM mirror_package FINAL');
   expect(packages).toContainEqual({ package_id: other.id });
   expect([...new Set(keysRead)]).toEqual([other.sources[0].source_id]);
+  expect(await copiedPeriodChanges()).toBe(0);
 
   vi.restoreAllMocks();
   await service.ok('POST', `${other.path}/pause`, { confirm: true });
   await service.get(pack.path);
   expect(await copiedPriorities(pack)).toEqual(['high']);
+  expect(await copiedPeriodChanges()).toBe(COUNT);
 });
 
 test('a package is not completed between the deletions of an import and its additions', async () => {

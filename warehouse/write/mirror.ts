@@ -105,7 +105,7 @@ const KEYS_PER_READ = 500;
 const BRIEFLY_MS = 1000;
 
 /** Halfway through a long change its packages' rows are not to be seen, and most of them will change again. */
-const HELD_BY_PACKAGE = ['package', 'source'];
+const HELD_BY_PACKAGE = ['package', 'source', 'frequency_event'];
 const UNFINISHED = sql`SELECT change_id FROM long_change WHERE NOT is_finished`;
 /** Whether a row of mirror_queue need not wait. The audit log is read only as a whole, so it waits for any change. */
 const IS_FREE = sql`CASE
