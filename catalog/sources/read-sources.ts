@@ -4,7 +4,7 @@ import { readPageToken, toPage, type Page, type PageRequest } from '../../core/c
 import type { PeriodDistribution, Source, SourceState } from '../../core/contracts/sources.ts';
 import { AppError } from '../../core/errors.ts';
 import { rate } from '../../core/report/funnel.ts';
-import { SCHEDULE_PERIODS, SOURCE_TYPES, type SchedulePeriod, type SourceType } from '../../core/vocabulary.ts';
+import { SCHEDULE_PERIODS, type SchedulePeriod, type SourceType } from '../../core/vocabulary.ts';
 import type { Queryable } from '../../infra/postgres/database.ts';
 import { allOf, raw, sql, type Sql } from '../../infra/postgres/sql.ts';
 import type { SourceIdentity } from '../fields.ts';
@@ -181,13 +181,15 @@ export async function existingSources(db: Queryable, list: SourceList): Promise<
   return sources.filter((source) => source.deleted_at === null);
 }
 
-/** Of one of a package's lists, or of both. Deleted sources are left out. */
-export async function sourceIdsOf(db: Queryable, package_id: string, only?: SourceType): Promise<string[]> {
+/** Deleted sources are left out. */
+export async function sourceIdsOf(db: Queryable, package_id: string, source_type: SourceType): Promise<string[]> {
   const select = sql`SELECT s.source_id, s.deleted_at IS NULL AS is_present FROM source s`;
-  const lists: { source_id: string; is_present: boolean }[][] = [];
-  for (const source_type of only ? [only] : SOURCE_TYPES)
-    lists.push(await readAllSources(db, { package_id, source_type }, select));
-  return lists.flat().flatMap(({ source_id, is_present }) => (is_present ? source_id : []));
+  const list = await readAllSources<{ source_id: string; is_present: boolean }>(
+    db,
+    { package_id, source_type },
+    select,
+  );
+  return list.flatMap(({ source_id, is_present }) => (is_present ? source_id : []));
 }
 
 export type SourceCounts = Record<`${SourceType}_count`, number>;

@@ -1,4 +1,4 @@
--- How many live schedules of each kind a package has, so that the overview and Monitoring read none of them. Triggers keep
+-- How many live schedules of each kind a package has, so that counting them reads none. Triggers keep
 -- it, in the transaction of the change. A kind may have several rows, so a reader sums them.
 CREATE TABLE schedule_count (
   package_id text COLLATE "C" NOT NULL,
