@@ -126,7 +126,9 @@ const tellEarlyAndWhatDidNotRun = {
   // Vitest gives the reasons only at the end, which in CI is a quarter of an hour away.
   onTestCaseResult(test) {
     const { state, errors } = test.result();
-    if (state === 'failed') console.log(`FAILED: ${test.fullName}\n${errors.map(({ stack }) => stack).join('\n')}`);
+    if (state !== 'failed') return;
+    // A time-out's stack lacks its message.
+    for (const { message, stack } of errors) console.log(`FAILED: ${test.fullName}: ${message}\n${stack}`);
   },
   onTestRunEnd: () => void (notRun && console.log(notRun)),
 };
