@@ -2,6 +2,7 @@ import { once } from 'node:events';
 import { createServer } from 'node:net';
 import type { Logger } from 'pino';
 import { messageOf } from '../core/errors.ts';
+import { exitWithoutClosing } from './exit.ts';
 import type { Api } from './http/server.ts';
 
 /** Hints to add to a driver's error. The first one whose pattern matches the error is used. */
@@ -98,7 +99,7 @@ export async function stopRequest(logger: Logger, limitMs: number): Promise<void
   logger.info({ reason: await reasonToStop() }, 'Stopping');
   setTimeout(() => {
     logger.error('Stopping took too long. Unfinished work resumes at the next start');
-    process.exit(1);
+    exitWithoutClosing();
   }, limitMs).unref();
 }
 

@@ -12,6 +12,7 @@ import {
 import PQueue from 'p-queue';
 import { SECOND } from '../../core/clock.ts';
 import { flush, flushTree } from '../durable-files.ts';
+import { exitWithoutClosing } from '../exit.ts';
 import { SETTINGS_AFTER_POWER_CUT } from '../package-files.ts';
 import {
   clickHouseOver,
@@ -265,7 +266,7 @@ function exitOnTornWrites(clickhouse: ClickHouse, folder: string): ClickHouse {
         `crawlbook: The embedded ClickHouse cannot go on: a write to ${folder} failed, as on a full disk. Mend that and start again.\n`,
       );
     } finally {
-      process.exit(1);
+      exitWithoutClosing();
     }
   }
 

@@ -9,6 +9,7 @@ import { Worker } from 'node:worker_threads';
 import { PGlite, types, type Extension, type Transaction as PGliteTransaction } from '@electric-sql/pglite';
 import PQueue from 'p-queue';
 import { flush, flushTree } from '../durable-files.ts';
+import { exitWithoutClosing } from '../exit.ts';
 import { createNamedMutex, enqueue } from '../queues.ts';
 import { COLUMN_PARSERS, onlyRow, type Database, type Queryable, type Statement } from './database.ts';
 import { callers, retryWhileBusy, runAsBackground } from './locks.ts';
@@ -130,7 +131,7 @@ function exitIfBroken(logLine: string): boolean {
   const reason = /^[\d :.-]+ \w+ \[\d+\] (?:PANIC|FATAL): +(.*)/.exec(logLine)?.[1];
   if (reason === undefined) return false;
   writeSync(2, `crawlbook: The embedded Postgres cannot go on: ${reason}. Mend that and start again.\n`);
-  process.exit(1);
+  exitWithoutClosing();
 }
 
 // A start that is killed halfway must not leave a folder that looks finished.
